@@ -1,0 +1,1 @@
+"""Physics in SI units: x right, y up, angles in radians from straight down."""

@@ -1,0 +1,40 @@
+"""Array types, and small array helpers shared by physics and drawing."""
+
+import math
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.int64]
+Point: TypeAlias = tuple[float, float]
+
+CACHE_LINE = 64
+
+
+def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
+    """Zeros that start on a cache line, as whole-register loads require."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    raw = np.zeros(size + CACHE_LINE, np.uint8)
+    skip = -raw.ctypes.data % CACHE_LINE
+    return raw[skip : skip + size].view(dtype).reshape(shape)
+
+
+def wrapped(angles: Floats) -> Floats:
+    """The same directions within [−π, π]. Angles already there keep every bit."""
+    return angles - math.tau * np.rint(angles / math.tau)
+
+
+def direction(angles: Floats) -> Floats:
+    """Unit vectors (sin θ, −cos θ), on a new last axis."""
+    return np.stack([np.sin(angles), -np.cos(angles)], axis=-1)
+
+
+def angle_of(vectors: Floats) -> Floats:
+    """The inverse of `direction`."""
+    return np.arctan2(vectors[..., 0], -vectors[..., 1])
+
+
+def as_point(vector: Floats) -> Point:
+    return float(vector[0]), float(vector[1])

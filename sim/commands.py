@@ -1,0 +1,58 @@
+"""Everything that can be done to a simulation, as values stamped with a tick.
+
+The same scene and the same commands give the same bits, whoever sends them.
+"""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from sim.arrays import Point
+from sim.figure import Grip
+
+
+@dataclass(frozen=True)
+class Grab:
+    """Take hold of one copy of a pendulum. The other copies follow it until it is let go."""
+
+    tick: int
+    hand: int
+    pendulum: int
+    grip: Grip
+    copy: int = 0
+    agility: float = 1.0
+    """How many times quicker than usual the hand is, to keep up in slowed playback."""
+
+
+@dataclass(frozen=True)
+class Move:
+    """Glide the hand to `target`, in metres in the room's frame, over `ticks`."""
+
+    tick: int
+    hand: int
+    target: Point
+    ticks: int
+
+
+@dataclass(frozen=True)
+class Release:
+    tick: int
+    hand: int
+
+
+@dataclass(frozen=True)
+class Place:
+    """Give a pendulum a state, and make this moment the start: the clock returns to zero."""
+
+    tick: int
+    pendulum: int
+    state: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Restart:
+    """Return to the start, which is the last Place or else the scene's own."""
+
+    tick: int
+
+
+Command: TypeAlias = Grab | Move | Release | Place | Restart

@@ -1,0 +1,100 @@
+"""The two compiled functions that state a model's physics, and calls to them from Python.
+
+A state is the model's coordinates followed by their rates. `count` is its number of masses, and
+`scratch` has room for SCRATCH_PER_MASS numbers a mass.
+
+    accelerate(count, constants, gravity_x, gravity_y, state, pushed, forces, out, scratch)
+
+writes the second derivative of each coordinate, without damping. If `pushed`, `forces` holds an
+outside force (x, y) for each mass.
+
+    locate(count, constants, state, motion)
+
+writes every mass's x, then every y, vx and vy, relative to the pivot.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numba import types
+
+from sim.arrays import Floats
+from sim.native.jit import address_of, kernel
+from sim.native.pointers import call, pointer_to
+
+SCRATCH_PER_MASS = 8
+
+_INT, _FLOAT = types.intp, types.float64
+_FLOATS = types.CPointer(_FLOAT)
+_ACCELERATE = types.void(_INT, _FLOATS, _FLOAT, _FLOAT, _FLOATS, _INT, _FLOATS, _FLOATS, _FLOATS)
+_LOCATE = types.void(_INT, _FLOATS, _FLOATS, _FLOATS)
+
+
+@dataclass(frozen=True, eq=False)
+class Equations:
+    accelerate: Callable[..., None]
+    locate: Callable[..., None]
+    count: int
+    constants: Floats
+    scales: Floats
+    """A typical size for each number in a state, against which errors are judged."""
+    angle_count: int
+    """How many of the leading coordinates are angles, to be kept wrapped."""
+
+    @property
+    def accelerate_address(self) -> int:
+        return address_of(self.accelerate, _ACCELERATE)
+
+    @property
+    def locate_address(self) -> int:
+        return address_of(self.locate, _LOCATE)
+
+    def motion(self, states: Floats) -> Floats:
+        """(x, y, vx, vy) of the pivot and of each mass, relative to the pivot: (…, point, 4)."""
+        flat = np.array(states, np.float64, order="C").reshape(-1, len(self.scales))
+        motion = np.zeros((len(flat), self.count + 1, 4))
+        _locate_all(self.locate_address, self.constants, flat, np.empty((4, self.count)), motion)
+        return motion.reshape(*states.shape[:-1], self.count + 1, 4)
+
+    def accelerations(self, state: Floats, gravity: tuple[float, float], forces: Floats) -> Floats:
+        """The coordinates' second derivatives, with `forces` shaped (mass, 2)."""
+        out = np.empty(len(state) // 2)
+        _accelerate_one(
+            self.accelerate_address,
+            self.count,
+            self.constants,
+            (float(gravity[0]), float(gravity[1])),
+            np.array(state, np.float64),
+            np.array(forces, np.float64, order="C"),
+            out,
+            np.empty(SCRATCH_PER_MASS * self.count),
+        )
+        return out
+
+
+@kernel
+def _locate_all(
+    locate: int, constants: Floats, states: Floats, one: Floats, motion: Floats
+) -> None:
+    count = one.shape[1]
+    for row in range(len(states)):
+        call(locate, (count, pointer_to(constants), pointer_to(states[row]), pointer_to(one)))
+        for mass in range(count):
+            for part in range(4):
+                motion[row, mass + 1, part] = one[part, mass]
+
+
+@kernel
+def _accelerate_one(
+    accelerate: int,
+    count: int,
+    constants: Floats,
+    gravity: tuple[float, float],
+    state: Floats,
+    forces: Floats,
+    out: Floats,
+    scratch: Floats,
+) -> None:
+    given = (count, pointer_to(constants), gravity[0], gravity[1], pointer_to(state), 1)
+    call(accelerate, (*given, pointer_to(forces), pointer_to(out), pointer_to(scratch)))

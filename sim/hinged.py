@@ -1,0 +1,26 @@
+"""The common ground of models whose coordinates are all angles."""
+
+import numpy as np
+
+from sim.arrays import Floats, wrapped
+from sim.model import Model
+
+
+class HingedModel(Model):
+    """State: the angle θ of each link, then each θ̇."""
+
+    def start(self) -> Floats:
+        angles = wrapped(np.radians(self.per_link("angle")))
+        return np.concatenate([angles, np.radians(self.per_link("angular_velocity"))])
+
+    def turned(self, state: Floats, angles: Floats) -> Floats:
+        states = np.tile(state, (len(angles), 1))
+        states[:, : self.links] = wrapped(state[: self.links] + angles[:, None])
+        return states
+
+    def scales(self) -> Floats:
+        return np.repeat([1.0, self.typical_rate()], self.links)
+
+
+def snapped(angles: Floats, snap: float) -> Floats:
+    return wrapped(np.rint(angles / snap) * snap) if snap else angles

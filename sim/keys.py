@@ -1,0 +1,34 @@
+"""The parameters that several models share."""
+
+from sim.parameter import Parameter, Shape
+
+MOST_LINKS = 2000
+
+GRAVITY = Parameter("gravity", "Downward acceleration", "m/s²", 0, 1e4, 9.81)
+
+LINKS = Parameter(
+    "links", "Number of links; lists set it too", "", 1, MOST_LINKS, 1, Shape.COUNT
+)
+LENGTH = Parameter("length", "Length of each link", "m", 1e-6, 1e4, 1, Shape.PER_LINK)
+MASS = Parameter("mass", "Mass at the end of each link", "kg", 1e-6, 1e6, 1, Shape.PER_LINK)
+ANGLE = Parameter(
+    "angle",
+    "Starting angle from straight down, counter-clockwise",
+    "degrees",
+    -1e6,
+    1e6,
+    0,
+    Shape.PER_LINK,
+)
+ANGULAR_VELOCITY = Parameter(
+    "angular_velocity", "Starting rate of turn", "degrees/s", -1e6, 1e6, 0, Shape.PER_LINK
+)
+
+DAMPING = Parameter("damping", "Every mass feels the force −damping·m·v", "1/s", 0, 1e4, 0)
+PIVOT = Parameter("pivot", "Where it hangs", "m", -1e4, 1e4, (0.0, 0.0), Shape.POINT)
+COPIES = Parameter("copies", "How many run side by side", "", 1, 10_000, 1, Shape.COUNT)
+NUDGE = Parameter(
+    "nudge", "Copy c, from 0, starts with c·nudge added to every angle", "degrees", -360, 360, 0
+)
+
+COMMON = (DAMPING, PIVOT, COPIES, NUDGE)

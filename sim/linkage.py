@@ -1,0 +1,69 @@
+"""Masses hung in series from a pivot: the facts about them that need no equations of motion."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sim.arrays import Floats
+from sim.figure import Bounds
+
+_FARTHEST_PULL = 2.5
+"""A hand may stretch a spring to this many times its hanging length."""
+
+
+@dataclass(frozen=True, eq=False)
+class Linkage:
+    """One entry for each mass i, which hangs from mass i − 1."""
+
+    lengths: Floats
+    """Rest distance from the point above."""
+    compliances: Floats
+    """1/stiffness of that link; 0 for a rod."""
+    hefts: Floats
+    """Gravitational energy is g·Σ heft·y. For a point mass this is its mass."""
+    inertias: Floats
+    """Kinetic energy is ½·Σ inertia·v². For a point mass this is its mass."""
+    total_mass: float
+
+    @classmethod
+    def of_point_masses(cls, lengths: Floats, masses: Floats, compliances: Floats) -> "Linkage":
+        return cls(lengths, compliances, masses, masses, float(masses.sum()))
+
+    @cached_property
+    def loads(self) -> Floats:
+        """μᵢ: the heft that link i carries."""
+        return np.cumsum(self.hefts[::-1])[::-1]
+
+    def hanging_lengths(self, gravity: float) -> Floats:
+        return self.lengths + gravity * self.loads * self.compliances
+
+    def farthest(self, gravity: float) -> Floats:
+        """How far from the pivot a hand can take each point, the pivot first."""
+        pulled = _FARTHEST_PULL * self.hanging_lengths(gravity)
+        return np.cumsum([0.0, *np.where(self.compliances > 0, pulled, self.lengths)])
+
+    def envelope(self, gravity: float, energy: float) -> Bounds:
+        """A box about the pivot that no mass can leave with `energy`, reckoned from the pivot.
+
+        Pull mass k along u with a force λ. Link j then bears fⱼ = λu·[j ≤ k] − μⱼg·ŷ, and for
+        every λ > 0, u·rₖ ≤ (E + Σⱼ |fⱼ|lⱼ + |fⱼ|²/2kⱼ) / λ. Take the least over a range of λ.
+        """
+        count = len(self.lengths)
+        weights = gravity * self.loads
+        typical = weights[0] + abs(energy) / self.lengths.sum() + 1e-9 * self.total_mass
+        pulls = typical * np.geomspace(1e-4, 1e3, 57)[:, None]
+        masses = np.unique(np.linspace(0, count - 1, 8).astype(int))
+
+        def capacity(force: Floats) -> Floats:
+            return force * (self.lengths + 0.5 * force * self.compliances)
+
+        unpulled = capacity(weights)
+
+        def extent(force: Floats) -> float:
+            gained = np.cumsum(capacity(force) - unpulled, axis=1)[:, masses]
+            limits = (energy + unpulled.sum() + gained) / pulls
+            return max(0.0, float(limits.min(axis=0).max()))
+
+        side = extent(np.hypot(pulls, weights))
+        return Bounds(-side, -extent(pulls + weights), side, extent(np.abs(pulls - weights)))

@@ -1,0 +1,1 @@
+"""The thin layer over Numba and LLVM that every compiled kernel is written on."""

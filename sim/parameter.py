@@ -1,0 +1,130 @@
+"""A parameter's unit, range and meaning, declared once for validation and for the manual."""
+
+import difflib
+import enum
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import TypeAlias
+
+Value: TypeAlias = float | str | tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Fault:
+    """What is wrong with one key, and what would be right."""
+
+    key: str
+    message: str
+
+
+class FaultsError(ValueError):
+    """Every fault found in one set of values."""
+
+    def __init__(self, faults: Iterable[Fault]) -> None:
+        self.faults = tuple(faults)
+        super().__init__("\n".join(f"{fault.key}: {fault.message}" for fault in self.faults))
+
+
+class Shape(enum.Enum):
+    NUMBER = enum.auto()
+    COUNT = enum.auto()
+    PER_LINK = enum.auto()
+    POINT = enum.auto()
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """One key of a scene file. Values are in the file's units, so angles are in degrees."""
+
+    key: str
+    meaning: str
+    unit: str
+    low: float
+    high: float
+    default: Value
+    shape: Shape = Shape.NUMBER
+    words: tuple[str, ...] = ()
+
+    @property
+    def allowed(self) -> str:
+        span = f"from {_plain(self.low)} to {_plain(self.high)} {self.unit}".rstrip()
+        phrase = {
+            Shape.NUMBER: f"a number {span}",
+            Shape.COUNT: f"a whole number {span}",
+            Shape.PER_LINK: f"a number {span}, or a list with one for each link",
+            Shape.POINT: f"[x, y], each {span}",
+        }[self.shape]
+        return ", or ".join([phrase, *(f'"{word}"' for word in self.words)])
+
+    def read(self, given: object) -> Value:
+        """`given` as a float, a word or a tuple of floats. Raises FaultsError if not allowed."""
+        if isinstance(given, str) and given in self.words:
+            return given
+        if not isinstance(given, list | tuple):
+            if self.shape is Shape.POINT:
+                raise self._refusal(given)
+            return self._number(given)
+        if (self.shape is Shape.PER_LINK and given) or (
+            self.shape is Shape.POINT and len(given) == 2
+        ):
+            return tuple(self._number(item) for item in given)
+        raise self._refusal(given)
+
+    def _number(self, given: object) -> float:
+        if isinstance(given, bool) or not isinstance(given, int | float):
+            raise self._refusal(given)
+        if not self.low <= given <= self.high or (self.shape is Shape.COUNT and given % 1):
+            raise self._refusal(given)
+        return float(given)
+
+    def _refusal(self, given: object) -> FaultsError:
+        return FaultsError([not_allowed(self.key, given, self.allowed)])
+
+
+def read_all(
+    parameters: Iterable[Parameter], given: Mapping[str, object], faults: list[Fault]
+) -> dict[str, Value]:
+    """Each parameter's value. One that is missing or at fault takes its default."""
+    values = {}
+    for parameter in parameters:
+        values[parameter.key] = parameter.default
+        if parameter.key in given:
+            try:
+                values[parameter.key] = parameter.read(given[parameter.key])
+            except FaultsError as error:
+                faults.extend(error.faults)
+    return values
+
+
+def not_allowed(key: str, given: object, allowed: str) -> Fault:
+    return Fault(key, f"found {_as_written(given)}; use {allowed}")
+
+
+def unknown_keys(given: Iterable[str], known: Iterable[str]) -> list[Fault]:
+    names = list(known)
+    return [
+        Fault(key, f"unknown key; {suggestion(key, names)}the keys here are {', '.join(names)}")
+        for key in given
+        if key not in names
+    ]
+
+
+def suggestion(word: str, names: Iterable[str]) -> str:
+    """A "did you mean" clause for the nearest name, or nothing."""
+    nearest = difflib.get_close_matches(word[:80].lower(), list(names), n=1)
+    return f'did you mean "{nearest[0]}"? ' if nearest else ""
+
+
+def _plain(number: float) -> str:
+    if number % 1 == 0 and abs(number) <= 1e6:
+        return f"{number:.0f}"
+    return f"{number:g}".replace("e+", "e").replace("e0", "e").replace("e-0", "e-")
+
+
+def _as_written(given: object) -> str:
+    if isinstance(given, bool):
+        return str(given).lower()
+    if isinstance(given, dict):
+        return "a table"
+    text = f'"{given}"' if isinstance(given, str) else str(given)
+    return text if len(text) <= 60 else text[:57] + "..."

@@ -1,0 +1,94 @@
+"""One pendulum's run over a few ticks, worked at in slices of about a millisecond."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sim import dop853
+from sim.arrays import Floats
+from sim.hand import HAND_RECORD, Hand
+from sim.model import Model
+from sim.tick import TICK
+
+_SLICE = 4000
+"""Substeps times (coordinates + overhead) in one call to the integrator."""
+
+
+class NonFiniteError(ArithmeticError):
+    """The motion left the range of floating-point numbers."""
+
+
+def tolerance(model: Model, held: bool) -> float:
+    """The error allowed in one substep, relative to the size of the state.
+
+    Beyond ten links, no tolerance buys more than moments of a chaotic path, so a looser one buys
+    speed. A held pendulum follows a pointer that is itself only good to a pixel.
+    """
+    if held:
+        return 1e-9
+    return 1e-12 if model.links <= 10 else 1e-10
+
+
+class Stride:
+    def __init__(
+        self,
+        model: Model,
+        rows: Floats,
+        ticks: int,
+        first_tick: int = 0,
+        hands: Sequence[Hand] = (),
+        spans: Floats | float = TICK,
+    ) -> None:
+        """`rows` are states with their ledgers. `spans` shortens the tick, for each row."""
+        equations = model.equations
+        self.history = np.empty((ticks, *rows.shape))
+        """Each row after each tick, once `work` has returned True."""
+        self._system = dop853.System(
+            equations.accelerate_address,
+            equations.locate_address,
+            equations.count,
+            equations.angle_count,
+            model.gravity,
+            model.damping,
+            tolerance(model, bool(hands)),
+            equations.constants,
+            equations.scales,
+            model.linkage.inertias,
+        )
+        self._hands = np.array([hand.record(model) for hand in hands], HAND_RECORD)
+        self._first_tick = first_tick
+        self._rows = np.array(rows, order="C")
+        self._progress = np.zeros(len(rows), dop853.PROGRESS)
+        self._progress["span"] = self._progress["step"] = spans
+        self._space = dop853.workspace(equations.count, rows.shape[1])
+        self._substeps = max(1, _SLICE // (equations.count + 4))
+
+    def work(self) -> bool:
+        """Do one slice, and say whether the stride is finished. Raises NonFiniteError."""
+        outcome = dop853.advance(
+            self._system,
+            self._hands,
+            self._first_tick,
+            self._rows,
+            self._progress,
+            self.history,
+            self._space,
+            self._substeps,
+        )
+        if outcome == dop853.UNFINISHED:
+            return False
+        if outcome == dop853.NON_FINITE or not np.isfinite(self._rows).all():
+            raise NonFiniteError
+        return True
+
+
+def with_ledger(states: Floats) -> Floats:
+    return np.concatenate([states, np.zeros((len(states), dop853.LEDGER))], axis=1)
+
+
+def coasted(model: Model, states: Floats, seconds: Floats) -> Floats:
+    """Each state after its own part of a tick, left alone."""
+    stride = Stride(model, with_ledger(states), 1, spans=seconds)
+    while not stride.work():
+        pass
+    return stride.history[0, :, : -dop853.LEDGER]
