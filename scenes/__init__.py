@@ -1,0 +1,1 @@
+"""The bundled scene files, and the code that reads any scene file."""

@@ -1,0 +1,43 @@
+"""A scene, as read from its file."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from sim.arrays import Point
+from sim.model import Model
+
+Translations: TypeAlias = Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class View:
+    """What the scene fixes of the camera. Whatever is None comes from fitting the motion."""
+
+    center: Point | None
+    height: float | None
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One [[pendulum]]: its physics, and how it is shown."""
+
+    model: Model
+    color: str | None
+    label: Translations
+    trail: float
+
+
+@dataclass(frozen=True)
+class Scene:
+    name: str
+    title: Translations
+    caption: Translations
+    order: float
+    view: View | None
+    instruments: tuple[str, ...]
+    entries: tuple[Entry, ...]
+
+    @property
+    def models(self) -> list[Model]:
+        return [entry.model for entry in self.entries]
