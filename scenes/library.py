@@ -1,5 +1,6 @@
 """Finding scene files and reading them."""
 
+import os
 import tomllib
 from pathlib import Path
 
@@ -21,12 +22,12 @@ def bundled() -> list[Scene]:
 
 def find(name: str) -> Scene:
     """The scene in the file `name`, or else the bundled one of that name."""
-    names = sorted(path.stem for path in BUNDLED.glob("*.toml"))
-    if _is(Path(name), "file"):
+    names = _bundled_names()
+    if os.path.exists(name) and not os.path.isdir(name):  # noqa: PTH110, PTH112 (these never raise)
         return load(Path(name))
     if name in names:
         return load(BUNDLED / f"{name}.toml")
-    if _is(Path(name), "folder"):
+    if is_folder(name):
         raise SceneError(f"{name}: this is a folder; name one scene file in it")
     raise SceneError(
         f"{name}: no such file or bundled scene; {suggestion(name, names)}"
@@ -36,9 +37,12 @@ def find(name: str) -> Scene:
 
 def find_all(name: str) -> list[Scene]:
     """Like `find`, but `name` may also be a folder."""
-    if _is(Path(name), "folder") and not _is(BUNDLED / f"{name}.toml", "file"):
-        return load_folder(Path(name))
-    return [find(name)]
+    return load_folder(Path(name)) if is_folder(name) else [find(name)]
+
+
+def is_folder(name: str) -> bool:
+    """A bundled scene's name never means a folder that happens to share it."""
+    return os.path.isdir(name) and name not in _bundled_names()  # noqa: PTH112
 
 
 def load_folder(folder: Path) -> list[Scene]:
@@ -65,7 +69,7 @@ def load(path: Path) -> Scene:
             "with text in straight quotes"
         ) from None
     try:
-        return build_scene(path.stem, document)
+        return build_scene(path, document)
     except FaultsError as error:
         lines = (f"{path}: {fault.key}: {fault.message}" for fault in error.faults)
         raise SceneError("\n".join(lines)) from None
@@ -85,8 +89,5 @@ def _read(path: Path) -> str:
         raise SceneError(f"{path}: not UTF-8 text; save it again with the encoding UTF-8") from None
 
 
-def _is(path: Path, kind: str) -> bool:
-    try:
-        return path.is_dir() if kind == "folder" else path.exists() and not path.is_dir()
-    except OSError:  # such as a name too long for the file system
-        return False
+def _bundled_names() -> list[str]:
+    return sorted(path.stem for path in BUNDLED.glob("*.toml"))

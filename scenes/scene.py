@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TypeAlias
 
 from sim.arrays import Point
@@ -30,13 +31,17 @@ class Entry:
 
 @dataclass(frozen=True)
 class Scene:
-    name: str
+    path: Path
     title: Translations
     caption: Translations
     order: float
     view: View | None
     instruments: tuple[str, ...]
     entries: tuple[Entry, ...]
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
 
     @property
     def models(self) -> list[Model]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from pathlib import Path
 
 import assets
 from assets.catalogue import DEFAULT_LANGUAGE
@@ -39,7 +40,7 @@ _SCENE_KEYS = ("format", "title", "caption", "order", "gravity", "instruments", 
 _LOOK_KEYS = ("model", "color", "label", "trail")
 
 
-def build_scene(name: str, document: Mapping[str, object]) -> Scene:
+def build_scene(path: Path, document: Mapping[str, object]) -> Scene:
     """Raises FaultsError with every fault found."""
     _check_format(document.get("format", FORMAT))
     faults = unknown_keys(document, _SCENE_KEYS)
@@ -47,8 +48,8 @@ def build_scene(name: str, document: Mapping[str, object]) -> Scene:
     order = numbers["order"]
     assert isinstance(order, int | float)
     scene = Scene(
-        name=name,
-        title=_text("title", document.get("title", name), faults),
+        path=path,
+        title=_text("title", document.get("title", path.stem), faults),
         caption=_text("caption", document.get("caption", {}), faults),
         order=order,
         view=_view(document["view"], faults) if "view" in document else None,
@@ -70,7 +71,7 @@ def _text(key: str, given: object, faults: list[Fault]) -> Translations:
     translations = given if isinstance(given, dict) else {DEFAULT_LANGUAGE: given}
     if all(isinstance(text, str) and len(text) <= LONGEST_TEXT for text in translations.values()):
         return {
-            language: re.sub(r"[\x00-\x20\x7f]+", " ", text).strip()
+            language: re.sub(r"[\x00-\x20\x7f]+", " ", str(text)).strip()
             for language, text in translations.items()
         }
     allowed = f'up to {LONGEST_TEXT} characters in quotes, or {{ en = "...", fr = "..." }}'

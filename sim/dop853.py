@@ -129,7 +129,7 @@ def advance(
     space: Floats,
     substeps: int,
 ) -> int:
-    """Take `rows` on until `history`, shaped (tick, row, width), is full or `substeps` are spent."""
+    """Run until `history`, shaped (tick, row, width), is full or `substeps` are spent."""
     width = rows.shape[1]
     slopes = pointer_to(space)
     trial = after(slopes, STAGES * width)

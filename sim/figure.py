@@ -1,5 +1,8 @@
 """What a pendulum looks like, in metres: all that drawing and picking know about it."""
 
+import functools
+import operator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -32,6 +35,11 @@ class Skeleton:
     """One for each spring."""
     spacing: float = np.inf
     """The usual distance between neighbouring bobs, which they must fit into."""
+
+    def hinge_of(self, point: int) -> int:
+        """The point that the link carrying `point` turns about."""
+        links = np.concatenate([self.rods, self.bars, self.springs])
+        return int(links[(links[:, 0] < point) & (point <= links[:, 1])][0, 0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +85,10 @@ class Bounds:
     def around(cls, points: Floats) -> "Bounds":
         flat = points.reshape(-1, 2)
         return cls(*flat.min(axis=0).tolist(), *flat.max(axis=0).tolist())
+
+    @classmethod
+    def union(cls, boxes: Iterable["Bounds"]) -> "Bounds":
+        return functools.reduce(operator.or_, boxes)
 
     @property
     def width(self) -> float:

@@ -93,9 +93,7 @@ def _between(hand: Any, values: Pointer, first: int) -> float:
 
 
 @inlined
-def push(
-    hand: Any, tick: int, time: float, count: int, motion: Pointer, forces: Pointer
-) -> float:
+def push(hand: Any, tick: int, time: float, count: int, motion: Pointer, forces: Pointer) -> float:
     """Add the hand's force, `time` seconds into `tick`, to `forces`. Returns its power."""
     moving = 1.0 if tick < hand.end else 0.0
     elapsed = (min(tick, hand.end) - hand.start) * TICK + moving * time

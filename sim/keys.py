@@ -6,9 +6,7 @@ MOST_LINKS = 2000
 
 GRAVITY = Parameter("gravity", "Downward acceleration", "m/s²", 0, 1e4, 9.81)
 
-LINKS = Parameter(
-    "links", "Number of links; lists set it too", "", 1, MOST_LINKS, 1, Shape.COUNT
-)
+LINKS = Parameter("links", "Number of links; lists set it too", "", 1, MOST_LINKS, 1, Shape.COUNT)
 LENGTH = Parameter("length", "Length of each link", "m", 1e-6, 1e4, 1, Shape.PER_LINK)
 MASS = Parameter("mass", "Mass at the end of each link", "kg", 1e-6, 1e6, 1, Shape.PER_LINK)
 ANGLE = Parameter(

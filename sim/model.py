@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from types import MappingProxyType
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -55,6 +55,7 @@ class Model(ABC):
         self.values: Mapping[str, Value] = MappingProxyType(read_all(declared, given, faults))
         if faults:
             raise FaultsError(faults)
+        self._given = {key: self.values[key] for key in given}
         self.gravity = self.number("gravity")
         self.damping = self.number("damping")
         self.pivot = np.array(self.values["pivot"], np.float64)
@@ -112,6 +113,9 @@ class Model(ABC):
 
     # What every type gets.
 
+    def changed(self, /, **values: object) -> Self:
+        return type(self)(**{**self._given, **values})
+
     def number(self, key: str) -> float:
         value = self.values[key]
         assert isinstance(value, int | float)
@@ -120,9 +124,13 @@ class Model(ABC):
     def per_link(self, key: str) -> Floats:
         return np.full(self.links, self.values[key], np.float64)
 
+    @cached_property
+    def nudges(self) -> Floats:
+        return np.radians(self.number("nudge") * np.arange(self.copies, dtype=np.float64))
+
     def copies_of(self, state: Floats) -> Floats:
         """Every copy's state, each nudged from the one before; the first is `state` exactly."""
-        states = self.turned(state, np.radians(self.number("nudge") * np.arange(self.copies)))
+        states = self.turned(state, self.nudges)
         states[0] = state
         return states
 

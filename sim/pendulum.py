@@ -50,7 +50,9 @@ class Pendulum:
     def energy_error(self) -> Floats:
         """|E − E₀ − work| of each copy, over the energy scale or the largest energy seen here."""
         energy = self.model.energy(self.states).total
-        self._largest_energy = np.maximum(self._largest_energy, np.abs(energy - self.model.pivot_energy))
+        self._largest_energy = np.maximum(
+            self._largest_energy, np.abs(energy - self.model.pivot_energy)
+        )
         imbalance = np.abs(energy - self._opening_energy - self.hand_work - self.damping_work)
         return imbalance / np.maximum(self._largest_energy, max(self.model.energy_scale, 1e-300))
 

@@ -42,8 +42,8 @@ def accelerate(
     out[0] = constants[_MOMENT_RATIO] * (gravity_x * cosine + gravity_y * sine)
     if pushed:
         for i in range(n):
-            torque = (i + 1) * constants[_SPACING] * (
-                forces[2 * i] * cosine + forces[2 * i + 1] * sine
+            torque = (
+                (i + 1) * constants[_SPACING] * (forces[2 * i] * cosine + forces[2 * i + 1] * sine)
             )
             out[0] += constants[_INVERSE_INERTIA] * torque
 
@@ -79,7 +79,9 @@ class Rod(HingedModel):
             # Reckoned at the tip: the centre of mass is halfway there, and I = ml²/3.
             return Linkage(length, np.zeros(1), mass / 2, mass / 3, float(mass[0]))
         n = int(self.number("points"))
-        return Linkage.of_point_masses(np.repeat(length / n, n), np.repeat(mass / n, n), np.zeros(n))
+        return Linkage.of_point_masses(
+            np.repeat(length / n, n), np.repeat(mass / n, n), np.zeros(n)
+        )
 
     @cached_property
     def skeleton(self) -> Skeleton:

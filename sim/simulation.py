@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from sim.arrays import Floats
 from sim.commands import Command, Grab, Move, Place, Release, Restart
 from sim.hand import Hand
 from sim.model import Model
@@ -27,6 +28,7 @@ class Simulation:
         self._finished = 0
         numbers = sum(pendulum.states.size for pendulum in self.pendulums)
         self._longest_stride = max(1, _STRIDE_NUMBERS // numbers)
+        self._start_states: list[Floats] = []
         self._mark_start()
 
     @property

@@ -1,0 +1,93 @@
+"""The command line's grammar. It imports nothing heavy, so `--help` answers at once."""
+
+import argparse
+import re
+from decimal import Decimal, InvalidOperation
+from fractions import Fraction
+from pathlib import Path
+
+import assets
+from app.version import __version__
+
+PROGRAM = "pendularium"
+_SMALLEST_SIDE, _LARGEST_SIDE = 120, 8192
+
+
+def parse(arguments: list[str]) -> argparse.Namespace:
+    """Playing has no command word, so anything that is not a command is a scene to play."""
+    commands = {"list": _list_parser, "simulate": _simulate_parser}
+    if arguments and arguments[0] in commands:
+        return commands[arguments[0]]().parse_args(arguments[1:], _named(arguments[0]))
+    return _play_parser().parse_intermixed_args(arguments, _named("play"))
+
+
+def _named(command: str) -> argparse.Namespace:
+    return argparse.Namespace(command=command)
+
+
+def _play_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        PROGRAM,
+        description="A pendulum playground. Grab a weight and throw it; press H for the keys.",
+        epilog="other commands, each with its own --help:\n"
+        f"  {PROGRAM} list                        the bundled scenes\n"
+        f"  {PROGRAM} simulate SCENE --seconds T  the motion as numbers",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("scenes", nargs="*", metavar="SCENE", help="a bundled scene, a file, or a folder of files")
+    add("--size", type=_size, metavar="WxH", help="the window's size, such as 1280x720")
+    add("--fullscreen", action="store_true", help="fill the screen")
+    add("--paused", action="store_true", help="start paused, ready to pose")
+    add("--theme", choices=assets.names("themes"), default="dark", help="default: dark")
+    add("--trace", type=Path, metavar="FILE.csv", help="write the motion, a row per frame")
+    add("--quit-after", type=_seconds, metavar="SECONDS", help="counted from the first frame")
+    add("--stats", action="store_true", help="print frame timings as JSON on exit")
+    add("--version", action="version", version=f"{PROGRAM} {__version__}")
+    return parser
+
+
+def _command(name: str, description: str) -> argparse.ArgumentParser:
+    return argparse.ArgumentParser(f"{PROGRAM} {name}", description=description, allow_abbrev=False)
+
+
+def _list_parser() -> argparse.ArgumentParser:
+    return _command("list", "Print the bundled scenes, one a line.")
+
+
+def _simulate_parser() -> argparse.ArgumentParser:
+    parser = _command("simulate", "Write a scene's motion as a table, with no window.")
+    add = parser.add_argument
+    add("scene", metavar="SCENE", help="a bundled scene or a file")
+    add("--seconds", type=_seconds, required=True, metavar="T", help="how long to run")
+    add("--every", type=_interval, default="0.01", metavar="DT", help="between rows; default: 0.01")
+    add("-o", "--output", type=Path, metavar="FILE", help="a .csv file; default: standard output")
+    return parser
+
+
+def _size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"([0-9]{1,5})[xX×]([0-9]{1,5})", text.strip())
+    if not match or not all(_SMALLEST_SIDE <= int(n) <= _LARGEST_SIDE for n in match.groups()):
+        raise argparse.ArgumentTypeError(
+            f'found "{text}"; use WIDTHxHEIGHT such as 1280x720, '
+            f"each from {_SMALLEST_SIDE} to {_LARGEST_SIDE}"
+        )
+    return int(match[1]), int(match[2])
+
+
+def _seconds(text: str, least: str = "0") -> Fraction:
+    """Read exactly, so that thirty rows of 0.01 s end at 0.3."""
+    try:
+        number = Decimal(text)
+        if Decimal(least) <= number <= 10**9:
+            return Fraction(round(number, 18))
+    except InvalidOperation:
+        pass
+    raise argparse.ArgumentTypeError(
+        f'found "{text}"; use seconds from {least} to 1e9, such as 2.5'
+    )
+
+
+def _interval(text: str) -> Fraction:
+    return _seconds(text, least="1e-9")

@@ -1,0 +1,113 @@
+"""Which key does what. The help panel and the manual's table are made from this."""
+
+import enum
+from dataclasses import dataclass
+
+import pygame
+
+from assets.catalogue import Catalogue
+
+
+class Action(enum.StrEnum):
+    """Each value names its description in the catalogue."""
+
+    CHOOSE_SCENE = enum.auto()
+    PREVIOUS_SCENE = enum.auto()
+    NEXT_SCENE = enum.auto()
+    GALLERY = enum.auto()
+    PAUSE = enum.auto()
+    STEP = enum.auto()
+    SLOWER = enum.auto()
+    FASTER = enum.auto()
+    RESTART = enum.auto()
+    RESET = enum.auto()
+    TRAILS = enum.auto()
+    FIT = enum.auto()
+    THEME = enum.auto()
+    FULL_SCREEN = enum.auto()
+    HELP = enum.auto()
+    BACK = enum.auto()
+    QUIT = enum.auto()
+
+
+@dataclass(frozen=True)
+class Binding:
+    action: Action
+    keys: tuple[int, ...]
+    characters: str = ""
+    """Symbols are matched as typed, since keyboards keep them on different keys."""
+    repeats: bool = False
+
+
+BINDINGS = (
+    Binding(Action.CHOOSE_SCENE, ()),
+    Binding(Action.PREVIOUS_SCENE, (pygame.K_LEFT,)),
+    Binding(Action.NEXT_SCENE, (pygame.K_RIGHT,)),
+    Binding(Action.GALLERY, (pygame.K_TAB,)),
+    Binding(Action.PAUSE, (pygame.K_SPACE,)),
+    Binding(Action.STEP, (), ".", repeats=True),
+    Binding(Action.SLOWER, (pygame.K_DOWN,), "-"),
+    Binding(Action.FASTER, (pygame.K_UP,), "+="),
+    Binding(Action.RESTART, (pygame.K_BACKSPACE,)),
+    Binding(Action.RESET, (pygame.K_r,)),
+    Binding(Action.TRAILS, (pygame.K_t,)),
+    Binding(Action.FIT, (pygame.K_f,)),
+    Binding(Action.THEME, (pygame.K_d,)),
+    Binding(Action.FULL_SCREEN, (pygame.K_F11,)),
+    Binding(Action.HELP, (pygame.K_h,), "?"),
+    Binding(Action.BACK, (pygame.K_ESCAPE,)),
+    Binding(Action.QUIT, (pygame.K_q,)),
+)
+
+GESTURES = ("grab", "pose", "push", "pan", "zoom")
+
+# By position, so that digits need no Shift on a French keyboard and no Num Lock on the keypad.
+_DIGITS = {
+    first + offset: offset for first in (pygame.KSCAN_1, pygame.KSCAN_KP_1) for offset in range(10)
+}
+_NAMES = {
+    pygame.K_LEFT: "left",
+    pygame.K_RIGHT: "right",
+    pygame.K_UP: "up",
+    pygame.K_DOWN: "down",
+    pygame.K_TAB: "tab",
+    pygame.K_SPACE: "space",
+    pygame.K_BACKSPACE: "backspace",
+    pygame.K_ESCAPE: "escape",
+}
+
+
+def scene_number(event: pygame.Event) -> int | None:
+    """0 for the key 1, and 9 for the key 0."""
+    return _DIGITS.get(event.scancode)
+
+
+def binding_for(event: pygame.Event) -> Binding | None:
+    if event.mod & (pygame.KMOD_LALT | pygame.KMOD_CTRL | pygame.KMOD_GUI):
+        # These belong to the system, and Alt+Tab must not open the gallery.
+        return BINDINGS[-1] if event.key == pygame.K_q else None
+    if scene_number(event) is not None:
+        return BINDINGS[0]
+    for binding in BINDINGS:
+        if event.key in binding.keys or (event.unicode and event.unicode in binding.characters):
+            return binding
+    return None
+
+
+def key_rows(words: Catalogue) -> list[tuple[tuple[str, ...], str]]:
+    """The key caps of each action, and what it does."""
+    return [(_caps(binding, words), words(f"action.{binding.action}")) for binding in BINDINGS]
+
+
+def gesture_rows(words: Catalogue) -> list[tuple[str, str]]:
+    return [(words(f"gesture.{name}"), words(f"gesture.{name}_effect")) for name in GESTURES]
+
+
+def _caps(binding: Binding, words: Catalogue) -> tuple[str, ...]:
+    if binding.action is Action.CHOOSE_SCENE:
+        return (words("key.digits"),)
+    names = (
+        words(f"key.{_NAMES[key]}") if key in _NAMES else pygame.key.name(key).upper()
+        for key in binding.keys
+    )
+    return (*names, *binding.characters[:1])

@@ -1,0 +1,70 @@
+"""Runs a command, and turns failures that the user can mend into a message and a status."""
+
+import argparse
+import io
+import os
+import sys
+
+from app.arguments import PROGRAM, parse
+from app.errors import UserError
+from app.kernel_cache import use_kernel_cache
+from assets.catalogue import Catalogue
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+
+def main(arguments: list[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a console may lack "°"
+    options = parse(sys.argv[1:] if arguments is None else arguments)
+    os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
+    use_kernel_cache()
+    try:
+        _run(options)
+        sys.stdout.flush()
+    except UserError as error:
+        print(
+            *(f"{PROGRAM}: {line}" for line in str(error).splitlines()), sep="\n", file=sys.stderr
+        )
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # The reader has had enough. Without this, Python's last flush would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
+
+
+def _run(options: argparse.Namespace) -> None:
+    from scenes.library import SceneError
+
+    try:
+        {"play": _play, "list": _list, "simulate": _simulate}[options.command](options)
+    except SceneError as error:
+        raise UserError(str(error)) from None
+
+
+def _play(options: argparse.Namespace) -> None:
+    from app.play import play
+    from app.playlist import Playlist
+
+    play(Playlist.from_names(options.scenes), options)
+
+
+def _list(options: argparse.Namespace) -> None:
+    from scenes.library import bundled
+
+    scenes, words = bundled(), Catalogue()
+    width = max(len(scene.name) for scene in scenes)
+    for scene in scenes:
+        print(f"{scene.name:{width}}  {words.pick(scene.title)}: {words.pick(scene.caption)}")
+
+
+def _simulate(options: argparse.Namespace) -> None:
+    from app.simulate import simulate
+    from scenes.library import find
+    from sim.sampling import Schedule
+
+    simulate(find(options.scene), Schedule(options.seconds, options.every), options.output)

@@ -1,0 +1,5 @@
+"""Failures that the user can mend."""
+
+
+class UserError(Exception):
+    """Shown without a traceback. The message says what is wrong and what to do."""

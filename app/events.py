@@ -1,0 +1,91 @@
+"""Hands pygame's events to the player."""
+
+import pygame
+
+from app import bindings
+from app.bindings import Action
+from app.player import Player
+from sim.arrays import Point
+
+_ZOOM_PER_NOTCH = 1.18
+_BUTTONS = (pygame.BUTTON_LEFT, pygame.BUTTON_MIDDLE, pygame.BUTTON_RIGHT)
+_CHOOSING_KEYS = (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_SPACE)
+
+
+class Events:
+    def __init__(self, player: Player) -> None:
+        self._player = player
+        self._keys_down: set[int] = set()
+        self._button: int | None = None
+        """The button whose gesture is under way."""
+
+    def handle(self, event: pygame.Event, density: float = 1.0) -> None:
+        """`density` is the number of pixels in each unit of the pointer's position."""
+        player = self._player
+        x, y = getattr(event, "pos", (0, 0))
+        pixel = (x * density, y * density)
+        match event.type:
+            case pygame.QUIT | pygame.WINDOWCLOSE:
+                player.act(Action.QUIT)
+            case pygame.KEYDOWN | pygame.KEYUP:
+                player.pointer.snapping = bool(event.mod & pygame.KMOD_SHIFT)
+                if event.type == pygame.KEYDOWN:
+                    self._key_down(event, repeated=event.scancode in self._keys_down)
+                    self._keys_down.add(event.scancode)
+                else:
+                    self._keys_down.discard(event.scancode)
+            case pygame.MOUSEBUTTONDOWN if event.button in _BUTTONS:
+                self._press(pixel, event.button)
+            case pygame.MOUSEMOTION:
+                if not any(event.buttons):
+                    player.pointer.lift()  # the release happened where we could not see it
+                player.pointer.move(pixel)
+                if player.gallery.is_open:
+                    player.gallery.point_at(pixel)
+            case pygame.MOUSEBUTTONUP if event.button == self._button:
+                player.pointer.move(pixel)
+                player.pointer.lift()
+            case pygame.MOUSEWHEEL:
+                self._wheel(min(max(event.precise_y, -10), 10))
+            case pygame.WINDOWLEAVE:
+                player.pointer.pixel = None
+            case pygame.WINDOWFOCUSLOST | pygame.WINDOWMINIMIZED | pygame.WINDOWHIDDEN:
+                player.pointer.cancel()
+                player.pointer.snapping = False
+                self._keys_down.clear()
+
+    def _key_down(self, event: pygame.Event, repeated: bool) -> None:
+        player = self._player
+        if player.gallery.is_open:
+            if player.gallery.steer(event.key):
+                return
+            if event.key in _CHOOSING_KEYS:
+                player.show(player.gallery.selected)
+                return
+        binding = bindings.binding_for(event)
+        if not binding or (repeated and not binding.repeats):
+            return
+        if (number := bindings.scene_number(event)) is None:
+            player.act(binding.action)
+        elif number < len(player.playlist.scenes):
+            player.show(number)
+
+    def _press(self, pixel: Point, button: int) -> None:
+        player = self._player
+        if player.gallery.is_open:
+            if (
+                button == pygame.BUTTON_LEFT
+                and (index := player.gallery.point_at(pixel)) is not None
+            ):
+                player.show(index)
+        elif (not player.pointer.gesture or button == self._button) and not player.covers(pixel):
+            self._button = button
+            player.pointer.press(pixel, pushing=button == pygame.BUTTON_RIGHT)
+
+    def _wheel(self, notches: float) -> None:
+        player = self._player
+        if player.gallery.is_open:
+            player.gallery.scroll(-0.12 * notches * player.size[1])
+        elif notches and not player.pointer.is_handling:
+            middle = (player.size[0] / 2, player.size[1] / 2)
+            player.framing.zoom(player.pointer.pixel or middle, _ZOOM_PER_NOTCH**notches)

@@ -1,0 +1,152 @@
+"""What a pressed pointer does until it lifts: hold, pose, push or pan."""
+
+import itertools
+import math
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from app.framing import Framing
+from app.playback import Playback
+from app.stage import Spot, Stage
+from sim.arrays import Floats, Point, as_point
+from sim.commands import Move, Release
+from sim.impulse import launched
+from sim.model import Model
+from sim.tick import TICKS_PER_SECOND
+
+SNAP = math.radians(5)
+_CLICK_PIXELS = 3
+"""A press that moves less than this changes nothing."""
+_GLIDE_SECONDS = 1 / 30
+"""The hand trails the pointer by this much, which irons out the uneven beat of pointer events."""
+_hand_numbers = itertools.count()
+
+
+class Gesture(ABC):
+    spot: Spot | None = None
+
+    def __init__(self, pixel: Point) -> None:
+        self.pixel = self._pressed_at = pixel
+        self._dragged = False
+
+    def move(self, pixel: Point) -> None:
+        self.pixel = pixel
+        self._dragged |= math.dist(pixel, self._pressed_at) >= _CLICK_PIXELS
+
+    @abstractmethod
+    def update(self, elapsed: float, snapping: bool) -> None:
+        """Act on the pointer's newest position. Called once a frame."""
+
+    def finish(self, elapsed: float, snapping: bool) -> None:
+        """The pointer has lifted."""
+        self.update(elapsed, snapping)
+
+    def cancel(self) -> None:  # noqa: B027 (most gestures leave nothing to undo)
+        """The gesture is cut short."""
+
+
+class Pan(Gesture):
+    def __init__(self, pixel: Point, framing: Framing) -> None:
+        super().__init__(pixel)
+        self._framing, self._done = framing, pixel
+
+    def update(self, elapsed: float, snapping: bool) -> None:
+        if self._dragged and self.pixel != self._done:
+            self._framing.pan(self.pixel[0] - self._done[0], self.pixel[1] - self._done[1])
+            self._done = self.pixel
+
+
+class _OnPendulum(Gesture):
+    spot: Spot
+
+    def __init__(self, pixel: Point, framing: Framing, stage: Stage, spot: Spot) -> None:
+        super().__init__(pixel)
+        self._framing, self._stage, self.spot = framing, stage, spot
+        pendulum = stage.simulation.pendulums[spot.pendulum]
+        self._model, self._state = pendulum.model, pendulum.states[spot.copy].copy()
+        # The offset at the press is kept, so that nothing jumps to the pointer.
+        self._offset = stage.motion_at(spot)[:2] - framing.camera.to_metres(pixel)
+
+    @property
+    def target(self) -> Floats:
+        return self._offset + self._framing.camera.to_metres(self.pixel)
+
+
+class Hold(_OnPendulum):
+    def __init__(
+        self, pixel: Point, framing: Framing, stage: Stage, spot: Spot, playback: Playback
+    ) -> None:
+        super().__init__(pixel, framing, stage, spot)
+        self._playback, self._hand = playback, next(_hand_numbers)
+        self._sent = as_point(self.target)
+        stage.grab(self._hand, spot, agility=min(max(1 / playback.speed, 1), 4))
+        self.spot = Spot(spot.pendulum, spot.grip)
+
+    def update(self, elapsed: float, snapping: bool) -> None:
+        simulation, target = self._stage.simulation, as_point(self.target)
+        if target != self._sent:
+            ticks = self._ticks_in(max(_GLIDE_SECONDS, 1.5 * elapsed))
+            simulation.send(Move(simulation.open_tick, self._hand, target, ticks))
+            self._sent = target
+
+    def finish(self, elapsed: float, snapping: bool) -> None:
+        """Movement that came with the lift is played first, or a quick flick would be lost."""
+        delay = self._ticks_in(_GLIDE_SECONDS / 2) if as_point(self.target) != self._sent else 0
+        self.update(elapsed, snapping)
+        self._release(delay)
+
+    def cancel(self) -> None:
+        self._release(0)
+
+    def _release(self, delay: int) -> None:
+        simulation = self._stage.simulation
+        simulation.send(Release(simulation.open_tick + delay, self._hand))
+
+    def _ticks_in(self, wall_seconds: float) -> int:
+        return max(1, round(wall_seconds * self._playback.speed * TICKS_PER_SECOND))
+
+
+class Pose(_OnPendulum):
+    _shown: tuple[Point, bool] | None = None
+
+    def update(self, elapsed: float, snapping: bool) -> None:
+        target = as_point(self.target - self._model.pivot)
+        if self._dragged and (target, snapping) != self._shown:
+            self._shown = (target, snapping)
+            before = self._state
+            # The unsnapped pose is the one carried on, so that snapping never accumulates.
+            self._state = self._model.posed(before, self.spot.grip, target, 0)
+            state = (
+                self._model.posed(before, self.spot.grip, target, SNAP) if snapping else self._state
+            )
+            self._stage.place(self.spot.pendulum, state)
+            self.spot = Spot(self.spot.pendulum, self.spot.grip)
+
+
+class Push(_OnPendulum):
+    """Drags out a starting velocity. Its arrow begins `slack` pixels from the mass."""
+
+    def __init__(
+        self, pixel: Point, framing: Framing, stage: Stage, spot: Spot, slack: float
+    ) -> None:
+        super().__init__(pixel, framing, stage, spot)
+        self._slack, self._done = slack, pixel
+
+    def update(self, elapsed: float, snapping: bool) -> None:
+        if not self._dragged or self.pixel == self._done:
+            return
+        self._done, camera = self.pixel, self._framing.camera
+        arrow = np.array(camera.to_metres(self.pixel)) - self._stage.motion_at(self.spot)[:2]
+        length = float(np.linalg.norm(arrow)) + 1e-300
+        speed = max(length - self._slack / camera.scale, 0) * arrow_rate(self._model)
+        speed = min(speed, 10 * self._model.skeleton.reach * arrow_rate(self._model))
+        velocity = as_point(arrow / length * speed)
+        state = launched(self._model, self._state, self.spot.grip, velocity)
+        self._stage.place(self.spot.pendulum, state)
+        self.spot = Spot(self.spot.pendulum, self.spot.grip)
+
+
+def arrow_rate(model: Model) -> float:
+    """Metres a second for each metre of arrow. An arrow as long as the pendulum loops it over."""
+    return 3 * model.typical_rate()

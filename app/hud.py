@@ -1,0 +1,85 @@
+"""Chooses the words around the scene: title, readings, hint, status and notices."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+import pygame
+
+from app import readings
+from app.framing import Room
+from app.playback import Playback
+from app.stage import Stage
+from assets.catalogue import Catalogue
+from render.boxes import draw_tag
+from render.canvas import Canvas
+from render.hud import HudLayout, LegendRow, Reading, Tag
+from render.theme import Theme
+
+_HINT_SECONDS, _NOTICE_SECONDS, _FADE_SECONDS = 9.0, 1.2, 0.8
+
+
+class Hud:
+    def __init__(self, words: Catalogue) -> None:
+        self._words = words
+        self._hint_left = _HINT_SECONDS
+        self._notice, self._notice_left = "", 0.0
+        self._readings: list[Reading] = []
+        self._legend: list[LegendRow] = []
+        self._layout = HudLayout(pygame.Rect(0, 0, 640, 480), "", "", 0, 0)
+        self._laid_out_for: object = None
+
+    @property
+    def notice(self) -> str:
+        return self._notice if self._notice_left > 0 else ""
+
+    def notify(self, key: str, /, **values: object) -> None:
+        self._notice = self._words(key, **values)
+        self._notice_left = _NOTICE_SECONDS + len(self._notice) / 14  # time to read it
+
+    def show_hint(self, shown: bool) -> None:
+        self._hint_left = _HINT_SECONDS if shown else 0.0
+
+    def update(self, elapsed: float, stage: Stage, theme: Theme, area: pygame.Rect) -> Room:
+        """Returns the room that is left for the pendulums."""
+        self._hint_left -= elapsed
+        self._notice_left -= elapsed
+        self._readings = readings.readings(stage, self._words)
+        self._legend = readings.legend(stage, self._words, theme)
+        title, caption = self._words.pick(stage.scene.title), self._words.pick(stage.scene.caption)
+        content = (area, title, caption, len(self._readings), len(self._legend))
+        if content != self._laid_out_for:
+            self._layout, self._laid_out_for = HudLayout(*content), content
+        return Room(pygame.FRect(area), self._layout.clear)
+
+    def add_marks(self, canvas: Canvas) -> None:
+        self._layout.draw_swatches(canvas, self._legend, first=len(self._readings))
+
+    def write(
+        self, surface: pygame.Surface, theme: Theme, playback: Playback, tags: Sequence[Tag]
+    ) -> None:
+        layout, size = self._layout, self._layout.small_size
+        layout.write(surface, theme, self._readings, self._legend)
+        for tag in tags:
+            draw_tag(surface, theme, tag.words, layout.caption_size, theme.text, tag.place)
+
+        if self.notice:
+            place = (layout.area.centerx, layout.area.bottom - layout.footer / 2)
+            opacity = self._notice_left / _FADE_SECONDS
+            draw_tag(surface, theme, self.notice, size, theme.text, place, "center", opacity)
+        elif self._hint_left > 0:
+            hint = self._words("hint.paused" if playback.paused else "hint.playing")
+            layout.write_hint(surface, theme, hint, self._hint_left / _FADE_SECONDS)
+
+        x, y = layout.status_corner
+        for status in self.statuses(playback):
+            y = draw_tag(surface, theme, status, size, theme.accent, (x, y), "topright").bottom
+            y += size / 3
+
+    def statuses(self, playback: Playback) -> list[str]:
+        statuses = [self._words("status.paused")] if playback.paused else []
+        if playback.speed != 1:
+            statuses.append(self._words("status.speed", speed=Fraction(playback.speed)))
+        if (reached := playback.slow_motion) is not None:
+            speed = f"{reached:.1f}" if reached >= 0.1 else f"{max(reached, 0.01):.2f}"
+            statuses.append(self._words("status.slow_motion", speed=speed))
+        return statuses

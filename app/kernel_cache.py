@@ -1,0 +1,51 @@
+"""Chooses where compiled kernels are kept. Must run before Numba is imported."""
+
+import contextlib
+import hashlib
+import os
+import re
+import shutil
+import tempfile
+import time
+from pathlib import Path
+
+import platformdirs
+
+_ROOT = Path(__file__).resolve().parent.parent
+_PREFIX = "kernels-"
+_KEPT_DAYS = 30
+
+
+def use_kernel_cache() -> None:
+    """Point Numba at a folder named after the sources, so that a stale kernel is never loaded.
+
+    With nowhere to write, kernels are compiled at every start.
+    """
+    chosen = os.environ.pop("NUMBA_CACHE_DIR", "")
+    base = Path(chosen) if chosen else platformdirs.user_cache_path("pendularium", appauthor=False)
+    if base.name.startswith(_PREFIX):  # inherited from a parent process
+        base = base.parent
+    folder = base / f"{_PREFIX}{source_digest(_ROOT)}"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+        os.utime(folder)
+    except OSError:
+        return
+    os.environ["NUMBA_CACHE_DIR"] = str(folder)
+    _remove_unused(base)
+
+
+def source_digest(root: Path) -> str:
+    digest = hashlib.sha256()
+    for path in sorted([*root.glob("sim/**/*.py"), *root.glob("render/**/*.py")]):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+def _remove_unused(base: Path) -> None:
+    with contextlib.suppress(OSError):
+        for folder in base.iterdir():
+            ours = re.fullmatch(_PREFIX + "[0-9a-f]{16}", folder.name)
+            if ours and time.time() - folder.stat().st_mtime > _KEPT_DAYS * 86400:
+                shutil.rmtree(folder)

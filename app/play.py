@@ -1,0 +1,70 @@
+"""The main loop."""
+
+import argparse
+import contextlib
+import gc
+import time
+
+import pygame
+
+from app.errors import UserError
+from app.events import Events
+from app.player import Player
+from app.playlist import Playlist
+from app.stats import Stats
+from app.trace import Trace
+from app.warmup import warm_up
+from app.window import Window
+from assets.catalogue import Catalogue
+from render.theme import Theme
+
+
+def play(playlist: Playlist, options: argparse.Namespace) -> None:
+    theme, words = Theme.load(options.theme), Catalogue()
+    with contextlib.ExitStack() as stack:
+        window = Window(words("window.name"), options.size, options.fullscreen)
+        stack.callback(window.close)
+        trace = None
+        if options.trace:
+            trace = stack.enter_context(contextlib.closing(Trace(options.trace)))
+        if not warm_up(window, theme, words):
+            if options.stats:
+                print(Stats().report(0, 0))
+            return
+        player = Player(playlist, theme, words, options.paused, window.surface.get_size())
+        player.fullscreen = options.fullscreen
+        gc.freeze()  # the compiler leaves so many objects that a full collection would drop frames
+        _loop(window, player, trace, options)
+
+
+def _loop(window: Window, player: Player, trace: Trace | None, options: argparse.Namespace) -> None:
+    stats, events = Stats(), Events(player)
+    trace_failure = None
+    first = last = time.perf_counter()
+    elapsed = 0.0
+    try:
+        while player.running:
+            began = time.perf_counter()
+            if stats.frames:
+                elapsed, last = began - last, began
+            for event in pygame.event.get():
+                events.handle(event, window.density)
+            window.show(player.title, player.fullscreen, player.pointing)
+            surface = window.surface
+            player.update(elapsed, surface.get_size())
+            player.draw(surface)
+            if trace and not trace_failure:
+                try:
+                    trace.add(player.stage.simulation)
+                except UserError as error:
+                    trace_failure = error
+                    player.hud.notify("notice.trace_stopped", reason=error)
+            stats.add(time.perf_counter() - began)
+            window.present()
+            if options.quit_after is not None and last - first >= options.quit_after:
+                break
+    finally:
+        if options.stats:
+            print(stats.report(last - first, player.playback.seconds_played))
+    if trace_failure:
+        raise trace_failure

@@ -1,0 +1,199 @@
+"""The pointer over a scene: which gesture a press begins, and the cues that go with it."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from app.framing import Framing
+from app.gestures import Gesture, Hold, Pan, Pose, Push, arrow_rate
+from app.picking import pick
+from app.playback import Playback
+from app.stage import Spot, Stage
+from assets.catalogue import Catalogue
+from render import cues
+from render.canvas import Canvas
+from render.figures import Sizes, sizes_of
+from render.hud import Tag
+from render.theme import Theme, linear
+from sim.arrays import Floats, Point, as_point
+from sim.figure import Figure, Grip
+
+_HANDLE_GAP, _HANDLE_REACH = 44, 26
+"""In units: from a bob's edge to its velocity handle, and how near a press must be to that."""
+
+
+class Pointer:
+    def __init__(self, stage: Stage, framing: Framing, playback: Playback, picture: float) -> None:
+        self._stage, self._framing, self._playback = stage, framing, playback
+        self.picture = picture
+        self.pixel: Point | None = None
+        self.snapping = False
+        self.gesture: Gesture | None = None
+        self.has_grabbed = False
+        self._hovered: Spot | None = None
+        self._selected = Spot(0, Grip.on_mass(stage.scene.models[0].equations.count))
+        """While paused, the mass whose angle and velocity are shown."""
+        self._elapsed = 0.0
+
+    @property
+    def is_handling(self) -> bool:
+        return bool(self.gesture and self.gesture.spot)
+
+    @property
+    def is_on_something(self) -> bool:
+        return self.is_handling or bool(self._hovered)
+
+    def press(self, pixel: Point, pushing: bool) -> None:
+        self.cancel()
+        self.pixel = pixel
+        figures = self._stage.figures()
+        sizes = sizes_of(figures, self._framing.camera, self.picture)
+        spot = self._pick(pixel, figures, sizes)
+        where = (pixel, self._framing, self._stage)
+        if self._is_on_handle(sizes):
+            self.gesture = Push(*where, self._selected, self._slack(sizes))
+        elif not spot:
+            self.gesture = Pan(pixel, self._framing)
+        elif not self._playback.paused:
+            self.gesture = Hold(*where, spot, self._playback)
+        else:
+            self._selected = Spot(spot.pendulum, Grip.on_mass(spot.grip.outer), spot.copy)
+            self.gesture = (
+                Push(*where, self._selected, self._slack(sizes)) if pushing else Pose(*where, spot)
+            )
+        self.has_grabbed |= self.is_handling
+
+    def move(self, pixel: Point) -> None:
+        self.pixel = pixel
+        if self.gesture:
+            self.gesture.move(pixel)
+
+    def lift(self) -> None:
+        if self.gesture:
+            self.gesture.finish(self._elapsed, self.snapping)
+            self._follow_copy()
+            self.gesture = None
+
+    def cancel(self) -> None:
+        if self.gesture:
+            self.gesture.cancel()
+            self.gesture = None
+
+    def update(self, elapsed: float) -> None:
+        self._elapsed = elapsed
+        if self.gesture:
+            self.gesture.update(elapsed, self.snapping)
+            self._follow_copy()
+
+    def draw(
+        self,
+        canvas: Canvas,
+        theme: Theme,
+        words: Catalogue,
+        drawn: tuple[Sequence[Figure], Sequence[Sizes]],
+        invitation: float | None,
+    ) -> list[Tag]:
+        """Add the cues, and return their labels. `invitation` is the ripple's clock, if shown."""
+        figures, sizes = drawn
+        on_handle = not self.gesture and self._is_on_handle(sizes)
+        self._hovered = None
+        if self.pixel and not self.gesture:
+            self._hovered = self._selected if on_handle else self._pick(self.pixel, figures, sizes)
+
+        spot = self.gesture.spot if self.gesture else self._hovered
+        if spot and not on_handle:
+            centre, radius = self._circle(spot, figures, sizes)
+            cues.draw_hover(canvas, theme, centre, radius, self._unit, self.is_handling)
+            if isinstance(self.gesture, Hold):
+                target = self._framing.camera.to_pixels(self.gesture.target)
+                cues.draw_tether(canvas, theme, centre, target, self._unit)
+        elif invitation is not None and not self._playback.paused:
+            centre, radius = self._circle(self._selected, figures, sizes)
+            cues.draw_invitation(canvas, theme, centre, radius, self._unit, invitation)
+
+        if not self._playback.paused:
+            return []
+        active = on_handle or isinstance(self.gesture, Push)
+        return [
+            self._draw_angle(canvas, theme, words),
+            *self._draw_velocity(canvas, theme, words, sizes, active),
+        ]
+
+    @property
+    def _unit(self) -> float:
+        return max(self.picture / 1080, 0.45)
+
+    def _follow_copy(self) -> None:
+        """The copy that was posed has become the first."""
+        if self.gesture and self.gesture.spot and self.gesture.spot.copy != self._selected.copy:
+            self._selected = Spot(self._selected.pendulum, self._selected.grip)
+
+    def _pick(self, pixel: Point, figures: Sequence[Figure], sizes: Sequence[Sizes]) -> Spot | None:
+        return pick(pixel, figures, sizes, self._stage.shown, self._framing.camera, self.picture)
+
+    def _circle(
+        self, spot: Spot, figures: Sequence[Figure], sizes: Sequence[Sizes]
+    ) -> tuple[Floats, float]:
+        row = int(np.searchsorted(self._stage.shown[spot.pendulum], spot.copy))
+        centre = self._framing.camera.to_pixels(spot.grip.of(figures[spot.pendulum].points[row]))
+        size = sizes[spot.pendulum]
+        bob = float(size.bobs[spot.grip.outer - 1]) if spot.grip.is_mass else 0.0
+        return centre, bob or size.bar
+
+    def _slack(self, sizes: Sequence[Sizes]) -> float:
+        bob = sizes[self._selected.pendulum].bobs[self._selected.grip.outer - 1]
+        return float(bob) + _HANDLE_GAP * self._unit
+
+    def _arrow(self, sizes: Sequence[Sizes]) -> tuple[Floats, Floats, float]:
+        """The selected mass and its handle, in pixels, and its speed."""
+        camera, model = self._framing.camera, self._stage.scene.models[self._selected.pendulum]
+        motion = self._stage.motion_at(self._selected)
+        speed = math.hypot(*motion[2:])
+        if speed > 1e-9:
+            heading = motion[2:] / speed
+        else:
+            angle = self._angle()
+            heading = math.copysign(1, angle) * np.array([math.cos(angle), math.sin(angle)])
+        length = self._slack(sizes) / camera.scale + speed / arrow_rate(model)
+        return camera.to_pixels(motion[:2]), camera.to_pixels(motion[:2] + length * heading), speed
+
+    def _is_on_handle(self, sizes: Sequence[Sizes]) -> bool:
+        if not (self._playback.paused and self.pixel):
+            return False
+        return math.dist(self._arrow(sizes)[1], self.pixel) <= _HANDLE_REACH * self._unit
+
+    def _angle(self) -> float:
+        pendulum = self._stage.simulation.pendulums[self._selected.pendulum]
+        angles = pendulum.model.angles(pendulum.states[self._selected.copy])
+        return float(angles[self._selected.grip.inner])
+
+    def _draw_angle(self, canvas: Canvas, theme: Theme, words: Catalogue) -> Tag:
+        spot, camera = self._selected, self._framing.camera
+        pendulum = self._stage.simulation.pendulums[spot.pendulum]
+        points = pendulum.model.motion(pendulum.states[spot.copy])[:, :2]
+        skeleton = pendulum.model.skeleton
+        corner = points[skeleton.hinge_of(spot.grip.outer)]
+        length = float(np.linalg.norm(points[spot.grip.outer] - corner))
+        radius = min(max(0.42 * length * camera.scale, 40 * self._unit), 130 * self._unit)
+        angle = self._angle()
+        place = cues.draw_angle(canvas, theme, camera.to_pixels(corner), angle, radius, self._unit)
+        degrees = f"{round(math.degrees(angle), 1) + 0.0:.1f}".replace("-", "−")
+        if spot.grip.outer in skeleton.springs[:, 1]:
+            label = words("unit.angle_and_length", angle=degrees, length=f"{length:.3g}")
+            return Tag(label, as_point(place))
+        return Tag(words("unit.degrees", value=degrees), as_point(place))
+
+    def _draw_velocity(
+        self, canvas: Canvas, theme: Theme, words: Catalogue, sizes: Sequence[Sizes], active: bool
+    ) -> list[Tag]:
+        mass, handle, speed = self._arrow(sizes)
+        cues.draw_handle(canvas, theme, handle, self._unit, active)
+        if speed <= 1e-9:
+            return []
+        heading = (handle - mass) / np.linalg.norm(handle - mass)
+        tail = mass + heading * (self._slack(sizes) - (_HANDLE_GAP - 4) * self._unit)
+        tip = handle - heading * 16 * self._unit
+        cues.draw_arrow(canvas, linear(theme.text), tail, tip, self._unit)
+        place = handle + heading * np.array([95, 48]) * self._unit
+        return [Tag(words("unit.speed", value=f"{speed:.3g}"), as_point(place))]

@@ -1,0 +1,81 @@
+"""Compiles, or loads, every kernel before play, so that nothing freezes the window later."""
+
+import functools
+import sys
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+import pygame
+
+from app.stage import Stage
+from app.window import Window
+from assets.catalogue import Catalogue
+from render.camera import Camera
+from render.canvas import Canvas, new_surface
+from render.splash import draw_splash
+from render.theme import Theme
+from scenes import library
+from sim.figure import Grip
+from sim.impulse import apparent_mass
+from sim.model import Model
+from sim.registry import MODELS
+from sim.simulation import Simulation
+
+_EXPLAIN_AFTER = 1.5
+"""Seconds. A start from the cache is over sooner, and needs no excuse."""
+
+
+def steps(theme: Theme) -> list[tuple[float, Callable[[], object]]]:
+    """Each step, with its rough share of a first start."""
+    models = [model() for model in MODELS.values()]
+    return [
+        *((1.0, functools.partial(_exercise, model)) for model in models),
+        (2.0, lambda: Simulation(models).advance(1)),
+        (4.0, lambda: Canvas().finish(new_surface((16, 16)), theme)),
+        (2.5, lambda: _draw_a_trail(theme)),
+    ]
+
+
+def warm_up(window: Window, theme: Theme, words: Catalogue) -> bool:
+    """Keep the window alive while another thread compiles. False if the user closed it."""
+    work = steps(theme)
+    total = sum(share for share, _ in work)
+    began, shown = time.perf_counter(), 0.0
+    usual_interval = sys.getswitchinterval()
+    sys.setswitchinterval(0.0005)  # or each drawing call would wait 5 ms for the compiler
+    compiler = ThreadPoolExecutor(1)
+    try:
+        pending = [(share, compiler.submit(step)) for share, step in work]
+        while not pending[-1][1].done():
+            if any(_closes(event) for event in pygame.event.get()):
+                return False
+            seconds = time.perf_counter() - began
+            done = sum(share * (job.done() + 0.7 * job.running()) for share, job in pending)
+            shown += 0.08 * (done / total - shown)
+            sentence = words("window.preparing") if seconds > _EXPLAIN_AFTER else ""
+            draw_splash(window.surface, theme, (words("window.name"), sentence), shown, seconds)
+            window.present()
+        for _, job in pending:
+            job.result()
+        return True
+    finally:
+        compiler.shutdown(wait=False, cancel_futures=True)
+        sys.setswitchinterval(usual_interval)
+
+
+def _closes(event: pygame.Event) -> bool:
+    return event.type in (pygame.QUIT, pygame.WINDOWCLOSE) or (
+        event.type == pygame.KEYDOWN and event.key == pygame.K_q
+    )
+
+
+def _exercise(model: Model) -> None:
+    apparent_mass(model, model.start(), Grip.on_mass(1))
+
+
+def _draw_a_trail(theme: Theme) -> None:
+    stage = Stage(library.load(library.BUNDLED / "double.toml"))
+    while not stage.work(3):
+        pass
+    stage.draw(Canvas(), Camera(0, 0, 1), theme, picture=16)

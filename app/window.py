@@ -1,0 +1,102 @@
+"""The window, and the pace at which it is redrawn."""
+
+import math
+import os
+import sys
+import time
+
+import pygame
+
+from app.errors import UserError
+from render.splash import draw_icon
+
+_UNSEEN_DRIVERS = ("offscreen", "dummy", "evdev")
+_NO_DISPLAY = (
+    "there is no display to open a window on. For the motion as numbers, run:\n"
+    "  pendularium simulate double --seconds 10"
+)
+_SMALLEST = (120, 120)
+
+
+class Window:
+    def __init__(self, title: str, size: tuple[int, int] | None, fullscreen: bool) -> None:
+        _start_video()
+        try:
+            self._window = pygame.Window(
+                title, size or _default_size(), resizable=True, allow_high_dpi=True
+            )
+        except pygame.error as error:
+            raise UserError(
+                f"the window could not be opened: {error}; try a smaller --size"
+            ) from None
+        self._window.minimum_size = _SMALLEST
+        self._window.set_icon(draw_icon())
+        self._fullscreen = False
+        self._pointing = False
+        self.show(title, fullscreen, pointing=False)
+        self._due = time.perf_counter()
+        # On a very fast display, every second or third refresh is plenty.
+        refresh = max(pygame.display.get_desktop_refresh_rates(), default=0) or 60
+        self._interval = math.ceil(refresh / 100) / refresh
+
+    @property
+    def surface(self) -> pygame.Surface:
+        return self._window.get_surface()
+
+    @property
+    def density(self) -> float:
+        """Pixels for each unit in which the system reports the pointer."""
+        return self.surface.get_width() / max(self._window.size[0], 1)
+
+    def show(self, title: str, fullscreen: bool, pointing: bool) -> None:
+        if title != self._window.title:
+            self._window.title = title
+        if fullscreen != self._fullscreen:
+            self._fullscreen = fullscreen
+            if fullscreen:
+                self._window.set_fullscreen(desktop=True)
+            else:
+                self._window.set_windowed()
+        if pointing != self._pointing and pygame.display.get_driver() not in _UNSEEN_DRIVERS:
+            self._pointing = pointing
+            pygame.mouse.set_cursor(
+                pygame.SYSTEM_CURSOR_HAND if pointing else pygame.SYSTEM_CURSOR_ARROW
+            )
+
+    def present(self) -> None:
+        """Show the frame, and wait until the next is due. Late frames are not made up for."""
+        self._window.flip()
+        now = time.perf_counter()
+        self._due = max(self._due + self._interval, now)
+        time.sleep(self._due - now)
+
+    def close(self) -> None:
+        self._window.destroy()
+        pygame.display.quit()
+
+
+def _start_video() -> None:
+    """Only video is started: `pygame.init` would open the sound device too."""
+    asked_for = os.environ.get("SDL_VIDEODRIVER", "")
+    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
+    os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
+    os.environ.setdefault("SDL_MOUSE_AUTO_CAPTURE", "1")
+    os.environ.setdefault("SDL_RENDER_VSYNC", "1")
+    if sys.platform == "linux" and not asked_for and "XDG_RUNTIME_DIR" not in os.environ:
+        os.environ["SDL_VIDEODRIVER"] = "x11,kmsdrm"  # Wayland would fail, and noisily
+    try:
+        pygame.display.init()
+    except pygame.error:
+        raise UserError(_NO_DISPLAY) from None
+    driver = pygame.display.get_driver()
+    if driver in _UNSEEN_DRIVERS and driver not in asked_for:
+        raise UserError(_NO_DISPLAY)
+    if driver in ("x11", *_UNSEEN_DRIVERS):
+        # Shared memory takes 2 ms a frame, where OpenGL without a graphics card takes 18.
+        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
+    pygame.key.set_repeat(350, 45)
+
+
+def _default_size() -> tuple[int, int]:
+    width, height = pygame.display.get_desktop_sizes()[0]
+    return min(width * 4 // 5, height * 4 // 3), height * 3 // 4

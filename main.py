@@ -1,0 +1,8 @@
+"""Pendularium's entry point in a checkout."""
+
+import sys
+
+from app.cli import main
+
+if __name__ == "__main__":
+    sys.exit(main())

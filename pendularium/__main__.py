@@ -1,0 +1,5 @@
+import sys
+
+from pendularium import run
+
+sys.exit(run())

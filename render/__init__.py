@@ -1,0 +1,1 @@
+"""Draws figures, trails and panels onto any surface. Knows no model."""

@@ -1,0 +1,79 @@
+"""Anti-aliased rounded boxes, for panels, key caps and tags."""
+
+import functools
+
+import numpy as np
+import pygame
+
+from render import text
+from render.theme import Rgb, Theme
+
+
+@functools.lru_cache(maxsize=64)
+def _box(
+    size: tuple[int, int], radius: int, fill: Rgb | None, edge: Rgb, width: int
+) -> pygame.Surface:
+    """A disc is drawn once; its quarters are the corners, and its middle is stretched between."""
+    side = 2 * radius + 1
+    offsets = np.abs(np.arange(side) - radius)
+    inside = radius + 0.5 - np.hypot(offsets[:, None], offsets)
+    filled = np.clip(inside + 0.5 - width, 0, 1)
+    disc = pygame.Surface((side, side), pygame.SRCALPHA)
+    colors = np.array(edge) + filled[..., None] * (np.array(fill or edge) - np.array(edge))
+    pygame.surfarray.pixels3d(disc)[...] = colors
+    cover = np.clip(inside + 0.5, 0, 1) - (0 if fill else filled)
+    pygame.surfarray.pixels_alpha(disc)[...] = 255 * cover
+
+    def thirds(length: int) -> list[tuple[int, int]]:
+        return [(0, radius), (radius, length - 2 * radius), (length - radius, radius)]
+
+    box = pygame.Surface(size, pygame.SRCALPHA)
+    for (from_x, from_width), (x, to_width) in zip(thirds(side), thirds(size[0]), strict=True):
+        for (from_y, from_height), (y, to_height) in zip(
+            thirds(side), thirds(size[1]), strict=True
+        ):
+            piece = disc.subsurface(from_x, from_y, from_width, from_height)
+            piece = pygame.transform.scale(piece, (to_width, to_height))
+            box.blit(piece, (x, y), special_flags=pygame.BLEND_RGBA_MAX)
+    return box
+
+
+def draw_box(
+    surface: pygame.Surface,
+    area: pygame.Rect,
+    radius: float,
+    fill: Rgb | None,
+    edge: Rgb,
+    edge_width: float = 1,
+    opacity: float = 1.0,
+) -> None:
+    if min(area.size) < 3:
+        return
+    corner = max(1, min(round(radius), (min(area.size) - 1) // 2))
+    box = _box(area.size, corner, fill, edge, max(1, round(edge_width)))
+    box.set_alpha(round(255 * min(max(opacity, 0), 1)))
+    surface.blit(box, area)
+
+
+def draw_tag(
+    surface: pygame.Surface,
+    theme: Theme,
+    words: str,
+    size: int,
+    color: Rgb,
+    place: tuple[float, float],
+    anchor: text.Anchor = "center",
+    opacity: float = 1.0,
+) -> pygame.Rect:
+    """Words on a pill, which stay legible over a busy picture and inside the window."""
+    lines = text.wrap(words, size, surface.get_width() - 3 * size)
+    widest = max((text.width_of(line, size) for line in lines), default=0)
+    step = text.line_height(size)
+    area = pygame.Rect(0, 0, widest + round(1.5 * size), len(lines) * step + size // 2)
+    setattr(area, anchor, (round(place[0]), round(place[1])))
+    area.clamp_ip(surface.get_rect())
+    draw_box(surface, area, 0.93 * size, theme.panel, theme.line, size / 22, opacity)
+    for number, line in enumerate(lines):
+        middle = area.centery + (number - (len(lines) - 1) / 2) * step
+        text.write(surface, line, size, color, (area.centerx, middle), "center", opacity)
+    return area

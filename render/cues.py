@@ -1,0 +1,66 @@
+"""Marks that show what a hand can do or is doing. All are in pixels, and sized by `unit`."""
+
+import math
+
+import numpy as np
+
+from render.canvas import Canvas
+from render.theme import Theme, linear
+from sim.arrays import Floats, direction
+
+_FLIP = np.array([1, -1])
+
+
+def draw_hover(
+    canvas: Canvas, theme: Theme, centre: Floats, radius: float, unit: float, held: bool
+) -> None:
+    gap, width, opacity = (6, 3.2, 1.0) if held else (10, 2.2, 0.7)
+    canvas.rings(centre, radius + gap * unit, max(width * unit, 1), linear(theme.text), opacity)
+
+
+def draw_invitation(
+    canvas: Canvas, theme: Theme, centre: Floats, radius: float, unit: float, seconds: float
+) -> None:
+    """A slow ripple from a bob, for someone who will not read the hint."""
+    phase = seconds / 2.2 % 1
+    opacity = 0.8 * min(8 * phase, 1) * (1 - phase) ** (1 + theme.fade_power)
+    canvas.rings(centre, radius + (4 + 46 * phase) * unit, 2.5 * unit, linear(theme.text), opacity)
+
+
+def draw_tether(canvas: Canvas, theme: Theme, held: Floats, hand: Floats, unit: float) -> None:
+    """Dots from the held place to a pointer that it cannot reach."""
+    distance = float(np.linalg.norm(hand - held))
+    steps = np.arange(50 * unit, min(distance, 3000 * unit), 16 * unit)
+    dots = held + steps[:, None] / max(distance, 1) * (hand - held)
+    canvas.discs(dots, 2 * unit, linear(theme.quiet_text), 0.7)
+
+
+def draw_angle(
+    canvas: Canvas, theme: Theme, corner: Floats, angle: float, radius: float, unit: float
+) -> Floats:
+    """A plumb line, and an arc from it to `angle`. Returns a place for the label."""
+    dashes = corner + np.arange(0.1, 1.4, 0.13)[:, None] * np.array([0, radius])
+    down = np.array([0, 0.06 * radius])
+    canvas.strokes(dashes, dashes + down, max(unit, 0.6), linear(theme.quiet_text))
+    arc = corner + radius * _FLIP * direction(np.linspace(0, angle, 49))
+    canvas.polyline(arc, max(1.5 * unit, 0.7), linear(theme.accent))
+    # A narrow angle has no room for its label, which then goes beyond the plumb line.
+    bearing = angle / 2 if abs(angle) > 1.1 else -math.copysign(0.75, angle)
+    label: Floats = corner + (radius + 62 * unit) * _FLIP * direction(np.array(bearing))
+    return label
+
+
+def draw_arrow(canvas: Canvas, color: Floats, tail: Floats, tip: Floats, unit: float) -> None:
+    length = float(np.linalg.norm(tip - tail))
+    if length < 2:
+        return
+    back = (tail - tip) / length * min(20 * unit, 0.6 * length)
+    side = 0.55 * back[::-1] * _FLIP
+    starts = np.array([tail, tip + back + side, tip + back - side])
+    canvas.strokes(starts, np.tile(tip, (3, 1)), max(2.2 * unit, 0.8), color)
+
+
+def draw_handle(canvas: Canvas, theme: Theme, centre: Floats, unit: float, active: bool) -> None:
+    color = linear(theme.accent if active else theme.text)
+    canvas.rings(centre, (13 if active else 10) * unit, max(2.4 * unit, 1), color)
+    canvas.discs(centre, 3 * unit, color)

@@ -1,0 +1,156 @@
+"""Draws figures: mounts, rods, springs and bobs."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from render import zigzag
+from render.camera import Camera
+from render.canvas import Canvas
+from render.theme import Theme, linear
+from sim.arrays import Floats
+from sim.figure import Figure, Skeleton
+
+_SOLID_COPIES = 3
+"""More copies than this are drawn as light, so that they show through each other."""
+_BOB_PER_REACH = 0.052
+
+
+@dataclass(frozen=True, eq=False)
+class Sizes:
+    """A figure's proportions, in pixels."""
+
+    bobs: Floats
+    rod: float
+    largest: float
+
+    @property
+    def bar(self) -> float:
+        return 0.36 * self.largest
+
+
+def bob_room(skeleton: Skeleton) -> float:
+    """The radius in metres of the heaviest bob, if this figure were alone."""
+    return min(_BOB_PER_REACH * skeleton.reach, 0.44 * skeleton.spacing)
+
+
+def sizes_of(figures: Sequence[Figure], camera: Camera, picture: float) -> list[Sizes]:
+    """Bobs' areas follow their masses across the scene. `picture` is its shorter side."""
+    heaviest = max(float(figure.skeleton.bob_masses.max()) for figure in figures) or 1.0
+    sizes = []
+    for figure in figures:
+        largest = min(bob_room(figure.skeleton) * camera.scale, 0.042 * picture)
+        if len(figure.points) > _SOLID_COPIES:
+            largest *= 0.36
+        largest = max(largest, 0.0012 * picture, 0.6)
+        masses = figure.skeleton.bob_masses
+        radii = largest * np.maximum(np.sqrt(masses / heaviest), 0.22) * (masses > 0)
+        rod = max(min(0.135 * largest, 0.0042 * picture), 0.0011 * picture, 0.5)
+        sizes.append(Sizes(radii, rod, largest))
+    return sizes
+
+
+def draw_figures(
+    canvas: Canvas,
+    camera: Camera,
+    theme: Theme,
+    figures: Sequence[Figure],
+    colors: Sequence[Floats],
+    sizes: Sequence[Sizes],
+    picture: float,
+) -> None:
+    """Mounts lie behind everything, then bars, links and bobs, so that no mass is hidden."""
+    painters = [
+        _Painter(canvas, camera, theme, *each) for each in zip(figures, colors, sizes, strict=True)
+    ]
+    pivots = np.unique([painter.points[0, 0] for painter in painters], axis=0)
+    boss = min(max(0.55 * max(size.largest for size in sizes), 0.009 * picture), 0.016 * picture)
+    _draw_mounts(canvas, theme, pivots, boss)
+    for painter in painters:
+        painter.bars()
+    for painter in painters:
+        painter.rods(tinted=len(painters) > 1)
+        painter.springs()
+    canvas.balls(pivots, 0.52 * boss, linear(theme.rod))
+    for painter in sorted(painters, key=lambda painter: -painter.sizes.bobs.max()):
+        painter.bobs()
+
+
+def _draw_mounts(canvas: Canvas, theme: Theme, pivots: Floats, boss: float) -> None:
+    plate, arm = linear(theme.mount), np.array([2.5 * boss, 0])
+    canvas.strokes(pivots - arm, pivots + arm, 0.5 * boss, plate, shine=0.5)
+    canvas.discs(np.concatenate([pivots - arm, pivots + arm]), 0.19 * boss, linear(theme.ground))
+    canvas.strokes(pivots, pivots, 1.1 * boss, plate, shine=0.4)
+    canvas.rings(pivots, 0.82 * boss, 0.1 * boss, linear(theme.ground), 0.7)
+
+
+class _Painter:
+    def __init__(
+        self,
+        canvas: Canvas,
+        camera: Camera,
+        theme: Theme,
+        figure: Figure,
+        colors: Floats,
+        sizes: Sizes,
+    ) -> None:
+        self.canvas, self.theme, self.sizes = canvas, theme, sizes
+        self.skeleton, self.scale = figure.skeleton, camera.scale
+        # The first copy is the one in the hand, so it is drawn last.
+        self.points = camera.to_pixels(figure.points[::-1])
+        self.colors = colors[::-1, None, :]
+        self.copies = len(self.points)
+        self.as_light = self.copies > _SOLID_COPIES
+
+    def bars(self) -> None:
+        if len(self.skeleton.bars):
+            starts, ends = self.points[:, self.skeleton.bars.T].swapaxes(0, 1)
+            self._links(starts, ends, self.sizes.bar, self.colors)
+
+    def rods(self, tinted: bool) -> None:
+        if len(self.skeleton.rods):
+            starts, ends = self.points[:, self.skeleton.rods.T].swapaxes(0, 1)
+            color = linear(self.theme.rod)
+            if tinted or self.copies > 1:
+                color = 0.3 * color + 0.7 * self.colors
+            self._links(starts, ends, self.sizes.rod, color)
+
+    def springs(self) -> None:
+        if not len(self.skeleton.springs):
+            return
+        starts, ends = self.points[:, self.skeleton.springs.T].swapaxes(0, 1)
+        rest = self.skeleton.rest_lengths * self.scale
+        bob = self.sizes.largest
+        leads = np.minimum(1.7 * bob, 0.25 * rest)
+        coils = zigzag.coils_for(len(rest))
+        corners = zigzag.corners(starts, ends, rest, 0.72 * bob, leads, coils)
+        strain = np.linalg.norm(ends - starts, axis=-1) / rest - 1
+        color = zigzag.tint(strain, self.theme)[..., None, :]
+        wire = max(0.62 * self.sizes.rod, 0.5)
+        # Every other stroke is the far side of the coil: dimmer, and drawn first.
+        far = 0.42 * color + 0.58 * linear(self.theme.ground)
+        self._links(corners[..., 2:-2:2, :], corners[..., 3:-1:2, :], wire, far)
+        self._links(corners[..., 1:-1:2, :], corners[..., 2::2, :], wire, color)
+        self._links(corners[..., [0, -2], :], corners[..., [1, -1], :], wire, color)
+
+    def bobs(self) -> None:
+        shown = np.flatnonzero(self.sizes.bobs)
+        centres, radii = self.points[:, shown + 1], self.sizes.bobs[shown]
+        if not len(shown):
+            return
+        if self.as_light:
+            # Joints are sparks; only the tips are solid.
+            self.canvas.discs(centres[:, :-1], 0.3 * radii[:-1], self.colors, 0.85)
+            centres, radii = centres[:, -1:], radii[-1:]
+        crowding = math.sqrt(self.copies * max(1.0, len(radii) / 8))
+        self.canvas.glows(centres, 3.6 * radii, self.colors, 0.75 * self.theme.glow / crowding)
+        self.canvas.balls(centres, radii, self.colors)
+
+    def _links(self, starts: Floats, ends: Floats, radius: float, color: Floats) -> None:
+        if self.as_light:
+            own = self.colors.reshape(self.copies, *[1] * (starts.ndim - 2), 3)
+            self.canvas.beams(starts, ends, radius, own, 2.6 / math.sqrt(self.copies + 10))
+        else:
+            self.canvas.strokes(starts, ends, radius, color, shine=0.8)

@@ -1,0 +1,77 @@
+"""Cells: runs of eight pixels that the rasteriser treats as one SIMD value."""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+
+from sim.native.lanes import Lanes, lanes_reader
+from sim.native.pointers import Pointer
+
+CELL = 8
+_FLOATS = Lanes(types.float32, CELL)
+_WORDS = ir.VectorType(ir.IntType(32), CELL)
+_SHIFTS = (16, 8, 0)  # pixels are 0xAARRGGBB
+
+as_cells = lanes_reader(_FLOATS)
+
+
+def _words(value: int) -> Any:
+    return ir.Constant(_WORDS, [value] * CELL)
+
+
+def _at(builder: Any, pointer: Any) -> Any:
+    return builder.bitcast(pointer, _WORDS.as_pointer())
+
+
+def _centres(_: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return ir.Constant(context.get_value_type(_FLOATS), [i + 0.5 for i in range(CELL)])
+
+    return _FLOATS(), generate
+
+
+def _read(_: Any, source: Any) -> Any:
+    result = types.UniTuple(_FLOATS, 3)
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        words = builder.load(_at(builder, values[0]), align=4)
+        levels = [builder.and_(builder.lshr(words, _words(by)), _words(255)) for by in _SHIFTS]
+        floats = [builder.sitofp(level, context.get_value_type(_FLOATS)) for level in levels]
+        return context.make_tuple(builder, result, floats)
+
+    return result(source), generate
+
+
+def _write(_: Any, target: Any, red: Any, green: Any, blue: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        words = _words(0xFF000000)
+        for level, by in zip(values[1:], _SHIFTS, strict=True):
+            words = builder.or_(words, builder.shl(builder.fptosi(level, _WORDS), _words(by)))
+        builder.store(words, _at(builder, values[0]), align=4)
+        return context.get_dummy_value()
+
+    return types.void(target, _FLOATS, _FLOATS, _FLOATS), generate
+
+
+def _copy(_: Any, source: Any, target: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        words = builder.load(_at(builder, values[0]), align=4)
+        builder.store(words, _at(builder, values[1]), align=4)
+        return context.get_dummy_value()
+
+    return types.void(source, target), generate
+
+
+centres: Callable[[], float] = intrinsic(_centres)
+"""0.5, 1.5, … 7.5: where a cell's pixels lie from its left edge."""
+
+read_cell: Callable[[Pointer], tuple[float, float, float]] = intrinsic(_read)
+"""Red, green and blue, from 0 to 255."""
+
+write_cell: Callable[[Pointer, float, float, float], None] = intrinsic(_write)
+"""Store red, green and blue, rounded down. Each must be in [0, 256)."""
+
+copy_cell: Callable[[Pointer, Pointer], None] = intrinsic(_copy)

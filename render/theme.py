@@ -1,0 +1,83 @@
+"""Colours, from the files in assets/themes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+import assets
+from sim.arrays import Floats
+
+Rgb: TypeAlias = tuple[int, int, int]
+
+# Björn Ottosson's matrices, from Oklab through cone responses to linear sRGB.
+_OKLAB_TO_CONES = np.array(
+    [[1, 0.39633778, 0.21580376], [1, -0.10556135, -0.06385417], [1, -0.08948418, -1.29148555]]
+)
+_CONES_TO_RGB = np.array(
+    [
+        [4.07674166, -3.30771159, 0.23096993],
+        [-1.26843800, 2.60975740, -0.34131940],
+        [-0.00419609, -0.70341861, 1.70761470],
+    ]
+)
+
+
+def rgb(code: str) -> Rgb:
+    red, green, blue = bytes.fromhex(code.removeprefix("#"))
+    return red, green, blue
+
+
+def linear(color: Rgb) -> Floats:
+    """A colour as amounts of light. The rasteriser takes the display's gamma to be 2."""
+    return np.square(np.array(color, np.float64) / 255)
+
+
+def from_oklab(lab: Floats) -> Floats:
+    """Amounts of light for Oklab colours on the last axis."""
+    light: Floats = np.clip((lab @ _OKLAB_TO_CONES.T) ** 3 @ _CONES_TO_RGB.T, 0, 1) ** (2 / 2.2)
+    return light
+
+
+@dataclass(frozen=True, eq=False)
+class Theme:
+    name: str
+    ground: Rgb
+    ground_edge: Rgb
+    panel: Rgb
+    line: Rgb
+    text: Rgb
+    quiet_text: Rgb
+    accent: Rgb
+    rod: Rgb
+    mount: Rgb
+    spring: Rgb
+    tension: Rgb
+    compression: Rgb
+    hot: Rgb
+    glow: float
+    fade_power: float
+    hue_lightness: float
+    palette: Mapping[str, Rgb]
+
+    @classmethod
+    def load(cls, name: str) -> "Theme":
+        values = assets.read("themes", name)
+        values |= {key: rgb(value) for key, value in values.items() if isinstance(value, str)}
+        values["palette"] = {key: rgb(value) for key, value in values["palette"].items()}
+        return cls(name, **values)
+
+    def colors(self, color: str | None, index: int, copies: int) -> Floats:
+        """Linear colours, one for each copy of the scene's pendulum number `index`."""
+        if color == "rainbow" or (color is None and copies > 1):
+            return self._hues(copies)
+        if color is None:
+            color = list(self.palette)[index % len(self.palette)]
+        return np.tile(linear(self.palette.get(color) or rgb(color)), (copies, 1))
+
+    def _hues(self, count: int) -> Floats:
+        """Red through to violet, at one lightness so that no copy stands out."""
+        hues = np.radians(np.linspace(20, 320, count))
+        lightness = np.full(count, self.hue_lightness)
+        return from_oklab(np.stack([lightness, 0.19 * np.cos(hues), 0.19 * np.sin(hues)], axis=-1))

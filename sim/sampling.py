@@ -1,0 +1,74 @@
+"""States at exact times, which need not fall on ticks."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from sim.arrays import Floats
+from sim.model import Model
+from sim.simulation import Simulation
+from sim.stride import coasted
+from sim.tick import TICKS_PER_SECOND
+
+_BATCH_NUMBERS = 200_000
+_BATCH_TICKS = 3000
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """0, `every`, 2·`every`, … and last of all `seconds`."""
+
+    seconds: Fraction
+    every: Fraction
+
+    @property
+    def count(self) -> int:
+        # A last step shorter than a millionth of the others is only a rounded `every`.
+        steps = math.ceil(self.seconds / self.every - Fraction(1, 10**6))
+        return max(steps, 1 if self.seconds else 0) + 1
+
+    def __iter__(self) -> Iterator[Fraction]:
+        yield from (index * self.every for index in range(self.count - 1))
+        yield self.seconds
+
+
+def sample(models: Sequence[Model], schedule: Schedule) -> Iterator[tuple[Floats, list[Floats]]]:
+    """Batches of times, each with every pendulum's states shaped (time, copy, state).
+
+    A time between ticks is reached by a side branch from the tick before it, so the schedule
+    never changes the motion.
+    """
+    simulation = Simulation(models)
+    pendulums = simulation.pendulums
+    end = math.floor(schedule.seconds * TICKS_PER_SECOND)
+    most = max(1, min(1000, _BATCH_NUMBERS // sum(each.states.size for each in pendulums)))
+    paths = [pendulum.states[None] for pendulum in pendulums]
+    batch: list[tuple[float, float, list[Floats]]] = []
+
+    for time in schedule:
+        tick, part = divmod(time.numerator * TICKS_PER_SECOND, time.denominator)
+        while simulation.tick < tick:
+            if simulation.work(min(_BATCH_TICKS, end - simulation.tick)):
+                paths = [pendulum.path for pendulum in pendulums]
+        states = [path[tick - simulation.tick - 1].copy() for path in paths]
+        batch.append((float(time), part / (time.denominator * TICKS_PER_SECOND), states))
+        if len(batch) == most or time == schedule.seconds:
+            times, rests, rows = zip(*batch, strict=True)
+            by_pendulum = zip(models, zip(*rows, strict=True), strict=True)
+            yield (
+                np.array(times),
+                [_onward(model, np.array(own), np.array(rests)) for model, own in by_pendulum],
+            )
+            batch = []
+
+
+def _onward(model: Model, states: Floats, rests: Floats) -> Floats:
+    late = rests > 0
+    if late.any():
+        flat = states[late].reshape(-1, states.shape[-1])
+        spans = np.repeat(rests[late], states.shape[1])
+        states[late] = coasted(model, flat, spans).reshape(-1, *states.shape[1:])
+    return states
