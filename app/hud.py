@@ -6,11 +6,11 @@ from fractions import Fraction
 import pygame
 
 from app import readings
-from app.framing import Room
 from app.playback import Playback
 from app.stage import Stage
 from assets.catalogue import Catalogue
 from render.boxes import draw_tag
+from render.camera import Room
 from render.canvas import Canvas
 from render.hud import HudLayout, LegendRow, Reading, Tag
 from render.theme import Theme
@@ -49,7 +49,7 @@ class Hud:
         content = (area, title, caption, len(self._readings), len(self._legend))
         if content != self._laid_out_for:
             self._layout, self._laid_out_for = HudLayout(*content), content
-        return Room(pygame.FRect(area), self._layout.clear)
+        return self._layout.room
 
     def add_marks(self, canvas: Canvas) -> None:
         self._layout.draw_swatches(canvas, self._legend, first=len(self._readings))

@@ -5,7 +5,7 @@ import pygame
 import assets
 from app import bindings
 from app.bindings import Action
-from app.framing import Framing, Room
+from app.framing import Framing
 from app.gallery import Gallery
 from app.hud import Hud
 from app.playback import LONGEST_FRAME, Playback
@@ -13,6 +13,7 @@ from app.playlist import Playlist
 from app.pointer import Pointer
 from app.stage import Stage
 from assets.catalogue import Catalogue
+from render.camera import Room
 from render.canvas import Canvas
 from render.help_panel import HelpPanel
 from render.theme import Theme

@@ -108,15 +108,15 @@ class Stage:
         pendulum = self.simulation.pendulums[spot.pendulum]
         return spot.grip.of(pendulum.model.motion(pendulum.states[spot.copy]))
 
-    def bounds(self) -> Bounds:
-        """All that the pendulums can reach with the energy they have, and some elbow room."""
-        boxes = []
+    def outline(self) -> Floats:
+        """Points around all that the pendulums have the energy to reach, with some elbow room."""
+        outlines = []
         for pendulum, shown in zip(self.simulation.pendulums, self.shown, strict=True):
             model = pendulum.model
             least = model.pivot + model.skeleton.reach * np.array([[-0.6, -1], [0.6, 0.12]])
             box = model.envelope(pendulum.states[shown]) | Bounds.around(least)
-            boxes.append(box.padded(1.3 * bob_room(model.skeleton)))
-        return Bounds.union(boxes)
+            outlines.append(box.padded(1.3 * bob_room(model.skeleton)).rounded(model.pivot))
+        return np.concatenate(outlines)
 
     def colors(self, theme: Theme) -> list[Floats]:
         if not self._colors or self._colors[0] is not theme:

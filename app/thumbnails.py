@@ -2,6 +2,7 @@
 
 import time
 
+import numpy as np
 import pygame
 
 from app.stage import Stage
@@ -9,11 +10,12 @@ from render.camera import Camera
 from render.canvas import Canvas, new_surface
 from render.theme import Theme
 from scenes.scene import Scene
+from sim.figure import Bounds
 from sim.stride import NonFiniteError
 
-_TICKS = 2570
-"""About 8.6 s: long enough for trails to grow and for copies to part."""
-_PATIENCE = 0.4
+_SECONDS = 8.4
+"""Long enough for trails to grow."""
+_PATIENCE = 0.6
 """Seconds of work, after which a costly scene is pictured as far as it has got."""
 
 
@@ -46,11 +48,11 @@ class Thumbnails:
             self._running, self._spent = (index, Stage(self._scenes[index])), 0.0
         stage, began = self._running[1], time.perf_counter()
         try:
-            stage.work(min(_TICKS - stage.simulation.tick, 10 + stage.simulation.tick, 100))
+            stage.work(min(10 + stage.simulation.tick, 100))
         except NonFiniteError:
             self._spent = _PATIENCE
         self._spent += time.perf_counter() - began
-        if stage.simulation.tick < _TICKS and self._spent < _PATIENCE:
+        if self._spent < _PATIENCE and not _is_ready(stage):
             return None
         self._running = None
         return stage
@@ -58,6 +60,22 @@ class Thumbnails:
     def _picture(self, stage: Stage, size: tuple[int, int], theme: Theme) -> pygame.Surface:
         image = new_surface(size)
         area = image.get_frect().inflate(-0.1 * min(size), -0.1 * min(size))
-        stage.draw(self._canvas, Camera.fitting(stage.bounds(), area), theme, 1.6 * min(size))
+        stage.draw(
+            self._canvas,
+            Camera.fitting(Bounds.around(stage.outline()), area),
+            theme,
+            1.6 * min(size),
+        )
         self._canvas.finish(image, theme)
         return image
+
+
+def _is_ready(stage: Stage) -> bool:
+    """Copies are given more time, until they have parted."""
+    if stage.simulation.time < _SECONDS:
+        return False
+    return stage.simulation.time > 4 * _SECONDS or all(
+        len(figure.points) == 1
+        or np.ptp(figure.points[:, -1], axis=0).max() > 0.7 * figure.skeleton.reach
+        for figure in stage.figures()
+    )

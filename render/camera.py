@@ -46,3 +46,32 @@ class Camera:
             self.y + fraction * (goal.y - self.y),
             self.scale + fraction * (goal.scale - self.scale),
         )
+
+
+@dataclass(frozen=True)
+class Room:
+    """The part of a picture that a scene may use."""
+
+    whole: pygame.FRect
+    inner: pygame.FRect
+    """The same, less its margins."""
+    taken: tuple[pygame.FRect, ...]
+    """Corners that hold words."""
+    clear: tuple[pygame.FRect, ...]
+    """Rectangles that avoid those corners."""
+
+    def fit(self, outline: Floats) -> Camera:
+        """Centre `outline` as large as clears the words, unless it is much larger off centre."""
+        bounds = Bounds.around(outline)
+        aside = max((Camera.fitting(bounds, area) for area in self.clear), key=lambda c: c.scale)
+        centred = Camera.fitting(bounds, self.inner)
+        middle = centred.to_metres(self.inner.center)
+        while centred.scale > 0.86 * aside.scale:
+            x, y = centred.to_pixels(outline).T
+            if not any(
+                ((x < block.right) & (y > block.top) & (y < block.bottom)).any()
+                for block in self.taken
+            ):
+                return centred
+            centred = Camera.looking_at(middle, 0.98 * centred.scale, self.inner)
+        return aside

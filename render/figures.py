@@ -43,7 +43,7 @@ def sizes_of(figures: Sequence[Figure], camera: Camera, picture: float) -> list[
     for figure in figures:
         largest = min(bob_room(figure.skeleton) * camera.scale, 0.042 * picture)
         if len(figure.points) > _SOLID_COPIES:
-            largest *= 0.36
+            largest *= 0.45
         largest = max(largest, 0.0012 * picture, 0.6)
         masses = figure.skeleton.bob_masses
         radii = largest * np.maximum(np.sqrt(masses / heaviest), 0.22) * (masses > 0)
@@ -65,7 +65,7 @@ def draw_figures(
     painters = [
         _Painter(canvas, camera, theme, *each) for each in zip(figures, colors, sizes, strict=True)
     ]
-    pivots = np.unique([painter.points[0, 0] for painter in painters], axis=0)
+    pivots = np.array(list({tuple(painter.points[0, 0]): None for painter in painters}))
     boss = min(max(0.55 * max(size.largest for size in sizes), 0.009 * picture), 0.016 * picture)
     _draw_mounts(canvas, theme, pivots, boss)
     for painter in painters:

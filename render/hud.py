@@ -7,6 +7,7 @@ import numpy as np
 import pygame
 
 from render import text
+from render.camera import Room
 from render.canvas import Canvas
 from render.theme import Theme
 from sim.arrays import Floats, Point
@@ -63,9 +64,12 @@ class HudLayout:
         self.width = width = min(column, round(520 * unit)) if wide else area.width - 2 * margin
         # A tiny window keeps its room for the pendulum.
         roomy = area.height >= 300 and width >= 150
-        self.title = text.wrap(title, self.title_size, width, 3 if wide else 2)
+        snug = self.title_size * width // max(text.width_of(title, self.title_size) + 4, 1)
+        if snug >= 0.78 * self.title_size:  # slightly smaller type beats a second line
+            self.title_size = text.points(min(snug, self.title_size))
+        self.title = text.balanced(title, self.title_size, width, 3 if wide else 2)
         self.caption = (
-            text.wrap(caption, self.caption_size, width, 8 if wide else 4) if roomy else ()
+            text.balanced(caption, self.caption_size, width, 8 if wide else 4) if roomy else ()
         )
         self.caption_top = (
             area.top + 0.8 * margin + len(self.title) * 1.16 * self.title_size + 12 * unit
@@ -81,14 +85,19 @@ class HudLayout:
         self.cells = [cell.move(area.left + margin, cells_top) for cell in cells]
 
         inner = pygame.FRect(area).inflate(-margin, -margin)
-        floor = area.bottom - self.footer
-        top, side = heading_bottom + margin / 3, area.left + margin + width
-        between = pygame.FRect(inner.left, top, inner.width, min(cells_top, floor) - top)
-        beside = pygame.FRect(side, inner.top, inner.right - side, floor - inner.top)
-        centred = pygame.FRect(
-            side, beside.top, area.right - side - (side - area.left), beside.height
-        )
-        self.clear = (centred, between, beside) if wide else (between,)
+        inner.height = area.bottom - self.footer - inner.top
+        top = heading_bottom + margin / 3
+        between = pygame.FRect(inner.left, top, inner.width, min(cells_top, inner.bottom) - top)
+        widths = [text.width_of(line, self.title_size) for line in self.title]
+        widths += [text.width_of(line, self.caption_size) for line in self.caption]
+        taken = [
+            pygame.FRect(area.topleft, (1.3 * margin + max(widths, default=0), top - area.top))
+        ]
+        if self.cells:
+            right = max(cell.right for cell in self.cells) - area.left
+            taken.append(pygame.FRect(area.left, cells_top, right, area.bottom - cells_top))
+        beside = inner.clip(inner.move(max(block.right for block in taken) - inner.left, 0))
+        self.room = Room(pygame.FRect(area), inner, tuple(taken), (between, beside))
         self.status_corner = (area.right - margin, area.top + margin if wide else top)
 
     def draw_swatches(self, canvas: Canvas, legend: Sequence[LegendRow], first: int) -> None:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from render.pixels import CELL, as_cells, centres
 from sim.native.jit import inlined
-from sim.native.pointers import Pointer, after
+from sim.native.pointers import Pointer, after, pointer_to
 
 Marks: TypeAlias = NDArray[np.float32]
 
@@ -28,6 +28,7 @@ FIELDS = 17
 LIGHT, PAINT, PLANES = 0, 4, 8
 """Each cell has the sums of light (r, g, b, weight), then premultiplied paint (r, g, b, alpha)."""
 
+BAND_ROWS = 12
 HALO_REACH = 4.5
 """In ribbon radii."""
 
@@ -57,24 +58,47 @@ def rows_of(mark: Pointer, top: int, bottom: int) -> tuple[int, int]:
     return int(max(first, top)), int(min(last, bottom))
 
 
+class _Sweep(NamedTuple):
+    """Where a mark lies in the row y below its start: within `half` of x + slope·y."""
+
+    x: float
+    slope: float
+    half: float
+    left: float
+    right: float
+
+
 @inlined
-def _columns_of(mark: Pointer, row: int, per_row: float, band: Band) -> tuple[int, int]:
-    """The cells of a row that a mark may touch. `per_row` is 1/(Y1 − Y0)."""
-    below, extent, run = row + 0.5 - mark[Y0], mark[EXTENT], mark[X1] - mark[X0]
-    one, other = unit((below - extent) * per_row) * run, unit((below + extent) * per_row) * run
-    left = mark[X0] + min(one, other) - extent + 0.5
-    right = mark[X0] + max(one, other) + extent - 0.5
-    width = band.columns * CELL
-    if not (left < width and right > 0):
+def _sweep_of(mark: Pointer, band: Band) -> _Sweep:
+    slope = (mark[X1] - mark[X0]) / (mark[Y1] - mark[Y0] + 1e-9)
+    extent = mark[EXTENT] + 0.0
+    half = extent * math.sqrt(1 + slope * slope) if mark[X0] != mark[X1] else extent
+    left = max(min(mark[X0], mark[X1]) - extent + 0.5, 0.0)
+    right = min(max(mark[X0], mark[X1]) + extent - 0.5, band.columns * CELL - 1.0)
+    return _Sweep(mark[X0] + 0.0, slope, half - 0.5, left, right)
+
+
+@inlined
+def _columns_of(sweep: _Sweep, y: float) -> tuple[int, int]:
+    middle = sweep.x + sweep.slope * y
+    left, right = middle - sweep.half, middle + sweep.half
+    left = left if left > sweep.left else sweep.left
+    right = right if right < sweep.right else sweep.right
+    if not left <= right:
         return 0, 0
-    return int(max(left, 0.0)) // CELL, int(min(right, width - 1.0)) // CELL + 1
+    return int(left) // CELL, int(right) // CELL + 1
+
+
+@inlined
+def cell_at(band: Band, row: int, column: int) -> Pointer:
+    """Columns are stored whole: rows a multiple of 4 KiB apart would fight over the cache."""
+    return after(as_cells(band.cells), (column * BAND_ROWS + row - band.top) * PLANES)
 
 
 @inlined
 def _touch(band: Band, row: int, column: int) -> Pointer:
-    index = (row - band.top) * band.columns + column
-    band.touched[np.uintp(index)] = 1
-    return after(as_cells(band.cells), index * PLANES)
+    pointer_to(band.touched)[(row - band.top) * band.columns + column] = 1
+    return cell_at(band, row, column)
 
 
 @inlined
@@ -102,16 +126,16 @@ def _edge(distance: float, radius: float) -> float:
 
 
 @inlined
-def _line(mark: Pointer) -> tuple[float, float, float, float]:
-    """The unit direction, the length, and 1/(Y1 − Y0)."""
+def _line(mark: Pointer) -> tuple[float, float, float]:
+    """The unit direction, and the length."""
     run, rise = mark[X1] - mark[X0] + 1e-9, mark[Y1] - mark[Y0] + 1e-9
     length = math.sqrt(run * run + rise * rise)
-    return run / length, rise / length, length, 1 / rise
+    return run / length, rise / length, length
 
 
 @inlined
 def _ribbon(mark: Pointer, band: Band) -> None:
-    ux, uy, length, per_row = _line(mark)
+    (ux, uy, length), sweep = _line(mark), _sweep_of(mark, band)
     color, radius, halo = (mark[RED], mark[GREEN], mark[BLUE]), mark[RADIUS], mark[DETAIL]
     strength, slope = mark[STRENGTH], (mark[END_STRENGTH] - mark[STRENGTH]) / length
     cut0_x, cut0_y, cut1_x, cut1_y = mark[CUT0_X], mark[CUT0_Y], mark[CUT1_X], mark[CUT1_Y]
@@ -120,9 +144,9 @@ def _ribbon(mark: Pointer, band: Band) -> None:
     first, last = rows_of(mark, band.top, band.bottom)
     for row in range(first, last):
         y = row + 0.5 - mark[Y0]
-        left, right = _columns_of(mark, row, per_row, band)
+        left, right = _columns_of(sweep, y)
         for column in range(left, right):
-            x = centres() + (column * CELL - mark[X0])
+            x = centres() + (column * CELL - sweep.x)
             begun = unit(x * cut0_x + (y * cut0_y + 0.5))
             ended = unit(x * cut1_x + (y * cut1_y + far_cut))
             distance = abs(x * uy - y * ux)
@@ -137,15 +161,15 @@ def _ribbon(mark: Pointer, band: Band) -> None:
 
 @inlined
 def _stroke(mark: Pointer, band: Band) -> None:
-    ux, uy, length, per_row = _line(mark)
+    (ux, uy, length), sweep = _line(mark), _sweep_of(mark, band)
     color, radius, shine = (mark[RED], mark[GREEN], mark[BLUE]), mark[RADIUS], mark[DETAIL]
     per_radius = 1 / (radius + 0.5)
     first, last = rows_of(mark, band.top, band.bottom)
     for row in range(first, last):
         y = row + 0.5 - mark[Y0]
-        left, right = _columns_of(mark, row, per_row, band)
+        left, right = _columns_of(sweep, y)
         for column in range(left, right):
-            x = centres() + (column * CELL - mark[X0])
+            x = centres() + (column * CELL - sweep.x)
             along = min(max(x * ux + y * uy, 0.0), length)
             off_x, off_y = x - along * ux, y - along * uy
             distance = math.sqrt(off_x * off_x + off_y * off_y)
@@ -162,7 +186,7 @@ def _ball_shading(x: float, y: float) -> tuple[float, float]:
     z = math.sqrt(max(1.0 - x * x - y * y, 0.0))
     diffuse = unit(0.42 + 0.58 * (-0.45 * x - 0.6 * y + 0.66 * z))
     rim = (1.0 - z) * (1.0 - z) * unit(0.5 * x + 0.7 * y)
-    gloss = unit(-0.27 * x - 0.36 * y + 0.893 * z)
+    gloss = max(-0.27 * x - 0.36 * y + 0.893 * z, 0.3)  # lower would underflow, which is slow
     for _ in range(3):
         gloss *= gloss
     sheen = gloss * gloss
@@ -174,7 +198,7 @@ def _round(mark: Pointer, band: Band) -> None:
     color, radius, strength = (mark[RED], mark[GREEN], mark[BLUE]), mark[RADIUS], mark[STRENGTH]
     per_radius, kind = 1 / radius, mark[KIND]
     first, last = rows_of(mark, band.top, band.bottom)
-    left, right = _columns_of(mark, first, 0.0, band)
+    left, right = _columns_of(_sweep_of(mark, band), 0.0)
     for row in range(first, last):
         y = row + 0.5 - mark[Y0]
         for column in range(left, right):

@@ -9,16 +9,27 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from render.marks import LIGHT, PAINT, PLANES, Band, Marks, draw_mark, rows_of, unit
+from render.marks import (
+    BAND_ROWS,
+    LIGHT,
+    PAINT,
+    PLANES,
+    Band,
+    Marks,
+    cell_at,
+    draw_mark,
+    rows_of,
+    unit,
+)
 from render.pixels import CELL, as_cells, centres, copy_cell, read_cell, write_cell
 from render.theme import Theme, linear
 from sim.arrays import Floats, Ints, aligned_zeros
 from sim.native.jit import inlined, kernel
 from sim.native.pointers import Pointer, after, pointer_to
+from sim.native.team import WORKERS, claim, together
 
 Pixels: TypeAlias = NDArray[np.uint32]
 
-BAND_ROWS = 12
 _HALF_HOT = 14.0
 """The weight of light at which its colour is halfway to the theme's hot colour."""
 
@@ -38,8 +49,11 @@ class Raster:
         self._backdrop = np.empty((height, columns * CELL), np.uint32)
         colors = np.array([theme.ground, theme.ground_edge], np.float64)
         _vignette(self._backdrop, width, colors, _GRAIN)
-        self._cells = aligned_zeros((BAND_ROWS * columns * PLANES * CELL,), np.float32)
-        self._touched = np.zeros(BAND_ROWS * columns, np.uint8)
+        self._workers = min(WORKERS, 1 + width * height // 300_000)
+        self._cells = aligned_zeros(
+            (self._workers, BAND_ROWS * columns * PLANES * CELL), np.float32
+        )
+        self._touched = np.zeros((self._workers, BAND_ROWS * columns), np.uint8)
         self._hot = linear(theme.hot)
 
     def draw(self, marks: Marks, target: Pixels) -> None:
@@ -48,11 +62,30 @@ class Raster:
         starts = np.zeros(-(-height // BAND_ROWS) + 2, np.int64)
         order = np.empty(_count_by_band(marks, height, starts), np.int64)
         _sort_by_band(marks, height, starts, order)
-        spare = np.empty(CELL, np.uint32)
-        _draw_bands(
-            marks, starts, order, self._cells, self._touched,
-            self._backdrop, self._hot, _GRAIN, spare, width, target,
-        )  # fmt: skip
+        next_band = np.zeros(1, np.int64)
+
+        def job(worker: int) -> None:
+            cells, touched, spare = (
+                self._cells[worker],
+                self._touched[worker],
+                np.empty(CELL, np.uint32),
+            )
+            _draw_bands(
+                next_band,
+                marks,
+                starts,
+                order,
+                cells,
+                touched,
+                spare,
+                self._backdrop,
+                self._hot,
+                _GRAIN,
+                width,
+                target,
+            )
+
+        together(job, self._workers)
 
 
 @inlined
@@ -133,20 +166,24 @@ def _blend(cell: Pointer, ground: Pointer, hot: Floats, noise: float, out: Point
 
 @kernel
 def _draw_bands(
+    next_band: Ints,
     marks: Marks,
     starts: Ints,
     order: Ints,
     cells: Marks,
     touched: NDArray[np.uint8],
+    spare: Pixels,
     backdrop: Pixels,
     hot: Floats,
     grain: Marks,
-    spare: Pixels,
     width: int,
     target: Pixels,
 ) -> None:
     height, columns, whole = len(backdrop), backdrop.shape[1] // CELL, width // CELL
-    for number in range(len(starts) - 2):
+    while True:
+        number = claim(next_band)
+        if number >= len(starts) - 2:
+            return
         top = number * BAND_ROWS
         band = Band(top, min(top + BAND_ROWS, height), columns, cells, touched)
         for place in range(starts[number], starts[number + 1]):
@@ -161,7 +198,7 @@ def _draw_bands(
                 out = after(target_row, column * CELL) if column < whole else pointer_to(spare)
                 if flags[column]:
                     flags[column] = 0
-                    cell = after(as_cells(cells), ((row - top) * columns + column) * PLANES)
+                    cell = cell_at(band, row, column)
                     _blend(cell, ground, hot, _grain(grain, row, column), out)
                 else:
                     copy_cell(ground, out)

@@ -61,6 +61,17 @@ def wrap(text: str, size: int, width: int, most_lines: int = 99) -> tuple[str, .
     return tuple(lines)
 
 
+def balanced(text: str, size: int, width: int, most_lines: int) -> tuple[str, ...]:
+    """As `wrap`, but with lines of similar length, so that no word is left alone on the last."""
+    lines = wrap(text, size, width, most_lines)
+    for percent in range(95, 50, -5):
+        narrower = wrap(text, size, width * percent // 100, most_lines)
+        if len(narrower) > len(lines) or " ".join(narrower) != text:
+            break
+        lines = narrower
+    return lines
+
+
 def _longest_fit(text: str, size: int, width: int) -> int:
     low, high = 1, len(text)
     while low < high:

@@ -6,6 +6,9 @@ would give mass i relative to the one above. The pivot has w = 0. Along and acro
 
     −wᵢ₋₁cᵢTᵢ₋₁ + (wᵢ₋₁ + wᵢ)Tᵢ − wᵢcᵢ₊₁Tᵢ₊₁ = Lᵢθ̇ᵢ² + aᵢ·eᵢ
     Lᵢθ̈ᵢ = wᵢsᵢ₊₁Tᵢ₊₁ − wᵢ₋₁sᵢTᵢ₋₁ + aᵢ·(cos θᵢ, sin θᵢ)
+
+Friction b in the joint between two links resists their relative turning with b·(θ̇ᵢ₊₁ − θ̇ᵢ). A
+massless link hands its torque on as opposite forces at its ends, counted as outside ones.
 """
 
 import math
@@ -21,6 +24,11 @@ from sim.hinged import HingedModel, snapped
 from sim.linkage import Linkage
 from sim.native.pointers import Pointer, after
 from sim.native.trig import sincos
+from sim.parameter import Fault, Parameter
+
+FRICTION = Parameter(
+    "friction", "Viscous torque in the joints between links, as in a rope", "N·m·s", 0, 1e6, 0
+)
 
 
 def accelerate(
@@ -46,10 +54,27 @@ def accelerate(
         across[i] = 0.0
     along[0] += gravity_x * sine[0] - gravity_y * cosine[0]
     across[0] = gravity_x * cosine[0] + gravity_y * sine[0]
-    if pushed:
+    friction = constants[3 * n]
+    if pushed or friction:
+        force_x, force_y = after(scratch, 5 * n), after(scratch, 6 * n)
+        torque_above = 0.0
+        for i in range(n):
+            slip = state[n + min(i + 1, n - 1)] - state[n + i]
+            out[n] -= friction * slip * slip
+            end_force = (friction * slip - torque_above) * inverse_length[i]
+            force_x[i], force_y[i] = end_force * cosine[i], end_force * sine[i]
+            torque_above = friction * slip
         above_x = above_y = 0.0
         for i in range(n):
-            own_x, own_y = w[i] * forces[2 * i], w[i] * forces[2 * i + 1]
+            own_x, own_y = force_x[i], force_y[i]
+            if i < n - 1:
+                own_x -= force_x[i + 1]
+                own_y -= force_y[i + 1]
+            if pushed:
+                own_x += forces[2 * i]
+                own_y += forces[2 * i + 1]
+            own_x *= w[i]
+            own_y *= w[i]
             along[i] += (own_x - above_x) * sine[i] - (own_y - above_y) * cosine[i]
             across[i] += (own_x - above_x) * cosine[i] + (own_y - above_y) * sine[i]
             above_x, above_y = own_x, own_y
@@ -94,7 +119,7 @@ def locate(n: int, length: Pointer, state: Pointer, motion: Pointer) -> None:
 class Chain(HingedModel):
     name = "chain"
     summary = "Point masses joined by massless rods."
-    parameters = (keys.LINKS, keys.LENGTH, keys.MASS, keys.ANGLE, keys.ANGULAR_VELOCITY)
+    parameters = (keys.LINKS, keys.LENGTH, keys.MASS, keys.ANGLE, keys.ANGULAR_VELOCITY, FRICTION)
 
     @cached_property
     def linkage(self) -> Linkage:
@@ -115,8 +140,17 @@ class Chain(HingedModel):
     @cached_property
     def equations(self) -> Equations:
         lengths = self.linkage.lengths
-        constants = np.concatenate([lengths, 1 / self.linkage.hefts, 1 / lengths])
+        constants = np.concatenate(
+            [lengths, 1 / self.linkage.hefts, 1 / lengths, [self.number("friction")]]
+        )
         return Equations(accelerate, locate, self.links, constants, self.scales(), self.links)
+
+    def conflicts(self) -> list[Fault]:
+        faults = super().conflicts()
+        most = 1e5 * self.linkage.hefts.min() * self.linkage.lengths.min() ** 2
+        if self.number("friction") > most:
+            faults.append(Fault("friction", f"would lock links this light; use at most {most:.3g}"))
+        return faults
 
     def angles(self, states: Floats) -> Floats:
         return states[..., : self.links]

@@ -4,7 +4,7 @@ Every tick first tries one whole step, so the substeps depend on the state alone
 broken off after any substep and taken up again without changing a bit, which keeps the window
 responsive when one tick costs more than a frame.
 
-A row is a state followed by the ledger: the work done by hands, then by damping.
+A row is a state followed by the ledger: the work done by damping and friction, then by hands.
 """
 
 import math
@@ -81,6 +81,8 @@ def _slope(
             hand_power += push(hands[i], tick, time, n, motion, forces)
 
     out = after(slope, half)
+    slope[2 * half] = -system.damping * twice_kinetic
+    slope[2 * half + 1] = hand_power
     call(
         system.accelerate,
         (n, constants, 0.0, -system.gravity, row, len(hands), forces, out, scratch),
@@ -89,8 +91,6 @@ def _slope(
     for i in range(half):
         slope[i] = row[half + i]
         out[i] -= system.damping * row[half + i]
-    slope[2 * half] = hand_power
-    slope[2 * half + 1] = -system.damping * twice_kinetic
 
 
 @inlined

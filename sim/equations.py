@@ -6,7 +6,8 @@ A state is the model's coordinates followed by their rates. `count` is its numbe
     accelerate(count, constants, gravity_x, gravity_y, state, pushed, forces, out, scratch)
 
 writes the second derivative of each coordinate, without damping. If `pushed`, `forces` holds an
-outside force (x, y) for each mass.
+outside force (x, y) for each mass. A model with friction of its own adds that friction's power
+to the number that follows the last derivative.
 
     locate(count, constants, state, motion)
 
@@ -15,6 +16,7 @@ writes every mass's x, then every y, vx and vy, relative to the pivot.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numba import types
@@ -42,11 +44,11 @@ class Equations:
     angle_count: int
     """How many of the leading coordinates are angles, to be kept wrapped."""
 
-    @property
+    @cached_property
     def accelerate_address(self) -> int:
         return address_of(self.accelerate, _ACCELERATE)
 
-    @property
+    @cached_property
     def locate_address(self) -> int:
         return address_of(self.locate, _LOCATE)
 
@@ -59,7 +61,7 @@ class Equations:
 
     def accelerations(self, state: Floats, gravity: tuple[float, float], forces: Floats) -> Floats:
         """The coordinates' second derivatives, with `forces` shaped (mass, 2)."""
-        out = np.empty(len(state) // 2)
+        out = np.zeros(len(state) // 2 + 1)
         _accelerate_one(
             self.accelerate_address,
             self.count,
@@ -70,7 +72,7 @@ class Equations:
             out,
             np.empty(SCRATCH_PER_MASS * self.count),
         )
-        return out
+        return out[:-1]
 
 
 @kernel

@@ -1,13 +1,12 @@
 """What a pendulum looks like, in metres: all that drawing and picking know about it."""
 
-import functools
-import operator
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from sim.arrays import Floats, Ints
+from sim.arrays import Floats, Ints, direction
+
+_CIRCLE = direction(np.linspace(0, 2 * np.pi, 96, endpoint=False))
 
 
 def _no_pairs() -> Ints:
@@ -86,10 +85,6 @@ class Bounds:
         flat = points.reshape(-1, 2)
         return cls(*flat.min(axis=0).tolist(), *flat.max(axis=0).tolist())
 
-    @classmethod
-    def union(cls, boxes: Iterable["Bounds"]) -> "Bounds":
-        return functools.reduce(operator.or_, boxes)
-
     @property
     def width(self) -> float:
         return self.right - self.left
@@ -110,6 +105,13 @@ class Bounds:
         return Bounds(
             self.left - margin, self.bottom - margin, self.right + margin, self.top + margin
         )
+
+    def rounded(self, centre: Floats) -> Floats:
+        """Points on the edge of what the box shares with a disc that reaches its farthest side."""
+        low, high = np.array([self.left, self.bottom]), np.array([self.right, self.top])
+        radius = max(*(centre - low), *(high - centre))
+        points: Floats = np.clip(centre + radius * _CIRCLE, low, high)
+        return points
 
     def contains(self, other: "Bounds") -> bool:
         return self | other == self

@@ -23,11 +23,11 @@ class Pendulum:
     @property
     def hand_work(self) -> Floats:
         """Joules put into each copy by hands since its states were last set."""
-        return self._rows[:, -2]
+        return self._rows[:, -1]
 
     @property
     def damping_work(self) -> Floats:
-        return self._rows[:, -1]
+        return self._rows[:, -2]
 
     def set_states(self, states: Floats) -> None:
         """Jump to `states` and open fresh accounts."""
