@@ -18,8 +18,8 @@ from sim.tick import TICKS_PER_SECOND
 SNAP = math.radians(5)
 _CLICK_PIXELS = 3
 """A press that moves less than this changes nothing."""
-_GLIDE_SECONDS = 1 / 30
-"""The hand trails the pointer by this much, which irons out the uneven beat of pointer events."""
+_GLIDE_SECONDS = 0.04
+"""The hand takes this long to reach the pointer, which irons out the uneven beat of its events."""
 _hand_numbers = itertools.count()
 
 

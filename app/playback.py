@@ -20,7 +20,7 @@ class Playback:
         self.paused = paused
         self.speed = 1.0
         self.seconds_played = 0.0
-        self._clock = clock
+        self.clock = clock
         self.begin_scene()
 
     def begin_scene(self) -> None:
@@ -64,12 +64,12 @@ class Playback:
             self._is_slow = self._kept_up < (0.97 if self._is_slow else 0.9)
 
     def _work(self, stage: Stage) -> None:
-        now = self._clock()
+        now = self.clock()
         deadline = now + _BUDGET
         while self._owed > 1e-9 and now < deadline:
             affordable = max(1, int(_BUDGET / self._tick_cost))
             gained = stage.work(min(math.ceil(self._owed - 1e-9), affordable))
-            began, now = now, self._clock()
+            began, now = now, self.clock()
             self._stride_cost += now - began
             if gained:
                 self._owed -= gained

@@ -51,6 +51,10 @@ class Player:
     def pointing(self) -> bool:
         return not self.gallery.is_open and self.pointer.is_on_something
 
+    @property
+    def scene_area(self) -> pygame.Rect:
+        return self._help_panel().rest if self.helping else pygame.Rect((0, 0), self.size)
+
     def covers(self, pixel: Point) -> bool:
         """Whether a panel lies over `pixel`."""
         return self.helping and self._help_panel().area.collidepoint(pixel)
@@ -89,6 +93,7 @@ class Player:
             case Action.RESET:
                 playback.speed, playback.paused = 1.0, self._starts_paused
                 stage.show_trails, self.helping = True, False
+                self.hud.show_hint(True)
                 self.show(self.playlist.index)
             case Action.TRAILS:
                 stage.show_trails = not stage.show_trails
@@ -148,8 +153,7 @@ class Player:
         self._failed_at: int | None = None
 
     def _room(self, elapsed: float) -> Room:
-        area = self._help_panel().rest if self.helping else pygame.Rect((0, 0), self.size)
-        return self.hud.update(elapsed, self.stage, self.theme, area)
+        return self.hud.update(elapsed, self.stage, self.theme, self.scene_area)
 
     def _help_panel(self) -> HelpPanel:
         if not self._help or (self._help.window, self._help.theme) != (self.size, self.theme):

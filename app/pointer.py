@@ -19,7 +19,7 @@ from render.theme import Theme, linear
 from sim.arrays import Floats, Point, as_point
 from sim.figure import Figure, Grip
 
-_HANDLE_GAP, _HANDLE_REACH = 44, 26
+_HANDLE_GAP, _HANDLE_REACH = 56, 26
 """In units: from a bob's edge to its velocity handle, and how near a press must be to that."""
 
 
@@ -189,11 +189,11 @@ class Pointer:
     ) -> list[Tag]:
         mass, handle, speed = self._arrow(sizes)
         cues.draw_handle(canvas, theme, handle, self._unit, active)
-        if speed <= 1e-9:
-            return []
         heading = (handle - mass) / np.linalg.norm(handle - mass)
-        tail = mass + heading * (self._slack(sizes) - (_HANDLE_GAP - 4) * self._unit)
+        tail = mass + heading * (self._slack(sizes) - (_HANDLE_GAP - 8) * self._unit)
         tip = handle - heading * 16 * self._unit
         cues.draw_arrow(canvas, linear(theme.text), tail, tip, self._unit)
+        if speed <= 1e-9:
+            return []
         place = handle + heading * np.array([95, 48]) * self._unit
         return [Tag(words("unit.speed", value=f"{speed:.3g}"), as_point(place))]

@@ -1,6 +1,7 @@
 """Pictures of scenes in mid-swing, made a few milliseconds at a time."""
 
 import time
+from collections import defaultdict
 
 import numpy as np
 import pygame
@@ -15,7 +16,7 @@ from sim.stride import NonFiniteError
 
 _SECONDS = 8.4
 """Long enough for trails to grow."""
-_PATIENCE = 0.6
+_PATIENCE = 1.5
 """Seconds of work, after which a costly scene is pictured as far as it has got."""
 
 
@@ -25,37 +26,32 @@ class Thumbnails:
         self._canvas = Canvas()
         self._style: tuple[tuple[int, int], Theme] | None = None
         self._images: dict[int, pygame.Surface] = {}
-        self._running: tuple[int, Stage] | None = None
-        self._spent = 0.0
+        self._stages: dict[int, Stage] = {}
+        self._spent: defaultdict[int, float] = defaultdict(float)
 
     def get(self, index: int) -> pygame.Surface | None:
         return self._images.get(index)
 
     def work(self, wanted: list[int], size: tuple[int, int], theme: Theme, seconds: float) -> None:
+        """Scenes take turns, so that a costly one does not hold up the others."""
         if self._style != (size, theme):
             self._style, self._images = (size, theme), {}
-        deadline = time.perf_counter() + seconds
-        for index in wanted:
-            while index not in self._images:
-                if time.perf_counter() > deadline:
-                    return
-                if stage := self._rehearse(index):
-                    self._images[index] = self._picture(stage, size, theme)
-
-    def _rehearse(self, index: int) -> Stage | None:
-        """Do one slice of a scene's run. Returns the stage once it has run far enough."""
-        if not self._running or self._running[0] != index:
-            self._running, self._spent = (index, Stage(self._scenes[index])), 0.0
-        stage, began = self._running[1], time.perf_counter()
-        try:
-            stage.work(min(10 + stage.simulation.tick, 100))
-        except NonFiniteError:
-            self._spent = _PATIENCE
-        self._spent += time.perf_counter() - began
-        if self._spent < _PATIENCE and not _is_ready(stage):
-            return None
-        self._running = None
-        return stage
+        now = time.perf_counter()
+        deadline = now + seconds
+        while now < deadline and (missing := [i for i in wanted if i not in self._images]):
+            index = min(missing, key=self._spent.__getitem__)
+            if index not in self._stages:
+                self._stages[index] = Stage(self._scenes[index])
+            stage = self._stages[index]
+            try:
+                stage.work(min(10 + stage.simulation.tick, 100))
+            except NonFiniteError:
+                self._spent[index] = _PATIENCE
+            began, now = now, time.perf_counter()
+            self._spent[index] += now - began
+            if self._spent[index] >= _PATIENCE or _is_ready(stage):
+                self._images[index] = self._picture(self._stages.pop(index), size, theme)
+                del self._spent[index]
 
     def _picture(self, stage: Stage, size: tuple[int, int], theme: Theme) -> pygame.Surface:
         image = new_surface(size)
@@ -76,6 +72,6 @@ def _is_ready(stage: Stage) -> bool:
         return False
     return stage.simulation.time > 4 * _SECONDS or all(
         len(figure.points) == 1
-        or np.ptp(figure.points[:, -1], axis=0).max() > 0.7 * figure.skeleton.reach
+        or np.ptp(figure.points[:, -1], axis=0).max() > 0.45 * figure.skeleton.reach
         for figure in stage.figures()
     )

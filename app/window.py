@@ -82,7 +82,7 @@ def _start_video() -> None:
     os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
     os.environ.setdefault("SDL_MOUSE_AUTO_CAPTURE", "1")
     os.environ.setdefault("SDL_RENDER_VSYNC", "1")
-    os.environ.setdefault("SDL_VIDEO_X11_WMCLASS", "pendularium")
+    os.environ["SDL_VIDEO_X11_WMCLASS"] = "pendularium"
     if sys.platform == "linux" and not asked_for and "XDG_RUNTIME_DIR" not in os.environ:
         os.environ["SDL_VIDEODRIVER"] = "x11,kmsdrm"  # Wayland would fail, and noisily
     try:

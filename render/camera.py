@@ -66,7 +66,7 @@ class Room:
         aside = max((Camera.fitting(bounds, area) for area in self.clear), key=lambda c: c.scale)
         centred = Camera.fitting(bounds, self.inner)
         middle = centred.to_metres(self.inner.center)
-        while centred.scale > 0.86 * aside.scale:
+        while centred.scale > 0.78 * aside.scale:
             x, y = centred.to_pixels(outline).T
             if not any(
                 ((x < block.right) & (y > block.top) & (y < block.bottom)).any()

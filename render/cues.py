@@ -39,14 +39,14 @@ def draw_angle(
     canvas: Canvas, theme: Theme, corner: Floats, angle: float, radius: float, unit: float
 ) -> Floats:
     """A plumb line, and an arc from it to `angle`. Returns a place for the label."""
-    dashes = corner + np.arange(0.1, 1.4, 0.13)[:, None] * np.array([0, radius])
+    dashes = corner + np.arange(0.33, 1.4, 0.13)[:, None] * np.array([0, radius])
     down = np.array([0, 0.06 * radius])
     canvas.strokes(dashes, dashes + down, max(unit, 0.6), linear(theme.quiet_text))
-    arc = corner + radius * _FLIP * direction(np.linspace(0, angle, 49))
+    arc = corner + radius * _FLIP * direction(np.linspace(0, angle, 2 + int(8 * abs(angle))))
     canvas.polyline(arc, max(1.5 * unit, 0.7), linear(theme.accent))
     # A narrow angle has no room for its label, which then goes beyond the plumb line.
     bearing = angle / 2 if abs(angle) > 1.1 else -math.copysign(0.75, angle)
-    label: Floats = corner + (radius + 62 * unit) * _FLIP * direction(np.array(bearing))
+    label: Floats = corner + (radius + 78 * unit) * _FLIP * direction(np.array(bearing))
     return label
 
 

@@ -130,7 +130,7 @@ class _Painter:
         color = zigzag.tint(strain, self.theme)[..., None, :]
         wire = max(0.62 * self.sizes.rod, 0.5)
         # Every other stroke is the far side of the coil: dimmer, and drawn first.
-        far = 0.42 * color + 0.58 * linear(self.theme.ground)
+        far = (0.68 * np.sqrt(color) + 0.32 * np.sqrt(linear(self.theme.ground))) ** 2
         self._links(corners[..., 2:-2:2, :], corners[..., 3:-1:2, :], wire, far)
         self._links(corners[..., 1:-1:2, :], corners[..., 2::2, :], wire, color)
         self._links(corners[..., [0, -2], :], corners[..., [1, -1], :], wire, color)
@@ -151,6 +151,7 @@ class _Painter:
     def _links(self, starts: Floats, ends: Floats, radius: float, color: Floats) -> None:
         if self.as_light:
             own = self.colors.reshape(self.copies, *[1] * (starts.ndim - 2), 3)
-            self.canvas.beams(starts, ends, radius, own, 2.6 / math.sqrt(self.copies + 10))
+            strength = 2.6 * self.theme.exposure / math.sqrt(self.copies + 10)
+            self.canvas.beams(starts, ends, radius, own, strength)
         else:
             self.canvas.strokes(starts, ends, radius, color, shine=0.8)

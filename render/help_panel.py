@@ -1,5 +1,6 @@
 """The panel that lists the controls. It takes one side of the window, and the scene the rest."""
 
+import itertools
 import math
 from collections.abc import Sequence
 
@@ -43,14 +44,15 @@ class HelpPanel:
     def _arrangement(self) -> tuple[bool, int, int]:
         """Side or bottom, columns and type size: the largest type that leaves half the window."""
         width, height = self.window
-        for share in (0.5, 0.7, 1.0):
-            for size in range(text.points(22 * unit_for(self.window)), text.SMALLEST - 1, -1):
-                for columns in (1, 2, 3):
-                    needs = self._extent(columns, size)
-                    if width >= height and needs[0] <= share * width and needs[1] <= height:
-                        return True, columns, size
-                    if needs[0] <= width and needs[1] <= share * height:
-                        return False, columns, size
+        sizes = range(text.points(22 * unit_for(self.window)), text.SMALLEST - 1, -1)
+        sides = (width >= height, width < height)
+        for share, at_side, size, columns in itertools.product(
+            (0.5, 0.7, 1), sides, sizes, (1, 2, 3)
+        ):
+            needs = self._extent(columns, size)
+            most = (share * width, height) if at_side else (width, share * height)
+            if needs[0] <= most[0] and needs[1] <= most[1]:
+                return at_side, columns, size
         return True, 1, text.SMALLEST
 
     def _cap_width(self, cap: str, size: int) -> int:

@@ -59,11 +59,11 @@ class HudLayout:
         self.small_size, self.value_size = text.points(21 * unit), text.points(52 * unit)
         self.footer = round(2.9 * self.small_size)
 
-        column = round(max((area.width - 0.9 * area.height) / 2, 400 * unit)) - margin
+        column = round(max((area.width - 0.9 * area.height) / 2, 400 * unit, 200)) - margin
         wide = area.width >= 1.5 * area.height
         self.width = width = min(column, round(520 * unit)) if wide else area.width - 2 * margin
         # A tiny window keeps its room for the pendulum.
-        roomy = area.height >= 300 and width >= 150
+        roomy = area.height >= 260 and width >= 150
         snug = self.title_size * width // max(text.width_of(title, self.title_size) + 4, 1)
         if snug >= 0.78 * self.title_size:  # slightly smaller type beats a second line
             self.title_size = text.points(min(snug, self.title_size))

@@ -190,7 +190,7 @@ def _ball_shading(x: float, y: float) -> tuple[float, float]:
     for _ in range(3):
         gloss *= gloss
     sheen = gloss * gloss
-    return 0.1 + 0.95 * diffuse * diffuse + 0.45 * rim, 0.1 * gloss + 0.55 * sheen * sheen * sheen
+    return 0.15 + 0.9 * diffuse * diffuse + 0.3 * rim, 0.1 * gloss + 0.55 * sheen * sheen * sheen
 
 
 @inlined

@@ -57,6 +57,7 @@ class Theme:
     compression: Rgb
     hot: Rgb
     glow: float
+    exposure: float
     fade_power: float
     hue_lightness: float
     palette: Mapping[str, Rgb]

@@ -69,7 +69,7 @@ class Trail:
         alone = copies <= 3
         brush = _Brush(
             radius=radius if alone else 0.55 * radius,
-            strength=1.7 if alone else 4 / math.sqrt(copies + 10),
+            strength=theme.exposure * (1.9 if alone else 5 / math.sqrt(copies + 10)),
             halo=0.09 * theme.glow if alone else 0.0,
             fade_power=theme.fade_power,
             now=float(now),
