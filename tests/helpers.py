@@ -1,0 +1,105 @@
+"""Ways to run the program from a test."""
+
+import os
+import subprocess
+import sys
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+import pygame
+
+from app.events import Events
+from app.player import Player
+from app.playlist import Playlist
+from assets.catalogue import Catalogue
+from render.canvas import new_surface
+from render.theme import Theme
+from sim.sampling import Schedule, sample
+
+ROOT = Path(__file__).parent.parent
+COMMAND = [sys.executable, str(ROOT / "main.py")]
+
+
+def run_command(*arguments, unset=(), **options):
+    environment = {key: value for key, value in os.environ.items() if key not in unset}
+    return subprocess.run(
+        [*COMMAND, *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        env=environment,
+        timeout=200,
+        **options,
+    )
+
+
+def path_of(model, seconds, every):
+    """Times, and the first copy's states at them."""
+    batches = list(sample([model], Schedule(Fraction(str(seconds)), Fraction(str(every)))))
+    times = np.concatenate([times for times, _ in batches])
+    return times, np.concatenate([states[0][:, 0] for _, states in batches])
+
+
+def pixels_of(surface):
+    """Shaped (x, y, channel)."""
+    return pygame.surfarray.array3d(surface).astype(int)
+
+
+class Visitor:
+    """Drives a player with real events, at 60 frames a second of pretended time."""
+
+    def __init__(self, *scenes, size=(960, 540), paused=False, theme="dark"):
+        playlist = Playlist.from_names([str(scene) for scene in scenes])
+        self.player = Player(playlist, Theme.load(theme), Catalogue(), paused, size)
+        self.player.playback.clock = lambda: 0.0  # a busy test machine must not slow the motion
+        self.events, self.size, self.held = Events(self.player), size, False
+
+    @property
+    def simulation(self):
+        return self.player.stage.simulation
+
+    @property
+    def pendulum(self):
+        return self.simulation.pendulums[0]
+
+    def motion(self, point=-1):
+        return self.pendulum.model.motion(self.pendulum.states[0])[point]
+
+    def pixel(self, place):
+        return tuple(self.player.framing.camera.to_pixels(np.array(place[:2], float)))
+
+    def send(self, kind, **fields):
+        self.events.handle(pygame.Event(kind, **fields))
+
+    def key(self, key, unicode="", scancode=0, mod=0):
+        for kind in (pygame.KEYDOWN, pygame.KEYUP):
+            self.send(kind, key=key, unicode=unicode, scancode=scancode, mod=mod)
+
+    def press(self, pixel, button=1):
+        self.move(pixel)
+        self.held = True
+        self.send(pygame.MOUSEBUTTONDOWN, pos=pixel, button=button)
+
+    def move(self, pixel):
+        self.last = pixel
+        self.send(pygame.MOUSEMOTION, pos=pixel, buttons=(self.held, 0, 0))
+
+    def lift(self, button=1):
+        self.held = False
+        self.send(pygame.MOUSEBUTTONUP, pos=self.last, button=button)
+
+    def drag(self, places):
+        """One place, in metres, each frame."""
+        for place in places:
+            self.move(self.pixel(place))
+            self.wait(1 / 60)
+
+    def wait(self, seconds):
+        for _ in range(round(seconds * 60)):
+            self.player.update(1 / 60, self.size)
+
+    def look(self):
+        surface = new_surface(self.size)
+        self.player.update(0, self.size)
+        self.player.draw(surface)
+        return pixels_of(surface)

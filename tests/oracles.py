@@ -1,0 +1,46 @@
+"""The same physics in other formulations. Nothing here uses the program's own equations."""
+
+import numpy as np
+from scipy.integrate import solve_ivp
+
+
+def chain_accelerations(lengths, masses, angles, rates, gravity, forces=None, friction=0.0):
+    """Euler–Lagrange with a dense mass matrix. `gravity` is a vector."""
+    n = len(lengths)
+    below = np.cumsum(masses[::-1])[::-1]
+    coupling = below[np.maximum.outer(np.arange(n), np.arange(n))] * np.outer(lengths, lengths)
+    between = np.subtract.outer(angles, angles)
+    loads = np.outer(masses, gravity) + (0 if forces is None else forces)
+    carried = np.cumsum(loads[::-1], axis=0)[::-1]
+    torques = lengths * (carried[:, 0] * np.cos(angles) + carried[:, 1] * np.sin(angles))
+    torques += friction * np.diff(np.diff(rates), prepend=0, append=0)
+    return np.linalg.solve(
+        coupling * np.cos(between), torques - (coupling * np.sin(between)) @ rates**2
+    )
+
+
+def chain_slope(lengths, masses, g):
+    lengths, masses, n = np.array(lengths, float), np.array(masses, float), len(lengths)
+    return lambda t, y: [*y[n:], *chain_accelerations(lengths, masses, y[:n], y[n:], (0, -g))]
+
+
+def polar_double_spring(rest, k, m, g):
+    """The slope of (l₁, l₂, θ₁, θ₂) and their rates."""
+
+    def slope(t, y):
+        l1, l2, a1, a2, dl1, dl2, da1, da2 = y
+        t1, t2 = k[0] * (l1 - rest[0]), k[1] * (l2 - rest[1])
+        c, s = np.cos(a1 - a2), np.sin(a1 - a2)
+        return [
+            *y[4:],
+            l1 * da1**2 + g * np.cos(a1) + (t2 * c - t1) / m[0],
+            l2 * da2**2 + t1 * c / m[0] - t2 * (1 / m[0] + 1 / m[1]),
+            -(g * np.sin(a1) + 2 * dl1 * da1 + t2 * s / m[0]) / l1,
+            (t1 * s / m[0] - 2 * dl2 * da2) / l2,
+        ]
+
+    return slope
+
+
+def solve(slope, start, seconds, **options):
+    return solve_ivp(slope, (0, seconds), start, "DOP853", rtol=1e-12, atol=1e-12, **options)

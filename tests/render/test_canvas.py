@@ -1,0 +1,121 @@
+from dataclasses import replace
+
+import numpy as np
+import pygame
+import pytest
+
+from render import raster, zigzag
+from render.camera import Camera
+from render.canvas import Canvas, new_surface
+from render.figures import sizes_of
+from render.theme import Theme
+from render.trail import Trail
+from sim.chain import Chain
+from tests.helpers import pixels_of
+
+BLACK = replace(Theme.load("dark"), ground=(0, 0, 0), ground_edge=(0, 0, 0), glow=0)
+WHITE = np.ones(3)
+
+
+def picture(canvas, size=(101, 67), theme=BLACK):
+    surface = new_surface(size)
+    canvas.finish(surface, theme)
+    return pixels_of(surface)
+
+
+def light(canvas, size=(101, 67)):
+    return (picture(canvas, size)[..., 1] / 255) ** 2
+
+
+@pytest.mark.parametrize("end", [(80.3, 50.9), (20.2, 55), (90, 10.4), (20.2, 10.4)])
+def test_a_stroke_covers_its_true_area_about_its_true_centre(end):
+    canvas, start, end = Canvas(), np.array([20.2, 10.4]), np.array(end, float)
+    canvas.strokes(start, end, 4, WHITE)
+    cover = light(canvas)
+    assert cover.sum() == pytest.approx(8 * np.linalg.norm(end - start) + np.pi * 16, rel=0.015)
+    centre = (np.indices(cover.shape) * cover).sum(axis=(1, 2)) / cover.sum() + 0.5
+    assert centre == pytest.approx((start + end) / 2, abs=0.05)
+
+
+def test_light_adds_up_and_saturates_gently():
+    levels = []
+    for count in (1, 2, 4, 4000):
+        canvas = Canvas()
+        ends = np.tile([[[0.0, 30]], [[100, 30]]], (1, count, 1))
+        canvas.beams(*ends, 3, np.array([1.0, 0.2, 0]), 0.2)
+        levels.append(picture(canvas)[50, 30])
+    assert levels[0][0] < levels[1][0] < levels[2][0] < levels[3][0]
+    assert levels[3] == pytest.approx(BLACK.hot, abs=3)
+
+
+def test_wild_coordinates_are_harmless_and_nothing_lingers():
+    canvas = Canvas()
+    wild = np.array([[np.nan, 5], [np.inf, -np.inf], [-1e30, 1e30], [50, np.nan], [1e9, 30]])
+    canvas.strokes(wild, wild[::-1], 3, WHITE)
+    canvas.balls(wild, 9, WHITE)
+    picture(canvas)
+    assert picture(canvas).max() == 0
+
+
+def test_the_picture_does_not_depend_on_workers_or_pixel_format(monkeypatch):
+    def drawn(surface):
+        canvas, points = Canvas(), np.random.default_rng(0).uniform(0, 900, (2, 200, 2))
+        canvas.beams(*points, 2, WHITE, 0.5)
+        canvas.balls(points[0], 12, np.array([1, 0.3, 0]))
+        canvas.finish(surface, Theme.load("dark"))
+        assert not surface.get_locked()
+        return pixels_of(surface)
+
+    monkeypatch.setattr(raster, "WORKERS", 3)
+    shared = drawn(new_surface((1003, 900)))
+    monkeypatch.setattr(raster, "WORKERS", 1)
+    assert np.array_equal(drawn(pygame.Surface((1003, 900), depth=24)), shared)
+
+
+def circling(ticks, per_tick):
+    angles = per_tick * np.arange(1, ticks + 1)
+    return np.stack([np.cos(angles), np.sin(angles)], axis=-1)[:, None]
+
+
+def trail_light(trail, now, head, scale=100):
+    canvas = Canvas()
+    trail.draw(canvas, Camera(250, 250, scale), BLACK, now, head, WHITE[None], 2.5)
+    return light(canvas, (500, 500))
+
+
+@pytest.mark.parametrize(("per_tick", "scale"), [(0.01, 100), (0.01, 230), (0.3, 230)])
+def test_a_trail_keeps_to_its_curve_at_any_zoom_and_speed(per_tick, scale):
+    trail, path = Trail(1, 1), circling(900, per_tick)
+    for first in range(0, 900, 5):
+        trail.extend(first + 5, path[first : first + 5])
+    cover = trail_light(trail, 900, path[-1], scale)
+    radii = np.hypot(*(np.indices(cover.shape) + 0.5 - 250))
+    assert cover.sum() > 100
+    assert (cover * radii).sum() / cover.sum() == pytest.approx(scale, abs=0.3)
+
+
+def test_a_trail_fades_evenly_to_nothing():
+    trail, path = Trail(1, 1), np.zeros((300, 1, 2))
+    path[:, 0, 0] = np.linspace(-2, 2, 300)
+    trail.extend(300, path)
+    along = trail_light(trail, 300, path[-1]).sum(axis=1)[52:448]
+    assert along[0] < 1e-3 < 2 < along[-1]
+    assert np.diff(along).min() > -0.05  # no gaps or beads at the joints
+    assert trail_light(trail, 601, path[-1]).max() == 0
+
+
+def test_a_spring_keeps_its_coils_and_leads_and_narrows_as_it_stretches():
+    ends = np.array([[0.0, 100], [0, 200]])
+    short, long = zigzag.corners(np.zeros((2, 2)), ends, np.full(2, 100), 10, np.full(2, 15), 9)
+    assert np.count_nonzero(short[:, 0]) == np.count_nonzero(long[:, 0]) == 18
+    assert long[[0, 1, -2, -1]] == pytest.approx(np.array([[0, 0], [0, 15], [0, 185], [0, 200]]))
+    assert long[:, 0].max() < short[:, 0].max()
+    squeezed, pulled = zigzag.tint(np.array([-0.3, 0.3]), BLACK)
+    assert squeezed[2] > squeezed[0]
+    assert pulled[0] > pulled[2]
+
+
+def test_bob_areas_follow_their_masses():
+    model = Chain(mass=[4, 1])
+    (sizes,) = sizes_of([model.figure(model.start()[None])], Camera(0, 0, 200), 1080)
+    assert sizes.bobs[0] == pytest.approx(2 * sizes.bobs[1])

@@ -1,0 +1,19 @@
+import re
+
+import pytest
+
+from docs import generate
+from scenes import library
+from tests.helpers import ROOT
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_a_page_has_current_tables_working_links_and_scenes_that_load(path, scene_file):
+    page = path.read_text("utf-8")
+    assert generate.refreshed(page, generate.tables()) == page, "run: python -m docs.generate"
+    for link in re.findall(r"\]\((?!https?:)([^)#]+)", page):
+        assert (path.parent / link).exists()
+    for example in re.findall(r"```toml\n(.*?)```", page, flags=re.DOTALL):
+        assert library.load(scene_file(example)).entries
