@@ -26,13 +26,16 @@ def _helpers() -> ThreadPoolExecutor:
 
 def together(job: Callable[[int], object], workers: int = WORKERS) -> None:
     """Run `job(worker)` on this thread and on helpers, and wait for all that have begun."""
-    helping = [_helpers().submit(job, worker) for worker in range(1, workers)]
+    # The pool lets go of a task late, and the job may refer to a surface that it keeps locked.
+    lent = [job]
+    helping = [_helpers().submit(lambda n: lent[0](n), worker) for worker in range(1, workers)]
     try:
         job(0)
     finally:
         for helper in helping:
             if not helper.cancel():
                 helper.result()
+        lent.clear()
 
 
 def _claim(_: Any, counter: Any) -> Any:

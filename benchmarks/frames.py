@@ -1,0 +1,103 @@
+"""Work per frame, memory and start-up time of the real program, at 1920×1080.
+
+    python -m benchmarks.frames [--seconds 20] [SCENE ...]
+
+It needs a display; under Xvfb, run it with `xvfb-run -s "-screen 0 1920x1080x24"`. The peer is
+what pygame's own anti-aliased lines and circles take to draw the same scene, with no physics.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import psutil
+
+from app.kernel_cache import use_kernel_cache
+
+PROGRAM = [sys.executable, str(Path(__file__).parent.parent / "main.py"), "--size", "1920x1080"]
+
+
+def played(scene: str, seconds: float) -> tuple[dict[str, float], float]:
+    """The program's own statistics, and its peak memory in MB."""
+    command = [*PROGRAM, scene, "--quit-after", str(seconds), "--stats"]
+    process, peak = psutil.Popen(command, stdout=subprocess.PIPE), 0
+    while process.poll() is None:
+        peak = max(peak, process.memory_info().rss)
+        time.sleep(0.25)
+    return json.loads(process.stdout.read()), peak / 1e6
+
+
+def plain_pygame_milliseconds(name: str) -> float:
+    import pygame
+
+    from scenes import library
+    from sim.simulation import Simulation
+
+    scene, surface = library.find(name), pygame.Surface((1920, 1080))
+    simulation = Simulation(model.changed(copies=min(model.copies, 1000)) for model in scene.models)
+    paths: list[list[np.ndarray]] = [[] for _ in scene.entries]
+    for _ in range(round(60 * max(1, *(entry.trail for entry in scene.entries)))):
+        simulation.advance(5)
+        for path, pendulum in zip(paths, simulation.pendulums, strict=True):
+            points = pendulum.model.figure(pendulum.states).points
+            path.append(points * [1, -1] * 480 / pendulum.model.skeleton.reach + [960, 540])
+    trails = [np.array(path)[:, :, -1].swapaxes(0, 1).tolist() for path in paths]
+    times = []
+    for _ in range(20):
+        began = time.perf_counter()
+        surface.fill("black")
+        for entry, path, tips in zip(scene.entries, paths, trails, strict=True):
+            for points, trail in zip(path[-1].tolist(), tips, strict=True):
+                if entry.trail:
+                    pygame.draw.aalines(surface, "gold", False, trail)
+                pygame.draw.aalines(surface, "white", False, points)
+                for point in points:
+                    pygame.draw.aacircle(surface, "gold", point, 10)
+        times.append(time.perf_counter() - began)
+    return 1000 * float(np.median(times))
+
+
+def seconds_to_start(cache: str) -> float:
+    """From launch to exit, for a run of one frame."""
+    began = time.perf_counter()
+    environment = {**os.environ, "NUMBA_CACHE_DIR": cache}
+    subprocess.run([*PROGRAM, "--quit-after", "0"], env=environment, check=True)
+    return time.perf_counter() - began
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("scenes", nargs="*")
+    parser.add_argument("--seconds", type=float, default=20)
+    options = parser.parse_args()
+    os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
+    use_kernel_cache()
+    from scenes import library
+
+    print("| Scene | Speed | Frames/s | Median ms | p99 ms | Memory MB | Plain pygame ms |")
+    print("| --- | --- | --- | --- | --- | --- | --- |")
+    played("double", 0)
+    for name in options.scenes or [scene.name for scene in library.bundled()]:
+        stats, memory = played(name, options.seconds)
+        wall = stats["wall_seconds"]
+        print(
+            f"| `{name}` | {stats['sim_seconds'] / wall:.2f}× | {stats['frames'] / wall:.0f} "
+            f"| {stats['work_ms_median']:.1f} | {stats['work_ms_p99']:.1f} | {memory:.0f} "
+            f"| {plain_pygame_milliseconds(name):.1f} |",
+            flush=True,
+        )
+    if not options.scenes:
+        with tempfile.TemporaryDirectory() as cache:
+            print(
+                f"\nFirst start {seconds_to_start(cache):.1f} s, then {seconds_to_start(cache):.1f} s."
+            )
+
+
+if __name__ == "__main__":
+    main()
