@@ -15,7 +15,7 @@ _SMALLEST_SIDE, _LARGEST_SIDE = 120, 8192
 
 def parse(arguments: list[str]) -> argparse.Namespace:
     """Playing has no command word, so anything that is not a command is a scene to play."""
-    commands = {"list": _list_parser, "simulate": _simulate_parser}
+    commands = {"list": _list_parser, "simulate": _simulate_parser, "map": _map_parser}
     if arguments and arguments[0] in commands:
         return commands[arguments[0]]().parse_args(arguments[1:], _named(arguments[0]))
     return _play_parser().parse_intermixed_args(arguments, _named("play"))
@@ -31,7 +31,8 @@ def _play_parser() -> argparse.ArgumentParser:
         description="A pendulum playground. Grab a weight and throw it; press H for the keys.",
         epilog="other commands, each with its own --help:\n"
         f"  {PROGRAM} list                        the bundled scenes\n"
-        f"  {PROGRAM} simulate SCENE --seconds T  the motion as numbers",
+        f"  {PROGRAM} simulate SCENE --seconds T  the motion as numbers\n"
+        f"  {PROGRAM} map SCENE -o FILE           when a double pendulum first flips",
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
@@ -62,16 +63,38 @@ def _simulate_parser() -> argparse.ArgumentParser:
     add("scene", metavar="SCENE", help="a bundled scene or a file")
     add("--seconds", type=_seconds, required=True, metavar="T", help="how long to run")
     add("--every", type=_interval, default="0.01", metavar="DT", help="between rows; default: 0.01")
-    add("-o", "--output", type=Path, metavar="FILE", help="a .csv file; default: standard output")
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="FILE",
+        help=".csv, or .npz for all copies; default: stdout",
+    )
     return parser
 
 
-def _size(text: str) -> tuple[int, int]:
+def _map_parser() -> argparse.ArgumentParser:
+    parser = _command("map", "Map a double pendulum's time to first flip over its starting angles.")
+    add = parser.add_argument
+    add("scene", metavar="SCENE", help="a bundled scene or a file, with a two-link chain first")
+    add("--size", type=_map_size, default="1024x1024", metavar="WxH", help="default: 1024x1024")
+    add(
+        "--seconds", type=_interval, default="10", metavar="T", help="how long to wait; default: 10"
+    )
+    add("-o", "--output", type=Path, required=True, metavar="FILE", help="a .png or .npy file")
+    return parser
+
+
+def _map_size(text: str) -> tuple[int, int]:
+    return _size(text, smallest=1)
+
+
+def _size(text: str, smallest: int = _SMALLEST_SIDE) -> tuple[int, int]:
     match = re.fullmatch(r"([0-9]{1,5})[xX×]([0-9]{1,5})", text.strip())
-    if not match or not all(_SMALLEST_SIDE <= int(n) <= _LARGEST_SIDE for n in match.groups()):
+    if not match or not all(smallest <= int(n) <= _LARGEST_SIDE for n in match.groups()):
         raise argparse.ArgumentTypeError(
             f'found "{text}"; use WIDTHxHEIGHT such as 1280x720, '
-            f"each from {_SMALLEST_SIDE} to {_LARGEST_SIDE}"
+            f"each from {smallest} to {_LARGEST_SIDE}"
         )
     return int(match[1]), int(match[2])
 

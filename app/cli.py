@@ -3,6 +3,7 @@
 import argparse
 import io
 import os
+import signal
 import sys
 
 from app.arguments import PROGRAM, parse
@@ -21,6 +22,8 @@ def main(arguments: list[str] | None = None) -> int:
     options = parse(sys.argv[1:] if arguments is None else arguments)
     os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
     use_kernel_cache()
+    if options.command != "play":  # a window turns the signal into an event
+        signal.signal(signal.SIGTERM, _terminate)
     try:
         _run(options)
         sys.stdout.flush()
@@ -32,16 +35,31 @@ def main(arguments: list[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
-        # The reader has had enough. Without this, Python's last flush would complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _abandon_output()  # the reader has had enough
+    except OSError as error:
+        _abandon_output()
+        print(
+            f"{PROGRAM}: {error.filename or 'standard output'}: {error.strerror}", file=sys.stderr
+        )
+        return BAD_INPUT
     return 0
+
+
+def _abandon_output() -> None:
+    """Without this, Python's last flush would complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _terminate(number: int, frame: object) -> None:
+    """Leave by an exception, so that unfinished files are removed."""
+    sys.exit(128 + number)
 
 
 def _run(options: argparse.Namespace) -> None:
     from scenes.library import SceneError
 
     try:
-        {"play": _play, "list": _list, "simulate": _simulate}[options.command](options)
+        {"play": _play, "list": _list, "simulate": _simulate, "map": _map}[options.command](options)
     except SceneError as error:
         raise UserError(str(error)) from None
 
@@ -68,3 +86,10 @@ def _simulate(options: argparse.Namespace) -> None:
     from sim.sampling import Schedule
 
     simulate(find(options.scene), Schedule(options.seconds, options.every), options.output)
+
+
+def _map(options: argparse.Namespace) -> None:
+    from app.map_export import export_map
+    from scenes.library import find
+
+    export_map(find(options.scene), options.size, float(options.seconds), options.output)

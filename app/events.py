@@ -4,10 +4,12 @@ import pygame
 
 from app import bindings
 from app.bindings import Action
+from app.gestures import Pan
+from app.map_view import MapDrag
 from app.player import Player
 from sim.arrays import Point
 
-_ZOOM_PER_NOTCH = 1.18
+_ZOOM_PER_NOTCH, _MAP_ZOOM_PER_NOTCH = 1.18, 1.5
 _BUTTONS = (pygame.BUTTON_LEFT, pygame.BUTTON_MIDDLE, pygame.BUTTON_RIGHT)
 _CHOOSING_KEYS = (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_SPACE)
 
@@ -43,8 +45,7 @@ class Events:
                 if player.gallery.is_open:
                     player.gallery.point_at(pixel)
             case pygame.MOUSEBUTTONUP if event.button == self._button:
-                player.pointer.move(pixel)
-                player.pointer.lift()
+                self._lift(pixel, getattr(event, "clicks", 1))
             case pygame.MOUSEWHEEL:
                 self._wheel(min(max(event.precise_y, -10), 10))
             case pygame.WINDOWLEAVE:
@@ -78,14 +79,29 @@ class Events:
                 and (index := player.gallery.point_at(pixel)) is not None
             ):
                 player.show(index)
-        elif (not player.pointer.gesture or button == self._button) and not player.covers(pixel):
+        elif not player.pointer.gesture or button == self._button:
             self._button = button
-            player.pointer.press(pixel, pushing=button == pygame.BUTTON_RIGHT)
+            if player.map and player.map.panel.plot.collidepoint(pixel):
+                player.pointer.begin(MapDrag(pixel, player.map))
+            elif not player.covers(pixel):
+                player.pointer.press(pixel, pushing=button == pygame.BUTTON_RIGHT)
+
+    def _lift(self, pixel: Point, clicks: int) -> None:
+        player, gesture = self._player, self._player.pointer.gesture
+        player.pointer.move(pixel)
+        player.pointer.lift()
+        if isinstance(gesture, Pan):
+            if gesture.dragged:
+                player.hud.notify("notice.view_moved")
+            elif clicks == 2:
+                player.act(Action.FIT)
 
     def _wheel(self, notches: float) -> None:
         player = self._player
+        pixel = player.pointer.pixel or player.scene_area.center
         if player.gallery.is_open:
             player.gallery.scroll(-0.12 * notches * player.size[1])
+        elif player.map and player.map.panel.plot.collidepoint(pixel):
+            player.map.zoom(pixel, _MAP_ZOOM_PER_NOTCH**notches)
         elif notches and not player.pointer.is_handling:
-            middle = (player.size[0] / 2, player.size[1] / 2)
-            player.framing.zoom(player.pointer.pixel or middle, _ZOOM_PER_NOTCH**notches)
+            player.framing.zoom(pixel, _ZOOM_PER_NOTCH**notches)

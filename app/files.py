@@ -6,12 +6,27 @@ import secrets
 from collections.abc import Iterator
 from pathlib import Path
 
+import psutil
+
 from app.errors import UserError
 
 
 def cannot_write(path: Path, error: OSError) -> UserError:
     reason = error.strerror or str(error)
     return UserError(f"{path}: cannot be written: {reason}; choose another place or make room")
+
+
+def unknown_kind(path: Path, endings: str) -> UserError:
+    return UserError(f"{path}: unknown kind of file; end its name with {endings}")
+
+
+def check_room(path: Path, size: int, mend: str) -> None:
+    """Refuse, before any work, an array of `size` bytes that could not be held in memory."""
+    if size > (available := psutil.virtual_memory().available):
+        raise UserError(
+            f"{path}: this would hold {size / 1e9:,.1f} GB, and only {available / 1e9:,.1f} GB "
+            f"of memory is free; {mend}"
+        )
 
 
 @contextlib.contextmanager

@@ -30,19 +30,21 @@ class Framing:
         self.camera = self._goal()
 
     def update(
-        self, elapsed: float, room: Room, resized: bool, handled: bool, paused: bool
+        self, elapsed: float, room: Room, resized: bool, hand: Point | None, paused: bool
     ) -> None:
+        """`hand` is the pixel of a pointer that has hold of the pendulum."""
         if room != self._room:
             self._room = room
             self._frame(self._outline, _QUICK)
         if not self._chosen:
             self._since_refit += elapsed
-            if handled:
-                self._follow_out_of_view()
-            elif self._since_refit >= _REFIT_SECONDS:
+            if hand:
+                if not paused:
+                    self._widen_about(hand, elapsed)
+                self._rate = _WIDENING
+                return
+            if self._since_refit >= _REFIT_SECONDS:
                 self._refit(may_close_in=not paused)
-        if resized or not handled:
-            self._rate = self._rate or _CLOSING_IN
         fraction = 1.0 if resized else -math.expm1(-self._rate * elapsed)
         self.camera = self.camera.towards(self._goal(), fraction)
 
@@ -56,12 +58,19 @@ class Framing:
         fitted = self._fitted.scale
         least, most = min(_WIDEST * fitted, start.scale), max(_CLOSEST * fitted, start.scale)
         scale = min(max(start.scale * factor, least), most)
-        x, y = self.camera.to_metres(pixel)
-        self._chosen = self._view_of(Camera(pixel[0] - scale * x, pixel[1] + scale * y, scale))
+        self._chosen = self._view_of(self.camera.zoomed(pixel, scale))
         self._rate = _QUICK
 
     def pan(self, right: float, down: float) -> None:
-        self.camera = Camera(self.camera.x + right, self.camera.y + down, self.camera.scale)
+        """Stops before the motion is lost: a missed grab should not throw the scene away."""
+        whole, camera = self._room.whole, self.camera
+        pixels = Bounds.around(camera.to_pixels(self._stage.outline())).padded(
+            0.1 * min(whole.size)
+        )
+        x, y = whole.center
+        right = min(max(right, min(x - pixels.right, 0)), max(x - pixels.left, 0))
+        down = min(max(down, min(y - pixels.top, 0)), max(y - pixels.bottom, 0))
+        self.camera = Camera(camera.x + right, camera.y + down, camera.scale)
         self._chosen = self._view_of(self.camera)
 
     def _view_of(self, camera: Camera) -> tuple[Point, float]:
@@ -87,18 +96,14 @@ class Framing:
         elif may_close_in and needed.width * needed.height < 0.75 * framed.width * framed.height:
             self._frame(outline, _CLOSING_IN)
 
-    def _follow_out_of_view(self) -> None:
-        """Under a hand the view keeps still, unless a mass is about to leave it."""
+    def _widen_about(self, hand: Point, elapsed: float) -> None:
+        """Make room for a mass that swings out of the window. Zooming about the hand keeps the
+        pointer over the same place, so the camera never drags what is held."""
         self._since_refit = _REFIT_SECONDS
         points = np.concatenate([figure.points.reshape(-1, 2) for figure in self._stage.figures()])
-        pixels = Bounds.around(self.camera.to_pixels(points))
         whole = self._room.whole
         seen = Bounds(whole.left, whole.top, whole.right, whole.bottom)
-        if not seen.contains(pixels.padded(0.02 * min(whole.size))):
-            # Keep the outline's number of points: each moves out to the farthest mass its way.
-            middle = self._outline.mean(axis=0)
-            ways = self._outline - middle
-            growth = ((points - middle) @ ways.T).max(axis=0) / (ways * ways).sum(axis=1)
-            self._frame(middle + ways * np.maximum(1.08 * growth, 1)[:, None], 0.5 * _WIDENING)
-        elif self._rate == _CLOSING_IN:
-            self._rate = 0.0
+        if seen.contains(Bounds.around(self.camera.to_pixels(points))):
+            return
+        if self.camera.scale > 0.4 * min(whole.size) / np.ptp(points, axis=0).max():
+            self.camera = self.camera.zoomed(hand, self.camera.scale * math.exp(-1.5 * elapsed))

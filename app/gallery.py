@@ -26,6 +26,9 @@ class Gallery:
         self.is_open = True
         self._select(self._playlist.index)
 
+    def close(self) -> None:
+        self._thumbnails.close()
+
     def steer(self, key: int) -> bool:
         """Move the selection if `key` is an arrow."""
         columns = self._page.columns

@@ -3,6 +3,7 @@
 import itertools
 import math
 from abc import ABC, abstractmethod
+from dataclasses import replace
 
 import numpy as np
 
@@ -28,11 +29,11 @@ class Gesture(ABC):
 
     def __init__(self, pixel: Point) -> None:
         self.pixel = self._pressed_at = pixel
-        self._dragged = False
+        self.dragged = False
 
     def move(self, pixel: Point) -> None:
         self.pixel = pixel
-        self._dragged |= math.dist(pixel, self._pressed_at) >= _CLICK_PIXELS
+        self.dragged |= math.dist(pixel, self._pressed_at) >= _CLICK_PIXELS
 
     @abstractmethod
     def update(self, elapsed: float, snapping: bool) -> None:
@@ -52,7 +53,7 @@ class Pan(Gesture):
         self._framing, self._done = framing, pixel
 
     def update(self, elapsed: float, snapping: bool) -> None:
-        if self._dragged and self.pixel != self._done:
+        if self.dragged and self.pixel != self._done:
             self._framing.pan(self.pixel[0] - self._done[0], self.pixel[1] - self._done[1])
             self._done = self.pixel
 
@@ -64,13 +65,18 @@ class _OnPendulum(Gesture):
         super().__init__(pixel)
         self._framing, self._stage, self.spot = framing, stage, spot
         pendulum = stage.simulation.pendulums[spot.pendulum]
-        self._model, self._state = pendulum.model, pendulum.states[spot.copy].copy()
+        self._model, self._state = pendulum.model, pendulum.state_of(spot.copy)
         # The offset at the press is kept, so that nothing jumps to the pointer.
         self._offset = stage.motion_at(spot)[:2] - framing.camera.to_metres(pixel)
 
     @property
     def target(self) -> Floats:
         return self._offset + self._framing.camera.to_metres(self.pixel)
+
+    def _place(self, state: Floats) -> None:
+        """Start from `state` for the copy in hand, and so from its nudges for the others."""
+        first = self._model.copies_of(state, np.array([-self.spot.copy]))[0]
+        self._stage.place(self.spot.pendulum, first)
 
 
 class Hold(_OnPendulum):
@@ -80,8 +86,8 @@ class Hold(_OnPendulum):
         super().__init__(pixel, framing, stage, spot)
         self._playback, self._hand = playback, next(_hand_numbers)
         self._sent = as_point(self.target)
-        stage.grab(self._hand, spot, agility=min(max(1 / playback.speed, 1), 4))
-        self.spot = Spot(spot.pendulum, spot.grip)
+        stage.grab(self._hand, spot, agility=min(max(1 / playback.speed, 1), 8))
+        self.spot = replace(spot, copy=stage.simulation.pendulums[spot.pendulum].leader)
 
     def update(self, elapsed: float, snapping: bool) -> None:
         simulation, target = self._stage.simulation, as_point(self.target)
@@ -104,7 +110,8 @@ class Hold(_OnPendulum):
         simulation.send(Release(simulation.open_tick + delay, self._hand))
 
     def _ticks_in(self, wall_seconds: float) -> int:
-        return max(1, round(wall_seconds * self._playback.speed * TICKS_PER_SECOND))
+        speed = self._playback.slow_motion or self._playback.speed
+        return max(1, round(wall_seconds * speed * TICKS_PER_SECOND))
 
 
 class Pose(_OnPendulum):
@@ -112,7 +119,7 @@ class Pose(_OnPendulum):
 
     def update(self, elapsed: float, snapping: bool) -> None:
         target = as_point(self.target - self._model.pivot)
-        if self._dragged and (target, snapping) != self._shown:
+        if self.dragged and (target, snapping) != self._shown:
             self._shown = (target, snapping)
             before = self._state
             # The unsnapped pose is the one carried on, so that snapping never accumulates.
@@ -120,8 +127,7 @@ class Pose(_OnPendulum):
             state = (
                 self._model.posed(before, self.spot.grip, target, SNAP) if snapping else self._state
             )
-            self._stage.place(self.spot.pendulum, state)
-            self.spot = Spot(self.spot.pendulum, self.spot.grip)
+            self._place(state)
 
 
 class Push(_OnPendulum):
@@ -134,7 +140,7 @@ class Push(_OnPendulum):
         self._slack, self._done = slack, pixel
 
     def update(self, elapsed: float, snapping: bool) -> None:
-        if not self._dragged or self.pixel == self._done:
+        if not self.dragged or self.pixel == self._done:
             return
         self._done, camera = self.pixel, self._framing.camera
         arrow = np.array(camera.to_metres(self.pixel)) - self._stage.motion_at(self.spot)[:2]
@@ -143,8 +149,7 @@ class Push(_OnPendulum):
         speed = min(speed, 10 * self._model.skeleton.reach * arrow_rate(self._model))
         velocity = as_point(arrow / length * speed)
         state = launched(self._model, self._state, self.spot.grip, velocity)
-        self._stage.place(self.spot.pendulum, state)
-        self.spot = Spot(self.spot.pendulum, self.spot.grip)
+        self._place(state)
 
 
 def arrow_rate(model: Model) -> float:

@@ -21,11 +21,12 @@ _HINT_SECONDS, _NOTICE_SECONDS, _FADE_SECONDS = 9.0, 1.2, 0.8
 class Hud:
     def __init__(self, words: Catalogue) -> None:
         self._words = words
-        self._hint_left = _HINT_SECONDS
+        self._hint, self._hint_left = "hint.playing", _HINT_SECONDS
         self._notice, self._notice_left = "", 0.0
         self._readings: list[Reading] = []
         self._legend: list[LegendRow] = []
         self._layout = HudLayout(pygame.Rect(0, 0, 640, 480), "", "", 0, 0)
+        self._shortfalls: list[str] = []
         self._laid_out_for: object = None
 
     @property
@@ -39,12 +40,21 @@ class Hud:
     def show_hint(self, shown: bool) -> None:
         self._hint_left = _HINT_SECONDS if shown else 0.0
 
-    def update(self, elapsed: float, stage: Stage, theme: Theme, area: pygame.Rect) -> Room:
+    def update(
+        self,
+        elapsed: float,
+        stage: Stage,
+        theme: Theme,
+        area: pygame.Rect,
+        extra: Sequence[Reading] = (),
+    ) -> Room:
         """Returns the room that is left for the pendulums."""
         self._hint_left -= elapsed
         self._notice_left -= elapsed
-        self._readings = readings.readings(stage, self._words)
+        self._readings = [*extra, *readings.readings(stage, self._words)]
         self._legend = readings.legend(stage, self._words, theme)
+        self._shortfalls = readings.shortfalls(stage, self._words)
+        self._hint = "hint.map" if "map" in stage.scene.instruments else "hint.playing"
         title, caption = self._words.pick(stage.scene.title), self._words.pick(stage.scene.caption)
         content = (area, title, caption, len(self._readings), len(self._legend))
         if content != self._laid_out_for:
@@ -67,7 +77,7 @@ class Hud:
             opacity = self._notice_left / _FADE_SECONDS
             draw_tag(surface, theme, self.notice, size, theme.text, place, "center", opacity)
         elif self._hint_left > 0:
-            hint = self._words("hint.paused" if playback.paused else "hint.playing")
+            hint = self._words("hint.paused" if playback.paused else self._hint)
             layout.write_hint(surface, theme, hint, self._hint_left / _FADE_SECONDS)
 
         x, y = layout.status_corner
@@ -80,6 +90,6 @@ class Hud:
         if playback.speed != 1:
             statuses.append(self._words("status.speed", speed=Fraction(playback.speed)))
         if (reached := playback.slow_motion) is not None:
-            speed = f"{reached:.1f}" if reached >= 0.1 else f"{max(reached, 0.01):.2f}"
+            speed = f"{reached:.1f}" if reached >= 0.1 else f"{max(reached, 1e-4):.1g}"
             statuses.append(self._words("status.slow_motion", speed=speed))
-        return statuses
+        return statuses + self._shortfalls

@@ -12,6 +12,7 @@ from sim.figure import Figure, Grip
 
 _MASS_MARGIN, _ROD_MARGIN = 0.05, 0.028
 """How far outside a mass or a rod a press still takes it, as a share of the picture."""
+_CROWD_SAMPLE = 4000
 _NEAREST_THE_PIVOT = 0.08
 """A rod has no leverage at its pivot, so a press there takes it this far along."""
 
@@ -27,12 +28,22 @@ def pick(
     """The nearest mass or rod. A mass wins over the rod that leads to it."""
     candidates: list[tuple[float, Spot]] = []
     for index, (figure, size) in enumerate(zip(figures, sizes, strict=True)):
-        points = camera.to_pixels(figure.points) - pixel
+        # Of a crowd's arms, which are only a haze, those of the solid first copy can be taken.
+        points = camera.to_pixels(figure.points[: 1 if figure.crowd else None]) - pixel
         gaps = np.linalg.norm(points[:, 1:], axis=-1) - size.bobs
         copy, mass = _least(gaps)
         if gaps[copy, mass] <= _MASS_MARGIN * picture:
             spot = Spot(index, Grip.on_mass(mass + 1), int(shown[index][copy]))
             candidates.append((gaps[copy, mass] - 0.02 * picture, spot))
+
+        if figure.crowd:
+            every = max(1, len(figure.crowd.members) // _CROWD_SAMPLE)
+            x, y = figure.crowd.tips[:, ::every] * camera.scale
+            gaps = np.hypot(points[0, 0, 0] + x, points[0, 0, 1] - y)
+            if gaps.min() <= _MASS_MARGIN * picture:
+                copy = int(figure.crowd.members[::every][gaps.argmin()])
+                spot = Spot(index, Grip.on_mass(len(size.bobs)), copy)
+                candidates.append((gaps.min() - 0.02 * picture - size.bobs[-1], spot))
 
         pairs = np.concatenate([figure.skeleton.rods, figure.skeleton.bars])
         if len(pairs):

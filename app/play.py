@@ -32,6 +32,7 @@ def play(playlist: Playlist, options: argparse.Namespace) -> None:
                 print(Stats().report(0, 0))
             return
         player = Player(playlist, theme, words, options.paused, window.surface.get_size())
+        stack.callback(player.close)
         player.fullscreen = options.fullscreen
         gc.freeze()  # the compiler leaves so many objects that a full collection would drop frames
         _loop(window, player, trace, options)

@@ -28,6 +28,7 @@ class Playback:
         """Ticks that the picture is ahead of the simulation; in (−1, 0] when all is well."""
         self._tick_cost = _BUDGET
         self._stride_cost = 0.0
+        self._spent = self._gained = 0.0
         self._kept_up = 1.0
         self._is_slow = False
 
@@ -35,6 +36,11 @@ class Playback:
     def slow_motion(self) -> float | None:
         """The speed really reached, while it falls short of the one asked for."""
         return self.speed * self._kept_up if self._is_slow and not self.paused else None
+
+    @property
+    def frame_cost(self) -> float:
+        """Seconds of physics that a sixtieth of a second of motion has lately needed."""
+        return STEP_TICKS * self._spent / max(self._gained, 1)
 
     def change_speed(self, steps: int) -> None:
         self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + steps, 0), len(SPEEDS) - 1)]
@@ -66,11 +72,14 @@ class Playback:
     def _work(self, stage: Stage) -> None:
         now = self.clock()
         deadline = now + _BUDGET
+        self._spent, self._gained = 0.8 * self._spent, 0.8 * self._gained
         while self._owed > 1e-9 and now < deadline:
             affordable = max(1, int(_BUDGET / self._tick_cost))
             gained = stage.work(min(math.ceil(self._owed - 1e-9), affordable))
             began, now = now, self.clock()
             self._stride_cost += now - began
+            self._spent += now - began
+            self._gained += gained
             if gained:
                 self._owed -= gained
                 self.seconds_played += gained * TICK

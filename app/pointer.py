@@ -47,7 +47,7 @@ class Pointer:
     def press(self, pixel: Point, pushing: bool) -> None:
         self.cancel()
         self.pixel = pixel
-        figures = self._stage.figures()
+        figures = self._stage.figures(with_crowds=True)
         sizes = sizes_of(figures, self._framing.camera, self.picture)
         spot = self._pick(pixel, figures, sizes)
         where = (pixel, self._framing, self._stage)
@@ -69,10 +69,14 @@ class Pointer:
         if self.gesture:
             self.gesture.move(pixel)
 
+    def begin(self, gesture: Gesture) -> None:
+        """A press that something other than the pendulum has taken."""
+        self.cancel()
+        self.gesture = gesture
+
     def lift(self) -> None:
         if self.gesture:
             self.gesture.finish(self._elapsed, self.snapping)
-            self._follow_copy()
             self.gesture = None
 
     def cancel(self) -> None:
@@ -84,7 +88,6 @@ class Pointer:
         self._elapsed = elapsed
         if self.gesture:
             self.gesture.update(elapsed, self.snapping)
-            self._follow_copy()
 
     def draw(
         self,
@@ -103,13 +106,13 @@ class Pointer:
 
         spot = self.gesture.spot if self.gesture else self._hovered
         if spot and not on_handle:
-            centre, radius = self._circle(spot, figures, sizes)
+            centre, radius = self._circle(spot, sizes)
             cues.draw_hover(canvas, theme, centre, radius, self._unit, self.is_handling)
             if isinstance(self.gesture, Hold):
                 target = self._framing.camera.to_pixels(self.gesture.target)
-                cues.draw_tether(canvas, theme, centre, target, self._unit)
+                cues.draw_dots(canvas, theme, centre, target, 40, self._unit)
         elif invitation is not None and not self._playback.paused:
-            centre, radius = self._circle(self._selected, figures, sizes)
+            centre, radius = self._circle(self._selected, sizes)
             cues.draw_invitation(canvas, theme, centre, radius, self._unit, invitation)
 
         if not self._playback.paused:
@@ -124,19 +127,13 @@ class Pointer:
     def _unit(self) -> float:
         return max(self.picture / 1080, 0.45)
 
-    def _follow_copy(self) -> None:
-        """The copy that was posed has become the first."""
-        if self.gesture and self.gesture.spot and self.gesture.spot.copy != self._selected.copy:
-            self._selected = Spot(self._selected.pendulum, self._selected.grip)
-
     def _pick(self, pixel: Point, figures: Sequence[Figure], sizes: Sequence[Sizes]) -> Spot | None:
         return pick(pixel, figures, sizes, self._stage.shown, self._framing.camera, self.picture)
 
-    def _circle(
-        self, spot: Spot, figures: Sequence[Figure], sizes: Sequence[Sizes]
-    ) -> tuple[Floats, float]:
-        row = int(np.searchsorted(self._stage.shown[spot.pendulum], spot.copy))
-        centre = self._framing.camera.to_pixels(spot.grip.of(figures[spot.pendulum].points[row]))
+    def _circle(self, spot: Spot, sizes: Sequence[Sizes]) -> tuple[Floats, float]:
+        centre = self._framing.camera.to_pixels(
+            self._stage.motion_at(spot, self._stage.between)[:2]
+        )
         size = sizes[spot.pendulum]
         bob = float(size.bobs[spot.grip.outer - 1]) if spot.grip.is_mass else 0.0
         return centre, bob or size.bar
@@ -165,13 +162,13 @@ class Pointer:
 
     def _angle(self) -> float:
         pendulum = self._stage.simulation.pendulums[self._selected.pendulum]
-        angles = pendulum.model.angles(pendulum.states[self._selected.copy])
+        angles = pendulum.model.angles(pendulum.state_of(self._selected.copy))
         return float(angles[self._selected.grip.inner])
 
     def _draw_angle(self, canvas: Canvas, theme: Theme, words: Catalogue) -> Tag:
         spot, camera = self._selected, self._framing.camera
         pendulum = self._stage.simulation.pendulums[spot.pendulum]
-        points = pendulum.model.motion(pendulum.states[spot.copy])[:, :2]
+        points = pendulum.model.motion(pendulum.state_of(spot.copy))[:, :2]
         skeleton = pendulum.model.skeleton
         corner = points[skeleton.hinge_of(spot.grip.outer)]
         length = float(np.linalg.norm(points[spot.grip.outer] - corner))

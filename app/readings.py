@@ -28,7 +28,27 @@ def readings(stage: Stage, words: Catalogue) -> list[Reading]:
                 )
             small = Reading(words("instrument.small_angle_period"), seconds(period.small_angle, 4))
             found += [Reading(label, seconds(period.exact, 4)), small]
+    if "distance" in stage.scene.instruments:
+        first, second = (stage.motion_at(spot)[:2] for spot in stage.rivals)
+        found.append(
+            Reading(words("instrument.distance"), _length(math.dist(first, second), words))
+        )
     return found
+
+
+def shortfalls(stage: Stage, words: Catalogue) -> list[str]:
+    """A line for each crowd that is running with fewer members than its scene asks for."""
+    return [
+        words("status.members", shown=f"{len(each.crowd.members):,}", all=f"{each.model.copies:,}")
+        for each in stage.simulation.pendulums
+        if each.crowd and len(each.crowd.members) < each.model.copies
+    ]
+
+
+def _length(metres: float, words: Catalogue) -> str:
+    units = (("metres", 1.0), ("millimetres", 1e-3), ("micrometres", 1e-6), ("nanometres", 1e-9))
+    name, size = next((unit for unit in units if metres >= unit[1]), units[-1])
+    return words(f"unit.{name}", value=f"{metres / size:.2f}")
 
 
 def legend(stage: Stage, words: Catalogue, theme: Theme) -> list[LegendRow]:

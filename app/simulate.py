@@ -1,20 +1,26 @@
 """`pendularium simulate`: a scene's motion as numbers, with no window."""
 
+import contextlib
+import math
+import shutil
 import sys
+import tempfile
+import zipfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TextIO
 
+import numpy as np
 from tqdm import tqdm
 
 from app import table
 from app.errors import UserError
-from app.files import replacing
+from app.files import check_room, replacing, unknown_kind
 from scenes.scene import Scene
 from sim.arrays import Floats
 from sim.model import Model
 from sim.sampling import Schedule, sample
-from sim.stride import NonFiniteError
+from sim.step_control import NonFiniteError
 
 
 def simulate(scene: Scene, schedule: Schedule, output: Path | None) -> None:
@@ -24,8 +30,10 @@ def simulate(scene: Scene, schedule: Schedule, output: Path | None) -> None:
         elif output.suffix.lower() == ".csv":
             with replacing(output) as draft, draft.open("w", encoding="utf-8", newline="") as file:
                 _write_csv(scene.models, schedule, file)
+        elif output.suffix.lower() == ".npz":
+            _write_npz(scene.models, schedule, output)
         else:
-            raise UserError(f"{output}: unknown kind of file; end its name with .csv")
+            raise unknown_kind(output, ".csv or .npz")
     except NonFiniteError:
         raise UserError(f"{scene.path}: the motion overflowed; use less extreme values") from None
 
@@ -36,6 +44,33 @@ def _write_csv(models: Sequence[Model], schedule: Schedule, file: TextIO) -> Non
     for times, states in _with_progress(first_copies, schedule, quiet=file.isatty()):
         file.write(table.lines(models, times, [own[:, 0] for own in states]))
     file.flush()
+
+
+def _write_npz(models: Sequence[Model], schedule: Schedule, output: Path) -> None:
+    """A zip takes its members one by one, so each array is first streamed to a file of its own."""
+    shapes: dict[str, tuple[int, ...]] = {"t": (schedule.count,)}
+    for p, model in enumerate(models, 1):
+        shape = (schedule.count, model.copies, model.equations.count, 2)
+        shapes |= {f"p{p}_position": shape, f"p{p}_velocity": shape}
+    size = sum(8 * math.prod(shape) for shape in shapes.values())
+    check_room(output, size, "use a larger --every, fewer --seconds or fewer copies")
+
+    with replacing(output) as draft, contextlib.ExitStack() as stack:
+        spools = [stack.enter_context(tempfile.TemporaryFile(dir=draft.parent)) for _ in shapes]
+        for spool, own_shape in zip(spools, shapes.values(), strict=True):
+            header = {"descr": "<f8", "fortran_order": False, "shape": own_shape}
+            np.lib.format.write_array_header_1_0(spool, header)
+        for times, states in _with_progress(models, schedule, quiet=False):
+            arrays = [times]
+            for model, own in zip(models, states, strict=True):
+                arrays += np.split(model.motion(own)[..., 1:, :], 2, axis=-1)
+            for spool, array in zip(spools, arrays, strict=True):
+                spool.write(np.ascontiguousarray(array, "<f8").data)
+        with zipfile.ZipFile(draft, "w") as archive:
+            for name, spool in zip(shapes, spools, strict=True):
+                spool.seek(0)
+                with spool, archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                    shutil.copyfileobj(spool, member)
 
 
 def _with_progress(

@@ -1,6 +1,7 @@
 """A scene on show: its simulation, its trails, and its picture between ticks."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,15 +11,21 @@ from render.figures import Sizes, bob_room, draw_figures, sizes_of
 from render.theme import Theme
 from render.trail import Trail
 from scenes.scene import Scene
-from sim.arrays import Floats, Ints
+from sim.arrays import Floats, Ints, spread
 from sim.commands import Grab, Place, Restart
-from sim.figure import Bounds, Figure, Grip
+from sim.crowd import is_crowd
+from sim.figure import Bounds, Cloud, Figure, Grip
+from sim.model import Model
+from sim.native.team import WORKERS
 from sim.simulation import Simulation
 
 _GATHER_TICKS = 110
-_MOST_POINTS = 1500
-"""Of one pendulum's copies, only as many are drawn as have about this many points in all."""
-_MOST_COPIES = 200
+_MOST_MASSES_DRAWN = 4000
+"""Of one pendulum's copies, only as many are drawn as have this many masses in all."""
+_CROWD_ARMS = 600
+"""How many rods are drawn for a crowd. A spring counts as several."""
+_MASSES_PER_CORE = 250_000
+"""More than this could not run in real time, and would be slow even to set up."""
 
 
 @dataclass(frozen=True)
@@ -35,35 +42,42 @@ class _Gathering:
     """A grab gathers the copies at once; the picture lets them glide in from where they were."""
 
     offsets: Floats
+    cloud: Cloud | None
     first_tick: int
     ticks: float
 
-    def offsets_at(self, tick: float) -> Floats:
+    def left_at(self, tick: float) -> float:
         left = 1 - min(max((tick - self.first_tick) / self.ticks, 0), 1)
-        return self.offsets * (left * left * (3 - 2 * left))
+        return left * left * (3 - 2 * left)
 
 
 class Stage:
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, crowd_masses: int = _MASSES_PER_CORE * WORKERS) -> None:
         self.scene = scene
-        self.simulation = Simulation(scene.models)
+        self.simulation = Simulation(
+            scene.models, crowd_masses // max(1, sum(map(is_crowd, scene.models)))
+        )
         self.between = 1.0
         """How far the picture is from the tick before towards the present one."""
         self.show_trails = True
-        self.shown = [_sample_of(model.copies, model.equations.count) for model in scene.models]
+        self.shown = [_sample_of(model) for model in scene.models]
         """Which copies of each pendulum are drawn."""
         self._trails = {
-            index: Trail(entry.trail, len(self.shown[index]))
+            index: Trail(entry.trail, len(self._traced(index)))
             for index, entry in enumerate(scene.entries)
             if entry.trail > 0
         }
         self._gatherings: dict[int, _Gathering] = {}
+        self.watchers: list[Callable[[], None]] = []
+        """Called after every stride, while the pendulums' paths still hold its ticks."""
         self._colors: tuple[Theme, list[Floats]] | None = None
 
     def work(self, ticks: int) -> int:
         """As `Simulation.work`, laying trails."""
         gained = self.simulation.work(ticks)
         if gained:
+            for watcher in self.watchers:
+                watcher()
             for index, trail in self._trails.items():
                 model = self.scene.entries[index].model
                 trail.extend(self.simulation.tick, model.motion(self._path(index))[..., -1, :2])
@@ -78,12 +92,12 @@ class Stage:
         simulation = self.simulation
         simulation.abandon_stride()
         pendulum = simulation.pendulums[spot.pendulum]
-        before = self._states(spot.pendulum, 1.0)
+        before, cloud = self._states(spot.pendulum, 1.0), self._cloud(spot.pendulum, 1.0)
         simulation.send(Grab(simulation.tick, hand, spot.pendulum, spot.grip, spot.copy, agility))
         if pendulum.model.copies > 1:
-            offsets = pendulum.model.difference(before, pendulum.states[self.shown[spot.pendulum]])
+            offsets = pendulum.model.difference(before, pendulum.glimpse(self.shown[spot.pendulum]))
             ticks = _GATHER_TICKS / agility
-            self._gatherings[spot.pendulum] = _Gathering(offsets, simulation.tick, ticks)
+            self._gatherings[spot.pendulum] = _Gathering(offsets, cloud, simulation.tick, ticks)
 
     def place(self, pendulum: int, state: Floats) -> None:
         self._jump(Place(self.simulation.tick, pendulum, tuple(state.tolist())))
@@ -97,16 +111,29 @@ class Stage:
         self._gatherings.clear()
         self.between = 1.0
 
-    def figures(self) -> list[Figure]:
+    @property
+    def rivals(self) -> tuple[Spot, Spot]:
+        """The two tips whose distance is measured: of the first and last copies, or else of the
+        first two pendulums."""
+        tips = [Grip.on_mass(model.equations.count) for model in self.scene.models]
+        last = self.scene.models[0].copies - 1
+        return Spot(0, tips[0]), Spot(0, tips[0], last) if last else Spot(1, tips[1])
+
+    def figures(self, with_crowds: bool = False) -> list[Figure]:
         return [
-            model.figure(self._states(index, self.between))
+            replace(
+                model.figure(self._states(index, self.between)),
+                crowd=self._cloud(index, self.between) if with_crowds else None,
+            )
             for index, model in enumerate(self.scene.models)
         ]
 
-    def motion_at(self, spot: Spot) -> Floats:
-        """(x, y, vx, vy) at the present tick."""
+    def motion_at(self, spot: Spot, between: float = 1.0) -> Floats:
+        """(x, y, vx, vy), by default at the present tick."""
         pendulum = self.simulation.pendulums[spot.pendulum]
-        return spot.grip.of(pendulum.model.motion(pendulum.states[spot.copy]))
+        return spot.grip.of(
+            pendulum.model.motion(pendulum.glimpse(np.array([spot.copy]), between)[0])
+        )
 
     def outline(self) -> Floats:
         """Points around all that the pendulums have the energy to reach, with some elbow room."""
@@ -114,7 +141,7 @@ class Stage:
         for pendulum, shown in zip(self.simulation.pendulums, self.shown, strict=True):
             model = pendulum.model
             least = model.pivot + model.skeleton.reach * np.array([[-0.6, -1], [0.6, 0.12]])
-            box = model.envelope(pendulum.states[shown]) | Bounds.around(least)
+            box = model.envelope(pendulum.glimpse(shown)) | Bounds.around(least)
             outlines.append(box.padded(1.3 * bob_room(model.skeleton)).rounded(model.pivot))
         return np.concatenate(outlines)
 
@@ -131,12 +158,12 @@ class Stage:
         self, canvas: Canvas, camera: Camera, theme: Theme, picture: float
     ) -> tuple[list[Figure], list[Sizes]]:
         """`picture` is the shorter side of the picture, in pixels. Returns what was drawn."""
-        figures, colors = self.figures(), self.colors(theme)
+        figures, colors = self.figures(with_crowds=True), self.colors(theme)
         sizes = sizes_of(figures, camera, picture)
         if self.show_trails:
             now, radius = self.simulation.tick + self.between - 1, max(0.0024 * picture, 0.7)
             for index, trail in self._trails.items():
-                tips = figures[index].points[:, -1]
+                tips = figures[index].points[: len(self._traced(index)), -1]
                 trail.draw(canvas, camera, theme, now, tips, colors[index], radius)
         draw_figures(canvas, camera, theme, figures, colors, sizes, picture)
         return figures, sizes
@@ -148,28 +175,47 @@ class Stage:
             trail.clear()
 
     def _states(self, index: int, between: float) -> Floats:
-        pendulum, shown = self.simulation.pendulums[index], self.shown[index]
-        states = pendulum.states[shown]
-        if between < 1:
-            states -= (1 - between) * pendulum.model.difference(states, pendulum.previous[shown])
+        states = self.simulation.pendulums[index].glimpse(self.shown[index], between)
         if gathering := self._gatherings.get(index):
-            states += gathering.offsets_at(self.simulation.tick + between - 1)
+            states += gathering.offsets * gathering.left_at(self.simulation.tick + between - 1)
         return states
+
+    def _cloud(self, index: int, between: float) -> Cloud | None:
+        pendulum = self.simulation.pendulums[index]
+        if not is_crowd(pendulum.model):
+            return None
+        cloud = pendulum.cloud(between)
+        gathering = self._gatherings.get(index)
+        if gathering and gathering.cloud and gathering.cloud.tips.shape == cloud.tips.shape:
+            left = gathering.left_at(self.simulation.tick + between - 1)
+            cloud.tips[...] += np.float32(left) * (gathering.cloud.tips - cloud.tips)
+        return cloud
+
+    def _traced(self, index: int) -> Ints:
+        """The copies that leave trails: of a crowd, only the first."""
+        return self.shown[index][: 1 if is_crowd(self.scene.entries[index].model) else None]
 
     def _path(self, index: int) -> Floats:
         """The shown copies' states, as drawn, after each tick of the last stride."""
-        pendulum, shown = self.simulation.pendulums[index], self.shown[index]
-        if pendulum.path.shape[1] == pendulum.model.copies:
+        pendulum, shown = self.simulation.pendulums[index], self._traced(index)
+        if pendulum.path.shape[1] == len(pendulum.states):
             path = pendulum.path[:, shown]
         else:
-            nudges = pendulum.model.nudges[shown]
-            path = np.array([pendulum.model.turned(state, nudges) for state in pendulum.path[:, 0]])
+            steps = shown - pendulum.leader
+            path = np.array(
+                [pendulum.model.copies_of(state, steps) for state in pendulum.path[:, 0]]
+            )
         if gathering := self._gatherings.get(index):
             for age in range(len(path)):
-                path[-1 - age] += gathering.offsets_at(self.simulation.tick - age)
+                path[-1 - age] += gathering.offsets[: len(shown)] * gathering.left_at(
+                    self.simulation.tick - age
+                )
         return path
 
 
-def _sample_of(copies: int, masses: int) -> Ints:
-    count = min(copies, _MOST_COPIES, max(1, _MOST_POINTS // masses))
-    return np.linspace(0, copies - 1, count).round().astype(np.int64)
+def _sample_of(model: Model) -> Ints:
+    if not is_crowd(model):
+        return spread(_MOST_MASSES_DRAWN // model.equations.count, model.copies)
+    skeleton = model.skeleton
+    arms = len(skeleton.rods) + 3 * len(skeleton.bars) + 6 * len(skeleton.springs)
+    return spread(max(4, min(300, _CROWD_ARMS // arms)), model.copies)

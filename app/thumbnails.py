@@ -6,18 +6,25 @@ from collections import defaultdict
 import numpy as np
 import pygame
 
+from app.map_job import MapJob
+from app.map_view import SECONDS
 from app.stage import Stage
 from render.camera import Camera
 from render.canvas import Canvas, new_surface
+from render.color_scale import ColorScale
 from render.theme import Theme
 from scenes.scene import Scene
 from sim.figure import Bounds
-from sim.stride import NonFiniteError
+from sim.flip_map import FlipMap, Patch
+from sim.step_control import NonFiniteError
 
 _SECONDS = 8.4
 """Long enough for trails to grow."""
 _PATIENCE = 1.5
 """Seconds of work, after which a costly scene is pictured as far as it has got."""
+
+
+_CROWD_MASSES = 8000
 
 
 class Thumbnails:
@@ -27,6 +34,7 @@ class Thumbnails:
         self._style: tuple[tuple[int, int], Theme] | None = None
         self._images: dict[int, pygame.Surface] = {}
         self._stages: dict[int, Stage] = {}
+        self._maps: dict[int, MapJob] = {}
         self._spent: defaultdict[int, float] = defaultdict(float)
 
     def get(self, index: int) -> pygame.Surface | None:
@@ -35,13 +43,19 @@ class Thumbnails:
     def work(self, wanted: list[int], size: tuple[int, int], theme: Theme, seconds: float) -> None:
         """Scenes take turns, so that a costly one does not hold up the others."""
         if self._style != (size, theme):
+            self.close()
             self._style, self._images = (size, theme), {}
+        mapped = [index for index in wanted if "map" in self._scenes[index].instruments]
+        for index in mapped:
+            if index not in self._images:
+                self._work_on_map(index, size, theme)
+        wanted = [index for index in wanted if index not in mapped]
         now = time.perf_counter()
         deadline = now + seconds
         while now < deadline and (missing := [i for i in wanted if i not in self._images]):
             index = min(missing, key=self._spent.__getitem__)
             if index not in self._stages:
-                self._stages[index] = Stage(self._scenes[index])
+                self._stages[index] = Stage(self._scenes[index], _CROWD_MASSES)
             stage = self._stages[index]
             try:
                 stage.work(min(10 + stage.simulation.tick, 100))
@@ -52,6 +66,19 @@ class Thumbnails:
             if self._spent[index] >= _PATIENCE or _is_ready(stage):
                 self._images[index] = self._picture(self._stages.pop(index), size, theme)
                 del self._spent[index]
+
+    def close(self) -> None:
+        while self._maps:
+            self._maps.popitem()[1].cancel()
+
+    def _work_on_map(self, index: int, size: tuple[int, int], theme: Theme) -> None:
+        if index not in self._maps:
+            self._maps[index] = MapJob(
+                FlipMap(self._scenes[index].models[0], size, SECONDS, Patch())
+            )
+        if self._maps[index].progress == 1:
+            times, self._images[index] = self._maps.pop(index).map.times, new_surface(size)
+            ColorScale.fitting(times, SECONDS).paint(times, self._images[index])
 
     def _picture(self, stage: Stage, size: tuple[int, int], theme: Theme) -> pygame.Surface:
         image = new_surface(size)

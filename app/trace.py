@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from app import table
-from app.files import cannot_write
+from app.files import cannot_write, unknown_kind
 from sim.simulation import Simulation
 
 
@@ -15,6 +15,8 @@ class Trace:
 
     def __init__(self, path: Path) -> None:
         self._path = path
+        if path.suffix.lower() != ".csv":
+            raise unknown_kind(path, ".csv")
         try:
             self._file = path.open("w", encoding="utf-8", newline="")
         except OSError as error:

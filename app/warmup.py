@@ -13,10 +13,13 @@ from app.window import Window
 from assets.catalogue import Catalogue
 from render.camera import Camera
 from render.canvas import Canvas, new_surface
+from render.color_scale import ColorScale
 from render.splash import draw_splash
 from render.theme import Theme
 from scenes import library
+from sim.crowd import MOST_EXACT_COPIES
 from sim.figure import Grip
+from sim.flip_map import FlipMap, Patch
 from sim.impulse import apparent_mass
 from sim.model import Model
 from sim.registry import MODELS
@@ -29,11 +32,15 @@ _EXPLAIN_AFTER = 1.5
 def steps(theme: Theme) -> list[tuple[float, Callable[[], object]]]:
     """Each step, with its rough share of a first start."""
     models = [model() for model in MODELS.values()]
+    crowd = models[0].changed(copies=MOST_EXACT_COPIES + 1)
     return [
-        *((1.0, functools.partial(_exercise, model)) for model in models),
+        *((1.3, functools.partial(_exercise, model)) for model in models),
         (2.0, lambda: Simulation(models).advance(1)),
+        (2.5, lambda: Simulation([crowd]).advance(1)),
+        (2.5, _draw_a_map),
         (4.0, lambda: Canvas().finish(new_surface((16, 16)), theme)),
-        (2.5, lambda: _draw_a_trail(theme)),
+        (2.5, lambda: _draw("double", theme)),
+        (2.0, lambda: _draw("butterfly", theme)),
     ]
 
 
@@ -72,10 +79,19 @@ def _closes(event: pygame.Event) -> bool:
 
 def _exercise(model: Model) -> None:
     apparent_mass(model, model.start(), Grip.on_mass(1))
+    assert model.equations.block_addresses
 
 
-def _draw_a_trail(theme: Theme) -> None:
-    stage = Stage(library.load(library.BUNDLED / "double.toml"))
+def _draw(name: str, theme: Theme) -> None:
+    stage, canvas = Stage(library.load(library.BUNDLED / f"{name}.toml"), 1000), Canvas()
     while not stage.work(3):
         pass
-    stage.draw(Canvas(), Camera(0, 0, 1), theme, picture=16)
+    stage.draw(canvas, Camera(0, 0, 1), theme, picture=16)
+    canvas.finish(new_surface((16, 16)), theme)
+
+
+def _draw_a_map() -> None:
+    first, second = (FlipMap(MODELS["chain"](links=2), (4, 4), 0.1, Patch()) for _ in range(2))
+    first.compute(next(first.pieces()))
+    second.inherit(first)
+    ColorScale.fitting(second.times, 1).paint(second.times, new_surface((4, 4)))

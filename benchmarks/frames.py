@@ -94,9 +94,8 @@ def main() -> None:
         )
     if not options.scenes:
         with tempfile.TemporaryDirectory() as cache:
-            print(
-                f"\nFirst start {seconds_to_start(cache):.1f} s, then {seconds_to_start(cache):.1f} s."
-            )
+            first, later = seconds_to_start(cache), seconds_to_start(cache)
+        print(f"\nThe first start took {first:.1f} s, and the next {later:.1f} s.")
 
 
 if __name__ == "__main__":

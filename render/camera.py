@@ -35,6 +35,11 @@ class Camera:
     def to_metres(self, pixel: Point) -> Point:
         return (pixel[0] - self.x) / self.scale, (self.y - pixel[1]) / self.scale
 
+    def zoomed(self, pixel: Point, scale: float) -> "Camera":
+        """At another scale, with the same point under `pixel`."""
+        x, y = self.to_metres(pixel)
+        return Camera(pixel[0] - scale * x, pixel[1] + scale * y, scale)
+
     def towards(self, goal: "Camera", fraction: float) -> "Camera":
         """Part of the way to `goal`. A point that both show in one place stays there."""
         if math.isclose(self.scale, goal.scale, rel_tol=1e-6) and (
@@ -69,7 +74,7 @@ class Room:
         while centred.scale > 0.78 * aside.scale:
             x, y = centred.to_pixels(outline).T
             if not any(
-                ((x < block.right) & (y > block.top) & (y < block.bottom)).any()
+                ((x > block.left) & (x < block.right) & (y > block.top) & (y < block.bottom)).any()
                 for block in self.taken
             ):
                 return centred

@@ -6,7 +6,8 @@ from numpy.typing import ArrayLike
 
 from render import marks
 from render.marks import Marks
-from render.raster import Raster
+from render.raster import Pixels, Raster
+from render.sparks import Sparks
 from render.theme import Theme
 from sim.arrays import Floats
 
@@ -18,12 +19,18 @@ def new_surface(size: tuple[int, int]) -> pygame.Surface:
     return pygame.Surface(size, 0, 32, (*_MASKS, 0))
 
 
+def pixels_of(surface: pygame.Surface) -> Pixels:
+    """A view, shaped (row, column), that keeps the surface locked for as long as it lives."""
+    return np.asarray(surface.get_buffer()).view(np.uint32).reshape(surface.height, -1)
+
+
 class Canvas:
     """Positions are arrays shaped (…, 2). Every other argument is broadcast against them."""
 
     def __init__(self) -> None:
         self._marks: Marks = np.zeros((1024, marks.FIELDS), np.float32)
         self._count = 0
+        self._sparks: list[Sparks] = []
         self._raster: Raster | None = None
 
     def strokes(
@@ -68,6 +75,9 @@ class Canvas:
         rows[..., marks.CUT0_X : marks.CUT0_Y + 1] = way
         rows[..., marks.CUT1_X : marks.CUT1_Y + 1] = way
 
+    def sparks(self, sparks: Sparks) -> None:
+        self._sparks.append(sparks)
+
     def room_for(self, count: int) -> Marks:
         """Rows that the caller may fill, and then `keep`."""
         end = self._count + count
@@ -91,10 +101,8 @@ class Canvas:
             and surface.get_parent() is None
         )
         target = surface if direct else new_surface(size)
-        pixels = np.asarray(target.get_buffer()).view(np.uint32).reshape(size[1], -1)
-        self._raster.draw(self._marks[: self._count], pixels)
-        self._count = 0
-        del pixels  # the view keeps the surface locked
+        self._raster.draw(self._marks[: self._count], self._sparks, pixels_of(target))
+        self._count, self._sparks = 0, []
         if not direct:
             surface.blit(target, (0, 0))
 

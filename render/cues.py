@@ -27,11 +27,13 @@ def draw_invitation(
     canvas.rings(centre, radius + (4 + 46 * phase) * unit, 2.5 * unit, linear(theme.text), opacity)
 
 
-def draw_tether(canvas: Canvas, theme: Theme, held: Floats, hand: Floats, unit: float) -> None:
-    """Dots from the held place to a pointer that it cannot reach."""
-    distance = float(np.linalg.norm(hand - held))
-    steps = np.arange(50 * unit, min(distance, 3000 * unit), 16 * unit)
-    dots = held + steps[:, None] / max(distance, 1) * (hand - held)
+def draw_dots(
+    canvas: Canvas, theme: Theme, start: Floats, end: Floats, skip: float, unit: float
+) -> None:
+    """A dotted line that leaves out its first `skip` units."""
+    distance = float(np.linalg.norm(end - start))
+    steps = np.arange((skip + 16) * unit, min(distance, 3000 * unit), 16 * unit)
+    dots = start + steps[:, None] / max(distance, 1) * (end - start)
     canvas.discs(dots, 2 * unit, linear(theme.quiet_text), 0.7)
 
 
@@ -64,3 +66,14 @@ def draw_handle(canvas: Canvas, theme: Theme, centre: Floats, unit: float, activ
     color = linear(theme.accent if active else theme.text)
     canvas.rings(centre, (13 if active else 10) * unit, max(2.4 * unit, 1), color)
     canvas.discs(centre, 3 * unit, color)
+
+
+def draw_ghost(
+    canvas: Canvas, theme: Theme, hinge: Floats, mass: Floats, unit: float, age: float
+) -> None:
+    """A link's outline at a moment `age` seconds ago, with one ripple to announce it."""
+    color = linear(theme.accent)
+    draw_dots(canvas, theme, hinge, mass, 0, unit)
+    canvas.rings(mass, 18 * unit, max(2.5 * unit, 1), color)
+    if 0 <= age < 1:
+        canvas.rings(mass, (18 + 130 * math.sqrt(age)) * unit, 4 * unit, color, (1 - age) ** 3)

@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from render import zigzag
 from render.camera import Camera
 from render.canvas import Canvas
+from render.marks import BAND_ROWS
+from render.sparks import Sparks
 from render.theme import Theme, linear
 from sim.arrays import Floats
 from sim.figure import Figure, Skeleton
@@ -42,7 +44,9 @@ def sizes_of(figures: Sequence[Figure], camera: Camera, picture: float) -> list[
     sizes = []
     for figure in figures:
         largest = min(bob_room(figure.skeleton) * camera.scale, 0.042 * picture)
-        if len(figure.points) > _SOLID_COPIES:
+        if figure.crowd:
+            largest *= 0.6
+        elif len(figure.points) > _SOLID_COPIES:
             largest *= 0.45
         largest = max(largest, 0.0012 * picture, 0.6)
         masses = figure.skeleton.bob_masses
@@ -62,9 +66,12 @@ def draw_figures(
     picture: float,
 ) -> None:
     """Mounts lie behind everything, then bars, links and bobs, so that no mass is hidden."""
-    painters = [
-        _Painter(canvas, camera, theme, *each) for each in zip(figures, colors, sizes, strict=True)
-    ]
+    painters = []
+    for figure, own_colors, own_sizes in zip(figures, colors, sizes, strict=True):
+        if figure.crowd:
+            _draw_crowd(canvas, camera, theme, figure, own_colors, own_sizes, picture)
+            figure, own_colors = Figure(figure.skeleton, figure.points[:1]), own_colors[:1]
+        painters.append(_Painter(canvas, camera, theme, figure, own_colors, own_sizes))
     pivots = np.array(list({tuple(painter.points[0, 0]): None for painter in painters}))
     boss = min(max(0.55 * max(size.largest for size in sizes), 0.009 * picture), 0.016 * picture)
     _draw_mounts(canvas, theme, pivots, boss)
@@ -76,6 +83,32 @@ def draw_figures(
     canvas.balls(pivots, 0.52 * boss, linear(theme.rod))
     for painter in sorted(painters, key=lambda painter: -painter.sizes.bobs.max()):
         painter.bobs()
+
+
+def _draw_crowd(
+    canvas: Canvas,
+    camera: Camera,
+    theme: Theme,
+    figure: Figure,
+    colors: Floats,
+    sizes: Sizes,
+    picture: float,
+) -> None:
+    """Every member's tip as a spark, and the sample's arms as faint light."""
+    assert figure.crowd
+    arms = _Painter(canvas, camera, theme, figure, colors, replace(sizes, rod=0.5 * sizes.rod))
+    arms.beam_strength *= 0.3
+    arms.bars()
+    arms.rods(tinted=True)
+    arms.springs()
+    x, y = arms.points[0, 0].tolist()
+    members = figure.crowd.members
+    # Fewer members are drawn larger and brighter, so that the cloud keeps its glow.
+    sparseness = math.sqrt(100_000 / len(members))
+    radius = min(max(1.35 * sparseness**0.35 * picture / 1080, 1.0), BAND_ROWS / 2)
+    strength = theme.exposure * 0.5 * min(sparseness, 4)
+    view = (x, y, float(camera.scale))
+    canvas.sparks(Sparks(figure.crowd.tips, members, view, colors, radius, strength))
 
 
 def _draw_mounts(canvas: Canvas, theme: Theme, pivots: Floats, boss: float) -> None:
@@ -103,6 +136,7 @@ class _Painter:
         self.colors = colors[::-1, None, :]
         self.copies = len(self.points)
         self.as_light = self.copies > _SOLID_COPIES
+        self.beam_strength = 2.6 * theme.exposure / math.sqrt(self.copies + 10)
 
     def bars(self) -> None:
         if len(self.skeleton.bars):
@@ -151,7 +185,6 @@ class _Painter:
     def _links(self, starts: Floats, ends: Floats, radius: float, color: Floats) -> None:
         if self.as_light:
             own = self.colors.reshape(self.copies, *[1] * (starts.ndim - 2), 3)
-            strength = 2.6 * self.theme.exposure / math.sqrt(self.copies + 10)
-            self.canvas.beams(starts, ends, radius, own, strength)
+            self.canvas.beams(starts, ends, radius, own, self.beam_strength)
         else:
             self.canvas.strokes(starts, ends, radius, color, shine=0.8)

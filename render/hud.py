@@ -97,8 +97,18 @@ class HudLayout:
             right = max(cell.right for cell in self.cells) - area.left
             taken.append(pygame.FRect(area.left, cells_top, right, area.bottom - cells_top))
         beside = inner.clip(inner.move(max(block.right for block in taken) - inner.left, 0))
+        corner_is_free = area.right - taken[0].right > margin + 7 * self.small_size
+        self.status_corner = (area.right - margin, area.top + margin if corner_is_free else top)
+        status = pygame.FRect(
+            0,
+            0,
+            margin + 7 * self.small_size,
+            self.status_corner[1] - area.top + 3 * self.small_size,
+        )
+        taken.append(status.move_to(topright=area.topright))
+        between = between.clip(between.move(0, max(taken[-1].bottom - between.top, 0)))
+        beside.width -= status.width - margin / 2
         self.room = Room(pygame.FRect(area), inner, tuple(taken), (between, beside))
-        self.status_corner = (area.right - margin, area.top + margin if wide else top)
 
     def draw_swatches(self, canvas: Canvas, legend: Sequence[LegendRow], first: int) -> None:
         size = self.small_size

@@ -96,13 +96,13 @@ def cell_at(band: Band, row: int, column: int) -> Pointer:
 
 
 @inlined
-def _touch(band: Band, row: int, column: int) -> Pointer:
+def touch(band: Band, row: int, column: int) -> Pointer:
     pointer_to(band.touched)[(row - band.top) * band.columns + column] = 1
     return cell_at(band, row, column)
 
 
 @inlined
-def _add_light(cell: Pointer, color: tuple[float, float, float], weight: float) -> None:
+def add_light(cell: Pointer, color: tuple[float, float, float], weight: float) -> None:
     cell[LIGHT] += weight * color[0]
     cell[LIGHT + 1] += weight * color[1]
     cell[LIGHT + 2] += weight * color[2]
@@ -156,7 +156,7 @@ def _ribbon(mark: Pointer, band: Band) -> None:
                 profile += halo * near * near * near
             along = min(max(x * ux + y * uy, 0.0), length)
             weight = profile * max(begun - ended, 0.0) * (strength + slope * along)
-            _add_light(_touch(band, row, column), color, weight)
+            add_light(touch(band, row, column), color, weight)
 
 
 @inlined
@@ -177,7 +177,7 @@ def _stroke(mark: Pointer, band: Band) -> None:
             facing = -(0.6 * off_x + 0.8 * off_y) * per_radius
             lit = max(1.0 + shine * (0.6 * facing - 0.55 * (distance * per_radius)), 0.0)
             alpha = mark[STRENGTH] * _edge(distance, radius)
-            _paint(_touch(band, row, column), color, lit, 0.0, alpha)
+            _paint(touch(band, row, column), color, lit, 0.0, alpha)
 
 
 @inlined
@@ -204,10 +204,10 @@ def _round(mark: Pointer, band: Band) -> None:
         for column in range(left, right):
             x = centres() + (column * CELL - mark[X0])
             distance = math.sqrt(x * x + y * y)
-            cell = _touch(band, row, column)
+            cell = touch(band, row, column)
             if kind == GLOW:
                 near = max(1.0 - distance * per_radius, 0.0)
-                _add_light(cell, color, strength * (near * near) * (near * near))
+                add_light(cell, color, strength * (near * near) * (near * near))
             elif kind == BALL:
                 lit, white = _ball_shading(x * per_radius, y * per_radius)
                 _paint(cell, color, lit, white, strength * _edge(distance, radius))

@@ -4,6 +4,7 @@ Only cells that a mark touched are blended; the rest are copied from the backdro
 """
 
 import math
+from collections.abc import Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -22,6 +23,7 @@ from render.marks import (
     unit,
 )
 from render.pixels import CELL, as_cells, centres, copy_cell, read_cell, write_cell
+from render.sparks import Sparks, Swarm, draw_sparks, sorted_by_band
 from render.theme import Theme, linear
 from sim.arrays import Floats, Ints, aligned_zeros
 from sim.native.jit import inlined, kernel
@@ -56,13 +58,14 @@ class Raster:
         self._touched = np.zeros((self._workers, BAND_ROWS * columns), np.uint8)
         self._hot = linear(theme.hot)
 
-    def draw(self, marks: Marks, target: Pixels) -> None:
+    def draw(self, marks: Marks, sparks: Sequence[Sparks], target: Pixels) -> None:
         """Fill `target`, whose rows may be longer than the picture's."""
         width, height = self.size
         starts = np.zeros(-(-height // BAND_ROWS) + 2, np.int64)
         order = np.empty(_count_by_band(marks, height, starts), np.int64)
         _sort_by_band(marks, height, starts, order)
         next_band = np.zeros(1, np.int64)
+        swarm = sorted_by_band(sparks, self.size)
 
         def job(worker: int) -> None:
             cells, touched, spare = (
@@ -75,6 +78,7 @@ class Raster:
                 marks,
                 starts,
                 order,
+                swarm,
                 cells,
                 touched,
                 spare,
@@ -170,6 +174,7 @@ def _draw_bands(
     marks: Marks,
     starts: Ints,
     order: Ints,
+    swarm: Swarm,
     cells: Marks,
     touched: NDArray[np.uint8],
     spare: Pixels,
@@ -186,6 +191,7 @@ def _draw_bands(
             return
         top = number * BAND_ROWS
         band = Band(top, min(top + BAND_ROWS, height), columns, cells, touched)
+        draw_sparks(swarm, number, band)
         for place in range(starts[number], starts[number + 1]):
             draw_mark(pointer_to(marks[order[place]]), band)
 

@@ -112,3 +112,10 @@ def write_figures(
         step = figures_width(character, size)
         write(surface, character, size, color, (x + step / 2, y), "midtop")
         x += step
+
+
+def write_upwards(
+    surface: pygame.Surface, text: str, size: int, color: Rgb, centre: tuple[float, float]
+) -> None:
+    image = pygame.transform.rotate(_rendered(text, size, color), 90)
+    surface.blit(image, image.get_rect(center=(round(centre[0]), round(centre[1]))))

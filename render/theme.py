@@ -24,6 +24,10 @@ _CONES_TO_RGB = np.array(
 )
 
 
+_HUE_RANGES = {"rainbow": (20, 320), "dusk": (85, -125)}
+"""Oklab hues in degrees: red round to violet, and gold through pink to blue."""
+
+
 def rgb(code: str) -> Rgb:
     red, green, blue = bytes.fromhex(code.removeprefix("#"))
     return red, green, blue
@@ -71,14 +75,16 @@ class Theme:
 
     def colors(self, color: str | None, index: int, copies: int) -> Floats:
         """Linear colours, one for each copy of the scene's pendulum number `index`."""
-        if color == "rainbow" or (color is None and copies > 1):
-            return self._hues(copies)
+        if color is None and copies > 1:
+            color = "rainbow"
+        if color in _HUE_RANGES:
+            return self._hues(*_HUE_RANGES[color], copies)
         if color is None:
             color = list(self.palette)[index % len(self.palette)]
         return np.tile(linear(self.palette.get(color) or rgb(color)), (copies, 1))
 
-    def _hues(self, count: int) -> Floats:
-        """Red through to violet, at one lightness so that no copy stands out."""
-        hues = np.radians(np.linspace(20, 320, count))
+    def _hues(self, first: float, last: float, count: int) -> Floats:
+        """All at one lightness, so that no copy stands out."""
+        hues = np.radians(np.linspace(first, last, count))
         lightness = np.full(count, self.hue_lightness)
         return from_oklab(np.stack([lightness, 0.19 * np.cos(hues), 0.19 * np.sin(hues)], axis=-1))

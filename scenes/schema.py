@@ -8,7 +8,8 @@ import assets
 from assets.catalogue import DEFAULT_LANGUAGE
 from scenes.scene import Entry, Scene, Translations, View
 from sim import keys
-from sim.model import Model
+from sim.flip import can_be_mapped
+from sim.model import MOST_MASSES, Model
 from sim.parameter import (
     Fault,
     FaultsError,
@@ -24,6 +25,7 @@ from sim.registry import MODELS
 FORMAT = 1
 MOST_PENDULUMS = 100
 LONGEST_TEXT = 400
+NEEDS_TWO_LINKS = 'needs a first pendulum with model = "chain" and links = 2'
 
 ORDER = Parameter("order", "Place among the scenes of a folder, lowest first", "", -1e6, 1e6, 1000)
 CENTER = Parameter(
@@ -32,9 +34,8 @@ CENTER = Parameter(
 HEIGHT = Parameter("height", "The distance shown from top to bottom", "m", 1e-6, 1e6, 5)
 TRAIL = Parameter("trail", "Time until the trail has faded away; 0 for none", "s", 0, 600, 3)
 
-INSTRUMENTS = ("clock", "period")
-HUES = "rainbow"
-COLOR_NAMES = (*assets.read("themes", "dark")["palette"], HUES)
+INSTRUMENTS = ("clock", "period", "distance", "map")
+COLOR_NAMES = (*assets.read("themes", "dark")["palette"], "rainbow", "dusk")
 
 _SCENE_KEYS = ("format", "title", "caption", "order", "gravity", "instruments", "view", "pendulum")
 _LOOK_KEYS = ("model", "color", "label", "trail")
@@ -56,9 +57,21 @@ def build_scene(path: Path, document: Mapping[str, object]) -> Scene:
         instruments=_instruments(document.get("instruments", []), faults),
         entries=_entries(document.get("pendulum"), numbers["gravity"], faults),
     )
-    if faults:
+    if faults := faults or _conflicts(scene):
         raise FaultsError(faults)
     return scene
+
+
+def _conflicts(scene: Scene) -> list[Fault]:
+    models, faults = scene.models, []
+    if (masses := sum(model.copies * model.equations.count for model in models)) > MOST_MASSES:
+        mend = f"the scene has {masses:,} masses in all; use at most {MOST_MASSES:,}"
+        faults.append(Fault("copies", mend))
+    if "map" in scene.instruments and not can_be_mapped(models[0]):
+        faults.append(Fault("instruments", f'"map" {NEEDS_TWO_LINKS}'))
+    if "distance" in scene.instruments and len(models) == models[0].copies == 1:
+        faults.append(Fault("instruments", '"distance" needs two to compare; add copies = 2'))
+    return faults
 
 
 def _check_format(given: object) -> None:

@@ -10,14 +10,14 @@ Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.int64]
 Point: TypeAlias = tuple[float, float]
 
-CACHE_LINE = 64
+_ALIGNMENT = 256
 
 
 def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
-    """Zeros that start on a cache line, as whole-register loads require."""
+    """Zeros that start on a boundary of the widest lanes, as whole-register loads require."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
-    raw = np.zeros(size + CACHE_LINE, np.uint8)
-    skip = -raw.ctypes.data % CACHE_LINE
+    raw = np.zeros(size + _ALIGNMENT, np.uint8)
+    skip = -raw.ctypes.data % _ALIGNMENT
     return raw[skip : skip + size].view(dtype).reshape(shape)
 
 
@@ -38,3 +38,8 @@ def angle_of(vectors: Floats) -> Floats:
 
 def as_point(vector: Floats) -> Point:
     return float(vector[0]), float(vector[1])
+
+
+def spread(count: int, total: int) -> Ints:
+    """At most `count` of the numbers below `total`, evenly spaced from the first to the last."""
+    return np.linspace(0, total - 1, min(count, total)).round().astype(np.int64)

@@ -145,6 +145,10 @@ class Chain(HingedModel):
         )
         return Equations(accelerate, locate, self.links, constants, self.scales(), self.links)
 
+    @property
+    def dissipates(self) -> bool:
+        return super().dissipates or self.number("friction") > 0
+
     def conflicts(self) -> list[Fault]:
         faults = super().conflicts()
         most = 1e5 * self.linkage.hefts.min() * self.linkage.lengths.min() ** 2

@@ -41,7 +41,7 @@ class Release:
 
 @dataclass(frozen=True)
 class Place:
-    """Give a pendulum a state, and make this moment the start: the clock returns to zero."""
+    """Give a pendulum's first copy a new starting state, and Restart."""
 
     tick: int
     pendulum: int
@@ -50,9 +50,18 @@ class Place:
 
 @dataclass(frozen=True)
 class Restart:
-    """Return to the start, which is the last Place or else the scene's own."""
+    """Return the clock to zero, and each pendulum to its last Place or else its own start."""
 
     tick: int
 
 
-Command: TypeAlias = Grab | Move | Release | Place | Restart
+@dataclass(frozen=True)
+class Limit:
+    """Run at most this many members of a crowd. A rise takes effect when it next sets off."""
+
+    tick: int
+    pendulum: int
+    members: int
+
+
+Command: TypeAlias = Grab | Move | Release | Place | Restart | Limit

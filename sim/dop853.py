@@ -1,4 +1,4 @@
-"""The integrator: DOP853, with substeps chosen by error control inside each tick.
+"""The integrator for single pendulums: DOP853, with error control inside each tick.
 
 Every tick first tries one whole step, so the substeps depend on the state alone. A run can be
 broken off after any substep and taken up again without changing a bit, which keeps the window
@@ -8,7 +8,7 @@ A row is a state followed by the ledger: the work done by damping and friction, 
 """
 
 import math
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,35 +19,19 @@ from sim.hand import HandRecords, push
 from sim.native.jit import inlined, kernel
 from sim.native.pointers import Pointer, after, call, pointer_to
 from sim.native.trig import wrap
+from sim.step_control import (
+    FINISHED,
+    NON_FINITE,
+    REJECTED,
+    UNFINISHED,
+    System,
+    judge,
+    mean_square,
+    next_step,
+)
 from sim.tableau import ERROR_3, ERROR_5, NODES, SOLUTION, STAGES, WEIGHTS
-from sim.tick import TICK
 
 LEDGER = 2
-FINISHED, UNFINISHED, NON_FINITE = range(3)
-
-PROGRESS = np.dtype(
-    [("ticks", np.int64), ("span", np.float64), ("time", np.float64), ("step", np.float64)]
-)
-"""For each row: whole ticks done, a tick's length, time into this tick, and the next substep."""
-
-_SMALLEST_STEP = TICK * 2.0**-44
-"""A step this short is accepted whatever its error: it is crossing a jump in the force, as when
-a mass passes exactly through its pivot."""
-
-
-class System(NamedTuple):
-    """All that the integrator knows of a model."""
-
-    accelerate: int
-    locate: int
-    masses: int
-    angle_count: int
-    gravity: float
-    damping: float
-    tolerance: float
-    constants: Floats
-    scales: Floats
-    inertias: Floats
 
 
 def workspace(masses: int, width: int) -> Floats:
@@ -106,18 +90,6 @@ def _combine(which: int, slopes: Pointer, width: int, out: Pointer) -> None:
                 out[i] += weight * slope[i]
 
 
-@inlined
-def _error(system: System, row: Pointer, fifth: Pointer, third: Pointer, step: float) -> float:
-    """Hairer's estimate of the step's error, in units of the tolerance."""
-    sum_5 = sum_3 = 0.0
-    for i in range(len(system.scales)):
-        inverse = 1.0 / (system.scales[i] + abs(row[i]))
-        sum_5 += (fifth[i] * inverse) ** 2
-        sum_3 += (third[i] * inverse) ** 2
-    spread = math.sqrt((sum_5 + 0.01 * sum_3) * len(system.scales) + 1e-300)
-    return step * sum_5 / (spread * system.tolerance)
-
-
 @kernel
 def advance(
     system: System,
@@ -137,15 +109,12 @@ def advance(
 
     for index in range(len(rows)):
         row, at = pointer_to(rows[index]), progress[index]
-        while at.ticks < len(history):
+        while at.spans < len(history):
             if substeps <= 0:
                 return UNFINISHED
             substeps -= 1
 
-            # Equal steps to the end of the tick leave no sliver.
-            remaining = at.span - at.time
-            pieces = np.ceil(remaining / at.step)
-            step = remaining / pieces
+            step = next_step(at)
             for stage in range(STAGES + 1):
                 _combine(stage, slopes, width, trial)
                 for i in range(width):
@@ -153,28 +122,22 @@ def advance(
                 if stage < SOLUTION:
                     time = at.time + NODES[stage] * step
                     slope = after(slopes, stage * width)
-                    _slope(system, hands, first_tick + at.ticks, time, trial, slope, room)
+                    _slope(system, hands, first_tick + at.spans, time, trial, slope, room)
             _combine(ERROR_5, slopes, width, fifth)
             _combine(ERROR_3, slopes, width, third)
-            error = _error(system, row, fifth, third, step)
+            # Hairer's estimate, which extrapolates from the two embedded methods to order 8.
+            order_5, order_3 = mean_square(system, row, fifth), mean_square(system, row, third)
+            error = step * order_5 / math.sqrt(order_5 + 0.01 * order_3 + 1e-300)
 
-            if not math.isfinite(error):
-                if step <= _SMALLEST_STEP:
-                    return NON_FINITE
-                at.step = 0.1 * step
+            verdict = judge(at, step, error)
+            if verdict == NON_FINITE:
+                return NON_FINITE
+            if verdict == REJECTED:
                 continue
-            growth = 0.85 / math.sqrt(math.sqrt(math.sqrt(error + 1e-30)))
-            at.step = step * min(max(growth, 0.1), 4.0)
-            if error > 1 and step > _SMALLEST_STEP:
-                continue
-            at.step = max(at.step, _SMALLEST_STEP)
 
             for i in range(width):
                 row[i] = wrap(trial[i]) if i < system.angle_count else trial[i]
-            at.time += step
-            if pieces <= 1 or at.time >= at.span:
+            if verdict == FINISHED:
                 for i in range(width):
-                    history[at.ticks, index, i] = row[i]
-                at.ticks += 1
-                at.time, at.step = 0.0, at.span
+                    history[at.spans - 1, index, i] = row[i]
     return FINISHED

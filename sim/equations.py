@@ -12,25 +12,31 @@ to the number that follows the last derivative.
     locate(count, constants, state, motion)
 
 writes every mass's x, then every y, vx and vy, relative to the pivot.
+
+Neither may branch on the state: each is compiled for one state, and again for a block of states
+in SIMD lanes.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numba import types
 
 from sim.arrays import Floats
 from sim.native.jit import address_of, kernel
+from sim.native.lanes import Lanes
 from sim.native.pointers import call, pointer_to
 
 SCRATCH_PER_MASS = 8
+LANES = 32
+"""States in one block. Several registers' worth, so that the processor has independent work."""
+BLOCK = Lanes(types.float64, LANES)
 
 _INT, _FLOAT = types.intp, types.float64
 _FLOATS = types.CPointer(_FLOAT)
-_ACCELERATE = types.void(_INT, _FLOATS, _FLOAT, _FLOAT, _FLOATS, _INT, _FLOATS, _FLOATS, _FLOATS)
-_LOCATE = types.void(_INT, _FLOATS, _FLOATS, _FLOATS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,25 +51,32 @@ class Equations:
     """How many of the leading coordinates are angles, to be kept wrapped."""
 
     @cached_property
-    def accelerate_address(self) -> int:
-        return address_of(self.accelerate, _ACCELERATE)
+    def addresses(self) -> tuple[int, int]:
+        """Of `accelerate` and `locate`, compiled for one state."""
+        return self._compiled_for(_FLOAT)
 
     @cached_property
-    def locate_address(self) -> int:
-        return address_of(self.locate, _LOCATE)
+    def block_addresses(self) -> tuple[int, int]:
+        return self._compiled_for(BLOCK)
+
+    def _compiled_for(self, number: Any) -> tuple[int, int]:
+        own = types.CPointer(number)
+        accelerate = types.void(_INT, _FLOATS, _FLOAT, _FLOAT, own, _INT, _FLOATS, own, own)
+        locate = types.void(_INT, _FLOATS, own, own)
+        return address_of(self.accelerate, accelerate), address_of(self.locate, locate)
 
     def motion(self, states: Floats) -> Floats:
         """(x, y, vx, vy) of the pivot and of each mass, relative to the pivot: (…, point, 4)."""
         flat = np.array(states, np.float64, order="C").reshape(-1, len(self.scales))
         motion = np.zeros((len(flat), self.count + 1, 4))
-        _locate_all(self.locate_address, self.constants, flat, np.empty((4, self.count)), motion)
+        _locate_all(self.addresses[1], self.constants, flat, np.empty((4, self.count)), motion)
         return motion.reshape(*states.shape[:-1], self.count + 1, 4)
 
     def accelerations(self, state: Floats, gravity: tuple[float, float], forces: Floats) -> Floats:
         """The coordinates' second derivatives, with `forces` shaped (mass, 2)."""
         out = np.zeros(len(state) // 2 + 1)
         _accelerate_one(
-            self.accelerate_address,
+            self.addresses[0],
             self.count,
             self.constants,
             (float(gravity[0]), float(gravity[1])),

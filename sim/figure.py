@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sim.arrays import Floats, Ints, direction
 
@@ -42,10 +43,21 @@ class Skeleton:
 
 
 @dataclass(frozen=True, eq=False)
+class Cloud:
+    """The last mass of every member of a crowd. The figure's own points are a sample of them."""
+
+    tips: NDArray[np.float32]
+    """Shaped (2, member), relative to the pivot."""
+    members: Ints
+    """The copy that each one is."""
+
+
+@dataclass(frozen=True, eq=False)
 class Figure:
     skeleton: Skeleton
     points: Floats
     """Shaped (copy, point, 2), in the room's frame."""
+    crowd: Cloud | None = None
 
 
 @dataclass(frozen=True)

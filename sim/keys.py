@@ -24,7 +24,7 @@ ANGULAR_VELOCITY = Parameter(
 
 DAMPING = Parameter("damping", "Every mass feels the force −damping·m·v", "1/s", 0, 1e4, 0)
 PIVOT = Parameter("pivot", "Where it hangs", "m", -1e4, 1e4, (0.0, 0.0), Shape.POINT)
-COPIES = Parameter("copies", "How many run side by side", "", 1, 10_000, 1, Shape.COUNT)
+COPIES = Parameter("copies", "How many run side by side", "", 1, 1_000_000, 1, Shape.COUNT)
 NUDGE = Parameter(
     "nudge", "Copy c, from 0, starts with c·nudge added to every angle", "degrees", -360, 360, 0
 )

@@ -11,14 +11,14 @@ from typing import ClassVar, Self
 import numpy as np
 
 from sim import keys
-from sim.arrays import Floats, Point, wrapped
+from sim.arrays import Floats, Ints, Point, wrapped
 from sim.equations import Equations
 from sim.figure import Bounds, Figure, Grip, Skeleton
 from sim.linkage import Linkage
 from sim.parameter import Fault, FaultsError, Parameter, Shape, Value, read_all, unknown_keys
 
-MOST_MASSES = 200_000
-"""Copies times masses, in one pendulum."""
+MOST_MASSES = 6_000_000
+"""Copies times masses, in one scene."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +100,10 @@ class Model(ABC):
     def elastic_energy(self, states: Floats) -> Floats:
         return np.zeros(states.shape[:-1])
 
+    @property
+    def dissipates(self) -> bool:
+        return self.damping > 0
+
     def swing_rate(self) -> float | None:
         """ω, if the motion obeys θ̈ = −ω² sin θ apart from damping."""
         return None
@@ -124,14 +128,10 @@ class Model(ABC):
     def per_link(self, key: str) -> Floats:
         return np.full(self.links, self.values[key], np.float64)
 
-    @cached_property
-    def nudges(self) -> Floats:
-        return np.radians(self.number("nudge") * np.arange(self.copies, dtype=np.float64))
-
-    def copies_of(self, state: Floats) -> Floats:
-        """Every copy's state, each nudged from the one before; the first is `state` exactly."""
-        states = self.turned(state, self.nudges)
-        states[0] = state
+    def copies_of(self, state: Floats, copies: Ints) -> Floats:
+        """The states of the numbered `copies`, given that of copy 0, which keeps every bit."""
+        states = self.turned(state, np.radians(self.number("nudge") * copies))
+        states[copies == 0] = state
         return states
 
     def motion(self, states: Floats) -> Floats:

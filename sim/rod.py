@@ -59,7 +59,7 @@ def locate(n: int, constants: Pointer, state: Pointer, motion: Pointer) -> None:
 
 class Rod(HingedModel):
     name = "rod"
-    summary = "One rigid rod, carrying evenly spaced masses or uniform along its length."
+    summary = "One rigid link, carrying evenly spaced masses or uniform along its length."
     parameters = (
         POINTS,
         replace(keys.LENGTH, meaning="Length of the rod"),

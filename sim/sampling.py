@@ -8,6 +8,7 @@ from fractions import Fraction
 import numpy as np
 
 from sim.arrays import Floats
+from sim.crowd import is_crowd
 from sim.model import Model
 from sim.simulation import Simulation
 from sim.stride import coasted
@@ -44,17 +45,26 @@ def sample(models: Sequence[Model], schedule: Schedule) -> Iterator[tuple[Floats
     simulation = Simulation(models)
     pendulums = simulation.pendulums
     end = math.floor(schedule.seconds * TICKS_PER_SECOND)
-    most = max(1, min(1000, _BATCH_NUMBERS // sum(each.states.size for each in pendulums)))
+    crowded = any(pendulum.crowd for pendulum in pendulums)
+    numbers = sum(model.copies * len(model.equations.scales) for model in models)
+    most = max(1, min(1000, _BATCH_NUMBERS // numbers))
     paths = [pendulum.states[None] for pendulum in pendulums]
     batch: list[tuple[float, float, list[Floats]]] = []
 
     for time in schedule:
         tick, part = divmod(time.numerator * TICKS_PER_SECOND, time.denominator)
         while simulation.tick < tick:
-            if simulation.work(min(_BATCH_TICKS, end - simulation.tick)):
+            # A crowd keeps no path, so it must stop at each time.
+            if simulation.work(min(_BATCH_TICKS, (tick if crowded else end) - simulation.tick)):
                 paths = [pendulum.path for pendulum in pendulums]
-        states = [path[tick - simulation.tick - 1].copy() for path in paths]
-        batch.append((float(time), part / (time.denominator * TICKS_PER_SECOND), states))
+        rest = part / (time.denominator * TICKS_PER_SECOND)
+        states = [
+            pendulum.every_state(rest)
+            if pendulum.crowd
+            else path[tick - simulation.tick - 1].copy()
+            for pendulum, path in zip(pendulums, paths, strict=True)
+        ]
+        batch.append((float(time), rest, states))
         if len(batch) == most or time == schedule.seconds:
             times, rests, rows = zip(*batch, strict=True)
             by_pendulum = zip(models, zip(*rows, strict=True), strict=True)
@@ -67,7 +77,7 @@ def sample(models: Sequence[Model], schedule: Schedule) -> Iterator[tuple[Floats
 
 def _onward(model: Model, states: Floats, rests: Floats) -> Floats:
     late = rests > 0
-    if late.any():
+    if late.any() and not is_crowd(model):
         flat = states[late].reshape(-1, states.shape[-1])
         spans = np.repeat(rests[late], states.shape[1])
         states[late] = coasted(model, flat, spans).reshape(-1, *states.shape[1:])

@@ -5,12 +5,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from sim.arrays import Floats
-from sim.commands import Command, Grab, Move, Place, Release, Restart
+from sim.commands import Command, Grab, Limit, Move, Place, Release, Restart
 from sim.hand import Hand
-from sim.model import Model
-from sim.pendulum import Pendulum
-from sim.stride import NonFiniteError, Stride
+from sim.model import MOST_MASSES, Model
+from sim.pendulum import Advance, Pendulum
+from sim.step_control import NonFiniteError
 from sim.tick import TICKS_PER_SECOND
 
 _STRIDE_NUMBERS = 500_000
@@ -20,16 +19,19 @@ _STRIDE_NUMBERS = 500_000
 class Simulation:
     """How the ticks are divided into strides and slices never changes the motion."""
 
-    def __init__(self, models: Iterable[Model]) -> None:
-        self.pendulums = [Pendulum(model) for model in models]
+    def __init__(self, models: Iterable[Model], crowd_masses: int = MOST_MASSES) -> None:
+        """A crowd starts with only as many members as have `crowd_masses` masses in all."""
+        self.pendulums = [
+            Pendulum(model, crowd_masses // model.equations.count) for model in models
+        ]
         self.tick = 0
         self._queue: list[Command] = []
-        self._strides: list[Stride] = []
+        self._strides: list[Advance] = []
         self._finished = 0
         numbers = sum(pendulum.states.size for pendulum in self.pendulums)
         self._longest_stride = max(1, _STRIDE_NUMBERS // numbers)
-        self._start_states: list[Floats] = []
-        self._mark_start()
+        self._start_tick = 0
+        self._starts = [pendulum.model.start() for pendulum in self.pendulums]
 
     @property
     def time(self) -> float:
@@ -39,7 +41,7 @@ class Simulation:
     @property
     def open_tick(self) -> int:
         """The earliest tick at which a new command can take effect."""
-        return self.tick + (len(self._strides[0].history) if self._strides else 0)
+        return self.tick + (self._strides[0].ticks if self._strides else 0)
 
     def send(self, command: Command) -> None:
         if command.tick < self.open_tick:
@@ -64,14 +66,14 @@ class Simulation:
             ticks = min(ticks, self._longest_stride)
             if self._queue:
                 ticks = min(ticks, self._queue[0].tick - self.tick)
-            self._strides = [pendulum.stride(self.tick, ticks) for pendulum in self.pendulums]
+            self._strides = [pendulum.begin(self.tick, ticks) for pendulum in self.pendulums]
             self._finished = 0
         try:
             self._finished += self._strides[self._finished].work()
         except NonFiniteError:
             self._strides, self._queue = [], []
             for pendulum in self.pendulums:
-                pendulum.hands.clear()
+                pendulum.let_go(*pendulum.hands)
             raise
         if self._finished < len(self._strides):
             return 0
@@ -105,7 +107,11 @@ class Simulation:
                 if not pendulum.hands:
                     pendulum.gather(command.copy)
                 pendulum.hands[command.hand] = Hand.closing_on(
-                    pendulum.model, pendulum.states[0], command.grip, self.tick, command.agility
+                    pendulum.model,
+                    pendulum.states[pendulum.leader],
+                    command.grip,
+                    self.tick,
+                    command.agility,
                 )
             case Move():
                 holder = self.holder_of(command.hand)
@@ -115,18 +121,13 @@ class Simulation:
                     )
             case Release():
                 if holder := self.holder_of(command.hand):
-                    del holder.hands[command.hand]
+                    holder.let_go(command.hand)
             case Place():
-                pendulum = self.pendulums[command.pendulum]
-                pendulum.hands.clear()
-                pendulum.set_states(pendulum.model.copies_of(np.array(command.state)))
-                self._mark_start()
+                self._starts[command.pendulum] = np.array(command.state)
+                self._obey(Restart(self.tick))
             case Restart():
-                for pendulum, states in zip(self.pendulums, self._start_states, strict=True):
-                    pendulum.hands.clear()
-                    pendulum.set_states(states)
+                for pendulum, start in zip(self.pendulums, self._starts, strict=True):
+                    pendulum.place(start)
                 self._start_tick = self.tick
-
-    def _mark_start(self) -> None:
-        self._start_tick = self.tick
-        self._start_states = [pendulum.states.copy() for pendulum in self.pendulums]
+            case Limit():
+                self.pendulums[command.pendulum].limit(command.members)

@@ -8,14 +8,11 @@ from sim import dop853
 from sim.arrays import Floats
 from sim.hand import HAND_RECORD, Hand
 from sim.model import Model
+from sim.step_control import NON_FINITE, UNFINISHED, NonFiniteError, new_progress, system_of
 from sim.tick import TICK
 
 _SLICE = 4000
 """Substeps times (coordinates + overhead) in one call to the integrator."""
-
-
-class NonFiniteError(ArithmeticError):
-    """The motion left the range of floating-point numbers."""
 
 
 def tolerance(model: Model, held: bool) -> float:
@@ -43,23 +40,11 @@ class Stride:
         equations = model.equations
         self.history = np.empty((ticks, *rows.shape))
         """Each row after each tick, once `work` has returned True."""
-        self._system = dop853.System(
-            equations.accelerate_address,
-            equations.locate_address,
-            equations.count,
-            equations.angle_count,
-            model.gravity,
-            model.damping,
-            tolerance(model, bool(hands)),
-            equations.constants,
-            equations.scales,
-            model.linkage.inertias,
-        )
+        self._system = system_of(model, equations.addresses, tolerance(model, bool(hands)))
         self._hands = np.array([hand.record(model) for hand in hands], HAND_RECORD)
         self._first_tick = first_tick
         self._rows = np.array(rows, order="C")
-        self._progress = np.zeros(len(rows), dop853.PROGRESS)
-        self._progress["span"] = self._progress["step"] = spans
+        self._progress = new_progress(len(rows), spans)
         self._space = dop853.workspace(equations.count, rows.shape[1])
         self._substeps = max(1, _SLICE // (equations.count + 4))
 
@@ -75,9 +60,9 @@ class Stride:
             self._space,
             self._substeps,
         )
-        if outcome == dop853.UNFINISHED:
+        if outcome == UNFINISHED:
             return False
-        if outcome == dop853.NON_FINITE or not np.isfinite(self._rows).all():
+        if outcome == NON_FINITE or not np.isfinite(self._rows).all():
             raise NonFiniteError
         return True
 

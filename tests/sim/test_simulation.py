@@ -10,7 +10,7 @@ from sim.figure import Grip
 from sim.rod import Rod
 from sim.simulation import Simulation
 from sim.spring import Spring
-from sim.stride import NonFiniteError
+from sim.step_control import NonFiniteError
 from tests import oracles
 from tests.helpers import path_of
 

@@ -1,0 +1,170 @@
+"""The chaos map beside its live pendulum: pointing poses it, and a click lets it go."""
+
+import math
+
+import numpy as np
+import pygame
+
+from app.flip_watch import FlipWatch
+from app.gestures import Gesture
+from app.map_job import MapJob
+from app.playback import Playback
+from app.pointer import Pointer
+from app.stage import Stage
+from assets.catalogue import Catalogue
+from render import cues
+from render.camera import Camera
+from render.canvas import Canvas, new_surface
+from render.color_scale import ColorScale
+from render.hud import Reading, Tag, unit_for
+from render.map_panel import MapPanel
+from render.theme import Theme
+from sim.arrays import Point
+from sim.flip_map import FlipMap, Patch
+
+SECONDS = 10.0
+_SETTLE_SECONDS = 0.45
+"""After a click, the pointer must move and then rest this long before it poses the pendulum
+again, so that it can cross the map without ending the run."""
+
+
+class MapView:
+    def __init__(
+        self, stage: Stage, playback: Playback, words: Catalogue, area: pygame.Rect
+    ) -> None:
+        self._stage, self._playback, self._words = stage, playback, words
+        self.panel, self.patch = MapPanel(area), Patch()
+        self.watch = FlipWatch(stage.simulation, SECONDS)
+        stage.watchers.append(self.watch.after_stride)
+        self.job = MapJob(self._new_map())
+        self.is_aiming = False
+        """The pendulum stands still, in the pose that is pointed at."""
+        self._clicked_at: Point | None = None
+        self._pixel: Point | None = None
+        self._resting = 0.0
+        self._painted: tuple[MapJob, float] | None = None
+        self._image, self._scale = new_surface(self.panel.plot.size), ColorScale(1, SECONDS)
+
+    def close(self) -> None:
+        self.job.cancel()
+
+    def show_all(self) -> None:
+        self.patch = Patch()
+
+    def zoom(self, pixel: Point, factor: float) -> None:
+        self.move(self.angles_at(pixel), pixel, self.patch.span / factor)
+
+    def move(self, angles: Point, pixel: Point, span: float) -> None:
+        self.patch = self.patch.showing(angles, *self.panel.place_of(pixel), span)
+
+    def angles_at(self, pixel: Point) -> Point:
+        return self.patch.angles_at(*self.panel.place_of(pixel))
+
+    def release(self, pixel: Point) -> None:
+        self._pose(pixel)
+        self.is_aiming, self._clicked_at = False, pixel
+        self._playback.set_paused(False, self._stage)
+
+    def update(self, elapsed: float, area: pygame.Rect, pointer: Pointer) -> None:
+        if area != self.panel.whole:
+            self.panel = MapPanel(area)
+        old = self.job.map
+        if (old.patch, old.size) != (self.patch, self.panel.plot.size):
+            self.job.cancel()
+            new = self._new_map()
+            new.inherit(old)
+            self.job = MapJob(new)
+        self._aim(elapsed, None if pointer.is_handling else pointer.pixel)
+        self.watch.refresh()
+
+    def readings(self) -> list[Reading]:
+        words, watch = self._words, self.watch
+
+        def shown(seconds: float) -> str:
+            if math.isnan(seconds) or not watch.start:
+                return words("map.unknown")
+            if math.isinf(seconds):
+                return words("map.over", seconds=f"{SECONDS:g}")
+            return words("unit.seconds", value=f"{seconds:.2f}")
+
+        if watch.seen:
+            live = Reading(words("map.seen"), shown(watch.seen.seconds))
+        else:
+            label = words("map.aiming" if self.is_aiming else "map.waiting")
+            live = Reading(label, shown(self._stage.simulation.time))
+        return [Reading(words("map.predicted"), shown(watch.predicted)), live]
+
+    def draw_flip(self, canvas: Canvas, theme: Theme, camera: Camera) -> list[Tag]:
+        """Leave a ghost of the link where it went over."""
+        if not (flip := self.watch.seen):
+            return []
+        unit = unit_for(self.panel.whole.size)
+        hinge, mass = camera.to_pixels(np.array([flip.hinge, flip.mass]))
+        cues.draw_ghost(
+            canvas, theme, hinge, mass, unit, self._stage.simulation.time - flip.seconds
+        )
+        words = self._words("map.flip", value=f"{flip.seconds:.2f}")
+        return [Tag(words, (mass[0], mass[1] - 52 * unit))]
+
+    def draw(self, surface: pygame.Surface, theme: Theme) -> None:
+        panel, words, job = self.panel, self._words, self.job
+        if self._painted != (job, progress := job.progress):
+            self._painted = (job, progress)
+            if self._image.size != job.map.size:
+                self._image = new_surface(job.map.size)
+            self._scale = ColorScale.fitting(job.map.times, SECONDS)
+            self._scale.paint(job.map.times, self._image)
+        surface.blit(self._image, panel.plot)
+
+        patch = job.map.patch
+        low, high = (np.degrees(patch.angles_at(*corner)).tolist() for corner in ((0, 1), (1, 0)))
+        panel.draw_axes(surface, theme, words, low, high)
+        panel.draw_legend(surface, theme, words, self._scale)
+        labels = []
+        if (zoom := math.tau / patch.span) > 1:
+            labels.append(words("map.zoom", factor=f"{zoom:,.0f}" if zoom >= 10 else f"{zoom:.1f}"))
+        if progress < 1:
+            labels.append(words("map.working", percent=int(100 * progress)))
+        panel.draw_status(surface, theme, labels, progress)
+        if self.watch.start:
+            panel.draw_marker(surface, patch.place_of(self.watch.start))
+
+    def _new_map(self) -> FlipMap:
+        return FlipMap(self._stage.scene.models[0], self.panel.plot.size, SECONDS, self.patch)
+
+    def _aim(self, elapsed: float, pixel: Point | None) -> None:
+        """A pose that the pointer leaves is let go, so that the pendulum never hangs frozen."""
+        moved, self._pixel = pixel != self._pixel, pixel
+        self._resting = 0.0 if moved else self._resting + elapsed
+        if not (pixel and self.panel.plot.collidepoint(pixel)):
+            self.is_aiming = False
+        elif self._clicked_at:
+            away = math.dist(pixel, self._clicked_at) > 0.012 * self.panel.plot.width
+            if away and self._resting >= _SETTLE_SECONDS:
+                self._pose(pixel)
+        elif (moved or self.is_aiming) and self.angles_at(pixel) != self.watch.start:
+            self._pose(pixel)
+
+    def _pose(self, pixel: Point) -> None:
+        self.is_aiming, self._clicked_at = True, None
+        self._stage.place(0, np.array([*self.angles_at(pixel), 0.0, 0.0]))
+        self._playback.begin_scene()
+        self.watch.refresh()
+
+
+class MapDrag(Gesture):
+    """Moves the map; without movement it is a click, which lets the pendulum go."""
+
+    def __init__(self, pixel: Point, view: MapView) -> None:
+        super().__init__(pixel)
+        self._view, self._held, self._done = view, view.angles_at(pixel), pixel
+
+    def update(self, elapsed: float, snapping: bool) -> None:
+        if self.dragged and self.pixel != self._done:
+            self._view.move(self._held, self.pixel, self._view.patch.span)
+            self._done = self.pixel
+
+    def finish(self, elapsed: float, snapping: bool) -> None:
+        self.update(elapsed, snapping)
+        if not self.dragged:
+            self._view.release(self._done)

@@ -1,0 +1,88 @@
+"""One DOP853 step for a block of states at once, each in its own SIMD lane.
+
+Blocks are shaped (block, variable, lane). If the model dissipates, one more variable after the
+state holds the work that damping and friction have done.
+"""
+
+import math
+
+import numpy as np
+
+from sim.arrays import Floats, aligned_zeros
+from sim.equations import BLOCK, LANES, SCRATCH_PER_MASS
+from sim.model import Model
+from sim.native.jit import inlined
+from sim.native.lanes import lanes_reader
+from sim.native.pointers import Pointer, after, call, pointer_to
+from sim.step_control import System, mean_square
+from sim.tableau import ERROR_5, SOLUTION, STAGES, WEIGHTS
+
+as_lanes = lanes_reader(BLOCK)
+
+
+def packed(rows: Floats, width: int) -> Floats:
+    """Rows as blocks of `width` variables. The last row fills any spare lanes."""
+    whole, extra = divmod(len(rows), LANES)
+    blocks = aligned_zeros((whole + bool(extra), width, LANES), np.float64)
+    size = rows.shape[1]
+    blocks[:whole, :size] = rows[: whole * LANES].reshape(whole, LANES, size).swapaxes(1, 2)
+    if extra:
+        blocks[whole, :size] = rows[np.minimum(whole * LANES + np.arange(LANES), len(rows) - 1)].T
+    return blocks
+
+
+def unpacked(blocks: Floats, count: int) -> Floats:
+    return blocks.swapaxes(1, 2).reshape(-1, blocks.shape[1])[:count]
+
+
+def workspace(model: Model) -> Floats:
+    """Room for `attempt`, which leaves its result in the first rows."""
+    equations = model.equations
+    rows = (STAGES + 2) * (len(equations.scales) + 1) + (4 + SCRATCH_PER_MASS) * equations.count
+    return aligned_zeros((rows, LANES), np.float64)
+
+
+@inlined
+def _slope(system: System, row: Pointer, slope: Pointer, room: Pointer) -> None:
+    n, half = system.masses, len(system.scales) // 2
+    constants, out = pointer_to(system.constants), after(slope, half)
+    slope[2 * half] = 0.0
+    # Nothing pushes a crowd, so `constants` stands in for the unread forces.
+    call(system.accelerate, (n, constants, 0.0, -system.gravity, row, 0, constants, out, room))
+    for i in range(half):
+        slope[i] = row[half + i]
+    if system.damping:
+        for i in range(half):
+            out[i] -= system.damping * row[half + i]
+        call(system.locate, (n, constants, row, room))
+        for i in range(n):
+            vx, vy = room[2 * n + i], room[3 * n + i]
+            slope[2 * half] -= system.damping * system.inertias[i] * (vx * vx + vy * vy)
+
+
+@inlined
+def _weighted(which: int, slopes: Pointer, pitch: int) -> float:
+    total: float = WEIGHTS[which, 0] * slopes[0]
+    # The later rows give no weight to the slopes just after the first.
+    for stage in range(1 if which < 5 else 3 if which < STAGES else 5, min(which, STAGES)):
+        total += WEIGHTS[which, stage] * slopes[stage * pitch]
+    return total
+
+
+@inlined
+def attempt(system: System, row: Pointer, width: int, step: float, trial: Pointer) -> float:
+    """Write `row` one `step` later to `trial`, a `workspace`.
+
+    Returns the error of the embedded fifth-order method, in tolerances for each second. The usual
+    extrapolation to order 8 is too hopeful at steps as long as a crowd's.
+    """
+    pitch = len(system.scales) + 1
+    fifth, slopes = after(trial, pitch), after(trial, 2 * pitch)
+    room = after(slopes, STAGES * pitch)
+    for stage in range(STAGES):
+        _slope(system, trial if stage else row, after(slopes, stage * pitch), room)
+        for i in range(width if stage + 1 == SOLUTION else pitch - 1):
+            trial[i] = row[i] + step * _weighted(stage + 1, after(slopes, i), pitch)
+    for i in range(pitch - 1):
+        fifth[i] = _weighted(ERROR_5, after(slopes, i), pitch)
+    return math.sqrt(mean_square(system, row, fifth))

@@ -1,0 +1,173 @@
+"""Many copies of one pendulum, moving on a beat of five ticks.
+
+An eighth-order step is as accurate as a crowd needs over five ticks, at a fifth of the cost. The
+crowd keeps the two beats around the present: pictures interpolate between them, and exact states
+come from a side branch.
+"""
+
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim import blocks
+from sim.arrays import Floats, Ints, aligned_zeros, spread
+from sim.blocks import as_lanes
+from sim.crowd_stride import CrowdStride
+from sim.equations import LANES
+from sim.model import Model
+from sim.native.jit import inlined, kernel
+from sim.native.pointers import Pointer, after, call, pointer_to
+from sim.native.team import WORKERS, claim, together
+from sim.native.trig import wrap
+from sim.tick import TICK
+
+MOST_EXACT_COPIES = 200
+"""With more copies than this, all but the first are a crowd."""
+BEAT = 5
+_BEAT_SECONDS = BEAT * TICK
+_CLAIM = 64
+
+Tips: TypeAlias = NDArray[np.float32]
+
+
+def is_crowd(model: Model) -> bool:
+    return model.copies > MOST_EXACT_COPIES
+
+
+@dataclass(frozen=True, eq=False)
+class Crowd:
+    """Its arrays are never written to, so any number of crowds may share them."""
+
+    model: Model
+    members: Ints
+    """Which copies are running, in order."""
+    origin: Floats
+    """The state of copy 0 from which they set off."""
+    earlier: Floats
+    later: Floats
+    lead: int = 0
+    """Ticks by which `later` is ahead of the present."""
+
+    @classmethod
+    def setting_off(cls, model: Model, origin: Floats, most: int) -> "Crowd":
+        members = spread(most, model.copies)
+        start = blocks.packed(model.copies_of(origin, members), len(origin) + model.dissipates)
+        return cls(model, members, origin.copy(), start, start)
+
+    def thinned(self, most: int) -> "Crowd":
+        kept = spread(most, len(self.members))
+        earlier, later = (self._picked(each, kept) for each in (self.earlier, self.later))
+        fresh = self.earlier is self.later
+        return replace(
+            self, members=self.members[kept], earlier=later if fresh else earlier, later=later
+        )
+
+    def begin(self, ticks: int) -> CrowdStride | None:
+        """The work needed to move on by `ticks`, if any."""
+        beats = -((self.lead - ticks) // BEAT)
+        return CrowdStride(self.model, self.later, beats, _BEAT_SECONDS) if beats > 0 else None
+
+    def moved_on(self, ticks: int, stride: CrowdStride | None) -> "Crowd":
+        moved = replace(self, lead=(self.lead - ticks) % BEAT)
+        return replace(moved, earlier=stride.earlier, later=stride.later) if stride else moved
+
+    def exact(self, seconds: float = 0.0) -> tuple[Floats, Floats]:
+        """Every member's state, less than a tick from now, and the work that damping has done."""
+        start = self.earlier if self.lead else self.later
+        if span := -self.lead % BEAT * TICK + seconds:
+            stride = CrowdStride(self.model, start, 1, span)
+            while not stride.work():
+                pass
+            start = stride.later
+        rows, size = blocks.unpacked(start, len(self.members)), len(self.origin)
+        return rows[:, :size], rows[:, size:].sum(axis=1)
+
+    def glimpse(self, copies: Ints, between: float) -> Floats:
+        """The interpolated states of the members nearest to `copies`."""
+        places = np.minimum(np.searchsorted(self.members, copies), len(self.members) - 1)
+        earlier, later = self._picked(self.earlier, places), self._picked(self.later, places)
+        angle_count, size = self.model.equations.angle_count, len(self.origin)
+        _interpolate_all(earlier, later, size // 2, angle_count, self._fraction(between))
+        return blocks.unpacked(later, len(places))[:, :size]
+
+    def tips(self, between: float) -> Tips:
+        """The interpolated place of each member's last mass, from the pivot: shaped (2, member)."""
+        equations, counter = self.model.equations, np.zeros(1, np.int64)
+        tips = np.empty((2, len(self.later) * LANES), np.float32)
+        sizes = (equations.count, len(self.origin) // 2, equations.angle_count)
+
+        def job(worker: int) -> None:
+            space = aligned_zeros((len(self.origin) + 4 * equations.count, LANES), np.float64)
+            _locate_tips(
+                equations.block_addresses[1], sizes, equations.constants,
+                self.earlier, self.later, self._fraction(between), counter, space, tips,
+            )  # fmt: skip
+
+        together(job, min(WORKERS, 1 + len(self.later) // 1000))
+        return tips[:, : len(self.members)]
+
+    def _fraction(self, between: float) -> float:
+        return 1.0 if self.earlier is self.later else 1 - (self.lead + 1 - between) / BEAT
+
+    @staticmethod
+    def _picked(source: Floats, places: Ints) -> Floats:
+        return blocks.packed(source[places // LANES, :, places % LANES], source.shape[1])
+
+
+@inlined
+def _interpolate(
+    earlier: Pointer, later: Pointer, half: int, angle_count: int, s: float, out: Pointer
+) -> None:
+    """The cubic through both beats' coordinates and rates, a fraction `s` of the way along."""
+    for i in range(half):
+        leaving, arriving = _BEAT_SECONDS * earlier[half + i], _BEAT_SECONDS * later[half + i]
+        change = later[i] - earlier[i]
+        if i < angle_count:
+            expected = 0.5 * (leaving + arriving)  # tells how many whole turns were wrapped away
+            change = expected + wrap(change - expected)
+        early, late = leaving - change, arriving - change
+        out[i] = later[i] + (s - 1) * change + s * (1 - s) * ((1 - s) * early - s * late)
+        if i < angle_count:
+            out[i] = wrap(out[i])
+        rate = change + (1 - s) * (1 - 3 * s) * early + s * (3 * s - 2) * late
+        out[half + i] = rate * (1 / _BEAT_SECONDS)
+
+
+@kernel
+def _interpolate_all(earlier: Floats, later: Floats, half: int, angle_count: int, s: float) -> None:
+    """In place, into `later`."""
+    for block in range(len(later)):
+        out = as_lanes(later[block])
+        _interpolate(as_lanes(earlier[block]), out, half, angle_count, s, out)
+
+
+@kernel
+def _locate_tips(
+    locate: int,
+    sizes: tuple[int, int, int],
+    constants: Floats,
+    earlier: Floats,
+    later: Floats,
+    s: float,
+    counter: Ints,
+    space: Floats,
+    tips: Tips,
+) -> None:
+    masses, half, angle_count = sizes
+    state = as_lanes(space)
+    while True:
+        first = _CLAIM * claim(counter)
+        if first >= len(later):
+            return
+        for block in range(first, min(first + _CLAIM, len(later))):
+            _interpolate(
+                as_lanes(earlier[block]), as_lanes(later[block]), half, angle_count, s, state
+            )
+            call(locate, (masses, pointer_to(constants), state, after(state, 2 * half)))
+            for axis in range(2):
+                found = pointer_to(space[2 * half + (axis + 1) * masses - 1])
+                out = after(pointer_to(tips[axis]), block * LANES)
+                for lane in range(LANES):
+                    out[lane] = found[lane]
