@@ -6,12 +6,14 @@ from app.playback import Playback
 from app.stage import Stage
 from sim.commands import Limit
 
-_PHYSICS_SECONDS, _FRAME_SECONDS = 0.0085, 0.0145
+_PHYSICS_SECONDS, _FRAME_SECONDS = 0.0088, 0.0155
 """The most that a frame's physics, and its physics and drawing together, may take."""
-_NEGLIGIBLE = 0.0015
-"""When physics takes less than this, the crowd is not what makes frames slow."""
+_CHEAP_TO_DRAW = 10_000
+"""With no more members than this, it is not the crowd that makes drawing slow."""
 _JUDGE_AFTER = 0.4
 """Seconds. The median over this long ignores a passing hiccup."""
+_PATIENCE = 5
+"""A slight overload must last for this many judgements."""
 
 
 class Governor:
@@ -19,7 +21,7 @@ class Governor:
         self._simulation, self._playback = stage.simulation, playback
         self._loads: list[float] = []
         self._seconds = 0.0
-        self._tick = 0
+        self._tick = self._overloads = 0
 
     def update(self, elapsed: float, drawing: float) -> None:
         """`drawing` is the seconds that the last picture took."""
@@ -30,18 +32,21 @@ class Governor:
             return
         # Judged at ordinary speed: fast playback that falls short says so instead.
         physics = self._playback.frame_cost
-        whole = (physics + drawing) / _FRAME_SECONDS if physics > _NEGLIGIBLE else 0.0
+        is_large = sum(len(crowd.members) for crowd in crowds.values()) > _CHEAP_TO_DRAW
+        whole = is_large * (physics + drawing) / _FRAME_SECONDS
         self._loads.append(max(physics / _PHYSICS_SECONDS, whole))
         self._seconds += elapsed
         if self._seconds < _JUDGE_AFTER:
             return
         load, self._loads, self._seconds = statistics.median(self._loads), [], 0.0
-        if 0.6 <= load <= 1:
+        self._overloads = self._overloads + 1 if load > 1 else 0
+        if 0.6 <= load <= 1.5 and self._overloads < _PATIENCE:
             return
         for index, crowd in crowds.items():
-            members = float(f"{0.8 * len(crowd.members) / min(max(load, 0.05), 20):.2g}")
+            members = float(f"{0.85 * len(crowd.members) / min(max(load, 0.05), 20):.2g}")
             if load > 1 or members > simulation.pendulums[index].most_members:
                 simulation.send(Limit(simulation.open_tick, index, int(members)))
         if load > 1:
+            self._overloads = 0
             simulation.abandon_stride()
             self._playback.begin_scene()

@@ -60,6 +60,9 @@ def _loop(window: Window, player: Player, trace: Trace | None, options: argparse
                 except UserError as error:
                     trace_failure = error
                     player.hud.notify("notice.trace_stopped", reason=error)
+            for pendulum in player.stage.simulation.pendulums:
+                if pendulum.crowd:
+                    stats.count_members(len(pendulum.crowd.members))
             stats.add(time.perf_counter() - began)
             window.present()
             if options.quit_after is not None and last - first >= options.quit_after:

@@ -63,6 +63,7 @@ class Playback:
         self._work(stage)
         stage.between = min(1 + self._owed, 1.0)
         if wanted:
+            stage.simulation.get_ahead()
             # A brief backlog is caught up with, so that one violent moment loses no time.
             dropped = max(self._owed - LONGEST_FRAME * self.speed * TICKS_PER_SECOND - 1, 0)
             self._owed -= dropped

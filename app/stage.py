@@ -22,7 +22,7 @@ from sim.simulation import Simulation
 _GATHER_TICKS = 110
 _MOST_MASSES_DRAWN = 4000
 """Of one pendulum's copies, only as many are drawn as have this many masses in all."""
-_CROWD_ARMS = 600
+_CROWD_ARMS = 400
 """How many rods are drawn for a crowd. A spring counts as several."""
 _MASSES_PER_CORE = 250_000
 """More than this could not run in real time, and would be slow even to set up."""
@@ -218,4 +218,4 @@ def _sample_of(model: Model) -> Ints:
         return spread(_MOST_MASSES_DRAWN // model.equations.count, model.copies)
     skeleton = model.skeleton
     arms = len(skeleton.rods) + 3 * len(skeleton.bars) + 6 * len(skeleton.springs)
-    return spread(max(4, min(300, _CROWD_ARMS // arms)), model.copies)
+    return spread(max(4, min(200, _CROWD_ARMS // arms)), model.copies)

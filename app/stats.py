@@ -12,10 +12,15 @@ class Stats:
     def __init__(self) -> None:
         self._bins: Counter[int] = Counter()
         self.frames = 0
+        self.fewest_members: int | None = None
+        """The smallest that any crowd has been."""
 
     def add(self, seconds: float) -> None:
         self._bins[round(_BINS_PER_E * math.log(max(seconds, 1e-9)))] += 1
         self.frames += 1
+
+    def count_members(self, members: int) -> None:
+        self.fewest_members = min(members, self.fewest_members or members)
 
     def milliseconds_at(self, quantile: float) -> float:
         remaining = quantile * self.frames
@@ -33,5 +38,6 @@ class Stats:
                 "sim_seconds": round(sim_seconds, 4),
                 "work_ms_median": round(self.milliseconds_at(0.5), 3),
                 "work_ms_p99": round(self.milliseconds_at(0.99), 3),
+                **({"fewest_members": self.fewest_members} if self.fewest_members else {}),
             }
         )

@@ -3,7 +3,8 @@
     python -m benchmarks.frames [--seconds 20] [SCENE ...]
 
 It needs a display; under Xvfb, run it with `xvfb-run -s "-screen 0 1920x1080x24"`. The peer is
-what pygame's own anti-aliased lines and circles take to draw the same scene, with no physics.
+what pygame's own anti-aliased lines and circles take to draw the same scene, with no physics
+and at most 1,000 members of a crowd.
 """
 
 import argparse
@@ -45,7 +46,9 @@ def plain_pygame_milliseconds(name: str) -> float:
     for _ in range(round(60 * max(1, *(entry.trail for entry in scene.entries)))):
         simulation.advance(5)
         for path, pendulum in zip(paths, simulation.pendulums, strict=True):
-            points = pendulum.model.figure(pendulum.states).points
+            points = pendulum.model.figure(
+                pendulum.glimpse(np.arange(pendulum.model.copies))
+            ).points
             path.append(points * [1, -1] * 480 / pendulum.model.skeleton.reach + [960, 540])
     trails = [np.array(path)[:, :, -1].swapaxes(0, 1).tolist() for path in paths]
     times = []
@@ -80,14 +83,17 @@ def main() -> None:
     use_kernel_cache()
     from scenes import library
 
-    print("| Scene | Speed | Frames/s | Median ms | p99 ms | Memory MB | Plain pygame ms |")
-    print("| --- | --- | --- | --- | --- | --- | --- |")
+    print(
+        "| Scene | Members | Speed | Frames/s | Median ms | p99 ms | Memory MB | Plain pygame ms |"
+    )
+    print("| --- | --- | --- | --- | --- | --- | --- | --- |")
     played("double", 0)
     for name in options.scenes or [scene.name for scene in library.bundled()]:
         stats, memory = played(name, options.seconds)
-        wall = stats["wall_seconds"]
+        wall, members = stats["wall_seconds"], stats.get("fewest_members", "")
         print(
-            f"| `{name}` | {stats['sim_seconds'] / wall:.2f}× | {stats['frames'] / wall:.0f} "
+            f"| `{name}` | {members} | {stats['sim_seconds'] / wall:.2f}× "
+            f"| {stats['frames'] / wall:.0f} "
             f"| {stats['work_ms_median']:.1f} | {stats['work_ms_p99']:.1f} | {memory:.0f} "
             f"| {plain_pygame_milliseconds(name):.1f} |",
             flush=True,

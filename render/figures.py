@@ -9,8 +9,7 @@ import numpy as np
 from render import zigzag
 from render.camera import Camera
 from render.canvas import Canvas
-from render.marks import BAND_ROWS
-from render.sparks import Sparks
+from render.sparks import LARGEST_RADIUS, Sparks
 from render.theme import Theme, linear
 from sim.arrays import Floats
 from sim.figure import Figure, Skeleton
@@ -97,7 +96,7 @@ def _draw_crowd(
     """Every member's tip as a spark, and the sample's arms as faint light."""
     assert figure.crowd
     arms = _Painter(canvas, camera, theme, figure, colors, replace(sizes, rod=0.5 * sizes.rod))
-    arms.beam_strength *= 0.3
+    arms.beam_strength *= 0.4
     arms.bars()
     arms.rods(tinted=True)
     arms.springs()
@@ -105,8 +104,9 @@ def _draw_crowd(
     members = figure.crowd.members
     # Fewer members are drawn larger and brighter, so that the cloud keeps its glow.
     sparseness = math.sqrt(100_000 / len(members))
-    radius = min(max(1.35 * sparseness**0.35 * picture / 1080, 1.0), BAND_ROWS / 2)
-    strength = theme.exposure * 0.5 * min(sparseness, 4)
+    wanted = 1.6 * sparseness**0.35 * picture / 1080
+    radius = min(max(wanted, 1.0), LARGEST_RADIUS)
+    strength = theme.exposure * 0.26 * min(sparseness, 4) * (wanted / radius) ** 2
     view = (x, y, float(camera.scale))
     canvas.sparks(Sparks(figure.crowd.tips, members, view, colors, radius, strength))
 

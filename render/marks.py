@@ -102,7 +102,7 @@ def touch(band: Band, row: int, column: int) -> Pointer:
 
 
 @inlined
-def add_light(cell: Pointer, color: tuple[float, float, float], weight: float) -> None:
+def _add_light(cell: Pointer, color: tuple[float, float, float], weight: float) -> None:
     cell[LIGHT] += weight * color[0]
     cell[LIGHT + 1] += weight * color[1]
     cell[LIGHT + 2] += weight * color[2]
@@ -156,7 +156,7 @@ def _ribbon(mark: Pointer, band: Band) -> None:
                 profile += halo * near * near * near
             along = min(max(x * ux + y * uy, 0.0), length)
             weight = profile * max(begun - ended, 0.0) * (strength + slope * along)
-            add_light(touch(band, row, column), color, weight)
+            _add_light(touch(band, row, column), color, weight)
 
 
 @inlined
@@ -207,7 +207,7 @@ def _round(mark: Pointer, band: Band) -> None:
             cell = touch(band, row, column)
             if kind == GLOW:
                 near = max(1.0 - distance * per_radius, 0.0)
-                add_light(cell, color, strength * (near * near) * (near * near))
+                _add_light(cell, color, strength * (near * near) * (near * near))
             elif kind == BALL:
                 lit, white = _ball_shading(x * per_radius, y * per_radius)
                 _paint(cell, color, lit, white, strength * _edge(distance, radius))

@@ -15,7 +15,11 @@ _FLOATS = Lanes(types.float32, CELL)
 _WORDS = ir.VectorType(ir.IntType(32), CELL)
 _SHIFTS = (16, 8, 0)  # pixels are 0xAARRGGBB
 
+_QUAD = Lanes(types.float32, 16)
+
 as_cells = lanes_reader(_FLOATS)
+as_quads = lanes_reader(_QUAD)
+"""A quad is four pixels of four floats each."""
 
 
 def _words(value: int) -> Any:
@@ -65,6 +69,37 @@ def _copy(_: Any, source: Any, target: Any) -> Any:
     return types.void(source, target), generate
 
 
+def _quad_offsets(_: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return ir.Constant(context.get_value_type(_QUAD), [float(i // 4) for i in range(16)])
+
+    return _QUAD(), generate
+
+
+def _add_quad(_: Any, target: Any, quad: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        place = builder.bitcast(values[0], values[1].type.as_pointer())
+        builder.store(builder.fadd(builder.load(place, align=4), values[1]), place, align=4)
+        return context.get_dummy_value()
+
+    return types.void(target, _QUAD), generate
+
+
+def _take_sums(_: Any, source: Any) -> Any:
+    result = types.UniTuple(_FLOATS, 4)
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        whole = ir.VectorType(ir.FloatType(), 4 * CELL)
+        place = builder.bitcast(values[0], whole.as_pointer())
+        sums = builder.load(place, align=4)
+        builder.store(ir.Constant(whole, None), place, align=4)
+        picks = (ir.Constant(_WORDS, list(range(first, 4 * CELL, 4))) for first in range(4))
+        planes = [builder.shuffle_vector(sums, sums, pick) for pick in picks]
+        return context.make_tuple(builder, result, planes)
+
+    return result(source), generate
+
+
 centres: Callable[[], float] = intrinsic(_centres)
 """0.5, 1.5, … 7.5: where a cell's pixels lie from its left edge."""
 
@@ -75,3 +110,11 @@ write_cell: Callable[[Pointer, float, float, float], None] = intrinsic(_write)
 """Store red, green and blue, rounded down. Each must be in [0, 256)."""
 
 copy_cell: Callable[[Pointer, Pointer], None] = intrinsic(_copy)
+
+quad_offsets: Callable[[], float] = intrinsic(_quad_offsets)
+"""0, 0, 0, 0, 1, … 3: which of a quad's pixels each lane belongs to."""
+
+add_quad: Callable[[Pointer, float], None] = intrinsic(_add_quad)
+
+take_sums: Callable[[Pointer], tuple[float, float, float, float]] = intrinsic(_take_sums)
+"""Split a cell of four-float pixels into its four planes, and clear it."""

@@ -23,7 +23,7 @@ from render.marks import (
     unit,
 )
 from render.pixels import CELL, as_cells, centres, copy_cell, read_cell, write_cell
-from render.sparks import Sparks, Swarm, draw_sparks, sorted_by_band
+from render.sparks import Sparks, Swarm, draw_sparks, listed_by_band, sums_for
 from render.theme import Theme, linear
 from sim.arrays import Floats, Ints, aligned_zeros
 from sim.native.jit import inlined, kernel
@@ -56,6 +56,7 @@ class Raster:
             (self._workers, BAND_ROWS * columns * PLANES * CELL), np.float32
         )
         self._touched = np.zeros((self._workers, BAND_ROWS * columns), np.uint8)
+        self._sums = [sums_for(columns) for _ in range(self._workers)]
         self._hot = linear(theme.hot)
 
     def draw(self, marks: Marks, sparks: Sequence[Sparks], target: Pixels) -> None:
@@ -65,7 +66,7 @@ class Raster:
         order = np.empty(_count_by_band(marks, height, starts), np.int64)
         _sort_by_band(marks, height, starts, order)
         next_band = np.zeros(1, np.int64)
-        swarm = sorted_by_band(sparks, self.size)
+        swarm = listed_by_band(sparks, self.size)
 
         def job(worker: int) -> None:
             cells, touched, spare = (
@@ -79,6 +80,7 @@ class Raster:
                 starts,
                 order,
                 swarm,
+                self._sums[worker],
                 cells,
                 touched,
                 spare,
@@ -175,6 +177,7 @@ def _draw_bands(
     starts: Ints,
     order: Ints,
     swarm: Swarm,
+    sums: Marks,
     cells: Marks,
     touched: NDArray[np.uint8],
     spare: Pixels,
@@ -191,7 +194,7 @@ def _draw_bands(
             return
         top = number * BAND_ROWS
         band = Band(top, min(top + BAND_ROWS, height), columns, cells, touched)
-        draw_sparks(swarm, number, band)
+        draw_sparks(swarm, number, band, sums)
         for place in range(starts[number], starts[number + 1]):
             draw_mark(pointer_to(marks[order[place]]), band)
 

@@ -13,12 +13,18 @@ Point: TypeAlias = tuple[float, float]
 _ALIGNMENT = 256
 
 
-def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
-    """Zeros that start on a boundary of the widest lanes, as whole-register loads require."""
+def aligned_empty(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
+    """An array that starts on a boundary of the widest lanes, as whole-register loads require."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
-    raw = np.zeros(size + _ALIGNMENT, np.uint8)
+    raw = np.empty(size + _ALIGNMENT, np.uint8)
     skip = -raw.ctypes.data % _ALIGNMENT
     return raw[skip : skip + size].view(dtype).reshape(shape)
+
+
+def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
+    array = aligned_empty(shape, dtype)
+    array.fill(0)
+    return array
 
 
 def wrapped(angles: Floats) -> Floats:

@@ -45,7 +45,18 @@ def accelerate(
     length, w, inverse_length = constants, after(constants, n), after(constants, 2 * n)
     sine, cosine = scratch, after(scratch, n)
     along, coupling, shear = after(scratch, 2 * n), after(scratch, 3 * n), after(scratch, 4 * n)
-    across = out
+    across, friction = out, constants[3 * n]
+
+    if n == 2 and not (pushed or friction):
+        # The same equations solved by hand, for the sake of crowds and the map.
+        sine_1, cosine_1 = sincos(state[0])
+        s, c = sincos(state[1] - state[0])
+        first = length[0] * state[2] * state[2] + gravity_x * sine_1 - gravity_y * cosine_1
+        second = length[1] * state[3] * state[3]
+        pull = w[0] * (second + c * first) / (w[1] + w[0] * s * s)  # w₁T₂
+        out[0] = (gravity_x * cosine_1 + gravity_y * sine_1 + s * pull) * inverse_length[0]
+        out[1] = s * (first + c * pull) * -inverse_length[1]
+        return
 
     for i in range(n):
         sine[i], cosine[i] = sincos(state[i])
@@ -54,7 +65,6 @@ def accelerate(
         across[i] = 0.0
     along[0] += gravity_x * sine[0] - gravity_y * cosine[0]
     across[0] = gravity_x * cosine[0] + gravity_y * sine[0]
-    friction = constants[3 * n]
     if pushed or friction:
         force_x, force_y = after(scratch, 5 * n), after(scratch, 6 * n)
         torque_above = 0.0

@@ -10,13 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim import blocks
-from sim.arrays import Floats, Ints, aligned_zeros
+from sim.arrays import Floats, Ints, aligned_empty
 from sim.blocks import as_lanes, attempt
 from sim.equations import LANES
 from sim.model import Model
 from sim.native.jit import kernel
 from sim.native.pointers import after
-from sim.native.team import WORKERS, claim, together
+from sim.native.team import WORKERS, Teamwork, claim
 from sim.native.trig import wrap
 from sim.step_control import (
     FINISHED,
@@ -30,13 +30,13 @@ from sim.step_control import (
     system_of,
 )
 
-TOLERANCE = 1e-4
+TOLERANCE = 2e-4
 """Estimated error for each second, relative to the size of the state. It is per second, and not
 per substep, so that violent motion gathers no more error than gentle motion."""
 _SHORTEST_COUNTED = 1e-5
 """Seconds. A shorter step is allowed this one's error, or no step could cross a jump in force."""
-_SLICE = 6000
-"""Substeps times masses, for one worker in one slice: about two milliseconds."""
+_SLICE = 3000
+"""Substeps times masses, for one worker in one slice: about four milliseconds."""
 _CLAIM = 8
 """Neighbouring blocks that a worker takes at a time."""
 
@@ -44,8 +44,8 @@ _CLAIM = 8
 class CrowdStride:
     def __init__(self, model: Model, start: Floats, beats: int, seconds: float) -> None:
         """Run the blocks `start` for `beats` spans of `seconds` each."""
-        self.later = aligned_zeros(start.shape, np.float64)
-        self.earlier = start if beats == 1 else aligned_zeros(start.shape, np.float64)
+        self.later = aligned_empty(start.shape, np.float64)
+        self.earlier = start if beats == 1 else aligned_empty(start.shape, np.float64)
         """The blocks one beat before `later`."""
         self._start, self._beats = start, beats
         self._system = system_of(model, model.equations.block_addresses, TOLERANCE)
@@ -54,26 +54,36 @@ class CrowdStride:
         self._spaces = [blocks.workspace(model) for _ in range(min(WORKERS, len(start)))]
         self._substeps = max(1, _SLICE // model.equations.count)
         self._first = 0
+        self._failed = np.zeros(1, np.bool_)
+        self._slice: Teamwork | None = None
+
+    def get_ahead(self) -> None:
+        """Have the other cores begin now, for up to about a frame, while this one draws."""
+        self._slice = self._open_slice(helpers_share=3)
 
     def work(self) -> bool:
         """Do one slice, and say whether the stride is finished. Raises NonFiniteError."""
-        counter, failed = np.zeros(1, np.int64), np.zeros(1, np.bool_)
-        left = slice(self._first, None)
+        current, self._slice = self._slice or self._open_slice(helpers_share=1), None
+        current.join()
+        if self._failed[0]:
+            raise NonFiniteError
+        unfinished = self._progress["spans"][self._first :] < self._beats
+        self._first += int(unfinished.argmax())
+        return not unfinished.any()
+
+    def _open_slice(self, helpers_share: int) -> Teamwork:
+        counter, left = np.zeros(1, np.int64), slice(self._first, None)
         each = max(1, min(_CLAIM, len(self._begun[left]) // (4 * len(self._spaces))))
 
         def job(worker: int) -> None:
+            substeps = self._substeps * (helpers_share if worker else 1)
             _run(
                 self._system, self._start[left], self.earlier[left], self.later[left],
                 self._progress[left], self._begun[left], self._beats,
-                counter, each, self._substeps, self._spaces[worker], failed,
+                counter, each, substeps, self._spaces[worker], self._failed,
             )  # fmt: skip
 
-        together(job, len(self._spaces))
-        if failed[0]:
-            raise NonFiniteError
-        unfinished = self._progress["spans"][left] < self._beats
-        self._first += int(unfinished.argmax())
-        return not unfinished.any()
+        return Teamwork(job, len(self._spaces))
 
 
 @kernel

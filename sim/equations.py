@@ -81,6 +81,7 @@ class Equations:
             self.constants,
             (float(gravity[0]), float(gravity[1])),
             np.array(state, np.float64),
+            int(forces.any()),
             np.array(forces, np.float64, order="C"),
             out,
             np.empty(SCRATCH_PER_MASS * self.count),
@@ -107,9 +108,10 @@ def _accelerate_one(
     constants: Floats,
     gravity: tuple[float, float],
     state: Floats,
+    pushed: int,
     forces: Floats,
     out: Floats,
     scratch: Floats,
 ) -> None:
-    given = (count, pointer_to(constants), gravity[0], gravity[1], pointer_to(state), 1)
+    given = (count, pointer_to(constants), gravity[0], gravity[1], pointer_to(state), pushed)
     call(accelerate, (*given, pointer_to(forces), pointer_to(out), pointer_to(scratch)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sim.arrays import Floats, Ints, spread
-from sim.crowd import MOST_EXACT_COPIES, Crowd, is_crowd
+from sim.crowd import BEAT, MOST_EXACT_COPIES, Crowd, is_crowd
 from sim.crowd_stride import CrowdStride
 from sim.dop853 import LEDGER
 from sim.figure import Cloud
@@ -35,6 +35,7 @@ class Pendulum:
         self.hands: dict[int, Hand] = {}
         self.crowd: Crowd | None = None
         """The copies, if they are many and nobody holds them."""
+        self._ahead: tuple[Floats, CrowdStride] | None = None
         self.most_members = min(max(most_members, MOST_EXACT_COPIES), model.copies)
         self._exact_copies = np.arange(1 if is_crowd(model) else model.copies)
         self.place(model.start())
@@ -146,10 +147,33 @@ class Pendulum:
         others = np.abs(imbalance) / np.maximum(np.abs(opening - model.pivot_energy), least)
         return np.concatenate([errors, others[1:]])
 
+    def get_ahead(self) -> None:
+        """Let idle cores begin a crowd's next beat. The motion is the same either way."""
+        if self.crowd and not self._work_ahead():
+            stride = self.crowd.begin(self.crowd.lead + BEAT)
+            assert stride
+            stride.get_ahead()
+            self._ahead = (self.crowd.later, stride)
+
+    def longest_stride(self, ticks: int) -> int:
+        """`ticks`, or fewer so as to use the work that is being done ahead."""
+        return min(ticks, self.crowd.lead + BEAT) if self.crowd and self._work_ahead() else ticks
+
+    def _work_ahead(self) -> CrowdStride | None:
+        valid = self._ahead and self.crowd and self._ahead[0] is self.crowd.later
+        return self._ahead[1] if self._ahead and valid else None
+
     def begin(self, first_tick: int, ticks: int) -> Advance:
+        crowd = None
+        if self.crowd:
+            ahead = self._work_ahead()
+            if ahead and ticks > self.crowd.lead:
+                crowd, self._ahead = ahead, None
+            else:
+                crowd = self.crowd.begin(ticks)
         rows = self._rows[self.leader, None] if self.hands else self._rows
         exact = Stride(self.model, rows, ticks, first_tick, list(self.hands.values()))
-        return Advance(ticks, exact, self.crowd.begin(ticks) if self.crowd else None)
+        return Advance(ticks, exact, crowd)
 
     def accept(self, advance: Advance) -> None:
         """Move on to the end of finished work."""

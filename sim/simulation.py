@@ -63,7 +63,9 @@ class Simulation:
         the simulation stands at its last good state, with every hand let go.
         """
         if not self._strides:
-            ticks = min(ticks, self._longest_stride)
+            ticks = min(
+                each.longest_stride(min(ticks, self._longest_stride)) for each in self.pendulums
+            )
             if self._queue:
                 ticks = min(ticks, self._queue[0].tick - self.tick)
             self._strides = [pendulum.begin(self.tick, ticks) for pendulum in self.pendulums]
@@ -85,6 +87,12 @@ class Simulation:
         self._strides = []
         self._obey_due()
         return gained
+
+    def get_ahead(self) -> None:
+        """Put idle cores to work on what will be needed next."""
+        if not self._strides:
+            for pendulum in self.pendulums:
+                pendulum.get_ahead()
 
     def abandon_stride(self) -> None:
         """Forget unfinished work, and carry out now the commands that were waiting for it."""

@@ -21,21 +21,30 @@ WORKERS = min(int(numba.config.NUMBA_NUM_THREADS), 16)
 
 @functools.cache
 def _helpers() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(15, thread_name_prefix="kernel")
+    return ThreadPoolExecutor(max(WORKERS - 1, 1), thread_name_prefix="kernel")
 
 
-def together(job: Callable[[int], object], workers: int = WORKERS) -> None:
-    """Run `job(worker)` on this thread and on helpers, and wait for all that have begun."""
-    # The pool lets go of a task late, and the job may refer to a surface that it keeps locked.
-    lent = [job]
-    helping = [_helpers().submit(lambda n: lent[0](n), worker) for worker in range(1, workers)]
-    try:
-        job(0)
-    finally:
-        for helper in helping:
-            if not helper.cancel():
-                helper.result()
-        lent.clear()
+class Teamwork:
+    """Helpers start on `job(worker)` at once, or as soon as they are free."""
+
+    def __init__(self, job: Callable[[int], object], workers: int) -> None:
+        # The pool lets go of a task late, and the job may refer to a surface that it keeps locked.
+        lent = self._lent = [job]
+        self._helping = [_helpers().submit(lambda n: lent[0](n), n) for n in range(1, workers)]
+
+    def join(self) -> None:
+        """Work on this thread too, then wait for the helpers that have begun."""
+        try:
+            self._lent[0](0)
+        finally:
+            for helper in self._helping:
+                if not helper.cancel():
+                    helper.result()
+            self._lent.clear()
+
+
+def together(job: Callable[[int], object], workers: int) -> None:
+    Teamwork(job, workers).join()
 
 
 def _claim(_: Any, counter: Any) -> Any:

@@ -9,47 +9,46 @@ from sim.native.lanes import rint
 _PI_HEAD = 3.1415926218032837
 _PI_TAIL = 3.178650954705639e-08
 
-# Chebyshev fits in z = r² for |r| ≤ π/2: sin r = r + r·z·S(z) and cos r = 1 + z·C(z).
+# Chebyshev fits in z = r² for |r| ≤ ½: 2 sin πr = r·S(z), and cos πr = C(z).
 _SINE = (
-    -0.16666666666666666,
-    0.008333333333333316,
-    -0.00019841269841254955,
-    2.755731921915843e-06,
-    -2.5052107616384595e-08,
-    1.6058977272815506e-10,
-    -7.643969031052769e-13,
-    2.731428986122616e-15,
+    6.283185307179586,
+    -10.335425560099939,
+    5.1003280797546005,
+    -1.1985290586378805,
+    0.16429177314605434,
+    -0.014740861010434292,
+    0.0009325996252568135,
+    -4.3806975369538046e-05,
+    1.5395453279221343e-06,
 )
 _COSINE = (
-    -0.5,
-    0.04166666666666634,
-    -0.0013888888888860676,
-    2.4801587292437113e-05,
-    -2.755731776616188e-07,
-    2.0876630792310255e-09,
-    -1.1464687487845909e-11,
-    4.627646089543635e-14,
+    1.0,
+    -4.934802200544679,
+    4.058712126416736,
+    -1.335262768851874,
+    0.23533063027198495,
+    -0.02580689002370475,
+    0.0019295626385929477,
+    -0.00010458281993357744,
+    4.1663456344652875e-06,
 )
 
 
 @inlined
 def _polynomial(c: tuple[float, ...], z: float) -> float:
-    """Estrin's scheme, whose halves do not wait for each other."""
+    """Horner's rule in z², twice over: the two halves do not wait for each other."""
     z2 = z * z
-    low = (c[0] + c[1] * z) + z2 * (c[2] + c[3] * z)
-    high = (c[4] + c[5] * z) + z2 * (c[6] + c[7] * z)
-    return low + (z2 * z2) * high
+    even = c[0] + z2 * (c[2] + z2 * (c[4] + z2 * (c[6] + z2 * c[8])))
+    return even + z * (c[1] + z2 * (c[3] + z2 * (c[5] + z2 * c[7])))
 
 
 @inlined
 def sincos(angle: float) -> tuple[float, float]:
-    """(sin, cos), each within 1e-15 for |angle| up to 1e6."""
-    half_turns = rint(angle * (1 / math.pi))
-    r = (angle - half_turns * _PI_HEAD) - half_turns * _PI_TAIL
-    sign = 1.0 - 2.0 * abs(half_turns - 2.0 * rint(0.5 * half_turns))
-    z = r * r
-    signed = sign * r
-    return signed + signed * z * _polynomial(_SINE, z), sign + sign * z * _polynomial(_COSINE, z)
+    """(sin, cos), each within 2e-15 for an angle of up to a turn, by way of the half angle."""
+    turns = angle * (1 / math.tau)
+    r = turns - rint(turns)
+    twice_sine = r * _polynomial(_SINE, r * r)
+    return twice_sine * _polynomial(_COSINE, r * r), 1.0 - 0.5 * twice_sine * twice_sine
 
 
 @inlined
