@@ -54,5 +54,5 @@ def _png(times: Floats, seconds: float) -> bytes:
 
     image, data = new_surface((times.shape[1], times.shape[0])), io.BytesIO()
     ColorScale.fitting(times, seconds).paint(times, image)
-    pygame.image.save(image, data, "map.png")
+    pygame.image.save(image, data, "png")
     return data.getvalue()

@@ -75,7 +75,7 @@ def _crossing(start: float, end: float, leaving: float, arriving: float) -> floa
     for sample in range(1, 33):
         if _beyond(start, change, early, late, sample / 32):
             low, high = (sample - 1) / 32, sample / 32
-            for _ in range(20):
+            for _ in range(46):
                 middle = 0.5 * (low + high)
                 if _beyond(start, change, early, late, middle):
                     high = middle

@@ -72,6 +72,8 @@ def test_rows_end_at_the_time_asked_for(tmp_path, seconds, every, times):
         (["--theme", "sepia"], "light"),
         (["--quit-after", "nan"], "use seconds"),
         (["--trace", "no/such/folder.csv"], "cannot be written"),
+        (["--trace", "scene.toml"], "end its name with .csv"),
+        (["map", "double", "-o", "x.jpg"], ".png or .npy"),
         (["simulate", "double"], "--seconds"),
         (["simulate", "double", "--seconds", "-1"], "use seconds"),
         (["simulate", "double", "--seconds", "1", "--every", "0"], "use seconds"),

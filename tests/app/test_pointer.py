@@ -140,3 +140,39 @@ def test_the_camera_widens_for_a_throw_over_the_top():
     visitor.player.stage.place(0, np.array([0.0, 7.0]))
     visitor.wait(1)
     assert visitor.pixel((0, 1))[1] > 0
+
+
+@pytest.mark.parametrize("paused", [False, True])
+def test_a_still_pointer_at_the_edge_holds_its_mass_still(paused):
+    visitor = Visitor("resonance", paused=paused)
+    visitor.press(visitor.pixel(visitor.motion()))
+    visitor.move((480, 538))
+    visitor.wait(0.5)
+    held = visitor.motion()[:2]
+    visitor.wait(2)
+    assert visitor.motion()[:2] == pytest.approx(held, abs=1e-3)
+
+
+@pytest.mark.parametrize("paused", [False, True])
+def test_the_copy_that_is_taken_stays_in_the_hand(scene_file, paused):
+    visitor = Visitor(scene_file(HANGING + "copies = 3\nnudge = 20\nangle = 10"), paused=paused)
+    visitor.press(visitor.pixel(arc(np.radians(50), 0, 1)[0]))
+    visitor.drag(arc(np.radians(50), np.radians(60), 10))
+    visitor.wait(0.5)
+    assert np.degrees(visitor.pendulum.states[:, 0]) == pytest.approx([20, 40, 60], abs=0.5)
+
+
+def test_a_missed_throw_cannot_lose_the_pendulum():
+    visitor = Visitor("double")
+    visitor.press((20, 500))
+    visitor.move((5000, -3000))
+    visitor.lift()
+    assert pygame.Rect(0, 0, 960, 540).collidepoint(visitor.pixel((-1.5, -1.5)))
+    assert "fits the view" in visitor.player.hud.notice
+
+
+def test_posing_one_racer_returns_the_others_to_their_marks():
+    visitor = Visitor("rod-race")
+    visitor.wait(0.9)
+    visitor.player.stage.place(0, np.array([1.0, 0]))
+    assert [p.states[0].tolist() for p in visitor.simulation.pendulums[1:]] == [[np.pi / 2, 0]] * 2

@@ -28,8 +28,9 @@ def test_words_and_panels_never_cover_the_motion(size, helping):
         room = player.hud.update(0, player.stage, player.theme, player.scene_area)
         for pixel in player.framing.camera.to_pixels(player.stage.outline()):
             assert room.whole.collidepoint(pixel)
-            assert not player.covers(tuple(pixel))
+            assert not (player.map and player.map.panel.area.collidepoint(pixel))
             assert not any(block.inflate(-1, -1).collidepoint(pixel) for block in room.taken)
+    player.close()
 
 
 @pytest.mark.parametrize("size", SIZES)

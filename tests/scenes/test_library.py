@@ -27,7 +27,9 @@ def test_the_bundled_scenes_start_with_double_and_each_has_one_sentence():
 
 def test_rainbow_is_fifty_copies_a_ten_thousandth_of_a_radian_apart():
     (model,) = library.find("rainbow").models
-    assert model.nudges == pytest.approx(1e-4 * np.arange(50))
+    assert model.copies_of(model.start(), np.arange(model.copies))[
+        :, 0
+    ] - np.pi / 4 == pytest.approx(1e-4 * np.arange(50))
 
 
 def test_only_the_model_is_required(scene_file):

@@ -71,7 +71,7 @@ def test_copies_follow_the_grabbed_one_and_leave_with_their_nudges():
     (pendulum,) = simulation.pendulums
     grabbed = pendulum.states[3].copy()
     simulation.send(Grab(2000, 0, 0, Grip.on_mass(2), copy=3))
-    assert np.array_equal(pendulum.states[0], grabbed)
+    assert np.array_equal(pendulum.states[3], grabbed)
     glide(simulation, (1.0, -1.0), 100)
     simulation.send(Release(2100, 0))
     offsets = np.degrees(pendulum.model.difference(pendulum.states, pendulum.states[0]))
