@@ -42,7 +42,7 @@ class _Gathering:
     """A grab gathers the copies at once; the picture lets them glide in from where they were."""
 
     offsets: Floats
-    cloud: Cloud | None
+    before: Figure
     first_tick: int
     ticks: float
 
@@ -92,12 +92,12 @@ class Stage:
         simulation = self.simulation
         simulation.abandon_stride()
         pendulum = simulation.pendulums[spot.pendulum]
-        before, cloud = self._states(spot.pendulum, 1.0), self._cloud(spot.pendulum, 1.0)
+        before, figure = self._states(spot.pendulum, 1.0), self._figure(spot.pendulum, 1.0, True)
         simulation.send(Grab(simulation.tick, hand, spot.pendulum, spot.grip, spot.copy, agility))
         if pendulum.model.copies > 1:
             offsets = pendulum.model.difference(before, pendulum.glimpse(self.shown[spot.pendulum]))
             ticks = _GATHER_TICKS / agility
-            self._gatherings[spot.pendulum] = _Gathering(offsets, cloud, simulation.tick, ticks)
+            self._gatherings[spot.pendulum] = _Gathering(offsets, figure, simulation.tick, ticks)
 
     def place(self, pendulum: int, state: Floats) -> None:
         self._jump(Place(self.simulation.tick, pendulum, tuple(state.tolist())))
@@ -120,13 +120,7 @@ class Stage:
         return Spot(0, tips[0]), Spot(0, tips[0], last) if last else Spot(1, tips[1])
 
     def figures(self, with_crowds: bool = False) -> list[Figure]:
-        return [
-            replace(
-                model.figure(self._states(index, self.between)),
-                crowd=self._cloud(index, self.between) if with_crowds else None,
-            )
-            for index, model in enumerate(self.scene.models)
-        ]
+        return [self._figure(i, self.between, with_crowds) for i in range(len(self.shown))]
 
     def motion_at(self, spot: Spot, between: float = 1.0) -> Floats:
         """(x, y, vx, vy), by default at the present tick."""
@@ -180,16 +174,18 @@ class Stage:
             states += gathering.offsets * gathering.left_at(self.simulation.tick + between - 1)
         return states
 
-    def _cloud(self, index: int, between: float) -> Cloud | None:
+    def _figure(self, index: int, between: float, with_crowd: bool) -> Figure:
         pendulum = self.simulation.pendulums[index]
-        if not is_crowd(pendulum.model):
-            return None
-        cloud = pendulum.cloud(between)
-        gathering = self._gatherings.get(index)
-        if gathering and gathering.cloud and gathering.cloud.tips.shape == cloud.tips.shape:
+        if not (with_crowd and is_crowd(pendulum.model)):
+            return pendulum.model.figure(self._states(index, between))
+        figure = pendulum.model.figure(pendulum.glimpse(self.shown[index], between))
+        cloud, gathering = pendulum.cloud(between), self._gatherings.get(index)
+        if gathering and (old := gathering.before.crowd) and old.tips.shape == cloud.tips.shape:
+            # A crowd is drawn straight into the hand, its arms along with it.
             left = gathering.left_at(self.simulation.tick + between - 1)
-            cloud.tips[...] += np.float32(left) * (gathering.cloud.tips - cloud.tips)
-        return cloud
+            cloud.tips[...] += np.float32(left) * (old.tips - cloud.tips)
+            figure.points[...] += left * (gathering.before.points - figure.points)
+        return replace(figure, crowd=cloud)
 
     def _traced(self, index: int) -> Ints:
         """The copies that leave trails: of a crowd, only the first."""

@@ -108,7 +108,7 @@ def compare_crowds(curves: dict[str, list[Result]]) -> None:
     curves["Pendularium"] = [single]
     for tolerance in (1e-5, 1e-6, 1e-7):
         with mock.patch.object(crowd_stride, "TOLERANCE", tolerance):
-            curves["Pendularium"].append(on_one_core(CROWD.changed(copies=20_000, nudge=2.5e-6)))
+            curves["Pendularium"].append(on_one_core(CROWD.changed(copies=20_000, nudge=5e-6)))
     flung = CROWD.changed(angular_velocity=[900, -1500])
     show("Crowd flung at 900 and −1,500°/s, all cores", described(ours(flung, 10)))
 

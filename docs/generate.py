@@ -69,7 +69,7 @@ def save_picture(scene: str, seconds: float) -> None:
     from render.canvas import new_surface
     from render.theme import Theme
 
-    surface = new_surface((1600, 900))
+    surface = new_surface((1280, 720))
     player = Player(
         Playlist.from_names([scene]), Theme.load("dark"), Catalogue(), False, surface.size
     )
@@ -77,6 +77,8 @@ def save_picture(scene: str, seconds: float) -> None:
     player.pointer.has_grabbed = True
     for _ in range(round(60 * seconds)):
         player.update(1 / 60, surface.size)
+    if player.map:
+        player.map.job.wait(600)
     player.draw(surface)
     pygame.image.save(surface, DOCS / "images" / f"{scene}.png")
 
@@ -91,4 +93,5 @@ if __name__ == "__main__":
     for path in DOCS.glob("*.md"):
         path.write_text(refreshed(path.read_text("utf-8"), current), "utf-8", newline="\n")
     if "--pictures" in sys.argv:
-        save_picture("double", 14.6)
+        for scene, seconds in (("double", 14.6), ("butterfly", 8.9), ("chaos-map", 7.6)):
+            save_picture(scene, seconds)

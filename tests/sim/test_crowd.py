@@ -5,7 +5,7 @@ import pytest
 
 from sim import crowd_stride
 from sim.chain import Chain
-from sim.commands import Grab, Limit, Move, Release, Restart
+from sim.commands import Grab, Limit, Move, Place, Release, Restart
 from sim.figure import Grip
 from sim.native import jit
 from sim.rod import Rod
@@ -98,8 +98,14 @@ def test_a_grab_gathers_the_crowd_and_a_fling_sets_it_off_again():
     simulation.send(Release(3175, 0))
     simulation.advance(150)
     assert np.ptp(pendulum.cloud(1).tips, axis=1).max() < 0.01 < 1 < np.ptp(scattered)
-    simulation.advance(3000)
-    assert np.ptp(pendulum.cloud(1).tips, axis=1).min() > 1
+    simulation.advance(25)
+    last_copy = Simulation([Chain(links=2)])
+    nudged = pendulum.states[0] + np.radians([0.04999, 0.04999, 0, 0])
+    last_copy.send(Place(0, 0, tuple(nudged)))
+    simulation.advance(300)
+    last_copy.advance(300)
+    assert pendulum.state_of(4999) == pytest.approx(last_copy.pendulums[0].states[0], abs=1e-5)
+    simulation.advance(2700)
     assert pendulum.energy_error().max() <= 1e-5
 
 
