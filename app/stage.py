@@ -14,7 +14,7 @@ from scenes.scene import Scene
 from sim.arrays import Floats, Ints, spread
 from sim.commands import Grab, Place, Restart
 from sim.crowd import is_crowd
-from sim.figure import Bounds, Cloud, Figure, Grip
+from sim.figure import Bounds, Figure, Grip
 from sim.model import Model
 from sim.native.team import WORKERS
 from sim.simulation import Simulation

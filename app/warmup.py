@@ -79,7 +79,7 @@ def _closes(event: pygame.Event) -> bool:
 
 def _exercise(model: Model) -> None:
     apparent_mass(model, model.start(), Grip.on_mass(1))
-    assert model.equations.block_addresses
+    assert model.equations.crowd_addresses
 
 
 def _draw(name: str, theme: Theme) -> None:

@@ -61,15 +61,19 @@ def level_chain(links: int) -> Chain:
 
 
 def show(work: str, own: str, peer: str = "", ratio: float | None = None) -> None:
-    print(f"| {work} | {own} | {peer} | {f'{ratio:.3g}×' if ratio else ''} |", flush=True)
+    print(f"| {work} | {own} | {peer} | {f'{rounded(ratio)}×' if ratio else ''} |", flush=True)
 
 
 def versus(work: str, own: Result, name: str, peer: Result) -> None:
     show(work, described(own), f"{name}: {described(peer)}", own.speed / peer.speed)
 
 
+def rounded(number: float) -> str:
+    return f"{float(f'{number:.3g}'):,.10g}"
+
+
 def described(result: Result) -> str:
-    return f"{float(f'{result.speed:.3g}'):,g}×, error {result.error:.0e}"
+    return f"{rounded(result.speed)}×, error {result.error:.0e}"
 
 
 def compare_window() -> None:
@@ -87,8 +91,13 @@ def compare_window() -> None:
 def compare_crowds(curves: dict[str, list[Result]]) -> None:
     sample = np.linspace(0, CROWD.copies - 1, PEER_MEMBERS).astype(int)
     starts = np.ascontiguousarray(CROWD.copies_of(CROWD.start(), sample).T)
-    both, single = ours(CROWD, 10), on_one_core(CROWD)
-    versus("Crowd, 10 s, all cores", both, "NumPy RK4 at 1/240 s", peers.numpy_rk4(starts, 10))
+    both, single = best_of_three(ours, CROWD, 10), best_of_three(on_one_core, CROWD)
+    versus(
+        "Crowd, 10 s, all cores",
+        both,
+        "NumPy RK4 at 1/240 s",
+        best_of_three(peers.numpy_rk4, starts, 10),
+    )
     with multiprocessing.get_context("spawn").Pool(WORKERS) as pool:
         parts = pool.starmap(peers.numpy_rk4, [(starts, 10)] * WORKERS, chunksize=1)
     shared = Result(sum(part.speed for part in parts), parts[0].error)
@@ -97,7 +106,10 @@ def compare_crowds(curves: dict[str, list[Result]]) -> None:
     curves["NumPy RK4"] = [peers.numpy_rk4(starts, 10, 1 / rate) for rate in (120, 240, 480)]
     curves["heyoka batch"] = [
         max(
-            (peers.heyoka_batch(starts, 10, tolerance, width) for width in (4, 8, 16, 32)),
+            (
+                best_of_three(peers.heyoka_batch, starts, 10, tolerance, width)
+                for width in (4, 8, 16, 32)
+            ),
             key=speed_of,
         )
         for tolerance in (1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-10)
@@ -106,11 +118,15 @@ def compare_crowds(curves: dict[str, list[Result]]) -> None:
         best = max((r for r in curves["heyoka batch"] if r.error <= most), key=speed_of)
         versus("Crowd, 10 s, one core", single, f"heyoka batch, {name}", best)
     curves["Pendularium"] = [single]
-    for tolerance in (1e-5, 1e-6, 1e-7):
+    for tolerance in (1e-5, 1e-6):
         with mock.patch.object(crowd_stride, "TOLERANCE", tolerance):
             curves["Pendularium"].append(on_one_core(CROWD.changed(copies=20_000, nudge=5e-6)))
     flung = CROWD.changed(angular_velocity=[900, -1500])
     show("Crowd flung at 900 and −1,500°/s, all cores", described(ours(flung, 10)))
+
+
+def best_of_three(measure, *arguments) -> Result:
+    return max((measure(*arguments) for _ in range(3)), key=speed_of)
 
 
 def speed_of(result: Result) -> float:
@@ -155,7 +171,7 @@ def compare_chains() -> None:
 def compare_single(curves: dict[str, list[Result]]) -> None:
     start, own = DOUBLE.start(), ours(DOUBLE, 3600, looks=360)
     for name, peer in (
-        ("SciPy DOP853 at 1e-12", peers.scipy_dop853(start, 3600, 1e-12)),
+        ("SciPy DOP853 at 1e-13", peers.scipy_dop853(start, 3600, 1e-13)),
         ("heyoka at 1e-13", peers.heyoka_single(start, 3600, 1e-13)),
         ("heyoka at 2e-16", peers.heyoka_single(start, 3600, 2e-16)),
     ):

@@ -12,12 +12,13 @@ from sim.arrays import Floats, aligned_zeros
 from sim.equations import BLOCK, LANES, SCRATCH_PER_MASS
 from sim.model import Model
 from sim.native.jit import inlined
-from sim.native.lanes import lanes_reader
+from sim.native.lanes import lanes_reader, weighted_sum
 from sim.native.pointers import Pointer, after, call, pointer_to
 from sim.step_control import System, mean_square
 from sim.tableau import ERROR_5, SOLUTION, STAGES, WEIGHTS
 
 as_lanes = lanes_reader(BLOCK)
+_weighted = weighted_sum(WEIGHTS)
 
 
 def packed(rows: Floats, width: int) -> Floats:
@@ -58,15 +59,6 @@ def _slope(system: System, row: Pointer, slope: Pointer, room: Pointer) -> None:
         for i in range(n):
             vx, vy = room[2 * n + i], room[3 * n + i]
             slope[2 * half] -= system.damping * system.inertias[i] * (vx * vx + vy * vy)
-
-
-@inlined
-def _weighted(which: int, slopes: Pointer, pitch: int) -> float:
-    total: float = WEIGHTS[which, 0] * slopes[0]
-    # The later rows give no weight to the slopes just after the first.
-    for stage in range(1 if which < 5 else 3 if which < STAGES else 5, min(which, STAGES)):
-        total += WEIGHTS[which, stage] * slopes[stage * pitch]
-    return total
 
 
 @inlined

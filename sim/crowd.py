@@ -1,6 +1,6 @@
-"""Many copies of one pendulum, moving on a beat of five ticks.
+"""Many copies of one pendulum, moving on a beat of ten ticks.
 
-An eighth-order step is as accurate as a crowd needs over five ticks, at a fifth of the cost. The
+An eighth-order step is as accurate as a crowd needs over ten ticks, at a tenth of the cost. The
 crowd keeps the two beats around the present: pictures interpolate between them, and exact states
 come from a side branch.
 """
@@ -25,7 +25,7 @@ from sim.tick import TICK
 
 MOST_EXACT_COPIES = 200
 """With more copies than this, all but the first are a crowd."""
-BEAT = 5
+BEAT = 10
 _BEAT_SECONDS = BEAT * TICK
 _CLAIM = 64
 
@@ -101,7 +101,7 @@ class Crowd:
         def job(worker: int) -> None:
             space = aligned_zeros((len(self.origin) + 4 * equations.count, LANES), np.float64)
             _locate_tips(
-                equations.block_addresses[1], sizes, equations.constants,
+                equations.crowd_addresses[1], sizes, equations.constants,
                 self.earlier, self.later, self._fraction(between), counter, space, tips,
             )  # fmt: skip
 

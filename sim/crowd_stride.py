@@ -30,7 +30,7 @@ from sim.step_control import (
     system_of,
 )
 
-TOLERANCE = 2e-4
+TOLERANCE = 5e-5
 """Estimated error for each second, relative to the size of the state. It is per second, and not
 per substep, so that violent motion gathers no more error than gentle motion."""
 _SHORTEST_COUNTED = 1e-5
@@ -48,7 +48,7 @@ class CrowdStride:
         self.earlier = start if beats == 1 else aligned_empty(start.shape, np.float64)
         """The blocks one beat before `later`."""
         self._start, self._beats = start, beats
-        self._system = system_of(model, model.equations.block_addresses, TOLERANCE)
+        self._system = system_of(model, model.equations.crowd_addresses, TOLERANCE)
         self._progress = new_progress(len(start), seconds)
         self._begun = np.zeros(len(start), np.bool_)
         self._spaces = [blocks.workspace(model) for _ in range(min(WORKERS, len(start)))]
@@ -58,8 +58,8 @@ class CrowdStride:
         self._slice: Teamwork | None = None
 
     def get_ahead(self) -> None:
-        """Have the other cores begin now, for up to about a frame, while this one draws."""
-        self._slice = self._open_slice(helpers_share=3)
+        """Have the other cores begin now, for a frame or so, while this one draws."""
+        self._slice = self._open_slice(helpers_share=4)
 
     def work(self) -> bool:
         """Do one slice, and say whether the stride is finished. Raises NonFiniteError."""

@@ -59,6 +59,11 @@ class Equations:
     def block_addresses(self) -> tuple[int, int]:
         return self._compiled_for(BLOCK)
 
+    @cached_property
+    def crowd_addresses(self) -> tuple[int, int]:
+        """For a block, with sines only as good as a crowd needs."""
+        return self._compiled_for(Lanes(types.float64, LANES, rough=True))
+
     def _compiled_for(self, number: Any) -> tuple[int, int]:
         own = types.CPointer(number)
         accelerate = types.void(_INT, _FLOATS, _FLOAT, _FLOAT, own, _INT, _FLOATS, own, own)

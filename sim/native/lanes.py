@@ -24,6 +24,7 @@ from numba.extending import (
     type_callable,
 )
 
+from sim.arrays import Floats
 from sim.native.pointers import Pointer
 
 _NUMBERS = (types.Float, types.Integer)
@@ -31,12 +32,13 @@ _FUSABLE = ("contract",)
 
 
 class Lanes(types.Type):  # type: ignore[misc]
-    """The Numba type of `width` floats of type `number`."""
+    """The Numba type of `width` floats of type `number`. `rough` lets functions cut corners."""
 
-    def __init__(self, number: Any, width: int) -> None:
+    def __init__(self, number: Any, width: int, rough: bool = False) -> None:
+        self.rough = rough
         self.number = number
         self.width = width
-        super().__init__(name=f"{number}x{width}")
+        super().__init__(name=f"{number}x{width}{'rough' if rough else ''}")
 
     def can_convert_from(self, context: Any, other: Any) -> Any:
         return Conversion.safe if isinstance(other, _NUMBERS) else None
@@ -124,6 +126,47 @@ def _register() -> None:
 def rint(value: float) -> float:
     """The nearest whole number, as a float."""
     return float(np.rint(value))
+
+
+def _is_rough(_: Any, value: Any) -> Any:
+    rough = isinstance(value, Lanes) and value.rough
+    return types.boolean(value), lambda context, *_: context.get_constant(types.boolean, rough)
+
+
+is_rough: Callable[[float], bool] = intrinsic(_is_rough)
+"""Known when compiling, so a branch on it costs nothing."""
+
+
+def weighted_sum(weights: Floats) -> Callable[[int, Pointer, int], float]:
+    """A kernel function (row, lanes, pitch) → Σⱼ weights[row, j]·lanes[j·pitch].
+
+    Each row is written out in full without its zeros, which a loop over the table cannot be.
+    """
+
+    def build(_: Any, row: Any, pointer: Any, pitch: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            vector, index = context.get_value_type(pointer.dtype), values[2].type
+            result, done = cgutils.alloca_once(builder, vector), builder.append_basic_block()
+            switch = builder.switch(values[0], done)
+            for number, own in enumerate(weights):
+                case, total = builder.append_basic_block(), None
+                switch.add_case(number, case)
+                builder.position_at_end(case)
+                for j in np.flatnonzero(own).tolist():
+                    term = builder.load(builder.gep(values[1], [builder.mul(values[2], index(j))]))
+                    term = builder.fmul(
+                        term, vector([float(own[j])] * vector.count), flags=_FUSABLE
+                    )
+                    total = builder.fadd(total, term, flags=_FUSABLE) if total else term
+                builder.store(total or vector(None), result)
+                builder.branch(done)
+            builder.position_at_end(done)
+            return builder.load(result)
+
+        return pointer.dtype(types.intp, pointer, types.intp), generate
+
+    function: Callable[[int, Pointer, int], float] = intrinsic(build)
+    return function
 
 
 def lanes_reader(lanes: Lanes) -> Callable[[Any], Pointer]:

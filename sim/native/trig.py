@@ -3,7 +3,7 @@
 import math
 
 from sim.native.jit import inlined
-from sim.native.lanes import rint
+from sim.native.lanes import is_rough, rint
 
 # π in two parts. The first has 26 bits, so its products with whole numbers are exact.
 _PI_HEAD = 3.1415926218032837
@@ -33,6 +33,27 @@ _COSINE = (
     4.1663456344652875e-06,
 )
 
+# Shorter fits, of S(z) and of (C(z) − 1)/z.
+_ROUGH_SINE = (
+    6.283185280100742,
+    -10.335420144765687,
+    5.100154567614879,
+    -1.1965792900631922,
+    0.15530832437917316,
+)
+_ROUGH_COSINE = (
+    -4.934802196979913,
+    4.058711413553572,
+    -1.3352399336141763,
+    0.23507416624659852,
+    -0.02462665002481865,
+)
+
+
+@inlined
+def _quartic(c: tuple[float, ...], z: float) -> float:
+    return c[0] + z * (c[1] + z * (c[2] + z * (c[3] + z * c[4])))
+
 
 @inlined
 def _polynomial(c: tuple[float, ...], z: float) -> float:
@@ -44,11 +65,18 @@ def _polynomial(c: tuple[float, ...], z: float) -> float:
 
 @inlined
 def sincos(angle: float) -> tuple[float, float]:
-    """(sin, cos), each within 2e-15 for an angle of up to a turn, by way of the half angle."""
+    """(sin, cos), each within 2e-15 for an angle of up to a turn, by way of the half angle.
+
+    Rough lanes get them within 5e-8, for a quarter less work.
+    """
     turns = angle * (1 / math.tau)
     r = turns - rint(turns)
-    twice_sine = r * _polynomial(_SINE, r * r)
-    return twice_sine * _polynomial(_COSINE, r * r), 1.0 - 0.5 * twice_sine * twice_sine
+    z = r * r
+    if is_rough(angle):
+        twice_sine, cosine = r * _quartic(_ROUGH_SINE, z), 1.0 + z * _quartic(_ROUGH_COSINE, z)
+    else:
+        twice_sine, cosine = r * _polynomial(_SINE, z), _polynomial(_COSINE, z)
+    return twice_sine * cosine, 1.0 - 0.5 * twice_sine * twice_sine
 
 
 @inlined

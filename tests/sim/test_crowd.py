@@ -74,11 +74,11 @@ def test_threads_slices_strides_and_working_ahead_never_change_a_bit(monkeypatch
 
 
 def test_the_compiled_equations_are_vector_code_with_no_library_calls():
-    assert Chain().equations.block_addresses
+    assert Chain().equations.crowd_addresses
     (signature,) = [
         signature
         for function, signature in jit._callbacks
-        if function is Chain().equations.accelerate and "float64x32" in str(signature)
+        if function is Chain().equations.accelerate and "x32rough" in str(signature)
     ]
     fresh = jit.numba.cfunc(signature, **jit._OPTIONS)(Chain().equations.accelerate)
     code = fresh.inspect_llvm()

@@ -26,6 +26,21 @@ def test_sine_and_cosine_match_the_library():
     assert np.abs(out - [np.sin(angles), np.cos(angles)]).max() < 2e-15
 
 
+def test_rough_sines_are_as_good_as_promised():
+    as_rough = lanes_reader(Lanes(numba.float64, 8, rough=True))
+
+    @numba.njit
+    def both(values):
+        for i in range(len(values)):
+            lanes = as_rough(values[i])
+            lanes[1], lanes[2] = sincos(lanes[0])
+
+    values = aligned_zeros((1000, 3, 8), np.float64)
+    angles = values[:, 0] = np.linspace(-7, 7, 8000).reshape(-1, 8)
+    both(values)
+    assert np.abs(values[:, 1:] - np.stack([np.sin(angles), np.cos(angles)], 1)).max() < 5e-8
+
+
 def test_lanes_compute_what_numpy_does():
     @numba.njit
     def mix(values):
