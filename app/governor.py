@@ -6,7 +6,7 @@ from app.playback import Playback
 from app.stage import Stage
 from sim.commands import Limit
 
-_PHYSICS_SECONDS, _FRAME_SECONDS = 0.0088, 0.0155
+_PHYSICS_SECONDS, _FRAME_SECONDS = 0.0088, 0.0175
 """The most that a frame's physics, and its physics and drawing together, may take."""
 _CHEAP_TO_DRAW = 10_000
 """With no more members than this, it is not the crowd that makes drawing slow."""

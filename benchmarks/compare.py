@@ -114,9 +114,8 @@ def compare_crowds(curves: dict[str, list[Result]]) -> None:
         )
         for tolerance in (1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-10)
     ]
-    for name, most in (("its fastest within 1e-5", 1e-5), ("as accurate", single.error)):
-        best = max((r for r in curves["heyoka batch"] if r.error <= most), key=speed_of)
-        versus("Crowd, 10 s, one core", single, f"heyoka batch, {name}", best)
+    best = max((r for r in curves["heyoka batch"] if r.error <= 1e-5), key=speed_of)
+    versus("Crowd, 10 s, one core", single, "heyoka batch, its fastest within 1e-5", best)
     curves["Pendularium"] = [single]
     for tolerance in (1e-5, 1e-6):
         with mock.patch.object(crowd_stride, "TOLERANCE", tolerance):

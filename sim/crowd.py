@@ -1,7 +1,7 @@
-"""Many copies of one pendulum, moving on a beat of ten ticks.
+"""Many copies of one pendulum, moving on a beat of several ticks.
 
-An eighth-order step is as accurate as a crowd needs over ten ticks, at a tenth of the cost. The
-crowd keeps the two beats around the present: pictures interpolate between them, and exact states
+One eighth-order step is usually as accurate as a crowd needs over a whole beat. The crowd
+keeps the two beats around the present: pictures interpolate between them, and exact states
 come from a side branch.
 """
 
@@ -25,8 +25,9 @@ from sim.tick import TICK
 
 MOST_EXACT_COPIES = 200
 """With more copies than this, all but the first are a crowd."""
-BEAT = 10
-_BEAT_SECONDS = BEAT * TICK
+_LONGEST_BEAT = 15
+_TURN_PER_BEAT = 0.6
+"""Radians. Brisk motion gets a shorter beat, so that pictures between beats stay true."""
 _CLAIM = 64
 
 Tips: TypeAlias = NDArray[np.float32]
@@ -47,6 +48,8 @@ class Crowd:
     """The state of copy 0 from which they set off."""
     earlier: Floats
     later: Floats
+    beat: int
+    """In ticks."""
     lead: int = 0
     """Ticks by which `later` is ahead of the present."""
 
@@ -54,7 +57,11 @@ class Crowd:
     def setting_off(cls, model: Model, origin: Floats, most: int) -> "Crowd":
         members = spread(most, model.copies)
         start = blocks.packed(model.copies_of(origin, members), len(origin) + model.dissipates)
-        return cls(model, members, origin.copy(), start, start)
+        sample = model.copies_of(origin, spread(32, model.copies))
+        energy = float(model.energy(sample).total.max()) - model.pivot_energy
+        turn_per_tick = model.linkage.briskness(model.gravity, energy) * TICK
+        beat = int(max(_TURN_PER_BEAT / max(turn_per_tick, _TURN_PER_BEAT / _LONGEST_BEAT), 1))
+        return cls(model, members, origin.copy(), start, start, beat)
 
     def thinned(self, most: int) -> "Crowd":
         kept = spread(most, len(self.members))
@@ -66,17 +73,17 @@ class Crowd:
 
     def begin(self, ticks: int) -> CrowdStride | None:
         """The work needed to move on by `ticks`, if any."""
-        beats = -((self.lead - ticks) // BEAT)
-        return CrowdStride(self.model, self.later, beats, _BEAT_SECONDS) if beats > 0 else None
+        beats = -((self.lead - ticks) // self.beat)
+        return CrowdStride(self.model, self.later, beats, self.beat * TICK) if beats > 0 else None
 
     def moved_on(self, ticks: int, stride: CrowdStride | None) -> "Crowd":
-        moved = replace(self, lead=(self.lead - ticks) % BEAT)
+        moved = replace(self, lead=(self.lead - ticks) % self.beat)
         return replace(moved, earlier=stride.earlier, later=stride.later) if stride else moved
 
     def exact(self, seconds: float = 0.0) -> tuple[Floats, Floats]:
         """Every member's state, less than a tick from now, and the work that damping has done."""
         start = self.earlier if self.lead else self.later
-        if span := -self.lead % BEAT * TICK + seconds:
+        if span := -self.lead % self.beat * TICK + seconds:
             stride = CrowdStride(self.model, start, 1, span)
             while not stride.work():
                 pass
@@ -89,7 +96,7 @@ class Crowd:
         places = np.minimum(np.searchsorted(self.members, copies), len(self.members) - 1)
         earlier, later = self._picked(self.earlier, places), self._picked(self.later, places)
         angle_count, size = self.model.equations.angle_count, len(self.origin)
-        _interpolate_all(earlier, later, size // 2, angle_count, self._fraction(between))
+        _interpolate_all(earlier, later, size // 2, angle_count, self._moment(between))
         return blocks.unpacked(later, len(places))[:, :size]
 
     def tips(self, between: float) -> Tips:
@@ -102,14 +109,16 @@ class Crowd:
             space = aligned_zeros((len(self.origin) + 4 * equations.count, LANES), np.float64)
             _locate_tips(
                 equations.crowd_addresses[1], sizes, equations.constants,
-                self.earlier, self.later, self._fraction(between), counter, space, tips,
+                self.earlier, self.later, self._moment(between), counter, space, tips,
             )  # fmt: skip
 
         together(job, min(WORKERS, 1 + len(self.later) // 1000))
         return tips[:, : len(self.members)]
 
-    def _fraction(self, between: float) -> float:
-        return 1.0 if self.earlier is self.later else 1 - (self.lead + 1 - between) / BEAT
+    def _moment(self, between: float) -> tuple[float, float]:
+        """The fraction of the way from `earlier` to `later`, and the seconds between them."""
+        behind = 0.0 if self.earlier is self.later else self.lead + 1 - between
+        return 1 - behind / self.beat, self.beat * TICK
 
     @staticmethod
     def _picked(source: Floats, places: Ints) -> Floats:
@@ -118,11 +127,17 @@ class Crowd:
 
 @inlined
 def _interpolate(
-    earlier: Pointer, later: Pointer, half: int, angle_count: int, s: float, out: Pointer
+    earlier: Pointer,
+    later: Pointer,
+    half: int,
+    angle_count: int,
+    moment: tuple[float, float],
+    out: Pointer,
 ) -> None:
     """The cubic through both beats' coordinates and rates, a fraction `s` of the way along."""
+    s, seconds = moment
     for i in range(half):
-        leaving, arriving = _BEAT_SECONDS * earlier[half + i], _BEAT_SECONDS * later[half + i]
+        leaving, arriving = seconds * earlier[half + i], seconds * later[half + i]
         change = later[i] - earlier[i]
         if i < angle_count:
             expected = 0.5 * (leaving + arriving)  # tells how many whole turns were wrapped away
@@ -132,15 +147,17 @@ def _interpolate(
         if i < angle_count:
             out[i] = wrap(out[i])
         rate = change + (1 - s) * (1 - 3 * s) * early + s * (3 * s - 2) * late
-        out[half + i] = rate * (1 / _BEAT_SECONDS)
+        out[half + i] = rate * (1 / seconds)
 
 
 @kernel
-def _interpolate_all(earlier: Floats, later: Floats, half: int, angle_count: int, s: float) -> None:
+def _interpolate_all(
+    earlier: Floats, later: Floats, half: int, angle_count: int, moment: tuple[float, float]
+) -> None:
     """In place, into `later`."""
     for block in range(len(later)):
         out = as_lanes(later[block])
-        _interpolate(as_lanes(earlier[block]), out, half, angle_count, s, out)
+        _interpolate(as_lanes(earlier[block]), out, half, angle_count, moment, out)
 
 
 @kernel
@@ -150,7 +167,7 @@ def _locate_tips(
     constants: Floats,
     earlier: Floats,
     later: Floats,
-    s: float,
+    moment: tuple[float, float],
     counter: Ints,
     space: Floats,
     tips: Tips,
@@ -163,7 +180,7 @@ def _locate_tips(
             return
         for block in range(first, min(first + _CLAIM, len(later))):
             _interpolate(
-                as_lanes(earlier[block]), as_lanes(later[block]), half, angle_count, s, state
+                as_lanes(earlier[block]), as_lanes(later[block]), half, angle_count, moment, state
             )
             call(locate, (masses, pointer_to(constants), state, after(state, 2 * half)))
             for axis in range(2):

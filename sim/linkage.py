@@ -43,6 +43,15 @@ class Linkage:
         pulled = _FARTHEST_PULL * self.hanging_lengths(gravity)
         return np.cumsum([0.0, *np.where(self.compliances > 0, pulled, self.lengths)])
 
+    def briskness(self, gravity: float, energy: float) -> float:
+        """Roughly the fastest turning or ringing, in rad/s, with `energy` from the pivot."""
+        sag = self.lengths + 0.5 * gravity * self.loads * self.compliances
+        spare = max(energy + gravity * float(self.loads @ sag), 0.0)
+        turning = (2 * spare / self.lengths + gravity * self.loads) / (self.inertias * self.lengths)
+        springy = self.compliances > 0
+        ringing = 2 / (self.compliances * self.inertias)[springy]
+        return float(np.sqrt(max(turning.max(), ringing.max(initial=0.0))))
+
     def envelope(self, gravity: float, energy: float) -> Bounds:
         """A box about the pivot that no mass can leave with `energy`, reckoned from the pivot.
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sim.arrays import Floats, Ints, spread
-from sim.crowd import BEAT, MOST_EXACT_COPIES, Crowd, is_crowd
+from sim.crowd import MOST_EXACT_COPIES, Crowd, is_crowd
 from sim.crowd_stride import CrowdStride
 from sim.dop853 import LEDGER
 from sim.figure import Cloud
@@ -150,14 +150,18 @@ class Pendulum:
     def get_ahead(self) -> None:
         """Let idle cores begin a crowd's next beat. The motion is the same either way."""
         if self.crowd and not self._work_ahead():
-            stride = self.crowd.begin(self.crowd.lead + BEAT)
+            stride = self.crowd.begin(self.crowd.lead + self.crowd.beat)
             assert stride
             stride.get_ahead()
             self._ahead = (self.crowd.later, stride)
 
     def longest_stride(self, ticks: int) -> int:
         """`ticks`, or fewer so as to use the work that is being done ahead."""
-        return min(ticks, self.crowd.lead + BEAT) if self.crowd and self._work_ahead() else ticks
+        return (
+            min(ticks, self.crowd.lead + self.crowd.beat)
+            if self.crowd and self._work_ahead()
+            else ticks
+        )
 
     def _work_ahead(self) -> CrowdStride | None:
         valid = self._ahead and self.crowd and self._ahead[0] is self.crowd.later

@@ -104,7 +104,7 @@ def test_a_grab_gathers_the_crowd_and_a_fling_sets_it_off_again():
     last_copy.send(Place(0, 0, tuple(nudged)))
     simulation.advance(300)
     last_copy.advance(300)
-    assert pendulum.state_of(4999) == pytest.approx(last_copy.pendulums[0].states[0], abs=1e-5)
+    assert pendulum.every_state(0)[-1] == pytest.approx(last_copy.pendulums[0].states[0], abs=1e-5)
     simulation.advance(2700)
     assert pendulum.energy_error().max() <= 1e-5
 
@@ -131,3 +131,19 @@ def test_an_overflow_in_one_member_is_noticed():
     pendulum.crowd.later[3, 2, 17] = np.nan
     with pytest.raises(NonFiniteError):
         simulation.advance(5)
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        Chain(angle=[140, 140]),
+        Chain(angle=[120, 20], angular_velocity=[900, -1500]),
+        Spring(stiffness=1e4, stretch=0.3, angle=50),
+    ],
+)
+def test_pictures_between_beats_stay_true(model):
+    simulation, pendulum = crowd_of(model, 360, 1)
+    for _ in range(100):
+        simulation.advance(7)
+        true = model.motion(pendulum.crowd.exact()[0])[:, -1, :2]
+        assert np.abs(pendulum.cloud(1).tips.T - true).max() < 0.01 * model.skeleton.reach
