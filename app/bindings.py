@@ -23,6 +23,17 @@ class Action(enum.StrEnum):
     RESET = enum.auto()
     TRAILS = enum.auto()
     FIT = enum.auto()
+    LAB = enum.auto()
+    ENTER_LAB = enum.auto()
+    PARAMETERS = enum.auto()
+    ENERGY = enum.auto()
+    PLOT = enum.auto()
+    MEASURE = enum.auto()
+    MODES = enum.auto()
+    CHAOS = enum.auto()
+    TIMELINE = enum.auto()
+    SCREENSHOT = enum.auto()
+    EXPORT = enum.auto()
     THEME = enum.auto()
     FULL_SCREEN = enum.auto()
     HELP = enum.auto()
@@ -52,6 +63,17 @@ BINDINGS = (
     Binding(Action.RESET, (pygame.K_r,)),
     Binding(Action.TRAILS, (pygame.K_t,)),
     Binding(Action.FIT, (pygame.K_f,)),
+    Binding(Action.LAB, (pygame.K_l,)),
+    Binding(Action.ENTER_LAB, (pygame.K_RETURN,)),
+    Binding(Action.PARAMETERS, (pygame.K_p,)),
+    Binding(Action.ENERGY, (pygame.K_e,)),
+    Binding(Action.PLOT, (pygame.K_g,)),
+    Binding(Action.MEASURE, (pygame.K_m,)),
+    Binding(Action.MODES, (pygame.K_n,)),
+    Binding(Action.CHAOS, (pygame.K_c,)),
+    Binding(Action.TIMELINE, (pygame.K_b,)),
+    Binding(Action.SCREENSHOT, (pygame.K_s,)),
+    Binding(Action.EXPORT, (pygame.K_x,)),
     Binding(Action.THEME, (pygame.K_d,)),
     Binding(Action.FULL_SCREEN, (pygame.K_F11,)),
     Binding(Action.HELP, (pygame.K_h,), "?"),
@@ -71,6 +93,7 @@ _NAMES = {
     pygame.K_UP: "up",
     pygame.K_DOWN: "down",
     pygame.K_TAB: "tab",
+    pygame.K_RETURN: "enter",
     pygame.K_SPACE: "space",
     pygame.K_BACKSPACE: "backspace",
     pygame.K_ESCAPE: "escape",

@@ -42,6 +42,7 @@ class Events:
                 if not any(event.buttons):
                     player.pointer.lift()  # the release happened where we could not see it
                 player.pointer.move(pixel)
+                player.notice_pointer()
                 if player.gallery.is_open:
                     player.gallery.point_at(pixel)
             case pygame.MOUSEBUTTONUP if event.button == self._button:
@@ -63,6 +64,9 @@ class Events:
             if event.key in _CHOOSING_KEYS:
                 player.show(player.gallery.selected)
                 return
+        elif player.current.lab.dock.key_down(event):
+            player.pointer.cancel()
+            return
         binding = bindings.binding_for(event)
         if not binding or (repeated and not binding.repeats):
             return
@@ -81,8 +85,17 @@ class Events:
                 player.show(index)
         elif not player.pointer.gesture or button == self._button:
             self._button = button
-            if player.map and player.map.panel.plot.collidepoint(pixel):
-                player.pointer.begin(MapDrag(pixel, player.map))
+            show, lab = player.current, player.current.lab
+            if lab.is_shown and lab.dock.area.collidepoint(pixel):
+                player.pointer.begin(lab.dock.press(pixel))
+                return
+            lab.dock.leave()
+            if player.lab_button.collidepoint(pixel):
+                player.act(Action.LAB)
+            elif carrying := lab.overlays.gesture_at(pixel, show.framing, show.unit):
+                player.pointer.begin(carrying)
+            elif player.current.map and player.current.map.panel.plot.collidepoint(pixel):
+                player.pointer.begin(MapDrag(pixel, player.current.map))
             elif not player.covers(pixel):
                 player.pointer.press(pixel, pushing=button == pygame.BUTTON_RIGHT)
 
@@ -98,10 +111,14 @@ class Events:
 
     def _wheel(self, notches: float) -> None:
         player = self._player
-        pixel = player.pointer.pixel or player.scene_area.center
+        pixel = player.pointer.pixel or player.current.area.center
         if player.gallery.is_open:
             player.gallery.scroll(-0.12 * notches * player.size[1])
-        elif player.map and player.map.panel.plot.collidepoint(pixel):
-            player.map.zoom(pixel, _MAP_ZOOM_PER_NOTCH**notches)
+        elif player.current.lab.is_shown and (dock := player.current.lab.dock).area.collidepoint(
+            pixel
+        ):
+            dock.scroll(-4 * notches * dock.style.size)
+        elif player.current.map and player.current.map.panel.plot.collidepoint(pixel):
+            player.current.map.zoom(pixel, _MAP_ZOOM_PER_NOTCH**notches)
         elif notches and not player.pointer.is_handling:
-            player.framing.zoom(pixel, _ZOOM_PER_NOTCH**notches)
+            player.current.framing.zoom(pixel, _ZOOM_PER_NOTCH**notches)

@@ -28,7 +28,7 @@ class Governor:
         simulation = self._simulation
         crowds = {i: each.crowd for i, each in enumerate(simulation.pendulums) if each.crowd}
         moving, self._tick = simulation.open_tick != self._tick, simulation.tick
-        if not crowds or not moving:
+        if not crowds or not moving or simulation.is_replaying or self._playback.paused:
             return
         # Judged at ordinary speed: fast playback that falls short says so instead.
         physics = self._playback.frame_cost

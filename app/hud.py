@@ -70,7 +70,14 @@ class Hud:
         layout, size = self._layout, self._layout.small_size
         layout.write(surface, theme, self._readings, self._legend)
         for tag in tags:
-            draw_tag(surface, theme, tag.words, layout.caption_size, theme.text, tag.place)
+            draw_tag(
+                surface,
+                theme,
+                tag.words,
+                size if tag.small else layout.caption_size,
+                theme.text,
+                tag.place,
+            )
 
         if self.notice:
             place = (layout.area.centerx, layout.area.bottom - layout.footer / 2)

@@ -1,6 +1,5 @@
 """`pendularium map`: the flip map as a picture or an array."""
 
-import io
 from pathlib import Path
 
 import numpy as np
@@ -47,12 +46,10 @@ def _computed(flip_map: FlipMap) -> Floats:
 
 
 def _png(times: Floats, seconds: float) -> bytes:
-    import pygame
-
+    from app.saving import png_of
     from render.canvas import new_surface
     from render.color_scale import ColorScale
 
-    image, data = new_surface((times.shape[1], times.shape[0])), io.BytesIO()
+    image = new_surface((times.shape[1], times.shape[0]))
     ColorScale.fitting(times, seconds).paint(times, image)
-    pygame.image.save(image, data, "png")
-    return data.getvalue()
+    return png_of(image)

@@ -69,7 +69,8 @@ class MapView:
         if area != self.panel.whole:
             self.panel = MapPanel(area)
         old = self.job.map
-        if (old.patch, old.size) != (self.patch, self.panel.plot.size):
+        wanted = (self._stage.scene.models[0], self.patch, self.panel.plot.size)
+        if (old.model, old.patch, old.size) != wanted:
             self.job.cancel()
             new = self._new_map()
             new.inherit(old)

@@ -50,6 +50,17 @@ class Playback:
         self._owed = self._stride_cost = 0.0
         stage.hold_still()
 
+    def seek(self, stage: Stage, tick: int) -> None:
+        """Pause at a tick of the history. Getting there is work like any other."""
+        self.set_paused(True, stage)
+        if not 0 <= tick - stage.simulation.tick <= 30:
+            stage.go_back(tick)
+        self._owed = float(tick - stage.simulation.tick)
+
+    @property
+    def ticks_owed(self) -> int:
+        return max(round(self._owed), 0)
+
     def step(self, stage: Stage) -> None:
         if not self.paused:
             self.set_paused(True, stage)

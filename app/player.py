@@ -1,27 +1,33 @@
 """The running program, apart from its window: what is on show, and what each action does."""
 
+import functools
+import math
+from collections.abc import Iterable
+from pathlib import Path
+
 import pygame
 
 import assets
 from app import bindings
 from app.bindings import Action
-from app.framing import Framing
 from app.gallery import Gallery
-from app.governor import Governor
 from app.hud import Hud
-from app.map_view import MapView
+from app.lab.plots import everything
 from app.playback import LONGEST_FRAME, Playback
 from app.playlist import Playlist
 from app.pointer import Pointer
+from app.saving import Saver, csv_of, png_of
+from app.show import Show
 from app.stage import Stage
 from assets.catalogue import Catalogue
-from render.camera import Room
+from render import text
+from render.boxes import draw_tag
 from render.canvas import Canvas
-from render.cues import draw_dots
 from render.help_panel import HelpPanel
 from render.theme import Theme
 from sim.arrays import Point
-from sim.step_control import NonFiniteError
+
+_OFFER_SECONDS = 4.0
 
 
 class Player:
@@ -44,47 +50,55 @@ class Player:
         self._help: HelpPanel | None = None
         self._invitation: float | None = 0.0
         """Seconds for which a ripple has invited a first grab; None once there has been one."""
-        self.map: MapView | None = None
-        self._drawing_cost = 0.0
-        self._stage_scene()
+        self.saver = Saver()
+        self._wants_screenshot = False
+        self._since_pointed = math.inf
+        self.lab_button = pygame.Rect(0, 0, 0, 0)
+        """Where the way into the lab is, while it is offered."""
+        self.current = self._new_show([])
 
     @property
     def title(self) -> str:
         return self.words("window.title", scene=self.words.pick(self.stage.scene.title))
 
     @property
+    def stage(self) -> Stage:
+        return self.current.stage
+
+    @property
+    def pointer(self) -> Pointer:
+        return self.current.pointer
+
+    @property
     def pointing(self) -> bool:
         return not self.gallery.is_open and self.pointer.is_on_something
 
-    @property
-    def scene_area(self) -> pygame.Rect:
-        return self.map.panel.rest if self.map else self._free_area
-
-    @property
-    def _free_area(self) -> pygame.Rect:
-        return self._help_panel().rest if self.helping else pygame.Rect((0, 0), self.size)
-
     def covers(self, pixel: Point) -> bool:
         """Whether a panel lies over `pixel`."""
-        return not self.scene_area.collidepoint(pixel)
+        return not self.current.area.collidepoint(pixel)
+
+    def notice_pointer(self) -> None:
+        self._since_pointed = 0.0
 
     def show(self, index: int) -> None:
-        """Start scene `index` afresh."""
-        before = (self.stage.show_trails, self.pointer.pixel, self.pointer.snapping)
+        """Start scene `index` afresh. Instruments that the user opened stay open."""
+        old = self.current
+        old.close()
         self.playlist.index = index % len(self.playlist.scenes)
         self.gallery.is_open = False
-        self._stage_scene()
-        self.stage.show_trails, self.pointer.pixel, self.pointer.snapping = before
+        self.current = self._new_show(old.lab.opened_by_user if old.lab.is_shown else [])
+        self.stage.show_trails = old.stage.show_trails
+        self.pointer.pixel, self.pointer.snapping = old.pointer.pixel, old.pointer.snapping
 
     def close(self) -> None:
-        """Stop all background work."""
+        """Stop all background work, and finish any files."""
         self.gallery.close()
-        if self.map:
-            self.map.close()
+        self.current.close()
+        self.saver.close()
 
     def act(self, action: Action) -> None:
-        playback, stage = self.playback, self.stage
-        if action in (Action.GALLERY, Action.PAUSE, Action.STEP, Action.RESTART):
+        playback, stage, lab = self.playback, self.stage, self.current.lab
+        if action in (Action.GALLERY, Action.PAUSE, Action.STEP, Action.RESTART, Action.ENTER_LAB):
             self.pointer.cancel()
         match action:
             case Action.PREVIOUS_SCENE:
@@ -109,14 +123,27 @@ class Player:
                 playback.speed, playback.paused = 1.0, self._starts_paused
                 stage.show_trails, self.helping = True, False
                 self.hud.show_hint(True)
+                lab.show(False)
                 self.show(self.playlist.index)
             case Action.TRAILS:
                 stage.show_trails = not stage.show_trails
                 self.hud.notify("notice.trails_on" if stage.show_trails else "notice.trails_off")
             case Action.FIT:
-                self.framing.fit()
-                if self.map:
-                    self.map.show_all()
+                self.current.framing.fit()
+                if self.current.map:
+                    self.current.map.show_all()
+            case Action.LAB:
+                lab.show(not lab.is_shown)
+            case Action.ENTER_LAB:
+                lab.show(True)
+                lab.lay_out(self._free_area)
+                lab.dock.enter()
+            case _ if action in lab.cards:
+                lab.toggle_by_key(action.value)
+            case Action.SCREENSHOT:
+                self._wants_screenshot = True
+            case Action.EXPORT:
+                self._export()
             case Action.THEME:
                 names = assets.names("themes")
                 self.theme = Theme.load(names[(names.index(self.theme.name) + 1) % len(names)])
@@ -127,6 +154,8 @@ class Player:
                 self.gallery.is_open = False
             case Action.BACK if self.helping:
                 self.helping = False
+            case Action.BACK if lab.is_shown:
+                lab.show(False)
             case Action.BACK:
                 self.fullscreen = False
             case Action.QUIT:
@@ -138,69 +167,48 @@ class Player:
         if resized:
             self.pointer.cancel()  # the scene has moved under the pointer
         self.pointer.picture = min(size)
-        if not self.gallery.is_open:
-            self.pointer.update(elapsed)
-            if self.map:
-                self.map.update(elapsed, self._free_area, self.pointer)
-            try:
-                self.playback.advance(self.stage, 0 if self.map and self.map.is_aiming else elapsed)
-            except NonFiniteError:
-                self._recover()
+        self._since_pointed += elapsed
         if self._invitation is not None:
             self._invitation = None if self.pointer.has_grabbed else self._invitation + elapsed
-        self._governor.update(elapsed, self._drawing_cost)
-        room = self._room(elapsed)
-        hand = (
-            self.pointer.gesture.pixel
-            if self.pointer.gesture and self.pointer.is_handling
-            else None
-        )
-        self.framing.update(elapsed, room, resized, hand, self.playback.paused)
+        if isinstance(outcome := self.saver.finished(), Path):
+            self.hud.notify("notice.saved", path=outcome)
+        elif outcome:
+            self.hud.notify("notice.not_saved", reason=outcome)
+        if not self.gallery.is_open:
+            self.current.update(elapsed, self._free_area, self.theme, resized)
 
     def draw(self, surface: pygame.Surface) -> None:
         if self.gallery.is_open:
             self.gallery.draw(surface, self.theme)
-            return
-        canvas, theme, began = self._canvas, self.theme, self.playback.clock()
-        drawn = self.stage.draw(canvas, self.framing.camera, theme, min(self.size))
-        tags = self.pointer.draw(canvas, theme, self.words, drawn, self._invitation)
-        if self.map:
-            tags += self.map.draw_flip(canvas, theme, self.framing.camera)
-        if "distance" in self.stage.scene.instruments:
-            ends = (
-                self.stage.motion_at(spot, self.stage.between)[:2] for spot in self.stage.rivals
+        else:
+            self.current.draw(surface, self._canvas, self.theme, self._invitation)
+            if self.helping:
+                self._help_panel().draw(surface)
+        if self._wants_screenshot:
+            self._wants_screenshot = False
+            self.saver.save(
+                self.stage.scene.name, ".png", functools.partial(png_of, surface.copy())
             )
-            first, second = map(self.framing.camera.to_pixels, ends)
-            draw_dots(canvas, theme, first, second, 0, min(self.size) / 1080)
-        self.hud.add_marks(canvas)
-        canvas.finish(surface, theme)
-        self._drawing_cost = self.playback.clock() - began
-        self.hud.write(surface, theme, self.playback, tags)
-        if self.map:
-            self.map.draw(surface, theme)
-        if self.helping:
-            self._help_panel().draw(surface)
+        self._offer_lab(surface)
 
-    def _stage_scene(self) -> None:
-        self.stage = Stage(self.playlist.current)
-        self.playback.begin_scene()
-        self._governor = Governor(self.stage, self.playback)
-        if self.map:
-            self.map.close()
-        self.map = None
-        if "map" in self.stage.scene.instruments:
-            self.map = MapView(self.stage, self.playback, self.words, self._free_area)
-        self.framing = Framing(self.stage, self._room(0))
-        self.pointer = Pointer(self.stage, self.framing, self.playback, min(self.size))
-        self._failed_at: int | None = None
+    @property
+    def _free_area(self) -> pygame.Rect:
+        return self._help_panel().rest if self.helping else pygame.Rect((0, 0), self.size)
 
-    def _room(self, elapsed: float) -> Room:
-        return self.hud.update(
-            elapsed,
-            self.stage,
+    def _new_show(self, instruments: Iterable[str]) -> Show:
+        saves = {
+            action.value: functools.partial(self.act, action)
+            for action in (Action.SCREENSHOT, Action.EXPORT)
+        }
+        return Show(
+            self.playlist.current,
+            self.playback,
+            self.hud,
+            self.words,
             self.theme,
-            self.scene_area,
-            self.map.readings() if self.map else [],
+            self._free_area,
+            instruments,
+            dict(saves),
         )
 
     def _help_panel(self) -> HelpPanel:
@@ -209,17 +217,19 @@ class Player:
             self._help = HelpPanel(self.size, self.theme, self.words("help.title"), *rows)
         return self._help
 
-    def _recover(self) -> None:
-        """The simulation stands at its last good state. If that fails too, go further back."""
-        simulation = self.stage.simulation
-        self.pointer.cancel()
-        self.playback.begin_scene()
-        if self._failed_at is None or simulation.tick > self._failed_at + 30:
-            self.hud.notify("notice.went_back")
-        elif simulation.time > 0:
-            self.stage.restart()
-            self.hud.notify("notice.restarted")
-        else:
-            self.playback.set_paused(True, self.stage)
-            self.hud.notify("notice.stopped")
-        self._failed_at = simulation.tick
+    def _offer_lab(self, surface: pygame.Surface) -> None:
+        """A way in without a keyboard, shown for a while after the pointer moves."""
+        self.lab_button = pygame.Rect(0, 0, 0, 0)
+        opacity = _OFFER_SECONDS - self._since_pointed
+        if opacity > 0 and not (self.current.lab.is_shown or self.gallery.is_open):
+            area, size = self.current.area, text.points(24 * self.current.unit)
+            place = (area.right - size, area.bottom - 3.4 * size)
+            words, ink = self.words("card.open"), self.theme.text
+            tag = draw_tag(surface, self.theme, words, size, ink, place, "midright", opacity)
+            self.lab_button = tag.inflate(size, size)
+
+    def _export(self) -> None:
+        """What the open plots show; with none open, every recorded quantity."""
+        lab = self.current.lab
+        tables = lab.plotted() or [everything(lab.bench)]
+        self.saver.save(self.stage.scene.name, ".csv", functools.partial(csv_of, tables))

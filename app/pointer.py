@@ -32,8 +32,7 @@ class Pointer:
         self.gesture: Gesture | None = None
         self.has_grabbed = False
         self._hovered: Spot | None = None
-        self._selected = Spot(0, Grip.on_mass(stage.scene.models[0].equations.count))
-        """While paused, the mass whose angle and velocity are shown."""
+        self._chosen: Spot | None = None
         self._elapsed = 0.0
 
     @property
@@ -58,7 +57,7 @@ class Pointer:
         elif not self._playback.paused:
             self.gesture = Hold(*where, spot, self._playback)
         else:
-            self._selected = Spot(spot.pendulum, Grip.on_mass(spot.grip.outer), spot.copy)
+            self._chosen = Spot(spot.pendulum, Grip.on_mass(spot.grip.outer), spot.copy)
             self.gesture = (
                 Push(*where, self._selected, self._slack(sizes)) if pushing else Pose(*where, spot)
             )
@@ -122,6 +121,18 @@ class Pointer:
             self._draw_angle(canvas, theme, words),
             *self._draw_velocity(canvas, theme, words, sizes, active),
         ]
+
+    @property
+    def _selected(self) -> Spot:
+        """While paused, the mass whose angle and velocity are shown, unless an edit removed it."""
+        models, spot = self._stage.scene.models, self._chosen
+        if (
+            spot
+            and spot.grip.outer <= models[spot.pendulum].equations.count
+            and spot.copy < models[spot.pendulum].copies
+        ):
+            return spot
+        return Spot(0, Grip.on_mass(models[0].equations.count))
 
     @property
     def _unit(self) -> float:

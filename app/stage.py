@@ -12,9 +12,10 @@ from render.theme import Theme
 from render.trail import Trail
 from scenes.scene import Scene
 from sim.arrays import Floats, Ints, spread
-from sim.commands import Grab, Place, Restart
+from sim.commands import Command, Grab, Place, Restart
 from sim.crowd import is_crowd
 from sim.figure import Bounds, Figure, Grip
+from sim.history import HORIZON
 from sim.model import Model
 from sim.native.team import WORKERS
 from sim.simulation import Simulation
@@ -52,21 +53,25 @@ class _Gathering:
 
 
 class Stage:
-    def __init__(self, scene: Scene, crowd_masses: int = _MASSES_PER_CORE * WORKERS) -> None:
+    def __init__(
+        self, scene: Scene, crowd_masses: int = _MASSES_PER_CORE * WORKERS, rewinds: bool = False
+    ) -> None:
         self.scene = scene
+        """With the models as they are now, edits included."""
         self.simulation = Simulation(
             scene.models, crowd_masses // max(1, sum(map(is_crowd, scene.models)))
         )
+        if rewinds:
+            self.simulation.remember()
+            self.simulation.when_future_is_lost.append(self._cut_trails)
         self.between = 1.0
         """How far the picture is from the tick before towards the present one."""
         self.show_trails = True
+        self.headroom = 0.0
+        """Room that an instrument needs above the pivot, as a share of the pendulum's length."""
         self.shown = [_sample_of(model) for model in scene.models]
         """Which copies of each pendulum are drawn."""
-        self._trails = {
-            index: Trail(entry.trail, len(self._traced(index)))
-            for index, entry in enumerate(scene.entries)
-            if entry.trail > 0
-        }
+        self._trails: dict[tuple[int, int], Trail] = {}
         self._gatherings: dict[int, _Gathering] = {}
         self.watchers: list[Callable[[], None]] = []
         """Called after every stride, while the pendulums' paths still hold its ticks."""
@@ -76,11 +81,13 @@ class Stage:
         """As `Simulation.work`, laying trails."""
         gained = self.simulation.work(ticks)
         if gained:
+            self._follow_edits()
             for watcher in self.watchers:
                 watcher()
-            for index, trail in self._trails.items():
-                model = self.scene.entries[index].model
-                trail.extend(self.simulation.tick, model.motion(self._path(index))[..., -1, :2])
+            for index, entry in enumerate(self.scene.entries):
+                if entry.trail and len(self.simulation.pendulums[index].path):
+                    tips = entry.model.motion(self._path(index))[..., -1, :2]
+                    self._trail(index).path.extend(self.simulation.tick, tips)
             self._gatherings = {
                 index: gathering
                 for index, gathering in self._gatherings.items()
@@ -100,10 +107,21 @@ class Stage:
             self._gatherings[spot.pendulum] = _Gathering(offsets, figure, simulation.tick, ticks)
 
     def place(self, pendulum: int, state: Floats) -> None:
-        self._jump(Place(self.simulation.tick, pendulum, tuple(state.tolist())))
+        self.send(Place(self.simulation.tick, pendulum, tuple(state.tolist())))
 
     def restart(self) -> None:
-        self._jump(Restart(self.simulation.tick))
+        self.send(Restart(self.simulation.tick))
+
+    def send(self, command: Command) -> None:
+        """A command for the present tick, carried out at once."""
+        self.hold_still()
+        self.simulation.send(command)
+        self._follow_edits()
+
+    def go_back(self, tick: int) -> None:
+        self.simulation.go_back(tick)
+        self.hold_still()
+        self._follow_edits()
 
     def hold_still(self) -> None:
         """Show the present tick exactly."""
@@ -134,7 +152,9 @@ class Stage:
         outlines = []
         for pendulum, shown in zip(self.simulation.pendulums, self.shown, strict=True):
             model = pendulum.model
-            least = model.pivot + model.skeleton.reach * np.array([[-0.6, -1], [0.6, 0.12]])
+            least = model.pivot + model.skeleton.reach * np.array(
+                [[-0.6, -1], [0.6, max(self.headroom, 0.12)]]
+            )
             box = model.envelope(pendulum.glimpse(shown)) | Bounds.around(least)
             outlines.append(box.padded(1.3 * bob_room(model.skeleton)).rounded(model.pivot))
         return np.concatenate(outlines)
@@ -156,17 +176,35 @@ class Stage:
         sizes = sizes_of(figures, camera, picture)
         if self.show_trails:
             now, radius = self.simulation.tick + self.between - 1, max(0.0024 * picture, 0.7)
-            for index, trail in self._trails.items():
-                tips = figures[index].points[: len(self._traced(index)), -1]
-                trail.draw(canvas, camera, theme, now, tips, colors[index], radius)
+            for index, pendulum in enumerate(self.simulation.pendulums):
+                if self.scene.entries[index].trail:
+                    tips = figures[index].points[: len(self._traced(index)), -1]
+                    since = max(self.simulation.start_tick, pendulum.reshaped_at)
+                    trail = self._trail(index)
+                    trail.draw(canvas, camera, theme, now, tips, colors[index], radius, since)
         draw_figures(canvas, camera, theme, figures, colors, sizes, picture)
         return figures, sizes
 
-    def _jump(self, command: Place | Restart) -> None:
-        self.hold_still()
-        self.simulation.send(command)
+    def _follow_edits(self) -> None:
+        models = [pendulum.model for pendulum in self.simulation.pendulums]
+        if models != self.scene.models:
+            self.scene = self.scene.with_models(models)
+            self.shown, self._colors = [_sample_of(model) for model in models], None
+            self._gatherings.clear()
+
+    def _trail(self, index: int) -> Trail:
+        """One for each number of copies that a pendulum has lately had."""
+        key, entries = (index, len(self._traced(index))), self.scene.entries
+        if key not in self._trails:
+            for stale in [other for other in self._trails if other[0] == index][1:-1]:
+                del self._trails[stale]
+            memory = HORIZON if self.simulation.history else 0
+            self._trails[key] = Trail(entries[index].trail, key[1], memory, 1 / len(entries))
+        return self._trails[key]
+
+    def _cut_trails(self, tick: int) -> None:
         for trail in self._trails.values():
-            trail.clear()
+            trail.path.forget_after(tick)
 
     def _states(self, index: int, between: float) -> Floats:
         states = self.simulation.pendulums[index].glimpse(self.shown[index], between)

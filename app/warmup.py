@@ -20,6 +20,7 @@ from scenes import library
 from sim.crowd import MOST_EXACT_COPIES
 from sim.figure import Grip
 from sim.flip_map import FlipMap, Patch
+from sim.forces import forces_on
 from sim.impulse import apparent_mass
 from sim.model import Model
 from sim.registry import MODELS
@@ -36,6 +37,7 @@ def steps(theme: Theme) -> list[tuple[float, Callable[[], object]]]:
     return [
         *((1.3, functools.partial(_exercise, model)) for model in models),
         (2.0, lambda: Simulation(models).advance(1)),
+        (0.5, lambda: forces_on(Simulation(models).pendulums[0], 0)),
         (2.5, lambda: Simulation([crowd]).advance(1)),
         (2.5, _draw_a_map),
         (4.0, lambda: Canvas().finish(new_surface((16, 16)), theme)),

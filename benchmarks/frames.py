@@ -22,6 +22,7 @@ import psutil
 from app.kernel_cache import use_kernel_cache
 
 PROGRAM = [sys.executable, str(Path(__file__).parent.parent / "main.py"), "--size", "1920x1080"]
+LAB = Path(__file__).with_name("energy-and-two-plots.toml")
 
 
 def played(scene: str, seconds: float) -> tuple[dict[str, float], float]:
@@ -88,11 +89,11 @@ def main() -> None:
     )
     print("| --- | --- | --- | --- | --- | --- | --- | --- |")
     played("double", 0)
-    for name in options.scenes or [scene.name for scene in library.bundled()]:
+    for name in options.scenes or [*(scene.name for scene in library.bundled()), str(LAB)]:
         stats, memory = played(name, options.seconds)
         wall, members = stats["wall_seconds"], stats.get("fewest_members", "")
         print(
-            f"| `{name}` | {members} | {stats['sim_seconds'] / wall:.2f}× "
+            f"| `{Path(name).stem}` | {members} | {stats['sim_seconds'] / wall:.2f}× "
             f"| {stats['frames'] / wall:.0f} "
             f"| {stats['work_ms_median']:.1f} | {stats['work_ms_p99']:.1f} | {memory:.0f} "
             f"| {plain_pygame_milliseconds(name):.1f} |",

@@ -77,8 +77,8 @@ def save_picture(scene: str, seconds: float) -> None:
     player.pointer.has_grabbed = True
     for _ in range(round(60 * seconds)):
         player.update(1 / 60, surface.size)
-    if player.map:
-        player.map.job.wait(600)
+    if player.current.map:
+        player.current.map.job.wait(600)
     player.draw(surface)
     pygame.image.save(surface, DOCS / "images" / f"{scene}.png")
 

@@ -20,6 +20,7 @@ class Tag:
 
     words: str
     place: Point
+    small: bool = False
 
 
 @dataclass(frozen=True, eq=False)

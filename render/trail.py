@@ -12,10 +12,12 @@ from render.marks import Marks
 from render.theme import Theme
 from sim.arrays import Floats, Ints
 from sim.native.jit import inlined, kernel
+from sim.series import Series
 from sim.tick import TICKS_PER_SECOND
 
 _MOST_SAMPLES = 120_000
 """Over all copies. Trails that would need more skip ticks."""
+_MOST_KEPT = 1_800_000
 _MOST_PIECES = 8
 """A gap between samples is split into at most this many pieces of curve."""
 _TOLERANCE = 0.12
@@ -25,31 +27,12 @@ _TOLERANCE = 0.12
 class Trail:
     """The recent path of one point on each of several copies."""
 
-    def __init__(self, seconds: float, copies: int) -> None:
+    def __init__(self, seconds: float, copies: int, memory: int = 0, share: float = 1.0) -> None:
+        """It can be wound back by `memory` ticks, within its `share` of the scene's room."""
         self._life = seconds * TICKS_PER_SECOND
-        self._every = max(1, math.ceil(self._life * copies / _MOST_SAMPLES))
-        self._most = math.ceil(self._life / self._every) + 3
-        # Twice the room that is needed, so that old samples are moved out only now and then.
-        self._points = np.zeros((copies, 2 * self._most + 1, 2))
-        self._ticks = np.zeros(2 * self._most + 1)
-        self._count = 0
-
-    def clear(self) -> None:
-        self._count = 0
-
-    def extend(self, last_tick: int, points: Floats) -> None:
-        """Add `points`, shaped (tick, copy, 2), for consecutive ticks up to `last_tick`."""
-        ticks = np.arange(last_tick - len(points) + 1, last_tick + 1)
-        kept = slice(-ticks[0] % self._every, None, self._every)
-        ticks, points = ticks[kept][-self._most :], points[kept][-self._most :]
-        if self._count + len(ticks) >= len(self._ticks):
-            recent = slice(self._count - self._most, self._count)
-            self._points[:, : self._most] = self._points[:, recent]
-            self._ticks[: self._most] = self._ticks[recent]
-            self._count = self._most
-        new = slice(self._count, self._count + len(ticks))
-        self._points[:, new], self._ticks[new] = points.swapaxes(0, 1), ticks
-        self._count = new.stop
+        kept = math.ceil(self._life) + memory
+        crowding = max(self._life / _MOST_SAMPLES, kept / (share * _MOST_KEPT))
+        self.path = Series((copies, 2), kept, every=max(1, math.ceil(copies * crowding)))
 
     def draw(
         self,
@@ -60,12 +43,13 @@ class Trail:
         heads: Floats,
         colors: Floats,
         radius: float,
+        since: int = 0,
     ) -> None:
         """Draw up to `heads`, which are where the tips are at the fractional tick `now`."""
-        first, last = np.searchsorted(self._ticks[: self._count], [now - self._life, now - 0.05])
-        if first >= last:
+        ticks, points = self.path.between(max(now - self._life, since), now - 0.05)
+        copies, samples = len(heads), len(ticks)
+        if not samples:
             return
-        copies, samples = len(heads), last - first
         alone = copies <= 3
         brush = _Brush(
             radius=radius if alone else 0.55 * radius,
@@ -78,9 +62,11 @@ class Trail:
         room = canvas.room_for(copies * (2 * samples + 64) + 4096)
         line = np.empty((len(room) // copies, 3))
         view = (float(camera.x), float(camera.y), float(camera.scale))
-        span = np.array([first, last], np.int64)
+        span = np.array([0, samples], np.int64)
         heads, colors = np.array(heads, order="C"), np.array(colors, order="C")
-        canvas.keep(_trace(self._points, self._ticks, span, heads, view, colors, brush, line, room))
+        canvas.keep(
+            _trace(points, ticks.astype(np.float64), span, heads, view, colors, brush, line, room)
+        )
 
 
 class _Brush(NamedTuple):
@@ -177,8 +163,8 @@ def _trace(
     out: Marks,
 ) -> int:
     used = 0
-    for copy in range(len(points)):
-        corners = _flatten(points[copy], ticks, span, heads[copy], view[2], brush.now, line)
+    for copy in range(len(heads)):
+        corners = _flatten(points[:, copy], ticks, span, heads[copy], view[2], brush.now, line)
         before, way, strength = 0j, _heading(line, 0), 0.0
         for corner in range(corners - 1):
             following = _heading(line, corner + 1) if corner + 2 < corners else 0j

@@ -1,7 +1,7 @@
 """A scene, as read from its file."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeAlias
 
@@ -30,6 +30,13 @@ class Entry:
 
 
 @dataclass(frozen=True)
+class PlotChoice:
+    kind: str
+    x: str
+    y: str
+
+
+@dataclass(frozen=True)
 class Scene:
     path: Path
     title: Translations
@@ -37,7 +44,12 @@ class Scene:
     order: float
     view: View | None
     instruments: tuple[str, ...]
+    plots: tuple[PlotChoice, ...]
     entries: tuple[Entry, ...]
+
+    def with_models(self, models: Sequence[Model]) -> "Scene":
+        pairs = zip(self.entries, models, strict=True)
+        return replace(self, entries=tuple(replace(entry, model=model) for entry, model in pairs))
 
     @property
     def name(self) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import assets
 from assets.catalogue import DEFAULT_LANGUAGE
-from scenes.scene import Entry, Scene, Translations, View
+from scenes.scene import Entry, PlotChoice, Scene, Translations, View
 from sim import keys
 from sim.flip import can_be_mapped
 from sim.model import MOST_MASSES, Model
@@ -20,6 +20,7 @@ from sim.parameter import (
     suggestion,
     unknown_keys,
 )
+from sim.quantities import quantities_of
 from sim.registry import MODELS
 
 FORMAT = 1
@@ -34,10 +35,37 @@ CENTER = Parameter(
 HEIGHT = Parameter("height", "The distance shown from top to bottom", "m", 1e-6, 1e6, 5)
 TRAIL = Parameter("trail", "Time until the trail has faded away; 0 for none", "s", 0, 600, 3)
 
-INSTRUMENTS = ("clock", "period", "distance", "map")
+INSTRUMENTS = (
+    "clock",
+    "period",
+    "distance",
+    "map",
+    "parameters",
+    "energy",
+    "measure",
+    "modes",
+    "chaos",
+    "timeline",
+    "velocities",
+    "forces",
+    "ruler",
+    "protractor",
+)
+PLOT_KINDS = ("time", "phase", "section", "spectrum")
+MOST_PLOTS = 2
 COLOR_NAMES = (*assets.read("themes", "dark")["palette"], "rainbow", "dusk")
 
-_SCENE_KEYS = ("format", "title", "caption", "order", "gravity", "instruments", "view", "pendulum")
+_SCENE_KEYS = (
+    "format",
+    "title",
+    "caption",
+    "order",
+    "gravity",
+    "instruments",
+    "view",
+    "plot",
+    "pendulum",
+)
 _LOOK_KEYS = ("model", "color", "label", "trail")
 
 
@@ -55,14 +83,15 @@ def build_scene(path: Path, document: Mapping[str, object]) -> Scene:
         order=order,
         view=_view(document["view"], faults) if "view" in document else None,
         instruments=_instruments(document.get("instruments", []), faults),
+        plots=_plots(document.get("plot", []), faults),
         entries=_entries(document.get("pendulum"), numbers["gravity"], faults),
     )
-    if faults := faults or _conflicts(scene):
+    if faults := faults or conflicts(scene) + _plot_conflicts(scene):
         raise FaultsError(faults)
     return scene
 
 
-def _conflicts(scene: Scene) -> list[Fault]:
+def conflicts(scene: Scene) -> list[Fault]:
     models, faults = scene.models, []
     if (masses := sum(model.copies * model.equations.count for model in models)) > MOST_MASSES:
         mend = f"the scene has {masses:,} masses in all; use at most {MOST_MASSES:,}"
@@ -72,6 +101,36 @@ def _conflicts(scene: Scene) -> list[Fault]:
     if "distance" in scene.instruments and len(models) == models[0].copies == 1:
         faults.append(Fault("instruments", '"distance" needs two to compare; add copies = 2'))
     return faults
+
+
+def _plot_conflicts(scene: Scene) -> list[Fault]:
+    names = tuple(quantity.name for quantity in quantities_of(scene.models[0]))
+    return [
+        not_allowed(f"plot {number}, {key}", name, f"one of {_quoted(names)}")
+        for number, plot in enumerate(scene.plots, 1)
+        for key, name in (("x", plot.x), ("y", plot.y))
+        if name and name not in names
+    ]
+
+
+def _plots(given: object, faults: list[Fault]) -> tuple[PlotChoice, ...]:
+    tables = [given] if isinstance(given, dict) else given
+    if (
+        not isinstance(tables, list)
+        or len(tables) > MOST_PLOTS
+        or not all(isinstance(t, dict) for t in tables)
+    ):
+        faults.append(not_allowed("plot", given, f"up to {MOST_PLOTS} [[plot]] tables"))
+        return ()
+    for number, table in enumerate(tables, 1):
+        found = unknown_keys(table, ("kind", "x", "y"))
+        if table.get("kind", "time") not in PLOT_KINDS:
+            found.append(not_allowed("kind", table["kind"], f"one of {_quoted(PLOT_KINDS)}"))
+        faults.extend(_within(f"plot {number}", found))
+    return tuple(
+        PlotChoice(str(t.get("kind", "time")), str(t.get("x", "")), str(t.get("y", "")))
+        for t in tables
+    )
 
 
 def _check_format(given: object) -> None:

@@ -27,7 +27,13 @@ from sim.native.trig import sincos
 from sim.parameter import Fault, Parameter
 
 FRICTION = Parameter(
-    "friction", "Viscous torque in the joints between links, as in a rope", "N·m·s", 0, 1e6, 0
+    "friction",
+    "Viscous torque in the joints between links, as in a rope",
+    "N·m·s",
+    0,
+    1e6,
+    0,
+    usual=(1e-06, 1),
 )
 
 

@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from sim.arrays import Point
 from sim.figure import Grip
+from sim.model import Model
 
 
 @dataclass(frozen=True)
@@ -64,4 +65,22 @@ class Limit:
     members: int
 
 
-Command: TypeAlias = Grab | Move | Release | Place | Restart | Limit
+@dataclass(frozen=True)
+class Edit:
+    """Give a pendulum other parameters, and carry on with the same angles and rates."""
+
+    tick: int
+    pendulum: int
+    model: Model
+
+
+@dataclass(frozen=True)
+class Probe:
+    """Give a pendulum a ghost this many metres away, and measure its chaos; None to stop."""
+
+    tick: int
+    pendulum: int
+    distance: float | None
+
+
+Command: TypeAlias = Grab | Move | Release | Place | Restart | Limit | Edit | Probe

@@ -44,8 +44,8 @@ class Crowd:
     model: Model
     members: Ints
     """Which copies are running, in order."""
-    origin: Floats
-    """The state of copy 0 from which they set off."""
+    first: Floats
+    """The blocks as they set off."""
     earlier: Floats
     later: Floats
     beat: int
@@ -55,20 +55,31 @@ class Crowd:
 
     @classmethod
     def setting_off(cls, model: Model, origin: Floats, most: int) -> "Crowd":
+        """Each member at its nudge from `origin`."""
         members = spread(most, model.copies)
-        start = blocks.packed(model.copies_of(origin, members), len(origin) + model.dissipates)
-        sample = model.copies_of(origin, spread(32, model.copies))
+        return cls.of(model, members, model.copies_of(origin, members))
+
+    @classmethod
+    def of(cls, model: Model, members: Ints, states: Floats) -> "Crowd":
+        start = blocks.packed(states, states.shape[1] + model.dissipates)
+        sample = states[spread(32, len(states))]
         energy = float(model.energy(sample).total.max()) - model.pivot_energy
         turn_per_tick = model.linkage.briskness(model.gravity, energy) * TICK
         beat = int(max(_TURN_PER_BEAT / max(turn_per_tick, _TURN_PER_BEAT / _LONGEST_BEAT), 1))
-        return cls(model, members, origin.copy(), start, start, beat)
+        return cls(model, members, start, start, start, beat)
 
     def thinned(self, most: int) -> "Crowd":
         kept = spread(most, len(self.members))
-        earlier, later = (self._picked(each, kept) for each in (self.earlier, self.later))
+        first, earlier, later = (
+            self._picked(each, kept) for each in (self.first, self.earlier, self.later)
+        )
         fresh = self.earlier is self.later
         return replace(
-            self, members=self.members[kept], earlier=later if fresh else earlier, later=later
+            self,
+            members=self.members[kept],
+            first=first,
+            earlier=later if fresh else earlier,
+            later=later,
         )
 
     def begin(self, ticks: int) -> CrowdStride | None:
@@ -88,14 +99,22 @@ class Crowd:
             while not stride.work():
                 pass
             start = stride.later
-        rows, size = blocks.unpacked(start, len(self.members)), len(self.origin)
+        rows, size = blocks.unpacked(start, len(self.members)), self._size
         return rows[:, :size], rows[:, size:].sum(axis=1)
+
+    def energy_errors(self) -> Floats:
+        """Of every member, since the crowd set off."""
+        model, (states, work) = self.model, self.exact()
+        opening = model.energy(blocks.unpacked(self.first, len(states))[:, : self._size]).total
+        scale = np.maximum(np.abs(opening - model.pivot_energy), max(model.energy_scale, 1e-300))
+        errors: Floats = np.abs(model.energy(states).total - opening - work) / scale
+        return errors
 
     def glimpse(self, copies: Ints, between: float) -> Floats:
         """The interpolated states of the members nearest to `copies`."""
         places = np.minimum(np.searchsorted(self.members, copies), len(self.members) - 1)
         earlier, later = self._picked(self.earlier, places), self._picked(self.later, places)
-        angle_count, size = self.model.equations.angle_count, len(self.origin)
+        angle_count, size = self.model.equations.angle_count, self._size
         _interpolate_all(earlier, later, size // 2, angle_count, self._moment(between))
         return blocks.unpacked(later, len(places))[:, :size]
 
@@ -103,10 +122,10 @@ class Crowd:
         """The interpolated place of each member's last mass, from the pivot: shaped (2, member)."""
         equations, counter = self.model.equations, np.zeros(1, np.int64)
         tips = np.empty((2, len(self.later) * LANES), np.float32)
-        sizes = (equations.count, len(self.origin) // 2, equations.angle_count)
+        sizes = (equations.count, self._size // 2, equations.angle_count)
 
         def job(worker: int) -> None:
-            space = aligned_zeros((len(self.origin) + 4 * equations.count, LANES), np.float64)
+            space = aligned_zeros((self._size + 4 * equations.count, LANES), np.float64)
             _locate_tips(
                 equations.crowd_addresses[1], sizes, equations.constants,
                 self.earlier, self.later, self._moment(between), counter, space, tips,
@@ -114,6 +133,10 @@ class Crowd:
 
         together(job, min(WORKERS, 1 + len(self.later) // 1000))
         return tips[:, : len(self.members)]
+
+    @property
+    def _size(self) -> int:
+        return len(self.model.equations.scales)
 
     def _moment(self, between: float) -> tuple[float, float]:
         """The fraction of the way from `earlier` to `later`, and the seconds between them."""

@@ -82,7 +82,9 @@ class FlipMap:
         x = (left + scale * (np.arange(width) + 0.5) / width) * other.size[0]
         y = (top + scale * (np.arange(height) + 0.5) / height) * other.size[1]
         aligned = max(np.abs(x % 1 - 0.5).max(), np.abs(y % 1 - 0.5).max()) < 1e-3
-        panned = bool(aligned and scale == 1 and self.size == other.size)
+        panned = bool(
+            aligned and scale == 1 and (self.size, self.model) == (other.size, other.model)
+        )
         columns, rows = np.floor(x).astype(np.int64), np.floor(y).astype(np.int64)
         zoom = width / (scale * other.size[0])
         _resample(other.times, other.grains, rows, columns, zoom, panned, self.times, self.grains)

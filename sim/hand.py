@@ -6,6 +6,7 @@ Nothing is teleported, so the rest of the pendulum keeps swinging and a fling is
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
@@ -16,8 +17,8 @@ from sim.arrays import Floats, Point, as_point
 from sim.figure import Grip
 from sim.impulse import apparent_mass
 from sim.model import Model
-from sim.native.jit import inlined
-from sim.native.pointers import Pointer
+from sim.native.jit import inlined, kernel
+from sim.native.pointers import Pointer, pointer_to
 from sim.tick import TICK
 
 _RATE = math.tau * 9
@@ -113,3 +114,17 @@ def push(hand: Any, tick: int, time: float, count: int, motion: Pointer, forces:
         forces[2 * hand.inner - 1] += (1 - hand.fraction) * force_y
     power: float = force_x * vx + force_y * vy
     return power
+
+
+def forces_of(hands: Sequence[Hand], model: Model, state: Floats, tick: int) -> Floats:
+    """What the hands are doing to each mass as `tick` begins: shaped (mass, 2)."""
+    forces = np.zeros((model.equations.count, 2))
+    motion = model.equations.motion(state)[1:].T.flatten()
+    _push_all(np.array([hand.record(model) for hand in hands], HAND_RECORD), tick, motion, forces)
+    return forces
+
+
+@kernel
+def _push_all(hands: HandRecords, tick: int, motion: Floats, forces: Floats) -> None:
+    for i in range(len(hands)):
+        push(hands[i], tick, 0.0, len(forces), pointer_to(motion), pointer_to(forces))

@@ -13,6 +13,13 @@ class HingedModel(Model):
         angles = wrapped(np.radians(self.per_link("angle")))
         return np.concatenate([angles, np.radians(self.per_link("angular_velocity"))])
 
+    def described(self, state: Floats) -> dict[str, Floats]:
+        angles, rates = np.degrees(state).reshape(2, -1)
+        return {"angle": angles, "angular_velocity": rates}
+
+    def at_rest(self) -> Floats:
+        return np.zeros(2 * self.links)
+
     def turned(self, state: Floats, angles: Floats) -> Floats:
         states = np.tile(state, (len(angles), 1))
         states[:, : self.links] = wrapped(state[: self.links] + angles[:, None])

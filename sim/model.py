@@ -83,6 +83,14 @@ class Model(ABC):
         """The state that the parameters describe."""
 
     @abstractmethod
+    def described(self, state: Floats) -> dict[str, Floats]:
+        """The inverse of `start`: the value, for each link, of every key that sets the state."""
+
+    @abstractmethod
+    def at_rest(self) -> Floats:
+        """Hanging still."""
+
+    @abstractmethod
     def angles(self, states: Floats) -> Floats:
         """The wrapped angle of the link above each mass."""
 
@@ -119,6 +127,9 @@ class Model(ABC):
 
     def changed(self, /, **values: object) -> Self:
         return type(self)(**{**self._given, **values})
+
+    def starting_from(self, described: Mapping[str, object]) -> Floats:
+        return self.changed(**described).start()
 
     def number(self, key: str) -> float:
         value = self.values[key]
@@ -180,6 +191,11 @@ class Model(ABC):
     def pivot_energy(self) -> float:
         """The part of the gravitational energy that comes from the height of the pivot."""
         return self.gravity * self.linkage.total_mass * float(self.pivot[1])
+
+    @cached_property
+    def resting_energy(self) -> float:
+        """The gravitational energy of hanging still, which the lab takes as its zero."""
+        return self.energy(self.at_rest()).gravitational.item()
 
     def _count_links(self, stated: bool) -> int:
         sizes = {

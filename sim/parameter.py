@@ -44,6 +44,8 @@ class Parameter:
     default: Value
     shape: Shape = Shape.NUMBER
     words: tuple[str, ...] = ()
+    usual: tuple[float, float] | None = None
+    """The range of its slider, if it has one; logarithmic if it begins above zero."""
 
     @property
     def allowed(self) -> str:

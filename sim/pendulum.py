@@ -1,6 +1,7 @@
 """One pendulum in motion: its copies' states, the hands on it, and its energy accounts."""
 
-from dataclasses import dataclass
+import copy
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,10 +9,17 @@ from sim.arrays import Floats, Ints, spread
 from sim.crowd import MOST_EXACT_COPIES, Crowd, is_crowd
 from sim.crowd_stride import CrowdStride
 from sim.dop853 import LEDGER
+from sim.editing import carried
 from sim.figure import Cloud
 from sim.hand import Hand
 from sim.model import Model
+from sim.probes import LONGEST_STRIDE, Probes
 from sim.stride import Stride, coasted, with_ledger
+
+
+def shape_of(model: Model) -> tuple[int, int, float]:
+    """An edit that changes this lines the copies up afresh."""
+    return model.equations.count, model.copies, model.number("nudge")
 
 
 @dataclass
@@ -21,23 +29,34 @@ class Advance:
     ticks: int
     exact: Stride
     crowd: CrowdStride | None
+    probes: Stride | None
 
     def work(self) -> bool:
-        return self.exact.work() and (not self.crowd or self.crowd.work())
+        return all(not part or part.work() for part in (self.exact, self.probes, self.crowd))
 
 
 class Pendulum:
+    """Its arrays are replaced and never written to, so snapshots can share them."""
+
+    model: Model
+    edit_work: float
+    """Joules put in by edits since it was last placed, reckoned from hanging at rest."""
+    _opening_energy: Floats
+    _previous: Floats
     _rows: Floats
     """The exactly integrated copies: each one's state, then its ledger."""
 
-    def __init__(self, model: Model, most_members: int) -> None:
-        self.model = model
+    def __init__(self, model: Model, crowd_masses: int) -> None:
+        self._crowd_masses = crowd_masses
+        self.probes: Probes | None = None
+        self.disturbed_at = 0
+        """The last tick at which a hand, an edit or a restart touched it."""
+        self.reshaped_at = 0
         self.hands: dict[int, Hand] = {}
         self.crowd: Crowd | None = None
         """The copies, if they are many and nobody holds them."""
         self._ahead: tuple[Floats, CrowdStride] | None = None
-        self.most_members = min(max(most_members, MOST_EXACT_COPIES), model.copies)
-        self._exact_copies = np.arange(1 if is_crowd(model) else model.copies)
+        self._take_shape(model)
         self.place(model.start())
 
     @property
@@ -91,6 +110,63 @@ class Pendulum:
         )
         return states
 
+    @property
+    def size(self) -> int:
+        """The bytes that a snapshot keeps alive."""
+        return 4000 + 3 * self._rows.nbytes + (2 * self.crowd.later.nbytes if self.crowd else 0)
+
+    def snapshot(self) -> "Pendulum":
+        twin = copy.copy(self)
+        twin.hands, twin._ahead, twin._previous = dict(self.hands), None, self.states
+        twin._forget_path()
+        if self.probes:
+            twin.probes = replace(self.probes, ghost_path=twin.path[:, 0])
+        return twin
+
+    def disturb(self, tick: int) -> None:
+        """Whatever was being measured begins again."""
+        self.disturbed_at = tick
+        self.probe(self.probes.distance if self.probes else None)
+
+    def probe(self, distance: float | None) -> None:
+        self.probes = Probes.beside(self.model, self.states[0], distance) if distance else None
+
+    def edit(self, model: Model, tick: int) -> None:
+        """Whatever energy this adds is booked as the work of the edit."""
+        old, states = self.model, self.states
+        before = old.energy(states).total
+        if shape_of(model) == shape_of(old):
+            self.model = model
+            self._opening_energy = self._opening_energy + model.energy(states).total - before
+            if self.crowd:
+                self.crowd = Crowd.of(model, self.crowd.members, self.crowd.exact()[0])
+        else:
+            row = np.append(carried(states[0], old, model), self._rows[0, -LEDGER:])
+            gain = model.energy(row[:-LEDGER]).total.item() - before[0]
+            self._take_shape(model)
+            self.leader, self.reshaped_at = 0, tick
+            self._lead_with(row, self._opening_energy[0] + gain)
+        after = model.energy(self.states[0]).total.item()
+        self.edit_work += (after - model.resting_energy) - (before[0] - old.resting_energy)
+        self._largest_energy = np.abs(self._opening_energy - model.pivot_energy)
+        self._previous = self.states
+        self._forget_path()
+        self.let_go(*self.hands)
+
+    def _take_shape(self, model: Model) -> None:
+        self.model, self.crowd = model, None
+        self._exact_copies = np.arange(1 if is_crowd(model) else model.copies)
+        self.limit(self._crowd_masses // model.equations.count)
+
+    def _forget_path(self) -> None:
+        self.rows_path: Floats = np.empty((0, *self._rows.shape))
+        """Each row after each tick of the last stride. While it is held, the leader's alone."""
+
+    @property
+    def path(self) -> Floats:
+        """The states in `rows_path`, shaped (tick, copy, state)."""
+        return self.rows_path[..., :-LEDGER]
+
     def place(self, state: Floats) -> None:
         """Jump to `state`, let go, and open fresh accounts."""
         self._jump_to(state)
@@ -101,10 +177,8 @@ class Pendulum:
         """The copy that hands hold, and the others follow."""
         self._lead_with(with_ledger(state[None])[0], self.model.energy(state).total.item())
         self._previous = self.states
-        self.path = self.states[None, :][:0]
-        """The states after each tick of the last stride, shaped (tick, copy, state).
-
-        While the pendulum is held it has the leader alone."""
+        self._forget_path()
+        self.edit_work = 0.0
         self._largest_energy = np.abs(self._opening_energy - self.model.pivot_energy)
 
     def gather(self, copy: int) -> None:
@@ -128,7 +202,7 @@ class Pendulum:
         if self.crowd and len(self.crowd.members) > self.most_members:
             self.crowd = self.crowd.thinned(self.most_members)
 
-    def energy_error(self) -> Floats:
+    def energy_error(self, with_crowd: bool = True) -> Floats:
         """|E − E₀ − work| of each copy, over the energy scale or the largest energy seen here.
 
         A crowd's accounts run from when it last set off.
@@ -139,13 +213,9 @@ class Pendulum:
         least = max(model.energy_scale, 1e-300)
         imbalance = energy - self._opening_energy - self.hand_work - self.damping_work
         errors: Floats = np.abs(imbalance) / np.maximum(self._largest_energy, least)
-        if not self.crowd:
+        if not (self.crowd and with_crowd):
             return errors
-        states, work = self.crowd.exact()
-        opening = model.energy(model.copies_of(self.crowd.origin, self.crowd.members)).total
-        imbalance = model.energy(states).total - opening - work
-        others = np.abs(imbalance) / np.maximum(np.abs(opening - model.pivot_energy), least)
-        return np.concatenate([errors, others[1:]])
+        return np.concatenate([errors, self.crowd.energy_errors()[1:]])
 
     def get_ahead(self) -> None:
         """Let idle cores begin a crowd's next beat. The motion is the same either way."""
@@ -156,7 +226,8 @@ class Pendulum:
             self._ahead = (self.crowd.later, stride)
 
     def longest_stride(self, ticks: int) -> int:
-        """`ticks`, or fewer so as to use the work that is being done ahead."""
+        """`ticks`, or fewer if the probes or the work that is being done ahead need it."""
+        ticks = min(ticks, LONGEST_STRIDE) if self.probes else ticks
         return (
             min(ticks, self.crowd.lead + self.crowd.beat)
             if self.crowd and self._work_ahead()
@@ -177,12 +248,15 @@ class Pendulum:
                 crowd = self.crowd.begin(ticks)
         rows = self._rows[self.leader, None] if self.hands else self._rows
         exact = Stride(self.model, rows, ticks, first_tick, list(self.hands.values()))
-        return Advance(ticks, exact, crowd)
+        probes = self.probes.begin(self.model, ticks) if self.probes and not self.hands else None
+        return Advance(ticks, exact, crowd, probes)
 
     def accept(self, advance: Advance) -> None:
         """Move on to the end of finished work."""
         history = advance.exact.history
-        self.path = history[..., :-LEDGER]
+        self.rows_path = history
+        if self.probes and advance.probes:
+            self.probes = self.probes.moved_on(self.model, advance.probes, self.path[:, 0])
         self._previous = self.path[-2] if len(self.path) > 1 else self.states
         if len(history[-1]) == len(self._rows):
             self._rows = history[-1].copy()
@@ -203,5 +277,5 @@ class Pendulum:
         rows[:, -LEDGER:] = row[-LEDGER:]
         energies = self.model.energy(rows[:, :-LEDGER]).total
         self._rows = rows
-        self._opening_energy: Floats = opening_energy + (energies - energies[self.leader])
+        self._opening_energy = opening_energy + (energies - energies[self.leader])
         self.crowd = None

@@ -21,7 +21,15 @@ from sim.native.trig import sincos
 from sim.parameter import Parameter, Shape
 
 POINTS = Parameter(
-    "points", "Number of evenly spaced masses", "", 1, keys.MOST_LINKS, 1, Shape.COUNT, ("uniform",)
+    "points",
+    "Number of evenly spaced masses",
+    "",
+    1,
+    keys.MOST_LINKS,
+    1,
+    Shape.COUNT,
+    ("uniform",),
+    usual=(1, 50),
 )
 
 _SPACING, _MOMENT_RATIO, _INVERSE_INERTIA = range(3)

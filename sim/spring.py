@@ -25,13 +25,27 @@ from sim.native.pointers import Pointer, after
 from sim.parameter import Fault, Parameter, Shape
 
 STIFFNESS = Parameter(
-    "stiffness", "Stiffness of each spring", "N/m", 1e-6, 1e12, 40, Shape.PER_LINK
+    "stiffness",
+    "Stiffness of each spring",
+    "N/m",
+    1e-6,
+    1e12,
+    40,
+    Shape.PER_LINK,
+    usual=(1, 10000.0),
 )
 STRETCH = Parameter(
-    "stretch", "Starting length minus rest length", "m", -1e4, 1e4, 0, Shape.PER_LINK
+    "stretch", "Starting length minus rest length", "m", -1e4, 1e4, 0, Shape.PER_LINK, usual=(-1, 2)
 )
 STRETCH_RATE = Parameter(
-    "stretch_rate", "Starting rate of stretching", "m/s", -1e4, 1e4, 0, Shape.PER_LINK
+    "stretch_rate",
+    "Starting rate of stretching",
+    "m/s",
+    -1e4,
+    1e4,
+    0,
+    Shape.PER_LINK,
+    usual=(-5, 5),
 )
 
 MOST_STIFFNESS_PER_MASS = 1e12
@@ -144,6 +158,21 @@ class Spring(Model):
         swing = lengths * np.radians(self.per_link("angular_velocity"))[:, None]
         rates = self.per_link("stretch_rate")[:, None] * along + swing * across
         return np.concatenate([lengths * along, rates]).ravel()
+
+    def described(self, state: Floats) -> dict[str, Floats]:
+        (x, y), (vx, vy) = state.reshape(2, -1, 2).transpose(0, 2, 1)
+        lengths = np.maximum(np.hypot(x, y), 1e-9)
+        return {
+            "angle": np.degrees(self.angles(state)),
+            "angular_velocity": np.degrees((x * vy - y * vx) / lengths**2),
+            "stretch": lengths - self.linkage.lengths,
+            "stretch_rate": (x * vx + y * vy) / lengths,
+        }
+
+    def at_rest(self) -> Floats:
+        state = np.zeros(4 * self.links)
+        state[1 : 2 * self.links : 2] = -self.linkage.hanging_lengths(self.gravity)
+        return state
 
     def angles(self, states: Floats) -> Floats:
         return angle_of(self._link_vectors(states))

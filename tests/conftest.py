@@ -23,6 +23,27 @@ def _video():
 
 
 @pytest.fixture
+def teacher_in():
+    """Opens scenes for a `Teacher`, and stops their background work afterwards."""
+    from tests.helpers import Teacher
+
+    made = []
+
+    def make(*arguments, **options):
+        made.append(Teacher(*arguments, **options))
+        return made[-1]
+
+    yield make
+    for teacher in made:
+        teacher.player.close()
+
+
+@pytest.fixture(autouse=True)
+def _own_documents(tmp_path, monkeypatch):
+    monkeypatch.setattr("platformdirs.user_documents_path", lambda: tmp_path)
+
+
+@pytest.fixture
 def scene_file(tmp_path):
     def write(text, name="scene.toml"):
         path = tmp_path / name

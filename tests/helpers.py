@@ -15,6 +15,7 @@ from app.playlist import Playlist
 from assets.catalogue import Catalogue
 from render.canvas import new_surface
 from render.theme import Theme
+from render.widgets import Note
 from sim.sampling import Schedule, sample
 
 ROOT = Path(__file__).parent.parent
@@ -66,7 +67,7 @@ class Visitor:
         return self.pendulum.model.motion(self.pendulum.states[0])[point]
 
     def pixel(self, place):
-        return tuple(self.player.framing.camera.to_pixels(np.array(place[:2], float)))
+        return tuple(self.player.current.framing.camera.to_pixels(np.array(place[:2], float)))
 
     def send(self, kind, **fields):
         self.events.handle(pygame.Event(kind, **fields))
@@ -103,3 +104,40 @@ class Visitor:
         self.player.update(0, self.size)
         self.player.draw(surface)
         return pixels_of(surface)
+
+
+class Teacher(Visitor):
+    """Works the lab's controls by their keys, with real presses."""
+
+    @property
+    def lab(self):
+        return self.player.current.lab
+
+    def place_of(self, key, across):
+        self.wait(1 / 60)
+        dock = self.lab.dock
+        dock.scroll(dock.find(key)[1].centery - dock.area.centery)
+        self.wait(1 / 60)
+        area = dock.find(key)[1]
+        return area.left + across * area.width, area.centery
+
+    def tap(self, key, across=0.9):
+        self.press(self.place_of(key, across))
+        self.lift()
+        self.wait(1 / 60)
+
+    def type(self, key, text):
+        self.tap(key)
+        for character in text:
+            self.key(ord(character), character)
+        self.key(pygame.K_RETURN)
+        self.wait(1 / 60)
+
+    def notes(self):
+        return [widget.words for widget, _ in self.lab.dock._placed if isinstance(widget, Note)]
+
+    def skip(self, seconds):
+        end = self.simulation.tick + round(300 * seconds)
+        while self.simulation.tick < end:
+            self.player.stage.work(min(end - self.simulation.tick, 60))
+        self.wait(1 / 60)

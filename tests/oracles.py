@@ -13,7 +13,7 @@ def chain_accelerations(lengths, masses, angles, rates, gravity, forces=None, fr
     loads = np.outer(masses, gravity) + (0 if forces is None else forces)
     carried = np.cumsum(loads[::-1], axis=0)[::-1]
     torques = lengths * (carried[:, 0] * np.cos(angles) + carried[:, 1] * np.sin(angles))
-    torques += friction * np.diff(np.diff(rates), prepend=0, append=0)
+    torques = torques + friction * np.diff(np.diff(rates), prepend=0, append=0)
     return np.linalg.solve(
         coupling * np.cos(between), torques - (coupling * np.sin(between)) @ rates**2
     )

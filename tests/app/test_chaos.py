@@ -18,13 +18,13 @@ def visitor():
 
 
 def on_map(visitor, across, down):
-    plot = visitor.player.map.panel.plot
+    plot = visitor.player.current.map.panel.plot
     return plot.left + int(across * plot.width), plot.top + int(down * plot.height)
 
 
 @pytest.mark.parametrize("place", [(0.93, 0.3), (0.1, 0.08), (0.2, 0.6), (0.7, 0.95)])
 def test_pointing_poses_and_a_click_flips_when_the_map_says(visitor, place):
-    view, (x, y) = visitor.player.map, on_map(visitor, *place)
+    view, (x, y) = visitor.player.current.map, on_map(visitor, *place)
     visitor.move((x, y))
     visitor.wait(0.5)
     expected = [360 * place[0] - 180, 180 - 360 * place[1], 0, 0]
@@ -43,7 +43,7 @@ def test_pointing_poses_and_a_click_flips_when_the_map_says(visitor, place):
 
 
 def test_zoom_keeps_its_place_cancels_stale_work_and_stops_at_a_billionth(visitor):
-    view, pixel = visitor.player.map, on_map(visitor, 0.83, 0.21)
+    view, pixel = visitor.player.current.map, on_map(visitor, 0.83, 0.21)
     first, angles = view.job, view.angles_at(pixel)
     visitor.move(pixel)
     for _ in range(60):
@@ -136,7 +136,8 @@ def test_the_crowd_starts_as_one_and_is_drawn_as_a_coloured_cloud():
     visitor = Visitor("butterfly")
     visitor.player.stage.simulation.pendulums[0].limit(5000)
     assert (
-        np.ptp(visitor.pendulum.cloud(1).tips, axis=1).max() * visitor.player.framing.camera.scale
+        np.ptp(visitor.pendulum.cloud(1).tips, axis=1).max()
+        * visitor.player.current.framing.camera.scale
         < 1
     )
     lit = (visitor.look().max(axis=-1) > 60).sum()

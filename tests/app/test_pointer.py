@@ -122,7 +122,7 @@ def test_the_scene_sets_the_view_and_the_user_can_zoom_pan_and_fit(scene_file):
     visitor.move(visitor.pixel((2, 1)))
     visitor.send(pygame.MOUSEWHEEL, precise_y=3)
     visitor.wait(1)
-    assert visitor.player.framing.camera.scale > 1.5 * 108
+    assert visitor.player.current.framing.camera.scale > 1.5 * 108
     assert visitor.pixel((2, 1)) == pytest.approx(visitor.last)
     visitor.press(visitor.last)
     visitor.move((900, 20))

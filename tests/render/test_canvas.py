@@ -88,7 +88,7 @@ def trail_light(trail, now, head, scale=100):
 def test_a_trail_keeps_to_its_curve_at_any_zoom_and_speed(per_tick, scale):
     trail, path = Trail(1, 1), circling(900, per_tick)
     for first in range(0, 900, 5):
-        trail.extend(first + 5, path[first : first + 5])
+        trail.path.extend(first + 5, path[first : first + 5])
     cover = trail_light(trail, 900, path[-1], scale)
     radii = np.hypot(*(np.indices(cover.shape) + 0.5 - 250))
     assert cover.sum() > 100
@@ -98,7 +98,7 @@ def test_a_trail_keeps_to_its_curve_at_any_zoom_and_speed(per_tick, scale):
 def test_a_trail_fades_evenly_to_nothing():
     trail, path = Trail(1, 1), np.zeros((300, 1, 2))
     path[:, 0, 0] = np.linspace(-2, 2, 300)
-    trail.extend(300, path)
+    trail.path.extend(300, path)
     along = trail_light(trail, 300, path[-1]).sum(axis=1)[52:448]
     assert along[0] < 1e-3 < 2 < along[-1]
     assert np.diff(along).min() > -0.05  # no gaps or beads at the joints

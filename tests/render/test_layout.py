@@ -25,10 +25,10 @@ def test_words_and_panels_never_cover_the_motion(size, helping):
     for index in range(len(library.bundled())):
         player = visitor.player
         player.show(index)
-        room = player.hud.update(0, player.stage, player.theme, player.scene_area)
-        for pixel in player.framing.camera.to_pixels(player.stage.outline()):
+        room = player.hud.update(0, player.stage, player.theme, player.current.area)
+        for pixel in player.current.framing.camera.to_pixels(player.stage.outline()):
             assert room.whole.collidepoint(pixel)
-            assert not (player.map and player.map.panel.area.collidepoint(pixel))
+            assert not (player.current.map and player.current.map.panel.area.collidepoint(pixel))
             assert not any(block.inflate(-1, -1).collidepoint(pixel) for block in room.taken)
     player.close()
 

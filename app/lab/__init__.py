@@ -1,0 +1,1 @@
+"""The lab: instruments that measure, tune and rewind whatever scene is playing."""

@@ -1,0 +1,62 @@
+"""Analyses that take too long for a frame."""
+
+import threading
+
+from sim.arrays import Floats
+from sim.model import Model
+from sim.modes import Mode, normal_modes
+from sim.section import fill
+from sim.step_control import NonFiniteError
+
+_MOST_CROSSINGS = 20_000
+
+
+class SectionJob:
+    def __init__(self, model: Model, state: Floats) -> None:
+        self.found: list[tuple[int, Floats]] = []
+        """Batches of crossings, each with the number of its orbit."""
+        self.progress = 0.0
+        self._cancelled = False
+        threading.Thread(target=self._work, args=(model, state), daemon=True).start()
+
+    def cancel(self) -> None:
+        self._cancelled = True
+
+    def _work(self, model: Model, state: Floats) -> None:
+        count = 0
+        try:
+            for orbit, done, rows in fill(model, state):
+                if self._cancelled or count > _MOST_CROSSINGS:
+                    break
+                self.progress = min(done, 0.999)
+                if rows is not None:
+                    self.found.append((orbit, rows))
+                    count += len(rows)
+        except NonFiniteError:
+            pass  # what was found so far still stands
+        self.progress = 1.0
+
+
+class ModeFinder:
+    """Works on one model at a time, since a large eigenproblem cannot be broken off."""
+
+    def __init__(self) -> None:
+        self._found: tuple[Model, list[Mode]] | None = None
+        self._thread: threading.Thread | None = None
+
+    def modes_of(self, model: Model) -> list[Mode] | None:
+        """None until they are ready."""
+        if len(model.equations.scales) <= 80 and not self._has(model):
+            self._work(model)
+        if self._has(model) and self._found:
+            return self._found[1]
+        if not (self._thread and self._thread.is_alive()):
+            self._thread = threading.Thread(target=self._work, args=(model,), daemon=True)
+            self._thread.start()
+        return None
+
+    def _has(self, model: Model) -> bool:
+        return self._found is not None and self._found[0] is model
+
+    def _work(self, model: Model) -> None:
+        self._found = (model, normal_modes(model))

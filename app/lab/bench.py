@@ -1,0 +1,113 @@
+"""What every instrument works on: the stage, the chosen pendulum, and its recorded motion."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from app.playback import Playback
+from app.stage import Stage
+from assets.catalogue import Catalogue
+from render.theme import Theme
+from render.widgets import Row
+from sim.arrays import Floats
+from sim.history import HORIZON
+from sim.model import Model
+from sim.pendulum import Pendulum
+from sim.probes import separation
+from sim.quantities import COLUMNS, QUANTITIES, measured
+from sim.series import Series
+from sim.tick import TICK, TICKS_PER_SECOND
+
+_ALWAYS_RECORDED = 3
+"""The first pendulums of a scene. A later one is recorded only while it is the chosen one."""
+
+
+class Bench:
+    def __init__(self, stage: Stage, playback: Playback, words: Catalogue, theme: Theme) -> None:
+        self.stage, self.simulation = stage, stage.simulation
+        self.playback, self.words, self.theme = playback, words, theme
+        self.index = 0
+        recorded = range(min(len(stage.scene.entries), _ALWAYS_RECORDED))
+        self._recordings = {index: _new_recording() for index in recorded}
+        stage.watchers.append(self._record)
+        self.simulation.when_future_is_lost.append(self._forget_after)
+
+    @property
+    def pendulum(self) -> Pendulum:
+        return self.simulation.pendulums[self.index]
+
+    @property
+    def model(self) -> Model:
+        return self.pendulum.model
+
+    @property
+    def color(self) -> Floats:
+        color: Floats = self.stage.colors(self.theme)[self.index][0]
+        return color
+
+    def choose(self, index: int) -> None:
+        if self.index >= _ALWAYS_RECORDED:
+            del self._recordings[self.index]
+        self.index = index % len(self.simulation.pendulums)
+        self._recordings.setdefault(self.index, _new_recording())
+
+    def recent(self, seconds: float, undisturbed: bool = False) -> Floats:
+        """Rows of quantities, a tick apart, since the clock began or else the last disturbance."""
+        simulation, pendulum = self.simulation, self.pendulum
+        since = pendulum.disturbed_at if undisturbed else simulation.start_tick
+        if undisturbed and pendulum.hands:
+            since = simulation.tick
+        after = max(simulation.tick - seconds * TICKS_PER_SECOND, since)
+        return self._recordings[self.index].between(after, simulation.tick)[1]
+
+    def _record(self) -> None:
+        for index, recording in self._recordings.items():
+            pendulum = self.simulation.pendulums[index]
+            if not len(pendulum.path):
+                continue
+            path, probes = pendulum.path[:, 0], pendulum.probes
+            rows = measured(pendulum.model, path)
+            rows[:, COLUMNS["t"]] = self.simulation.time - TICK * np.arange(len(rows))[::-1]
+            rows[:, COLUMNS["dissipated"]] = -pendulum.rows_path[:, 0, -2]
+            if probes and len(probes.ghost_path) == len(path) and not pendulum.hands:
+                rows[:, COLUMNS["separation"]] = separation(pendulum.model, path, probes.ghost_path)
+                rows[:, COLUMNS["lyapunov"]] = probes.exponent
+            recording.extend(self.simulation.tick, rows)
+
+    def _forget_after(self, tick: int) -> None:
+        for recording in self._recordings.values():
+            recording.forget_after(tick)
+
+
+def _new_recording() -> Series:
+    return Series((len(QUANTITIES),), HORIZON)
+
+
+class Card:
+    """One instrument's part of the dock."""
+
+    def __init__(self, name: str, bench: Bench) -> None:
+        self.name, self.bench, self.words = name, bench, bench.words
+
+    def rows(self) -> Iterator[Row]:
+        raise NotImplementedError
+
+    def update(self, elapsed: float, is_open: bool) -> None:
+        """Called every frame, open or not."""
+
+    def close(self) -> None:
+        """Stop any background work."""
+
+    def plotted(self) -> dict[str, Floats]:
+        """The columns behind its plot, by their headings."""
+        return {}
+
+
+def written(value: float, unit: str = "", figures: int = 4, trim: bool = False) -> str:
+    """With a fixed number of significant figures, or with `trim` no more than it needs."""
+    if not math.isfinite(value):
+        return "…"
+    digits = f"{value + 0.0:{'' if trim else '#'}.{figures}g}".replace(".e", "e").rstrip(".")
+    digits = digits.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e").replace("-", "−")
+    return f"{digits}{'' if unit.startswith('°') else ' '}{unit}".rstrip()

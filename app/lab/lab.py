@@ -1,0 +1,108 @@
+"""The lab for one scene: which instruments are open, and its toolbar."""
+
+import functools
+from collections.abc import Callable, Iterable, Iterator
+
+import pygame
+
+from app.lab.bench import Bench, Card
+from app.lab.chaos import Chaos
+from app.lab.dock import Dock
+from app.lab.energy import EnergyBars
+from app.lab.measure import Measure
+from app.lab.modes import Modes
+from app.lab.overlays import OVERLAYS, Overlays
+from app.lab.parameters import Parameters
+from app.lab.plots import PlotCard
+from app.lab.timeline import Timeline
+from render.widgets import Button, Choice, Note, Row
+from scenes.scene import PlotChoice
+from sim.arrays import Floats
+
+_PLOTS = {"plot": PlotChoice("time", "", ""), "second_plot": PlotChoice("phase", "", "")}
+
+
+class Lab:
+    def __init__(
+        self, bench: Bench, opened_by_user: Iterable[str], saves: dict[str, Callable[[], None]]
+    ) -> None:
+        scene, self.bench, self._saves = bench.stage.scene, bench, saves
+        self.opened_by_user = set(opened_by_user)
+        self.overlays = Overlays(bench, set(OVERLAYS) & set(scene.instruments))
+        modes, choices = Modes(bench), _PLOTS | dict(zip(_PLOTS, scene.plots, strict=False))
+        cards = [
+            Timeline(bench),
+            Parameters(bench),
+            Measure(bench, self.overlays, modes.finder),
+            EnergyBars(bench),
+            modes,
+            Chaos(bench),
+            *(PlotCard(name, bench, choice) for name, choice in choices.items()),
+        ]
+        self.cards: dict[str, Card] = {card.name: card for card in cards}
+        asked_for = {*scene.instruments, *list(_PLOTS)[: len(scene.plots)]}
+        self.opened = self.opened_by_user | (asked_for & set(self.cards))
+        self.is_shown = bool(self.opened)
+        self.dock = Dock(bench.words, bench.theme)
+
+    def toggle(self, name: str) -> None:
+        """Open or close one instrument. If the lab is hidden, show it with that one open."""
+        opening = not (self.is_shown and name in self.opened)
+        for names in (self.opened, self.opened_by_user):
+            (names.add if opening else names.discard)(name)
+        self.is_shown = True
+
+    def toggle_by_key(self, name: str) -> None:
+        """The key that closes the last instrument puts the lab away."""
+        self.toggle(name)
+        self.show(bool(self.opened))
+
+    def show(self, shown: bool) -> None:
+        self.is_shown = shown
+        if not shown:
+            self.dock.leave()
+
+    def update(self, elapsed: float) -> None:
+        for name, card in self.cards.items():
+            card.update(elapsed, self.is_shown and name in self.opened)
+
+    def lay_out(self, whole: pygame.Rect) -> pygame.Rect:
+        """Returns what is left for the scene."""
+        if not self.is_shown:
+            return whole
+        cards = [list(card.rows()) for name, card in self.cards.items() if name in self.opened]
+        self.dock.lay_out(whole, self.bench.theme, [list(self._toolbar()), *cards])
+        return self.dock.rest
+
+    def plotted(self) -> list[dict[str, Floats]]:
+        tables = (card.plotted() for name, card in self.cards.items() if name in self.opened)
+        return [table for table in tables if table] if self.is_shown else []
+
+    def close(self) -> None:
+        for card in self.cards.values():
+            card.close()
+
+    def _toolbar(self) -> Iterator[Row]:
+        bench, words = self.bench, self.bench.words
+        buttons = [
+            Button(
+                words(f"card.{name}"),
+                functools.partial(self.toggle, name),
+                name in self.opened,
+                key=f"card.{name}",
+            )
+            for name in self.cards
+        ]
+        buttons += [
+            Button(words(f"card.{name}"), save, key=name) for name, save in self._saves.items()
+        ]
+        buttons.append(Button(words("card.close"), lambda: self.show(False), key="close"))
+        yield from (buttons[first : first + 4] for first in range(0, len(buttons), 4))
+        entries = bench.stage.scene.entries
+        if len(entries) > 1:
+            label = words.pick(entries[bench.index].label) or words(
+                "lab.pendulum", number=bench.index + 1
+            )
+            yield [Choice(label, lambda step: bench.choose(bench.index + step), key="pendulum")]
+        if self.dock.focus or not self.opened:
+            yield [Note(words("lab.keys" if self.dock.focus else "lab.enter"))]

@@ -1,0 +1,89 @@
+"""Sliders for numbers: their scales, their steps, and what may be typed into them."""
+
+import math
+from collections.abc import Callable
+
+from app.lab.bench import written
+from assets.catalogue import Catalogue
+from render.widgets import Slider
+from sim.parameter import FaultsError, Parameter, Shape, Value
+
+_UNITS = {"degrees": "°", "degrees/s": "°/s", "1/s": "/s"}
+_NOTCH = 0.04
+"""The share of a logarithmic track that means zero, where zero is allowed."""
+
+
+def number_slider(
+    parameter: Parameter,
+    label: str,
+    value: Value | None,
+    accept: Callable[[Value], object],
+    words: Catalogue,
+    key: str = "",
+) -> Slider:
+    """`value` is None where links differ. `accept` may raise FaultsError to refuse."""
+    assert parameter.usual
+    low, high = parameter.usual
+    unit, is_count = _UNITS.get(parameter.unit, parameter.unit), parameter.shape is Shape.COUNT
+    notch = _NOTCH * (low > 0 >= parameter.low)
+    top = 1 - _NOTCH * bool(parameter.words)
+
+    def value_at(position: float) -> Value:
+        if position > top:
+            return parameter.words[0]
+        share = max(position - notch, 0) / (top - notch)
+        if low <= 0:
+            return round(low + share * (high - low), 2 - math.floor(math.log10(high - low)))
+        number = 0.0 if position < notch / 2 else float(f"{low * (high / low) ** share:.2g}")
+        return round(number) if is_count else number
+
+    def position_of(given: Value | None) -> float:
+        if not isinstance(given, int | float):
+            return 1.0 if given else 0.5
+        if low <= 0:
+            return (given - low) / (high - low)
+        share = math.log(given / low) / math.log(high / low) if given > 0 else -1.0
+        return min(max(notch + share * (top - notch), 0), top)
+
+    def offer(given: Value) -> str | None:
+        try:
+            allowed = parameter.read(given)
+        except FaultsError:
+            limits = (
+                written(limit, trim=True, figures=7) for limit in (parameter.low, parameter.high)
+            )
+            form = "lab.whole_range" if is_count else "lab.range"
+            return words(form, low=next(limits), high=f"{next(limits)} {unit}".rstrip())
+        try:
+            if allowed != value:
+                accept(allowed)
+        except FaultsError as error:
+            return words("lab.conflict", reason=error.faults[0].message)
+        return None
+
+    def nudge(steps: int) -> str | None:
+        """Move along the track until the value changes."""
+        position, step = position_of(value), steps / (72 if low < 0 else 100)
+        while 0 <= (position := position + step) <= 1 and value_at(position) == value:
+            step = math.copysign(0.005, step)
+        return offer(value_at(min(max(position, 0), 1)))
+
+    def enter(typed: str) -> str | None:
+        try:
+            return offer(float(typed.replace(",", ".")))
+        except ValueError:
+            return offer(typed)
+
+    if isinstance(value, int | float):
+        shown = written(value, unit, 7, trim=True)
+    else:
+        shown = words(f"lab.{value}" if value else "lab.various")
+    return Slider(
+        label,
+        shown,
+        position_of(value),
+        lambda at: offer(value_at(at)),
+        nudge,
+        enter,
+        key=key or parameter.key,
+    )

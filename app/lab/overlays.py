@@ -1,0 +1,166 @@
+"""What the lab draws over the scene: arrows, the ruler, the protractor and the ghost."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from app.framing import Framing
+from app.gestures import Gesture, arrow_rate
+from app.lab.bench import Bench, written
+from render import cues, tools
+from render.camera import Camera
+from render.canvas import Canvas
+from render.figures import Sizes
+from render.hud import Reading, Tag
+from render.theme import linear
+from sim.arrays import Floats, Point, angle_of, as_point, spread
+from sim.forces import forces_on
+
+OVERLAYS = ("velocities", "forces", "ruler", "protractor")
+_MOST_ARROWS = 8
+_REACH = 30
+"""In units of the interface."""
+
+
+@dataclass
+class Labels:
+    tags: list[Tag] = field(default_factory=list)
+    numbers: list[tuple[str, Floats]] = field(default_factory=list)
+    """Written small and bare, as on a scale."""
+
+
+class Overlays:
+    def __init__(self, bench: Bench, shown: set[str]) -> None:
+        self._bench, self.shown = bench, shown
+        self.readings: list[Reading] = []
+        """The sizes of the last mass's arrows."""
+        self._places: dict[str, Floats] = {}
+        for name in OVERLAYS[2:]:
+            self._put_out(name)
+
+    def toggle(self, name: str) -> None:
+        self.shown ^= {name}
+        self._put_out(name)
+
+    def handles(self) -> dict[str, Floats]:
+        """The places, in metres, that can be moved. Write to them to move them."""
+        return {name: at for name, at in self._places.items() if name.split("_")[0] in self.shown}
+
+    def gesture_at(self, pixel: Point, framing: Framing, unit: float) -> Gesture | None:
+        """The ruler is taken by an end, and the protractor by its rim."""
+        for name, place in self.handles().items():
+            distance = math.dist(pixel, framing.camera.to_pixels(place))
+            if name == "protractor_centre":
+                distance = 2 * abs(distance - self._protractor_radius * framing.camera.scale)
+            if distance < _REACH * unit:
+                return _Carry(pixel, place, framing, self._bench, _REACH * unit / 2)
+        return None
+
+    def draw(self, canvas: Canvas, camera: Camera, sizes: Sizes, unit: float) -> Labels:
+        bench, labels = self._bench, Labels()
+        pendulum, model, theme = bench.pendulum, bench.model, bench.theme
+        motion = model.motion(pendulum.glimpse(np.array([pendulum.leader]), bench.stage.between)[0])
+        masses = spread(_MOST_ARROWS, model.equations.count)
+
+        def arrows(
+            tails: Floats, values: Floats, metres_each: float, color: str, name: str, unit_name: str
+        ) -> None:
+            """The last one is named, and read out."""
+            starts, ends = camera.to_pixels(tails), camera.to_pixels(tails + metres_each * values)
+            for mass in masses:
+                cues.draw_arrow(
+                    canvas, linear(theme.palette[color]), starts[mass], ends[mass], unit
+                )
+            size = float(np.linalg.norm(values[-1]))
+            self.readings.append(Reading(bench.words(f"lab.{name}"), written(size, unit_name, 3)))
+            if size:
+                place = ends[-1] + values[-1] * np.array([1, -1]) / size * 18 * unit
+                labels.numbers.append((bench.words(f"lab.{name}_symbol"), place))
+
+        self.readings = []
+        if "velocities" in self.shown:
+            arrows(
+                motion[1:, :2], motion[1:, 2:], 0.6 / arrow_rate(model), "green", "velocity", "m/s"
+            )
+        if "forces" in self.shown:
+            forces = forces_on(pendulum, bench.simulation.tick)
+            # The whole weight on Earth is a quarter of the pendulum's length, whatever gravity is.
+            metres_each = 0.25 * model.skeleton.reach / (9.81 * model.linkage.total_mass)
+            uniform = bool(len(model.skeleton.bars))
+            centres = forces.centres if uniform else motion[1:, :2]
+            arrows(centres, forces.weights, metres_each, "blue", "weight", "N")
+            arrows(
+                motion[:1, :2] if uniform else centres,
+                forces.supports,
+                metres_each,
+                "orange",
+                "tension",
+                "N",
+            )
+        if "ruler" in self.shown:
+            ends = np.array([self._places["ruler_start"], self._places["ruler_end"]])
+            metres, pixels = math.dist(*ends), camera.to_pixels(ends)
+            labels.numbers += tools.draw_ruler(canvas, theme, pixels, metres, unit)
+            place = pixels[1] + np.array([0, 44 * unit])
+            labels.tags.append(Tag(written(metres, "m"), as_point(place), small=True))
+        if "protractor" in self.shown:
+            self._draw_protractor(canvas, camera, motion[:, :2], unit, labels)
+        if pendulum.probes and not pendulum.hands:
+            points, ink = (
+                camera.to_pixels(model.motion(pendulum.probes.ghost)[:, :2]),
+                linear(theme.text),
+            )
+            canvas.strokes(points[:-1], points[1:], max(0.5 * sizes.rod, 0.6), ink, 0.3)
+            for mass in masses:
+                canvas.rings(
+                    points[mass + 1], sizes.bobs[mass] or sizes.bar, max(2 * unit, 1), ink, 0.55
+                )
+        return labels
+
+    def _draw_protractor(
+        self, canvas: Canvas, camera: Camera, points: Floats, unit: float, labels: Labels
+    ) -> None:
+        """It reads the direction of the mass after the joint that it is nearest to."""
+        theme, place = self._bench.theme, self._places["protractor_centre"]
+        centre, radius = camera.to_pixels(place), min(self._protractor_radius * camera.scale, 1e4)
+        labels.numbers += tools.draw_protractor(canvas, theme, centre, radius, unit)
+        joint = int(np.linalg.norm(points[:-1] - place, axis=1).argmin())
+        angle = float(angle_of(points[joint + 1] - place))
+        cues.draw_angle(canvas, theme, centre, angle, 0.6 * radius, unit)
+        degrees = f"{round(math.degrees(angle), 1) + 0.0:.1f}".replace("-", "−")
+        words = self._bench.words("unit.degrees", value=degrees)
+        labels.tags.append(Tag(words, (centre[0], centre[1] - 0.3 * radius), small=True))
+
+    @property
+    def _protractor_radius(self) -> float:
+        return 0.3 * self._bench.model.skeleton.reach
+
+    def _put_out(self, name: str) -> None:
+        model = self._bench.model
+        self._bench.stage.headroom = 0.38 * ("protractor" in self.shown)
+        if name == "protractor":
+            self._places["protractor_centre"] = model.pivot.copy()
+        elif name == "ruler":
+            reach = model.skeleton.reach
+            self._places["ruler_start"] = model.pivot + np.array([-0.5 * reach, 0])
+            self._places["ruler_end"] = model.pivot + np.array([-0.5 * reach, -reach])
+
+
+class _Carry(Gesture):
+    """Moves a handle, which snaps to the pivot and the masses."""
+
+    def __init__(
+        self, pixel: Point, place: Floats, framing: Framing, bench: Bench, snap: float
+    ) -> None:
+        super().__init__(pixel)
+        self._place, self._framing, self._bench, self._snap = place, framing, bench, snap
+        self._offset = place - framing.camera.to_metres(pixel)
+
+    def update(self, elapsed: float, snapping: bool) -> None:
+        if self.dragged:
+            camera, bench = self._framing.camera, self._bench
+            target = self._offset + camera.to_metres(self.pixel)
+            points = bench.model.motion(bench.pendulum.states[0])[:, :2]
+            gaps = np.linalg.norm(points - target, axis=1) * camera.scale
+            self._place[:] = points[gaps.argmin()] if gaps.min() < self._snap else target

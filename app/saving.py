@@ -1,0 +1,69 @@
+"""Screenshots and data from the window, written in the background."""
+
+import csv
+import io
+import itertools
+import math
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+
+import platformdirs
+import pygame
+
+from app.errors import UserError
+from app.files import cannot_write, replacing
+from sim.arrays import Floats
+
+
+def png_of(surface: pygame.Surface) -> bytes:
+    data = io.BytesIO()
+    pygame.image.save(surface, data, "png")
+    return data.getvalue()
+
+
+def csv_of(tables: Sequence[dict[str, Floats]]) -> bytes:
+    """The tables side by side. A byte-order mark lets spreadsheets read the units."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(heading.strip() for table in tables for heading in table)
+    columns = (column.tolist() for table in tables for column in table.values())
+    for row in itertools.zip_longest(*columns, fillvalue=math.nan):
+        writer.writerow("" if math.isnan(value) else value for value in row)
+    return text.getvalue().encode("utf-8-sig")
+
+
+class Saver:
+    def __init__(self) -> None:
+        self.folder = platformdirs.user_documents_path() / "Pendularium"
+        self._writer = ThreadPoolExecutor(1)
+        self._pending: list[Future[Path]] = []
+
+    def save(self, name: str, ending: str, contents: Callable[[], bytes]) -> None:
+        if len(self._pending) < 4:  # someone leaning on the key must not fill the memory
+            stem = f"{name[:80]} {time.strftime('%Y-%m-%d %H.%M.%S')}"
+            self._pending.append(self._writer.submit(self._write, stem, ending, contents))
+
+    def finished(self) -> Path | UserError | None:
+        """The outcome of one save that has ended since this was last asked."""
+        if not (self._pending and self._pending[0].done()):
+            return None
+        try:
+            return self._pending.pop(0).result()
+        except UserError as error:
+            return error
+
+    def close(self) -> None:
+        self._writer.shutdown()
+
+    def _write(self, stem: str, ending: str, contents: Callable[[], bytes]) -> Path:
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            names = (f"{stem}{f' ({n})' * (n > 1)}{ending}" for n in itertools.count(1))
+            path = next(self.folder / name for name in names if not (self.folder / name).exists())
+        except OSError as error:
+            raise cannot_write(self.folder, error) from None
+        with replacing(path) as draft:
+            draft.write_bytes(contents())
+        return path

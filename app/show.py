@@ -1,0 +1,129 @@
+"""One scene as the window shows it: the stage, with its camera, pointer, map and lab."""
+
+from collections.abc import Callable, Iterable
+
+import pygame
+
+from app.framing import Framing
+from app.governor import Governor
+from app.hud import Hud
+from app.lab.bench import Bench
+from app.lab.lab import Lab
+from app.map_view import MapView
+from app.playback import Playback
+from app.pointer import Pointer
+from app.recovery import Recovery
+from app.stage import Stage
+from assets.catalogue import Catalogue
+from render import text
+from render.camera import Room
+from render.canvas import Canvas
+from render.cues import draw_dots
+from render.hud import unit_for
+from render.theme import Theme
+from scenes.scene import Scene
+from sim.step_control import NonFiniteError
+
+
+class Show:
+    def __init__(
+        self,
+        scene: Scene,
+        playback: Playback,
+        hud: Hud,
+        words: Catalogue,
+        theme: Theme,
+        area: pygame.Rect,
+        instruments: Iterable[str],
+        saves: dict[str, Callable[[], None]],
+    ) -> None:
+        self._playback, self._hud, self._words = playback, hud, words
+        self.stage = Stage(scene, rewinds=True)
+        playback.begin_scene()
+        self.lab = Lab(Bench(self.stage, playback, words, theme), instruments, saves)
+        self._beside_lab = self.lab.lay_out(area)
+        self.map: MapView | None = None
+        if "map" in scene.instruments:
+            self.map = MapView(self.stage, playback, words, self._beside_lab)
+        self.framing = Framing(self.stage, self._room(0, theme))
+        self.pointer = Pointer(self.stage, self.framing, playback, min(area.size))
+        self._governor, self._recovery = (
+            Governor(self.stage, playback),
+            Recovery(self.stage, playback),
+        )
+        self._drawing_cost = 0.0
+
+    @property
+    def area(self) -> pygame.Rect:
+        """What the panels leave for the pendulums."""
+        return self.map.panel.rest if self.map else self._beside_lab
+
+    @property
+    def unit(self) -> float:
+        return unit_for(self.area.size)
+
+    def close(self) -> None:
+        """Stop all background work."""
+        self.lab.close()
+        if self.map:
+            self.map.close()
+
+    def update(self, elapsed: float, area: pygame.Rect, theme: Theme, resized: bool) -> None:
+        pointer, self.lab.bench.theme = self.pointer, theme
+        pointer.update(elapsed)
+        self.lab.update(elapsed)
+        if self.map:
+            self.map.update(elapsed, self._beside_lab, pointer)
+        try:
+            self._playback.advance(self.stage, 0 if self.map and self.map.is_aiming else elapsed)
+        except NonFiniteError:
+            pointer.cancel()
+            self._hud.notify(self._recovery.recover())
+        self._governor.update(elapsed, self._drawing_cost)
+        self._beside_lab = self.lab.lay_out(area)
+        if self.map and self.map.panel.whole != self._beside_lab:
+            self.map.update(0, self._beside_lab, pointer)
+        hand = pointer.gesture.pixel if pointer.gesture and pointer.is_handling else None
+        self.framing.update(
+            elapsed, self._room(elapsed, theme), resized, hand, self._playback.paused
+        )
+
+    def draw(
+        self, surface: pygame.Surface, canvas: Canvas, theme: Theme, invitation: float | None
+    ) -> None:
+        stage, camera, began = self.stage, self.framing.camera, self._playback.clock()
+        figures, sizes = stage.draw(canvas, camera, theme, min(surface.size))
+        labels = self.lab.overlays.draw(canvas, camera, sizes[self.lab.bench.index], self.unit)
+        labels.tags += self.pointer.draw(canvas, theme, self._words, (figures, sizes), invitation)
+        if self.map:
+            labels.tags += self.map.draw_flip(canvas, theme, camera)
+        if "distance" in stage.scene.instruments:
+            first, second = (
+                camera.to_pixels(stage.motion_at(spot, stage.between)[:2]) for spot in stage.rivals
+            )
+            draw_dots(canvas, theme, first, second, 0, self.unit)
+        self._hud.add_marks(canvas)
+        canvas.finish(surface, theme)
+        self._drawing_cost = self._playback.clock() - began
+
+        for number, place in labels.numbers:
+            if self.area.collidepoint(tuple(place.clip(-1, 1e6))):
+                text.write(
+                    surface,
+                    number,
+                    text.points(17 * self.unit),
+                    theme.quiet_text,
+                    tuple(place),
+                    "center",
+                )
+        self._hud.write(surface, theme, self._playback, labels.tags)
+        if self.map:
+            self.map.draw(surface, theme)
+        if self.lab.is_shown:
+            self.lab.dock.draw(surface)
+
+    def _room(self, elapsed: float, theme: Theme) -> Room:
+        readings = self.map.readings() if self.map else []
+        return self._hud.update(
+            elapsed, self.stage, theme, self.area, readings + self.lab.overlays.readings
+        )

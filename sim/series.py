@@ -1,0 +1,41 @@
+"""Values by tick, for the recent past."""
+
+import numpy as np
+
+from sim.arrays import Floats, Ints
+
+
+class Series:
+    """Keeps every `every`-th tick of at least the last `ticks`, touching memory as it fills."""
+
+    def __init__(self, shape: tuple[int, ...], ticks: int, every: int = 1) -> None:
+        self._every, self._most = every, ticks // every + 3
+        # Spare room, so that old samples are moved out only now and then.
+        self._values = np.empty((self._most + self._most // 4 + 1, *shape))
+        self._ticks = np.empty(len(self._values), np.int64)
+        self._count = 0
+
+    def extend(self, last_tick: int, values: Floats) -> None:
+        """Add consecutive ticks up to `last_tick`. Those already held are a replay, and skipped."""
+        ticks = np.arange(last_tick - len(values) + 1, last_tick + 1)
+        new = ticks % self._every == 0
+        if self._count:
+            new &= ticks > self._ticks[self._count - 1]
+        ticks, values = ticks[new][-self._most :], values[new][-self._most :]
+        if self._count + len(ticks) > len(self._ticks):
+            kept = self._most - len(ticks)
+            for array in (self._values, self._ticks):
+                array[:kept] = array[self._count - kept : self._count]
+            self._count = kept
+        end = self._count + len(ticks)
+        self._values[self._count : end], self._ticks[self._count : end] = values, ticks
+        self._count = end
+
+    def forget_after(self, tick: int) -> None:
+        self._count = int(np.searchsorted(self._ticks[: self._count], tick, "right"))
+
+    def between(self, after: float, until: float) -> tuple[Ints, Floats]:
+        """Views of the ticks and values with `after` < tick ≤ `until`."""
+        limits = np.floor([after, until]).astype(np.int64)
+        first, last = np.searchsorted(self._ticks[: self._count], limits, "right")
+        return self._ticks[first:last], self._values[first:last]
