@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+import time
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -79,6 +80,8 @@ def save_picture(scene: str, seconds: float) -> None:
         player.update(1 / 60, surface.size)
     if player.current.map:
         player.current.map.job.wait(600)
+    while (job := player.current.lab.cards["plot"].job) and job.progress < 1:
+        time.sleep(0.1)
     player.draw(surface)
     pygame.image.save(surface, DOCS / "images" / f"{scene}.png")
 
@@ -93,5 +96,10 @@ if __name__ == "__main__":
     for path in DOCS.glob("*.md"):
         path.write_text(refreshed(path.read_text("utf-8"), current), "utf-8", newline="\n")
     if "--pictures" in sys.argv:
-        for scene, seconds in (("double", 14.6), ("butterfly", 8.9), ("chaos-map", 7.6)):
+        for scene, seconds in (
+            ("double", 14.6),
+            ("butterfly", 8.9),
+            ("chaos-map", 7.6),
+            ("order-to-chaos", 12),
+        ):
             save_picture(scene, seconds)

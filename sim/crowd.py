@@ -25,7 +25,7 @@ from sim.tick import TICK
 
 MOST_EXACT_COPIES = 200
 """With more copies than this, all but the first are a crowd."""
-_LONGEST_BEAT = 15
+_LONGEST_BEAT = 16
 _TURN_PER_BEAT = 0.6
 """Radians. Brisk motion gets a shorter beat, so that pictures between beats stay true."""
 _CLAIM = 64

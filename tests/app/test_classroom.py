@@ -37,7 +37,7 @@ def test_energy_on_the_moon(teacher_in):
 def test_normal_modes(teacher_in, number):
     teacher = teacher_in("modes")
     teacher.type("mode_size", "2")
-    teacher.tap(f"mode{number}")
+    teacher.tap(f"mode{number + 1}")
     teacher.skip(30)
     peak = float(teacher.lab.cards["plot"].plot().note.split()[1])
     listed = teacher.lab.cards["modes"].finder.modes_of(teacher.pendulum.model)[number].frequency

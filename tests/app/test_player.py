@@ -135,7 +135,8 @@ def test_help_lists_every_action_with_the_keys_that_do_it():
     assert (("H", "?"), "This help") in bindings.key_rows(Catalogue())
     visitor = Visitor()
     visitor.key(pygame.K_SLASH, "?", mod=pygame.KMOD_LSHIFT)
-    assert visitor.player.covers((950, 270))
+    visitor.wait(1 / 60)
+    assert visitor.player.covers((950, 530))
 
 
 def test_the_simple_scene_shows_both_periods():

@@ -46,7 +46,7 @@ def test_the_timed_period_is_the_exact_one(angle):
     ],
 )
 def test_bounces_and_turns_are_timed_too(model, period):
-    assert analysis.timed_period(recorded(model, 6)) == pytest.approx(period, rel=1e-6)
+    assert analysis.timed_period(recorded(model, 6)) == (period and pytest.approx(period, rel=1e-6))
 
 
 def test_section_crossings_are_where_another_solver_finds_them():
