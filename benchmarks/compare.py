@@ -212,7 +212,7 @@ def plot(path: str, panels: dict[str, dict[str, list[Result]]]) -> None:
             costs, errors = [1e6 / r.speed for r in results], [r.error for r in results]
             axes.loglog(costs, errors, marker=marker, label=name)
         default = curves["Pendularium"][0]
-        axes.annotate(" default", (1e6 / default.speed, default.error), va="bottom")
+        axes.plot(1e6 / default.speed, default.error, "ko", ms=12, mfc="none", label="Its default")
         axes.set(title=title, xlabel="µs for each pendulum-second", ylabel="Worst energy error")
         axes.grid(alpha=0.3)
         axes.legend()

@@ -1,5 +1,7 @@
 """Collects marks, in pixels and linear colour, and draws them all onto a surface."""
 
+import ctypes
+
 import numpy as np
 import pygame
 from numpy.typing import ArrayLike
@@ -20,8 +22,14 @@ def new_surface(size: tuple[int, int]) -> pygame.Surface:
 
 
 def pixels_of(surface: pygame.Surface) -> Pixels:
-    """A view, shaped (row, column), that keeps the surface locked for as long as it lives."""
-    return np.asarray(surface.get_buffer()).view(np.uint32).reshape(surface.height, -1)
+    """A view, shaped (row, column), to be used only while the caller holds the surface.
+
+    pygame's own views lock the surface until they are collected, and a thread pool or the
+    compiler can keep one alive into the next blit.
+    """
+    words = ctypes.c_uint32 * (surface.get_pitch() // 4 * surface.height)
+    pixels = np.frombuffer(words.from_address(surface._pixels_address), np.uint32)
+    return pixels.reshape(surface.height, -1)
 
 
 class Canvas:

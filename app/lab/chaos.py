@@ -14,6 +14,7 @@ from sim import parameter
 from sim.arrays import Floats
 from sim.commands import Probe
 from sim.probes import PARTED
+from sim.tick import TICK
 
 _DISTANCE = parameter.Parameter("ghost", "", "m", 1e-12, 1, 1e-6, usual=(1e-12, 0.1))
 
@@ -55,7 +56,8 @@ class Chaos(Card):
             sentences.append(words("lab.parted", gap=gap, seconds=f"{probes.parted_after:.1f}"))
         if math.isinf(horizon):
             return [*sentences, words("lab.regular")]
-        form = "lab.still_true" if probes.trusted_for is None else "lab.no_longer_true"
+        age = (self.bench.simulation.tick - self.bench.pendulum.disturbed_at) * TICK
+        form = "lab.still_true" if age < horizon else "lab.no_longer_true"
         return [*sentences, words(form, seconds=f"{horizon:.0f}")]
 
     def plotted(self) -> dict[str, Floats]:

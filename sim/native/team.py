@@ -28,19 +28,17 @@ class Teamwork:
     """Helpers start on `job(worker)` at once, or as soon as they are free."""
 
     def __init__(self, job: Callable[[int], object], workers: int) -> None:
-        # The pool lets go of a task late, and the job may refer to a surface that it keeps locked.
-        lent = self._lent = [job]
-        self._helping = [_helpers().submit(lambda n: lent[0](n), n) for n in range(1, workers)]
+        self._job = job
+        self._helping = [_helpers().submit(job, worker) for worker in range(1, workers)]
 
     def join(self) -> None:
         """Work on this thread too, then wait for the helpers that have begun."""
         try:
-            self._lent[0](0)
+            self._job(0)
         finally:
             for helper in self._helping:
                 if not helper.cancel():
                     helper.result()
-            self._lent.clear()
 
 
 def together(job: Callable[[int], object], workers: int) -> None:
