@@ -98,8 +98,8 @@ if __name__ == "__main__":
     if "--pictures" in sys.argv:
         for scene, seconds in (
             ("double", 14.6),
-            ("butterfly", 8.9),
-            ("chaos-map", 7.6),
+            ("butterfly", 7.7),
+            ("chaos-map", 8.0),
             ("order-to-chaos", 12),
         ):
             save_picture(scene, seconds)

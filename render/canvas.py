@@ -28,7 +28,7 @@ def pixels_of(surface: pygame.Surface) -> Pixels:
     compiler can keep one alive into the next blit.
     """
     words = ctypes.c_uint32 * (surface.get_pitch() // 4 * surface.height)
-    pixels = np.frombuffer(words.from_address(surface._pixels_address), np.uint32)
+    pixels: Pixels = np.ctypeslib.as_array(words.from_address(surface._pixels_address))
     return pixels.reshape(surface.height, -1)
 
 

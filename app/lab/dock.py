@@ -60,11 +60,11 @@ class Dock:
 
         self._placed, self._rules, bottoms = [], [], [0.0] * columns
         for column, stack in enumerate(stacks):
-            # Plots grow into whatever room is spare.
+            # Plots grow into whatever room is spare, or shrink a little to avoid scrolling.
             pictures = [w for card in stack for row in card for w in row if isinstance(w, Picture)]
             for picture in pictures:
-                spare = max(self.area.height - heights[column] - 1, 0) / len(pictures)
-                picture.lines += min(spare / size, 10)
+                spare = (self.area.height - heights[column] - 1) / len(pictures)
+                picture.lines = max(picture.lines + min(spare / size, 10), 0.75 * picture.lines, 11)
             left = self.area.left + column * width + pad
             for card in stack:
                 top = self.area.top + bottoms[column] - self._scroll

@@ -75,7 +75,7 @@ class Overlays:
             size = float(np.linalg.norm(values[-1]))
             self.readings.append(Reading(bench.words(f"lab.{name}"), written(size, unit_name, 3)))
             if size:
-                place = ends[-1] + values[-1] * np.array([1, -1]) / size * 18 * unit
+                place = ends[-1] + values[-1, ::-1] / size * 26 * unit  # beside its head
                 labels.numbers.append((bench.words(f"lab.{name}_symbol"), place))
 
         self.readings = []

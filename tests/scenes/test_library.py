@@ -21,7 +21,7 @@ def test_the_bundled_scenes_start_with_double_and_each_has_one_sentence():
     }  # fmt: skip
     for scene in scenes:
         assert scene.title["en"] != scene.name
-        assert scene.caption["en"].endswith(".")
+        assert scene.caption["en"].endswith((".", "?"))
         assert ". " not in scene.caption["en"]
 
 

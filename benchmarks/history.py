@@ -1,0 +1,42 @@
+"""Memory that rewinding takes after two minutes of play, beside the same scene without it.
+
+python -m benchmarks.history
+"""
+
+import multiprocessing
+import os
+
+import psutil
+
+from app.kernel_cache import use_kernel_cache
+
+
+def measure(name: str, rewinds: bool) -> tuple[float, float]:
+    """Megabytes in use, and seconds that can be rewound."""
+    from app.lab.bench import Bench
+    from app.playback import Playback
+    from app.stage import Stage
+    from assets.catalogue import Catalogue
+    from render.theme import Theme
+    from scenes import library
+
+    stage = Stage(library.find(name), rewinds=rewinds)
+    if rewinds:
+        Bench(stage, Playback(paused=False), Catalogue(), Theme.load("dark"))
+    while stage.simulation.time < 120:
+        stage.work(15)
+    history = stage.simulation.history
+    seconds = (history.newest - history.oldest) / 300 if history else 0
+    return psutil.Process().memory_info().rss / 1e6, seconds
+
+
+if __name__ == "__main__":
+    os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
+    use_kernel_cache()
+    print("| Scene | Seconds of history | MB with it | MB without |\n| --- | --- | --- | --- |")
+    with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as fresh:
+        for name in ("double", "rod-race", "rainbow", "butterfly"):
+            without, (used, seconds) = (
+                fresh.apply(measure, (name, each)) for each in (False, True)
+            )
+            print(f"| `{name}` | {seconds:.0f} | {used:.0f} | {without[0]:.0f} |", flush=True)
