@@ -137,7 +137,11 @@ class MapView:
         """A pose that the pointer leaves is let go, so that the pendulum never hangs frozen."""
         moved, self._pixel = pixel != self._pixel, pixel
         self._resting = 0.0 if moved else self._resting + elapsed
-        if not (pixel and self.panel.plot.collidepoint(pixel)):
+        # A pose would cost a replay its future, so there it takes a click.
+        if (
+            not (pixel and self.panel.plot.collidepoint(pixel))
+            or self._stage.simulation.is_replaying
+        ):
             self.is_aiming = False
         elif self._clicked_at:
             away = math.dist(pixel, self._clicked_at) > 0.012 * self.panel.plot.width

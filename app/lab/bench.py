@@ -87,6 +87,9 @@ def _new_recording() -> Series:
 class Card:
     """One instrument's part of the dock."""
 
+    works_hidden = False
+    """Whether it counts as open while the whole lab is put away."""
+
     def __init__(self, name: str, bench: Bench) -> None:
         self.name, self.bench, self.words = name, bench, bench.words
 

@@ -20,6 +20,8 @@ _DISTANCE = parameter.Parameter("ghost", "", "m", 1e-12, 1, 1e-6, usual=(1e-12, 
 
 
 class Chaos(Card):
+    works_hidden = True
+
     def __init__(self, bench: Bench) -> None:
         super().__init__("chaos", bench)
         self._distance = 1e-6
@@ -48,15 +50,19 @@ class Chaos(Card):
 
     def verdict(self) -> list[str]:
         words, model, probes = self.words, self.bench.model, self.bench.pendulum.probes
+        if not probes and self.bench.simulation.is_replaying:
+            return [words("lab.not_in_replay")]
         if not probes or probes.seconds < 1:
             return [words("lab.measuring")]
         horizon, sentences = probes.horizon(model), []
         if probes.parted_after is not None:
             gap = written(PARTED * model.skeleton.reach, "m", 2, trim=True)
             sentences.append(words("lab.parted", gap=gap, seconds=f"{probes.parted_after:.1f}"))
-        if math.isinf(horizon):
-            return [*sentences, words("lab.regular")]
         age = (self.bench.simulation.tick - self.bench.pendulum.disturbed_at) * TICK
+        if math.isinf(horizon):
+            # Nothing is known of what happened before the measuring began.
+            form = "lab.regular" if age < probes.seconds + 1 else "lab.regular_lately"
+            return [*sentences, words(form, seconds=f"{probes.seconds:.0f}")]
         form = "lab.still_true" if age < horizon else "lab.no_longer_true"
         return [*sentences, words(form, seconds=f"{horizon:.0f}")]
 

@@ -18,7 +18,7 @@ _COLORS = {
 class EnergyBars(Card):
     def __init__(self, bench: Bench) -> None:
         super().__init__("energy", bench)
-        self._range, self._ranged_for = (0.0, 0.0), (0, 0)
+        self._range, self._ranged_for = (0.0, 1e-12), (0, 0)
 
     def amounts(self) -> dict[str, float]:
         """In joules, with gravitational energy reckoned from hanging at rest."""

@@ -64,7 +64,7 @@ class Lab:
 
     def update(self, elapsed: float) -> None:
         for name, card in self.cards.items():
-            card.update(elapsed, self.is_shown and name in self.opened)
+            card.update(elapsed, (self.is_shown or card.works_hidden) and name in self.opened)
 
     def lay_out(self, whole: pygame.Rect) -> pygame.Rect:
         """Returns what is left for the scene."""

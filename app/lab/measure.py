@@ -58,6 +58,8 @@ class Stopwatch:
             self._last_release = -1
 
     def update(self) -> None:
+        if self._bench.simulation.is_replaying:
+            return
         pendulum = self._bench.pendulum
         if self.starts_on_release and pendulum.hands:
             self.reset()
@@ -78,7 +80,8 @@ class Measure(Card):
     def periods(self) -> dict[str, float]:
         """NaN for one that has not been timed yet. Those with no formula are left out."""
         bench = self.bench
-        found = {"measured": timed_period(bench.recent(40, undisturbed=True)) or math.nan}
+        timings = (timed_period(bench.recent(seconds, undisturbed=True)) for seconds in (10, 90))
+        found = {"measured": next(filter(None, timings), math.nan)}
         if period := period_of(bench.model, bench.pendulum.states[0]):
             return found | {"exact": period.exact, "small_angle": period.small_angle}
         if modes := self._finder.modes_of(bench.model):

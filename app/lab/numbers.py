@@ -66,7 +66,14 @@ def number_slider(
         position, step = position_of(value), steps / (72 if low < 0 else 100)
         while 0 <= (position := position + step) <= 1 and value_at(position) == value:
             step = math.copysign(0.005, step)
-        return offer(value_at(min(max(position, 0), 1)))
+        new = value_at(min(max(position, 0), 1))
+        if (
+            isinstance(new, int | float)
+            and isinstance(value, int | float)
+            and (new - value) * steps < 0
+        ):
+            return None  # it was typed beyond this end of the track
+        return offer(new)
 
     def enter(typed: str) -> str | None:
         try:

@@ -245,3 +245,50 @@ def test_random_use_of_the_lab_breaks_nothing(teacher_in, tmp_path, scene, seed)
             teacher.tap(key, random.uniform(0.3, 0.62))
         teacher.look()
         assert np.isfinite(teacher.pendulum.states).all()
+
+
+def test_energy_bars_open_on_a_pendulum_with_no_energy(teacher_in):
+    teacher = teacher_in("double", paused=True)
+    teacher.key(pygame.K_p)
+    teacher.tap("zero")
+    teacher.tap("card.energy")
+    teacher.look()
+    assert teacher.lab.cards["energy"].amounts()["energy"] == 0
+
+
+def test_the_verdict_never_vouches_for_motion_that_it_did_not_measure(teacher_in):
+    teacher = teacher_in("double")
+    teacher.skip(60)
+    teacher.key(pygame.K_c)
+    teacher.wait(1.2)
+    assert "true one" not in teacher.lab.cards["chaos"].verdict()[-1]
+    teacher.key(pygame.K_l)
+    teacher.wait(0.1)
+    teacher.skip(15)
+    assert teacher.lab.cards["chaos"].verdict()[-1].startswith("Only the first")
+
+
+def test_crossing_the_map_or_rewinding_past_a_release_loses_nothing(teacher_in):
+    teacher = teacher_in("chaos-map")
+    watch = teacher.lab.cards["measure"].stopwatch
+    teacher.wait(1)
+    watch.toggle_release()
+    teacher.lab.cards["parameters"].set("gravity", 1.62)
+    teacher.wait(1)
+    watch.start_or_stop()
+    teacher.wait(1)
+    teacher.player.playback.seek(teacher.player.stage, 100)
+    teacher.move(teacher.player.current.map.panel.plot.center)
+    teacher.wait(1)
+    teacher.move((1, 1))
+    teacher.player.playback.seek(teacher.player.stage, 900)
+    teacher.wait(0.1)
+    assert (teacher.simulation.history.newest, watch.seconds) == (900, pytest.approx(1))
+
+
+def test_an_arrow_never_moves_a_typed_value_the_wrong_way(teacher_in):
+    teacher = teacher_in("period")
+    teacher.type("gravity", "100")
+    teacher.lab.dock.focus = "gravity"
+    teacher.key(pygame.K_RIGHT)
+    assert teacher.pendulum.model.gravity == 100
