@@ -117,7 +117,7 @@ def compare_crowds(curves: dict[str, list[Result]]) -> None:
     best = max((r for r in curves["heyoka batch"] if r.error <= 1e-5), key=speed_of)
     versus("Crowd, 10 s, one core", single, "heyoka batch, its fastest within 1e-5", best)
     curves["Pendularium"] = [single]
-    for tolerance in (1e-5, 1e-6):
+    for tolerance in (1e-4, 3e-5):
         with mock.patch.object(crowd_stride, "TOLERANCE", tolerance):
             curves["Pendularium"].append(on_one_core(CROWD.changed(copies=20_000, nudge=5e-6)))
     flung = CROWD.changed(angular_velocity=[900, -1500])

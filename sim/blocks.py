@@ -15,10 +15,11 @@ from sim.native.jit import inlined
 from sim.native.lanes import lanes_reader, weighted_sum
 from sim.native.pointers import Pointer, after, call, pointer_to
 from sim.step_control import System, mean_square
-from sim.tableau import ERROR_5, SOLUTION, STAGES, WEIGHTS
+from sim.tableau import ERROR_3, ERROR_5, SOLUTION, STAGES, WEIGHTS
 
 as_lanes = lanes_reader(BLOCK)
 _weighted = weighted_sum(WEIGHTS)
+_GUARD = 0.01
 
 
 def packed(rows: Floats, width: int) -> Floats:
@@ -76,5 +77,7 @@ def attempt(system: System, row: Pointer, width: int, step: float, trial: Pointe
         for i in range(width if stage + 1 == SOLUTION else pitch - 1):
             trial[i] = row[i] + step * _weighted(stage + 1, after(slopes, i), pitch)
     for i in range(pitch - 1):
-        fifth[i] = _weighted(ERROR_5, after(slopes, i), pitch)
+        # The third-order estimate stands guard where the fifth's happens to pass through zero.
+        guard = _GUARD * abs(_weighted(ERROR_3, after(slopes, i), pitch))
+        fifth[i] = abs(_weighted(ERROR_5, after(slopes, i), pitch)) + guard
     return math.sqrt(mean_square(system, row, fifth))

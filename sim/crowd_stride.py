@@ -22,7 +22,7 @@ from sim.native.team import WORKERS, Teamwork, claim
 from sim.native.trig import wrap
 from sim.step_control import SMALLEST_STEP, NonFiniteError, System, system_of
 
-TOLERANCE = 4e-5
+TOLERANCE = 3e-4
 """Estimated error for each second, relative to the size of the state. It is per second, and not
 per substep, so that violent motion gathers no more error than gentle motion."""
 _SHORTEST_COUNTED = 1e-5

@@ -147,3 +147,21 @@ def test_pictures_between_beats_stay_true(model):
         simulation.advance(7)
         true = model.motion(pendulum.crowd.exact()[0])[:, -1, :2]
         assert np.abs(pendulum.cloud(1).tips.T - true).max() < 0.01 * model.skeleton.reach
+
+
+def test_a_step_whose_fifth_order_estimate_vanishes_by_chance_is_still_refused():
+    """Judged by that estimate alone, one of these members loses 1e-5 of its energy."""
+    simulation = Simulation(
+        [
+            Chain(
+                angle=[-86.36491881459965, 122.35734757130717],
+                angular_velocity=[-68.78897749655209, 66.83811922861804],
+                copies=4000,
+                nudge=0.09,
+                mass=[0.4445514547663554, 2.0875011293874226],
+                length=[1.151615596603583, 1.2658066357102813],
+            )
+        ]
+    )
+    simulation.advance(3000)
+    assert simulation.pendulums[0].energy_error().max() < 5e-6
