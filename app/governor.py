@@ -8,6 +8,8 @@ from sim.commands import Limit
 
 _PHYSICS_SECONDS, _FRAME_SECONDS = 0.0088, 0.0175
 """The most that a frame's physics, and its physics and drawing together, may take."""
+_NEAR_LIMIT = 0.6
+_LONGEST_INTERVAL = 1 / 55
 _CHEAP_TO_DRAW = 10_000
 """With no more members than this, it is not the crowd that makes drawing slow."""
 _JUDGE_AFTER = 0.4
@@ -38,9 +40,15 @@ class Governor:
         self._seconds += elapsed
         if self._seconds < _JUDGE_AFTER:
             return
-        load, self._loads, self._seconds = statistics.median(self._loads), [], 0.0
+        load, interval = statistics.median(self._loads), self._seconds / len(self._loads)
+        self._loads, self._seconds = [], 0.0
+        # The work comes in bursts, so a median near the limit can hide late frames and lost time.
+        if load > _NEAR_LIMIT:
+            load = max(load, interval / _LONGEST_INTERVAL)
+        if self._playback.slow_motion and self._playback.speed <= 1 and load > _NEAR_LIMIT:
+            load = max(load, 1.6)
         self._overloads = self._overloads + 1 if load > 1 else 0
-        if 0.6 <= load <= 1.5 and self._overloads < _PATIENCE:
+        if _NEAR_LIMIT <= load <= 1.5 and self._overloads < _PATIENCE:
             return
         for index, crowd in crowds.items():
             members = float(f"{0.85 * len(crowd.members) / min(max(load, 0.05), 20):.2g}")
