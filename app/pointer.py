@@ -16,6 +16,7 @@ from render.canvas import Canvas
 from render.figures import Sizes, sizes_of
 from render.hud import Tag
 from render.theme import Theme, linear
+from render.ticks import fixed
 from sim.arrays import Floats, Point, as_point
 from sim.figure import Figure, Grip
 
@@ -186,7 +187,7 @@ class Pointer:
         radius = min(max(0.42 * length * camera.scale, 40 * self._unit), 130 * self._unit)
         angle = self._angle()
         place = cues.draw_angle(canvas, theme, camera.to_pixels(corner), angle, radius, self._unit)
-        degrees = f"{round(math.degrees(angle), 1) + 0.0:.1f}".replace("-", "−")
+        degrees = fixed(math.degrees(angle), 1)
         if spot.grip.outer in skeleton.springs[:, 1]:
             label = words("unit.angle_and_length", angle=degrees, length=f"{length:.3g}")
             return Tag(label, as_point(place))

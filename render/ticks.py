@@ -1,6 +1,11 @@
-"""Round numbers for axes."""
+"""Round numbers, for axes and readouts."""
 
 import math
+
+
+def fixed(value: float, places: int) -> str:
+    """With a true minus sign, and none before a value that rounds to zero."""
+    return f"{round(value, places) + 0.0:.{places}f}".replace("-", "−")
 
 
 def ticks(low: float, high: float, most: float) -> list[tuple[float, str]]:
@@ -22,4 +27,4 @@ def degree_ticks(low: float, high: float, most: float) -> list[tuple[float, str]
 def _multiples(low: float, high: float, step: float) -> list[tuple[float, str]]:
     places = max(0, -math.floor(math.log10(step) + 1e-9))
     numbers = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
-    return [(n * step, f"{n * step:.{places}f}".replace("-", "−")) for n in numbers]
+    return [(n * step, fixed(n * step, places)) for n in numbers]

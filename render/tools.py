@@ -5,7 +5,7 @@ import numpy as np
 from render.canvas import Canvas
 from render.cues import draw_handle
 from render.theme import Theme, linear
-from render.ticks import ticks
+from render.ticks import fixed, ticks
 from sim.arrays import Floats, direction
 
 
@@ -41,7 +41,10 @@ def draw_protractor(
         centre + (radius - lengths) * ways, centre + radius * ways, max(0.8 * unit, 0.5), color
     )
     return [
-        (f"{angle}°".replace("-", "−"), centre + (radius + 30 * unit) * way)
+        (
+            f"{fixed(angle, 0)}°",
+            centre + (radius + np.maximum(np.array([38, 24]) * unit, [24, 14])) * way,
+        )
         for angle, way in zip(degrees.tolist(), ways, strict=True)
         if angle % 30 == 0
     ]

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from app.lab.bench import Bench, Card, written
+from render.ticks import fixed
 from render.widgets import Row, Value
 
 _COLORS = {
@@ -44,7 +45,7 @@ class EnergyBars(Card):
         places = min(max(3 - math.floor(math.log10(high - low)), 0), 6)
 
         def joules(name: str) -> str:
-            return f"{round(amounts[name], places) + 0.0:.{places}f} J".replace("-", "−")
+            return f"{fixed(amounts[name], places)} J"
 
         for name, color in _COLORS.items():
             bar = (-low / (high - low), (amounts[name] - low) / (high - low))

@@ -14,6 +14,7 @@ from render.canvas import Canvas
 from render.figures import Sizes
 from render.hud import Reading, Tag
 from render.theme import linear
+from render.ticks import fixed
 from sim.arrays import Floats, Point, angle_of, as_point, spread
 from sim.forces import forces_on
 
@@ -128,7 +129,7 @@ class Overlays:
         joint = int(np.linalg.norm(points[:-1] - place, axis=1).argmin())
         angle = float(angle_of(points[joint + 1] - place))
         cues.draw_angle(canvas, theme, centre, angle, 0.6 * radius, unit)
-        degrees = f"{round(math.degrees(angle), 1) + 0.0:.1f}".replace("-", "−")
+        degrees = fixed(math.degrees(angle), 1)
         words = self._bench.words("unit.degrees", value=degrees)
         labels.tags.append(Tag(words, (centre[0], centre[1] - 0.3 * radius), small=True))
 
