@@ -42,6 +42,8 @@ class Scene:
     title: Translations
     caption: Translations
     order: float
+    group: Translations
+    """Its heading in the gallery."""
     view: View | None
     instruments: tuple[str, ...]
     plots: tuple[PlotChoice, ...]

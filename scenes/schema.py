@@ -50,6 +50,8 @@ INSTRUMENTS = (
     "forces",
     "ruler",
     "protractor",
+    "builder",
+    "drive",
 )
 PLOT_KINDS = ("time", "phase", "section", "spectrum")
 MOST_PLOTS = 2
@@ -60,6 +62,7 @@ _SCENE_KEYS = (
     "title",
     "caption",
     "order",
+    "group",
     "gravity",
     "instruments",
     "view",
@@ -81,6 +84,7 @@ def build_scene(path: Path, document: Mapping[str, object]) -> Scene:
         title=_text("title", document.get("title", path.stem), faults),
         caption=_text("caption", document.get("caption", {}), faults),
         order=order,
+        group=_text("group", document.get("group", {}), faults),
         view=_view(document["view"], faults) if "view" in document else None,
         instruments=_instruments(document.get("instruments", []), faults),
         plots=_plots(document.get("plot", []), faults),
