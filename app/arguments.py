@@ -74,12 +74,15 @@ def _simulate_parser() -> argparse.ArgumentParser:
 
 
 def _map_parser() -> argparse.ArgumentParser:
-    parser = _command("map", "Map a double pendulum's time to first flip over its starting angles.")
+    parser = _command("map", "Map each start: a double pendulum's first flip, or a magnet's basin.")
     add = parser.add_argument
-    add("scene", metavar="SCENE", help="a bundled scene or a file, with a two-link chain first")
+    add("scene", metavar="SCENE", help="a scene whose first pendulum is double or magnetic")
     add("--size", type=_map_size, default="1024x1024", metavar="WxH", help="default: 1024x1024")
     add(
-        "--seconds", type=_interval, default="10", metavar="T", help="how long to wait; default: 10"
+        "--seconds",
+        type=_interval,
+        metavar="T",
+        help="how long to wait; default: 10, or 40 for magnets",
     )
     add("-o", "--output", type=Path, required=True, metavar="FILE", help="a .png or .npy file")
     return parser

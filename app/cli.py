@@ -92,4 +92,5 @@ def _map(options: argparse.Namespace) -> None:
     from app.map_export import export_map
     from scenes.library import find
 
-    export_map(find(options.scene), options.size, float(options.seconds), options.output)
+    seconds = float(options.seconds) if options.seconds else None
+    export_map(find(options.scene), options.size, seconds, options.output)

@@ -1,4 +1,4 @@
-"""What a pressed pointer does until it lifts: hold, pose, push or pan."""
+"""What a pressed pointer does until it lifts: hold, pose, push, slide or pan."""
 
 import itertools
 import math
@@ -10,10 +10,12 @@ import numpy as np
 from app.framing import Framing
 from app.playback import Playback
 from app.stage import Spot, Stage
-from sim.arrays import Floats, Point, as_point
-from sim.commands import Move, Release
+from sim.arrays import Floats, Point, as_point, at_most
+from sim.commands import Edit, Move, Release
+from sim.editing import edited
 from sim.impulse import launched
 from sim.model import Model
+from sim.mount import Mount
 from sim.tick import TICKS_PER_SECOND
 
 SNAP = math.radians(5)
@@ -66,6 +68,7 @@ class _OnPendulum(Gesture):
         self._framing, self._stage, self.spot = framing, stage, spot
         pendulum = stage.simulation.pendulums[spot.pendulum]
         self._model, self._state = pendulum.model, pendulum.state_of(spot.copy)
+        self._shift = Mount.of(self._model, 0).at(0)[:2]
         # The offset at the press is kept, so that nothing jumps to the pointer.
         self._offset = stage.motion_at(spot)[:2] - framing.camera.to_metres(pixel)
 
@@ -84,16 +87,27 @@ class Hold(_OnPendulum):
         self, pixel: Point, framing: Framing, stage: Stage, spot: Spot, playback: Playback
     ) -> None:
         super().__init__(pixel, framing, stage, spot)
-        self._playback, self._hand = playback, next(_hand_numbers)
-        self._sent = as_point(self.target)
-        stage.grab(self._hand, spot, agility=min(max(1 / playback.speed, 1), 8))
-        self.spot = replace(spot, copy=stage.simulation.pendulums[spot.pendulum].leader)
+        self._playback, self._sent = playback, as_point(self.target)
+        self._hands: list[int] = []
+        for index, model in enumerate(stage.scene.models):
+            # Pendulums that share a pivot are shaken together.
+            is_shared = spot.grip.is_pivot and (model.pivot == self._model.pivot).all()
+            if is_shared or index == spot.pendulum:
+                self._hands.append(next(_hand_numbers))
+                agility = min(max(1 / playback.speed, 1), 8)
+                stage.grab(self._hands[-1], replace(spot, pendulum=index), agility)
+        pendulum = stage.simulation.pendulums[spot.pendulum]
+        self.spot = replace(spot, copy=pendulum.leader)
+        if spot.grip.is_pivot:  # the drive goes on shaking it about the hand
+            self._offset -= pendulum.mount.driven_at(pendulum.tick)
+            self._sent = (math.nan, math.nan)
 
     def update(self, elapsed: float, snapping: bool) -> None:
         simulation, target = self._stage.simulation, as_point(self.target)
         if target != self._sent:
             ticks = self._ticks_in(max(_GLIDE_SECONDS, 1.5 * elapsed))
-            simulation.send(Move(simulation.open_tick, self._hand, target, ticks))
+            for hand in self._hands:
+                simulation.send(Move(simulation.open_tick, hand, target, ticks))
             self._sent = target
 
     def finish(self, elapsed: float, snapping: bool) -> None:
@@ -107,18 +121,35 @@ class Hold(_OnPendulum):
 
     def _release(self, delay: int) -> None:
         simulation = self._stage.simulation
-        simulation.send(Release(simulation.open_tick + delay, self._hand))
+        for hand in self._hands:
+            simulation.send(Release(simulation.open_tick + delay, hand))
 
     def _ticks_in(self, wall_seconds: float) -> int:
         speed = self._playback.slow_motion or self._playback.speed
         return max(1, round(wall_seconds * speed * TICKS_PER_SECOND))
 
 
+class SlideMagnet(_OnPendulum):
+    _shown: Point | None = None
+
+    def update(self, elapsed: float, snapping: bool) -> None:
+        if not self.dragged or self.pixel == self._shown:
+            return
+        self._shown, simulation = self.pixel, self._stage.simulation
+        pendulum = simulation.pendulums[self.spot.pendulum]
+        model = pendulum.model
+        place = at_most(
+            self.target - model.pivot - pendulum.shift()[:2], 0.95 * model.skeleton.reach
+        )
+        moved = edited(model, "magnets", as_point(place.round(9)), self.spot.magnet)
+        self._stage.send(Edit(simulation.tick, self.spot.pendulum, moved))
+
+
 class Pose(_OnPendulum):
     _shown: tuple[Point, bool] | None = None
 
     def update(self, elapsed: float, snapping: bool) -> None:
-        target = as_point(self.target - self._model.pivot)
+        target = as_point(self.target - self._model.pivot - self._shift)
         if self.dragged and (target, snapping) != self._shown:
             self._shown = (target, snapping)
             before = self._state

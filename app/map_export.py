@@ -1,4 +1,4 @@
-"""`pendularium map`: the flip map as a picture or an array."""
+"""`pendularium map`: the chaos map as a picture or an array."""
 
 from pathlib import Path
 
@@ -7,16 +7,14 @@ from tqdm import tqdm
 
 from app.errors import UserError
 from app.files import check_room, replacing, unknown_kind
-from app.map_job import MapJob
+from app.map_job import MapJob, scale_for
 from scenes.scene import Scene
 from scenes.schema import NEEDS_TWO_LINKS
-from sim.arrays import Floats
-from sim.flip import can_be_mapped
-from sim.flip_map import FlipMap, Patch
+from sim.chaos_map import ChaosMap, Patch, can_be_mapped, has_basins, usual_seconds
 from sim.native.team import WORKERS
 
 
-def export_map(scene: Scene, size: tuple[int, int], seconds: float, output: Path) -> None:
+def export_map(scene: Scene, size: tuple[int, int], seconds: float | None, output: Path) -> None:
     model = scene.models[0]
     if not can_be_mapped(model):
         found = f'found model = "{model.name}" with links = {model.links}'
@@ -25,16 +23,17 @@ def export_map(scene: Scene, size: tuple[int, int], seconds: float, output: Path
         raise unknown_kind(output, ".png or .npy")
     check_room(output, 16 * size[0] * size[1], "use a smaller --size")
     with replacing(output) as draft:
-        times = _computed(FlipMap(model, size, seconds, Patch()))
+        chaos_map = ChaosMap(model, size, seconds or usual_seconds(model), Patch.of(model))
+        _compute(chaos_map)
         with draft.open("wb") as file:
             if output.suffix.lower() == ".npy":
-                np.save(file, times)
+                np.save(file, np.floor(chaos_map.times) if has_basins(model) else chaos_map.times)
             else:
-                file.write(_png(times, seconds))
+                file.write(_png(chaos_map))
 
 
-def _computed(flip_map: FlipMap) -> Floats:
-    job = MapJob(flip_map, WORKERS)
+def _compute(chaos_map: ChaosMap) -> None:
+    job = MapJob(chaos_map, WORKERS)
     layout = "{l_bar}{bar}| {elapsed}<{remaining}"
     try:
         with tqdm(total=1.0, bar_format=layout, leave=False, disable=None) as bar:
@@ -42,14 +41,13 @@ def _computed(flip_map: FlipMap) -> Floats:
                 bar.update(job.progress - bar.n)
     finally:
         job.cancel()
-    return flip_map.times
 
 
-def _png(times: Floats, seconds: float) -> bytes:
+def _png(chaos_map: ChaosMap) -> bytes:
     from app.saving import png_of
     from render.canvas import new_surface
-    from render.color_scale import ColorScale
+    from render.theme import Theme
 
-    image = new_surface((times.shape[1], times.shape[0]))
-    ColorScale.fitting(times, seconds).paint(times, image)
+    image = new_surface(chaos_map.size)
+    scale_for(chaos_map, Theme.load("dark")).paint(chaos_map.times, image)
     return png_of(image)

@@ -1,16 +1,18 @@
-"""Computes a flip map on background threads."""
+"""Computes a chaos map on background threads."""
 
 import threading
 
-from sim.flip_map import FlipMap
+from render.color_scale import BasinScale, ColorScale
+from render.theme import Theme
+from sim.chaos_map import ChaosMap
 from sim.native.team import WORKERS
 
 
 class MapJob:
-    def __init__(self, flip_map: FlipMap, workers: int = max(WORKERS - 1, 1)) -> None:
+    def __init__(self, chaos_map: ChaosMap, workers: int = max(WORKERS - 1, 1)) -> None:
         """By default one core is left for the window."""
-        self.map = flip_map
-        pieces = list(flip_map.pieces())
+        self.map = chaos_map
+        pieces = list(chaos_map.pieces())
         self._waiting = iter(pieces)
         self._total, self._done = sum(piece.cost for piece in pieces), 0.0
         self._left = len(pieces)
@@ -44,3 +46,9 @@ class MapJob:
             with self._lock:
                 self._done += piece.cost
                 self._left -= 1
+
+
+def scale_for(chaos_map: ChaosMap, theme: Theme) -> ColorScale | BasinScale:
+    if (magnets := chaos_map.model.skeleton.magnets) is not None:
+        return BasinScale(len(magnets), theme)
+    return ColorScale.fitting(chaos_map.times, chaos_map.seconds)

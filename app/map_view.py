@@ -5,24 +5,23 @@ import math
 import numpy as np
 import pygame
 
-from app.flip_watch import FlipWatch
 from app.gestures import Gesture
-from app.map_job import MapJob
+from app.map_job import MapJob, scale_for
+from app.map_watch import BasinWatch, FlipWatch
 from app.playback import Playback
-from app.pointer import Pointer
+from app.pointer import Point
 from app.stage import Stage
 from assets.catalogue import Catalogue
 from render import cues
 from render.camera import Camera
 from render.canvas import Canvas, new_surface
-from render.color_scale import ColorScale
+from render.color_scale import BasinScale, ColorScale
 from render.hud import Reading, Tag, unit_for
 from render.map_panel import MapPanel
 from render.theme import Theme
-from sim.arrays import Point
-from sim.flip_map import FlipMap, Patch
+from sim.arrays import Point, as_point
+from sim.chaos_map import ChaosMap, Patch, has_basins, usual_seconds
 
-SECONDS = 10.0
 _SETTLE_SECONDS = 0.45
 """After a click, the pointer must move and then rest this long before it poses the pendulum
 again, so that it can cross the map without ending the run."""
@@ -33,23 +32,28 @@ class MapView:
         self, stage: Stage, playback: Playback, words: Catalogue, area: pygame.Rect
     ) -> None:
         self._stage, self._playback, self._words = stage, playback, words
-        self.panel, self.patch = MapPanel(area), Patch()
-        self.watch = FlipWatch(stage.simulation, SECONDS)
+        model = stage.scene.models[0]
+        self.panel, self.patch = MapPanel(area), Patch.of(model)
+        self._seconds = usual_seconds(model)
+        self.watch = (BasinWatch if has_basins(model) else FlipWatch)(
+            stage.simulation, self._seconds
+        )
         stage.watchers.append(self.watch.after_stride)
         self.job = MapJob(self._new_map())
         self.is_aiming = False
         """The pendulum stands still, in the pose that is pointed at."""
         self._clicked_at: Point | None = None
         self._pixel: Point | None = None
-        self._resting = 0.0
-        self._painted: tuple[MapJob, float] | None = None
-        self._image, self._scale = new_surface(self.panel.plot.size), ColorScale(1, SECONDS)
+        self._resting = self._job_age = 0.0
+        self._painted: tuple[MapJob, float, Theme] | None = None
+        self._image = new_surface(self.panel.plot.size)
+        self._scale: ColorScale | BasinScale | None = None
 
     def close(self) -> None:
         self.job.cancel()
 
     def show_all(self) -> None:
-        self.patch = Patch()
+        self.patch = Patch.of(self._stage.scene.models[0])
 
     def zoom(self, pixel: Point, factor: float) -> None:
         self.move(self.angles_at(pixel), pixel, self.patch.span / factor)
@@ -70,7 +74,13 @@ class MapView:
             self.panel = MapPanel(area)
         old = self.job.map
         wanted = (self._stage.scene.models[0], self.patch, self.panel.plot.size)
-        if (old.model, old.patch, old.size) != wanted:
+        if (whole := Patch.of(wanted[0])).whole != self.patch.whole:
+            self.patch = whole
+        # While the model keeps changing, each map gets to show its coarsest picture.
+        self._job_age += elapsed
+        is_early = old.model is not wanted[0] and self.job.progress < 0.004 and self._job_age < 0.15
+        if (old.model, old.patch, old.size) != wanted and not is_early:
+            self._job_age = 0.0
             self.job.cancel()
             new = self._new_map()
             new.inherit(old)
@@ -79,21 +89,7 @@ class MapView:
         self.watch.refresh()
 
     def readings(self) -> list[Reading]:
-        words, watch = self._words, self.watch
-
-        def shown(seconds: float) -> str:
-            if math.isnan(seconds) or not watch.start:
-                return words("map.unknown")
-            if math.isinf(seconds):
-                return words("map.over", seconds=f"{SECONDS:g}")
-            return words("unit.seconds", value=f"{seconds:.2f}")
-
-        if watch.seen:
-            live = Reading(words("map.seen"), shown(watch.seen.seconds))
-        else:
-            label = words("map.aiming" if self.is_aiming else "map.waiting")
-            live = Reading(label, shown(self._stage.simulation.time))
-        return [Reading(words("map.predicted"), shown(watch.predicted)), live]
+        return self.watch.readings(self._words, self.is_aiming)
 
     def draw_flip(self, canvas: Canvas, theme: Theme, camera: Camera) -> list[Tag]:
         """Leave a ghost of the link where it went over."""
@@ -109,20 +105,25 @@ class MapView:
 
     def draw(self, surface: pygame.Surface, theme: Theme) -> None:
         panel, words, job = self.panel, self._words, self.job
-        if self._painted != (job, progress := job.progress):
-            self._painted = (job, progress)
+        if self._painted != (job, progress := job.progress, theme):
+            self._painted = (job, progress, theme)
             if self._image.size != job.map.size:
                 self._image = new_surface(job.map.size)
-            self._scale = ColorScale.fitting(job.map.times, SECONDS)
+            self._scale = scale_for(job.map, theme)
             self._scale.paint(job.map.times, self._image)
         surface.blit(self._image, panel.plot)
 
         patch = job.map.patch
         low, high = (np.degrees(patch.angles_at(*corner)).tolist() for corner in ((0, 1), (1, 0)))
-        panel.draw_axes(surface, theme, words, low, high)
-        panel.draw_legend(surface, theme, words, self._scale)
+        model = job.map.model
+        panel.draw_axes(surface, theme, words, "basins" if has_basins(model) else "map", low, high)
+        if isinstance(self._scale, ColorScale):
+            panel.draw_legend(surface, theme, words, self._scale)
+        elif (magnets := model.skeleton.magnets) is not None:
+            places = [patch.place_of(as_point(each / model.linkage.span)) for each in magnets]
+            panel.draw_magnets(surface, theme, words, places)
         labels = []
-        if (zoom := math.tau / patch.span) > 1:
+        if (zoom := patch.whole / patch.span) > 1:
             labels.append(words("map.zoom", factor=f"{zoom:,.0f}" if zoom >= 10 else f"{zoom:.1f}"))
         if progress < 1:
             labels.append(words("map.working", percent=int(100 * progress)))
@@ -130,8 +131,10 @@ class MapView:
         if self.watch.start:
             panel.draw_marker(surface, patch.place_of(self.watch.start))
 
-    def _new_map(self) -> FlipMap:
-        return FlipMap(self._stage.scene.models[0], self.panel.plot.size, SECONDS, self.patch)
+    def _new_map(self) -> ChaosMap:
+        return ChaosMap(
+            self._stage.scene.models[0], self.panel.plot.size, self._seconds, self.patch
+        )
 
     def _aim(self, elapsed: float, pixel: Point | None) -> None:
         """A pose that the pointer leaves is let go, so that the pendulum never hangs frozen."""

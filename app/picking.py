@@ -1,17 +1,20 @@
 """Finds what a pointer is on."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from app.stage import Spot
 from render.camera import Camera
 from render.figures import Sizes
+from render.fixtures import magnet_radius
 from sim.arrays import Floats, Ints, Point
-from sim.figure import Figure, Grip
+from sim.figure import PIVOT, Figure, Grip, Skeleton
 
 _MASS_MARGIN, _ROD_MARGIN = 0.05, 0.028
 """How far outside a mass or a rod a press still takes it, as a share of the picture."""
+_PIVOT_MARGIN = 0.026
 _CROWD_SAMPLE = 4000
 _NEAREST_THE_PIVOT = 0.08
 """A rod has no leverage at its pivot, so a press there takes it this far along."""
@@ -24,8 +27,9 @@ def pick(
     shown: Sequence[Ints],
     camera: Camera,
     picture: float,
+    pivots: bool = True,
 ) -> Spot | None:
-    """The nearest mass or rod. A mass wins over the rod that leads to it."""
+    """The nearest mass, rod, magnet or pivot. A mass or a pivot wins over its rod."""
     candidates: list[tuple[float, Spot]] = []
     for index, (figure, size) in enumerate(zip(figures, sizes, strict=True)):
         # Of a crowd's arms, which are only a haze, those of the solid first copy can be taken.
@@ -35,6 +39,17 @@ def pick(
         if gaps[copy, mass] <= _MASS_MARGIN * picture:
             spot = Spot(index, Grip.on_mass(mass + 1), int(shown[index][copy]))
             candidates.append((gaps[copy, mass] - 0.02 * picture, spot))
+
+        skeleton = figure.skeleton
+        if skeleton.magnets is not None:
+            # A bob rests on a magnet, so the magnet is taken by what shows around it.
+            rims = np.linalg.norm(points[0, 0] + skeleton.magnets * camera.stretch, axis=-1)
+            rims -= magnet_radius(skeleton) * camera.scale
+            if rims.min() < 0.012 * picture and gaps[copy, mass] > 0.004 * picture:
+                candidates.append((-picture, Spot(index, PIVOT, magnet=int(rims.argmin()))))
+        gap = _gap_to_pivot(points[0, 0], skeleton, camera)
+        if pivots and gap <= _PIVOT_MARGIN * picture:
+            candidates.append((gap - _PIVOT_MARGIN * picture, Spot(index, PIVOT)))
 
         if figure.crowd:
             every = max(1, len(figure.crowd.members) // _CROWD_SAMPLE)
@@ -46,16 +61,23 @@ def pick(
                 candidates.append((gaps.min() - 0.02 * picture - size.bobs[-1], spot))
 
         pairs = np.concatenate([figure.skeleton.rods, figure.skeleton.bars])
-        if len(pairs):
-            starts, ways = points[:, pairs[:, 0]], np.diff(points[:, pairs], axis=-2)[..., 0, :]
+        if len(pairs) and skeleton.magnets is None:
+            starts, ends = replace(skeleton, rods=pairs).rod_ends(points, camera.stretch)
+            ways = ends - starts
             along = -(starts * ways).sum(axis=-1) / ((ways * ways).sum(axis=-1) + 1e-12)
             fractions = np.clip(along, _NEAREST_THE_PIVOT * (pairs[:, 0] == 0), 1)
             gaps = np.linalg.norm(starts + fractions[..., None] * ways, axis=-1)
             copy, rod = _least(gaps)
             if gaps[copy, rod] <= _ROD_MARGIN * picture + size.rod:
-                grip = Grip(int(pairs[rod, 0]), int(pairs[rod, 1]), float(fractions[copy, rod]))
+                grip = skeleton.grip_on_rod(rod, float(fractions[copy, rod]))
                 candidates.append((gaps[copy, rod], Spot(index, grip, int(shown[index][copy]))))
     return min(candidates, key=lambda candidate: candidate[0])[1] if candidates else None
+
+
+def _gap_to_pivot(pivot: Floats, skeleton: Skeleton, camera: Camera) -> float:
+    """`pivot` is in pixels from the pointer. A row is taken anywhere along its axle."""
+    half = 0.0 if skeleton.roots is None else float(skeleton.roots[-1, 0]) * camera.scale
+    return float(np.hypot(max(abs(pivot[0]) - half, 0), pivot[1]))
 
 
 def _least(values: Floats) -> tuple[int, int]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from app.framing import Framing
-from app.gestures import Gesture, Hold, Pan, Pose, Push, arrow_rate
+from app.gestures import Gesture, Hold, Pan, Pose, Push, SlideMagnet, arrow_rate
 from app.picking import pick
 from app.playback import Playback
 from app.stage import Spot, Stage
@@ -14,6 +14,7 @@ from assets.catalogue import Catalogue
 from render import cues
 from render.canvas import Canvas
 from render.figures import Sizes, sizes_of
+from render.fixtures import magnet_radius
 from render.hud import Tag
 from render.theme import Theme, linear
 from render.ticks import fixed
@@ -55,6 +56,8 @@ class Pointer:
             self.gesture = Push(*where, self._selected, self._slack(sizes))
         elif not spot:
             self.gesture = Pan(pixel, self._framing)
+        elif spot.magnet is not None:
+            self.gesture = SlideMagnet(*where, spot)
         elif not self._playback.paused:
             self.gesture = Hold(*where, spot, self._playback)
         else:
@@ -140,13 +143,27 @@ class Pointer:
         return max(self.picture / 1080, 0.45)
 
     def _pick(self, pixel: Point, figures: Sequence[Figure], sizes: Sequence[Sizes]) -> Spot | None:
-        return pick(pixel, figures, sizes, self._stage.shown, self._framing.camera, self.picture)
+        return pick(
+            pixel,
+            figures,
+            sizes,
+            self._stage.shown,
+            self._framing.camera,
+            self.picture,
+            pivots=not self._playback.paused,
+        )
 
     def _circle(self, spot: Spot, sizes: Sequence[Sizes]) -> tuple[Floats, float]:
         centre = self._framing.camera.to_pixels(
             self._stage.motion_at(spot, self._stage.between)[:2]
         )
-        size = sizes[spot.pendulum]
+        size, camera = sizes[spot.pendulum], self._framing.camera
+        if spot.magnet is not None:
+            return centre, magnet_radius(
+                self._stage.scene.models[spot.pendulum].skeleton
+            ) * camera.scale
+        if spot.grip.is_pivot:
+            return centre, 0.016 * self.picture
         bob = float(size.bobs[spot.grip.outer - 1]) if spot.grip.is_mass else 0.0
         return centre, bob or size.bar
 
@@ -175,20 +192,23 @@ class Pointer:
     def _angle(self) -> float:
         pendulum = self._stage.simulation.pendulums[self._selected.pendulum]
         angles = pendulum.model.angles(pendulum.state_of(self._selected.copy))
-        return float(angles[self._selected.grip.inner])
+        return float(angles[self._selected.grip.outer - 1])
 
     def _draw_angle(self, canvas: Canvas, theme: Theme, words: Catalogue) -> Tag:
         spot, camera = self._selected, self._framing.camera
         pendulum = self._stage.simulation.pendulums[spot.pendulum]
-        points = pendulum.model.motion(pendulum.state_of(spot.copy))[:, :2]
+        points = pendulum.motion(spot.copy)[:, :2]
         skeleton = pendulum.model.skeleton
-        corner = points[skeleton.hinge_of(spot.grip.outer)]
+        corner = skeleton.hinge_of(spot.grip.outer, points)
         length = float(np.linalg.norm(points[spot.grip.outer] - corner))
+        if skeleton.magnets is not None:  # from above, an angle from straight down means nothing
+            place = camera.to_pixels(corner) + np.array([0, 36 * self._unit])
+            return Tag(words("unit.metres", value=f"{length:.3g}"), as_point(place))
         radius = min(max(0.42 * length * camera.scale, 40 * self._unit), 130 * self._unit)
         angle = self._angle()
         place = cues.draw_angle(canvas, theme, camera.to_pixels(corner), angle, radius, self._unit)
         degrees = fixed(math.degrees(angle), 1)
-        if spot.grip.outer in skeleton.springs[:, 1]:
+        if skeleton.roots is None and spot.grip.outer in skeleton.springs[:, 1]:
             label = words("unit.angle_and_length", angle=degrees, length=f"{length:.3g}")
             return Tag(label, as_point(place))
         return Tag(words("unit.degrees", value=degrees), as_point(place))

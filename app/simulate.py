@@ -19,6 +19,7 @@ from app.files import check_room, replacing, unknown_kind
 from scenes.scene import Scene
 from sim.arrays import Floats
 from sim.model import Model
+from sim.mount import Mount
 from sim.sampling import Schedule, sample
 from sim.step_control import NonFiniteError
 
@@ -42,7 +43,8 @@ def _write_csv(models: Sequence[Model], schedule: Schedule, file: TextIO) -> Non
     first_copies = [model.changed(copies=1) for model in models]
     file.write(table.header(models))
     for times, states in _with_progress(first_copies, schedule, quiet=file.isatty()):
-        file.write(table.lines(models, times, [own[:, 0] for own in states]))
+        shifts = [Mount.of(model, 0).at_times(times) for model in models]
+        file.write(table.lines(models, times, [own[:, 0] for own in states], shifts))
     file.flush()
 
 
@@ -63,7 +65,8 @@ def _write_npz(models: Sequence[Model], schedule: Schedule, output: Path) -> Non
         for times, states in _with_progress(models, schedule, quiet=False):
             arrays = [times]
             for model, own in zip(models, states, strict=True):
-                arrays += np.split(model.motion(own)[..., 1:, :], 2, axis=-1)
+                shifts = Mount.of(model, 0).at_times(times)[:, None]
+                arrays += np.split(model.motion(own, shifts)[..., 1:, :], 2, axis=-1)
             for spool, array in zip(spools, arrays, strict=True):
                 spool.write(np.ascontiguousarray(array, "<f8").data)
         with zipfile.ZipFile(draft, "w") as archive:

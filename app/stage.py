@@ -10,7 +10,7 @@ from render.canvas import Canvas
 from render.figures import Sizes, bob_room, draw_figures, sizes_of
 from render.theme import Theme
 from render.trail import Trail
-from scenes.scene import Scene
+from scenes.scene import Entry, Scene
 from sim.arrays import Floats, Ints, spread
 from sim.commands import Command, Grab, Place, Restart
 from sim.crowd import is_crowd
@@ -36,6 +36,8 @@ class Spot:
     pendulum: int
     grip: Grip
     copy: int = 0
+    magnet: int | None = None
+    """If set, the place is this magnet, and `grip` is the pivot."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +88,8 @@ class Stage:
                 watcher()
             for index, entry in enumerate(self.scene.entries):
                 if entry.trail and len(self.simulation.pendulums[index].path):
-                    tips = entry.model.motion(self._path(index))[..., -1, :2]
+                    shifts = self.simulation.pendulums[index].shift_path[:, None]
+                    tips = entry.model.motion(self._path(index), shifts)[..., -1, :2]
                     self._trail(index).path.extend(self.simulation.tick, tips)
             self._gatherings = {
                 index: gathering
@@ -143,18 +146,19 @@ class Stage:
     def motion_at(self, spot: Spot, between: float = 1.0) -> Floats:
         """(x, y, vx, vy), by default at the present tick."""
         pendulum = self.simulation.pendulums[spot.pendulum]
-        return spot.grip.of(
-            pendulum.model.motion(pendulum.glimpse(np.array([spot.copy]), between)[0])
-        )
+        motion, magnets = pendulum.motion(spot.copy, between), pendulum.model.skeleton.magnets
+        if spot.magnet is not None and magnets is not None:
+            motion[0, :2] += magnets[spot.magnet]
+        return spot.grip.of(motion)
 
     def outline(self) -> Floats:
         """Points around all that the pendulums have the energy to reach, with some elbow room."""
         outlines = []
         for pendulum, shown in zip(self.simulation.pendulums, self.shown, strict=True):
             model = pendulum.model
-            least = model.pivot + model.skeleton.reach * np.array(
-                [[-0.6, -1], [0.6, max(self.headroom, 0.12)]]
-            )
+            least = model.pivot + (
+                model.skeleton.reach if model.skeleton.roots is None else model.linkage.span
+            ) * np.array([[-0.6, -1], [0.6, max(self.headroom, 0.12)]])
             box = model.envelope(pendulum.glimpse(shown)) | Bounds.around(least)
             outlines.append(box.padded(1.3 * bob_room(model.skeleton)).rounded(model.pivot))
         return np.concatenate(outlines)
@@ -162,7 +166,7 @@ class Stage:
     def colors(self, theme: Theme) -> list[Floats]:
         if not self._colors or self._colors[0] is not theme:
             colors = [
-                theme.colors(entry.color, index, len(self.shown[index]))
+                theme.colors(entry.color, index, _hues_for(entry, len(self.shown[index])))
                 for index, entry in enumerate(self.scene.entries)
             ]
             self._colors = (theme, colors)
@@ -181,7 +185,8 @@ class Stage:
                     tips = figures[index].points[: len(self._traced(index)), -1]
                     since = max(self.simulation.start_tick, pendulum.reshaped_at)
                     trail = self._trail(index)
-                    trail.draw(canvas, camera, theme, now, tips, colors[index], radius, since)
+                    own = colors[index][-1:] if pendulum.model.copies == 1 else colors[index]
+                    trail.draw(canvas, camera, theme, now, tips, own, radius, since)
         draw_figures(canvas, camera, theme, figures, colors, sizes, picture)
         return figures, sizes
 
@@ -215,8 +220,10 @@ class Stage:
     def _figure(self, index: int, between: float, with_crowd: bool) -> Figure:
         pendulum = self.simulation.pendulums[index]
         if not (with_crowd and is_crowd(pendulum.model)):
-            return pendulum.model.figure(self._states(index, between))
-        figure = pendulum.model.figure(pendulum.glimpse(self.shown[index], between))
+            return pendulum.model.figure(self._states(index, between), pendulum.shift(between))
+        figure = pendulum.model.figure(
+            pendulum.glimpse(self.shown[index], between), pendulum.shift(between)
+        )
         cloud, gathering = pendulum.cloud(between), self._gatherings.get(index)
         if gathering and (old := gathering.before.crowd) and old.tips.shape == cloud.tips.shape:
             # A crowd is drawn straight into the hand, its arms along with it.
@@ -245,6 +252,12 @@ class Stage:
                     self.simulation.tick - age
                 )
         return path
+
+
+def _hues_for(entry: Entry, copies: int) -> int:
+    """A lone row spreads its hues along its masses."""
+    is_row = entry.model.skeleton.roots is not None
+    return entry.model.links if is_row and copies == 1 and entry.color else copies
 
 
 def _sample_of(model: Model) -> Ints:

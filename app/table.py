@@ -20,12 +20,14 @@ def header(models: Sequence[Model]) -> str:
     return ",".join(names) + "\n"
 
 
-def lines(models: Sequence[Model], times: Floats, states: Sequence[Floats]) -> str:
-    """One line for each time. Each pendulum's `states` are shaped (time, state)."""
+def lines(
+    models: Sequence[Model], times: Floats, states: Sequence[Floats], shifts: Sequence[Floats]
+) -> str:
+    """One line for each time. Each pendulum's `states` and its pivot's `shifts` go by time."""
     columns = [times]
-    for model, own in zip(models, states, strict=True):
-        per_mass = np.dstack([model.motion(own)[:, 1:], np.degrees(model.angles(own))])
-        energy = model.energy(own)
+    for model, own, shift in zip(models, states, shifts, strict=True):
+        per_mass = np.dstack([model.motion(own, shift)[:, 1:], np.degrees(model.angles(own))])
+        energy = model.energy(own, shift)
         columns += [per_mass.reshape(len(own), -1), energy.kinetic, energy.potential, energy.total]
     rows = (np.column_stack(columns) + 0.0).tolist()  # adding zero turns −0.0 into 0.0
     return "".join(",".join(map(repr, row)) + "\n" for row in rows)

@@ -6,16 +6,14 @@ from collections import defaultdict
 import numpy as np
 import pygame
 
-from app.map_job import MapJob
-from app.map_view import SECONDS
+from app.map_job import MapJob, scale_for
 from app.stage import Stage
 from render.camera import Camera
 from render.canvas import Canvas, new_surface
-from render.color_scale import ColorScale
 from render.theme import Theme
 from scenes.scene import Scene
+from sim.chaos_map import ChaosMap, Patch, usual_seconds
 from sim.figure import Bounds
-from sim.flip_map import FlipMap, Patch
 from sim.step_control import NonFiniteError
 
 _SECONDS = 8.4
@@ -73,12 +71,11 @@ class Thumbnails:
 
     def _work_on_map(self, index: int, size: tuple[int, int], theme: Theme) -> None:
         if index not in self._maps:
-            self._maps[index] = MapJob(
-                FlipMap(self._scenes[index].models[0], size, SECONDS, Patch())
-            )
+            model = self._scenes[index].models[0]
+            self._maps[index] = MapJob(ChaosMap(model, size, usual_seconds(model), Patch.of(model)))
         if self._maps[index].progress == 1:
-            times, self._images[index] = self._maps.pop(index).map.times, new_surface(size)
-            ColorScale.fitting(times, SECONDS).paint(times, self._images[index])
+            finished, self._images[index] = self._maps.pop(index).map, new_surface(size)
+            scale_for(finished, theme).paint(finished.times, self._images[index])
 
     def _picture(self, stage: Stage, size: tuple[int, int], theme: Theme) -> pygame.Surface:
         image = new_surface(size)

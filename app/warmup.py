@@ -6,23 +6,25 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pygame
 
+from app.map_job import scale_for
 from app.stage import Stage
 from app.window import Window
 from assets.catalogue import Catalogue
 from render.camera import Camera
 from render.canvas import Canvas, new_surface
-from render.color_scale import ColorScale
 from render.splash import draw_splash
 from render.theme import Theme
 from scenes import library
+from sim.chaos_map import ChaosMap, Patch
 from sim.crowd import MOST_EXACT_COPIES
 from sim.figure import Grip
-from sim.flip_map import FlipMap, Patch
 from sim.forces import forces_on
 from sim.impulse import apparent_mass
 from sim.model import Model
+from sim.mount import STILL
 from sim.registry import MODELS
 from sim.simulation import Simulation
 
@@ -39,7 +41,9 @@ def steps(theme: Theme) -> list[tuple[float, Callable[[], object]]]:
         (2.0, lambda: Simulation(models).advance(1)),
         (0.5, lambda: forces_on(Simulation(models).pendulums[0], 0)),
         (2.5, lambda: Simulation([crowd]).advance(1)),
-        (2.5, _draw_a_map),
+        (2.5, lambda: _draw_a_map(MODELS["chain"](links=2), theme)),
+        (2.0, lambda: _draw_a_map(MODELS["magnetic"](), theme)),
+        (0.3, lambda: STILL.at_times(np.zeros(1))),
         (4.0, lambda: Canvas().finish(new_surface((16, 16)), theme)),
         (2.5, lambda: _draw("double", theme)),
         (2.0, lambda: _draw("butterfly", theme)),
@@ -92,8 +96,8 @@ def _draw(name: str, theme: Theme) -> None:
     canvas.finish(new_surface((16, 16)), theme)
 
 
-def _draw_a_map() -> None:
-    first, second = (FlipMap(MODELS["chain"](links=2), (4, 4), 0.1, Patch()) for _ in range(2))
+def _draw_a_map(model: Model, theme: Theme) -> None:
+    first, second = (ChaosMap(model, (4, 4), 0.1, Patch.of(model)) for _ in range(2))
     first.compute(next(first.pieces()))
     second.inherit(first)
-    ColorScale.fitting(second.times, 1).paint(second.times, new_surface((4, 4)))
+    scale_for(second, theme).paint(second.times, new_surface((4, 4)))

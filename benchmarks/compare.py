@@ -25,7 +25,7 @@ from app.map_job import MapJob  # noqa: E402 (the cache must be chosen before Nu
 from scenes import library  # noqa: E402
 from sim import crowd_stride, stride  # noqa: E402
 from sim.chain import Chain  # noqa: E402
-from sim.flip_map import FlipMap, Patch  # noqa: E402
+from sim.chaos_map import ChaosMap, Patch  # noqa: E402
 from sim.native.jit import kernel  # noqa: E402
 from sim.native.pointers import call, pointer_to  # noqa: E402
 from sim.native.team import WORKERS  # noqa: E402
@@ -184,15 +184,15 @@ def compare_single(curves: dict[str, list[Result]]) -> None:
 
 
 def compare_map() -> None:
-    MapJob(FlipMap(DOUBLE, (8, 8), 10, Patch())).wait(60)
-    began, job = time.perf_counter(), MapJob(FlipMap(DOUBLE, (1024, 1024), 10, Patch()))
+    MapJob(ChaosMap(DOUBLE, (8, 8), 10, Patch())).wait(60)
+    began, job = time.perf_counter(), MapJob(ChaosMap(DOUBLE, (1024, 1024), 10, Patch()))
     while np.isnan(job.map.times[::16, ::16]).any():
         time.sleep(0.001)
     show("Map, first whole picture", f"{time.perf_counter() - began:.3f} s")
     job.cancel()
     job.wait(60)
     began = time.perf_counter()
-    MapJob(FlipMap(DOUBLE, (1024, 1024), 10, Patch()), WORKERS).wait(600)
+    MapJob(ChaosMap(DOUBLE, (1024, 1024), 10, Patch()), WORKERS).wait(600)
     seconds = time.perf_counter() - began
     starts = np.vstack([np.random.default_rng(0).uniform(-3, 3, (2, 4096)), np.zeros((2, 4096))])
     plain = 1024**2 * 10 / peers.numpy_rk4(starts, 10).speed

@@ -28,6 +28,11 @@ class Camera:
         center = ((bounds.left + bounds.right) / 2, (bounds.bottom + bounds.top) / 2)
         return cls.looking_at(center, scale, area)
 
+    @property
+    def stretch(self) -> Point:
+        """Pixels for each metre along x, and along y."""
+        return self.scale, -self.scale
+
     def to_pixels(self, points: Floats) -> Floats:
         pixels: Floats = points * np.array([self.scale, -self.scale]) + np.array([self.x, self.y])
         return pixels

@@ -1,4 +1,4 @@
-"""The map's colours: a logarithmic scale of time, evenly graded in lightness."""
+"""The maps' colours: a logarithmic scale of time, or a hue for each magnet."""
 
 import functools
 import math
@@ -9,12 +9,13 @@ import pygame
 
 from render.canvas import pixels_of
 from render.raster import Pixels
-from render.theme import Rgb, from_oklab
+from render.theme import Rgb, Theme, from_oklab, linear
 from sim.arrays import Floats
 from sim.native.jit import kernel
 
 NEVER: Rgb = (4, 4, 10)
 _LEVELS = 8192
+_PER_BASIN = 600
 _LOWEST = (0.01, 0.02, 0.03, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7)
 """Where the scale may begin, as a share of its end."""
 
@@ -48,6 +49,28 @@ class ColorScale:
     def paint(self, times: Floats, surface: pygame.Surface) -> None:
         """Onto a `new_surface` of the same size."""
         _look_up(times, _LEVELS / self.high, _table(self.low / self.high), pixels_of(surface))
+
+
+@dataclass(frozen=True, eq=False)
+class BasinScale:
+    """Each magnet's colour, darker the longer the bob takes to be caught."""
+
+    magnets: int
+    theme: Theme
+
+    def paint(self, outcomes: Floats, surface: pygame.Surface) -> None:
+        table = _basin_table(self.magnets, self.theme)
+        _look_up(outcomes, float(_PER_BASIN), table, pixels_of(surface))
+
+
+@functools.lru_cache(maxsize=4)
+def _basin_table(magnets: int, theme: Theme) -> Pixels:
+    colors = np.vstack([linear(theme.quiet_text), theme.magnet_colors(magnets)])
+    shares = np.arange(_PER_BASIN) / _PER_BASIN
+    light = colors[:, None] * (0.015 + 0.985 * np.exp(-11 * shares))[:, None]
+    table = np.tile(np.array(NEVER, np.float64), (_LEVELS + 2, 1))
+    table[: len(colors) * _PER_BASIN] = np.rint(255 * np.sqrt(light)).reshape(-1, 3)
+    return _packed(table)
 
 
 def _packed(levels: Floats) -> Pixels:

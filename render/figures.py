@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from render import zigzag
+from render import fixtures, zigzag
 from render.camera import Camera
 from render.canvas import Canvas
 from render.sparks import LARGEST_RADIUS, Sparks
@@ -71,9 +71,23 @@ def draw_figures(
             _draw_crowd(canvas, camera, theme, figure, own_colors, own_sizes, picture)
             figure, own_colors = Figure(figure.skeleton, figure.points[:1]), own_colors[:1]
         painters.append(_Painter(canvas, camera, theme, figure, own_colors, own_sizes))
-    pivots = np.array(list({tuple(painter.points[0, 0]): None for painter in painters}))
+    hung = [
+        each for each in painters if each.skeleton.roots is None and each.skeleton.magnets is None
+    ]
+    pivots = np.array(list({tuple(each.points[0, 0]): None for each in hung})).reshape(-1, 2)
     boss = min(max(0.55 * max(size.largest for size in sizes), 0.009 * picture), 0.016 * picture)
-    _draw_mounts(canvas, theme, pivots, boss)
+    for figure, painter in zip(figures, painters, strict=True):
+        skeleton = figure.skeleton
+        if skeleton.magnets is not None:
+            fixtures.draw_plate(canvas, camera, theme, figure)
+        if figure.track is not None:
+            fixtures.draw_track(canvas, theme, camera.to_pixels(figure.track), boss)
+        if skeleton.roots is not None:
+            hinges, bobs = skeleton.rod_ends(painter.points[-1], camera.stretch)
+            fixtures.draw_axle(canvas, theme, hinges, bobs, skeleton.twisted, boss)
+        elif skeleton.magnets is not None:
+            canvas.discs(painter.points[0, 0], 0.35 * boss, linear(theme.quiet_text))
+    fixtures.draw_mounts(canvas, theme, pivots, boss)
     for painter in painters:
         painter.bars()
     for painter in painters:
@@ -111,14 +125,6 @@ def _draw_crowd(
     canvas.sparks(Sparks(figure.crowd.tips, members, view, colors, radius, strength))
 
 
-def _draw_mounts(canvas: Canvas, theme: Theme, pivots: Floats, boss: float) -> None:
-    plate, arm = linear(theme.mount), np.array([2.5 * boss, 0])
-    canvas.strokes(pivots - arm, pivots + arm, 0.5 * boss, plate, shine=0.5)
-    canvas.discs(np.concatenate([pivots - arm, pivots + arm]), 0.19 * boss, linear(theme.ground))
-    canvas.strokes(pivots, pivots, 1.1 * boss, plate, shine=0.4)
-    canvas.rings(pivots, 0.82 * boss, 0.1 * boss, linear(theme.ground), 0.7)
-
-
 class _Painter:
     def __init__(
         self,
@@ -130,11 +136,12 @@ class _Painter:
         sizes: Sizes,
     ) -> None:
         self.canvas, self.theme, self.sizes = canvas, theme, sizes
-        self.skeleton, self.scale = figure.skeleton, camera.scale
+        self.skeleton, self.scale, self._stretch = figure.skeleton, camera.scale, camera.stretch
         # The first copy is the one in the hand, so it is drawn last.
         self.points = camera.to_pixels(figure.points[::-1])
-        self.colors = colors[::-1, None, :]
         self.copies = len(self.points)
+        # A lone row has a colour for each mass.
+        self.colors = colors[::-1, None, :] if len(colors) == self.copies else colors[None]
         self.as_light = self.copies > _SOLID_COPIES
         self.beam_strength = 2.6 * theme.exposure / math.sqrt(self.copies + 10)
 
@@ -145,11 +152,12 @@ class _Painter:
 
     def rods(self, tinted: bool) -> None:
         if len(self.skeleton.rods):
-            starts, ends = self.points[:, self.skeleton.rods.T].swapaxes(0, 1)
+            starts, ends = self.skeleton.rod_ends(self.points, self._stretch)
             color = linear(self.theme.rod)
-            if tinted or self.copies > 1:
+            if tinted or self.colors.size > 3:
                 color = 0.3 * color + 0.7 * self.colors
-            self._links(starts, ends, self.sizes.rod, color)
+            is_string = self.skeleton.magnets is not None
+            self._links(starts, ends, max(self.sizes.rod * (0.3 if is_string else 1), 0.5), color)
 
     def springs(self) -> None:
         if not len(self.skeleton.springs):
@@ -174,7 +182,7 @@ class _Painter:
         centres, radii = self.points[:, shown + 1], self.sizes.bobs[shown]
         if not len(shown):
             return
-        if self.as_light:
+        if self.as_light and self.skeleton.roots is None:
             # Joints are sparks; only the tips are solid.
             self.canvas.discs(centres[:, :-1], 0.3 * radii[:-1], self.colors, 0.85)
             centres, radii = centres[:, -1:], radii[-1:]

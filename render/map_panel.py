@@ -50,7 +50,13 @@ class MapPanel:
         return (x + 0.5) / self.plot.width, (y + 0.5) / self.plot.height
 
     def draw_axes(
-        self, surface: pygame.Surface, theme: Theme, words: Catalogue, low: Point, high: Point
+        self,
+        surface: pygame.Surface,
+        theme: Theme,
+        words: Catalogue,
+        kind: str,
+        low: Point,
+        high: Point,
     ) -> None:
         """`low` and `high` are the angles, in degrees, at the bottom left and the top right."""
         plot, size, quiet = self.plot, self._size, theme.quiet_text
@@ -74,8 +80,8 @@ class MapPanel:
             (plot.centerx, plot.bottom + 2 * size),
             (plot.left - 2.7 * size, plot.centery),
         )
-        text.write(surface, words("map.first_angle"), size, theme.text, below, "midtop")
-        text.write_upwards(surface, words("map.second_angle"), size, theme.text, beside)
+        text.write(surface, words(f"{kind}.first_angle"), size, theme.text, below, "midtop")
+        text.write_upwards(surface, words(f"{kind}.second_angle"), size, theme.text, beside)
 
     def draw_legend(
         self, surface: pygame.Surface, theme: Theme, words: Catalogue, scale: ColorScale
@@ -106,6 +112,24 @@ class MapPanel:
         surface.fill(theme.quiet_text, swatch)
         surface.fill(NEVER, swatch.inflate(-2, -2))
         text.write(surface, never, size, theme.quiet_text, (plot.right, y), "midright")
+
+    def draw_magnets(
+        self, surface: pygame.Surface, theme: Theme, words: Catalogue, places: list[Point]
+    ) -> None:
+        """Each one's number, in a legend and at its place on the map."""
+        plot, size = self.plot, self._size
+        y = plot.top - round(1.5 * size)
+        x = text.write(
+            surface, words("basins.legend"), size, theme.text, (plot.left, y), "midleft"
+        ).right
+        step = min(2 * size, (plot.right - x) / (len(places) + 0.5))
+        colors = np.rint(255 * np.sqrt(theme.magnet_colors(len(places)))).astype(int).tolist()
+        for number, (place, color) in enumerate(zip(places, colors, strict=True), 1):
+            pygame.draw.aacircle(surface, color, (x + number * step, y), 0.7 * size)
+            text.write(surface, str(number), size, theme.ground, (x + number * step, y), "center")
+            if 0 <= place[0] <= 1 and 0 <= place[1] <= 1:
+                centre = (plot.left + place[0] * plot.width, plot.top + place[1] * plot.height)
+                text.write(surface, str(number), size, NEVER, centre, "center")
 
     def draw_marker(self, surface: pygame.Surface, place: Point) -> None:
         """A white ring edged in black, which shows on every colour."""

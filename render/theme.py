@@ -81,7 +81,14 @@ class Theme:
             return self._hues(*_HUE_RANGES[color], copies)
         if color is None:
             color = list(self.palette)[index % len(self.palette)]
+        if color == "steel":
+            return np.tile(linear(self.rod), (copies, 1))
         return np.tile(linear(self.palette.get(color) or rgb(color)), (copies, 1))
+
+    def magnet_colors(self, count: int) -> Floats:
+        if count > len(self.palette):
+            return self._hues(*_HUE_RANGES["rainbow"], count)
+        return np.array([linear(color) for color in self.palette.values()])[:count]
 
     def _hues(self, first: float, last: float, count: int) -> Floats:
         """All at one lightness, so that no copy stands out."""

@@ -8,7 +8,7 @@ import assets
 from assets.catalogue import DEFAULT_LANGUAGE
 from scenes.scene import Entry, PlotChoice, Scene, Translations, View
 from sim import keys
-from sim.flip import can_be_mapped
+from sim.chaos_map import can_be_mapped
 from sim.model import MOST_MASSES, Model
 from sim.parameter import (
     Fault,
@@ -26,7 +26,9 @@ from sim.registry import MODELS
 FORMAT = 1
 MOST_PENDULUMS = 100
 LONGEST_TEXT = 400
-NEEDS_TWO_LINKS = 'needs a first pendulum with model = "chain" and links = 2'
+NEEDS_TWO_LINKS = (
+    'needs a first pendulum with model = "chain" and links = 2, or model = "magnetic", and no drive'
+)
 
 ORDER = Parameter("order", "Place among the scenes of a folder, lowest first", "", -1e6, 1e6, 1000)
 CENTER = Parameter(
@@ -55,7 +57,7 @@ INSTRUMENTS = (
 )
 PLOT_KINDS = ("time", "phase", "section", "spectrum")
 MOST_PLOTS = 2
-COLOR_NAMES = (*assets.read("themes", "dark")["palette"], "rainbow", "dusk")
+COLOR_NAMES = (*assets.read("themes", "dark")["palette"], "steel", "rainbow", "dusk")
 
 _SCENE_KEYS = (
     "format",
@@ -102,6 +104,8 @@ def conflicts(scene: Scene) -> list[Fault]:
         faults.append(Fault("copies", mend))
     if "map" in scene.instruments and not can_be_mapped(models[0]):
         faults.append(Fault("instruments", f'"map" {NEEDS_TWO_LINKS}'))
+    if "drive" in scene.instruments and not any(model.has_drive for model in models):
+        faults.append(Fault("instruments", '"drive" needs a pendulum with a drive to switch'))
     if "distance" in scene.instruments and len(models) == models[0].copies == 1:
         faults.append(Fault("instruments", '"distance" needs two to compare; add copies = 2'))
     return faults
@@ -213,6 +217,12 @@ def _model(table: Mapping[str, object], gravity: object, faults: list[Fault]) ->
             faults.append(Fault("model", fault.message.replace("; use ", f"; {hint}use ", 1)))
         return None
 
+    if isinstance(drive := table.get("drive", {}), dict):
+        table = {k: v for k, v in table.items() if k != "drive"}
+        table |= {f"drive.{key}": value for key, value in drive.items()}
+    else:
+        faults.append(not_allowed("drive", drive, "{ amplitude = [x, y], frequency = Hz }"))
+        return None
     physical = [parameter.key for parameter in (*MODELS[name].parameters, *keys.COMMON)]
     misplaced = [key for key in table if key in _SCENE_KEYS]
     faults.extend(Fault(key, "move this line above the first [[pendulum]]") for key in misplaced)

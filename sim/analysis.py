@@ -6,7 +6,7 @@ from sim.arrays import Floats, Ints
 from sim.quantities import COLUMNS, QUANTITIES
 from sim.tick import TICK
 
-_ANGLES = np.array([quantity.kind == "angle" for quantity in QUANTITIES])
+_ANGLES = np.array([quantity.unit == "°" for quantity in QUANTITIES])
 # Turns samples at −1, 0, 1 and 2 into the coefficients of the cubic through them.
 _TO_CUBIC = np.linalg.inv(np.vander([-1.0, 0, 1, 2], increasing=True))
 

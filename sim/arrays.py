@@ -46,6 +46,10 @@ def as_point(vector: Floats) -> Point:
     return float(vector[0]), float(vector[1])
 
 
+def at_most(vector: Floats, length: float) -> Floats:
+    return vector * (length / max(math.hypot(*vector), length))
+
+
 def spread(count: int, total: int) -> Ints:
     """At most `count` of the numbers below `total`, evenly spaced from the first to the last."""
     return np.linspace(0, total - 1, min(count, total)).round().astype(np.int64)

@@ -40,8 +40,7 @@ FRICTION = Parameter(
 def accelerate(
     n: int,
     constants: Pointer,
-    gravity_x: float,
-    gravity_y: float,
+    gravity: Pointer,
     state: Pointer,
     pushed: int,
     forces: Pointer,
@@ -57,10 +56,10 @@ def accelerate(
         # The same equations solved by hand, for the sake of crowds and the map.
         sine_1, cosine_1 = sincos(state[0])
         s, c = sincos(state[1] - state[0])
-        first = length[0] * state[2] * state[2] + gravity_x * sine_1 - gravity_y * cosine_1
+        first = length[0] * state[2] * state[2] + gravity[0] * sine_1 - gravity[1] * cosine_1
         second = length[1] * state[3] * state[3]
         pull = w[0] * (second + c * first) / (w[1] + w[0] * s * s)  # w₁T₂
-        out[0] = (gravity_x * cosine_1 + gravity_y * sine_1 + s * pull) * inverse_length[0]
+        out[0] = (gravity[0] * cosine_1 + gravity[1] * sine_1 + s * pull) * inverse_length[0]
         out[1] = s * (first + c * pull) * -inverse_length[1]
         return
 
@@ -69,8 +68,8 @@ def accelerate(
     for i in range(n):
         along[i] = length[i] * state[n + i] * state[n + i]
         across[i] = 0.0
-    along[0] += gravity_x * sine[0] - gravity_y * cosine[0]
-    across[0] = gravity_x * cosine[0] + gravity_y * sine[0]
+    along[0] += gravity[0] * sine[0] - gravity[1] * cosine[0]
+    across[0] = gravity[0] * cosine[0] + gravity[1] * sine[0]
     if pushed or friction:
         force_x, force_y = after(scratch, 5 * n), after(scratch, 6 * n)
         torque_above = 0.0
@@ -182,13 +181,13 @@ class Chain(HingedModel):
         """A rod turns alone about its upper end. A mass pulls the links above it along."""
         points = self.equations.motion(state)[: grip.outer + 1, :2]
         first = 0 if grip.is_mass else grip.inner
-        links = _reach_for(points[first:], self.linkage.lengths[first : grip.outer], target)
+        links = reach_for(points[first:], self.linkage.lengths[first : grip.outer], target)
         posed = np.concatenate([state[: self.links], np.zeros(self.links)])
         posed[first : grip.outer] = snapped(angle_of(links), snap)
         return posed
 
 
-def _reach_for(points: Floats, lengths: Floats, target: Point) -> Floats:
+def reach_for(points: Floats, lengths: Floats, target: Point) -> Floats:
     """Link vectors that take the last point towards `target`, with the first point fixed.
 
     FABRIK: drag the chain by its end to the target, then by its start back home, and repeat.

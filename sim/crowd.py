@@ -17,6 +17,7 @@ from sim.blocks import as_lanes
 from sim.crowd_stride import CrowdStride
 from sim.equations import LANES
 from sim.model import Model
+from sim.mount import Mount
 from sim.native.jit import inlined, kernel
 from sim.native.pointers import Pointer, after, call, pointer_to
 from sim.native.team import WORKERS, claim, together
@@ -42,6 +43,9 @@ class Crowd:
     """Its arrays are never written to, so any number of crowds may share them."""
 
     model: Model
+    mount: Mount
+    tick: int
+    """The present."""
     members: Ints
     """Which copies are running, in order."""
     first: Floats
@@ -54,19 +58,23 @@ class Crowd:
     """Ticks by which `later` is ahead of the present."""
 
     @classmethod
-    def setting_off(cls, model: Model, origin: Floats, most: int) -> "Crowd":
+    def setting_off(
+        cls, model: Model, mount: Mount, tick: int, origin: Floats, most: int
+    ) -> "Crowd":
         """Each member at its nudge from `origin`."""
         members = spread(most, model.copies)
-        return cls.of(model, members, model.copies_of(origin, members))
+        return cls.of(model, mount, tick, members, model.copies_of(origin, members))
 
     @classmethod
-    def of(cls, model: Model, members: Ints, states: Floats) -> "Crowd":
-        start = blocks.packed(states, states.shape[1] + model.dissipates)
+    def of(cls, model: Model, mount: Mount, tick: int, members: Ints, states: Floats) -> "Crowd":
+        start = blocks.packed(
+            states, states.shape[1] + (model.dissipates or mount.moves_after(tick))
+        )
         sample = states[spread(32, len(states))]
         energy = float(model.energy(sample).total.max()) - model.pivot_energy
-        turn_per_tick = model.linkage.briskness(model.gravity, energy) * TICK
+        turn_per_tick = max(model.linkage.briskness(model.gravity, energy), mount.briskness) * TICK
         beat = int(max(_TURN_PER_BEAT / max(turn_per_tick, _TURN_PER_BEAT / _LONGEST_BEAT), 1))
-        return cls(model, members, start, start, start, beat)
+        return cls(model, mount, tick, members, start, start, start, beat)
 
     def thinned(self, most: int) -> "Crowd":
         kept = spread(most, len(self.members))
@@ -85,17 +93,21 @@ class Crowd:
     def begin(self, ticks: int) -> CrowdStride | None:
         """The work needed to move on by `ticks`, if any."""
         beats = -((self.lead - ticks) // self.beat)
-        return CrowdStride(self.model, self.later, beats, self.beat * TICK) if beats > 0 else None
+        if beats <= 0:
+            return None
+        tick, seconds = self.tick + self.lead, self.beat * TICK
+        return CrowdStride(self.model, self.mount, tick, self.later, beats, seconds)
 
     def moved_on(self, ticks: int, stride: CrowdStride | None) -> "Crowd":
-        moved = replace(self, lead=(self.lead - ticks) % self.beat)
+        moved = replace(self, tick=self.tick + ticks, lead=(self.lead - ticks) % self.beat)
         return replace(moved, earlier=stride.earlier, later=stride.later) if stride else moved
 
     def exact(self, seconds: float = 0.0) -> tuple[Floats, Floats]:
-        """Every member's state, less than a tick from now, and the work that damping has done."""
+        """Every member's state, less than a tick from now, and the work done on it."""
         start = self.earlier if self.lead else self.later
-        if span := -self.lead % self.beat * TICK + seconds:
-            stride = CrowdStride(self.model, start, 1, span)
+        behind = -self.lead % self.beat
+        if span := behind * TICK + seconds:
+            stride = CrowdStride(self.model, self.mount, self.tick - behind, start, 1, span)
             while not stride.work():
                 pass
             start = stride.later

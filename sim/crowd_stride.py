@@ -16,11 +16,13 @@ from sim.arrays import Floats, Ints, aligned_empty, aligned_zeros
 from sim.blocks import as_lanes, attempt
 from sim.equations import LANES
 from sim.model import Model
+from sim.mount import Mount
 from sim.native.jit import inlined, kernel
 from sim.native.pointers import Pointer, after, pointer_to
 from sim.native.team import WORKERS, Teamwork, claim
 from sim.native.trig import wrap
 from sim.step_control import SMALLEST_STEP, NonFiniteError, System, system_of
+from sim.tick import TICK
 
 TOLERANCE = 3e-4
 """Estimated error for each second, relative to the size of the state. It is per second, and not
@@ -35,7 +37,7 @@ _GROUP = 64
 _PROGRESS = np.dtype([(name, np.int64) for name in ("beats", "tried", "stragglers")])
 """For each group: whole beats done, blocks that have tried this one, and members yet to finish."""
 _STRAGGLER = np.dtype([("member", np.int64), ("left", np.float64), ("step", np.float64)])
-_STEP, _ERROR, _NEXT_STEP = range(3)
+_STEP, _ERROR, _NEXT_STEP, _ELAPSED = range(4)
 
 
 class _Run(NamedTuple):
@@ -44,6 +46,8 @@ class _Run(NamedTuple):
     later: Floats
     beats: int
     seconds: float
+    first_tick: int
+    beat_ticks: int
     group: int
     progress: NDArray[Any]
     stragglers: NDArray[Any]
@@ -59,8 +63,10 @@ class _Bench(NamedTuple):
 
 
 class CrowdStride:
-    def __init__(self, model: Model, start: Floats, beats: int, seconds: float) -> None:
-        """Run the blocks `start` for `beats` spans of `seconds` each."""
+    def __init__(
+        self, model: Model, mount: Mount, tick: int, start: Floats, beats: int, seconds: float
+    ) -> None:
+        """Run the blocks `start` from `tick`, for `beats` spans of `seconds` each."""
         self.later = aligned_empty(start.shape, np.float64)
         self.earlier = start if beats == 1 else aligned_empty(start.shape, np.float64)
         """The blocks one beat before `later`."""
@@ -68,13 +74,23 @@ class CrowdStride:
         progress = np.zeros(-(-len(start) // group), _PROGRESS)
         stragglers, failed = np.empty(len(start) * LANES, _STRAGGLER), np.zeros(1, np.bool_)
         self._run = _Run(
-            start, self.earlier, self.later, beats, seconds, group, progress, stragglers, failed
+            start,
+            self.earlier,
+            self.later,
+            beats,
+            seconds,
+            tick,
+            round(seconds / TICK),
+            group,
+            progress,
+            stragglers,
+            failed,
         )
-        self._system = system_of(model, model.equations.crowd_addresses, TOLERANCE)
+        self._system = system_of(model, model.equations.crowd_addresses, TOLERANCE, mount, tick)
         self._benches = [
             _Bench(
                 aligned_zeros(start.shape[1:], np.float64),
-                aligned_zeros((3, LANES), np.float64),
+                aligned_zeros((4, LANES), np.float64),
                 blocks.workspace(model),
             )
             for _ in range(min(WORKERS, len(progress)))
@@ -112,11 +128,11 @@ def _next_step(step: float, error: float) -> float:
 
 
 @inlined
-def _try(system: System, row: Pointer, width: int, bench: _Bench) -> None:
+def _try(system: System, tick: int, row: Pointer, width: int, bench: _Bench) -> None:
     """Step each lane by its own step, and note its error."""
     control, trial = as_lanes(bench.control), as_lanes(bench.trial)
     step = control[_STEP]
-    error = attempt(system, row, width, step, trial)
+    error = attempt(system, tick, control[_ELAPSED], row, width, step, trial)
     control[_ERROR] = error * min(step * (1 / _SHORTEST_COUNTED), 1.0)
     for i in range(system.angle_count):
         trial[i] = wrap(trial[i])
@@ -130,7 +146,8 @@ def _try_whole_beat(
     source = run.later if at.beats else run.start
     row, out = after(as_lanes(source), block * width), after(as_lanes(run.later), block * width)
     as_lanes(bench.control)[_STEP] = run.seconds
-    _try(system, row, width, bench)
+    as_lanes(bench.control)[_ELAPSED] = 0.0
+    _try(system, run.first_tick + at.beats * run.beat_ticks, row, width, bench)
     for lane in range(LANES):
         if not bench.control[_ERROR, lane] <= 1:
             straggler = own[at.stragglers]
@@ -164,7 +181,8 @@ def _step_stragglers(system: System, run: _Run, bench: _Bench, at: Any, own: Any
         for i in range(width):
             packed[i * LANES + lane] = state[i * LANES]
         bench.control[_STEP, lane] = straggler.left / np.ceil(straggler.left / straggler.step)
-    _try(system, as_lanes(bench.packed), width, bench)
+        bench.control[_ELAPSED, lane] = run.seconds - straggler.left
+    _try(system, run.first_tick + at.beats * run.beat_ticks, as_lanes(bench.packed), width, bench)
     control = as_lanes(bench.control)
     control[_NEXT_STEP] = _next_step(control[_STEP], control[_ERROR])  # lanes' `min` drops a NaN
 

@@ -4,7 +4,9 @@ Every tick first tries one whole step, so the substeps depend on the state alone
 broken off after any substep and taken up again without changing a bit, which keeps the window
 responsive when one tick costs more than a frame.
 
-A row is a state followed by the ledger: the work done by damping and friction, then by hands.
+A row is a state followed by the ledger: the work done by damping and friction, by hands, and by
+the pivot. The last is reckoned so that the three add up to the change in the energy seen from the
+pivot, which needs no accelerations of the masses.
 """
 
 import math
@@ -13,9 +15,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.arrays import Floats
+from sim.arrays import Floats, Ints
 from sim.equations import SCRATCH_PER_MASS
 from sim.hand import HandRecords, push
+from sim.mount import pivot_at
 from sim.native.jit import inlined, kernel
 from sim.native.pointers import Pointer, after, call, pointer_to
 from sim.native.trig import wrap
@@ -31,11 +34,12 @@ from sim.step_control import (
 )
 from sim.tableau import ERROR_3, ERROR_5, NODES, SOLUTION, STAGES, WEIGHTS
 
-LEDGER = 2
+LEDGER = 3
+DAMPING_WORK, HAND_WORK, PIVOT_WORK = range(-LEDGER, 0)
 
 
 def workspace(masses: int, width: int) -> Floats:
-    return np.zeros((STAGES + 3) * width + (6 + SCRATCH_PER_MASS) * masses)
+    return np.zeros((STAGES + 3) * width + (6 + SCRATCH_PER_MASS) * masses + 2)
 
 
 @inlined
@@ -50,31 +54,43 @@ def _slope(
 ) -> None:
     n, half = system.masses, len(system.scales) // 2
     constants = pointer_to(system.constants)
-    motion, forces, scratch = room, after(room, 4 * n), after(room, 6 * n)
+    motion, forces, gravity = room, after(room, 4 * n), after(room, 6 * n)
+    damping, is_shaken = system.damping, len(system.mount) > 0
+    x = y = vx = vy = ax = ay = 0.0
+    if is_shaken:
+        x, y, vx, vy, ax, ay = pivot_at(pointer_to(system.mount), tick, time)
+    gravity[0], gravity[1] = -ax - damping * vx, -system.gravity - ay - damping * vy
 
-    hand_power = twice_kinetic = 0.0
-    if len(hands) or system.damping:
+    twice_kinetic = momentum_x = momentum_y = hand_x = hand_y = hand_power = 0.0
+    if len(hands) or damping or is_shaken:
         call(system.locate, (n, constants, row, motion))
         for i in range(n):
-            vx, vy = motion[2 * n + i], motion[3 * n + i]
-            twice_kinetic += system.inertias[i] * (vx * vx + vy * vy)
+            own_x, own_y = motion[2 * n + i], motion[3 * n + i]
+            twice_kinetic += system.inertias[i] * (own_x * own_x + own_y * own_y)
+            momentum_x += system.hefts[i] * own_x
+            momentum_y += system.hefts[i] * own_y
     if len(hands):
         for i in range(2 * n):
             forces[i] = 0.0
         for i in range(len(hands)):
-            hand_power += push(hands[i], tick, time, n, motion, forces)
+            force_x, force_y, power = push(hands[i], tick, time, (x, y, vx, vy), n, motion, forces)
+            hand_x, hand_y, hand_power = hand_x + force_x, hand_y + force_y, hand_power + power
 
-    out = after(slope, half)
-    slope[2 * half] = -system.damping * twice_kinetic
-    slope[2 * half + 1] = hand_power
-    call(
-        system.accelerate,
-        (n, constants, 0.0, -system.gravity, row, len(hands), forces, out, scratch),
+    # The power of damping and of hands in the room's frame exceeds that seen from the pivot by F·V.
+    drag = -damping * (
+        vx * (momentum_x + system.total_mass * vx) + vy * (momentum_y + system.total_mass * vy)
     )
+    carry = hand_x * vx + hand_y * vy
+    slope[2 * half] = drag - damping * (twice_kinetic + vx * momentum_x + vy * momentum_y)
+    slope[2 * half + 1] = hand_power + carry
+    slope[2 * half + 2] = -(ax * momentum_x + ay * momentum_y) - drag - carry
+
+    out, scratch = after(slope, half), after(gravity, 2)
+    call(system.accelerate, (n, constants, gravity, row, len(hands), forces, out, scratch))
     # The force −γmv on every mass is the generalised force −γMq̇, so it adds −γq̇ in any model.
     for i in range(half):
         slope[i] = row[half + i]
-        out[i] -= system.damping * row[half + i]
+        out[i] -= damping * row[half + i]
 
 
 @inlined
@@ -94,7 +110,7 @@ def _combine(which: int, slopes: Pointer, width: int, out: Pointer) -> None:
 def advance(
     system: System,
     hands: HandRecords,
-    first_tick: int,
+    first_ticks: Ints,
     rows: Floats,
     progress: NDArray[Any],
     history: Floats,
@@ -122,7 +138,7 @@ def advance(
                 if stage < SOLUTION:
                     time = at.time + NODES[stage] * step
                     slope = after(slopes, stage * width)
-                    _slope(system, hands, first_tick + at.spans, time, trial, slope, room)
+                    _slope(system, hands, first_ticks[index] + at.spans, time, trial, slope, room)
             _combine(ERROR_5, slopes, width, fifth)
             _combine(ERROR_3, slopes, width, third)
             # Hairer's estimate, which extrapolates from the two embedded methods to order 8.

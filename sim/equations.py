@@ -3,9 +3,10 @@
 A state is the model's coordinates followed by their rates. `count` is its number of masses, and
 `scratch` has room for SCRATCH_PER_MASS numbers a mass.
 
-    accelerate(count, constants, gravity_x, gravity_y, state, pushed, forces, out, scratch)
+    accelerate(count, constants, gravity, state, pushed, forces, out, scratch)
 
-writes the second derivative of each coordinate, without damping. If `pushed`, `forces` holds an
+writes the second derivative of each coordinate, without damping. `gravity` is (x, y) as felt
+from the pivot, which is all that a model sees of a drive. If `pushed`, `forces` holds an
 outside force (x, y) for each mass. A model with friction of its own adds that friction's power
 to the number that follows the last derivative.
 
@@ -66,7 +67,7 @@ class Equations:
 
     def _compiled_for(self, number: Any) -> tuple[int, int]:
         own = types.CPointer(number)
-        accelerate = types.void(_INT, _FLOATS, _FLOAT, _FLOAT, own, _INT, _FLOATS, own, own)
+        accelerate = types.void(_INT, _FLOATS, own, own, _INT, _FLOATS, own, own)
         locate = types.void(_INT, _FLOATS, own, own)
         return address_of(self.accelerate, accelerate), address_of(self.locate, locate)
 
@@ -84,7 +85,7 @@ class Equations:
             self.addresses[0],
             self.count,
             self.constants,
-            (float(gravity[0]), float(gravity[1])),
+            np.array(gravity, np.float64),
             np.array(state, np.float64),
             int(forces.any()),
             np.array(forces, np.float64, order="C"),
@@ -111,12 +112,12 @@ def _accelerate_one(
     accelerate: int,
     count: int,
     constants: Floats,
-    gravity: tuple[float, float],
+    gravity: Floats,
     state: Floats,
     pushed: int,
     forces: Floats,
     out: Floats,
     scratch: Floats,
 ) -> None:
-    given = (count, pointer_to(constants), gravity[0], gravity[1], pointer_to(state), pushed)
+    given = (count, pointer_to(constants), pointer_to(gravity), pointer_to(state), pushed)
     call(accelerate, (*given, pointer_to(forces), pointer_to(out), pointer_to(scratch)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.arrays import Floats, Ints, direction
+from sim.arrays import Floats, Ints, Point, as_point, direction
 
 _CIRCLE = direction(np.linspace(0, 2 * np.pi, 96, endpoint=False))
 
@@ -35,11 +35,37 @@ class Skeleton:
     """One for each spring."""
     spacing: float = np.inf
     """The usual distance between neighbouring bobs, which they must fit into."""
+    roots: Floats | None = None
+    """In a row, where each mass's rod is hinged, from the pivot. Otherwise masses are in series."""
+    twisted: bool = False
+    """Whether torsion springs join a row's hinges."""
+    magnets: Floats | None = None
+    """Their places from the pivot. A figure that has them is seen from above."""
 
-    def hinge_of(self, point: int) -> int:
-        """The point that the link carrying `point` turns about."""
+    def hinges(self, points: Floats) -> Floats:
+        """For each mass, the point that it hangs from. `points` may carry velocities too."""
+        if self.roots is None:
+            return points[..., :-1, :]
+        hinges = np.repeat(points[..., :1, :], len(self.roots), axis=-2)
+        hinges[..., :2] += self.roots
+        return hinges
+
+    def rod_ends(self, points: Floats, scale: Point = (1, 1)) -> tuple[Floats, Floats]:
+        """`scale` turns metres into the units of `points`."""
+        starts, ends = points[..., self.rods[:, 0], :], points[..., self.rods[:, 1], :]
+        return starts if self.roots is None else starts + self.roots * scale, ends
+
+    def grip_on_rod(self, rod: int, fraction: float) -> "Grip":
+        inner, outer = np.concatenate([self.rods, self.bars])[rod].tolist()
+        root = (0.0, 0.0) if self.roots is None else as_point(self.roots[rod])
+        return Grip(inner, outer, fraction, root)
+
+    def hinge_of(self, point: int, points: Floats) -> Floats:
+        """The place that the link carrying `point` turns about."""
         links = np.concatenate([self.rods, self.bars, self.springs])
-        return int(links[(links[:, 0] < point) & (point <= links[:, 1])][0, 0])
+        first = links[(links[:, 0] < point) & (point <= links[:, 1])][0, 0]
+        hinge: Floats = self.hinges(points)[first if self.roots is None else point - 1]
+        return hinge
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +84,8 @@ class Figure:
     points: Floats
     """Shaped (copy, point, 2), in the room's frame."""
     crowd: Cloud | None = None
+    track: Floats | None = None
+    """The two ends of the rail along which a drive moves the pivot."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +95,8 @@ class Grip:
     inner: int
     outer: int
     fraction: float = 1.0
+    root: Point = (0.0, 0.0)
+    """In a row, how far the rod's hinge is from `inner`."""
 
     @classmethod
     def on_mass(cls, point: int) -> "Grip":
@@ -74,13 +104,21 @@ class Grip:
 
     @property
     def is_mass(self) -> bool:
-        return self.fraction == 1.0
+        return self.fraction == 1.0 and not self.is_pivot
+
+    @property
+    def is_pivot(self) -> bool:
+        return self.outer == 0
 
     def of(self, values: Floats) -> Floats:
         """The position or velocity here, from those of all the points."""
-        inner: Floats = values[self.inner]
+        inner: Floats = values[self.inner].copy()
+        inner[:2] += self.root
         outer: Floats = values[self.outer]
         return inner + self.fraction * (outer - inner)
+
+
+PIVOT = Grip(0, 0)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from sim import blocks
 from sim.arrays import Floats, Ints, aligned_zeros
 from sim.blocks import as_lanes, attempt
-from sim.chain import Chain
 from sim.equations import LANES
 from sim.model import Model
 from sim.native.jit import inlined, kernel
@@ -20,10 +19,6 @@ from sim.step_control import SMALLEST_STEP, System, growth, system_of
 
 _STEP, _ERROR, _NEXT_STEP, _CLOCK = range(4, 8)
 """After the state, what each lane keeps."""
-
-
-def can_be_mapped(model: Model) -> bool:
-    return isinstance(model, Chain) and model.links == 2
 
 
 def may_flip(model: Model, starts: Floats) -> NDArray[np.bool_]:
@@ -112,7 +107,7 @@ def _run(
             return
         steps += 1
 
-        row[_ERROR] = row[_STEP] * attempt(system, row, 4, row[_STEP], as_lanes(trial))
+        row[_ERROR] = row[_STEP] * attempt(system, 0, 0.0, row, 4, row[_STEP], as_lanes(trial))
         # `min` turns a NaN into its second argument.
         row[_NEXT_STEP] = min(row[_STEP] * growth(min(row[_ERROR], 1e30)), longest_step)
         for lane in range(LANES):

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.arrays import Floats, Point, as_point
+from sim.arrays import Floats, Point, as_point, at_most
 from sim.figure import Grip
 from sim.impulse import apparent_mass
 from sim.model import Model
@@ -40,7 +40,7 @@ HandRecords: TypeAlias = NDArray[Any]
 
 @dataclass(frozen=True)
 class Hand:
-    """The target glides from `origin`, relative to the pivot, between ticks `start` and `end`."""
+    """The target glides from `origin`, from the pivot's place, between ticks `start` and `end`."""
 
     grip: Grip
     mass: float
@@ -52,19 +52,21 @@ class Hand:
 
     @classmethod
     def closing_on(
-        cls, model: Model, state: Floats, grip: Grip, tick: int, agility: float
+        cls, model: Model, state: Floats, shift: Floats, grip: Grip, tick: int, agility: float
     ) -> "Hand":
+        if grip.is_pivot:
+            return cls(grip, 0.0, agility, (0.0, 0.0), tick, tick)
         met = apparent_mass(model, state, grip)
         mass = min(max(model.linkage.total_mass, met), _MOST_MASS_RATIO * met)
-        place = as_point(grip.of(model.equations.motion(state)))
+        place = as_point(grip.of(model.equations.motion(state)) + shift)
         return cls(grip, mass, agility, place, tick, tick)
 
     def gliding(self, model: Model, target: Point, tick: int, ticks: int) -> "Hand":
         """Bound for `target`, in the room's frame, or for the nearest place within reach."""
         elapsed = (min(tick, self.end) - self.start) * TICK
         here = np.array(self.origin) + elapsed * np.array(self.velocity)
-        reach = float(self.grip.of(model.linkage.farthest(model.gravity)))
-        way = _at_most(np.array(target) - model.pivot, reach) - here
+        centre, reach = model.linkage.reach_of(self.grip, model.gravity)
+        way = centre + at_most(np.array(target) - model.pivot - centre, reach) - here
         fastest = _MOST_SPEED * self.agility * model.skeleton.reach
         ticks = max(ticks, 1, math.ceil(math.hypot(*way) / (fastest * TICK)))
         velocity = as_point(way / (ticks * TICK))
@@ -77,13 +79,9 @@ class Hand:
         return (
             *(self.grip.inner, self.grip.outer, self.start, self.end),
             *(self.grip.fraction, self.mass, _RATE * self.agility, cap),
-            *self.origin,
+            *(np.array(self.origin) - (1 - self.grip.fraction) * np.array(self.grip.root)),
             *self.velocity,
         )
-
-
-def _at_most(vector: Floats, length: float) -> Floats:
-    return vector * (length / max(math.hypot(*vector), length))
 
 
 @inlined
@@ -94,15 +92,26 @@ def _between(hand: Any, values: Pointer, first: int) -> float:
 
 
 @inlined
-def push(hand: Any, tick: int, time: float, count: int, motion: Pointer, forces: Pointer) -> float:
-    """Add the hand's force, `time` seconds into `tick`, to `forces`. Returns its power."""
+def push(
+    hand: Any,
+    tick: int,
+    time: float,
+    shift: tuple[float, float, float, float],
+    count: int,
+    motion: Pointer,
+    forces: Pointer,
+) -> tuple[float, float, float]:
+    """Add the hand's force, `time` seconds into `tick`, to `forces`.
+
+    Returns the force, and its power as seen from the pivot, whose own motion is `shift`.
+    """
     moving = 1.0 if tick < hand.end else 0.0
     elapsed = (min(tick, hand.end) - hand.start) * TICK + moving * time
     vx, vy = _between(hand, motion, 2 * count), _between(hand, motion, 3 * count)
-    gap_x = hand.x + elapsed * hand.vx - _between(hand, motion, 0)
-    gap_y = hand.y + elapsed * hand.vy - _between(hand, motion, count)
-    force_x = hand.mass * hand.rate * (hand.rate * gap_x + 2 * (moving * hand.vx - vx))
-    force_y = hand.mass * hand.rate * (hand.rate * gap_y + 2 * (moving * hand.vy - vy))
+    gap_x = hand.x + elapsed * hand.vx - _between(hand, motion, 0) - shift[0]
+    gap_y = hand.y + elapsed * hand.vy - _between(hand, motion, count) - shift[1]
+    force_x = hand.mass * hand.rate * (hand.rate * gap_x + 2 * (moving * hand.vx - vx - shift[2]))
+    force_y = hand.mass * hand.rate * (hand.rate * gap_y + 2 * (moving * hand.vy - vy - shift[3]))
     # A smooth cap, because a corner in the force would cost the integrator many substeps.
     ease = 1 / math.sqrt(1 + (force_x * force_x + force_y * force_y) / (hand.cap * hand.cap))
     force_x *= ease
@@ -112,19 +121,26 @@ def push(hand: Any, tick: int, time: float, count: int, motion: Pointer, forces:
     if hand.inner:
         forces[2 * hand.inner - 2] += (1 - hand.fraction) * force_x
         forces[2 * hand.inner - 1] += (1 - hand.fraction) * force_y
-    power: float = force_x * vx + force_y * vy
-    return power
+    return force_x, force_y, force_x * vx + force_y * vy
 
 
-def forces_of(hands: Sequence[Hand], model: Model, state: Floats, tick: int) -> Floats:
+def records_of(hands: Sequence[Hand], model: Model) -> HandRecords:
+    """A hand on the pivot moves it by decree, and so is no force."""
+    return np.array([hand.record(model) for hand in hands if not hand.grip.is_pivot], HAND_RECORD)
+
+
+def forces_of(
+    hands: Sequence[Hand], model: Model, state: Floats, shift: Floats, tick: int
+) -> Floats:
     """What the hands are doing to each mass as `tick` begins: shaped (mass, 2)."""
     forces = np.zeros((model.equations.count, 2))
     motion = model.equations.motion(state)[1:].T.flatten()
-    _push_all(np.array([hand.record(model) for hand in hands], HAND_RECORD), tick, motion, forces)
+    _push_all(records_of(hands, model), tick, shift, motion, forces)
     return forces
 
 
 @kernel
-def _push_all(hands: HandRecords, tick: int, motion: Floats, forces: Floats) -> None:
+def _push_all(hands: HandRecords, tick: int, shift: Floats, motion: Floats, forces: Floats) -> None:
+    pivot = (shift[0], shift[1], shift[2], shift[3])
     for i in range(len(hands)):
-        push(hands[i], tick, 0.0, len(forces), pointer_to(motion), pointer_to(forces))
+        push(hands[i], tick, 0.0, pivot, len(forces), pointer_to(motion), pointer_to(forces))

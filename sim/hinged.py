@@ -17,6 +17,10 @@ class HingedModel(Model):
         angles, rates = np.degrees(state).reshape(2, -1)
         return {"angle": angles, "angular_velocity": rates}
 
+    def turning(self, states: Floats) -> Floats:
+        rates = states[..., self.links :]
+        return np.broadcast_to(rates, (*states.shape[:-1], self.equations.count))
+
     def at_rest(self) -> Floats:
         return np.zeros(2 * self.links)
 

@@ -53,4 +53,20 @@ NUDGE = Parameter(
     usual=(1e-09, 10),
 )
 
-COMMON = (DAMPING, PIVOT, COPIES, NUDGE)
+DRIVE = (
+    Parameter(
+        "drive.amplitude",
+        "The pivot is displaced by amplitude·sin(2π·frequency·t + phase)",
+        "m",
+        -1e3,
+        1e3,
+        (0.0, 0.0),
+        Shape.POINT,
+        usual=(1e-3, 1),
+    ),
+    Parameter("drive.frequency", "How fast the pivot shakes", "Hz", 0, 1000, 1, usual=(0.1, 100)),
+    Parameter("drive.phase", "The drive's phase when the clock is zero", "degrees", -360, 360, 0),
+    Parameter("drive.running", "Whether the drive is switched on", "", 0, 1, True, Shape.SWITCH),
+)
+
+COMMON = (DAMPING, PIVOT, COPIES, NUDGE, *DRIVE)

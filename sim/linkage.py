@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from sim.arrays import Floats
-from sim.figure import Bounds
+from sim.figure import Bounds, Grip
 
 _FARTHEST_PULL = 2.5
 """A hand may stretch a spring to this many times its hanging length."""
@@ -27,13 +28,27 @@ class Linkage:
     total_mass: float
 
     @classmethod
-    def of_point_masses(cls, lengths: Floats, masses: Floats, compliances: Floats) -> "Linkage":
+    def of_point_masses(cls, lengths: Floats, masses: Floats, compliances: Floats) -> Self:
         return cls(lengths, compliances, masses, masses, float(masses.sum()))
 
     @cached_property
     def loads(self) -> Floats:
         """μᵢ: the heft that link i carries."""
-        return np.cumsum(self.hefts[::-1])[::-1]
+        return self.carried(self.hefts)
+
+    @property
+    def span(self) -> float:
+        """The rest distance from a hinge to the farthest mass."""
+        return float(self.lengths.sum())
+
+    def carried(self, forces: Floats) -> Floats:
+        """What each link passes on, if each mass needs one of `forces`."""
+        return np.cumsum(forces[::-1], axis=0)[::-1]
+
+    def reach_of(self, grip: Grip, gravity: float) -> tuple[Floats, float]:
+        """The centre, from the pivot, and the radius of the disc that a hand can move `grip` in."""
+        inner, outer = self.farthest(gravity)[[grip.inner, grip.outer]]
+        return np.zeros(2), float(inner + grip.fraction * (outer - inner))
 
     def hanging_lengths(self, gravity: float) -> Floats:
         return self.lengths + gravity * self.loads * self.compliances

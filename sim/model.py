@@ -20,6 +20,9 @@ from sim.parameter import Fault, FaultsError, Parameter, Shape, Value, read_all,
 MOST_MASSES = 6_000_000
 """Copies times masses, in one scene."""
 
+_HARDEST_SHAKE = 1e9
+"""The pivot's acceleration over the shortest link, in 1/s²."""
+
 
 @dataclass(frozen=True, eq=False)
 class Energy:
@@ -48,18 +51,25 @@ class Model(ABC):
     name: ClassVar[str]
     summary: ClassVar[str]
     parameters: ClassVar[tuple[Parameter, ...]]
+    stored: ClassVar[str] = "elastic"
+    """The name of the potential energy that is not gravity's."""
 
     def __init__(self, /, **given: object) -> None:
+        if isinstance(drive := given.get("drive"), Mapping):
+            del given["drive"]
+            given |= {f"drive.{key}": value for key, value in drive.items()}
         declared = (*self.parameters, *keys.COMMON, keys.GRAVITY)
         faults = unknown_keys(given, (parameter.key for parameter in declared))
         self.values: Mapping[str, Value] = MappingProxyType(read_all(declared, given, faults))
         if faults:
             raise FaultsError(faults)
-        self._given = {key: self.values[key] for key in given}
+        self.given: Mapping[str, Value] = {key: self.values[key] for key in given}
         self.gravity = self.number("gravity")
         self.damping = self.number("damping")
         self.pivot = np.array(self.values["pivot"], np.float64)
         self.copies = int(self.number("copies"))
+        running = self.values["drive.running"]
+        self.amplitude = np.array(self.values["drive.amplitude"], np.float64) * bool(running)
         self.links = self._count_links("links" in given)
         if faults := self.conflicts():
             raise FaultsError(faults)
@@ -108,6 +118,27 @@ class Model(ABC):
     def elastic_energy(self, states: Floats) -> Floats:
         return np.zeros(states.shape[:-1])
 
+    def sideways_forces(self, state: Floats) -> Floats:
+        """On each mass, from whatever is neither a link, gravity, damping nor a hand."""
+        return np.zeros((self.equations.count, 2))
+
+    def turning(self, states: Floats) -> Floats:
+        """The rate at which each of `angles` changes."""
+        motion = self.equations.motion(states)
+        x, y, vx, vy = np.moveaxis(motion[..., 1:, :] - self.skeleton.hinges(motion), -1, 0)
+        rates: Floats = (x * vy - y * vx) / np.maximum(x * x + y * y, 1e-300)
+        return rates
+
+    @property
+    def fall(self) -> float:
+        """The part of gravity that pulls down the picture."""
+        return self.gravity
+
+    @property
+    def layout(self) -> object:
+        """Equal for two models of a type if a state of one means the same in the other."""
+        return self.links
+
     @property
     def dissipates(self) -> bool:
         return self.damping > 0
@@ -118,15 +149,33 @@ class Model(ABC):
 
     def conflicts(self) -> list[Fault]:
         """Faults in values that are each allowed alone."""
-        most = MOST_MASSES // len(self.linkage.lengths)
-        if self.copies <= most:
-            return []
-        return [Fault("copies", f"found {self.copies}; with this many masses use at most {most}")]
+        faults, most = [], MOST_MASSES // len(self.linkage.lengths)
+        if self.copies > most:
+            mend = f"found {self.copies}; with this many masses use at most {most}"
+            faults.append(Fault("copies", mend))
+        shortest = float(self.linkage.lengths.min())
+        if (
+            self.shake * (math.tau * self.number("drive.frequency")) ** 2
+            > _HARDEST_SHAKE * shortest
+        ):
+            mend = "too violent for links this short; keep amplitude·(2π·frequency)² under"
+            faults.append(Fault("drive.frequency", f"{mend} {_HARDEST_SHAKE * shortest:.3g} m/s²"))
+        return faults
 
     # What every type gets.
 
     def changed(self, /, **values: object) -> Self:
-        return type(self)(**{**self._given, **values})
+        return type(self)(**{**self.given, **values})
+
+    @property
+    def has_drive(self) -> bool:
+        """Whether it is running or not."""
+        return self.values["drive.amplitude"] != (0, 0)
+
+    @property
+    def shake(self) -> float:
+        """How far the drive takes the pivot from its place."""
+        return math.hypot(*self.amplitude)
 
     def starting_from(self, described: Mapping[str, object]) -> Floats:
         return self.changed(**described).start()
@@ -137,7 +186,12 @@ class Model(ABC):
         return float(value)
 
     def per_link(self, key: str) -> Floats:
-        return np.full(self.links, self.values[key], np.float64)
+        """A word, such as "rigid", counts as infinity."""
+        value = self.values[key]
+        items = value if isinstance(value, tuple) else (value,)
+        return np.full(
+            self.links, [math.inf if isinstance(v, str) else v for v in items], np.float64
+        )
 
     def copies_of(self, state: Floats, copies: Ints) -> Floats:
         """The states of the numbered `copies`, given that of copy 0, which keeps every bit."""
@@ -145,14 +199,22 @@ class Model(ABC):
         states[copies == 0] = state
         return states
 
-    def motion(self, states: Floats) -> Floats:
-        """(x, y, vx, vy) of the pivot and of each mass, in the room's frame: (…, point, 4)."""
+    def motion(self, states: Floats, shift: Floats | None = None) -> Floats:
+        """(x, y, vx, vy) of the pivot and of each mass, in the room's frame: (…, point, 4).
+
+        `shift` is the same for a pivot that is out of its place, and is broadcast over `states`.
+        """
         motion = self.equations.motion(states)
         motion[..., :2] += self.pivot
+        if shift is not None:
+            motion += shift[..., None, :]
         return motion
 
-    def figure(self, states: Floats) -> Figure:
-        return Figure(self.skeleton, self.motion(states)[..., :2])
+    def figure(self, states: Floats, shift: Floats | None = None) -> Figure:
+        track = None
+        if self.has_drive:
+            track = self.pivot + np.outer([-1, 1], np.array(self.values["drive.amplitude"]))
+        return Figure(self.skeleton, self.motion(states, shift)[..., :2], track=track)
 
     def difference(self, states: Floats, others: Floats) -> Floats:
         """`states` − `others`, taking angles the short way round."""
@@ -161,15 +223,24 @@ class Model(ABC):
         angles[...] = wrapped(angles)
         return difference
 
-    def energy(self, states: Floats) -> Energy:
-        masses = self.equations.motion(states)[..., 1:, :]
-        speeds_squared = masses[..., 2] ** 2 + masses[..., 3] ** 2
-        heights = (masses[..., 1] * self.linkage.hefts).sum(axis=-1)
-        return Energy(
-            kinetic=0.5 * (speeds_squared * self.linkage.inertias).sum(axis=-1),
-            gravitational=self.gravity * heights + self.pivot_energy,
-            elastic=self.elastic_energy(states),
+    def energy(self, states: Floats, shift: Floats | None = None) -> Energy:
+        """Without `shift`, as if the pivot stood still in its place."""
+        masses, linkage = self.equations.motion(states)[..., 1:, :], self.linkage
+        kinetic = 0.5 * ((masses[..., 2] ** 2 + masses[..., 3] ** 2) * linkage.inertias).sum(
+            axis=-1
         )
+        gravitational = self.gravitational_energy(masses) + self.pivot_energy
+        if shift is not None and shift.any():
+            # ½m|v + V|² = ½mv² + V·(mv + ½mV)
+            momentum = linkage.hefts @ masses[..., 2:] + 0.5 * linkage.total_mass * shift[..., 2:]
+            kinetic = kinetic + (shift[..., 2:] * momentum).sum(axis=-1)
+            gravitational = gravitational + self.fall * linkage.total_mass * shift[..., 1]
+        return Energy(kinetic, gravitational, self.elastic_energy(states))
+
+    def gravitational_energy(self, masses: Floats) -> Floats:
+        """Of masses whose motion is given from the pivot."""
+        energy: Floats = self.gravity * (masses[..., 1] * self.linkage.hefts).sum(axis=-1)
+        return energy
 
     @property
     def energy_scale(self) -> float:
@@ -179,18 +250,20 @@ class Model(ABC):
     def envelope(self, states: Floats) -> Bounds:
         """A box that no mass can leave until something does work on it."""
         energy = float(self.energy(states).total.max()) - self.pivot_energy
-        box = self.linkage.envelope(self.gravity, energy)
+        if self.shake:  # a drive may stand it upright at any time
+            energy = max(energy, self.energy_scale)
+        box = self.linkage.envelope(self.gravity, energy).padded(self.shake)
         x, y = self.pivot.tolist()
         return Bounds(box.left + x, box.bottom + y, box.right + x, box.top + y)
 
     def typical_rate(self) -> float:
         """A rate of turn, in rad/s, that is ordinary for a pendulum of this size."""
-        return math.sqrt(max(self.gravity, 1.0) / self.linkage.lengths.sum())
+        return math.sqrt(max(self.gravity, 1.0) / self.linkage.span)
 
     @property
     def pivot_energy(self) -> float:
         """The part of the gravitational energy that comes from the height of the pivot."""
-        return self.gravity * self.linkage.total_mass * float(self.pivot[1])
+        return self.fall * self.linkage.total_mass * float(self.pivot[1])
 
     @cached_property
     def resting_energy(self) -> float:
@@ -206,7 +279,7 @@ class Model(ABC):
         }
         if stated:
             source, links = "links", int(self.number("links"))
-        elif keys.LINKS in self.parameters and sizes:
+        elif "links" in self.values and sizes:
             source, links = next(iter(sizes.items()))
         else:
             source, links = "model", 1

@@ -29,7 +29,7 @@ def normal_modes(model: Model) -> list[Mode]:
         nudge = np.zeros(len(rest))
         nudge[coordinate] = _NUDGE * scales[coordinate]
         one, other = (
-            equations.accelerations(rest + sign * nudge, (0, -model.gravity), no_forces)
+            equations.accelerations(rest + sign * nudge, (0, -model.fall), no_forces)
             for sign in (-1, 1)
         )
         column: Floats = (one - other) / (2 * _NUDGE * scales)

@@ -4,9 +4,10 @@ import difflib
 import enum
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-Value: TypeAlias = float | str | tuple[float, ...]
+Value: TypeAlias = float | str | tuple[Any, ...]
+MOST_POINTS = 12
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ class Shape(enum.Enum):
     COUNT = enum.auto()
     PER_LINK = enum.auto()
     POINT = enum.auto()
+    POINTS = enum.auto()
+    SWITCH = enum.auto()
 
 
 @dataclass(frozen=True)
@@ -55,22 +58,35 @@ class Parameter:
             Shape.COUNT: f"a whole number {span}",
             Shape.PER_LINK: f"a number {span}, or a list with one for each link",
             Shape.POINT: f"[x, y], each {span}",
+            Shape.POINTS: f"a list of 1 to {MOST_POINTS} places [x, y], each number {span}",
+            Shape.SWITCH: "true or false",
         }[self.shape]
         return ", or ".join([phrase, *(f'"{word}"' for word in self.words)])
 
     def read(self, given: object) -> Value:
-        """`given` as a float, a word or a tuple of floats. Raises FaultsError if not allowed."""
-        if isinstance(given, str) and given in self.words:
-            return given
-        if not isinstance(given, list | tuple):
-            if self.shape is Shape.POINT:
-                raise self._refusal(given)
-            return self._number(given)
-        if (self.shape is Shape.PER_LINK and given) or (
-            self.shape is Shape.POINT and len(given) == 2
-        ):
-            return tuple(self._number(item) for item in given)
+        """`given` as a float, a word or a tuple of them. Raises FaultsError if not allowed."""
+        is_list = isinstance(given, list | tuple)
+        items = tuple(given) if isinstance(given, list | tuple) else ()
+        match self.shape:
+            case Shape.SWITCH if isinstance(given, bool):
+                return given
+            case Shape.POINT:
+                return self._point(given)
+            case Shape.POINTS if 0 < len(items) <= MOST_POINTS:
+                return tuple(self._point(item) for item in items)
+            case Shape.PER_LINK if items:
+                return tuple(self._single(item) for item in items)
+            case Shape.NUMBER | Shape.COUNT | Shape.PER_LINK if not is_list:
+                return self._single(given)
         raise self._refusal(given)
+
+    def _point(self, given: object) -> tuple[float, ...]:
+        if not isinstance(given, list | tuple) or len(given) != 2:
+            raise self._refusal(given)
+        return tuple(self._number(item) for item in given)
+
+    def _single(self, given: object) -> float | str:
+        return given if isinstance(given, str) and given in self.words else self._number(given)
 
     def _number(self, given: object) -> float:
         if isinstance(given, bool) or not isinstance(given, int | float):

@@ -5,21 +5,23 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sim.arrays import Floats, Ints, spread
+from sim.arrays import Floats, Ints, Point, spread
 from sim.crowd import MOST_EXACT_COPIES, Crowd, is_crowd
 from sim.crowd_stride import CrowdStride
-from sim.dop853 import LEDGER
+from sim.dop853 import DAMPING_WORK, HAND_WORK, LEDGER, PIVOT_WORK
 from sim.editing import carried
-from sim.figure import Cloud
+from sim.figure import Cloud, Grip
 from sim.hand import Hand
 from sim.model import Model
+from sim.mount import Mount
 from sim.probes import LONGEST_STRIDE, Probes
 from sim.stride import Stride, coasted, with_ledger
+from sim.tick import TICK
 
 
-def shape_of(model: Model) -> tuple[int, int, float]:
+def shape_of(model: Model) -> tuple[object, ...]:
     """An edit that changes this lines the copies up afresh."""
-    return model.equations.count, model.copies, model.number("nudge")
+    return model.equations.count, model.layout, model.copies, model.number("nudge")
 
 
 @dataclass
@@ -41,13 +43,17 @@ class Pendulum:
     model: Model
     edit_work: float
     """Joules put in by edits since it was last placed, reckoned from hanging at rest."""
+    mount: Mount
     _opening_energy: Floats
+    """As seen from the pivot."""
+    _opening_carry: Floats
     _previous: Floats
     _rows: Floats
     """The exactly integrated copies: each one's state, then its ledger."""
 
     def __init__(self, model: Model, crowd_masses: int) -> None:
         self._crowd_masses = crowd_masses
+        self.tick = 0
         self.probes: Probes | None = None
         self.disturbed_at = 0
         """The last tick at which a hand, an edit or a restart touched it."""
@@ -67,11 +73,37 @@ class Pendulum:
     @property
     def hand_work(self) -> Floats:
         """Joules put into each of `states` by hands since it was last placed."""
-        return self._rows[:, -1]
+        return self._rows[:, HAND_WORK]
 
     @property
     def damping_work(self) -> Floats:
-        return self._rows[:, -2]
+        return self._rows[:, DAMPING_WORK]
+
+    @property
+    def pivot_work(self) -> Floats:
+        """Joules put in through the pivot, by its drive or by a hand on it."""
+        return self._rows[:, PIVOT_WORK] + self._carry() - self._opening_carry
+
+    def shift(self, between: float = 1.0) -> Floats:
+        """(x, y, vx, vy) of the pivot from its place, `between` the last tick and this one."""
+        return self.mount.at(self.tick, (between - 1) * TICK)[:4]
+
+    def motion(self, copy: int, between: float = 1.0) -> Floats:
+        """Of one copy's points, in the room's frame."""
+        return self.model.motion(self.glimpse(np.array([copy]), between)[0], self.shift(between))
+
+    def moment(self) -> tuple[Model, Floats]:
+        """The first copy's state, and a model whose drive starts from the present phase."""
+        if not self.model.has_drive:
+            return self.model, self.states[0]
+        phase = self.mount.phases(self.tick, 1).item()
+        return self.model.changed(**{"drive.phase": phase}), self.states[0]
+
+    def _carry(self) -> Floats:
+        """The energy in the room's frame, less that seen from the pivot."""
+        if not (shift := self.shift()).any():
+            return np.zeros(len(self._rows))
+        return self.model.energy(self.states, shift).total - self.model.energy(self.states).total
 
     def glimpse(self, copies: Ints, between: float = 1.0) -> Floats:
         """States for drawing, `between` the last tick and this one."""
@@ -106,7 +138,9 @@ class Pendulum:
         assert self.crowd
         states = self.crowd.exact(seconds)[0].copy()
         states[:1] = (
-            coasted(self.model, self.states, np.array([seconds])) if seconds else self.states
+            coasted(self.model, self.states, np.array([seconds]), self.mount, self.tick)
+            if seconds
+            else self.states
         )
         return states
 
@@ -134,20 +168,27 @@ class Pendulum:
     def edit(self, model: Model, tick: int) -> None:
         """Whatever energy this adds is booked as the work of the edit."""
         old, states = self.model, self.states
-        before = old.energy(states).total
+        before, carried_before = old.energy(states).total, self._carry()
+        self.mount = self.mount.retuned(model, tick)
         if shape_of(model) == shape_of(old):
             self.model = model
             self._opening_energy = self._opening_energy + model.energy(states).total - before
             if self.crowd:
-                self.crowd = Crowd.of(model, self.crowd.members, self.crowd.exact()[0])
+                self.crowd = Crowd.of(
+                    model, self.mount, tick, self.crowd.members, self.crowd.exact()[0]
+                )
         else:
             row = np.append(carried(states[0], old, model), self._rows[0, -LEDGER:])
             gain = model.energy(row[:-LEDGER]).total.item() - before[0]
             self._take_shape(model)
             self.leader, self.reshaped_at = 0, tick
             self._lead_with(row, self._opening_energy[0] + gain)
+            carried_before = carried_before[:1]
         after = model.energy(self.states[0]).total.item()
         self.edit_work += (after - model.resting_energy) - (before[0] - old.resting_energy)
+        jolt = self._carry() - carried_before
+        self._opening_carry = self._opening_carry + jolt
+        self.edit_work += float(jolt[0])
         self._largest_energy = np.abs(self._opening_energy - model.pivot_energy)
         self._previous = self.states
         self._forget_path()
@@ -161,6 +202,8 @@ class Pendulum:
     def _forget_path(self) -> None:
         self.rows_path: Floats = np.empty((0, *self._rows.shape))
         """Each row after each tick of the last stride. While it is held, the leader's alone."""
+        self.shift_path: Floats = np.empty((0, 4))
+        """The pivot's `shift` at the same ticks."""
 
     @property
     def path(self) -> Floats:
@@ -169,13 +212,16 @@ class Pendulum:
 
     def place(self, state: Floats) -> None:
         """Jump to `state`, let go, and open fresh accounts."""
+        self.mount, self.hands = Mount.of(self.model, self.tick), {}
         self._jump_to(state)
-        self.let_go(*self.hands)
+        self.let_go()
 
     def _jump_to(self, state: Floats) -> None:
         self.leader = 0
         """The copy that hands hold, and the others follow."""
+        self._opening_carry = np.zeros(1)
         self._lead_with(with_ledger(state[None])[0], self.model.energy(state).total.item())
+        self._opening_carry = self._carry()
         self._previous = self.states
         self._forget_path()
         self.edit_work = 0.0
@@ -192,10 +238,27 @@ class Pendulum:
             self._previous = self.states
         self.crowd = None
 
+    def grab(self, number: int, grip: Grip, agility: float) -> None:
+        state = self.states[self.leader]
+        self.hands[number] = Hand.closing_on(
+            self.model, state, self.shift(), grip, self.tick, agility
+        )
+
+    def move(self, number: int, target: Point, ticks: int) -> None:
+        hand = self.hands[number]
+        if hand.grip.is_pivot:
+            self.mount = self.mount.following(self.model, target, self.tick, ticks, hand.agility)
+        else:
+            self.hands[number] = hand.gliding(self.model, target, self.tick, ticks)
+
     def let_go(self, *hands: int) -> None:
+        if any(self.hands[number].grip.is_pivot for number in hands):
+            self.mount = self.mount.released(self.tick)
         self.hands = {number: hand for number, hand in self.hands.items() if number not in hands}
         if is_crowd(self.model) and not self.hands and not self.crowd:
-            self.crowd = Crowd.setting_off(self.model, self.states[0], self.most_members)
+            self.crowd = Crowd.setting_off(
+                self.model, self.mount, self.tick, self.states[0], self.most_members
+            )
 
     def limit(self, members: int) -> None:
         self.most_members = min(max(members, MOST_EXACT_COPIES), self.model.copies)
@@ -211,7 +274,7 @@ class Pendulum:
         energy = model.energy(self.states).total
         self._largest_energy = np.maximum(self._largest_energy, np.abs(energy - model.pivot_energy))
         least = max(model.energy_scale, 1e-300)
-        imbalance = energy - self._opening_energy - self.hand_work - self.damping_work
+        imbalance = energy - self._opening_energy - self._rows[:, -LEDGER:].sum(axis=1)
         errors: Floats = np.abs(imbalance) / np.maximum(self._largest_energy, least)
         if not (self.crowd and with_crowd):
             return errors
@@ -247,14 +310,22 @@ class Pendulum:
             else:
                 crowd = self.crowd.begin(ticks)
         rows = self._rows[self.leader, None] if self.hands else self._rows
-        exact = Stride(self.model, rows, ticks, first_tick, list(self.hands.values()))
-        probes = self.probes.begin(self.model, ticks) if self.probes and not self.hands else None
+        exact = Stride(
+            self.model, rows, ticks, first_tick, list(self.hands.values()), mount=self.mount
+        )
+        probes = (
+            self.probes.begin(self.model, self.mount, first_tick, ticks)
+            if self.probes and not self.hands
+            else None
+        )
         return Advance(ticks, exact, crowd, probes)
 
     def accept(self, advance: Advance) -> None:
         """Move on to the end of finished work."""
         history = advance.exact.history
         self.rows_path = history
+        self.shift_path = self.mount.path(self.tick + 1, advance.ticks)
+        self.tick += advance.ticks
         if self.probes and advance.probes:
             self.probes = self.probes.moved_on(self.model, advance.probes, self.path[:, 0])
         self._previous = self.path[-2] if len(self.path) > 1 else self.states
@@ -277,5 +348,6 @@ class Pendulum:
         rows[:, -LEDGER:] = row[-LEDGER:]
         energies = self.model.energy(rows[:, :-LEDGER]).total
         self._rows = rows
+        self._opening_carry = np.full(len(rows), self._opening_carry[self.leader])
         self._opening_energy = opening_energy + (energies - energies[self.leader])
         self.crowd = None

@@ -11,6 +11,7 @@ import numpy as np
 
 from sim.arrays import Floats
 from sim.model import Model
+from sim.mount import Mount
 from sim.stride import Stride, tolerance, with_ledger
 from sim.tick import TICK
 
@@ -39,7 +40,8 @@ class Probes:
 
     @classmethod
     def beside(cls, model: Model, state: Floats, distance: float) -> "Probes":
-        radius = max(math.hypot(*model.equations.motion(state)[-1, :2]), 0.1 * model.skeleton.reach)
+        trial = model.turned(state, np.array([1e-6]))[0]
+        radius = max(1e6 * separation(model, trial, state).item(), 0.1 * model.skeleton.reach)
         ghost = model.turned(state, np.array([distance / radius]))[0]
         way = np.random.default_rng(0).normal(size=len(state))
         offset = _SHADOW_DISTANCE * model.equations.scales * way / np.linalg.norm(way)
@@ -60,8 +62,10 @@ class Probes:
             return self.trusted_for
         return _growth_that_spoils(model) / self.exponent if self.is_chaotic(model) else math.inf
 
-    def begin(self, model: Model, ticks: int) -> Stride:
-        return Stride(model, with_ledger(np.array([self.ghost, self.shadow])), ticks)
+    def begin(self, model: Model, mount: Mount, first_tick: int, ticks: int) -> Stride:
+        return Stride(
+            model, with_ledger(np.array([self.ghost, self.shadow])), ticks, first_tick, mount=mount
+        )
 
     def moved_on(self, model: Model, stride: Stride, path: Floats) -> "Probes":
         """`path` is the pendulum's own over the same ticks."""

@@ -38,6 +38,7 @@ _WHOLE = (
     *(Quantity(kind, "J") for kind in _ENERGIES),
     Quantity("separation", "m"),
     Quantity("lyapunov", "1/s"),
+    Quantity("drive_phase", "°"),
 )
 QUANTITIES = (
     *_WHOLE,
@@ -53,24 +54,32 @@ COLUMNS = {quantity.name: column for column, quantity in enumerate(QUANTITIES)}
 def quantities_of(model: Model) -> list[Quantity]:
     count = model.equations.count
     masses = {"", *map(str, range(1, count + 1)), *["_tip"] * (count > NUMBERED_MASSES)}
-    return [quantity for quantity in QUANTITIES if quantity.mass in masses]
+    return [
+        quantity
+        for quantity in QUANTITIES
+        if quantity.mass in masses and (model.has_drive or quantity.kind != "drive_phase")
+    ]
 
 
-def measured(model: Model, states: Floats) -> Floats:
-    """One row for each state. What a state alone does not tell, such as the time, is NaN."""
+def measured(model: Model, states: Floats, shifts: Floats, phases: Floats) -> Floats:
+    """One row for each state, given the pivot's shift and the drive's phase in degrees.
+
+    What these do not tell, such as the time, is NaN.
+    """
     rows = np.full((len(states), len(QUANTITIES)), np.nan)
-    energy = model.energy(states)
+    energy = model.energy(states, shifts)
     lifted = energy.gravitational - model.resting_energy
     total = energy.kinetic + lifted + energy.elastic
     rows[:, 1:5] = np.stack([energy.kinetic, lifted, energy.elastic, total], axis=1)
 
+    rows[:, COLUMNS["drive_phase"]] = phases
     count = model.equations.count
     masses = np.append(np.arange(min(count, NUMBERED_MASSES)), count - 1)
-    motion = model.motion(states)
-    x, y, vx, vy = (motion[:, masses + 1] - motion[:, masses]).transpose(2, 0, 1)
-    squares = np.maximum(x * x + y * y, 1e-300)
-    turning = np.degrees([model.angles(states)[:, masses], (x * vy - y * vx) / squares])
-    values = np.dstack([*turning, motion[:, masses + 1], np.sqrt(squares)]).reshape(len(states), -1)
+    motion = model.motion(states, shifts)
+    links = motion[:, masses + 1, :2] - model.skeleton.hinges(motion)[:, masses, :2]
+    turning = np.degrees([model.angles(states)[:, masses], model.turning(states)[:, masses]])
+    values = np.dstack([*turning, motion[:, masses + 1], np.hypot(links[..., 0], links[..., 1])])
+    values = values.reshape(len(states), -1)
     numbered = values.shape[1] - len(_PER_MASS)
     rows[:, len(_WHOLE) : len(_WHOLE) + numbered] = values[:, :numbered]
     rows[:, -len(_PER_MASS) :] = values[:, numbered:]

@@ -38,8 +38,7 @@ _SPACING, _MOMENT_RATIO, _INVERSE_INERTIA = range(3)
 def accelerate(
     n: int,
     constants: Pointer,
-    gravity_x: float,
-    gravity_y: float,
+    gravity: Pointer,
     state: Pointer,
     pushed: int,
     forces: Pointer,
@@ -47,7 +46,7 @@ def accelerate(
     scratch: Pointer,
 ) -> None:
     sine, cosine = sincos(state[0])
-    out[0] = constants[_MOMENT_RATIO] * (gravity_x * cosine + gravity_y * sine)
+    out[0] = constants[_MOMENT_RATIO] * (gravity[0] * cosine + gravity[1] * sine)
     if pushed:
         for i in range(n):
             torque = (

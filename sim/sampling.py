@@ -7,9 +7,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from sim.arrays import Floats
+from sim.arrays import Floats, Ints
 from sim.crowd import is_crowd
 from sim.model import Model
+from sim.mount import Mount
 from sim.simulation import Simulation
 from sim.stride import coasted
 from sim.tick import TICKS_PER_SECOND
@@ -49,7 +50,7 @@ def sample(models: Sequence[Model], schedule: Schedule) -> Iterator[tuple[Floats
     numbers = sum(model.copies * len(model.equations.scales) for model in models)
     most = max(1, min(1000, _BATCH_NUMBERS // numbers))
     paths = [pendulum.states[None] for pendulum in pendulums]
-    batch: list[tuple[float, float, list[Floats]]] = []
+    batch: list[tuple[float, int, float, list[Floats]]] = []
 
     for time in schedule:
         tick, part = divmod(time.numerator * TICKS_PER_SECOND, time.denominator)
@@ -64,21 +65,25 @@ def sample(models: Sequence[Model], schedule: Schedule) -> Iterator[tuple[Floats
             else path[tick - simulation.tick - 1].copy()
             for pendulum, path in zip(pendulums, paths, strict=True)
         ]
-        batch.append((float(time), rest, states))
+        batch.append((float(time), tick, rest, states))
         if len(batch) == most or time == schedule.seconds:
-            times, rests, rows = zip(*batch, strict=True)
+            times, ticks, rests, rows = zip(*batch, strict=True)
             by_pendulum = zip(models, zip(*rows, strict=True), strict=True)
             yield (
                 np.array(times),
-                [_onward(model, np.array(own), np.array(rests)) for model, own in by_pendulum],
+                [
+                    _onward(model, np.array(own), np.array(ticks), np.array(rests))
+                    for model, own in by_pendulum
+                ],
             )
             batch = []
 
 
-def _onward(model: Model, states: Floats, rests: Floats) -> Floats:
+def _onward(model: Model, states: Floats, ticks: Ints, rests: Floats) -> Floats:
     late = rests > 0
     if late.any() and not is_crowd(model):
         flat = states[late].reshape(-1, states.shape[-1])
-        spans = np.repeat(rests[late], states.shape[1])
-        states[late] = coasted(model, flat, spans).reshape(-1, *states.shape[1:])
+        spans, starts = rests[late].repeat(states.shape[1]), ticks[late].repeat(states.shape[1])
+        moved = coasted(model, flat, spans, Mount.of(model, 0), starts)
+        states[late] = moved.reshape(-1, *states.shape[1:])
     return states

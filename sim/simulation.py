@@ -7,7 +7,6 @@ import numpy as np
 
 from sim.commands import Command, Edit, Grab, Limit, Move, Place, Probe, Release, Restart
 from sim.editing import carried
-from sim.hand import Hand
 from sim.history import History, Snapshot
 from sim.model import MOST_MASSES, Model
 from sim.pendulum import Advance, Pendulum
@@ -170,19 +169,11 @@ class Simulation:
                 if not pendulum.hands:
                     pendulum.gather(command.copy)
                 pendulum.disturb(self.tick)
-                pendulum.hands[command.hand] = Hand.closing_on(
-                    pendulum.model,
-                    pendulum.states[pendulum.leader],
-                    command.grip,
-                    self.tick,
-                    command.agility,
-                )
+                pendulum.grab(command.hand, command.grip, command.agility)
             case Move():
                 holder = self.holder_of(command.hand)
                 if holder and np.isfinite(command.target).all():
-                    holder.hands[command.hand] = holder.hands[command.hand].gliding(
-                        holder.model, command.target, self.tick, command.ticks
-                    )
+                    holder.move(command.hand, command.target, command.ticks)
             case Release():
                 if holder := self.holder_of(command.hand):
                     holder.let_go(command.hand)

@@ -53,7 +53,7 @@ MOST_STIFFNESS_PER_MASS = 1e12
 
 
 @inlined
-def _pull(x: float, y: float, rest: float, stiffness: float) -> tuple[float, float]:
+def pull(x: float, y: float, rest: float, stiffness: float) -> tuple[float, float]:
     # A spring of no length has no direction; the floor makes its pull zero.
     length = max(math.sqrt(x * x + y * y), 1e-150)
     per_metre = stiffness * (length - rest) / length
@@ -63,8 +63,7 @@ def _pull(x: float, y: float, rest: float, stiffness: float) -> tuple[float, flo
 def accelerate(
     n: int,
     constants: Pointer,
-    gravity_x: float,
-    gravity_y: float,
+    gravity: Pointer,
     state: Pointer,
     pushed: int,
     forces: Pointer,
@@ -74,11 +73,11 @@ def accelerate(
     rest, stiffness, w = constants, after(constants, n), after(constants, 2 * n)
     pull_x, pull_y = scratch, after(scratch, n + 1)
     for i in range(n):
-        pull_x[i], pull_y[i] = _pull(state[2 * i], state[2 * i + 1], rest[i], stiffness[i])
+        pull_x[i], pull_y[i] = pull(state[2 * i], state[2 * i + 1], rest[i], stiffness[i])
     pull_x[n] = pull_y[n] = 0.0
 
     # Seen from the falling masses, it is the pivot that accelerates, by −g.
-    above_x, above_y = -gravity_x, -gravity_y
+    above_x, above_y = -gravity[0], -gravity[1]
     for i in range(n):
         force_x, force_y = pull_x[i + 1] - pull_x[i], pull_y[i + 1] - pull_y[i]
         if pushed:
@@ -139,35 +138,13 @@ class Spring(Model):
         return Equations(accelerate, locate, self.links, constants, scales, 0)
 
     def conflicts(self) -> list[Fault]:
-        faults = super().conflicts()
-        if (self.linkage.lengths + self.per_link("stretch") <= 0).any():
-            mend = "leaves a spring with no length; use more than minus its rest length"
-            faults.append(Fault("stretch", mend))
-        masses = self.linkage.hefts
-        lighter_end = np.minimum(masses, np.append(np.inf, masses[:-1]))
-        if (self.per_link("stiffness") > MOST_STIFFNESS_PER_MASS * lighter_end).any():
-            mend = "too stiff for its mass; use at most 1e12 N/m for each kg, or a chain"
-            faults.append(Fault("stiffness", mend))
-        return faults
+        return super().conflicts() + spring_conflicts(self)
 
     def start(self) -> Floats:
-        angles = np.radians(self.per_link("angle"))
-        lengths = (self.linkage.lengths + self.per_link("stretch"))[:, None]
-        along = direction(angles)
-        across = along[:, ::-1] * [-1, 1]
-        swing = lengths * np.radians(self.per_link("angular_velocity"))[:, None]
-        rates = self.per_link("stretch_rate")[:, None] * along + swing * across
-        return np.concatenate([lengths * along, rates]).ravel()
+        return starting_vectors(self).ravel()
 
     def described(self, state: Floats) -> dict[str, Floats]:
-        (x, y), (vx, vy) = state.reshape(2, -1, 2).transpose(0, 2, 1)
-        lengths = np.maximum(np.hypot(x, y), 1e-9)
-        return {
-            "angle": np.degrees(self.angles(state)),
-            "angular_velocity": np.degrees((x * vy - y * vx) / lengths**2),
-            "stretch": lengths - self.linkage.lengths,
-            "stretch_rate": (x * vx + y * vy) / lengths,
-        }
+        return described_vectors(self, state.reshape(2, -1, 2))
 
     def at_rest(self) -> Floats:
         state = np.zeros(4 * self.links)
@@ -189,12 +166,53 @@ class Spring(Model):
 
     def posed(self, state: Floats, grip: Grip, target: Point, snap: float) -> Floats:
         """The mass goes to the target, and those below it come along."""
-        link = np.array(target) - self.equations.motion(state)[grip.inner, :2]
-        farthest = np.diff(self.linkage.farthest(self.gravity))[grip.inner]
-        length = np.clip(np.hypot(*link), 0.05 * self.linkage.lengths[grip.inner], farthest)
         posed = np.concatenate([state[: 2 * self.links], np.zeros(2 * self.links)])
-        posed[2 * grip.inner : 2 * grip.outer] = length * direction(snapped(angle_of(link), snap))
+        posed[2 * grip.inner : 2 * grip.outer] = posed_spring(self, state, grip, target, snap)
         return posed
 
     def _link_vectors(self, states: Floats) -> Floats:
         return states[..., : 2 * self.links].reshape(*states.shape[:-1], self.links, 2)
+
+
+def spring_conflicts(model: Model) -> list[Fault]:
+    faults, linkage = [], model.linkage
+    springy = linkage.compliances > 0
+    if (linkage.lengths + model.per_link("stretch") <= 0)[springy].any():
+        mend = "leaves a spring with no length; use more than minus its rest length"
+        faults.append(Fault("stretch", mend))
+    lighter_end = np.minimum(linkage.hefts, np.append(np.inf, linkage.hefts[:-1]))
+    if (model.per_link("stiffness") > MOST_STIFFNESS_PER_MASS * lighter_end)[springy].any():
+        mend = "too stiff for its mass; use at most 1e12 N/m for each kg, or a rod"
+        faults.append(Fault("stiffness", mend))
+    return faults
+
+
+def starting_vectors(model: Model) -> Floats:
+    """Each link's vector, then each one's rate: shaped (2, link, 2)."""
+    lengths = (model.linkage.lengths + model.per_link("stretch"))[:, None]
+    along = direction(np.radians(model.per_link("angle")))
+    across = along[:, ::-1] * [-1, 1]
+    swing = lengths * np.radians(model.per_link("angular_velocity"))[:, None]
+    rates = model.per_link("stretch_rate")[:, None] * along + swing * across
+    return np.stack([lengths * along, rates])
+
+
+def described_vectors(model: Model, vectors: Floats) -> dict[str, Floats]:
+    """The inverse of `starting_vectors`."""
+    (x, y), (vx, vy) = vectors.transpose(0, 2, 1)
+    lengths = np.maximum(np.hypot(x, y), 1e-9)
+    return {
+        "angle": np.degrees(angle_of(vectors[0])),
+        "angular_velocity": np.degrees((x * vy - y * vx) / lengths**2),
+        "stretch": lengths - model.linkage.lengths,
+        "stretch_rate": (x * vx + y * vy) / lengths,
+    }
+
+
+def posed_spring(model: Model, state: Floats, grip: Grip, target: Point, snap: float) -> Floats:
+    """The vector of the spring above `grip` that comes nearest to `target`."""
+    link = np.array(target) - model.equations.motion(state)[grip.inner, :2]
+    farthest = np.diff(model.linkage.farthest(model.gravity))[grip.inner]
+    length = np.clip(np.hypot(*link), 0.05 * model.linkage.lengths[grip.inner], farthest)
+    vector: Floats = length * direction(snapped(angle_of(link), snap))
+    return vector

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from sim.arrays import Floats
 from sim.model import Model
+from sim.mount import STILL, Mount
 from sim.native.jit import inlined
 from sim.native.pointers import Pointer
 from sim.tick import TICK
@@ -40,20 +41,30 @@ class System(NamedTuple):
     constants: Floats
     scales: Floats
     inertias: Floats
+    hefts: Floats
+    total_mass: float
+    mount: Floats
+    """The pivot's motion, as `Mount.record`; empty if it stands still."""
 
 
-def system_of(model: Model, addresses: tuple[int, int], tolerance: float) -> System:
+def system_of(
+    model: Model, addresses: tuple[int, int], tolerance: float, mount: Mount = STILL, tick: int = 0
+) -> System:
+    """For a run that begins at `tick`."""
     equations = model.equations
     return System(
         *addresses,
         equations.count,
         equations.angle_count,
-        model.gravity,
+        model.fall,
         model.damping,
         tolerance,
         equations.constants,
         equations.scales,
         model.linkage.inertias,
+        model.linkage.hefts,
+        model.linkage.total_mass,
+        mount.record if mount.moves_after(tick) else np.zeros(0),
     )
 
 

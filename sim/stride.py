@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from sim import dop853
-from sim.arrays import Floats
-from sim.hand import HAND_RECORD, Hand
+from sim.arrays import Floats, Ints
+from sim.hand import Hand, records_of
 from sim.model import Model
+from sim.mount import STILL, Mount
 from sim.step_control import NON_FINITE, UNFINISHED, NonFiniteError, new_progress, system_of
 from sim.tick import TICK
 
@@ -32,17 +33,24 @@ class Stride:
         model: Model,
         rows: Floats,
         ticks: int,
-        first_tick: int = 0,
+        first_tick: Ints | int = 0,
         hands: Sequence[Hand] = (),
         spans: Floats | float = TICK,
+        mount: Mount = STILL,
     ) -> None:
         """`rows` are states with their ledgers. `spans` shortens the tick, for each row."""
         equations = model.equations
         self.history = np.empty((ticks, *rows.shape))
         """Each row after each tick, once `work` has returned True."""
-        self._system = system_of(model, equations.addresses, tolerance(model, bool(hands)))
-        self._hands = np.array([hand.record(model) for hand in hands], HAND_RECORD)
-        self._first_tick = first_tick
+        self._first_ticks = np.full(len(rows), first_tick, np.int64)
+        self._system = system_of(
+            model,
+            equations.addresses,
+            tolerance(model, bool(hands)),
+            mount,
+            int(self._first_ticks.min()),
+        )
+        self._hands = records_of(hands, model)
         self._rows = np.array(rows, order="C")
         self._progress = new_progress(len(rows), spans)
         self._space = dop853.workspace(equations.count, rows.shape[1])
@@ -53,7 +61,7 @@ class Stride:
         outcome = dop853.advance(
             self._system,
             self._hands,
-            self._first_tick,
+            self._first_ticks,
             self._rows,
             self._progress,
             self.history,
@@ -71,9 +79,11 @@ def with_ledger(states: Floats) -> Floats:
     return np.concatenate([states, np.zeros((len(states), dop853.LEDGER))], axis=1)
 
 
-def coasted(model: Model, states: Floats, seconds: Floats) -> Floats:
-    """Each state after its own part of a tick, left alone."""
-    stride = Stride(model, with_ledger(states), 1, spans=seconds)
+def coasted(
+    model: Model, states: Floats, seconds: Floats, mount: Mount, ticks: Ints | int
+) -> Floats:
+    """Each state after its own part of its own tick, left alone."""
+    stride = Stride(model, with_ledger(states), 1, ticks, spans=seconds, mount=mount)
     while not stride.work():
         pass
     return stride.history[0, :, : -dop853.LEDGER]

@@ -11,6 +11,7 @@ from assets.catalogue import Catalogue
 from render.theme import Theme
 from render.widgets import Row
 from sim.arrays import Floats
+from sim.dop853 import DAMPING_WORK
 from sim.history import HORIZON
 from sim.model import Model
 from sim.pendulum import Pendulum
@@ -67,9 +68,10 @@ class Bench:
             if not len(pendulum.path):
                 continue
             path, probes = pendulum.path[:, 0], pendulum.probes
-            rows = measured(pendulum.model, path)
+            phases = pendulum.mount.phases(pendulum.tick - len(path) + 1, len(path))
+            rows = measured(pendulum.model, path, pendulum.shift_path, phases)
             rows[:, COLUMNS["t"]] = self.simulation.time - TICK * np.arange(len(rows))[::-1]
-            rows[:, COLUMNS["dissipated"]] = -pendulum.rows_path[:, 0, -2]
+            rows[:, COLUMNS["dissipated"]] = -pendulum.rows_path[:, 0, DAMPING_WORK]
             if probes and len(probes.ghost_path) == len(path) and not pendulum.hands:
                 rows[:, COLUMNS["separation"]] = separation(pendulum.model, path, probes.ghost_path)
                 rows[:, COLUMNS["lyapunov"]] = probes.exponent

@@ -24,7 +24,7 @@ class EnergyBars(Card):
     def amounts(self) -> dict[str, float]:
         """In joules, with gravitational energy reckoned from hanging at rest."""
         pendulum, model = self.bench.pendulum, self.bench.model
-        energy = model.energy(pendulum.states[pendulum.leader])
+        energy = model.energy(pendulum.states[pendulum.leader], pendulum.shift())
         return {
             "kinetic": energy.kinetic.item(),
             "gravitational": energy.gravitational.item() - model.resting_energy,
@@ -32,6 +32,7 @@ class EnergyBars(Card):
             "energy": energy.total.item() - model.resting_energy,
             "dissipated": -float(pendulum.damping_work[pendulum.leader]),
             "hand": float(pendulum.hand_work[pendulum.leader]),
+            "drive": float(pendulum.pivot_work[pendulum.leader]),
             "edits": pendulum.edit_work,
         }
 
@@ -47,16 +48,19 @@ class EnergyBars(Card):
         def joules(name: str) -> str:
             return f"{fixed(amounts[name], places)} J"
 
+        stored = self.bench.model.stored
         for name, color in _COLORS.items():
             bar = (-low / (high - low), (amounts[name] - low) / (high - low))
             yield [
                 Value(
-                    self.words(f"quantity.{name}"),
+                    self.words(f"quantity.{stored if name == 'elastic' else name}"),
                     joules(name),
                     bar,
                     self.bench.theme.palette[color],
                 )
             ]
         yield [Value(self.words(f"lab.{name}"), joules(name)) for name in ("hand", "edits")]
+        if amounts["drive"]:
+            yield [Value(self.words("lab.drive"), joules("drive"))]
         error = float(pendulum.energy_error(with_crowd=False)[pendulum.leader])
         yield [Value(self.words("lab.error"), written(error, figures=1))]

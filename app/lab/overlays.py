@@ -61,7 +61,7 @@ class Overlays:
     def draw(self, canvas: Canvas, camera: Camera, sizes: Sizes, unit: float) -> Labels:
         bench, labels = self._bench, Labels()
         pendulum, model, theme = bench.pendulum, bench.model, bench.theme
-        motion = model.motion(pendulum.glimpse(np.array([pendulum.leader]), bench.stage.between)[0])
+        motion = pendulum.motion(pendulum.leader, bench.stage.between)
         masses = spread(_MOST_ARROWS, model.equations.count)
 
         def arrows(
@@ -87,7 +87,10 @@ class Overlays:
         if "forces" in self.shown:
             forces = forces_on(pendulum, bench.simulation.tick)
             # The whole weight on Earth is a quarter of the pendulum's length, whatever gravity is.
-            metres_each = 0.25 * model.skeleton.reach / (9.81 * model.linkage.total_mass)
+            heaviest = (
+                model.linkage.total_mass * model.linkage.loads.max() / model.linkage.hefts.sum()
+            )
+            metres_each = 0.25 * model.skeleton.reach / (9.81 * heaviest)
             uniform = bool(len(model.skeleton.bars))
             centres = forces.centres if uniform else motion[1:, :2]
             arrows(centres, forces.weights, metres_each, "blue", "weight", "N")
@@ -108,11 +111,10 @@ class Overlays:
         if "protractor" in self.shown:
             self._draw_protractor(canvas, camera, motion[:, :2], unit, labels)
         if pendulum.probes and not pendulum.hands:
-            points, ink = (
-                camera.to_pixels(model.motion(pendulum.probes.ghost)[:, :2]),
-                linear(theme.text),
-            )
-            canvas.strokes(points[:-1], points[1:], max(0.5 * sizes.rod, 0.6), ink, 0.3)
+            ghost = model.motion(pendulum.probes.ghost, pendulum.shift(bench.stage.between))[:, :2]
+            points, ink = camera.to_pixels(ghost), linear(theme.text)
+            hinges = camera.to_pixels(model.skeleton.hinges(ghost))
+            canvas.strokes(hinges, points[1:], max(0.5 * sizes.rod, 0.6), ink, 0.3)
             for mass in masses:
                 canvas.rings(
                     points[mass + 1], sizes.bobs[mass] or sizes.bar, max(2 * unit, 1), ink, 0.55
@@ -126,7 +128,9 @@ class Overlays:
         theme, place = self._bench.theme, self._places["protractor_centre"]
         centre, radius = camera.to_pixels(place), min(self._protractor_radius * camera.scale, 1e4)
         labels.numbers += tools.draw_protractor(canvas, theme, centre, radius, unit)
-        joint = int(np.linalg.norm(points[:-1] - place, axis=1).argmin())
+        joint = int(
+            np.linalg.norm(self._bench.model.skeleton.hinges(points) - place, axis=1).argmin()
+        )
         angle = float(angle_of(points[joint + 1] - place))
         cues.draw_angle(canvas, theme, centre, angle, 0.6 * radius, unit)
         degrees = fixed(math.degrees(angle), 1)
@@ -162,6 +166,7 @@ class _Carry(Gesture):
         if self.dragged:
             camera, bench = self._framing.camera, self._bench
             target = self._offset + camera.to_metres(self.pixel)
-            points = bench.model.motion(bench.pendulum.states[0])[:, :2]
+            points = bench.pendulum.motion(0)[:, :2]
+            points = np.concatenate([points, bench.model.skeleton.hinges(points)])
             gaps = np.linalg.norm(points - target, axis=1) * camera.scale
             self._place[:] = points[gaps.argmin()] if gaps.min() < self._snap else target

@@ -1,7 +1,9 @@
 """Sliders for whatever the chosen pendulum's model declares."""
 
+import contextlib
 import functools
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -41,8 +43,10 @@ class Parameters(Card):
             )
             for name, g in _GRAVITIES.items()
         ]
-        offered = [p for p in (*model.parameters, *keys.COMMON) if p.usual]
+        offered = [p for p in (*model.parameters, *keys.COMMON) if p.usual and p not in keys.DRIVE]
         yield from (self._slider(p) for p in offered if p.shape is not Shape.PER_LINK)
+        if "map" not in self.bench.stage.scene.instruments:
+            yield from self._drive_rows()
         if model.links > 1:
             link = self._link
             label = words("lab.every_link") if link is None else words("lab.link", number=link + 1)
@@ -72,12 +76,34 @@ class Parameters(Card):
         for index in changed:
             bench.stage.send(Edit(simulation.tick, index, models[index]))
 
+    def _drive_rows(self) -> Iterator[Row]:
+        """Until there is a drive, one button offers it."""
+        model, (amplitude, frequency, _, running) = self.bench.model, keys.DRIVE
+        is_on = model.shake > 0
+
+        def switch() -> None:
+            with contextlib.suppress(FaultsError):
+                if not model.has_drive:
+                    self.set(amplitude.key, (0.0, float(f"{0.05 * model.linkage.span:.2g}")))
+                self.set(running.key, not is_on)
+
+        yield [Button(self.words(f"parameter.{running.key}"), switch, is_on, key=running.key)]
+        if model.has_drive:
+            one_axis = replace(amplitude, shape=Shape.NUMBER)
+            for axis, value in enumerate(np.array(model.values[amplitude.key]).tolist()):
+                label = self.words(f"parameter.{amplitude.key}", axis="xy"[axis])
+                accept = functools.partial(self.set, amplitude.key, link=axis)
+                key = f"{amplitude.key}.{'xy'[axis]}"
+                yield [number_slider(one_axis, label, value, accept, self.words, key)]
+            yield self._slider(frequency)
+
     def _slider(self, parameter: Parameter, values: np.ndarray | None = None) -> Row:
         model, key, link = self.bench.model, parameter.key, None
         value: Value | None = model.values[key]
         if parameter.shape is Shape.PER_LINK:
             link, each = self._link, (model.per_link(key) if values is None else values.round(10))
-            value = float(each[link or 0]) if link is not None or np.ptp(each) == 0 else None
+            value = float(each[link or 0]) if link is not None or (each == each[0]).all() else None
+            value = parameter.words[0] if value == np.inf else value
         elif key == "links":
             value = model.links
         name = f"parameter.{key}"

@@ -19,6 +19,7 @@ from scenes.schema import PLOT_KINDS
 from sim import analysis
 from sim.arrays import Floats
 from sim.quantities import COLUMNS, QUANTITIES, Quantity, quantities_of
+from sim.section import trigger_of
 
 _SECONDS = {"time": 15, "phase": 20, "section": 90, "spectrum": 54}
 _SLOW_REFRESH = 0.25
@@ -48,7 +49,7 @@ def name_of(quantity: Quantity, words: Catalogue) -> str:
 
 def axis_for(quantity: Quantity, values: Floats, words: Catalogue) -> Axis:
     return Axis.around(
-        f"{name_of(quantity, words)} ({quantity.unit})", values, quantity.kind == "angle"
+        f"{name_of(quantity, words)} ({quantity.unit})", values, quantity.unit == "°"
     )
 
 
@@ -113,10 +114,7 @@ class PlotCard(Card):
         run = (pendulum.model, pendulum.disturbed_at, start) if wanted else None
         if run != self._job_for:
             self.close()
-            self.job, self._job_for = (
-                SectionJob(pendulum.model, pendulum.states[0]) if run else None,
-                run,
-            )
+            self.job, self._job_for = SectionJob(*pendulum.moment()) if run else None, run
 
     def close(self) -> None:
         if self.job:
@@ -136,7 +134,7 @@ class PlotCard(Card):
         if self.kind == "phase":
             curves = [Curve(rows[:, columns], bench.color, marks_end=True)]
         else:
-            live = analysis.crossings(rows, "angle1")[:, columns]
+            live = analysis.crossings(rows, trigger_of(bench.model))[:, columns]
             curves = [*self._filled(columns), Curve(live, linear(bench.theme.text), dotted=True)]
             if self.job and self.job.progress < 1:
                 note = self.words("map.working", percent=int(100 * self.job.progress))
@@ -169,7 +167,7 @@ class PlotCard(Card):
                 Axis(label, -3, 1, is_logarithmic=True),
                 [Curve(np.zeros((0, 2)), self.bench.color)],
             )
-        frequencies, amplitudes = analysis.spectrum(values, quantity.kind == "angle")
+        frequencies, amplitudes = analysis.spectrum(values, quantity.unit == "°")
         highest = frequencies[np.flatnonzero(amplitudes >= 0.01 * amplitudes.max())[-1]]
         limit = next(top for top in (2, 5, 10, 20, 50, 150) if top >= min(1.3 * highest, 150))
         shown = frequencies <= limit
@@ -199,8 +197,10 @@ class PlotCard(Card):
         offered = {quantity.name: quantity for quantity in quantities_of(self.bench.model)}
         usual = {"x": "angle1", "y": "angle1" if self.kind in ("time", "spectrum") else "rate1"}
         if self.kind == "section":
-            has_second = self.bench.model.links > 1
-            usual = {"x": "angle2", "y": "rate2"} if has_second else {"x": "length1", "y": "vy1"}
+            if self.bench.model.links > 1:
+                usual = {"x": "angle2", "y": "rate2"}
+            elif not self.bench.model.shake:
+                usual = {"x": "length1", "y": "vy1"}
         return offered.get(self._names[axis]) or offered[usual[axis]]
 
     def _step(self, axis: str, step: int) -> None:

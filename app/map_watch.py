@@ -1,12 +1,17 @@
-"""Watches a live double pendulum, released from rest, for its first flip."""
+"""Watches a live pendulum, released from rest, for the outcome that its map predicts."""
 
 import math
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 import numpy as np
 
+from assets.catalogue import Catalogue
+from render.hud import Reading
 from sim.arrays import Point, as_point
-from sim.flip import flip_times
+from sim.basins import catcher_of
+from sim.chaos_map import outcomes
+from sim.magnetic import Magnetic
 from sim.model import Model
 from sim.pendulum import Pendulum
 from sim.simulation import Simulation
@@ -25,7 +30,7 @@ class Flip:
     mass: Point
 
 
-class FlipWatch:
+class Watch(ABC):
     def __init__(self, simulation: Simulation, seconds: float) -> None:
         self._simulation, self._seconds = simulation, seconds
         self.start: Point | None = None
@@ -54,9 +59,51 @@ class FlipWatch:
         )
         if is_free and simulation.time == 0 and run != self._run:
             starts, limit = first[None, :2], np.array([_MOST_STEPS])
-            self.predicted = flip_times(run[1], starts, self._seconds, _TOLERANCE, limit).item()
+            self.predicted = outcomes(run[1], starts, self._seconds, _TOLERANCE, limit).item()
             self._run, self._flip = run, None
         self.start = run[0] if is_free and run == self._run else None
+
+    def after_stride(self) -> None:  # noqa: B027 (not every outcome is an event to catch)
+        """Called while the pendulum's path holds its last ticks."""
+
+    @abstractmethod
+    def readings(self, words: Catalogue, is_aiming: bool) -> list[Reading]: ...
+
+    def _in_seconds(self, seconds: float, words: Catalogue) -> str:
+        if math.isnan(seconds) or not self.start:
+            return words("map.unknown")
+        if math.isinf(seconds):
+            return words("map.over", seconds=f"{self._seconds:g}")
+        return words("unit.seconds", value=f"{seconds:.2f}")
+
+
+class BasinWatch(Watch):
+    def readings(self, words: Catalogue, is_aiming: bool) -> list[Reading]:
+        def named(magnet: float) -> str:
+            if not math.isfinite(magnet):
+                return words("map.unknown")
+            return words("basins.magnet" if magnet >= 1 else "basins.between", number=int(magnet))
+
+        model = self._pendulum.model
+        assert isinstance(model, Magnetic)
+        magnet = None if self._pendulum.hands else catcher_of(model, self._pendulum.states[0])
+        if magnet is not None and not is_aiming:
+            live = Reading(words("basins.seen"), named(magnet))
+        else:
+            label = words("map.aiming" if is_aiming else "basins.waiting")
+            live = Reading(label, self._in_seconds(self._simulation.time, words))
+        predicted = named(self.predicted if self.start else math.nan)
+        return [Reading(words("basins.predicted"), predicted), live]
+
+
+class FlipWatch(Watch):
+    def readings(self, words: Catalogue, is_aiming: bool) -> list[Reading]:
+        if self.seen:
+            live = Reading(words("map.seen"), self._in_seconds(self.seen.seconds, words))
+        else:
+            label = words("map.aiming" if is_aiming else "map.waiting")
+            live = Reading(label, self._in_seconds(self._simulation.time, words))
+        return [Reading(words("map.predicted"), self._in_seconds(self.predicted, words)), live]
 
     def after_stride(self) -> None:
         """Angles are kept wrapped, so a flip is a jump between the two ends of their range."""

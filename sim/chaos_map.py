@@ -1,4 +1,7 @@
-"""The time to first flip over a rectangle of starting angles, filled in from coarse to fine."""
+"""What becomes of each start in a rectangle of angles, filled in from coarse to fine.
+
+For a double pendulum that is the time to its first flip; for a magnetic one, its basin.
+"""
 
 import math
 from collections.abc import Iterator
@@ -9,7 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.arrays import Floats, Ints, Point
+from sim.basins import catches
+from sim.chain import Chain
 from sim.flip import flip_times
+from sim.magnetic import Magnetic
 from sim.model import Model
 from sim.native.jit import kernel
 
@@ -20,12 +26,42 @@ _SAMPLES_PER_PIECE = 4096
 Grains: TypeAlias = NDArray[np.float32]
 
 
+def can_be_mapped(model: Model) -> bool:
+    is_double = isinstance(model, Chain) and model.links == 2
+    return (is_double or has_basins(model)) and not model.has_drive
+
+
+def has_basins(model: Model) -> bool:
+    return isinstance(model, Magnetic)
+
+
+def usual_seconds(model: Model) -> float:
+    """How long a map waits for an outcome."""
+    return 40.0 if has_basins(model) else 10.0
+
+
+def outcomes(
+    model: Model, starts: Floats, seconds: float, tolerance: float, most_steps: Ints
+) -> Floats:
+    if isinstance(model, Magnetic):
+        return catches(model, starts, seconds, tolerance, most_steps)
+    return flip_times(model, starts, seconds, tolerance, most_steps)
+
+
 @dataclass(frozen=True)
 class Patch:
     """A square of the plane of starting angles, in radians. θ₁ runs rightwards and θ₂ upwards."""
 
     center: Point = (0.0, 0.0)
     span: float = math.tau
+    whole: float = math.tau
+    """The span of the whole plane."""
+
+    @classmethod
+    def of(cls, model: Model) -> "Patch":
+        """The whole plane."""
+        span = 2 * model.skeleton.reach / model.linkage.span if has_basins(model) else math.tau
+        return cls((0.0, 0.0), span, span)
 
     def angles_at(self, across: float, down: float) -> Point:
         """At fractions of the way across and down."""
@@ -39,10 +75,10 @@ class Patch:
 
     def showing(self, angles: Point, across: float, down: float, span: float) -> "Patch":
         """With `angles` at that place, as nearly as the edges of the plane allow."""
-        span = min(max(span, DEEPEST_ZOOM * math.tau), math.tau)
-        most = math.pi - span / 2
+        span = min(max(span, DEEPEST_ZOOM * self.whole), self.whole)
+        most = (self.whole - span) / 2
         x, y = angles[0] - (across - 0.5) * span, angles[1] + (down - 0.5) * span
-        return Patch((min(max(x, -most), most), min(max(y, -most), most)), span)
+        return Patch((min(max(x, -most), most), min(max(y, -most), most)), span, self.whole)
 
 
 @dataclass(frozen=True)
@@ -57,24 +93,27 @@ class Piece:
         return len(self.rows) / self.spacing
 
 
-class FlipMap:
+class ChaosMap:
     """Any threads may `compute` its pieces. The finished map does not depend on their order."""
 
     def __init__(self, model: Model, size: tuple[int, int], seconds: float, patch: Patch) -> None:
         self.model, self.size, self.seconds, self.patch = model, size, seconds, patch
         width, height = size
         self.times = np.full((height, width), np.nan)
-        """Seconds, sampled at pixel centres; inf for no flip, and NaN where nothing is known."""
+        """Outcomes, sampled at pixel centres; inf for none, and NaN where nothing is known."""
         self.grains: Grains = np.full((height, width), np.inf, np.float32)
         """How many pixels wide the sample that each pixel shows is; 0 once it has its own."""
         # Chaos magnifies an error as it does a step to the next pixel, so errors must be smaller.
         # The tolerance is on a fifth-order estimate; the true error is near its 3/2 power.
-        self.tolerance = min(max(1e-4 * patch.span / max(size), 1e-14), 1e-10) ** (2 / 3)
+        # Damping soon ends the chaos among magnets, so less is needed there.
+        pixel = math.tau * patch.span / (patch.whole * max(size))
+        loosest = 1e-7 if has_basins(model) else 1e-10
+        self.tolerance = min(max(1e-4 * pixel, 1e-14), loosest) ** (2 / 3)
         # Starting from (−θ₁, −θ₂) gives the mirror image of the motion.
-        self._mirrored = patch.center == (0, 0)
+        self._mirrored = patch.center == (0, 0) and not has_basins(model)
         self._most_steps = np.array([2**62])
 
-    def inherit(self, other: "FlipMap") -> None:
+    def inherit(self, other: "ChaosMap") -> None:
         """Show what `other` knows until it is worked out afresh. After a pan, it stays valid."""
         height, width = self.times.shape
         scale = self.patch.span / other.patch.span
@@ -87,6 +126,8 @@ class FlipMap:
         )
         columns, rows = np.floor(x).astype(np.int64), np.floor(y).astype(np.int64)
         zoom = width / (scale * other.size[0])
+        if self.model is not other.model:  # then even the coarsest new sample is better
+            zoom = max(zoom, 2.0 * _COARSEST)
         _resample(other.times, other.grains, rows, columns, zoom, panned, self.times, self.grains)
 
     def pieces(self) -> Iterator[Piece]:
@@ -108,7 +149,7 @@ class FlipMap:
         first = self.patch.center[0] + (columns + (1 - width) / 2) * (self.patch.span / width)
         second = self.patch.center[1] - (rows + (1 - height) / 2) * (self.patch.span / height)
         starts = np.stack([first, second], axis=-1)
-        found = flip_times(self.model, starts, self.seconds, self.tolerance, self._most_steps)
+        found = outcomes(self.model, starts, self.seconds, self.tolerance, self._most_steps)
         _paint(rows, columns, found, piece.spacing, self._mirrored, self.times, self.grains)
 
     def cancel(self) -> None:
