@@ -9,7 +9,7 @@ from app.gestures import Gesture
 from app.map_job import MapJob, scale_for
 from app.map_watch import BasinWatch, FlipWatch
 from app.playback import Playback
-from app.pointer import Point
+from app.pointer import Pointer
 from app.stage import Stage
 from assets.catalogue import Catalogue
 from render import cues
