@@ -67,7 +67,7 @@ class BasinScale:
 def _basin_table(magnets: int, theme: Theme) -> Pixels:
     colors = np.vstack([linear(theme.quiet_text), theme.magnet_colors(magnets)])
     shares = np.arange(_PER_BASIN) / _PER_BASIN
-    light = colors[:, None] * (0.015 + 0.985 * np.exp(-11 * shares))[:, None]
+    light = colors[:, None] * (0.015 + 0.985 * np.exp(-((6.5 * shares) ** 1.5)))[:, None]
     table = np.tile(np.array(NEVER, np.float64), (_LEVELS + 2, 1))
     table[: len(colors) * _PER_BASIN] = np.rint(255 * np.sqrt(light)).reshape(-1, 3)
     return _packed(table)

@@ -41,8 +41,13 @@ def sizes_of(figures: Sequence[Figure], camera: Camera, picture: float) -> list[
     """Bobs' areas follow their masses across the scene. `picture` is its shorter side."""
     heaviest = max(float(figure.skeleton.bob_masses.max()) for figure in figures) or 1.0
     sizes = []
+    shortest: dict[bytes, float] = {}
+    for figure in figures:  # bobs that share a pivot share a size
+        pivot = figure.points[0, 0].tobytes()
+        shortest[pivot] = min(shortest.get(pivot, math.inf), figure.skeleton.reach)
     for figure in figures:
-        largest = min(bob_room(figure.skeleton) * camera.scale, 0.042 * picture)
+        shared = 1.1 * _BOB_PER_REACH * shortest[figure.points[0, 0].tobytes()]
+        largest = min(min(bob_room(figure.skeleton), shared) * camera.scale, 0.042 * picture)
         if figure.crowd:
             largest *= 0.6
         elif len(figure.points) > _SOLID_COPIES:

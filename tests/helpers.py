@@ -64,7 +64,7 @@ class Visitor:
         return self.simulation.pendulums[0]
 
     def motion(self, point=-1):
-        return self.pendulum.model.motion(self.pendulum.states[0])[point]
+        return self.pendulum.motion(0)[point]
 
     def pixel(self, place):
         return tuple(self.player.current.framing.camera.to_pixels(np.array(place[:2], float)))

@@ -44,3 +44,42 @@ def polar_double_spring(rest, k, m, g):
 
 def solve(slope, start, seconds, **options):
     return solve_ivp(slope, (0, seconds), start, "DOP853", rtol=1e-12, atol=1e-12, **options)
+
+
+def particles_slope(masses, links, g, damping=0.0, drive=((0, 0), 0), extra=None):
+    """Free particles in the room's frame, held by Lagrange multipliers. The last variable is the
+    work done by the pivot.
+
+    A link is (upper mass or None, x of its hinge if None, lower mass, rest length, stiffness or
+    None for a rod). `extra(positions, pivot)` gives other forces, whose reaction is on the pivot.
+    """
+    masses, n = np.array(masses, float), len(masses)
+    amplitude, rate = np.array(drive[0], float), 2 * np.pi * drive[1]
+
+    def slope(t, y):
+        r, v = y[:-1].reshape(2, n, 2)
+        pivot, speed = amplitude * np.sin(rate * t), amplitude * rate * np.cos(rate * t)
+        outside = masses[:, None] * (np.array([0, -g]) - damping * v)
+        forces, rows, wanted = outside + (extra(r, pivot) if extra else 0), [], []
+        for upper, hinge, lower, rest, stiffness in links:
+            d = r[lower] - (pivot + np.array([hinge, 0]) if upper is None else r[upper])
+            dv = v[lower] - (speed if upper is None else v[upper])
+            row = np.zeros((n, 2))
+            row[lower] = d
+            if upper is not None:
+                row[upper] = -d
+            if stiffness is None:
+                rows.append(row.ravel())
+                wanted.append(-dv @ dv - (rate**2 * d @ pivot if upper is None else 0))
+            else:
+                forces = forces - stiffness * (1 - rest / np.hypot(*d)) * row
+        w = np.repeat(1 / masses, 2)
+        a = w * forces.ravel()
+        if rows:
+            jacobian = np.array(rows)
+            pulls = np.linalg.solve(jacobian * w @ jacobian.T, wanted - jacobian @ a)
+            a = a + w * (jacobian.T @ pulls)
+        from_pivot = (masses[:, None] * a.reshape(n, 2) - outside).sum(axis=0)
+        return [*v.ravel(), *a, from_pivot @ speed]
+
+    return slope
