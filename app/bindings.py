@@ -23,6 +23,10 @@ class Action(enum.StrEnum):
     RESET = enum.auto()
     TRAILS = enum.auto()
     FIT = enum.auto()
+    BUILD = enum.auto()
+    UNDO = enum.auto()
+    REDO = enum.auto()
+    REMOVE = enum.auto()
     LAB = enum.auto()
     ENTER_LAB = enum.auto()
     PARAMETERS = enum.auto()
@@ -48,6 +52,7 @@ class Binding:
     characters: str = ""
     """Symbols are matched as typed, since keyboards keep them on different keys."""
     repeats: bool = False
+    with_control: bool = False
 
 
 BINDINGS = (
@@ -63,6 +68,10 @@ BINDINGS = (
     Binding(Action.RESET, (pygame.K_r,)),
     Binding(Action.TRAILS, (pygame.K_t,)),
     Binding(Action.FIT, (pygame.K_f,)),
+    Binding(Action.BUILD, (pygame.K_w,)),
+    Binding(Action.UNDO, (pygame.K_z,), repeats=True, with_control=True),
+    Binding(Action.REDO, (pygame.K_y,), repeats=True, with_control=True),
+    Binding(Action.REMOVE, (pygame.K_DELETE,)),
     Binding(Action.LAB, (pygame.K_l,)),
     Binding(Action.ENTER_LAB, (pygame.K_RETURN,)),
     Binding(Action.PARAMETERS, (pygame.K_p,)),
@@ -96,6 +105,7 @@ _NAMES = {
     pygame.K_RETURN: "enter",
     pygame.K_SPACE: "space",
     pygame.K_BACKSPACE: "backspace",
+    pygame.K_DELETE: "delete",
     pygame.K_ESCAPE: "escape",
 }
 
@@ -107,11 +117,18 @@ def scene_number(event: pygame.Event) -> int | None:
 
 def binding_for(event: pygame.Event) -> Binding | None:
     if event.mod & (pygame.KMOD_LALT | pygame.KMOD_CTRL | pygame.KMOD_GUI):
-        # These belong to the system, and Alt+Tab must not open the gallery.
-        return BINDINGS[-1] if event.key == pygame.K_q else None
+        # Most of these belong to the system, and Alt+Tab must not open the gallery.
+        if event.key == pygame.K_q:
+            return BINDINGS[-1]
+        if event.mod & pygame.KMOD_ALT:
+            return None
+        key = pygame.K_y if event.key == pygame.K_z and event.mod & pygame.KMOD_SHIFT else event.key
+        return next((each for each in BINDINGS if each.with_control and key in each.keys), None)
     if scene_number(event) is not None:
         return BINDINGS[0]
     for binding in BINDINGS:
+        if binding.with_control:
+            continue
         if event.key in binding.keys or (event.unicode and event.unicode in binding.characters):
             return binding
     return None
@@ -133,4 +150,6 @@ def _caps(binding: Binding, words: Catalogue) -> tuple[str, ...]:
         words(f"key.{_NAMES[key]}") if key in _NAMES else pygame.key.name(key).upper()
         for key in binding.keys
     )
+    if binding.with_control:
+        return tuple(words("key.control", key=name) for name in names)
     return (*names, *binding.characters[:1])

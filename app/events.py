@@ -4,6 +4,7 @@ import pygame
 
 from app import bindings
 from app.bindings import Action
+from app.builder.gestures import ButtonPress
 from app.gestures import Pan
 from app.map_view import MapDrag
 from app.player import Player
@@ -43,7 +44,7 @@ class Events:
                     player.pointer.lift()  # the release happened where we could not see it
                 player.pointer.move(pixel)
                 player.notice_pointer()
-                if player.gallery.is_open:
+                if player.gallery.is_open and not player.pointer.gesture:
                     player.gallery.point_at(pixel)
             case pygame.MOUSEBUTTONUP if event.button == self._button:
                 self._lift(pixel, getattr(event, "clicks", 1))
@@ -64,7 +65,7 @@ class Events:
             if event.key in _CHOOSING_KEYS:
                 player.show(player.gallery.selected)
                 return
-        elif player.current.lab.dock.key_down(event):
+        elif not player.editing and player.current.lab.dock.key_down(event):
             player.pointer.cancel()
             return
         binding = bindings.binding_for(event)
@@ -77,20 +78,25 @@ class Events:
 
     def _press(self, pixel: Point, button: int) -> None:
         player = self._player
+        if player.pointer.gesture and button != self._button:
+            return
+        self._button = button
+        player.pointer.cancel()
         if player.gallery.is_open:
-            if (
-                button == pygame.BUTTON_LEFT
-                and (index := player.gallery.point_at(pixel)) is not None
-            ):
-                player.show(index)
-        elif not player.pointer.gesture or button == self._button:
-            self._button = button
+            if button == pygame.BUTTON_LEFT:
+                player.pointer.begin(player.gallery.press(pixel, player.show))
+        elif builder := player.editing:
+            if not player.covers(pixel):
+                player.pointer.begin(builder.press(pixel))
+        else:
             show, lab = player.current, player.current.lab
             if lab.is_shown and lab.dock.area.collidepoint(pixel):
                 player.pointer.begin(lab.dock.press(pixel))
                 return
             lab.dock.leave()
-            if player.lab_button.collidepoint(pixel):
+            if (knob := player.edit_button) and knob.holds(pixel):
+                player.pointer.begin(ButtonPress(pixel, knob, lambda: player.act(Action.BUILD)))
+            elif player.lab_button.collidepoint(pixel):
                 player.act(Action.LAB)
             elif carrying := lab.overlays.gesture_at(pixel, show.framing, show.unit):
                 player.pointer.begin(carrying)
@@ -114,6 +120,8 @@ class Events:
         pixel = player.pointer.pixel or player.current.area.center
         if player.gallery.is_open:
             player.gallery.scroll(-0.12 * notches * player.size[1])
+        elif player.editing:
+            return
         elif player.current.lab.is_shown and (dock := player.current.lab.dock).area.collidepoint(
             pixel
         ):

@@ -1,79 +1,134 @@
 """Choosing a scene from its picture."""
 
+import math
+from collections.abc import Callable
+
 import pygame
 
+from app.gestures import Gesture
 from app.playlist import Playlist
 from app.thumbnails import Thumbnails
 from assets.catalogue import Catalogue
 from render.gallery import GalleryPage
 from render.theme import Theme
+from scenes.scene import Scene
 from sim.arrays import Point
 
 _THUMBNAIL_SECONDS = 0.008
 """Spent on thumbnails in each frame until they are done."""
+_ARROWS = {
+    pygame.K_LEFT: (-1, 0),
+    pygame.K_RIGHT: (1, 0),
+    pygame.K_UP: (0, -1),
+    pygame.K_DOWN: (0, 1),
+}
+_SLOP = 16
+"""In units: how far a tapping finger may slip."""
+_GLIDE_SECONDS = 0.3
 
 
 class Gallery:
+    """Of the scenes that the playlist has now. If they are replaced, make another."""
+
     def __init__(self, playlist: Playlist, words: Catalogue, size: tuple[int, int]) -> None:
-        self._playlist, self._words = playlist, words
-        self._thumbnails = Thumbnails(playlist.scenes)
-        self._page = GalleryPage(size, len(playlist.scenes))
+        self._playlist, self._scenes, self._words = playlist, list(playlist.scenes), words
+        self._thumbnails = Thumbnails(self._scenes)
+        self.groups: dict[str, list[int]] = {}
+        """Each heading with its scenes, in the order in which the playlist reaches them."""
+        for index, scene in enumerate(self._scenes):
+            self.groups.setdefault(_heading_of(scene, words), []).append(index)
+        self.page = GalleryPage(size, list(self.groups.values()))
         self.is_open = False
         self.selected = 0
-        self._scroll = 0.0
+        self.scrolled = 0.0
+        self.speed = 0.0
+        """Pixels a second, while the page glides on after a flick."""
 
     def open(self) -> None:
         self.is_open = True
-        self._select(self._playlist.index)
+        self._select(min(self._playlist.index, len(self._scenes) - 1))
 
     def close(self) -> None:
         self._thumbnails.close()
 
     def steer(self, key: int) -> bool:
         """Move the selection if `key` is an arrow."""
-        columns = self._page.columns
-        steps = {
-            pygame.K_LEFT: -1,
-            pygame.K_RIGHT: 1,
-            pygame.K_UP: -columns,
-            pygame.K_DOWN: columns,
-        }
-        if key in steps:
-            self._select(min(max(self.selected + steps[key], 0), self._page.count - 1))
-        return key in steps
+        if key in _ARROWS:
+            self._select(self.page.neighbour(self.selected, *_ARROWS[key]))
+        return key in _ARROWS
 
     def point_at(self, pixel: Point) -> int | None:
-        index = self._page.card_at(pixel, self._scroll)
+        index = self.page.card_at(pixel, self.scrolled)
         if index is not None:
             self.selected = index
         return index
 
+    def press(self, pixel: Point, choose: Callable[[int], None]) -> Gesture:
+        return _Browse(pixel, self, choose)
+
     def scroll(self, pixels: float) -> None:
-        self._scroll = min(max(self._scroll + pixels, 0), self._page.most_scroll)
+        self.scrolled = min(max(self.scrolled + pixels, 0), self.page.most_scroll)
+
+    def update(self, elapsed: float) -> None:
+        self.scroll(self.speed * elapsed)
+        moving = abs(self.speed) > 10 and 0 < self.scrolled < self.page.most_scroll
+        self.speed *= math.exp(-elapsed / _GLIDE_SECONDS) if moving else 0.0
 
     def draw(self, surface: pygame.Surface, theme: Theme) -> None:
-        scenes, words = self._playlist.scenes, self._words
-        if self._page.window != surface.get_size():
-            self._page = GalleryPage(surface.get_size(), len(scenes))
+        scenes, words = self._scenes, self._words
+        if self.page.window != surface.get_size():
+            self.page = GalleryPage(surface.get_size(), list(self.groups.values()))
             self._select(self.selected)
-        page = self._page
-        cards = {index: page.card(index, self._scroll) for index in range(len(scenes))}
-        visible = [index for index, card in cards.items() if card.colliderect(page.area)]
+        page, visible = self.page, self.page.visible(self.scrolled)
         self._thumbnails.work(visible, page.thumbnail, theme, _THUMBNAIL_SECONDS)
 
         caption = words.pick(scenes[self.selected].caption)
         page.draw_frame(surface, theme, words("gallery.title"), caption, words("gallery.hint"))
+        page.draw_headings(surface, theme, list(self.groups), self.scrolled)
         for index in visible:
-            title, key = (
-                words.pick(scenes[index].title),
-                str((index + 1) % 10) if index < 10 else "",
-            )
-            thumbnail = self._thumbnails.get(index)
-            page.draw_card(
-                surface, theme, cards[index], thumbnail, title, key, index == self.selected
-            )
+            title = words.pick(scenes[index].title)
+            key = str((index + 1) % 10) if index < 10 else ""
+            card, thumbnail = page.card(index, self.scrolled), self._thumbnails.get(index)
+            page.draw_card(surface, theme, card, thumbnail, title, key, index == self.selected)
+            if "builder" in scenes[index].instruments:
+                page.draw_pencil(surface, theme, card)
+        page.draw_scroll_bar(surface, theme, self.scrolled)
 
     def _select(self, index: int) -> None:
-        self.selected = index
-        card, area = self._page.card(index, self._scroll), self._page.area
-        self.scroll(max(card.bottom - area.bottom, 0) + min(card.top - area.top - 4, 0))
+        self.selected, self.speed = index, 0.0
+        self.scrolled = self.page.scroll_to_show(index, self.scrolled)
+
+
+class _Browse(Gesture):
+    """A drag scrolls. A tap chooses, unless it was made to stop a gliding page."""
+
+    def __init__(self, pixel: Point, gallery: Gallery, choose: Callable[[int], None]) -> None:
+        super().__init__(pixel)
+        self._gallery, self._choose, self._done = gallery, choose, pixel[1]
+        was_gliding = abs(gallery.speed) > 200 * gallery.page.unit
+        self._card = None if was_gliding else gallery.point_at(pixel)
+        self._speed = gallery.speed = 0.0
+
+    def move(self, pixel: Point) -> None:
+        self.pixel = pixel
+        self.dragged |= math.dist(pixel, self._pressed_at) >= _SLOP * self._gallery.page.unit
+
+    def update(self, elapsed: float, snapping: bool) -> None:
+        if self.dragged:
+            pixels, self._done = self._done - self.pixel[1], self.pixel[1]
+            self._gallery.scroll(pixels)
+            if elapsed:
+                self._speed += (pixels / elapsed - self._speed) * -math.expm1(-elapsed / 0.05)
+
+    def finish(self, elapsed: float, snapping: bool) -> None:
+        self.update(elapsed, snapping)
+        self._gallery.speed = self._speed
+        if not self.dragged and self._card is not None:
+            self._choose(self._card)
+
+
+def _heading_of(scene: Scene, words: Catalogue) -> str:
+    name = words.pick(scene.group)
+    if not name:
+        return words("gallery.ungrouped")
+    return words(key) if (key := f"group.{name}") in words else name

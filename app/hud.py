@@ -14,6 +14,7 @@ from render.camera import Room
 from render.canvas import Canvas
 from render.hud import HudLayout, LegendRow, Reading, Tag
 from render.theme import Theme
+from scenes.scene import Scene
 
 _HINT_SECONDS, _NOTICE_SECONDS, _FADE_SECONDS = 9.0, 1.2, 0.8
 
@@ -50,12 +51,20 @@ class Hud:
     ) -> Room:
         """Returns the room that is left for the pendulums."""
         self._hint_left -= elapsed
-        self._notice_left -= elapsed
         self._readings = [*extra, *readings.readings(stage, self._words)]
         self._legend = readings.legend(stage, self._words, theme)
         self._shortfalls = readings.shortfalls(stage, self._words)
         self._hint = "hint.map" if "map" in stage.scene.instruments else "hint.playing"
-        title, caption = self._words.pick(stage.scene.title), self._words.pick(stage.scene.caption)
+        return self._lay_out(elapsed, stage.scene, area)
+
+    def update_heading(self, elapsed: float, scene: Scene, area: pygame.Rect) -> Room:
+        """As `update`, for a scene that is not running and so has nothing to read off."""
+        self._readings, self._legend = [], []
+        return self._lay_out(elapsed, scene, area)
+
+    def _lay_out(self, elapsed: float, scene: Scene, area: pygame.Rect) -> Room:
+        self._notice_left -= elapsed
+        title, caption = self._words.pick(scene.title), self._words.pick(scene.caption)
         content = (area, title, caption, len(self._readings), len(self._legend))
         if content != self._laid_out_for:
             self._layout, self._laid_out_for = HudLayout(*content), content
@@ -65,8 +74,9 @@ class Hud:
         self._layout.draw_swatches(canvas, self._legend, first=len(self._readings))
 
     def write(
-        self, surface: pygame.Surface, theme: Theme, playback: Playback, tags: Sequence[Tag]
+        self, surface: pygame.Surface, theme: Theme, playback: Playback | None, tags: Sequence[Tag]
     ) -> None:
+        """Without a `playback` there is no hint or status."""
         layout, size = self._layout, self._layout.small_size
         layout.write(surface, theme, self._readings, self._legend)
         for tag in tags:
@@ -83,12 +93,12 @@ class Hud:
             place = (layout.area.centerx, layout.area.bottom - layout.footer / 2)
             opacity = self._notice_left / _FADE_SECONDS
             draw_tag(surface, theme, self.notice, size, theme.text, place, "center", opacity)
-        elif self._hint_left > 0:
+        elif playback and self._hint_left > 0:
             hint = self._words("hint.paused" if playback.paused else self._hint)
             layout.write_hint(surface, theme, hint, self._hint_left / _FADE_SECONDS)
 
         x, y = layout.status_corner
-        for status in self.statuses(playback):
+        for status in self.statuses(playback) if playback else ():
             y = draw_tag(surface, theme, status, size, theme.accent, (x, y), "topright").bottom
             y += size / 3
 

@@ -174,3 +174,12 @@ def test_random_input_leaves_everything_finite_and_no_grab_stuck(seed):
     visitor.send(pygame.WINDOWFOCUSLOST)
     visitor.simulation.advance(200)
     assert not any(pendulum.hands for pendulum in visitor.simulation.pendulums)
+
+
+def test_any_scene_can_be_presented_without_changing_the_playlist():
+    player = Visitor("build", "simple").player
+    player.present(library.find("triple"))
+    assert (player.stage.scene.name, player.editing) == ("triple", None)
+    player.act(Action.RESET)
+    assert [scene.name for scene in player.playlist.scenes] == ["build", "simple"]
+    assert player.editing

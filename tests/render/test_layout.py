@@ -34,9 +34,10 @@ def test_words_and_panels_never_cover_the_motion(size, helping):
 
 
 @pytest.mark.parametrize("size", SIZES)
-@pytest.mark.parametrize("count", [1, 10, 60])
-def test_gallery_cards_are_apart_and_all_can_be_reached(size, count):
-    page = GalleryPage(size, count)
+@pytest.mark.parametrize("groups", [[1], [10], [10, 5, 4, 4, 3, 2], [1] * 30, [3, 190, 7]])
+def test_gallery_cards_are_apart_and_all_can_be_reached(size, groups):
+    count, ends = sum(groups), itertools.accumulate(groups, initial=0)
+    page = GalleryPage(size, [range(*pair) for pair in itertools.pairwise(ends)])
     cards = [page.card(index, 0) for index in range(count)]
     assert not any(a.colliderect(b) for a, b in itertools.combinations(cards, 2))
     assert all(card.left >= 0 and card.right <= size[0] for card in cards)

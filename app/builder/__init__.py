@@ -1,0 +1,1 @@
+"""Edit mode: building pendulums by hand."""

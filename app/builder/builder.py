@@ -1,0 +1,102 @@
+"""Edit mode for one scene: it turns presses into gestures."""
+
+from collections.abc import Callable
+
+import pygame
+
+from app.builder.draft import Draft
+from app.builder.framing import DraftFraming
+from app.builder.gestures import EDITS, ButtonPress, Press
+from app.builder.layout import Knob, Layout, Toolbar
+from app.builder.view import View
+from app.builder.workbench import Workbench
+from app.hud import Hud
+from app.stage import Stage
+from assets.catalogue import Catalogue
+from render.camera import Camera
+from render.canvas import Canvas
+from render.theme import Theme
+from scenes.scene import Scene
+from sim.arrays import Point
+
+
+class Builder:
+    def __init__(self, stage: Stage, hud: Hud, words: Catalogue, play: Callable[[], None]) -> None:
+        states = [pendulum.state_of(0) for pendulum in stage.simulation.pendulums]
+        self.bench = bench = Workbench(Draft.of(stage.scene, states))
+        self._hud, self._words = hud, words
+        self._buttons = {
+            "play": play,
+            "undo": bench.undo,
+            "redo": bench.redo,
+            "add": bench.add_pendulum,
+            "bin": bench.remove_selected,
+        }
+        self.is_open = False
+        self._framing = DraftFraming(Camera(0, 0, 1))
+        self._toolbar = Toolbar(pygame.Rect(0, 0, 640, 480))
+        self._layout: Layout | None = None
+        self._press: Press | None = None
+        self._played: Scene | None = None
+        self._seconds = 0.0
+
+    @property
+    def camera(self) -> Camera:
+        return self._framing.camera
+
+    @property
+    def layout(self) -> Layout:
+        now = (self.bench.draft, self.bench.selected, self.camera, self._toolbar)
+        old = self._layout
+        if not old or (old.draft, old.selected, old.camera, old.toolbar) != now:
+            old = self._layout = Layout(*now)
+        return old
+
+    def open(self, scene: Scene, camera: Camera, area: pygame.Rect) -> None:
+        """Whatever the lab has changed in `scene` since it was built becomes one more edit."""
+        if self._played and scene.models != self._played.models:
+            self.bench.commit(Draft.of(scene, [model.start() for model in scene.models]))
+        self.is_open, self._framing = True, DraftFraming(camera)
+        self.update(0, area, resized=False)
+
+    def finish(self) -> Scene:
+        self.is_open, self._played = False, self.bench.draft.scene
+        return self._played
+
+    def knob_at(self, pixel: Point) -> Knob | None:
+        return self._toolbar.button_at(pixel) or self.layout.knob_at(pixel)
+
+    def press(self, pixel: Point) -> Press:
+        """While one press is at work, others do nothing."""
+        if self._at_work or not (knob := self.knob_at(pixel)):
+            return Press(pixel)
+        if knob.name in self._buttons:
+            self._press = ButtonPress(pixel, knob, self._buttons[knob.name])
+        else:
+            self._press = EDITS[knob.name](pixel, knob, self.bench, self.layout)
+        return self._press
+
+    def fit(self) -> None:
+        self._framing.fit()
+
+    def update(self, elapsed: float, area: pygame.Rect, resized: bool) -> None:
+        self._seconds += elapsed
+        if area != self._toolbar.area:
+            self._toolbar = Toolbar(area)
+        room = self._hud.update_heading(elapsed, self.bench.draft.scene, self._toolbar.rest)
+        if not self._at_work:  # nothing moves under a finger
+            self._framing.update(elapsed, self.bench.draft, room, resized)
+
+    def draw(
+        self, surface: pygame.Surface, canvas: Canvas, theme: Theme, pointer: Point | None
+    ) -> None:
+        view = View(self.bench, self.layout, self._at_work, theme)
+        inviting = "bud" if not self.bench.has_grown else "" if self._played else "play"
+        view.add_marks(canvas, min(surface.size), inviting, self._seconds)
+        canvas.finish(surface, theme)
+        view.draw_knobs(surface, self.knob_at(pointer) if pointer and not self._at_work else None)
+        self._hud.write(surface, theme, None, view.readouts(self._words))
+
+    @property
+    def _at_work(self) -> Press | None:
+        return self._press if self._press and not self._press.is_over else None

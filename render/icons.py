@@ -1,0 +1,117 @@
+"""Round buttons with drawn icons, for people who read nothing."""
+
+import functools
+import itertools
+import math
+
+import numpy as np
+import pygame
+
+from render.theme import Rgb
+from sim.arrays import Floats, Point
+
+_Line = list[Point]
+_PEN = 0.062
+"""Icons are lines on a button of radius 1, with y downwards. A closed line is filled."""
+
+
+def _arc(x: float, y: float, radius: float, first: float, last: float) -> _Line:
+    angles = np.radians(np.linspace(first, last, 13)).tolist()
+    return [(x + radius * math.cos(angle), y + radius * math.sin(angle)) for angle in angles]
+
+
+def _closed(*points: Point) -> _Line:
+    return [*points, points[0]]
+
+
+def _disc(x: float, y: float, radius: float) -> _Line:
+    return _closed(*_arc(x, y, radius, 0, 332))
+
+
+def _plus(x: float, y: float, arm: float) -> list[_Line]:
+    return [[(x - arm, y), (x + arm, y)], [(x, y - arm), (x, y + arm)]]
+
+
+_UNDO: list[_Line] = [
+    [(-0.42, -0.18), *_arc(0.14, 0.12, 0.3, -90, 90), (-0.14, 0.42)],
+    [(-0.2, -0.42), (-0.44, -0.18), (-0.2, 0.06)],
+]
+_UP_AND_DOWN: list[_Line] = [[(-0.15, s * 0.57), (0, s * 0.71), (0.15, s * 0.57)] for s in (-1, 1)]
+_COIL: _Line = [
+    (-0.6, 0),
+    (-0.45, 0),
+    *((-0.36 + 0.24 * turn, 0.24 if turn % 2 else -0.24) for turn in range(4)),
+    (0.45, 0),
+    (0.6, 0),
+]
+_ICONS: dict[str, list[_Line]] = {
+    "play": [_closed((-0.22, -0.36), (0.4, 0), (-0.22, 0.36))],
+    "undo": _UNDO,
+    "redo": [[(-x, y) for x, y in line] for line in _UNDO],
+    "bud": _plus(0, 0, 0.42),
+    "add": [
+        [(-0.46, -0.44), (-0.02, -0.44)],
+        [(-0.24, -0.44), (-0.24, 0.2)],
+        _disc(-0.24, 0.32, 0.14),
+        *_plus(0.32, -0.02, 0.19),
+    ],
+    "bin": [
+        [(-0.42, -0.3), (0.42, -0.3)],
+        [(-0.14, -0.3), (-0.11, -0.48), (0.11, -0.48), (0.14, -0.3)],
+        [(-0.33, -0.3), (-0.27, 0.47), (0.27, 0.47), (0.33, -0.3)],
+        [(-0.1, -0.05), (-0.09, 0.23)],
+        [(0.1, -0.05), (0.09, 0.23)],
+    ],
+    "edit": [
+        [(-0.4, 0.4), (-0.34, 0.1), (0.2, -0.44), (0.44, -0.2), (-0.1, 0.34), (-0.39, 0.4)],
+        [(0.06, -0.29), (0.29, -0.06)],
+    ],
+    "weight": [
+        _closed((-0.2, -0.06), (0.2, -0.06), (0.31, 0.28), (-0.31, 0.28)),
+        _arc(0, -0.21, 0.12, 100, 440),
+        *_UP_AND_DOWN,
+    ],
+    "stiffness": [_COIL, *_UP_AND_DOWN],
+    "to_spring": [[(0.707 * (x + y), 0.707 * (y - x)) for x, y in _COIL]],
+    "to_rod": [[(-0.36, 0.36), (0.36, -0.36)], _disc(-0.36, 0.36, 0.07), _disc(0.36, -0.36, 0.07)],
+}
+
+
+def draw_button(
+    surface: pygame.Surface,
+    icon: str,
+    centre: Point,
+    radius: float,
+    inks: tuple[Rgb, Rgb, Rgb],
+    opacity: float = 1.0,
+) -> None:
+    """`inks` are the colours of the face, the rim and the icon."""
+    image = _button(icon, max(round(radius), 2), inks)
+    image.set_alpha(round(255 * min(max(opacity, 0), 1)))
+    surface.blit(image, image.get_rect(center=(round(centre[0]), round(centre[1]))))
+
+
+@functools.lru_cache(maxsize=64)
+def _button(icon: str, radius: int, inks: tuple[Rgb, Rgb, Rgb]) -> pygame.Surface:
+    steps = np.arange(-radius - 1, radius + 2) / radius
+    x, y = steps[:, None], steps[None, :]
+    depth = (1 - np.hypot(x, y)) * radius
+    distance = functools.reduce(np.minimum, (_distance(line, x, y) for line in _ICONS[icon]))
+    face, rim, ink = np.array(inks, np.float64)
+    colors = rim + (depth - max(0.05 * radius, 1) + 0.5).clip(0, 1)[..., None] * (face - rim)
+    colors += ((_PEN - distance) * radius + 0.5).clip(0, 1)[..., None] * (ink - colors)
+    image = pygame.Surface(depth.shape, pygame.SRCALPHA)
+    pygame.surfarray.pixels3d(image)[...] = colors.round()
+    pygame.surfarray.pixels_alpha(image)[...] = 255 * (depth + 0.5).clip(0, 1)
+    return image
+
+
+def _distance(line: _Line, x: Floats, y: Floats) -> Floats:
+    squared = np.full((x.size, y.size), np.inf)
+    inside = np.full(squared.shape, line[0] == line[-1])
+    for (x0, y0), (x1, y1) in itertools.pairwise(line):
+        dx, dy, px, py = x1 - x0, y1 - y0, x - x0, y - y0
+        along = ((px * dx + py * dy) / (dx * dx + dy * dy)).clip(0, 1)
+        squared = np.minimum(squared, (px - along * dx) ** 2 + (py - along * dy) ** 2)
+        inside &= dx * py >= dy * px  # filled shapes are convex, and run clockwise
+    return np.where(inside, 0.0, np.sqrt(squared))
