@@ -197,7 +197,7 @@ class GalleryPage:
         return above + len(rows) * (thumbnail + self._label)
 
     def _columns_and_width(self) -> tuple[int, float]:
-        least, across = 9.5 * self._size, self.window[0] - 2 * self._margin
+        least, across = 10 * self._size, self.window[0] - 2 * self._margin
         most = max(1, int((across + self._gap) / (least + self._gap)))
         options = {columns: _rows(self._groups, columns) for columns in range(1, most + 1)}
 
@@ -214,7 +214,8 @@ class GalleryPage:
 
         def untidiness(columns: int) -> float:
             rows = options[columns]
-            return 1 - sum(map(_count, rows)) / (len(rows) * columns) + 0.08 * (most - columns)
+            empty = 1 - sum(map(_count, rows)) / (len(rows) * columns)
+            return empty + 0.8 * (1 - columns / most)
 
         if fitted(columns := max(options, key=fitted)) >= least:
             return columns, fitted(columns)

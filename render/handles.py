@@ -89,7 +89,8 @@ def draw_springs(
 ) -> None:
     """Springs whose wire thickens with `firmness`, their stiffness against their load."""
     rest = np.linalg.norm(ends - starts, axis=-1) / (1 + strain)
-    leads, coils = np.minimum(1.7 * bob, 0.25 * rest), zigzag.coils_for(max(len(rest), 2))
+    leads = np.minimum(1.7 * bob, 0.25 * rest)
+    coils = round(min(max(0.85 * float(np.median(rest)) / bob, 3), 10))
     corners = zigzag.corners(starts, ends, rest, 0.72 * bob, leads, coils)
     wire = np.maximum(0.056 * bob * firmness.clip(0.5, 80) ** 0.3, 0.5)[:, None]
     near = zigzag.tint(strain, theme)[:, None]

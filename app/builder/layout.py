@@ -72,7 +72,8 @@ class Layout:
         self.usual_bobs, self.bobs = {}, {}
         for index in self.points:
             piece = draft.pieces[index]
-            usual = max(min(32 * self.unit, 0.2 * piece.usual_length * camera.scale), 2.0)
+            link = piece.usual_length * camera.scale
+            usual = min(max(0.2 * link, min(0.42 * link, 9 * self.unit), 1.0), 32 * self.unit)
             shares = np.array([link.mass for link in piece.links]) / piece.usual_mass
             self.usual_bobs[index], self.bobs[index] = usual, usual * shares.clip(0.05, 15) ** 0.3
 
@@ -81,7 +82,7 @@ class Layout:
 
     @cached_property
     def handles(self) -> list[Knob]:
-        """A bud on the end of every pendulum, and the selected part's own handles."""
+        """The selected part's own, and a bud on the end of every pendulum that stands clear."""
         draft, part, radius = self.draft, self.selected, 34 * self.unit
         placed: list[Knob] = []
 
@@ -89,9 +90,12 @@ class Layout:
             centre = self._free_place(anchor, clear + 1.6 * radius, bearing, radius, placed)
             placed.append(Knob(name, centre, radius, part, as_point(anchor)))
 
-        for index in filter(draft.can_grow, draft.editable):
-            tip = draft.tip_of(index)
-            place("bud", tip, *self.bob(tip), self._heading(tip))
+        tips = [self.points[part.piece][-1]]
+        for index in filter(draft.can_grow, self._selected_first):
+            end, tip = self.points[index][-1], draft.tip_of(index)
+            if index == part.piece or all(math.dist(end, other) > 5 * radius for other in tips):
+                tips.append(end)
+                place("bud", tip, *self.bob(tip), self._heading(tip))
         (mass, bob), side = self.bob(part), self._heading(part) * 1j
         side *= -1 if side.real < 0 else 1
         middle = (self.points[part.piece][part.link] + mass) / 2
@@ -107,9 +111,9 @@ class Layout:
         if near := [handle for handle in self.handles if handle.holds(pixel)]:
             return min(near, key=lambda handle: math.dist(handle.centre, pixel))
         joints, links = [], []
-        for index in sorted(self.points, key=lambda index: index != self.selected.piece):
+        for index in self._selected_first:
             points = self.points[index]
-            radii = np.append(min(26 * self.unit, self.usual_bobs[index]), self.bobs[index])
+            radii = np.append(20 * self.unit, self.bobs[index])
             distances = np.linalg.norm(points - pixel, axis=1)
             point = int(np.argmin(distances - 0.5 * radii))
             name, part = "mass" if point else "pivot", Part(index, max(point - 1, 0))
@@ -126,6 +130,10 @@ class Layout:
         if off_link <= 30 * self.unit:
             return link
         return joint if off_joint <= 36 * self.unit else None
+
+    @property
+    def _selected_first(self) -> list[int]:
+        return sorted(self.points, key=lambda index: index != self.selected.piece)
 
     def _heading(self, part: Part) -> complex:
         angle = self.draft.link(part).angle

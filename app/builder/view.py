@@ -42,12 +42,12 @@ class View:
             handles.draw_track(canvas, theme, press.thumb[0], press.top, press.bottom, unit)
         if inviting == "bud" and not press:
             self._add_ghost(canvas, seconds)
+        handles.draw_pivot_arrows(canvas, theme, layout.points[layout.selected.piece][0], unit)
         figures, sizes = [], []
         for index, piece in enumerate(self._draft.pieces):
             if piece.links:
                 figure, size = self._rods_and_bobs(index)
                 self._add_springs(canvas, index)
-                handles.draw_pivot_arrows(canvas, theme, layout.points[index][0], unit)
             else:
                 figure = piece.origin.model.figure(piece.origin.model.start()[None])
                 (size,) = sizes_of([figure], layout.camera, picture)
