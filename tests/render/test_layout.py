@@ -41,7 +41,7 @@ def test_gallery_cards_are_apart_and_all_can_be_reached(size, groups):
     cards = [page.card(index, 0) for index in range(count)]
     assert not any(a.colliderect(b) for a, b in itertools.combinations(cards, 2))
     assert all(card.left >= 0 and card.right <= size[0] for card in cards)
-    assert count < 10 or len({card.left for card in cards}) >= 3
+    assert not page.most_scroll or len({card.left for card in cards}) >= 3
     last = page.card(count - 1, page.most_scroll)
     assert (
         page.card_at((last.centerx, last.bottom - last.height / 4), page.most_scroll) == count - 1
