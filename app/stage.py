@@ -74,6 +74,7 @@ class Stage:
         self.shown = [_sample_of(model) for model in scene.models]
         """Which copies of each pendulum are drawn."""
         self._trails: dict[tuple[int, int], Trail] = {}
+        self._outlines: dict[int, tuple[object, Floats]] = {}
         self._gatherings: dict[int, _Gathering] = {}
         self.watchers: list[Callable[[], None]] = []
         """Called after every stride, while the pendulums' paths still hold its ticks."""
@@ -153,15 +154,7 @@ class Stage:
 
     def outline(self) -> Floats:
         """Points around all that the pendulums have the energy to reach, with some elbow room."""
-        outlines = []
-        for pendulum, shown in zip(self.simulation.pendulums, self.shown, strict=True):
-            model = pendulum.model
-            least = model.pivot + (
-                model.skeleton.reach if model.skeleton.roots is None else model.linkage.span
-            ) * np.array([[-0.6, -1], [0.6, max(self.headroom, 0.12)]])
-            box = model.envelope(pendulum.glimpse(shown)) | Bounds.around(least)
-            outlines.append(box.padded(1.3 * bob_room(model.skeleton)).rounded(model.pivot))
-        return np.concatenate(outlines)
+        return np.concatenate([self._outline_of(index) for index in range(len(self.shown))])
 
     def colors(self, theme: Theme) -> list[Floats]:
         if not self._colors or self._colors[0] is not theme:
@@ -189,6 +182,21 @@ class Stage:
                     trail.draw(canvas, camera, theme, now, tips, own, radius, since)
         draw_figures(canvas, camera, theme, figures, colors, sizes, picture)
         return figures, sizes
+
+    def _outline_of(self, index: int) -> Floats:
+        """Kept for as long as the energy cannot change."""
+        pendulum = self.simulation.pendulums[index]
+        model, skeleton = pendulum.model, pendulum.model.skeleton
+        is_free = not (
+            model.dissipates or pendulum.hands or pendulum.mount.moves_after(pendulum.tick)
+        )
+        run = (model, pendulum.mount, pendulum.disturbed_at, self.headroom) if is_free else None
+        if not run or self._outlines.get(index, (None,))[0] != run:
+            length = skeleton.reach if skeleton.roots is None else model.linkage.span
+            least = model.pivot + length * np.array([[-0.6, -1], [0.6, max(self.headroom, 0.12)]])
+            box = model.envelope(pendulum.glimpse(self.shown[index])) | Bounds.around(least)
+            self._outlines[index] = (run, box.padded(1.3 * bob_room(skeleton)).rounded(model.pivot))
+        return self._outlines[index][1]
 
     def _follow_edits(self) -> None:
         models = [pendulum.model for pendulum in self.simulation.pendulums]

@@ -1,5 +1,6 @@
 """Rewrites the manual's generated tables and pictures: python -m docs.generate [--pictures]"""
 
+import json
 import os
 import re
 import sys
@@ -28,7 +29,7 @@ def tables() -> dict[str, str]:
     def described(parameters: Iterable[Parameter]) -> str:
         def default(parameter: Parameter) -> str:
             value = parameter.default
-            return "[0, 0]" if isinstance(value, tuple) else str(value)
+            return json.dumps(value).replace(".0,", ",").replace(".0]", "]")
 
         rows = ((f"`{p.key}`", p.meaning, p.allowed, default(p)) for p in parameters)
         return _table(("Key", "Meaning", "Allowed", "Default"), rows)

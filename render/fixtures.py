@@ -12,6 +12,7 @@ from sim.arrays import Floats, direction
 from sim.figure import Figure, Skeleton
 
 _MAGNET_PER_REACH = 0.105
+_CIRCLE = direction(np.linspace(0, math.tau, 121))
 _UP = np.array([1, -1])
 
 
@@ -61,8 +62,9 @@ def draw_plate(canvas: Canvas, camera: Camera, theme: Theme, figure: Figure) -> 
     places = camera.to_pixels(centre + skeleton.magnets)
     radius, colors = magnet_radius(skeleton) * camera.scale, theme.magnet_colors(len(places))
     middle, line = camera.to_pixels(centre), max(0.025 * radius, 1)
-    for share in (0.5, 1):
-        canvas.rings(middle, share * skeleton.reach * camera.scale, line, linear(theme.line), 0.7)
+    for share in (0.5, 1):  # a ring this large would be painted over its whole square
+        rim = middle + share * skeleton.reach * camera.scale * _CIRCLE
+        canvas.polyline(rim, line / 2, 0.7 * linear(theme.line) + 0.3 * linear(theme.ground))
     canvas.glows(places, 3.2 * radius, colors, 0.3 * theme.glow)
     canvas.discs(places, radius, colors)
     canvas.discs(places, 0.88 * radius, 0.1 * colors + 0.9 * linear(theme.ground))

@@ -2,7 +2,10 @@ import numpy as np
 import pytest
 
 from sim.chain import Chain
+from sim.coupled import Coupled
 from sim.figure import Bounds
+from sim.magnetic import Magnetic
+from sim.mixed import Mixed
 from sim.rod import Rod
 from sim.simulation import Simulation
 from sim.spring import Spring
@@ -36,6 +39,12 @@ HARSH = {
     "many springs": Spring(links=30, length=0.1, mass=0.05, stiffness=2000, angle=100),
     "no gravity": Chain(angle=[0, 90], angular_velocity=[400, -700], gravity=0),
     "damped": Spring(angle=[100, 20], damping=0.4, pivot=[3, 7]),
+    "stiff spring between rods": Mixed(
+        stiffness=["rigid", 1e7, "rigid"], mass=[1, 1e-3, 1], angle=120
+    ),
+    "violent shake": Chain(angle=[120, 170], drive={"amplitude": [0.1, 0.3], "frequency": 40}),
+    "bobs that cross": Coupled(spacing=0.1, stiffness=1e3, torsion=1, angle=[170, -170, 900]),
+    "magnets at a hair's gap": Magnetic(gap=1e-3, strength=0.1, angle=9, angle_y=4),
     "joint friction": Chain(links=12, length=0.1, angle=100, friction=0.01, damping=0.1),
 }
 

@@ -24,7 +24,7 @@ def recorded(model, seconds):
     while simulation.time < seconds:
         if simulation.work(300):
             paths.append(simulation.pendulums[0].path[:, 0])
-    rows = measured(model, np.concatenate(paths, np.zeros(4), np.zeros(1)))
+    rows = measured(model, np.concatenate(paths), np.zeros(4), np.zeros(1))
     rows[:, COLUMNS["t"]] = np.arange(1, len(rows) + 1) / 300
     return rows
 
