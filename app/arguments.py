@@ -15,7 +15,13 @@ _SMALLEST_SIDE, _LARGEST_SIDE = 120, 8192
 
 def parse(arguments: list[str]) -> argparse.Namespace:
     """Playing has no command word, so anything that is not a command is a scene to play."""
-    commands = {"list": _list_parser, "simulate": _simulate_parser, "map": _map_parser}
+    commands = {
+        "list": _list_parser,
+        "check": _check_parser,
+        "simulate": _simulate_parser,
+        "record": _record_parser,
+        "map": _map_parser,
+    }
     if arguments and arguments[0] in commands:
         return commands[arguments[0]]().parse_args(arguments[1:], _named(arguments[0]))
     return _play_parser().parse_intermixed_args(arguments, _named("play"))
@@ -30,9 +36,11 @@ def _play_parser() -> argparse.ArgumentParser:
         PROGRAM,
         description="A pendulum playground. Grab a weight and throw it; press H for the keys.",
         epilog="other commands, each with its own --help:\n"
-        f"  {PROGRAM} list                        the bundled scenes\n"
-        f"  {PROGRAM} simulate SCENE --seconds T  the motion as numbers\n"
-        f"  {PROGRAM} map SCENE -o FILE           when a double pendulum first flips",
+        "  list      the bundled scenes\n"
+        "  check     every fault in some files\n"
+        "  simulate  the motion as numbers\n"
+        "  record    a video or a poster\n"
+        "  map       what becomes of each start",
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
@@ -73,6 +81,31 @@ def _simulate_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _check_parser() -> argparse.ArgumentParser:
+    parser = _command("check", "Report every fault in some files, each with its line and its mend.")
+    parser.add_argument("scenes", nargs="+", metavar="SCENE", help="a scene, a file or a folder")
+    return parser
+
+
+def _record_parser() -> argparse.ArgumentParser:
+    parser = _command(
+        "record", "Make a video, an animation or a picture of a scene, with no window."
+    )
+    add = parser.add_argument
+    add("scene", metavar="SCENE", help="a bundled scene or a file")
+    add("--seconds", type=_seconds, required=True, metavar="T", help="how long to run")
+    add(
+        "--fps", type=_frame_rate, metavar="N", help="frames a second; default: 60, or 25 for a GIF"
+    )
+    add("--size", type=_film_size, metavar="WxH", help="default: 1920x1080, or 640x360 for a GIF")
+    add("--from", type=_seconds, default="0", dest="start", metavar="T", help="skip this first")
+    add("--theme", choices=assets.names("themes"), default="dark", help="default: dark")
+    add("--long-exposure", action="store_true", help="keep the whole trail")
+    add("--no-text", action="store_true", help="leave out the words and the panels")
+    add("-o", "--output", type=Path, required=True, metavar="FILE", help=".mp4, .gif or .png")
+    return parser
+
+
 def _map_parser() -> argparse.ArgumentParser:
     parser = _command("map", "Map each start: a double pendulum's first flip, or a magnet's basin.")
     add = parser.add_argument
@@ -92,12 +125,23 @@ def _map_size(text: str) -> tuple[int, int]:
     return _size(text, smallest=1)
 
 
-def _size(text: str, smallest: int = _SMALLEST_SIDE) -> tuple[int, int]:
+def _film_size(text: str) -> tuple[int, int]:
+    return _size(text, smallest=16, largest=4096)
+
+
+def _frame_rate(text: str) -> Fraction:
+    if re.fullmatch(r"[0-9]{1,3}(\.[0-9]{1,3})?", text) and 1 <= Fraction(text) <= 240:
+        return Fraction(text)
+    raise argparse.ArgumentTypeError(f'found "{text}"; use frames a second from 1 to 240')
+
+
+def _size(
+    text: str, smallest: int = _SMALLEST_SIDE, largest: int = _LARGEST_SIDE
+) -> tuple[int, int]:
     match = re.fullmatch(r"([0-9]{1,5})[xX×]([0-9]{1,5})", text.strip())
-    if not match or not all(smallest <= int(n) <= _LARGEST_SIDE for n in match.groups()):
+    if not match or not all(smallest <= int(n) <= largest for n in match.groups()):
         raise argparse.ArgumentTypeError(
-            f'found "{text}"; use WIDTHxHEIGHT such as 1280x720, '
-            f"each from {smallest} to {_LARGEST_SIDE}"
+            f'found "{text}"; use WIDTHxHEIGHT such as 1280x720, each from {smallest} to {largest}'
         )
     return int(match[1]), int(match[2])
 

@@ -23,6 +23,7 @@ class Action(enum.StrEnum):
     RESET = enum.auto()
     TRAILS = enum.auto()
     FIT = enum.auto()
+    DRIVE = enum.auto()
     BUILD = enum.auto()
     UNDO = enum.auto()
     REDO = enum.auto()
@@ -38,6 +39,8 @@ class Action(enum.StrEnum):
     TIMELINE = enum.auto()
     SCREENSHOT = enum.auto()
     EXPORT = enum.auto()
+    SAVE = enum.auto()
+    CLIP = enum.auto()
     THEME = enum.auto()
     FULL_SCREEN = enum.auto()
     HELP = enum.auto()
@@ -68,6 +71,7 @@ BINDINGS = (
     Binding(Action.RESET, (pygame.K_r,)),
     Binding(Action.TRAILS, (pygame.K_t,)),
     Binding(Action.FIT, (pygame.K_f,)),
+    Binding(Action.DRIVE, (pygame.K_k,)),
     Binding(Action.BUILD, (pygame.K_w,)),
     Binding(Action.UNDO, (pygame.K_z,), repeats=True, with_control=True),
     Binding(Action.REDO, (pygame.K_y,), repeats=True, with_control=True),
@@ -83,6 +87,8 @@ BINDINGS = (
     Binding(Action.TIMELINE, (pygame.K_b,)),
     Binding(Action.SCREENSHOT, (pygame.K_s,)),
     Binding(Action.EXPORT, (pygame.K_x,)),
+    Binding(Action.SAVE, (pygame.K_s,), with_control=True),
+    Binding(Action.CLIP, (pygame.K_v,)),
     Binding(Action.THEME, (pygame.K_d,)),
     Binding(Action.FULL_SCREEN, (pygame.K_F11,)),
     Binding(Action.HELP, (pygame.K_h,), "?"),

@@ -28,9 +28,7 @@ def main(arguments: list[str] | None = None) -> int:
         _run(options)
         sys.stdout.flush()
     except UserError as error:
-        print(
-            *(f"{PROGRAM}: {line}" for line in str(error).splitlines()), sep="\n", file=sys.stderr
-        )
+        _complain(str(error))
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
@@ -45,6 +43,10 @@ def main(arguments: list[str] | None = None) -> int:
     return 0
 
 
+def _complain(message: str) -> None:
+    print(*(f"{PROGRAM}: {line}" for line in message.splitlines()), sep="\n", file=sys.stderr)
+
+
 def _abandon_output() -> None:
     """Without this, Python's last flush would complain."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -56,10 +58,10 @@ def _terminate(number: int, frame: object) -> None:
 
 
 def _run(options: argparse.Namespace) -> None:
-    from scenes.library import SceneError
+    from scenes.document import SceneError
 
     try:
-        {"play": _play, "list": _list, "simulate": _simulate, "map": _map}[options.command](options)
+        _COMMANDS[options.command](options)
     except SceneError as error:
         raise UserError(str(error)) from None
 
@@ -68,7 +70,10 @@ def _play(options: argparse.Namespace) -> None:
     from app.play import play
     from app.playlist import Playlist
 
-    play(Playlist.from_names(options.scenes), options)
+    playlist = Playlist.from_names(options.scenes)
+    for problem in playlist.problems:
+        _complain(problem)
+    play(playlist, options)
 
 
 def _list(options: argparse.Namespace) -> None:
@@ -94,3 +99,35 @@ def _map(options: argparse.Namespace) -> None:
 
     seconds = float(options.seconds) if options.seconds else None
     export_map(find(options.scene), options.size, seconds, options.output)
+
+
+def _check(options: argparse.Namespace) -> None:
+    from app.check import check
+
+    check(options.scenes)
+
+
+def _record(options: argparse.Namespace) -> None:
+    from app.record import Take, record
+    from scenes.library import find
+
+    take = Take(
+        options.seconds,
+        options.fps,
+        options.size,
+        options.long_exposure,
+        not options.no_text,
+        options.theme,
+        options.start,
+    )
+    record(find(options.scene), take, Catalogue(), options.output)
+
+
+_COMMANDS = {
+    "play": _play,
+    "list": _list,
+    "check": _check,
+    "simulate": _simulate,
+    "record": _record,
+    "map": _map,
+}

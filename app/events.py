@@ -1,10 +1,11 @@
 """Hands pygame's events to the player."""
 
+from pathlib import Path
+
 import pygame
 
 from app import bindings
 from app.bindings import Action
-from app.builder.gestures import ButtonPress
 from app.gestures import Pan
 from app.map_view import MapDrag
 from app.player import Player
@@ -50,6 +51,8 @@ class Events:
                 self._lift(pixel, getattr(event, "clicks", 1))
             case pygame.MOUSEWHEEL:
                 self._wheel(min(max(event.precise_y, -10), 10))
+            case pygame.DROPFILE:
+                player.open_file(Path(event.file))
             case pygame.WINDOWLEAVE:
                 player.pointer.pixel = None
             case pygame.WINDOWFOCUSLOST | pygame.WINDOWMINIMIZED | pygame.WINDOWHIDDEN:
@@ -94,10 +97,8 @@ class Events:
                 player.pointer.begin(lab.dock.press(pixel))
                 return
             lab.dock.leave()
-            if (knob := player.edit_button) and knob.holds(pixel):
-                player.pointer.begin(ButtonPress(pixel, knob, lambda: player.act(Action.BUILD)))
-            elif player.lab_button.collidepoint(pixel):
-                player.act(Action.LAB)
+            if action := player.offers.action_at(pixel):
+                player.act(action)
             elif carrying := lab.overlays.gesture_at(pixel, show.framing, show.unit):
                 player.pointer.begin(carrying)
             elif player.current.map and player.current.map.panel.plot.collidepoint(pixel):

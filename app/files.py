@@ -1,14 +1,37 @@
 """Writing files so that none is ever left half-written under its own name."""
 
 import contextlib
+import itertools
 import os
+import re
 import secrets
+import shutil
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
+import platformdirs
 import psutil
 
 from app.errors import UserError
+
+_STAMP = r" \d{4}-\d\d-\d\d \d\d\.\d\d\.\d\d( \(\d+\))?$"
+
+
+def own_folder() -> Path:
+    """Where the window saves, and where it looks for the user's scenes."""
+    return platformdirs.user_documents_path() / "Pendularium"
+
+
+def unused_path(folder: Path, name: str, ending: str) -> Path:
+    """Named after the time. The folder is made if need be. Raises UserError."""
+    stem = f"{re.sub(_STAMP, '', name)[:80]} {time.strftime('%Y-%m-%d %H.%M.%S')}"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        paths = (folder / f"{stem}{f' ({n})' * (n > 1)}{ending}" for n in itertools.count(1))
+        return next(path for path in paths if not os.path.lexists(path))
+    except OSError as error:
+        raise cannot_write(folder, error) from None
 
 
 def cannot_write(path: Path, error: OSError) -> UserError:
@@ -27,6 +50,16 @@ def check_room(path: Path, size: int, mend: str) -> None:
             f"{path}: this would hold {size / 1e9:,.1f} GB, and only {available / 1e9:,.1f} GB "
             f"of memory is free; {mend}"
         )
+
+
+def check_disk(path: Path, least: int) -> None:
+    """Refuse, before any work, a file of at least `least` bytes that could not fit."""
+    with contextlib.suppress(OSError):  # writing will say what is wrong with the folder
+        if least > (free := shutil.disk_usage(path.absolute().parent).free):
+            raise UserError(
+                f"{path}: this needs at least {least / 1e9:,.1f} GB, and the disk has "
+                f"{free / 1e9:,.1f} GB free; ask for less, or choose another place"
+            )
 
 
 @contextlib.contextmanager

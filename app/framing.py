@@ -6,6 +6,7 @@ import numpy as np
 
 from app.stage import Stage
 from render.camera import Camera, Room
+from scenes.scene import View
 from sim.arrays import Floats, Point
 from sim.figure import Bounds
 
@@ -47,6 +48,14 @@ class Framing:
                 self._refit(may_close_in=not paused)
         fraction = 1.0 if resized else -math.expm1(-self._rate * elapsed)
         self.camera = self.camera.towards(self._goal(), fraction)
+
+    @property
+    def view(self) -> View | None:
+        """What the scene or the user has fixed."""
+        return View(*self._chosen) if self._chosen else None
+
+    def hold(self) -> None:
+        self._chosen = self._view_of(self.camera)
 
     def fit(self) -> None:
         self._chosen = None

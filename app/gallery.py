@@ -31,11 +31,11 @@ class Gallery:
     """Of the scenes that the playlist has now. If they are replaced, make another."""
 
     def __init__(self, playlist: Playlist, words: Catalogue, size: tuple[int, int]) -> None:
-        self._playlist, self._scenes, self._words = playlist, list(playlist.scenes), words
-        self._thumbnails = Thumbnails(self._scenes)
+        self._playlist, self.scenes, self._words = playlist, list(playlist.scenes), words
+        self._thumbnails = Thumbnails(self.scenes)
         self.groups: dict[str, list[int]] = {}
         """Each heading with its scenes, in the order in which the playlist reaches them."""
-        for index, scene in enumerate(self._scenes):
+        for index, scene in enumerate(self.scenes):
             self.groups.setdefault(_heading_of(scene, words), []).append(index)
         self.page = GalleryPage(size, list(self.groups.values()))
         self.is_open = False
@@ -46,7 +46,7 @@ class Gallery:
 
     def open(self) -> None:
         self.is_open = True
-        self._select(min(self._playlist.index, len(self._scenes) - 1))
+        self._select(min(self._playlist.index, len(self.scenes) - 1))
 
     def close(self) -> None:
         self._thumbnails.close()
@@ -75,7 +75,7 @@ class Gallery:
         self.speed *= math.exp(-elapsed / _GLIDE_SECONDS) if moving else 0.0
 
     def draw(self, surface: pygame.Surface, theme: Theme) -> None:
-        scenes, words = self._scenes, self._words
+        scenes, words = self.scenes, self._words
         if self.page.window != surface.get_size():
             self.page = GalleryPage(surface.get_size(), list(self.groups.values()))
             self._select(self.selected)

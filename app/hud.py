@@ -9,19 +9,24 @@ from app import readings
 from app.playback import Playback
 from app.stage import Stage
 from assets.catalogue import Catalogue
-from render.boxes import draw_tag
+from render.boxes import draw_alert, draw_tag
 from render.camera import Room
 from render.canvas import Canvas
 from render.hud import HudLayout, LegendRow, Reading, Tag
 from render.theme import Theme
 from scenes.scene import Scene
+from sim.chaos_map import has_basins
 
 _HINT_SECONDS, _NOTICE_SECONDS, _FADE_SECONDS = 9.0, 1.2, 0.8
 
 
 class Hud:
-    def __init__(self, words: Catalogue) -> None:
-        self._words = words
+    def __init__(self, words: Catalogue, gives_hints: bool = True) -> None:
+        self._words, self._gives_hints = words, gives_hints
+        self.problem = ""
+        """Shown for as long as it is set."""
+        self.recording: float | None = None
+        """The length of the clip that is being recorded."""
         self._hint, self._hint_left = "hint.playing", _HINT_SECONDS
         self._notice, self._notice_left = "", 0.0
         self._readings: list[Reading] = []
@@ -55,6 +60,8 @@ class Hud:
         self._legend = readings.legend(stage, self._words, theme)
         self._shortfalls = readings.shortfalls(stage, self._words)
         self._hint = "hint.map" if "map" in stage.scene.instruments else "hint.playing"
+        if "map" in stage.scene.instruments and has_basins(stage.scene.models[0]):
+            self._hint = "hint.magnets"
         return self._lay_out(elapsed, stage.scene, area)
 
     def update_heading(self, elapsed: float, scene: Scene, area: pygame.Rect) -> Room:
@@ -93,7 +100,7 @@ class Hud:
             place = (layout.area.centerx, layout.area.bottom - layout.footer / 2)
             opacity = self._notice_left / _FADE_SECONDS
             draw_tag(surface, theme, self.notice, size, theme.text, place, "center", opacity)
-        elif playback and self._hint_left > 0:
+        elif playback and self._hint_left > 0 and self._gives_hints:
             hint = self._words("hint.paused" if playback.paused else self._hint)
             layout.write_hint(surface, theme, hint, self._hint_left / _FADE_SECONDS)
 
@@ -101,6 +108,20 @@ class Hud:
         for status in self.statuses(playback) if playback else ():
             y = draw_tag(surface, theme, status, size, theme.accent, (x, y), "topright").bottom
             y += size / 3
+
+    def write_alerts(self, surface: pygame.Surface, theme: Theme) -> None:
+        """These are over everything, and in no saved picture or clip."""
+        size, whole = self._layout.small_size, surface.get_rect()
+        top = whole.top + size
+        if self.recording is not None:
+            words = self._words("status.recording", seconds=int(self.recording))
+            place = (whole.centerx, top)
+            top = (
+                draw_tag(surface, theme, words, size, theme.tension, place, "midtop").bottom + size
+            )
+        if self.problem:
+            heading = self._words("notice.still_showing")
+            draw_alert(surface, theme, heading, self.problem.splitlines(), size, top)
 
     def statuses(self, playback: Playback) -> list[str]:
         statuses = [self._words("status.paused")] if playback.paused else []

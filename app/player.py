@@ -1,9 +1,7 @@
 """The running program, apart from its window: what is on show, and what each action does."""
 
 import functools
-import math
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import pygame
@@ -12,24 +10,22 @@ import assets
 from app import bindings
 from app.bindings import Action
 from app.builder.builder import Builder
-from app.builder.layout import Knob, corner_button
 from app.builder.piece import is_editable
 from app.gallery import Gallery
 from app.hud import Hud
-from app.lab.plots import everything
+from app.keeper import Keeper
+from app.offers import Offers
 from app.playback import LONGEST_FRAME, Playback
 from app.playlist import Playlist
 from app.pointer import Pointer
-from app.saving import Saver, csv_of, png_of
-from app.show import Show
+from app.reloading import Reloader
+from app.show import Setup, Show
 from app.stage import Stage
 from assets.catalogue import Catalogue
-from render import text
-from render.boxes import draw_tag
 from render.canvas import Canvas
 from render.help_panel import HelpPanel
-from render.icons import draw_button
 from render.theme import Theme
+from scenes.document import SceneError
 from scenes.scene import Scene
 from sim.arrays import Point
 
@@ -67,16 +63,12 @@ class Player:
         self._help: HelpPanel | None = None
         self._invitation: float | None = 0.0
         """Seconds for which a ripple has invited a first grab; None once there has been one."""
-        self.saver = Saver()
-        self._wants_screenshot = False
-        self._since_pointed = math.inf
-        self.lab_button = pygame.Rect(0, 0, 0, 0)
-        """Where the way into the lab is, while it is offered."""
-        self.edit_button: Knob | None = None
-        """The way into the builder, while it is offered."""
+        self.keeper, self.offers = Keeper(self.hud), Offers(words)
+        self._reloader = Reloader(playlist.scenes)
         self.current = self._new_show(playlist.current, [])
         self._builder: Builder | None = None
         self._begin_building_if_asked()
+        self._report_left_out(playlist.problems)
 
     @property
     def title(self) -> str:
@@ -107,13 +99,23 @@ class Player:
         return not (self._free_area if self.editing else self.current.area).collidepoint(pixel)
 
     def notice_pointer(self) -> None:
-        self._since_pointed = 0.0
+        self.offers.since_pointed = 0.0
 
     def show(self, index: int) -> None:
         """Start scene `index` of the playlist afresh."""
         self.playlist.index = index % len(self.playlist.scenes)
         self.gallery.is_open = False
         self.present(self.playlist.current)
+
+    def open_file(self, path: Path) -> None:
+        """A file, or a folder of them, that was dropped on the window."""
+        try:
+            dropped = Playlist.of_file_or_folder(path)
+        except SceneError as error:
+            self.hud.notify("notice.not_opened", reason=str(error).splitlines()[0])
+            return
+        self.show(min([self.playlist.put(scene) for scene in dropped.scenes]))
+        self._report_left_out(dropped.problems)
 
     def present(self, scene: Scene) -> None:
         """Start any scene, leaving the playlist as it is. What was being built is dropped."""
@@ -125,7 +127,7 @@ class Player:
         """Stop all background work, and finish any files."""
         self.gallery.close()
         self.current.close()
-        self.saver.close()
+        self.keeper.close()
 
     def act(self, action: Action) -> None:
         if action in _INTERRUPTING or (action is Action.BACK and self.gallery.is_open):
@@ -141,7 +143,8 @@ class Player:
             case Action.GALLERY | Action.BACK if self.gallery.is_open:
                 self.gallery.is_open = False
             case Action.GALLERY:
-                self.gallery.open()
+                self._report_left_out(self.playlist.look_for_own_scenes())
+                self._open_gallery()
             case Action.PAUSE:
                 playback.set_paused(not playback.paused, stage)
                 self.hud.show_hint(playback.paused)
@@ -176,9 +179,20 @@ class Player:
             case _ if action in lab.cards:
                 lab.toggle_by_key(action.value)
             case Action.SCREENSHOT:
-                self._wants_screenshot = True
+                self.keeper.wants_screenshot = True
             case Action.EXPORT:
-                self._export()
+                self.keeper.export(lab, stage.scene.name)
+            case Action.SAVE if self.editing:
+                self.keeper.save_scene(self.editing.bench.draft.scene)
+            case Action.SAVE:
+                self.keeper.save_moment(self.current)
+            case Action.CLIP:
+                self.keeper.toggle_clip(stage.scene.name, self.size)
+            case Action.DRIVE if any(model.has_drive for model in stage.scene.models):
+                self.pointer.cancel()
+                stage.switch_drives()
+            case Action.DRIVE:
+                self.hud.notify("notice.no_drive")
             case Action.THEME:
                 names = assets.names("themes")
                 self.theme = Theme.load(names[(names.index(self.theme.name) + 1) % len(names)])
@@ -197,18 +211,19 @@ class Player:
                 self.running = False
 
     def update(self, elapsed: float, size: tuple[int, int]) -> None:
+        saved = self.keeper.update(elapsed)
         elapsed = min(elapsed, LONGEST_FRAME)
         resized, self.size = size != self.size, size
         if resized:
             self.pointer.cancel()  # the scene has moved under the pointer
         self.pointer.picture = min(size)
-        self._since_pointed += elapsed
+        self.offers.since_pointed += elapsed
         if self._invitation is not None:
             self._invitation = None if self.pointer.has_grabbed else self._invitation + elapsed
-        if isinstance(outcome := self.saver.finished(), Path):
-            self.hud.notify("notice.saved", path=outcome)
-        elif outcome:
-            self.hud.notify("notice.not_saved", reason=outcome)
+        if saved and saved.suffix == ".toml":
+            self.playlist.look_for_own_scenes()
+        if not self.gallery.is_open:
+            self._follow_file(elapsed)
         if self.gallery.is_open:
             self.pointer.update(elapsed)
             self.gallery.update(elapsed)
@@ -228,17 +243,35 @@ class Player:
                 self.current.draw(surface, self._canvas, self.theme, self._invitation)
             if self.helping:
                 self._help_panel().draw(surface)
-        if self._wants_screenshot:
-            self._wants_screenshot = False
-            self.saver.save(
-                self.stage.scene.name, ".png", functools.partial(png_of, surface.copy())
-            )
-        self._offer_builder(surface)
-        self._offer_lab(surface)
+        self.keeper.take(surface, self.stage.scene.name)
+        self.offers.places.clear()
+        if not (self.gallery.is_open or self.editing):
+            actions = [Action.GALLERY, *[Action.BUILD] * self._can_build]
+            actions += [Action.LAB] * (not self.current.lab.is_shown)
+            self.offers.draw(surface, self.theme, self.current, actions)
+        self.hud.write_alerts(surface, self.theme)
 
     @property
     def _free_area(self) -> pygame.Rect:
         return self._help_panel().rest if self.helping else pygame.Rect((0, 0), self.size)
+
+    def _open_gallery(self) -> None:
+        if self.gallery.scenes != self.playlist.scenes:
+            self.gallery.close()
+            self.gallery = Gallery(self.playlist, self.words, self.size)
+        self.gallery.open()
+
+    def _report_left_out(self, problems: list[str]) -> None:
+        if problems:
+            self.hud.notify("notice.left_out", reason=problems[0].splitlines()[0])
+
+    def _follow_file(self, elapsed: float) -> None:
+        path = self.playlist.current.path
+        if scene := self._reloader.changed(path, elapsed):
+            self.playlist.put(scene)
+            self.present(scene)
+            self.hud.notify("notice.reloaded")
+        self.hud.problem = self._reloader.problem_with(path).replace(f"{path}: ", f"{path.name}: ")
 
     def _replace_show(self, scene: Scene) -> None:
         """Instruments that the user opened stay open."""
@@ -292,9 +325,9 @@ class Player:
         return leaving
 
     def _new_show(self, scene: Scene, instruments: Iterable[str]) -> Show:
-        saves = {
+        saves: dict[str, Callable[[], None]] = {
             action.value: functools.partial(self.act, action)
-            for action in (Action.SCREENSHOT, Action.EXPORT)
+            for action in (Action.SCREENSHOT, Action.EXPORT, Action.SAVE)
         }
         return Show(
             scene,
@@ -303,8 +336,7 @@ class Player:
             self.words,
             self.theme,
             self._free_area,
-            instruments,
-            dict(saves),
+            Setup(list(instruments), saves=saves),
         )
 
     def _help_panel(self) -> HelpPanel:
@@ -312,34 +344,3 @@ class Player:
             rows = bindings.gesture_rows(self.words), bindings.key_rows(self.words)
             self._help = HelpPanel(self.size, self.theme, self.words("help.title"), *rows)
         return self._help
-
-    def _offer_builder(self, surface: pygame.Surface) -> None:
-        """Offered as the lab is, and always in a scene that is meant for building."""
-        self.edit_button, theme = None, self.theme
-        always = "builder" in self.stage.scene.instruments
-        opacity = 1.0 if always else _OFFER_SECONDS - self._since_pointed
-        if opacity > 0 and self._can_build and not (self.editing or self.gallery.is_open):
-            knob, inks = corner_button("edit", self.current.area), (theme.accent, theme.accent)
-            if not always:
-                knob, inks = replace(knob, radius=0.62 * knob.radius), (theme.line, theme.text)
-            draw_button(surface, "edit", knob.centre, knob.radius, (theme.panel, *inks), opacity)
-            self.edit_button = knob
-
-    def _offer_lab(self, surface: pygame.Surface) -> None:
-        """A way in without a keyboard, shown for a while after the pointer moves."""
-        self.lab_button = pygame.Rect(0, 0, 0, 0)
-        opacity = _OFFER_SECONDS - self._since_pointed
-        if opacity > 0 and not (self.current.lab.is_shown or self.gallery.is_open or self.editing):
-            area, size = self.current.area, text.points(24 * self.current.unit)
-            place: Point = (area.right - size, area.bottom - 3.4 * size)
-            if beside := self.edit_button:
-                place = (beside.centre[0] - 1.2 * beside.radius - size / 2, beside.centre[1])
-            words, ink = self.words("card.open"), self.theme.text
-            tag = draw_tag(surface, self.theme, words, size, ink, place, "midright", opacity)
-            self.lab_button = tag.inflate(size, size)
-
-    def _export(self) -> None:
-        """What the open plots show; with none open, every recorded quantity."""
-        lab = self.current.lab
-        tables = lab.plotted() or [everything(lab.bench)]
-        self.saver.save(self.stage.scene.name, ".csv", functools.partial(csv_of, tables))

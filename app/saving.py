@@ -1,19 +1,17 @@
-"""Screenshots and data from the window, written in the background."""
+"""Screenshots, data and scenes from the window, written in the background."""
 
 import csv
 import io
 import itertools
 import math
-import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
-import platformdirs
 import pygame
 
 from app.errors import UserError
-from app.files import cannot_write, replacing
+from app.files import own_folder, replacing, unused_path
 from sim.arrays import Floats
 
 
@@ -36,14 +34,13 @@ def csv_of(tables: Sequence[dict[str, Floats]]) -> bytes:
 
 class Saver:
     def __init__(self) -> None:
-        self.folder = platformdirs.user_documents_path() / "Pendularium"
+        self.folder = own_folder()
         self._writer = ThreadPoolExecutor(1)
         self._pending: list[Future[Path]] = []
 
     def save(self, name: str, ending: str, contents: Callable[[], bytes]) -> None:
         if len(self._pending) < 4:  # someone leaning on the key must not fill the memory
-            stem = f"{name[:80]} {time.strftime('%Y-%m-%d %H.%M.%S')}"
-            self._pending.append(self._writer.submit(self._write, stem, ending, contents))
+            self._pending.append(self._writer.submit(self._write, name, ending, contents))
 
     def finished(self) -> Path | UserError | None:
         """The outcome of one save that has ended since this was last asked."""
@@ -57,13 +54,8 @@ class Saver:
     def close(self) -> None:
         self._writer.shutdown()
 
-    def _write(self, stem: str, ending: str, contents: Callable[[], bytes]) -> Path:
-        try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            names = (f"{stem}{f' ({n})' * (n > 1)}{ending}" for n in itertools.count(1))
-            path = next(self.folder / name for name in names if not (self.folder / name).exists())
-        except OSError as error:
-            raise cannot_write(self.folder, error) from None
+    def _write(self, name: str, ending: str, contents: Callable[[], bytes]) -> Path:
+        path = unused_path(self.folder, name, ending)
         with replacing(path) as draft:
             draft.write_bytes(contents())
         return path

@@ -1,6 +1,7 @@
 """One scene as the window shows it: the stage, with its camera, pointer, map and lab."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
 
 import pygame
 
@@ -22,7 +23,19 @@ from render.cues import draw_dots
 from render.hud import unit_for
 from render.theme import Theme
 from scenes.scene import Scene
+from sim.model import MOST_MASSES
 from sim.step_control import NonFiniteError
+
+
+@dataclass(frozen=True)
+class Setup:
+    opened: Collection[str] = ()
+    """Instruments to open, besides the scene's own."""
+    offered: Collection[str] | None = None
+    """Those that the lab's toolbar offers; None for all."""
+    saves: Mapping[str, Callable[[], None]] = field(default_factory=dict)
+    is_film: bool = False
+    """A film shows every member of a crowd, however long that takes, and keeps no history."""
 
 
 class Show:
@@ -34,13 +47,16 @@ class Show:
         words: Catalogue,
         theme: Theme,
         area: pygame.Rect,
-        instruments: Iterable[str],
-        saves: dict[str, Callable[[], None]],
+        setup: Setup,
     ) -> None:
         self._playback, self._hud, self._words = playback, hud, words
-        self.stage = Stage(scene, rewinds=True)
+        self._is_film = setup.is_film
+        self.stage = Stage(scene, MOST_MASSES) if setup.is_film else Stage(scene, rewinds=True)
         playback.begin_scene()
-        self.lab = Lab(Bench(self.stage, playback, words, theme), instruments, saves)
+        bench = Bench(self.stage, playback, words, theme)
+        self.lab = Lab(bench, setup.opened, setup.saves, () if setup.is_film else setup.offered)
+        if setup.is_film and not self.lab.is_shown:
+            bench.stop_recording()
         self._beside_lab = self.lab.lay_out(area)
         self.map: MapView | None = None
         if "map" in scene.instruments:
@@ -62,6 +78,11 @@ class Show:
     def unit(self) -> float:
         return unit_for(self.area.size)
 
+    @property
+    def is_working(self) -> bool:
+        """On a map or a section."""
+        return bool(self.map and self.map.job.progress < 1) or self.lab.is_working
+
     def close(self) -> None:
         """Stop all background work."""
         self.lab.close()
@@ -77,9 +98,12 @@ class Show:
         try:
             self._playback.advance(self.stage, 0 if self.map and self.map.is_aiming else elapsed)
         except NonFiniteError:
+            if self._is_film:
+                raise
             pointer.cancel()
             self._hud.notify(self._recovery.recover())
-        self._governor.update(elapsed, self._drawing_cost)
+        if not self._is_film:
+            self._governor.update(elapsed, self._drawing_cost)
         self._beside_lab = self.lab.lay_out(area)
         if self.map and self.map.panel.whole != self._beside_lab:
             self.map.update(0, self._beside_lab, pointer)

@@ -15,7 +15,7 @@ from tqdm import tqdm
 
 from app import table
 from app.errors import UserError
-from app.files import check_room, replacing, unknown_kind
+from app.files import check_disk, check_room, replacing, unknown_kind
 from scenes.scene import Scene
 from sim.arrays import Floats
 from sim.model import Model
@@ -29,6 +29,7 @@ def simulate(scene: Scene, schedule: Schedule, output: Path | None) -> None:
         if output is None:
             _write_csv(scene.models, schedule, sys.stdout)
         elif output.suffix.lower() == ".csv":
+            check_disk(output, 4 * schedule.count * table.header(scene.models).count(","))
             with replacing(output) as draft, draft.open("w", encoding="utf-8", newline="") as file:
                 _write_csv(scene.models, schedule, file)
         elif output.suffix.lower() == ".npz":
@@ -56,6 +57,7 @@ def _write_npz(models: Sequence[Model], schedule: Schedule, output: Path) -> Non
         shapes |= {f"p{p}_position": shape, f"p{p}_velocity": shape}
     size = sum(8 * math.prod(shape) for shape in shapes.values())
     check_room(output, size, "use a larger --every, fewer --seconds or fewer copies")
+    check_disk(output, size)
 
     with replacing(output) as draft, contextlib.ExitStack() as stack:
         spools = [stack.enter_context(tempfile.TemporaryFile(dir=draft.parent)) for _ in shapes]

@@ -1,5 +1,6 @@
 """A scene on show: its simulation, its trails, and its picture between ticks."""
 
+import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -12,12 +13,13 @@ from render.theme import Theme
 from render.trail import Trail
 from scenes.scene import Entry, Scene
 from sim.arrays import Floats, Ints, spread
-from sim.commands import Command, Grab, Place, Restart
+from sim.commands import Command, Edit, Grab, Place, Restart
 from sim.crowd import is_crowd
 from sim.figure import Bounds, Figure, Grip
 from sim.history import HORIZON
 from sim.model import Model
 from sim.native.team import WORKERS
+from sim.parameter import FaultsError
 from sim.simulation import Simulation
 
 _GATHER_TICKS = 110
@@ -25,7 +27,7 @@ _MOST_MASSES_DRAWN = 4000
 """Of one pendulum's copies, only as many are drawn as have this many masses in all."""
 _CROWD_ARMS = 400
 """How many rods are drawn for a crowd. A spring counts as several."""
-_MASSES_PER_CORE = 250_000
+LIVE_CROWD_MASSES = 250_000 * WORKERS
 """More than this could not run in real time, and would be slow even to set up."""
 
 
@@ -56,7 +58,7 @@ class _Gathering:
 
 class Stage:
     def __init__(
-        self, scene: Scene, crowd_masses: int = _MASSES_PER_CORE * WORKERS, rewinds: bool = False
+        self, scene: Scene, crowd_masses: int = LIVE_CROWD_MASSES, rewinds: bool = False
     ) -> None:
         self.scene = scene
         """With the models as they are now, edits included."""
@@ -89,9 +91,7 @@ class Stage:
                 watcher()
             for index, entry in enumerate(self.scene.entries):
                 if entry.trail and len(self.simulation.pendulums[index].path):
-                    shifts = self.simulation.pendulums[index].shift_path[:, None]
-                    tips = entry.model.motion(self._path(index), shifts)[..., -1, :2]
-                    self._trail(index).path.extend(self.simulation.tick, tips)
+                    self._trail(index).path.extend(self.simulation.tick, self.tip_path(index))
             self._gatherings = {
                 index: gathering
                 for index, gathering in self._gatherings.items()
@@ -165,6 +165,23 @@ class Stage:
             self._colors = (theme, colors)
         return self._colors[1]
 
+    def trail_colors(self, index: int, theme: Theme) -> Floats:
+        colors = self.colors(theme)[index]
+        return colors[-1:] if self.scene.entries[index].model.copies == 1 else colors
+
+    def tip_path(self, index: int) -> Floats:
+        """Where the traced tips were after each tick of the last stride: (tick, copy, 2)."""
+        pendulum = self.simulation.pendulums[index]
+        return pendulum.model.motion(self._path(index), pendulum.shift_path[:, None])[..., -1, :2]
+
+    def switch_drives(self) -> None:
+        is_on = any(model.shake for model in self.scene.models)
+        for index, model in enumerate(self.scene.models):
+            if model.has_drive:
+                with contextlib.suppress(FaultsError):  # too violent to run
+                    switched = model.changed(**{"drive.running": not is_on})
+                    self.send(Edit(self.simulation.tick, index, switched))
+
     def draw(
         self, canvas: Canvas, camera: Camera, theme: Theme, picture: float
     ) -> tuple[list[Figure], list[Sizes]]:
@@ -175,10 +192,10 @@ class Stage:
             now, radius = self.simulation.tick + self.between - 1, max(0.0024 * picture, 0.7)
             for index, pendulum in enumerate(self.simulation.pendulums):
                 if self.scene.entries[index].trail:
-                    tips = figures[index].points[: len(self._traced(index)), -1]
+                    tips = figures[index].points[: len(self.traced(index)), -1]
                     since = max(self.simulation.start_tick, pendulum.reshaped_at)
                     trail = self._trail(index)
-                    own = colors[index][-1:] if pendulum.model.copies == 1 else colors[index]
+                    own = self.trail_colors(index, theme)
                     trail.draw(canvas, camera, theme, now, tips, own, radius, since)
         draw_figures(canvas, camera, theme, figures, colors, sizes, picture)
         return figures, sizes
@@ -207,7 +224,7 @@ class Stage:
 
     def _trail(self, index: int) -> Trail:
         """One for each number of copies that a pendulum has lately had."""
-        key, entries = (index, len(self._traced(index))), self.scene.entries
+        key, entries = (index, len(self.traced(index))), self.scene.entries
         if key not in self._trails:
             for stale in [other for other in self._trails if other[0] == index][1:-1]:
                 del self._trails[stale]
@@ -240,13 +257,13 @@ class Stage:
             figure.points[...] += left * (gathering.before.points - figure.points)
         return replace(figure, crowd=cloud)
 
-    def _traced(self, index: int) -> Ints:
+    def traced(self, index: int) -> Ints:
         """The copies that leave trails: of a crowd, only the first."""
         return self.shown[index][: 1 if is_crowd(self.scene.entries[index].model) else None]
 
     def _path(self, index: int) -> Floats:
         """The shown copies' states, as drawn, after each tick of the last stride."""
-        pendulum, shown = self.simulation.pendulums[index], self._traced(index)
+        pendulum, shown = self.simulation.pendulums[index], self.traced(index)
         if pendulum.path.shape[1] == len(pendulum.states):
             path = pendulum.path[:, shown]
         else:

@@ -17,6 +17,7 @@ from render.camera import Camera
 from render.canvas import Canvas, new_surface
 from render.splash import draw_splash
 from render.theme import Theme
+from render.yuv import YuvFrame
 from scenes import library
 from sim.chaos_map import ChaosMap, Patch
 from sim.crowd import MOST_EXACT_COPIES
@@ -43,6 +44,7 @@ def steps(theme: Theme) -> list[tuple[float, Callable[[], object]]]:
         (2.5, lambda: Simulation([crowd]).advance(1)),
         (2.5, lambda: _draw_a_map(MODELS["chain"](links=2), theme)),
         (2.0, lambda: _draw_a_map(MODELS["magnetic"](), theme)),
+        (0.5, lambda: YuvFrame((2, 2)).of(np.zeros((2, 2), np.uint32))),
         (0.3, lambda: STILL.at_times(np.zeros(1))),
         (4.0, lambda: Canvas().finish(new_surface((16, 16)), theme)),
         (2.5, lambda: _draw("double", theme)),

@@ -4,7 +4,6 @@ import json
 import os
 import re
 import sys
-import time
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -21,19 +20,42 @@ def _table(names: tuple[str, ...], rows: Iterable[Iterable[str]]) -> str:
 def tables() -> dict[str, str]:
     from app import bindings
     from assets.catalogue import Catalogue
-    from scenes import library, schema
-    from sim import keys
+    from scenes import document, library, syntax, vocabulary
+    from sim import keys, model, quantities, spring
+    from sim.chain import MOST_FRICTION
     from sim.parameter import Parameter
     from sim.registry import MODELS
 
-    def described(parameters: Iterable[Parameter]) -> str:
+    def described(parameters: Iterable[Parameter], others: dict | None = None) -> str:
         def default(parameter: Parameter) -> str:
             value = parameter.default
             return json.dumps(value).replace(".0,", ",").replace(".0]", "]")
 
         rows = ((f"`{p.key}`", p.meaning, p.allowed, default(p)) for p in parameters)
-        return _table(("Key", "Meaning", "Allowed", "Default"), rows)
+        plain = ((f"`{key}`", *about, "") for key, about in (others or {}).items() if about)
+        return _table(("Key", "Meaning", "Allowed", "Default"), [*plain, *rows])
 
+    limits = (
+        ("File size", document.LARGEST_FILE, " bytes"),
+        ("Keys and headings in a file", document.MOST_STATEMENTS, ""),
+        ("Nesting of lists, tables or dotted keys", syntax.DEEPEST, ""),
+        ("Pendulums", vocabulary.MOST_PENDULUMS, ""),
+        ("Links of one pendulum", keys.MOST_LINKS, ""),
+        ("Copies × masses, in the whole scene", model.MOST_MASSES, ""),
+        (
+            "A spring's stiffness over the lighter mass at its ends",
+            spring.MOST_STIFFNESS_PER_MASS,
+            " /s²",
+        ),
+        ("A magnet's strength over mass × gap³", spring.MOST_STIFFNESS_PER_MASS, " /s²"),
+        ("A drive's frequency", keys.DRIVE[1].high, " Hz"),
+        (
+            "A drive's amplitude × (2π × frequency)², over the shortest link",
+            model.HARDEST_SHAKE,
+            " /s²",
+        ),
+        ("`friction`, over the lightest mass × (shortest length)²", MOST_FRICTION, " /s"),
+    )
     words = Catalogue()
     caps = (
         (" or ".join(f"`{cap}`" for cap in caps), does) for caps, does in bindings.key_rows(words)
@@ -43,11 +65,41 @@ def tables() -> dict[str, str]:
         "bundled": _table(
             ("Name", "Caption"), ((f"`{s.name}`", s.caption["en"]) for s in library.bundled())
         ),
-        "scene": described([keys.GRAVITY, schema.ORDER]),
-        "common": described([*keys.COMMON, schema.TRAIL]),
+        "scene": described([keys.GRAVITY, vocabulary.ORDER], vocabulary.SCENE_KEYS),
+        "instruments": _table(
+            ("Name", "Shows"),
+            ((f'`"{name}"`', what) for name, what in vocabulary.INSTRUMENTS.items()),
+        ),
+        "view": _table(
+            ("Key", "Meaning", "Allowed"),
+            ((f"`{p.key}`", p.meaning, p.allowed) for p in (vocabulary.CENTER, vocabulary.HEIGHT)),
+        ),
+        "plot": _table(
+            ("Key", "Allowed"),
+            [
+                ("`kind`", vocabulary.quoted(vocabulary.PLOT_KINDS)),
+                (
+                    "`x`, `y`",
+                    vocabulary.quoted(q.name for q in quantities.QUANTITIES if q.mass in ("", "1")),
+                ),
+            ],
+        ),
+        "limits": _table(
+            ("What", "At most"),
+            (
+                (
+                    what,
+                    f"{most:,.0f}{unit}"
+                    if most < 1e7
+                    else f"{most:.0e}{unit}".replace("e+", "e").replace("e0", "e"),
+                )
+                for what, most, unit in limits
+            ),
+        ),
+        "common": described([*keys.COMMON, vocabulary.TRAIL], vocabulary.LOOK_KEYS),
         "models": "\n\n".join(
-            f'### `model = "{name}"`\n\n{model.summary}\n\n{described(model.parameters)}'
-            for name, model in MODELS.items()
+            f'### `model = "{name}"`\n\n{kind.summary}\n\n{described(kind.parameters)}'
+            for name, kind in MODELS.items()
         ),
     }
 
@@ -61,32 +113,6 @@ def refreshed(page: str, current: dict[str, str]) -> str:
     )
 
 
-def save_picture(scene: str, seconds: float) -> None:
-    """The window's own picture of a scene after `seconds`."""
-    import pygame
-
-    from app.player import Player
-    from app.playlist import Playlist
-    from assets.catalogue import Catalogue
-    from render.canvas import new_surface
-    from render.theme import Theme
-
-    surface = new_surface((1280, 720))
-    player = Player(
-        Playlist.from_names([scene]), Theme.load("dark"), Catalogue(), False, surface.size
-    )
-    player.playback.clock = lambda: 0.0
-    player.pointer.has_grabbed = True
-    for _ in range(round(60 * seconds)):
-        player.update(1 / 60, surface.size)
-    if player.current.map:
-        player.current.map.job.wait(600)
-    while (job := player.current.lab.cards["plot"].job) and job.progress < 1:
-        time.sleep(0.1)
-    player.draw(surface)
-    pygame.image.save(surface, DOCS / "images" / f"{scene}.png")
-
-
 if __name__ == "__main__":
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     use_kernel_cache()
@@ -97,10 +123,6 @@ if __name__ == "__main__":
     for path in DOCS.glob("*.md"):
         path.write_text(refreshed(path.read_text("utf-8"), current), "utf-8", newline="\n")
     if "--pictures" in sys.argv:
-        for scene, seconds in (
-            ("double", 14.6),
-            ("butterfly", 7.7),
-            ("chaos-map", 8.0),
-            ("order-to-chaos", 12),
-        ):
-            save_picture(scene, seconds)
+        from docs.pictures import draw_all
+
+        draw_all(DOCS / "images")

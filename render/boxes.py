@@ -77,3 +77,21 @@ def draw_tag(
         middle = area.centery + (number - (len(lines) - 1) / 2) * step
         text.write(surface, line, size, color, (area.centerx, middle), "center", opacity)
     return area
+
+
+def draw_alert(
+    surface: pygame.Surface, theme: Theme, heading: str, paragraphs: list[str], size: int, top: int
+) -> None:
+    """As many of `paragraphs` as fit in a third of the window."""
+    width, step = min(surface.width - 2 * size, 52 * size), text.line_height(size)
+    lines = [(line, theme.tension) for line in text.wrap(heading, size, width - 2 * size, 2)]
+    for paragraph in paragraphs[:20]:
+        lines += [(line, theme.text) for line in text.wrap(paragraph, size, width - 2 * size, 4)]
+    if len(lines) > (most := max(surface.height // (3 * step), 4)):
+        lines[most:] = [("…", theme.text)]
+    area = pygame.Rect((surface.width - width) // 2, top, width, len(lines) * step + size * 3 // 2)
+    draw_box(surface, area, 0.6 * size, theme.panel, theme.tension, size / 12)
+    for number, (line, color) in enumerate(lines):
+        text.write(
+            surface, line, size, color, (area.left + size, top + 0.75 * size + number * step)
+        )

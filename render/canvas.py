@@ -98,18 +98,22 @@ class Canvas:
     def keep(self, count: int) -> None:
         self._count += count
 
+    def raster_for(self, size: tuple[int, int], theme: Theme) -> Raster:
+        if not self._raster or self._raster.size != size or self._raster.theme is not theme:
+            self._raster = Raster(size, theme)
+        return self._raster
+
     def finish(self, surface: pygame.Surface, theme: Theme) -> None:
         """Replace all of `surface` with the backdrop and the marks, and forget the marks."""
         size = surface.get_size()
-        if not self._raster or self._raster.size != size or self._raster.theme is not theme:
-            self._raster = Raster(size, theme)
+        raster = self.raster_for(size, theme)
         direct = (
             surface.get_bytesize() == 4
             and surface.get_masks()[:3] == _MASKS
             and surface.get_parent() is None
         )
         target = surface if direct else new_surface(size)
-        self._raster.draw(self._marks[: self._count], self._sparks, pixels_of(target))
+        raster.draw(self._marks[: self._count], self._sparks, pixels_of(target))
         self._count, self._sparks = 0, []
         if not direct:
             surface.blit(target, (0, 0))

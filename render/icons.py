@@ -46,6 +46,10 @@ _COIL: _Line = [
 ]
 _ICONS: dict[str, list[_Line]] = {
     "play": [_closed((-0.22, -0.36), (0.4, 0), (-0.22, 0.36))],
+    "power": [
+        _arc(0, 0.04, 0.42, -52, 90) + _arc(0, 0.04, 0.42, 90, 232)[1:],
+        [(0, -0.5), (0, -0.02)],
+    ],
     "undo": _UNDO,
     "redo": [[(-x, y) for x, y in line] for line in _UNDO],
     "bud": _plus(0, 0, 0.42),

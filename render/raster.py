@@ -48,9 +48,9 @@ class Raster:
         self.size, self.theme = size, theme
         width, height = size
         columns = -(-width // CELL)
-        self._backdrop = np.empty((height, columns * CELL), np.uint32)
+        self.backdrop = np.empty((height, columns * CELL), np.uint32)
         colors = np.array([theme.ground, theme.ground_edge], np.float64)
-        _vignette(self._backdrop, width, colors, _GRAIN)
+        _vignette(self.backdrop, width, colors, _GRAIN)
         self._workers = min(WORKERS, 1 + width * height // 300_000)
         self._cells = aligned_zeros(
             (self._workers, BAND_ROWS * columns * PLANES * CELL), np.float32
@@ -84,7 +84,7 @@ class Raster:
                 cells,
                 touched,
                 spare,
-                self._backdrop,
+                self.backdrop,
                 self._hot,
                 _GRAIN,
                 width,

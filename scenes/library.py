@@ -1,43 +1,39 @@
 """Finding scene files and reading them."""
 
 import os
-import tomllib
+from collections.abc import Container
 from pathlib import Path
 
+from scenes.document import Document, SceneError, read_document
 from scenes.scene import Scene
 from scenes.schema import build_scene
 from sim.parameter import FaultsError, suggestion
 
 BUNDLED = Path(__file__).parent
-LARGEST_FILE = 2_000_000
-
-
-class SceneError(Exception):
-    """A scene cannot be used. Each line of the message names the file and the mend."""
 
 
 def bundled() -> list[Scene]:
-    return load_folder(BUNDLED)
+    return _in_order([load(path) for path in files_in(BUNDLED)])
 
 
 def find(name: str) -> Scene:
-    """The scene in the file `name`, or else the bundled one of that name."""
-    names = _bundled_names()
-    if os.path.exists(name) and not os.path.isdir(name):  # noqa: PTH110, PTH112 (these never raise)
-        return load(Path(name))
-    if name in names:
-        return load(BUNDLED / f"{name}.toml")
-    if is_folder(name):
+    return load(path_of(name))
+
+
+def path_of(name: str, folder: Path = Path()) -> Path:
+    """The file `name`, looked for from `folder`, or else the bundled scene of that name."""
+    names, path = _bundled_names(), folder / name
+    if os.path.exists(path) and not os.path.isdir(path):  # noqa: PTH110, PTH112 (these never raise)
+        return path
+    if name.strip().lower() in names:
+        return BUNDLED / f"{name.strip().lower()}.toml"
+    if os.path.isdir(path):  # noqa: PTH112
         raise SceneError(f"{name}: this is a folder; name one scene file in it")
+    neighbours = [str(Path(name).with_name(each.name)) for each in _listing(path.parent)]
     raise SceneError(
-        f"{name}: no such file or bundled scene; {suggestion(name, names)}"
+        f"{name}: no such file or bundled scene; {suggestion(name, names + neighbours)}"
         f"the bundled scenes are {', '.join(names)}"
     )
-
-
-def find_all(name: str) -> list[Scene]:
-    """Like `find`, but `name` may also be a folder."""
-    return load_folder(Path(name)) if is_folder(name) else [find(name)]
 
 
 def is_folder(name: str) -> bool:
@@ -45,49 +41,55 @@ def is_folder(name: str) -> bool:
     return os.path.isdir(name) and name not in _bundled_names()  # noqa: PTH112
 
 
-def load_folder(folder: Path) -> list[Scene]:
+def files_in(folder: Path) -> list[Path]:
+    """Raises SceneError if there are none."""
+    if paths := _listing(folder):
+        return paths
+    raise SceneError(f"{folder}: no scenes in this folder; their names must end in .toml")
+
+
+def load_folder(folder: Path, skip: Container[Path] = ()) -> tuple[list[Scene], list[str]]:
+    """The scenes that load, and what is wrong with the others."""
     scenes, problems = [], []
-    for path in sorted(folder.glob("[!.]*.[tT][oO][mM][lL]")):
+    for path in (path for path in _listing(folder) if path not in skip):
         try:
             scenes.append(load(path))
         except SceneError as error:
             problems.append(str(error))
-    if problems:
-        raise SceneError("\n".join(problems))
-    if not scenes:
-        raise SceneError(f"{folder}: no scenes in this folder; their names must end in .toml")
-    return sorted(scenes, key=lambda scene: scene.order)
+    return _in_order(scenes), problems
 
 
 def load(path: Path) -> Scene:
-    text = _read(path)
+    return scene_of(read_document(path))
+
+
+def scene_of(document: Document) -> Scene:
     try:
-        document = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise SceneError(
-            f"{path}: not valid TOML: {error}; each line should look like key = value, "
-            "with text in straight quotes"
-        ) from None
-    try:
-        return build_scene(path, document)
+        scene = build_scene(document.path, document.values)
     except FaultsError as error:
-        lines = (f"{path}: {fault.key}: {fault.message}" for fault in error.faults)
-        raise SceneError("\n".join(lines)) from None
+        document.raise_for(error.faults)
+        raise
+    document.raise_for([])
+    return scene
 
 
-def _read(path: Path) -> str:
+def _listing(folder: Path) -> list[Path]:
+    """Notepad may have added ".txt" to a name."""
     try:
-        with path.open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
-    except OSError as error:
-        raise SceneError(f"{path}: cannot be read: {error.strerror}") from None
-    if len(data) > LARGEST_FILE:
-        raise SceneError(f"{path}: too large for a scene; keep it under {LARGEST_FILE:,} bytes")
-    try:
-        return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeDecodeError:
-        raise SceneError(f"{path}: not UTF-8 text; save it again with the encoding UTF-8") from None
+        return sorted(
+            path
+            for path in folder.iterdir()
+            if path.name.lower().endswith((".toml", ".toml.txt"))
+            and not path.name.startswith((".", "~$"))
+            and os.path.isfile(path)  # noqa: PTH113
+        )
+    except (OSError, ValueError):
+        return []
+
+
+def _in_order(scenes: list[Scene]) -> list[Scene]:
+    return sorted(scenes, key=lambda scene: scene.order)
 
 
 def _bundled_names() -> list[str]:
-    return sorted(path.stem for path in BUNDLED.glob("*.toml"))
+    return [path.stem for path in _listing(BUNDLED)]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeAlias
+from typing import ClassVar, TypeAlias
 
 from sim.arrays import Point
 from sim.model import Model
@@ -38,6 +38,9 @@ class PlotChoice:
 
 @dataclass(frozen=True)
 class Scene:
+    LAST: ClassVar[float] = 1000
+    """The order of a scene that gives none."""
+
     path: Path
     title: Translations
     caption: Translations
@@ -55,8 +58,12 @@ class Scene:
 
     @property
     def name(self) -> str:
-        return self.path.stem
+        return name_of(self.path)
 
     @property
     def models(self) -> list[Model]:
         return [entry.model for entry in self.entries]
+
+
+def name_of(path: Path) -> str:
+    return path.stem.removesuffix(".toml").encode(errors="replace").decode()

@@ -1,12 +1,31 @@
 """The keys of a scene file, and the step from parsed TOML to a Scene."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
-import assets
+import webcolors
+
 from assets.catalogue import DEFAULT_LANGUAGE
-from scenes.scene import Entry, PlotChoice, Scene, Translations, View
+from scenes.scene import Entry, PlotChoice, Scene, Translations, View, name_of
+from scenes.vocabulary import (
+    CENTER,
+    COLOR_NAMES,
+    COLORS,
+    FORMAT,
+    HEIGHT,
+    INSTRUMENTS,
+    LONGEST_TEXT,
+    LOOK_KEYS,
+    MOST_PENDULUMS,
+    MOST_PLOTS,
+    ORDER,
+    PLOT_KINDS,
+    SCENE_KEYS,
+    TRAIL,
+    WORDS,
+    quoted,
+)
 from sim import keys
 from sim.chaos_map import can_be_mapped
 from sim.model import MOST_MASSES, Model
@@ -15,80 +34,35 @@ from sim.parameter import (
     FaultsError,
     Parameter,
     Shape,
+    named,
     not_allowed,
+    not_named,
     read_all,
-    suggestion,
     unknown_keys,
 )
 from sim.quantities import quantities_of
 from sim.registry import MODELS
 
-FORMAT = 1
-MOST_PENDULUMS = 100
-LONGEST_TEXT = 400
 NEEDS_TWO_LINKS = (
     'needs a first pendulum with model = "chain" and links = 2, or model = "magnetic", and no drive'
 )
 
-ORDER = Parameter("order", "Place among the scenes of a folder, lowest first", "", -1e6, 1e6, 1000)
-CENTER = Parameter(
-    "center", "The point at the middle of the window", "m", -1e6, 1e6, (0.0, 0.0), Shape.POINT
-)
-HEIGHT = Parameter("height", "The distance shown from top to bottom", "m", 1e-6, 1e6, 5)
-TRAIL = Parameter("trail", "Time until the trail has faded away; 0 for none", "s", 0, 600, 3)
-
-INSTRUMENTS = (
-    "clock",
-    "period",
-    "distance",
-    "map",
-    "parameters",
-    "energy",
-    "measure",
-    "modes",
-    "chaos",
-    "timeline",
-    "velocities",
-    "forces",
-    "ruler",
-    "protractor",
-    "builder",
-    "drive",
-)
-PLOT_KINDS = ("time", "phase", "section", "spectrum")
-MOST_PLOTS = 2
-COLOR_NAMES = (*assets.read("themes", "dark")["palette"], "steel", "rainbow", "dusk")
-
-_SCENE_KEYS = (
-    "format",
-    "title",
-    "caption",
-    "order",
-    "group",
-    "gravity",
-    "instruments",
-    "view",
-    "plot",
-    "pendulum",
-)
-_LOOK_KEYS = ("model", "color", "label", "trail")
-
 
 def build_scene(path: Path, document: Mapping[str, object]) -> Scene:
     """Raises FaultsError with every fault found."""
-    _check_format(document.get("format", FORMAT))
-    faults = unknown_keys(document, _SCENE_KEYS)
+    check_format(document.get("format", FORMAT))
+    faults = unknown_keys(document, SCENE_KEYS)
     numbers = read_all((ORDER, keys.GRAVITY), document, faults)
     order = numbers["order"]
     assert isinstance(order, int | float)
     scene = Scene(
         path=path,
-        title=_text("title", document.get("title", path.stem), faults),
+        title=_text("title", document.get("title", name_of(path)), faults),
         caption=_text("caption", document.get("caption", {}), faults),
         order=order,
         group=_text("group", document.get("group", {}), faults),
         view=_view(document["view"], faults) if "view" in document else None,
-        instruments=_instruments(document.get("instruments", []), faults),
+        instruments=names_in("instruments", document.get("instruments", []), INSTRUMENTS, faults),
         plots=_plots(document.get("plot", []), faults),
         entries=_entries(document.get("pendulum"), numbers["gravity"], faults),
     )
@@ -114,7 +88,7 @@ def conflicts(scene: Scene) -> list[Fault]:
 def _plot_conflicts(scene: Scene) -> list[Fault]:
     names = tuple(quantity.name for quantity in quantities_of(scene.models[0]))
     return [
-        not_allowed(f"plot {number}, {key}", name, f"one of {_quoted(names)}")
+        not_named(f"plot {number}, {key}", name, names, f"one of {quoted(names)}")
         for number, plot in enumerate(scene.plots, 1)
         for key, name in (("x", plot.x), ("y", plot.y))
         if name and name not in names
@@ -132,19 +106,42 @@ def _plots(given: object, faults: list[Fault]) -> tuple[PlotChoice, ...]:
         return ()
     for number, table in enumerate(tables, 1):
         found = unknown_keys(table, ("kind", "x", "y"))
-        if table.get("kind", "time") not in PLOT_KINDS:
-            found.append(not_allowed("kind", table["kind"], f"one of {_quoted(PLOT_KINDS)}"))
+        if named(table.get("kind", "time")) not in PLOT_KINDS:
+            found.append(
+                not_named("kind", table["kind"], PLOT_KINDS, f"one of {quoted(PLOT_KINDS)}")
+            )
+        found += [
+            not_allowed(k, table[k], "a name in quotes")
+            for k in "xy"
+            if k in table and not isinstance(table[k], str)
+        ]
         faults.extend(_within(f"plot {number}", found))
     return tuple(
-        PlotChoice(str(t.get("kind", "time")), str(t.get("x", "")), str(t.get("y", "")))
+        PlotChoice(named(t.get("kind", "time")), named(t.get("x")), named(t.get("y")))
         for t in tables
     )
 
 
-def _check_format(given: object) -> None:
-    if type(given) not in (int, float) or given != FORMAT:
+def check_format(given: object) -> None:
+    """A newer file's other keys may mean anything, so nothing more is said of it."""
+    try:
+        Parameter("format", "", "", FORMAT, FORMAT, FORMAT, Shape.COUNT).read(given)
+    except FaultsError:
         allowed = f"{FORMAT}; a higher number needs a newer Pendularium"
-        raise FaultsError([not_allowed("format", given, allowed)])
+        raise FaultsError([not_allowed("format", given, allowed)]) from None
+
+
+def names_in(
+    key: str, given: object, names: Collection[str], faults: list[Fault]
+) -> tuple[str, ...]:
+    """A list of any of `names`, or one alone."""
+    items, allowed = given if isinstance(given, list) else [given], f"any of {quoted(names)}"
+    faults.extend(
+        not_named(key, each, names, allowed) for each in items[:50] if named(each) not in names
+    )
+    if len(items) > 50:
+        faults.append(Fault(key, f"found a list of {len(items)}; give each name once"))
+    return tuple(dict.fromkeys(named(each) for each in items if named(each) in names))
 
 
 def _text(key: str, given: object, faults: list[Fault]) -> Translations:
@@ -154,8 +151,7 @@ def _text(key: str, given: object, faults: list[Fault]) -> Translations:
             language: re.sub(r"[\x00-\x20\x7f]+", " ", str(text)).strip()
             for language, text in translations.items()
         }
-    allowed = f'up to {LONGEST_TEXT} characters in quotes, or {{ en = "...", fr = "..." }}'
-    faults.append(not_allowed(key, given, allowed))
+    faults.append(not_allowed(key, given, WORDS))
     return {}
 
 
@@ -174,13 +170,6 @@ def _view(given: object, faults: list[Fault]) -> View | None:
     return View(
         (center[0], center[1]) if "center" in given else None, height if "height" in given else None
     )
-
-
-def _instruments(given: object, faults: list[Fault]) -> tuple[str, ...]:
-    if isinstance(given, list) and all(name in INSTRUMENTS for name in given):
-        return tuple(given)
-    faults.append(not_allowed("instruments", given, f"a list of any of {_quoted(INSTRUMENTS)}"))
-    return ()
 
 
 def _entries(given: object, gravity: object, faults: list[Fault]) -> tuple[Entry, ...]:
@@ -206,27 +195,35 @@ def _entries(given: object, gravity: object, faults: list[Fault]) -> tuple[Entry
 
 
 def _model(table: Mapping[str, object], gravity: object, faults: list[Fault]) -> Model | None:
-    name = table.get("model")
-    if not isinstance(name, str) or name not in MODELS:
-        allowed = f"one of {_quoted(tuple(MODELS))}"
-        if name is None:
-            faults.append(Fault("model", f"missing; use {allowed}"))
-        else:
-            fault = not_allowed("model", name, allowed)
-            hint = suggestion(str(name), MODELS)
-            faults.append(Fault("model", fault.message.replace("; use ", f"; {hint}use ", 1)))
+    if (name := named(table.get("model"))) not in MODELS:
+        allowed = f"one of {quoted(tuple(MODELS))}"
+        missing = Fault("model", f"missing; use {allowed}")
+        faults.append(
+            not_named("model", table["model"], MODELS, allowed) if "model" in table else missing
+        )
+        parameters = (p for model in MODELS.values() for p in (*model.parameters, *keys.COMMON))
+        known = {"drive", *LOOK_KEYS, *(parameter.key for parameter in parameters)}
+        faults.extend(unknown_keys(table, sorted(known)))
         return None
 
     if isinstance(drive := table.get("drive", {}), dict):
         table = {k: v for k, v in table.items() if k != "drive"}
+        if drive and "frequency" not in drive and "amplitude" in drive:
+            faults.append(Fault("drive", "has no frequency; add one in Hz, as in frequency = 2"))
+        if drive and "amplitude" not in drive and "frequency" in drive:
+            faults.append(
+                Fault("drive", "has no amplitude; add one in m, as in amplitude = [0, 0.1]")
+            )
         table |= {f"drive.{key}": value for key, value in drive.items()}
     else:
         faults.append(not_allowed("drive", drive, "{ amplitude = [x, y], frequency = Hz }"))
         return None
     physical = [parameter.key for parameter in (*MODELS[name].parameters, *keys.COMMON)]
-    misplaced = [key for key in table if key in _SCENE_KEYS]
+    misplaced = [key for key in table if key in SCENE_KEYS]
     faults.extend(Fault(key, "move this line above the first [[pendulum]]") for key in misplaced)
-    faults.extend(unknown_keys((k for k in table if k not in misplaced), (*physical, *_LOOK_KEYS)))
+    faults.extend(
+        unknown_keys((k for k in table if k not in misplaced), (*physical, "drive", *LOOK_KEYS))
+    )
     try:
         return MODELS[name](gravity=gravity, **{k: table[k] for k in physical if k in table})
     except FaultsError as error:
@@ -235,16 +232,15 @@ def _model(table: Mapping[str, object], gravity: object, faults: list[Fault]) ->
 
 
 def _color(given: object, faults: list[Fault]) -> str | None:
-    if isinstance(given, str) and (given in COLOR_NAMES or re.fullmatch(r"#[0-9a-fA-F]{6}", given)):
-        return given
-    if given is not None:
-        faults.append(not_allowed("color", given, f'"#rrggbb", or one of {_quoted(COLOR_NAMES)}'))
-    return None
+    name = re.sub(r"[ _-]", "", named(given))
+    if given is None or name in COLOR_NAMES:
+        return name or None
+    try:
+        return str((webcolors.normalize_hex if name[:1] == "#" else webcolors.name_to_hex)(name))
+    except ValueError:
+        faults.append(not_named("color", given, (*COLOR_NAMES, *webcolors.names()), COLORS))
+        return None
 
 
 def _within(table: str, faults: list[Fault]) -> list[Fault]:
     return [Fault(f"{table}, {fault.key}", fault.message) for fault in faults]
-
-
-def _quoted(names: tuple[str, ...]) -> str:
-    return ", ".join(f'"{name}"' for name in names)

@@ -35,6 +35,8 @@ FRICTION = Parameter(
     0,
     usual=(1e-06, 1),
 )
+MOST_FRICTION = 1e5
+"""Over the lightest mass times the square of the shortest length, in 1/s."""
 
 
 def accelerate(
@@ -166,7 +168,7 @@ class Chain(HingedModel):
 
     def conflicts(self) -> list[Fault]:
         faults = super().conflicts()
-        most = 1e5 * self.linkage.hefts.min() * self.linkage.lengths.min() ** 2
+        most = MOST_FRICTION * self.linkage.hefts.min() * self.linkage.lengths.min() ** 2
         if self.number("friction") > most:
             faults.append(Fault("friction", f"would lock links this light; use at most {most:.3g}"))
         return faults

@@ -20,7 +20,7 @@ from sim.parameter import Fault, FaultsError, Parameter, Shape, Value, read_all,
 MOST_MASSES = 6_000_000
 """Copies times masses, in one scene."""
 
-_HARDEST_SHAKE = 1e9
+HARDEST_SHAKE = 1e9
 """The pivot's acceleration over the shortest link, in 1/s²."""
 
 
@@ -61,6 +61,10 @@ class Model(ABC):
         declared = (*self.parameters, *keys.COMMON, keys.GRAVITY)
         faults = unknown_keys(given, (parameter.key for parameter in declared))
         self.values: Mapping[str, Value] = MappingProxyType(read_all(declared, given, faults))
+        try:
+            self.links = self._count_links("links" in given)
+        except FaultsError as error:
+            faults += error.faults if all(fault.key != "links" for fault in faults) else ()
         if faults:
             raise FaultsError(faults)
         self.given: Mapping[str, Value] = {key: self.values[key] for key in given}
@@ -70,7 +74,6 @@ class Model(ABC):
         self.copies = int(self.number("copies"))
         running = self.values["drive.running"]
         self.amplitude = np.array(self.values["drive.amplitude"], np.float64) * bool(running)
-        self.links = self._count_links("links" in given)
         if faults := self.conflicts():
             raise FaultsError(faults)
 
@@ -154,12 +157,9 @@ class Model(ABC):
             mend = f"found {self.copies}; with this many masses use at most {most}"
             faults.append(Fault("copies", mend))
         shortest = float(self.linkage.lengths.min())
-        if (
-            self.shake * (math.tau * self.number("drive.frequency")) ** 2
-            > _HARDEST_SHAKE * shortest
-        ):
+        if self.shake * (math.tau * self.number("drive.frequency")) ** 2 > HARDEST_SHAKE * shortest:
             mend = "too violent for links this short; keep amplitude·(2π·frequency)² under"
-            faults.append(Fault("drive.frequency", f"{mend} {_HARDEST_SHAKE * shortest:.3g} m/s²"))
+            faults.append(Fault("drive.frequency", f"{mend} {HARDEST_SHAKE * shortest:.3g} m/s²"))
         return faults
 
     # What every type gets.

@@ -2,12 +2,15 @@
 
 import difflib
 import enum
+import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 Value: TypeAlias = float | str | tuple[Any, ...]
 MOST_POINTS = 12
+_NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,8 @@ class Parameter:
         match self.shape:
             case Shape.SWITCH if isinstance(given, bool):
                 return given
+            case Shape.SWITCH if named(given) in ("true", "false"):
+                return named(given) == "true"
             case Shape.POINT:
                 return self._point(given)
             case Shape.POINTS if 0 < len(items) <= MOST_POINTS:
@@ -86,14 +91,31 @@ class Parameter:
         return tuple(self._number(item) for item in given)
 
     def _single(self, given: object) -> float | str:
-        return given if isinstance(given, str) and given in self.words else self._number(given)
+        return named(given) if named(given) in self.words else self._number(given)
 
     def _number(self, given: object) -> float:
+        if isinstance(given, str):
+            given = self._unquoted(given)
         if isinstance(given, bool) or not isinstance(given, int | float):
             raise self._refusal(given)
         if not self.low <= given <= self.high or (self.shape is Shape.COUNT and given % 1):
             raise self._refusal(given)
         return float(given)
+
+    def _unquoted(self, given: str) -> float:
+        text = given[:100].strip().replace("−", "-")
+        if self.shape is Shape.COUNT and re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3}", text):
+            cause = "whose point may separate thousands"
+        elif re.fullmatch(_NUMBER, text) and len(given) <= 100:
+            return float(text)
+        elif re.fullmatch(r"[-+]?[0-9]+,[0-9]+", text):
+            cause = "with a decimal comma or a thousands separator"
+        elif re.fullmatch(rf"(?>{_NUMBER})\s*[^\d\s.,].*", text):
+            cause = "with a unit after the number"
+        else:
+            raise FaultsError([not_named(self.key, given, self.words, self.allowed)])
+        message = f"found {_as_written(given)}, {cause}; use {self.allowed}"
+        raise FaultsError([Fault(self.key, message)])
 
     def _refusal(self, given: object) -> FaultsError:
         return FaultsError([not_allowed(self.key, given, self.allowed)])
@@ -118,10 +140,23 @@ def not_allowed(key: str, given: object, allowed: str) -> Fault:
     return Fault(key, f"found {_as_written(given)}; use {allowed}")
 
 
+def not_named(key: str, given: object, names: Iterable[str], allowed: str) -> Fault:
+    return Fault(key, f"found {_as_written(given)}; {suggestion(named(given), names)}use {allowed}")
+
+
+def named(given: object) -> str:
+    """A value that is a name, whatever its letter case; nothing for any other value."""
+    return (
+        unicodedata.normalize("NFKC", given[:100]).strip().lower() if isinstance(given, str) else ""
+    )
+
+
 def unknown_keys(given: Iterable[str], known: Iterable[str]) -> list[Fault]:
     names = list(known)
     return [
-        Fault(key, f"unknown key; {suggestion(key, names)}the keys here are {', '.join(names)}")
+        Fault(
+            key[:80], f"unknown key; {suggestion(key, names)}the keys here are {', '.join(names)}"
+        )
         for key in given
         if key not in names
     ]
@@ -144,5 +179,10 @@ def _as_written(given: object) -> str:
         return str(given).lower()
     if isinstance(given, dict):
         return "a table"
-    text = f'"{given}"' if isinstance(given, str) else str(given)
+    if isinstance(given, int) and abs(given) > 1e300:
+        return "an enormous number"
+    if isinstance(given, list | tuple):
+        text = f"[{', '.join(map(_as_written, given[:30]))}]"
+    else:
+        text = f'"{given}"' if isinstance(given, str) else str(given)
     return text if len(text) <= 60 else text[:57] + "..."

@@ -17,3 +17,7 @@ def test_a_page_has_current_tables_working_links_and_scenes_that_load(path, scen
         assert (path.parent / link).exists()
     for example in re.findall(r"```toml\n(.*?)```", page, flags=re.DOTALL):
         assert library.load(scene_file(example)).entries
+
+
+def test_the_pictures_stay_small():
+    assert sum(path.stat().st_size for path in ROOT.glob("docs/images/*")) < 5_000_000

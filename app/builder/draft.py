@@ -10,7 +10,8 @@ import numpy as np
 
 from app.builder.piece import Link, Piece
 from scenes.scene import Entry, Scene
-from scenes.schema import COLOR_NAMES, conflicts
+from scenes.schema import conflicts
+from scenes.vocabulary import COLOR_NAMES
 from sim.arrays import Floats, Point
 from sim.chaos_map import can_be_mapped
 from sim.parameter import FaultsError

@@ -47,6 +47,9 @@ class Bench:
         color: Floats = self.stage.colors(self.theme)[self.index][0]
         return color
 
+    def stop_recording(self) -> None:
+        self.stage.watchers.remove(self._record)
+
     def choose(self, index: int) -> None:
         if self.index >= _ALWAYS_RECORDED:
             del self._recordings[self.index]

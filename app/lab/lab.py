@@ -1,7 +1,7 @@
 """The lab for one scene: which instruments are open, and its toolbar."""
 
 import functools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 
 import pygame
 
@@ -24,12 +24,17 @@ _PLOTS = {"plot": PlotChoice("time", "", ""), "second_plot": PlotChoice("phase",
 
 class Lab:
     def __init__(
-        self, bench: Bench, opened_by_user: Iterable[str], saves: dict[str, Callable[[], None]]
+        self,
+        bench: Bench,
+        opened_by_user: Iterable[str],
+        saves: Mapping[str, Callable[[], None]],
+        offered: Collection[str] | None,
     ) -> None:
         scene, self.bench, self._saves = bench.stage.scene, bench, saves
         self.opened_by_user = set(opened_by_user)
         self.overlays = Overlays(bench, set(OVERLAYS) & set(scene.instruments))
         modes, choices = Modes(bench), _PLOTS | dict(zip(_PLOTS, scene.plots, strict=False))
+        self._plots = [PlotCard(name, bench, choice) for name, choice in choices.items()]
         cards = [
             Timeline(bench),
             Parameters(bench),
@@ -37,13 +42,29 @@ class Lab:
             EnergyBars(bench),
             modes,
             Chaos(bench),
-            *(PlotCard(name, bench, choice) for name, choice in choices.items()),
+            *self._plots,
         ]
         self.cards: dict[str, Card] = {card.name: card for card in cards}
+        self.offered = [name for name in self.cards if offered is None or name in offered]
         asked_for = {*scene.instruments, *list(_PLOTS)[: len(scene.plots)]}
         self.opened = self.opened_by_user | (asked_for & set(self.cards))
         self.is_shown = bool(self.opened)
         self.dock = Dock(bench.words, bench.theme)
+
+    @property
+    def offers(self) -> list[str]:
+        """The names of the instruments that are the lab's."""
+        return [*self.cards, *OVERLAYS]
+
+    @property
+    def is_working(self) -> bool:
+        return any(card.job and card.job.progress < 1 for card in self._plots)
+
+    def on_show(self) -> tuple[list[str], tuple[PlotChoice, ...]]:
+        """The instruments and plots that a scene file would name to look like this."""
+        cards = [name for name in self.cards if name in self.opened and self.is_shown]
+        names = [name for name in cards if name not in _PLOTS] + sorted(self.overlays.shown)
+        return names, tuple(card.choice for card in self._plots if card.name in cards)
 
     def toggle(self, name: str) -> None:
         """Open or close one instrument. If the lab is hidden, show it with that one open."""
@@ -71,7 +92,9 @@ class Lab:
         if not self.is_shown:
             return whole
         cards = [list(card.rows()) for name, card in self.cards.items() if name in self.opened]
-        self.dock.lay_out(whole, self.bench.theme, [list(self._toolbar()), *cards])
+        self.dock.lay_out(
+            whole, self.bench.theme, [list(self._toolbar())] * bool(self.offered) + cards
+        )
         return self.dock.rest
 
     def plotted(self) -> list[dict[str, Floats]]:
@@ -91,7 +114,7 @@ class Lab:
                 name in self.opened,
                 key=f"card.{name}",
             )
-            for name in self.cards
+            for name in self.offered
         ]
         buttons += [
             Button(words(f"card.{name}"), save, key=name) for name, save in self._saves.items()

@@ -15,7 +15,7 @@ from render.chart import Axis, Chart, Curve
 from render.theme import linear
 from render.widgets import Choice, Picture, Row, Style
 from scenes.scene import PlotChoice
-from scenes.schema import PLOT_KINDS
+from scenes.vocabulary import PLOT_KINDS
 from sim import analysis
 from sim.arrays import Floats
 from sim.quantities import COLUMNS, QUANTITIES, Quantity, quantities_of
@@ -90,6 +90,11 @@ class PlotCard(Card):
         self._age = 0.0
         self.job: SectionJob | None = None
         self._job_for: object = None
+
+    @property
+    def choice(self) -> PlotChoice:
+        names = (self._quantity(axis).name if self._names[axis] else "" for axis in "xy")
+        return PlotChoice(self.kind, *names)
 
     def rows(self) -> Iterator[Row]:
         choices = [

@@ -5,6 +5,7 @@ import numpy as np
 import pygame
 import pytest
 
+from app.bindings import Action
 from app.builder.draft import MOST_PENDULUMS, Draft, Part
 from app.builder.history import History
 from app.stage import Stage
@@ -67,7 +68,7 @@ def test_a_mixed_pendulum_is_built_and_played_without_a_keyboard():
     assert 0 < built.linkage.compliances[1] < 0.5 * soft.linkage.compliances[1]
     assert child.simulation.time > 1
 
-    child.swipe(child.player.edit_button.centre)
+    child.swipe(child.player.offers.places[Action.BUILD].center)
     assert child.models == [built, second]
     child.touch("undo")
     assert child.models == [built]
@@ -170,7 +171,7 @@ def test_a_scene_with_nothing_to_edit_says_so(scene_file):
     child.key(pygame.K_w)
     child.look()
     assert not child.player.editing
-    assert not child.player.edit_button
+    assert Action.BUILD not in child.player.offers.places
     assert "rods and springs" in child.player.hud.notice
 
 

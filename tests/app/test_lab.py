@@ -5,6 +5,7 @@ import numpy as np
 import pygame
 import pytest
 
+from app.bindings import Action
 from app.lab.overlays import OVERLAYS
 from render.chart import Axis, segments
 from render.widgets import Slider
@@ -16,7 +17,7 @@ def test_a_finger_alone_opens_the_lab_slides_and_types(teacher_in):
     assert not teacher.lab.is_shown
     teacher.move((5, 300))
     teacher.look()
-    teacher.press(teacher.player.lab_button.center)
+    teacher.press(teacher.player.offers.places[Action.LAB].center)
     teacher.lift()
     teacher.tap("card.parameters")
     teacher.tap("moon")
@@ -169,13 +170,13 @@ def test_no_line_streaks_across_a_wrap_or_a_gap():
 
 def test_pictures_and_data_are_saved_and_a_notice_says_where(teacher_in, tmp_path):
     teacher = teacher_in("simple")
-    teacher.player.saver.folder = tmp_path / "out"
+    teacher.player.keeper.saver.folder = tmp_path / "out"
     teacher.key(pygame.K_g)
     teacher.wait(1)
     for key in (pygame.K_x, pygame.K_x, pygame.K_s):
         teacher.key(key)
     picture = teacher.look()
-    teacher.player.saver.close()
+    teacher.player.keeper.saver.close()
     teacher.wait(0.1)
     (png,), tables = tmp_path.glob("out/*.png"), list(tmp_path.glob("out/*.csv"))
     assert str(png) in teacher.player.hud.notice
@@ -186,9 +187,9 @@ def test_pictures_and_data_are_saved_and_a_notice_says_where(teacher_in, tmp_pat
 
 def test_a_save_that_fails_says_so(teacher_in, scene_file):
     teacher = teacher_in("simple")
-    teacher.player.saver.folder = scene_file("") / "below-a-file"
+    teacher.player.keeper.saver.folder = scene_file("") / "below-a-file"
     teacher.key(pygame.K_x)
-    teacher.player.saver.close()
+    teacher.player.keeper.saver.close()
     teacher.wait(0.1)
     assert teacher.player.hud.notice.startswith("Not saved")
 
@@ -227,7 +228,7 @@ def test_every_instrument_works_with_every_model_and_nothing_overlaps(teacher_in
 )
 def test_random_use_of_the_lab_breaks_nothing(teacher_in, tmp_path, scene, seed):
     teacher, random = teacher_in(scene, size=(700, 500)), np.random.default_rng(seed)
-    teacher.player.saver.folder = tmp_path
+    teacher.player.keeper.saver.folder = tmp_path
     clock = itertools.count(step=0.002)
     teacher.player.playback.clock = lambda: next(clock)
     teacher.lab.opened.update(teacher.lab.cards)

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scenes import library
-from scenes.library import SceneError
+from scenes.document import SceneError
 from scenes.schema import build_scene
 from sim.parameter import FaultsError
 from sim.registry import MODELS
@@ -67,7 +67,7 @@ def test_only_the_model_is_required(scene_file):
         ("[view]\nheight = 0\n" + CHAIN, ["view, height"]),
         ("", ["pendulum", "none found"]),
         ("title = ", ["not valid TOML"]),
-        ("a = " + "[" * 5000, ["not valid TOML"]),
+        ("a = " + "[" * 5000, ["nested too deeply"]),
     ],
     ids=lambda value: value[0] if isinstance(value, list) else "",
 )
@@ -95,7 +95,7 @@ def test_files_saved_by_notepad_load(tmp_path, encoding):
 def test_a_folder_is_sorted_by_order_and_then_by_name(scene_file, tmp_path):
     for name, order in (("a", ""), ("b", ""), ("c", "order = 1\n")):
         scene_file(order + CHAIN, f"{name}.toml")
-    assert [scene.name for scene in library.find_all(str(tmp_path))] == ["c", "a", "b"]
+    assert [scene.name for scene in library.load_folder(tmp_path)[0]] == ["c", "a", "b"]
 
 
 ANYTHING = st.recursive(

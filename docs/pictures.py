@@ -1,0 +1,56 @@
+"""The manual's pictures, all drawn by the program itself."""
+
+import tempfile
+import time
+from fractions import Fraction
+from pathlib import Path
+
+import pygame
+
+from app.player import Player
+from app.playlist import Playlist
+from app.record import Take, record
+from assets.catalogue import Catalogue
+from render.canvas import new_surface
+from render.theme import Theme
+from scenes import library
+
+GALLERY = {
+    "butterfly": 7.7,
+    "chaos-map": 8,
+    "magnets": 5,
+    "soliton": 2,
+    "wave": 3,
+    "driven-chaos": 5,
+    "rainbow": 24,
+    "inverted-triple": 3,
+}
+
+
+def window_picture(scene: str, seconds: float) -> pygame.Surface:
+    surface = new_surface((1280, 720))
+    playlist = Playlist(library.bundled())
+    playlist.index = [each.name for each in playlist.scenes].index(scene)
+    player = Player(playlist, Theme.load("dark"), Catalogue(), False, surface.size)
+    player.playback.clock = lambda: 0.0
+    player.pointer.has_grabbed = True
+    for _ in range(round(60 * seconds)):
+        player.update(1 / 60, surface.size)
+    while player.current.is_working:
+        time.sleep(0.1)
+    player.draw(surface)
+    player.close()
+    return surface
+
+
+def draw_all(folder: Path) -> None:
+    words = Catalogue()
+    take = Take(Fraction(8), Fraction(25), (800, 450), start=Fraction(7))
+    record(library.find("double"), take, words, folder / "double.gif")
+    takes = {name: Take(Fraction(str(at)), size=(960, 540)) for name, at in GALLERY.items()}
+    takes["triple"] = Take(Fraction(240), size=(960, 540), long_exposure=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        for name, take in takes.items():
+            record(library.find(name), take, words, still := Path(scratch, "still.png"))
+            pygame.image.save(pygame.image.load(still), folder / f"{name}.jpg")
+    pygame.image.save(window_picture("order-to-chaos", 12), folder / "order-to-chaos.jpg")

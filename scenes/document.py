@@ -1,0 +1,161 @@
+"""A TOML file as people really save it: its values, and the line of each key."""
+
+import codecs
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from scenes.statements import Statement, statements
+from scenes.syntax import cause_of, objection_to
+from sim.parameter import Fault
+
+LARGEST_FILE = 2_000_000
+MOST_STATEMENTS = 20_000
+_MOST_SYNTAX_FAULTS = 100
+_REPEATED_TABLES = ("pendulum", "plot")
+_SPELLINGS = {"colour": "color", "centre": "center"}
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+class SceneError(Exception):
+    """A file cannot be used. Each line of the message names the file and the mend."""
+
+
+@dataclass
+class Document:
+    path: Path
+    values: dict[str, Any] = field(default_factory=dict)
+    """With keys in lower case, and without the statements that are at fault."""
+    _lines: dict[str, int] = field(default_factory=dict)
+    _faults: list[tuple[int, Fault]] = field(default_factory=list)
+
+    def raise_for(self, faults: Iterable[Fault]) -> None:
+        """Raises SceneError for these and for the syntax, in the order of their lines."""
+        # A statement that was left out would be reported again as missing.
+        dropped = {fault.key for _, fault in self._faults}
+        found = self._faults + [(self._line_of(f.key), f) for f in faults if f.key not in dropped]
+        if found:
+            found.sort(key=lambda each: each[0])
+            lines = (f"{self.path}: line {n}: {fault.key}: {fault.message}" for n, fault in found)
+            raise SceneError("\n".join(re.sub(r"[\x00-\x1f\x7f]", " ", line) for line in lines))
+
+    def _line_of(self, key: str) -> int:
+        """Of the key, or else of the nearest thing that holds it."""
+        while key and key not in self._lines:
+            key = key[: max(key.rfind("."), key.rfind(", "), 0)]
+        return self._lines.get(key, 1)
+
+    def _take(self, text: str) -> None:
+        kept: list[tuple[str, Statement, str]] = []
+        table, counts = "", Counter[str]()
+        for number, statement in enumerate(statements(text)):
+            if number == MOST_STATEMENTS:
+                raise SceneError(f"{self.path}: too many keys; use at most {MOST_STATEMENTS:,}")
+            source = statement.text
+            if (heading := statement.heading) is None:
+                name = f"{table}{_tidy_key(statement.key)}"
+            else:
+                first, _, rest = heading.partition(".")
+                if first in _REPEATED_TABLES:
+                    counts[first] += not rest
+                    source = f"[{heading}]\n" if rest else f"[[{heading}]]\n"
+                    name = f"{first} {counts[first]}" + f", {rest}" * bool(rest)
+                else:
+                    name = heading
+                table = name + ("." if rest or first in ("title", "caption", "group") else ", ")
+            if problem := objection_to(statement):
+                self._faults.append((statement.line, Fault(name, problem)))
+            elif name in self._lines:
+                problem = f"given twice; remove it here or on line {self._lines[name]}"
+                self._faults.append((statement.line, Fault(name, problem)))
+            else:
+                self._lines[name] = statement.line
+                kept.append((name, statement, source))
+        self.values = self._fold(self._parsed(kept), {})
+
+    def _parsed(self, kept: list[tuple[str, Statement, str]]) -> dict[str, Any]:
+        try:
+            return tomllib.loads("".join(source for _, _, source in kept))
+        except ValueError:
+            pass
+        sound = []
+        for name, statement, source in kept:
+            try:
+                tomllib.loads(source)
+                sound.append(source)
+            except ValueError as error:
+                problem = f"not valid TOML: {cause_of(statement, str(error))}"
+                self._faults.append((statement.line, Fault(name, problem)))
+                if len(self._faults) >= _MOST_SYNTAX_FAULTS:
+                    self.raise_for([])
+        try:
+            return tomllib.loads("".join(sound))
+        except ValueError as error:
+            problem = f"not valid TOML: {str(error).split(' (at ')[0]}; give each key once"
+            at = re.search(r"at line (\d+)", str(error))
+            text = "".join(sound).split("\n")[int(at[1]) - 1] if at else ""
+            names = (name for name, _, source in reversed(kept) if text in source)
+            self.raise_for([Fault(next(names), problem)])
+            raise
+
+    def _fold(self, table: dict[str, Any], into: dict[str, Any]) -> dict[str, Any]:
+        """Keys go to lower case. Tables that differ only in case are one table."""
+        for key, value in table.items():
+            name = _tidy_key(key)
+            if isinstance(value, dict) and isinstance(into.setdefault(name, {}), dict):
+                self._fold(value, into[name])
+            elif name in into:
+                self._faults.append((self._line_of(name), Fault(name, "given twice; keep one")))
+            elif isinstance(value, list):
+                into[name] = [self._fold(v, {}) if isinstance(v, dict) else v for v in value]
+            else:
+                into[name] = value
+        return into
+
+
+def read_document(path: Path) -> Document:
+    """Raises SceneError only if nothing can be made of the file."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise SceneError(f"{path}: cannot be read: {error.strerror}") from None
+    return document_of(path, data)
+
+
+def document_of(path: Path, data: bytes) -> Document:
+    if len(data) > LARGEST_FILE:
+        raise SceneError(f"{path}: too large; keep it under {LARGEST_FILE:,} bytes")
+    document = Document(path)
+    document._take(re.sub(r"\r+\n?", "\n", _decoded(path, data)))
+    return document
+
+
+def _decoded(path: Path, data: bytes) -> str:
+    if data.startswith((b"{\\rtf", b"PK\x03\x04")):
+        raise SceneError(f"{path}: line 1: this is a word processor's file; save it as plain text")
+    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8-sig")
+    if encoding == "utf-8-sig" and b"\0" in data[:2]:
+        encoding = "utf-16-le" if data[0] else "utf-16-be"
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data[: error.start].count(b"\n") + 1
+        raise SceneError(
+            f"{path}: line {line}: not UTF-8 text, but a legacy encoding such as Windows-1252 or "
+            "Shift JIS; save it again with the encoding UTF-8"
+        ) from None
+
+
+def _tidy_key(key: str) -> str:
+    key = key.strip().lower()
+    return _SPELLINGS.get(key, key)

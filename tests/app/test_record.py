@@ -1,0 +1,109 @@
+import signal
+import subprocess
+import sys
+import time
+
+import imageio_ffmpeg
+import numpy as np
+import pygame
+import pytest
+
+from app.cli import main
+from tests.helpers import COMMAND, Visitor, pixels_of, run_command
+
+pytestmark = pytest.mark.filterwarnings("ignore::ResourceWarning")
+
+
+def frames_of(path):
+    """What the file says of itself, and its frames shaped (frame, x, y, channel)."""
+    reader = imageio_ffmpeg.read_frames(str(path))
+    about = next(reader)
+    shape = (about["size"][1], about["size"][0], 3)
+    return about, np.array([np.frombuffer(f, np.uint8).reshape(shape) for f in reader]).swapaxes(
+        1, 2
+    )
+
+
+def recorded(path, *arguments):
+    assert main(["record", *map(str, arguments), "-o", str(path)]) == 0
+    return pixels_of(pygame.image.load(path)) if path.suffix == ".png" else frames_of(path)
+
+
+def test_an_mp4_has_exactly_its_frames_and_the_pictures_colours(tmp_path):
+    size = ("--size", "479x269")
+    about, frames = recorded(tmp_path / "é: a.mp4", "rod-race", "--seconds", 10, "--fps", 50, *size)
+    assert (about["codec"], about["fps"], frames.shape) == ("h264", 50, (500, 480, 270, 3))
+    assert about["pix_fmt"].startswith("yuv420p")
+    still = recorded(tmp_path / "a.png", "rod-race", "--seconds", 9.98, "--size", "480x270")
+    errors = [np.abs(frame - still).mean() for frame in frames[-3:]]
+    assert errors[-1] == min(errors) < 2
+
+
+def test_a_picture_is_the_windows_own(tmp_path):
+    visitor = Visitor("rod-race", size=(640, 360))
+    visitor.player.hud.show_hint(False)
+    visitor.player.pointer.has_grabbed = True
+    visitor.wait(2)
+    still = recorded(tmp_path / "a.png", "rod-race", "--seconds", 2, "--size", "640x360")
+    assert np.abs(still - visitor.look()).max() <= 2
+
+
+def test_a_gif_keeps_its_size_its_pace_and_its_colours(tmp_path):
+    arguments = ("double", "--size", "161x121", "--from", 5)
+    about, frames = recorded(tmp_path / "a.gif", *arguments, "--seconds", 2)
+    assert (frames.shape, about["duration"]) == ((50, 161, 121, 3), 2)
+    still = recorded(tmp_path / "a.png", *arguments, "--seconds", 1)
+    assert np.abs(frames[25] - still).mean() < 1.5
+    assert {path.name for path in tmp_path.iterdir()} == {"a.gif", "a.png"}
+
+
+def test_a_long_exposure_keeps_what_a_trail_forgets(tmp_path):
+    arguments = (tmp_path / "a.png", "double", "--seconds", 90, "--size", "400x400", "--no-text")
+    lit = [(recorded(*arguments, *more)[..., 0] > 70).sum() for more in ([], ["--long-exposure"])]
+    assert lit[1] > 5 * lit[0] > 0
+
+
+def test_a_clip_of_live_play_keeps_the_windows_time(teacher_in):
+    teacher = teacher_in("double", size=(321, 241))
+    teacher.key(pygame.K_v)
+    for frame in range(60):
+        teacher.size = (321, 241) if frame < 40 else (500, 200)
+        teacher.wait(1 / 60)
+        teacher.look()
+        time.sleep(0.01)
+    teacher.player.close()
+    (path,) = teacher.player.keeper.saver.folder.iterdir()
+    about, frames = frames_of(path)
+    assert (about["size"], about["fps"]) == ((322, 242), 30)
+    assert 15 < len(frames) <= 31
+    assert np.abs(frames[0].astype(int) - frames[12]).max() > 100
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="signals and file limits differ")
+@pytest.mark.parametrize("name", ["a.mp4", "a.gif"])
+def test_an_interrupt_or_a_failed_write_leaves_the_old_file(name, tmp_path):
+    import resource
+
+    (path := tmp_path / name).write_text("old")
+    arguments = ["record", "double", "--seconds", "900", "--size", "320x180", "-o", str(path)]
+    with subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.PIPE) as process:
+        while sum(p.stat().st_size for p in tmp_path.rglob("*") if p.is_file()) < 1000:
+            assert process.poll() is None
+            time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+        assert (process.stderr.read(), process.wait()) == (b"", 130)
+    result = run_command(
+        *arguments, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))
+    )
+    assert result.returncode == 2
+    assert f"{path}: cannot be written" in result.stderr
+    assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "old")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "mend"),
+    [("--seconds 1 -o a.avi", ".mp4, .gif or .png"), ("--seconds 1e8 -o a.mp4", "fewer --seconds")],
+)
+def test_a_bad_request_is_refused_at_once(arguments, mend, capsys):
+    assert main(["record", "double", *arguments.split()]) == 2
+    assert mend in capsys.readouterr().err
