@@ -121,15 +121,17 @@ class Chart:
 
         quiet = theme.quiet_text
         for (_, label), foot in zip(along, feet, strict=True):
+            label = style.decimals(label)
             text.write(image, label, small, quiet, (foot[0], plot.bottom + 0.3 * small), "midtop")
         for (_, label), side in zip(upwards, sides, strict=True):
+            label = style.decimals(label)
             text.write(image, label, small, quiet, (plot.left - 0.3 * small, side[1]), "midright")
         text.write(
             image, x.label, small, theme.text, (plot.centerx, size[1] - 0.2 * small), "midbottom"
         )
-        label = "".join(text.wrap(y.label, small, size[1], 1))
-        middle = max(plot.centery, text.width_of(label, small) / 2)
-        text.write_upwards(image, label, small, theme.text, (0.8 * small, middle))
+        upright = text.fitted(y.label, small, size[1])
+        middle = max(plot.centery, text.width_of(*upright) / 2)
+        text.write_upwards(image, *upright, theme.text, (0.8 * small, middle))
         text.write(
             image, note, small, theme.accent, (plot.right, size[1] - 1.45 * small), "topright"
         )

@@ -113,11 +113,12 @@ class GalleryPage:
         text.write(surface, title, self._title_size, theme.text, (self._left, 0.7 * self._margin))
         middle, step = self.window[0] / 2, text.line_height(self._size)
         width = self.window[0] - 2 * self._margin
-        lines = [(line, theme.text) for line in text.wrap(caption, self._size, width, 2)]
-        lines += [(line, theme.quiet_text) for line in text.wrap(hint, self._size, width, 1)]
+        size = text.shrunk(caption, self._size, width, 2)
+        lines = [(line, size, theme.text) for line in text.balanced(caption, size, width, 2)]
+        lines.append((*text.fitted(hint, self._size, width), theme.quiet_text))
         top = (self.area.bottom + self.window[1] - len(lines) * step) / 2
-        for number, (line, color) in enumerate(lines):
-            text.write(surface, line, self._size, color, (middle, top + number * step), "midtop")
+        for number, (line, size, color) in enumerate(lines):
+            text.write(surface, line, size, color, (middle, top + number * step), "midtop")
 
     def draw_headings(
         self, surface: pygame.Surface, theme: Theme, headings: Sequence[str], scroll: float
@@ -130,11 +131,11 @@ class GalleryPage:
             if not place.colliderect(self.area):
                 continue
             y = place.bottom - round(0.95 * size)
-            for line in text.wrap(headings[group], size, place.width, 1):
-                words = text.write(surface, line, size, theme.text, (place.left, y), "midleft")
-                if (left := words.right + size // 2) < place.right:
-                    rule = (left, y + size // 10, place.right - left, max(round(self.unit), 1))
-                    surface.fill(theme.line, rule)
+            heading = text.fitted(headings[group], size, place.width)
+            words = text.write(surface, *heading, theme.text, (place.left, y), "midleft")
+            if (left := words.right + size // 2) < place.right:
+                rule = (left, y + size // 10, place.right - left, max(round(self.unit), 1))
+                surface.fill(theme.line, rule)
         surface.set_clip(None)
 
     def draw_scroll_bar(self, surface: pygame.Surface, theme: Theme, scroll: float) -> None:
@@ -177,9 +178,9 @@ class GalleryPage:
         )
         edge, width = (theme.accent, 3.5) if selected else (theme.line, 1.3)
         draw_box(surface, picture, corner, None, edge, width * self.unit)
-        for line in text.wrap(title, size, card.width, 1):
-            color = theme.accent if selected else theme.text
-            text.write(surface, line, size, color, (card.left + 2, picture.bottom + 0.4 * size))
+        color = theme.accent if selected else theme.text
+        label = text.fitted(title, size, card.width + self._gap / 3)
+        text.write(surface, *label, color, (card.left + 2, picture.bottom + size), "midleft")
         place = (picture.left + 0.7 * size, picture.top + 0.45 * size)
         text.write(surface, key, size, theme.quiet_text, place)
         surface.set_clip(None)

@@ -44,7 +44,7 @@ class LegendRow:
 def unit_for(size: tuple[float, float]) -> float:
     """Interface sizes are given for 1080p. Small windows get more than their share."""
     share = min(size) / 1080
-    return share if share >= 1 else float(share**0.8)
+    return text.scale() * (share if share >= 1 else float(share**0.8))
 
 
 class HudLayout:
@@ -68,9 +68,11 @@ class HudLayout:
         snug = self.title_size * width // max(text.width_of(title, self.title_size) + 4, 1)
         if snug >= 0.78 * self.title_size:  # slightly smaller type beats a second line
             self.title_size = text.points(min(snug, self.title_size))
-        self.title = text.balanced(title, self.title_size, width, 3 if wide else 2)
+        title_lines, caption_lines = (3, 8) if wide else (2, 4)
+        self.caption_size = text.shrunk(caption, self.caption_size, width, caption_lines)
+        self.title = text.balanced(title, self.title_size, width, title_lines)
         self.caption = (
-            text.balanced(caption, self.caption_size, width, 8 if wide else 4) if roomy else ()
+            text.balanced(caption, self.caption_size, width, caption_lines) if roomy else ()
         )
         self.caption_top = (
             area.top + 0.8 * margin + len(self.title) * 1.16 * self.title_size + 12 * unit
@@ -137,13 +139,16 @@ class HudLayout:
             top = self.caption_top + number * text.line_height(self.caption_size)
             text.write(surface, line, self.caption_size, theme.quiet_text, (left, top))
         for reading, cell in zip(readings, self.cells, strict=False):
-            text.write(surface, reading.label, small, theme.quiet_text, cell.topleft)
+            room = max(cell.width - small / 2, 0 if self._shares_row(cell) else self.width)
+            label = text.fitted(reading.label, small, room)
+            text.write(surface, *label, theme.quiet_text, cell.topleft)
             place = (cell.left, cell.top + 1.25 * small)
-            text.write_figures(surface, reading.value, self.value_size, theme.text, place)
+            share = min(room / max(text.figures_width(reading.value, self.value_size), 1), 1)
+            size = text.points(share * self.value_size)
+            text.write_figures(surface, reading.value, size, theme.text, place)
         for row, cell in zip(legend, self.cells[len(readings) :], strict=False):
             x, y = cell.left + 4.6 * small, cell.top + (0 if row.note else 0.65 * small)
-            for line in text.wrap(row.label, small, round(cell.right - x), 1):
-                text.write(surface, line, small, theme.text, (x, y))
+            text.write(surface, *text.fitted(row.label, small, cell.right - x), theme.text, (x, y))
             text.write(surface, row.note, small, theme.quiet_text, (x, y + 1.3 * small))
 
     def write_hint(self, surface: pygame.Surface, theme: Theme, hint: str, opacity: float) -> None:
@@ -151,13 +156,16 @@ class HudLayout:
         beside = self.cells and self.cells[-1].bottom > self.area.bottom - self.footer + 1
         left = self.area.left + self.margin + (self.width if beside else 0)
         right = self.area.right - self.margin
-        size = self.small_size
+        size = text.shrunk(hint, self.small_size, right - left, 2)
         lines = text.wrap(hint, size, right - left, 2)
         widest = max((text.width_of(line, size) for line in lines), default=0)
         x = max(self.area.centerx, left + widest / 2)
         for number, line in enumerate(lines):
             y = self.area.bottom - self.footer / 2 + (number - (len(lines) - 1) / 2) * 1.25 * size
             text.write(surface, line, size, theme.quiet_text, (x, y), "center", opacity)
+
+    def _shares_row(self, cell: pygame.FRect) -> bool:
+        return any(other.top == cell.top and other != cell for other in self.cells)
 
 
 def _flow(sizes: list[tuple[float, float]], width: float, height: float) -> list[pygame.FRect]:

@@ -1,11 +1,15 @@
-"""Type: one bundled font, measured, wrapped and cached."""
+"""Type: measured, wrapped and cached. It is Inter, with other fonts for what Inter lacks."""
 
 import functools
-from typing import Literal
+import itertools
+import unicodedata
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal, NamedTuple
 
-import fontpkg
 import pygame
 
+from render import fonts, line_breaks
 from render.theme import Rgb
 
 Anchor = Literal[
@@ -14,71 +18,163 @@ Anchor = Literal[
 
 SMALLEST = 11
 """Pixels. Below this, type cannot be read."""
+STAND_IN = "•"
+"""Drawn for a character that no font has."""
+
+_scale = 1.0
 
 
-@functools.cache
-def _font_file() -> str:
-    return str(fontpkg.path("Inter"))
+def set_scale(factor: float) -> None:
+    """Enlarge the interface, wherever it is laid out from now on."""
+    global _scale
+    _scale = factor
 
 
-@functools.lru_cache(maxsize=24)
+def scale() -> float:
+    return _scale
+
+
 def font(size: int) -> pygame.font.Font:
-    pygame.font.init()
-    return pygame.font.Font(_font_file(), size)
+    return fonts.sized(fonts.bundled(), size)
 
 
 def points(size: float) -> int:
     return max(SMALLEST, round(size))
 
 
+def _runs(text: str) -> list[tuple[Path, str]]:
+    """`text` in stretches that one font draws."""
+    inter = fonts.bundled()
+    if text.isascii() and text.isprintable():
+        return [(inter, text)]
+    text = unicodedata.normalize("NFC", text)
+    files = fonts.files_for(each for each in text if not fonts.is_invisible(each))
+    drawn = []
+    for character in text:
+        if file := files.get(character):
+            drawn.append((file, character))
+        elif character.isspace():
+            drawn.append((inter, " "))
+        elif character in files:
+            drawn.append((inter, STAND_IN))
+    runs = itertools.groupby(drawn, key=lambda each: each[0])
+    return [(file, "".join(character for _, character in run)) for file, run in runs]
+
+
+def _measured(text: str, size: int) -> int:
+    return sum(fonts.sized(file, size).size(run)[0] for file, run in _runs(text))
+
+
 @functools.lru_cache(maxsize=400)
 def _rendered(text: str, size: int, color: Rgb) -> pygame.Surface:
-    return font(size).render(text, True, color)
+    """Whatever the fonts, it has Inter's height and baseline."""
+    runs, inter = _runs(text), font(size)
+    if len(runs) == 1 and runs[0][0] == fonts.bundled() and width_of(text, size):
+        return inter.render(runs[0][1], True, color)
+    image, x = pygame.Surface((width_of(text, size), inter.get_height()), pygame.SRCALPHA), 0
+    for file, run in runs:
+        face = fonts.sized(file, size)
+        if width := face.size(run)[0]:
+            place = (x, inter.get_ascent() - face.get_ascent())
+            image.blit(face.render(run, True, color), place, special_flags=pygame.BLEND_RGBA_MAX)
+            x += width
+    return image
 
 
 @functools.lru_cache(maxsize=1000)
 def width_of(text: str, size: int) -> int:
-    return font(size).size(text)[0]
+    return _measured(text, size)
 
 
 def line_height(size: int) -> int:
     return round(1.36 * size)
 
 
-@functools.lru_cache(maxsize=200)
+class _Lines(NamedTuple):
+    lines: tuple[str, ...]
+    forced: int
+    """How many end where no line should."""
+    is_cut: bool
+
+
+@functools.lru_cache(maxsize=400)
 def wrap(text: str, size: int, width: int, most_lines: int = 99) -> tuple[str, ...]:
-    """Lines no wider than `width`, broken at spaces where possible, and cut short with "…"."""
-    lines: list[str] = []
-    while text and len(lines) < most_lines:
-        fits = _longest_fit(text, size, width)
-        if fits < len(text) and len(lines) == most_lines - 1:
-            fits = _longest_fit(text, size, width - width_of("…", size))
-            return (*lines, text[:fits].rstrip() + "…")
-        if fits < len(text) and (space := text.rfind(" ", 0, fits + 1)) > 0:
-            fits = space
-        lines.append(text[:fits].rstrip(" ·"))
-        text = text[fits:].lstrip(" ·")
-    return tuple(lines)
+    """Lines no wider than `width`, broken where the language allows, and cut short with "…"."""
+    return _wrapped(text, size, width, most_lines).lines
 
 
+@functools.lru_cache(maxsize=100)
 def balanced(text: str, size: int, width: int, most_lines: int) -> tuple[str, ...]:
     """As `wrap`, but with lines of similar length, so that no word is left alone on the last."""
-    lines = wrap(text, size, width, most_lines)
-    for percent in range(95, 50, -5):
-        narrower = wrap(text, size, width * percent // 100, most_lines)
-        if len(narrower) > len(lines) or " ".join(narrower) != text:
+    best = _wrapped(text, size, width, most_lines)
+    for percent in range(95, 50, -5) if len(best.lines) > 1 else ():
+        narrower = _wrapped(text, size, width * percent // 100, most_lines)
+        if narrower.is_cut or len(narrower.lines) > len(best.lines):
             break
-        lines = narrower
-    return lines
+        if narrower.forced <= best.forced:
+            best = narrower
+    return best.lines
+
+
+@functools.lru_cache(maxsize=400)
+def shrunk(text: str, size: int, width: int, most_lines: int = 1, least: float = 0.75) -> int:
+    """The largest type up to `size` in which all of `text` fits, but no less than `least` of it."""
+    smallest = min(points(least * size), size)
+    sizes = range(size, smallest, -1)
+    return next((n for n in sizes if not _wrapped(text, n, width, most_lines).is_cut), smallest)
+
+
+def fitted(text: str, size: int, width: float) -> tuple[str, int]:
+    """One line and its size: in slightly smaller type if need be, and only then cut short."""
+    room = max(int(width), 1)
+    if width_of(text, size) <= room:
+        return text, size
+    size = shrunk(text, size, room)
+    return "".join(wrap(text, size, room, 1)), size
+
+
+def _wrapped(text: str, size: int, width: int, most_lines: int) -> _Lines:
+    """At the best kind of break that costs nothing."""
+    if _measured(text, size) <= width:
+        return _Lines((text.rstrip(" ·"),) if text else (), 0, False)
+    words, characters = line_breaks.between_words(text), line_breaks.between_characters(text)
+    best = _broken(text, size, width, most_lines, [words, characters])
+    if best.is_cut and words != characters:
+        tight = _broken(text, size, width, most_lines, [characters])
+        return tight._replace(forced=len(tight.lines))
+    if items := line_breaks.between_items(text):
+        tidy = _broken(text, size, width, most_lines, [items, words, characters])
+        if not tidy.is_cut and len(tidy.lines) <= len(best.lines):
+            return tidy
+    return best
+
+
+def _broken(
+    text: str, size: int, width: int, most_lines: int, choices: Sequence[Sequence[int]]
+) -> _Lines:
+    """Each line ends at its last break from the first of `choices` that offers one."""
+    lines: list[str] = []
+    start = forced = 0
+    while (rest := text[start:]) and len(lines) < most_lines:
+        fits = _longest_fit(rest, size, width)
+        if fits < len(rest) and len(lines) == most_lines - 1:
+            fits = _longest_fit(rest, size, width - width_of("…", size))
+            return _Lines((*lines, rest[:fits].rstrip() + "…"), forced, True)
+        end = start + fits
+        if fits < len(rest):
+            reach = len(text) - len(text[end:].lstrip(" ·"))
+            offers = [max((i for i in each if start < i <= reach), default=0) for each in choices]
+            end, forced = next(filter(None, offers), end), forced + (not offers[0])
+        lines.append(text[start:end].rstrip(" ·"))
+        start = len(text) - len(text[end:].lstrip(" ·"))
+    return _Lines(tuple(lines), forced, False)
 
 
 def _longest_fit(text: str, size: int, width: int) -> int:
     low, high = 1, len(text)
     while low < high:
         middle = (low + high + 1) // 2
-        low, high = (
-            (middle, high) if font(size).size(text[:middle])[0] <= width else (low, middle - 1)
-        )
+        low, high = (middle, high) if _measured(text[:middle], size) <= width else (low, middle - 1)
     return low
 
 

@@ -15,6 +15,8 @@ from render.theme import Rgb, Theme
 class Style:
     theme: Theme
     size: int
+    decimals: Callable[[str], str] = str
+    """Gives a number the language's decimal mark."""
 
 
 @dataclass(kw_only=True)
@@ -38,14 +40,6 @@ class Widget:
         return False
 
 
-def _fitted(words: str, size: int, width: float) -> tuple[str, int]:
-    """In slightly smaller type if need be, and only then cut short."""
-    size = text.points(
-        max(min(size, size * width // max(text.width_of(words, size), 1)), 0.75 * size)
-    )
-    return "".join(text.wrap(words, size, max(int(width), 1), 1)), size
-
-
 @dataclass
 class Button(Widget):
     label: str
@@ -56,7 +50,7 @@ class Button(Widget):
         theme = style.theme
         fill, edge = (theme.accent, theme.accent) if self.lit else (theme.ground, theme.line)
         draw_box(surface, area, 0.35 * style.size, fill, edge, style.size / 16)
-        label = _fitted(self.label, style.size, area.width - 0.4 * style.size)
+        label = text.fitted(self.label, style.size, area.width - 0.4 * style.size)
         text.write(surface, *label, theme.ground if self.lit else theme.text, area.center, "center")
 
     def tap(self, across: float) -> None:
@@ -75,7 +69,7 @@ class Choice(Widget):
         draw_box(surface, area, 0.35 * size, theme.ground, theme.line, size / 16)
         text.write(
             surface,
-            *_fitted(self.label, size, area.width - 2.2 * size),
+            *text.fitted(self.label, size, area.width - 2.2 * size),
             theme.text,
             area.center,
             "center",
@@ -119,7 +113,7 @@ class Slider(Widget):
     def draw(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
         theme, size = style.theme, style.size
         left, right = (area.left + share * area.width for share in self.TRACK)
-        label = _fitted(self.label, size, left - area.left - 0.7 * size)
+        label = text.fitted(self.label, size, left - area.left - 0.7 * size)
         text.write(surface, *label, theme.quiet_text, area.midleft, "midleft")
         knob, thickness = left + min(max(self.position, 0), 1) * (right - left), max(size // 5, 2)
         surface.fill(theme.line, (left, area.centery - thickness // 2, right - left, thickness))
@@ -128,10 +122,14 @@ class Slider(Widget):
         box = area.clip(area.move(right - area.left + 0.8 * size, 0))
         edge = theme.line if self.typing is None else theme.accent
         draw_box(surface, box, 0.35 * size, theme.ground, edge, size / 16)
-        words = self.shown if self.typing is None else self.typing[-12:] + "|"
+        words = style.decimals(self.shown) if self.typing is None else self.typing[-12:] + "|"
         place = (box.right - 0.4 * size, box.centery)
         text.write(
-            surface, *_fitted(words, size, box.width - 0.6 * size), theme.text, place, "midright"
+            surface,
+            *text.fitted(words, size, box.width - 0.6 * size),
+            theme.text,
+            place,
+            "midright",
         )
 
 
@@ -164,13 +162,14 @@ class Value(Widget):
 
     def draw(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
         theme, size = style.theme, style.size
-        width = text.figures_width(self.shown, size)
+        shown = style.decimals(self.shown)
+        width = text.figures_width(shown, size)
         room = 0.3 * area.width if self.bar else area.width - width - size / 2
         text.write(
-            surface, *_fitted(self.label, size, room), theme.quiet_text, area.midleft, "midleft"
+            surface, *text.fitted(self.label, size, room), theme.quiet_text, area.midleft, "midleft"
         )
         top = area.centery - text.font(size).get_height() / 2
-        text.write_figures(surface, self.shown, size, theme.text, (area.right - width, top))
+        text.write_figures(surface, shown, size, theme.text, (area.right - width, top))
         if self.bar:
             left, span = area.left + 0.32 * area.width, 0.68 * area.width - 5.6 * size
             low, high = sorted(self.bar)

@@ -7,6 +7,7 @@ from app.kernel_cache import use_kernel_cache
 
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
+os.environ["LANGUAGE"] = "en"  # outranks the locale and the desktop's settings
 use_kernel_cache()
 
 hypothesis.settings.register_profile(

@@ -36,7 +36,7 @@ class Dock:
     def lay_out(self, whole: pygame.Rect, theme: Theme, cards: Sequence[Sequence[Row]]) -> None:
         """On the right of a wide area, or at the foot of a tall one. Cards flow into columns."""
         size = text.points(18.5 * unit_for(whole.size))
-        self.style, pad = Style(theme, size), round(0.8 * size)
+        self.style, pad = Style(theme, size, self._words.decimals), round(0.8 * size)
         if whole.width >= whole.height:
             width = min(_COLUMN * size, round(0.56 * whole.width))
             tall = sum(self._height(card, width - 2 * pad) for card in cards) > whole.height

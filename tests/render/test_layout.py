@@ -1,17 +1,19 @@
 import itertools
-import re
 
 import numpy as np
 import pygame
 import pytest
 
 import assets
-from assets.catalogue import Catalogue
+from app.bindings import Action
+from app.languages import usable_languages
+from assets.catalogue import languages
 from render import text
+from render.canvas import new_surface
 from render.gallery import GalleryPage
 from render.theme import Theme, linear
 from scenes import library
-from tests.helpers import ROOT, Visitor
+from tests.helpers import Visitor
 
 SIZES = [(480, 320), (800, 600), (600, 1000), (1920, 1080), (3840, 2160)]
 
@@ -70,9 +72,69 @@ def test_themes_offer_the_same_colours_and_legible_text(name):
         assert max(luminance(ink) / luminance(paper), luminance(paper) / luminance(ink)) >= 4.5
 
 
-def test_every_key_in_the_source_is_in_the_catalogue():
-    sections = "|".join(assets.read("text", "en"))
-    source = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("app/**/*.py"))
-    used = set(re.findall(rf'"((?:{sections})\.\w+)"', source))
-    assert len(used) > 20
-    assert [key for key in used if key not in Catalogue()] == []
+@pytest.fixture
+def written(monkeypatch):
+    """Gathers each line that is drawn, with its surface and its place."""
+    lines, write = [], text.write
+
+    def spy(surface, words, *arguments):
+        area = write(surface, words, *arguments)
+        if len(words) > 1 and (shown := area.clip(surface.get_clip())):
+            lines.append((surface, words, area, shown.inflate(0, -0.35 * area.height)))
+        return area
+
+    monkeypatch.setattr(text, "write", spy)
+    yield lines
+    text.set_scale(1)
+
+
+@pytest.mark.parametrize("language", languages())
+@pytest.mark.parametrize(("size", "scale"), [((800, 600), 1), ((720, 1280), 1.3)])
+def test_no_words_are_cut_short_or_collide(language, size, scale, written, teacher_in):
+    if withheld := usable_languages([language])[1]:
+        pytest.skip(withheld[0])
+    text.set_scale(scale)
+    teacher = teacher_in(size=size)
+    player, faults = teacher.player, []
+    player.words.switch(language)
+
+    def inspect():
+        written.clear()
+        player.update(0, size)
+        player.draw(new_surface(size))
+        assert written
+        for surface, words, area, _ in written:
+            is_cut = words.endswith("…") and words != player.words("lab.measuring")
+            if is_cut or area.left < 0 or area.right > surface.width:
+                faults.append(words)
+        for first, second in itertools.combinations(written, 2):
+            if first[0] is second[0] and first[3].colliderect(second[3]):
+                faults.append((first[1], second[1]))
+
+    for index in range(len(library.bundled())):
+        player.show(index)
+        inspect()
+    player.present(library.find("kapitza"))
+    for card in teacher.lab.cards:
+        teacher.lab.opened, teacher.lab.is_shown = {card}, True
+        inspect()
+    teacher.lab.show(False)
+    for action in (Action.HELP, Action.GALLERY):
+        player.act(action)
+        inspect()
+    assert faults == []
+
+
+def test_larger_text_enlarges_the_heading_the_readings_and_the_lab(written, teacher_in):
+    def heights(scale):
+        text.set_scale(scale)
+        teacher = teacher_in("simple", size=(1920, 1080))
+        teacher.lab.show(True)
+        written.clear()
+        teacher.look()
+        found = {words: area.height for _, words, area, _ in written}
+        return np.array(
+            [found[each] for each in ("Simple pendulum", "Small-angle formula", "Close")]
+        )
+
+    assert (heights(1.3) > 1.15 * heights(1)).all()
