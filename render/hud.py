@@ -82,7 +82,9 @@ class HudLayout:
         reading = (14.5 * self.small_size, 1.9 * self.small_size + 1.3 * self.value_size)
         row = (15.5 * self.small_size, 3.1 * self.small_size)
         bottom = area.bottom - (0.6 * margin if wide else self.footer)
-        tallest = (bottom - heading_bottom - margin / 2) if wide else 0.3 * area.height
+        tallest = (
+            (bottom - heading_bottom - margin / 2) if wide else 0.3 * area.height * text.scale()
+        )
         cells = _flow([reading] * readings + [row] * legend_rows, width, tallest) if roomy else []
         cells_top = bottom - max((cell.bottom for cell in cells), default=0)
         self.cells = [cell.move(area.left + margin, cells_top) for cell in cells]
@@ -157,7 +159,7 @@ class HudLayout:
         left = self.area.left + self.margin + (self.width if beside else 0)
         right = self.area.right - self.margin
         size = text.shrunk(hint, self.small_size, right - left, 2)
-        lines = text.wrap(hint, size, right - left, 2)
+        lines = text.balanced(hint, size, right - left, 2)
         widest = max((text.width_of(line, size) for line in lines), default=0)
         x = max(self.area.centerx, left + widest / 2)
         for number, line in enumerate(lines):

@@ -1,5 +1,6 @@
-"""Where a line of text may end. Each function gives the indices at which a new line may start."""
+"""Where a line of text may end."""
 
+import enum
 import functools
 import itertools
 import re
@@ -18,22 +19,38 @@ _KANA = re.compile("[\u3040-\u30ff]")
 _NUMBER_AND_UNIT = re.compile(r"\d ?((?:[kmµn]?(?:Hz|[msgJN])|rad)(?![^\W\u3000-\u9fff])|[秒倍個])")
 
 
-def between_items(text: str) -> list[int]:
-    """After the dots that part the items of a hint."""
-    return [match.end() for match in re.finditer(" +· +", text)]
+class Break(enum.IntEnum):
+    """The value is how much it jars."""
+
+    SENTENCE = 0
+    """After a Japanese sentence, or between the items of a hint."""
+    CLAUSE = 1
+    WORD = 2
+    """At a space, or between Japanese phrases."""
+    CHARACTER = 10
+    FORCED = 50
+    """Where no line should end."""
 
 
 @functools.lru_cache(maxsize=200)
-def between_words(text: str) -> list[int]:
-    """At spaces and, in Japanese, between phrases."""
-    if not _KANA.search(text):
-        return between_characters(text)
-    phrases = set(itertools.accumulate(map(len, _japanese().parse(text))))
-    return [i for i in between_characters(text) if i in phrases or text[i - 1] in " 、。"]
+def breaks(text: str) -> dict[int, Break]:
+    """The indices at which a new line may start, and the kind of break before each."""
+    phrases = None
+    if _KANA.search(text):
+        phrases = set(itertools.accumulate(map(len, _japanese().parse(text))))
+
+    def kind(index: int) -> Break:
+        if text[:index].rstrip(" ").endswith(("·", "。", "？", "！")):
+            return Break.SENTENCE
+        if text[index - 1] == "、":
+            return Break.CLAUSE
+        is_word = phrases is None or index in phrases or text[index - 1] == " "
+        return Break.WORD if is_word else Break.CHARACTER
+
+    return {index: kind(index) for index in _allowed(text)}
 
 
-@functools.lru_cache(maxsize=200)
-def between_characters(text: str) -> list[int]:
+def _allowed(text: str) -> list[int]:
     """At spaces and between Japanese characters, but never so as to strand punctuation (the
     kinsoku rules, and the French ones), or to part a number from its unit."""
     units = {match.start(1) for match in _NUMBER_AND_UNIT.finditer(text)}

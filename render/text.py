@@ -3,13 +3,13 @@
 import functools
 import itertools
 import unicodedata
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 import pygame
 
-from render import fonts, line_breaks
+from render import fonts
+from render.line_breaks import Break, breaks
 from render.theme import Rgb
 
 Anchor = Literal[
@@ -92,8 +92,7 @@ def line_height(size: int) -> int:
 
 class _Lines(NamedTuple):
     lines: tuple[str, ...]
-    forced: int
-    """How many end where no line should."""
+    jarring: int
     is_cut: bool
 
 
@@ -111,7 +110,7 @@ def balanced(text: str, size: int, width: int, most_lines: int) -> tuple[str, ..
         narrower = _wrapped(text, size, width * percent // 100, most_lines)
         if narrower.is_cut or len(narrower.lines) > len(best.lines):
             break
-        if narrower.forced <= best.forced:
+        if narrower.jarring <= best.jarring:
             best = narrower
     return best.lines
 
@@ -134,40 +133,40 @@ def fitted(text: str, size: int, width: float) -> tuple[str, int]:
 
 
 def _wrapped(text: str, size: int, width: int, most_lines: int) -> _Lines:
-    """At the best kind of break that costs nothing."""
+    """At pauses if that takes no more lines, and within phrases only to avoid cutting short."""
     if _measured(text, size) <= width:
         return _Lines((text.rstrip(" ·"),) if text else (), 0, False)
-    words, characters = line_breaks.between_words(text), line_breaks.between_characters(text)
-    best = _broken(text, size, width, most_lines, [words, characters])
-    if best.is_cut and words != characters:
-        tight = _broken(text, size, width, most_lines, [characters])
-        return tight._replace(forced=len(tight.lines))
-    if items := line_breaks.between_items(text):
-        tidy = _broken(text, size, width, most_lines, [items, words, characters])
-        if not tidy.is_cut and len(tidy.lines) <= len(best.lines):
+    kinds = set(breaks(text).values())
+    plain = _broken(text, size, width, most_lines, Break.WORD)
+    if plain.is_cut and Break.CHARACTER in kinds:
+        return _broken(text, size, width, most_lines, Break.CHARACTER)
+    for pause in sorted(kinds & {Break.SENTENCE, Break.CLAUSE}):
+        tidy = _broken(text, size, width, most_lines, pause)
+        if not tidy.is_cut and len(tidy.lines) <= len(plain.lines):
             return tidy
-    return best
+    return plain
 
 
-def _broken(
-    text: str, size: int, width: int, most_lines: int, choices: Sequence[Sequence[int]]
-) -> _Lines:
-    """Each line ends at its last break from the first of `choices` that offers one."""
+def _broken(text: str, size: int, width: int, most_lines: int, good: Break) -> _Lines:
+    """Each line ends at its last break that is `good` or better, or else at the next best."""
     lines: list[str] = []
-    start = forced = 0
+    start, jarring, kinds = 0, 0, breaks(text)
+
+    def next_start(index: int) -> int:
+        return len(text) - len(text[index:].lstrip(" ·"))
+
     while (rest := text[start:]) and len(lines) < most_lines:
-        fits = _longest_fit(rest, size, width)
-        if fits < len(rest) and len(lines) == most_lines - 1:
+        end = start + _longest_fit(rest, size, width)
+        if end < len(text) and len(lines) == most_lines - 1:
             fits = _longest_fit(rest, size, width - width_of("…", size))
-            return _Lines((*lines, rest[:fits].rstrip() + "…"), forced, True)
-        end = start + fits
-        if fits < len(rest):
-            reach = len(text) - len(text[end:].lstrip(" ·"))
-            offers = [max((i for i in each if start < i <= reach), default=0) for each in choices]
-            end, forced = next(filter(None, offers), end), forced + (not offers[0])
+            return _Lines((*lines, rest[:fits].rstrip() + "…"), jarring, True)
+        if end < len(text):
+            within = (index for index in range(next_start(end), start, -1) if index in kinds)
+            end = min(within, key=lambda index: max(kinds[index], good), default=end)
+            jarring += kinds.get(end, Break.FORCED)
         lines.append(text[start:end].rstrip(" ·"))
-        start = len(text) - len(text[end:].lstrip(" ·"))
-    return _Lines(tuple(lines), forced, False)
+        start = next_start(end)
+    return _Lines(tuple(lines), jarring, False)
 
 
 def _longest_fit(text: str, size: int, width: int) -> int:

@@ -98,6 +98,7 @@ def test_every_key_that_the_source_uses_exists():
     used |= set(re.findall(r'(?:words|notify)\(\s*"([\w.]+)"', source))
     used |= {f"action.{binding.action}" for binding in BINDINGS}
     used |= {f"group.{scene.group['en']}" for scene in library.bundled()}
+    used = {key for key in used if f"parameter.{key}" not in ENGLISH}  # as in drive.running
     assert len(used) > 100
     assert sorted(used - ENGLISH.keys()) == []
 
@@ -200,6 +201,11 @@ def test_sentences_wrap_by_the_rules_at_any_width(code, japanese_font):
         ("It has just 12 modes", "It has just 12 m", ("It has just 12", "modes")),
         ("Go on  ·  H for help", "Go on  ·  H for", ("Go on", "H for help")),
         ("今日は良い天気です。", "今日は良い天気", ("今日は良い", "天気です。")),
+        (
+            "止まります。どの磁石ですか",
+            "止まります。どの磁石で",
+            ("止まります。", "どの磁石ですか"),
+        ),
         ("アトラクター", "アトラクタ", ("アトラク", "ター")),
     ],
 )
@@ -208,7 +214,7 @@ def test_where_lines_break(words, fitting, lines, japanese_font):
 
 
 def test_japanese_is_balanced_without_spaces(japanese_font):
-    words = "弱いばねを通して、ゆれがまるごと隣の振り子へ移ります。"
+    words = "弱いばねを通してゆれがまるごと隣の振り子へ移ります。"
     width = text.width_of(words, 20) - 10
     assert len(text.wrap(words, 20, width)[1]) <= 5
     assert min(map(len, text.balanced(words, 20, width, 2))) >= 10

@@ -42,7 +42,7 @@ class Dock:
             tall = sum(self._height(card, width - 2 * pad) for card in cards) > whole.height
             columns = 2 if tall and len(cards) > 2 and 2 * width <= 0.62 * whole.width else 1
         else:
-            columns = max(1, whole.width // (24 * size))
+            columns = max(1, whole.width // (28 * size))
             width = whole.width // columns
         stacks: list[list[Sequence[Row]]] = [[] for _ in range(columns)]
         heights = [0.0] * columns
