@@ -1,5 +1,6 @@
 """Type: measured, wrapped and cached. It is Inter, with other fonts for what Inter lacks."""
 
+import contextlib
 import functools
 import itertools
 import unicodedata
@@ -69,8 +70,9 @@ def _measured(text: str, size: int) -> int:
 def _rendered(text: str, size: int, color: Rgb) -> pygame.Surface:
     """Whatever the fonts, it has Inter's height and baseline."""
     runs, inter = _runs(text), font(size)
-    if len(runs) == 1 and runs[0][0] == fonts.bundled() and width_of(text, size):
-        return inter.render(runs[0][1], True, color)
+    if len(runs) == 1 and runs[0][0] == fonts.bundled():
+        with contextlib.suppress(pygame.error):  # it has no width
+            return inter.render(runs[0][1], True, color)
     image, x = pygame.Surface((width_of(text, size), inter.get_height()), pygame.SRCALPHA), 0
     for file, run in runs:
         face = fonts.sized(file, size)
