@@ -21,6 +21,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         "simulate": _simulate_parser,
         "record": _record_parser,
         "map": _map_parser,
+        "kiosk": _kiosk_parser,
     }
     if arguments and arguments[0] in commands:
         return commands[arguments[0]]().parse_args(arguments[1:], _named(arguments[0]))
@@ -40,7 +41,8 @@ def _play_parser() -> argparse.ArgumentParser:
         "  check     every fault in some files\n"
         "  simulate  the motion as numbers\n"
         "  record    a video or a poster\n"
-        "  map       what becomes of each start",
+        "  map       what becomes of each start\n"
+        "  kiosk     a locked exhibit that runs by itself",
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
@@ -50,6 +52,7 @@ def _play_parser() -> argparse.ArgumentParser:
     add("--fullscreen", action="store_true", help="fill the screen")
     add("--paused", action="store_true", help="start paused, ready to pose")
     add("--theme", choices=assets.names("themes"), default="dark", help="default: dark")
+    _add_language(parser)
     add("--trace", type=Path, metavar="FILE.csv", help="write the motion, a row per frame")
     add("--quit-after", type=_seconds, metavar="SECONDS", help="counted from the first frame")
     add("--stats", action="store_true", help="print frame timings as JSON on exit")
@@ -62,7 +65,9 @@ def _command(name: str, description: str) -> argparse.ArgumentParser:
 
 
 def _list_parser() -> argparse.ArgumentParser:
-    return _command("list", "Print the bundled scenes, one a line.")
+    parser = _command("list", "Print the bundled scenes, one a line.")
+    _add_language(parser)
+    return parser
 
 
 def _simulate_parser() -> argparse.ArgumentParser:
@@ -83,7 +88,9 @@ def _simulate_parser() -> argparse.ArgumentParser:
 
 def _check_parser() -> argparse.ArgumentParser:
     parser = _command("check", "Report every fault in some files, each with its line and its mend.")
-    parser.add_argument("scenes", nargs="+", metavar="SCENE", help="a scene, a file or a folder")
+    parser.add_argument(
+        "scenes", nargs="+", metavar="SCENE", help="a scene, an exhibit or a folder"
+    )
     return parser
 
 
@@ -100,6 +107,7 @@ def _record_parser() -> argparse.ArgumentParser:
     add("--size", type=_film_size, metavar="WxH", help="default: 1920x1080, or 640x360 for a GIF")
     add("--from", type=_seconds, default="0", dest="start", metavar="T", help="skip this first")
     add("--theme", choices=assets.names("themes"), default="dark", help="default: dark")
+    _add_language(parser)
     add("--long-exposure", action="store_true", help="keep the whole trail")
     add("--no-text", action="store_true", help="leave out the words and the panels")
     add("-o", "--output", type=Path, required=True, metavar="FILE", help=".mp4, .gif or .png")
@@ -121,6 +129,21 @@ def _map_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _kiosk_parser() -> argparse.ArgumentParser:
+    parser = _command("kiosk", "Run a locked exhibit. Hold Ctrl+Shift+Q for 3 s to leave it.")
+    add = parser.add_argument
+    add("exhibit", nargs="?", type=Path, metavar="EXHIBIT.toml", help="default: a tour of the best")
+    add("--log", type=Path, metavar="FILE", help="default: exhibit.log in the user's log folder")
+    add("--size", type=_size, metavar="WxH", help="a window, in place of the full screen")
+    _add_language(parser)
+    return parser
+
+
+def _add_language(parser: argparse.ArgumentParser) -> None:
+    codes = ", ".join(assets.names("text"))
+    parser.add_argument("--lang", metavar="CODE", help=f"{codes}; default: the system's")
+
+
 def _map_size(text: str) -> tuple[int, int]:
     return _size(text, smallest=1)
 
@@ -130,8 +153,8 @@ def _film_size(text: str) -> tuple[int, int]:
 
 
 def _frame_rate(text: str) -> Fraction:
-    if re.fullmatch(r"[0-9]{1,3}(\.[0-9]{1,3})?", text) and 1 <= Fraction(text) <= 240:
-        return Fraction(text)
+    if re.fullmatch(r"[0-9]{1,3}(\.[0-9]{1,18})?", text) and 1 <= Fraction(text) <= 240:
+        return Fraction(text).limit_denominator(1001)
     raise argparse.ArgumentTypeError(f'found "{text}"; use frames a second from 1 to 240')
 
 

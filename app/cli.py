@@ -19,7 +19,9 @@ def main(arguments: list[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a console may lack "°"
-    options = parse(sys.argv[1:] if arguments is None else arguments)
+    arguments = sys.argv[1:] if arguments is None else arguments
+    options = parse(arguments)
+    options.arguments = arguments
     os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
     use_kernel_cache()
     if options.command != "play":  # a window turns the signal into an event
@@ -58,12 +60,36 @@ def _terminate(number: int, frame: object) -> None:
 
 
 def _run(options: argparse.Namespace) -> None:
+    if options.command == "kiosk":
+        _kiosk(options)
+        return
     from scenes.document import SceneError
 
     try:
         _COMMANDS[options.command](options)
     except SceneError as error:
         raise UserError(str(error)) from None
+
+
+def _words(options: argparse.Namespace) -> Catalogue:
+    from app.languages import choose_language
+
+    language, messages = choose_language(options.lang)
+    for message in messages:
+        _complain(message)
+    return Catalogue(language)
+
+
+def _kiosk(options: argparse.Namespace) -> None:
+    """The supervisor stays small: only the window's process loads the physics."""
+    from app.kiosk.supervisor import ORDERS, supervise
+
+    if ORDERS in os.environ:
+        from app.kiosk.run import run_window
+
+        run_window(options)
+    else:
+        supervise(options.arguments, options.log)
 
 
 def _play(options: argparse.Namespace) -> None:
@@ -73,13 +99,13 @@ def _play(options: argparse.Namespace) -> None:
     playlist = Playlist.from_names(options.scenes)
     for problem in playlist.problems:
         _complain(problem)
-    play(playlist, options)
+    play(playlist, _words(options), options)
 
 
 def _list(options: argparse.Namespace) -> None:
     from scenes.library import bundled
 
-    scenes, words = bundled(), Catalogue()
+    scenes, words = bundled(), _words(options)
     width = max(len(scene.name) for scene in scenes)
     for scene in scenes:
         print(f"{scene.name:{width}}  {words.pick(scene.title)}: {words.pick(scene.caption)}")
@@ -120,7 +146,7 @@ def _record(options: argparse.Namespace) -> None:
         options.theme,
         options.start,
     )
-    record(find(options.scene), take, Catalogue(), options.output)
+    record(find(options.scene), take, _words(options), options.output)
 
 
 _COMMANDS = {

@@ -1,33 +1,45 @@
 """Hands pygame's events to the player."""
 
+import math
+from collections.abc import Callable, Hashable
 from pathlib import Path
 
 import pygame
 
-from app import bindings
+from app import bindings, presses
 from app.bindings import Action
-from app.gestures import Pan
-from app.map_view import MapDrag
 from app.player import Player
+from app.pointer import MOST_FINGERS, MOUSE
+from app.touches import Echoes, finger_of
 from sim.arrays import Point
 
 _ZOOM_PER_NOTCH, _MAP_ZOOM_PER_NOTCH = 1.18, 1.5
 _BUTTONS = (pygame.BUTTON_LEFT, pygame.BUTTON_MIDDLE, pygame.BUTTON_RIGHT)
+_REPEAT = 0.05
+"""A finger that goes down again within this share of the window is the same touch, repeated."""
 _CHOOSING_KEYS = (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_SPACE)
 
 
 class Events:
-    def __init__(self, player: Player) -> None:
-        self._player = player
+    def __init__(
+        self, player: Player, intercept: Callable[[Point], bool] = lambda _: False
+    ) -> None:
+        """`intercept` sees each press first, and says whether it has taken it."""
+        self._player, self._intercept = player, intercept
+        self._echoes = Echoes()
+        self._fingers: dict[Hashable, Point] = {}
         self._keys_down: set[int] = set()
         self._button: int | None = None
         """The button whose gesture is under way."""
 
-    def handle(self, event: pygame.Event, density: float = 1.0) -> None:
-        """`density` is the number of pixels in each unit of the pointer's position."""
+    def handle(
+        self, event: pygame.Event, density: float = 1.0, window: tuple[int, int] | None = None
+    ) -> None:
+        """`density` is the number of pixels in each unit of the mouse's position.
+
+        `window` is its whole size, if the player has only a part.
+        """
         player = self._player
-        x, y = getattr(event, "pos", (0, 0))
-        pixel = (x * density, y * density)
         match event.type:
             case pygame.QUIT | pygame.WINDOWCLOSE:
                 player.act(Action.QUIT)
@@ -38,20 +50,13 @@ class Events:
                     self._keys_down.add(event.scancode)
                 else:
                     self._keys_down.discard(event.scancode)
-            case pygame.MOUSEBUTTONDOWN if event.button in _BUTTONS:
-                self._press(pixel, event.button)
-            case pygame.MOUSEMOTION:
-                if not any(event.buttons):
-                    player.pointer.lift()  # the release happened where we could not see it
-                player.pointer.move(pixel)
-                player.notice_pointer()
-                if player.gallery.is_open and not player.pointer.gesture:
-                    player.gallery.point_at(pixel)
-            case pygame.MOUSEBUTTONUP if event.button == self._button:
-                self._lift(pixel, getattr(event, "clicks", 1))
+            case pygame.MOUSEBUTTONDOWN | pygame.MOUSEMOTION | pygame.MOUSEBUTTONUP:
+                self._mouse(event, density)
+            case pygame.FINGERDOWN | pygame.FINGERMOTION | pygame.FINGERUP:
+                self._finger(event, window or player.size)
             case pygame.MOUSEWHEEL:
                 self._wheel(min(max(event.precise_y, -10), 10))
-            case pygame.DROPFILE:
+            case pygame.DROPFILE if not player.rules.is_locked:
                 player.open_file(Path(event.file))
             case pygame.WINDOWLEAVE:
                 player.pointer.pixel = None
@@ -79,42 +84,55 @@ class Events:
         elif number < len(player.playlist.scenes):
             player.show(number)
 
-    def _press(self, pixel: Point, button: int) -> None:
-        player = self._player
-        if player.pointer.gesture and button != self._button:
-            return
-        self._button = button
-        player.pointer.cancel()
-        if player.gallery.is_open:
-            if button == pygame.BUTTON_LEFT:
-                player.pointer.begin(player.gallery.press(pixel, player.show))
-        elif builder := player.editing:
-            if not player.covers(pixel):
-                player.pointer.begin(builder.press(pixel))
-        else:
-            show, lab = player.current, player.current.lab
-            if lab.is_shown and lab.dock.area.collidepoint(pixel):
-                player.pointer.begin(lab.dock.press(pixel))
-                return
-            lab.dock.leave()
-            if action := player.offers.action_at(pixel):
-                player.act(action)
-            elif carrying := lab.overlays.gesture_at(pixel, show.framing, show.unit):
-                player.pointer.begin(carrying)
-            elif player.current.map and player.current.map.panel.plot.collidepoint(pixel):
-                player.pointer.begin(MapDrag(pixel, player.current.map))
-            elif not player.covers(pixel):
-                player.pointer.press(pixel, pushing=button == pygame.BUTTON_RIGHT)
+    def is_echo(self, event: pygame.Event, density: float) -> bool:
+        """Whether a mouse event was made from a touch."""
+        player, pixel = self._player, (event.pos[0] * density, event.pos[1] * density)
+        if getattr(event, "touch", False):
+            return True
+        return self._echoes.repeats_a_touch(player.seconds, pixel, min(player.size))
 
-    def _lift(self, pixel: Point, clicks: int) -> None:
-        player, gesture = self._player, self._player.pointer.gesture
-        player.pointer.move(pixel)
-        player.pointer.lift()
-        if isinstance(gesture, Pan):
-            if gesture.dragged:
-                player.hud.notify("notice.view_moved")
-            elif clicks == 2:
-                player.act(Action.FIT)
+    def _mouse(self, event: pygame.Event, density: float) -> None:
+        player, pixel = self._player, (event.pos[0] * density, event.pos[1] * density)
+        if not player.pointer.gesture and self.is_echo(event, density):
+            player.pointer.pixel = None
+        elif event.type == pygame.MOUSEMOTION:
+            if not any(event.buttons):
+                player.pointer.lift()  # the release happened where we could not see it
+            player.pointer.move(pixel)
+            player.notice_pointer()
+            if player.gallery.is_open and not player.pointer.gestures:
+                player.gallery.point_at(pixel)
+        elif event.type == pygame.MOUSEBUTTONUP:
+            if event.button == self._button:
+                presses.lift(player, MOUSE, pixel, getattr(event, "clicks", 1))
+        elif event.button in _BUTTONS and (
+            not player.pointer.gesture or event.button == self._button
+        ):
+            self._button = event.button
+            self._echoes.note_click(player.seconds, pixel)
+            is_wanted = event.button == pygame.BUTTON_LEFT or not player.gallery.is_open
+            if not self._intercept(pixel) and is_wanted:
+                presses.press(player, MOUSE, pixel, pushing=event.button == pygame.BUTTON_RIGHT)
+
+    def _finger(self, event: pygame.Event, window: tuple[int, int]) -> None:
+        player, pixel = self._player, (event.x * window[0], event.y * window[1])
+        if (who := finger_of(event)) is None:
+            return
+        last, side = self._fingers.pop(who, None), min(player.size)
+        if event.type == pygame.FINGERUP:
+            presses.lift(player, who, pixel)
+        elif event.type == pygame.FINGERMOTION or (
+            last and math.dist(last, pixel) < _REPEAT * side
+        ):
+            player.pointer.move(pixel, who)
+        elif self._echoes.repeats_the_click(player.seconds, pixel, side):
+            return
+        elif not self._intercept(pixel):
+            player.pointer.pixel = None
+            presses.press(player, who, pixel)
+        self._echoes.note_touch(player.seconds, pixel)
+        if event.type != pygame.FINGERUP:
+            self._fingers = dict([*self._fingers.items(), (who, pixel)][-2 * MOST_FINGERS :])
 
     def _wheel(self, notches: float) -> None:
         player = self._player
@@ -129,5 +147,5 @@ class Events:
             dock.scroll(-4 * notches * dock.style.size)
         elif player.current.map and player.current.map.panel.plot.collidepoint(pixel):
             player.current.map.zoom(pixel, _MAP_ZOOM_PER_NOTCH**notches)
-        elif notches and not player.pointer.is_handling:
+        elif notches and not player.pointer.handling:
             player.current.framing.zoom(pixel, _ZOOM_PER_NOTCH**notches)

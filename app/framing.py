@@ -31,17 +31,17 @@ class Framing:
         self.camera = self._goal()
 
     def update(
-        self, elapsed: float, room: Room, resized: bool, hand: Point | None, paused: bool
+        self, elapsed: float, room: Room, resized: bool, hands: list[Point], paused: bool
     ) -> None:
-        """`hand` is the pixel of a pointer that has hold of the pendulum."""
+        """`hands` are the pixels of the pointers that have hold of something."""
         if room != self._room:
             self._room = room
             self._frame(self._outline, _QUICK)
         if not self._chosen:
             self._since_refit += elapsed
-            if hand:
-                if not paused:
-                    self._widen_about(hand, elapsed)
+            if hands:
+                if len(hands) == 1 and not paused:
+                    self._widen_about(hands[0], elapsed)
                 self._rate = _WIDENING
                 return
             if self._since_refit >= _REFIT_SECONDS:
@@ -61,7 +61,7 @@ class Framing:
         self._chosen = None
         self._frame(self._stage.outline(), _QUICK)
 
-    def zoom(self, pixel: Point, factor: float) -> None:
+    def zoom(self, pixel: Point, factor: float, at_once: bool = False) -> None:
         """Keep what is under `pixel` there."""
         start = self._goal() if self._chosen else self.camera
         fitted = self._fitted.scale
@@ -69,6 +69,8 @@ class Framing:
         scale = min(max(start.scale * factor, least), most)
         self._chosen = self._view_of(self.camera.zoomed(pixel, scale))
         self._rate = _QUICK
+        if at_once:
+            self.camera = self._goal()
 
     def pan(self, right: float, down: float) -> None:
         """Stops before the motion is lost: a missed grab should not throw the scene away."""

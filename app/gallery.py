@@ -33,16 +33,20 @@ class Gallery:
     def __init__(self, playlist: Playlist, words: Catalogue, size: tuple[int, int]) -> None:
         self._playlist, self.scenes, self._words = playlist, list(playlist.scenes), words
         self._thumbnails = Thumbnails(self.scenes)
-        self.groups: dict[str, list[int]] = {}
-        """Each heading with its scenes, in the order in which the playlist reaches them."""
-        for index, scene in enumerate(self.scenes):
-            self.groups.setdefault(_heading_of(scene, words), []).append(index)
-        self.page = GalleryPage(size, list(self.groups.values()))
+        self.page = GalleryPage(size, [[0]])
+        self.translate()
         self.is_open = False
         self.selected = 0
         self.scrolled = 0.0
         self.speed = 0.0
         """Pixels a second, while the page glides on after a flick."""
+
+    def translate(self) -> None:
+        self.groups: dict[str, list[int]] = {}
+        """Each heading with its scenes, in the order in which the playlist reaches them."""
+        for index, scene in enumerate(self.scenes):
+            self.groups.setdefault(_heading_of(scene, self._words), []).append(index)
+        self.page = GalleryPage(self.page.window, list(self.groups.values()))
 
     def open(self) -> None:
         self.is_open = True
@@ -87,6 +91,8 @@ class Gallery:
         page.draw_headings(surface, theme, list(self.groups), self.scrolled)
         for index in visible:
             title = words.pick(scenes[index].title)
+            if any(scene.title == scenes[index].title for scene in scenes[:index]):
+                title = scenes[index].name  # a saved moment is known by its time
             key = str((index + 1) % 10) if index < 10 else ""
             card, thumbnail = page.card(index, self.scrolled), self._thumbnails.get(index)
             page.draw_card(surface, theme, card, thumbnail, title, key, index == self.selected)

@@ -16,11 +16,13 @@ from sim.editing import edited
 from sim.impulse import launched
 from sim.model import Model
 from sim.mount import Mount
+from sim.pendulum import shape_of
 from sim.tick import TICKS_PER_SECOND
 
 SNAP = math.radians(5)
 _CLICK_PIXELS = 3
 """A press that moves less than this changes nothing."""
+_LEAST_PINCH = 40
 _GLIDE_SECONDS = 0.04
 """The hand takes this long to reach the pointer, which irons out the uneven beat of its events."""
 _hand_numbers = itertools.count()
@@ -32,6 +34,17 @@ class Gesture(ABC):
     def __init__(self, pixel: Point) -> None:
         self.pixel = self._pressed_at = pixel
         self.dragged = False
+        self.still_for, self._rested_at = 0.0, pixel
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether what it holds is no longer there."""
+        return False
+
+    def age(self, elapsed: float, tremor: float) -> None:
+        self.still_for += elapsed
+        if math.dist(self.pixel, self._rested_at) > tremor:
+            self.still_for, self._rested_at = 0.0, self.pixel
 
     def move(self, pixel: Point) -> None:
         self.pixel = pixel
@@ -49,15 +62,42 @@ class Gesture(ABC):
         """The gesture is cut short."""
 
 
-class Pan(Gesture):
-    def __init__(self, pixel: Point, framing: Framing) -> None:
+class Drag(Gesture):
+    """Moves a picture. Two together zoom it."""
+
+    def __init__(self, pixel: Point) -> None:
         super().__init__(pixel)
-        self._framing, self._done = framing, pixel
+        self._done = pixel
+
+    @abstractmethod
+    def carry(self, start: Point, end: Point, zoom: float) -> None:
+        """Bring what is at `start` to `end`."""
 
     def update(self, elapsed: float, snapping: bool) -> None:
         if self.dragged and self.pixel != self._done:
-            self._framing.pan(self.pixel[0] - self._done[0], self.pixel[1] - self._done[1])
+            self.carry(self._done, self.pixel, 1.0)
             self._done = self.pixel
+
+    def pinch_with(self, other: "Drag") -> None:
+        before, now = np.array([self._done, other._done]), np.array([self.pixel, other.pixel])
+        if (before != now).any():
+            zoom = max(math.dist(*now), _LEAST_PINCH) / max(math.dist(*before), _LEAST_PINCH)
+            self.carry(as_point(before.mean(axis=0)), as_point(now.mean(axis=0)), zoom)
+
+    def skip(self) -> None:
+        """The movement so far is spent."""
+        self._done, self.dragged = self.pixel, True
+
+
+class Pan(Drag):
+    def __init__(self, pixel: Point, framing: Framing) -> None:
+        super().__init__(pixel)
+        self._framing = framing
+
+    def carry(self, start: Point, end: Point, zoom: float) -> None:
+        if zoom != 1:
+            self._framing.zoom(start, zoom, at_once=True)
+        self._framing.pan(end[0] - start[0], end[1] - start[1])
 
 
 class _OnPendulum(Gesture):
@@ -71,6 +111,12 @@ class _OnPendulum(Gesture):
         self._shift = Mount.of(self._model, 0).at(0)[:2]
         # The offset at the press is kept, so that nothing jumps to the pointer.
         self._offset = stage.motion_at(spot)[:2] - framing.camera.to_metres(pixel)
+
+    @property
+    def is_outdated(self) -> bool:
+        return shape_of(self._stage.simulation.pendulums[self.spot.pendulum].model) != shape_of(
+            self._model
+        )
 
     @property
     def target(self) -> Floats:
@@ -102,6 +148,11 @@ class Hold(_OnPendulum):
             self._offset -= pendulum.mount.driven_at(pendulum.tick)
             self._sent = (math.nan, math.nan)
 
+    @property
+    def is_outdated(self) -> bool:
+        """A restart or an edit lets go."""
+        return super().is_outdated or not self._stage.simulation.holder_of(self._hands[0])
+
     def update(self, elapsed: float, snapping: bool) -> None:
         simulation, target = self._stage.simulation, as_point(self.target)
         if target != self._sent:
@@ -121,7 +172,7 @@ class Hold(_OnPendulum):
 
     def _release(self, delay: int) -> None:
         simulation = self._stage.simulation
-        for hand in self._hands:
+        for hand in filter(simulation.holder_of, self._hands):
             simulation.send(Release(simulation.open_tick + delay, hand))
 
     def _ticks_in(self, wall_seconds: float) -> int:

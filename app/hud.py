@@ -21,7 +21,9 @@ _HINT_SECONDS, _NOTICE_SECONDS, _FADE_SECONDS = 9.0, 1.2, 0.8
 
 
 class Hud:
-    def __init__(self, words: Catalogue, gives_hints: bool = True) -> None:
+    def __init__(self, words: Catalogue, gives_hints: bool = True, is_public: bool = False) -> None:
+        """In public, captions are larger and hints name no keys."""
+        self._is_public = is_public
         self._words, self._gives_hints = words, gives_hints
         self.problem = ""
         """Shown for as long as it is set."""
@@ -42,6 +44,12 @@ class Hud:
     def notify(self, key: str, /, **values: object) -> None:
         self._notice = self._words(key, **values)
         self._notice_left = _NOTICE_SECONDS + len(self._notice) / 14  # time to read it
+
+    def age_notice(self, elapsed: float) -> None:
+        self._notice_left -= elapsed
+
+    def forget_notice(self) -> None:
+        self._notice_left = 0.0
 
     def show_hint(self, shown: bool) -> None:
         self._hint_left = _HINT_SECONDS if shown else 0.0
@@ -74,7 +82,10 @@ class Hud:
         title, caption = self._words.pick(scene.title), self._words.pick(scene.caption)
         content = (area, title, caption, len(self._readings), len(self._legend))
         if content != self._laid_out_for:
-            self._layout, self._laid_out_for = HudLayout(*content), content
+            self._layout, self._laid_out_for = (
+                HudLayout(*content, 1.35 if self._is_public else 1),
+                content,
+            )
         return self._layout.room
 
     def add_marks(self, canvas: Canvas) -> None:
@@ -97,11 +108,10 @@ class Hud:
             )
 
         if self.notice:
-            place = (layout.area.centerx, layout.area.bottom - layout.footer / 2)
-            opacity = self._notice_left / _FADE_SECONDS
-            draw_tag(surface, theme, self.notice, size, theme.text, place, "center", opacity)
+            self._write_notice(surface.subsurface(layout.area.clip(surface.get_rect())), theme)
         elif playback and self._hint_left > 0 and self._gives_hints:
-            hint = self._words("hint.paused" if playback.paused else self._hint)
+            key = "hint.paused" if playback.paused else self._hint
+            hint = self._words(key.replace("hint.", "kiosk.") if self._is_public else key)
             layout.write_hint(surface, theme, hint, self._hint_left / _FADE_SECONDS)
 
         x, y = layout.status_corner
@@ -109,10 +119,12 @@ class Hud:
             y = draw_tag(surface, theme, status, size, theme.accent, (x, y), "topright").bottom
             y += size / 3
 
-    def write_alerts(self, surface: pygame.Surface, theme: Theme) -> None:
+    def write_alerts(self, surface: pygame.Surface, theme: Theme, with_notice: bool) -> None:
         """These are over everything, and in no saved picture or clip."""
         size, whole = self._layout.small_size, surface.get_rect()
         top = whole.top + size
+        if with_notice and self.notice:
+            self._write_notice(surface, theme)
         if self.recording is not None:
             words = self._words("status.recording", seconds=int(self.recording))
             place = (whole.centerx, top)
@@ -122,6 +134,11 @@ class Hud:
         if self.problem:
             heading = self._words("notice.still_showing")
             draw_alert(surface, theme, heading, self.problem.splitlines(), size, top)
+
+    def _write_notice(self, surface: pygame.Surface, theme: Theme) -> None:
+        place = (surface.width / 2, surface.height - self._layout.footer / 2)
+        size, opacity = self._layout.small_size, self._notice_left / _FADE_SECONDS
+        draw_tag(surface, theme, self.notice, size, theme.text, place, "center", opacity)
 
     def statuses(self, playback: Playback) -> list[str]:
         statuses = [self._words("status.paused")] if playback.paused else []

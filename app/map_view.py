@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pygame
 
-from app.gestures import Gesture
+from app.gestures import Drag
 from app.map_job import MapJob, scale_for
 from app.map_watch import BasinWatch, FlipWatch
 from app.playback import Playback
@@ -85,7 +85,7 @@ class MapView:
             new = self._new_map()
             new.inherit(old)
             self.job = MapJob(new)
-        self._aim(elapsed, None if pointer.is_handling else pointer.pixel)
+        self._aim(elapsed, None if pointer.handling else pointer.pixel)
         self.watch.refresh()
 
     def readings(self) -> list[Reading]:
@@ -160,17 +160,15 @@ class MapView:
         self.watch.refresh()
 
 
-class MapDrag(Gesture):
+class MapDrag(Drag):
     """Moves the map; without movement it is a click, which lets the pendulum go."""
 
     def __init__(self, pixel: Point, view: MapView) -> None:
         super().__init__(pixel)
-        self._view, self._held, self._done = view, view.angles_at(pixel), pixel
+        self._view = view
 
-    def update(self, elapsed: float, snapping: bool) -> None:
-        if self.dragged and self.pixel != self._done:
-            self._view.move(self._held, self.pixel, self._view.patch.span)
-            self._done = self.pixel
+    def carry(self, start: Point, end: Point, zoom: float) -> None:
+        self._view.move(self._view.angles_at(start), end, self._view.patch.span / zoom)
 
     def finish(self, elapsed: float, snapping: bool) -> None:
         self.update(elapsed, snapping)

@@ -28,6 +28,7 @@ def pick(
     camera: Camera,
     picture: float,
     pivots: bool = True,
+    taken: Sequence[Spot] = (),
 ) -> Spot | None:
     """The nearest mass, rod, magnet or pivot. A mass or a pivot wins over its rod."""
     candidates: list[tuple[float, Spot]] = []
@@ -35,6 +36,8 @@ def pick(
         # Of a crowd's arms, which are only a haze, those of the solid first copy can be taken.
         points = camera.to_pixels(figure.points[: 1 if figure.crowd else None]) - pixel
         gaps = np.linalg.norm(points[:, 1:], axis=-1) - size.bobs
+        held = [spot.grip for spot in taken if spot.pendulum == index]
+        gaps[:, [grip.outer - 1 for grip in held if grip.is_mass]] = np.inf
         copy, mass = _least(gaps)
         if gaps[copy, mass] <= _MASS_MARGIN * picture:
             spot = Spot(index, Grip.on_mass(mass + 1), int(shown[index][copy]))
@@ -48,10 +51,10 @@ def pick(
             if rims.min() < 0.012 * picture and gaps[copy, mass] > 0.004 * picture:
                 candidates.append((-picture, Spot(index, PIVOT, magnet=int(rims.argmin()))))
         gap = _gap_to_pivot(points[0, 0], skeleton, camera)
-        if pivots and gap <= _PIVOT_MARGIN * picture:
+        if pivots and PIVOT not in held and gap <= _PIVOT_MARGIN * picture:
             candidates.append((gap - _PIVOT_MARGIN * picture, Spot(index, PIVOT)))
 
-        if figure.crowd:
+        if figure.crowd and not held:
             every = max(1, len(figure.crowd.members) // _CROWD_SAMPLE)
             x, y = figure.crowd.tips[:, ::every] * camera.scale
             gaps = np.hypot(points[0, 0, 0] + x, points[0, 0, 1] - y)
@@ -67,6 +70,7 @@ def pick(
             along = -(starts * ways).sum(axis=-1) / ((ways * ways).sum(axis=-1) + 1e-12)
             fractions = np.clip(along, _NEAREST_THE_PIVOT * (pairs[:, 0] == 0), 1)
             gaps = np.linalg.norm(starts + fractions[..., None] * ways, axis=-1)
+            gaps[(fractions > 0.9) & np.isin(pairs[:, 1], [grip.outer for grip in held])] = np.inf
             copy, rod = _least(gaps)
             if gaps[copy, rod] <= _ROD_MARGIN * picture + size.rod:
                 grip = skeleton.grip_on_rod(rod, float(fractions[copy, rod]))

@@ -9,6 +9,7 @@ import pygame
 
 from app.errors import UserError
 from app.events import Events
+from app.housekeeping import Housekeeper
 from app.player import Player
 from app.playlist import Playlist
 from app.stats import Stats
@@ -19,8 +20,8 @@ from assets.catalogue import Catalogue
 from render.theme import Theme
 
 
-def play(playlist: Playlist, options: argparse.Namespace) -> None:
-    theme, words = Theme.load(options.theme), Catalogue()
+def play(playlist: Playlist, words: Catalogue, options: argparse.Namespace) -> None:
+    theme = Theme.load(options.theme)
     with contextlib.ExitStack() as stack:
         window = Window(words("window.name"), options.size, options.fullscreen)
         stack.callback(window.close)
@@ -39,7 +40,7 @@ def play(playlist: Playlist, options: argparse.Namespace) -> None:
 
 
 def _loop(window: Window, player: Player, trace: Trace | None, options: argparse.Namespace) -> None:
-    stats, events = Stats(), Events(player)
+    stats, events, housekeeper = Stats(), Events(player), Housekeeper()
     trace_failure = None
     first = last = time.perf_counter()
     elapsed = 0.0
@@ -54,6 +55,7 @@ def _loop(window: Window, player: Player, trace: Trace | None, options: argparse
             surface = window.surface
             player.update(elapsed, surface.get_size())
             player.draw(surface)
+            housekeeper.update(player)
             if trace and not trace_failure:
                 try:
                     trace.add(player.stage.simulation)

@@ -19,13 +19,14 @@ from app.playback import LONGEST_FRAME, Playback
 from app.playlist import Playlist
 from app.pointer import Pointer
 from app.reloading import Reloader
+from app.rules import Rules
 from app.show import Setup, Show
 from app.stage import Stage
 from assets.catalogue import Catalogue
 from render.canvas import Canvas
 from render.help_panel import HelpPanel
 from render.theme import Theme
-from scenes.document import SceneError
+from scenes.document import SceneError, stamp_of
 from scenes.scene import Scene
 from sim.arrays import Point
 
@@ -51,20 +52,26 @@ class Player:
         words: Catalogue,
         paused: bool,
         size: tuple[int, int],
+        rules: Rules = Rules(),  # noqa: B008 (it is immutable)
+        before_scene: Callable[[Scene], None] = lambda scene: None,
     ) -> None:
+        self.rules, self._before_scene = rules, before_scene
+        self.seconds, self.shows_begun = 0.0, 0
         self.playlist, self.theme, self.words = playlist, theme, words
         self.running, self.fullscreen, self.helping = True, False, False
         self.playback = Playback(paused)
-        self.hud = Hud(words)
+        self.playback.speed = rules.speed
+        self.hud = Hud(words, is_public=rules.is_locked)
         self.gallery = Gallery(playlist, words, size)
         self.size = size
         self._starts_paused = paused
-        self._canvas = Canvas()
+        self._canvas, self._language = Canvas(), words.language
         self._help: HelpPanel | None = None
-        self._invitation: float | None = 0.0
+        self._invitation = None if rules.is_calm else 0.0
         """Seconds for which a ripple has invited a first grab; None once there has been one."""
         self.keeper, self.offers = Keeper(self.hud), Offers(words)
-        self._reloader = Reloader(playlist.scenes)
+        self._reloader = Reloader()
+        self._awaited: Path | None = None
         self.current = self._new_show(playlist.current, [])
         self._builder: Builder | None = None
         self._begin_building_if_asked()
@@ -104,7 +111,7 @@ class Player:
     def show(self, index: int) -> None:
         """Start scene `index` of the playlist afresh."""
         self.playlist.index = index % len(self.playlist.scenes)
-        self.gallery.is_open = False
+        self.gallery.is_open, self._awaited = False, None
         self.present(self.playlist.current)
 
     def open_file(self, path: Path) -> None:
@@ -113,6 +120,7 @@ class Player:
             dropped = Playlist.of_file_or_folder(path)
         except SceneError as error:
             self.hud.notify("notice.not_opened", reason=str(error).splitlines()[0])
+            self._awaited = path if stamp_of(path) and ".toml" in path.name.lower() else None
             return
         self.show(min([self.playlist.put(scene) for scene in dropped.scenes]))
         self._report_left_out(dropped.problems)
@@ -130,6 +138,8 @@ class Player:
         self.keeper.close()
 
     def act(self, action: Action) -> None:
+        if not self.rules.allows(action):
+            return
         if action in _INTERRUPTING or (action is Action.BACK and self.gallery.is_open):
             self.pointer.cancel()
         if self.editing and not self.gallery.is_open and self._act_in(self.editing, action):
@@ -156,7 +166,7 @@ class Player:
                 stage.restart()
                 playback.begin_scene()
             case Action.RESET:
-                playback.speed, playback.paused = 1.0, self._starts_paused
+                playback.speed, playback.paused = self.rules.speed, self._starts_paused
                 stage.show_trails, self.helping = True, False
                 self.hud.show_hint(True)
                 lab.show(False)
@@ -191,7 +201,7 @@ class Player:
             case Action.DRIVE if any(model.has_drive for model in stage.scene.models):
                 self.pointer.cancel()
                 stage.switch_drives()
-            case Action.DRIVE:
+            case Action.DRIVE if not self.rules.is_locked:
                 self.hud.notify("notice.no_drive")
             case Action.THEME:
                 names = assets.names("themes")
@@ -218,15 +228,19 @@ class Player:
             self.pointer.cancel()  # the scene has moved under the pointer
         self.pointer.picture = min(size)
         self.offers.since_pointed += elapsed
+        self.seconds += elapsed
+        if self._language != self.words.language:
+            self._translate()
         if self._invitation is not None:
             self._invitation = None if self.pointer.has_grabbed else self._invitation + elapsed
         if saved and saved.suffix == ".toml":
             self.playlist.look_for_own_scenes()
-        if not self.gallery.is_open:
+        if not (self.gallery.is_open or self.rules.is_locked):
             self._follow_file(elapsed)
         if self.gallery.is_open:
             self.pointer.update(elapsed)
             self.gallery.update(elapsed)
+            self.hud.age_notice(elapsed)
         elif self.editing:
             self.pointer.update(elapsed)
             self.editing.update(elapsed, self._free_area, resized)
@@ -246,10 +260,12 @@ class Player:
         self.keeper.take(surface, self.stage.scene.name)
         self.offers.places.clear()
         if not (self.gallery.is_open or self.editing):
-            actions = [Action.GALLERY, *[Action.BUILD] * self._can_build]
+            actions = [Action.GALLERY, *[Action.BUILD] * self.can_build]
             actions += [Action.LAB] * (not self.current.lab.is_shown)
-            self.offers.draw(surface, self.theme, self.current, actions)
-        self.hud.write_alerts(surface, self.theme)
+            self.offers.draw(
+                surface, self.theme, self.current, () if self.rules.is_locked else actions
+            )
+        self.hud.write_alerts(surface, self.theme, with_notice=self.gallery.is_open)
 
     @property
     def _free_area(self) -> pygame.Rect:
@@ -261,17 +277,23 @@ class Player:
             self.gallery = Gallery(self.playlist, self.words, self.size)
         self.gallery.open()
 
+    def _translate(self) -> None:
+        self._language, self._help = self.words.language, None
+        self.gallery.translate()
+        self.hud.forget_notice()
+
     def _report_left_out(self, problems: list[str]) -> None:
         if problems:
             self.hud.notify("notice.left_out", reason=problems[0].splitlines()[0])
 
     def _follow_file(self, elapsed: float) -> None:
-        path = self.playlist.current.path
-        if scene := self._reloader.changed(path, elapsed):
-            self.playlist.put(scene)
-            self.present(scene)
+        """A dropped file that was broken is watched until it loads, or another scene is chosen."""
+        current = self.playlist.current
+        path, stamp = (self._awaited, None) if self._awaited else (current.path, current.stamp)
+        if scene := self._reloader.changed(path, stamp, elapsed):
+            self.show(self.playlist.put(scene))
             self.hud.notify("notice.reloaded")
-        self.hud.problem = self._reloader.problem_with(path).replace(f"{path}: ", f"{path.name}: ")
+        self.hud.problem = self._reloader.problem
 
     def _replace_show(self, scene: Scene) -> None:
         """Instruments that the user opened stay open."""
@@ -283,28 +305,30 @@ class Player:
         self.pointer.pixel, self.pointer.snapping = old.pointer.pixel, old.pointer.snapping
 
     @property
-    def _can_build(self) -> bool:
+    def can_build(self) -> bool:
         return any(map(is_editable, self.stage.scene.models))
 
     def _begin_building_if_asked(self) -> None:
-        if "builder" in self.stage.scene.instruments and self._can_build:
+        if "builder" in self.stage.scene.instruments and self.can_build:
             self._build()
             if self.editing:
                 self.editing.update(0, self._free_area, resized=True)
 
     def _build(self) -> None:
-        if not self._can_build:
+        if not self.can_build:
             self.hud.notify("notice.not_editable")
             return
         self.stage.hold_still()
         self._builder = self._builder or Builder(self.stage, self.hud, self.words, self._play)
-        self._builder.open(self.stage.scene, self.current.framing.camera, self._free_area)
+        self._builder.open(self.stage, self.current.framing.camera, self._free_area)
 
     def _play(self) -> None:
         """Put what was built on show. The builder keeps its history, for coming back."""
         if builder := self.editing:
             self.pointer.cancel()
+            plots = self.current.lab.plot_choices
             self._replace_show(builder.finish())
+            self.current.lab.plot_choices = plots
             self.current.framing.camera = builder.camera
             self.playback.set_paused(False, self.stage)
 
@@ -329,14 +353,19 @@ class Player:
             action.value: functools.partial(self.act, action)
             for action in (Action.SCREENSHOT, Action.EXPORT, Action.SAVE)
         }
+        self._before_scene(scene)
+        self.shows_begun += 1
+        setup = Setup(
+            list(instruments), self.rules.instruments, {} if self.rules.is_locked else saves
+        )
         return Show(
-            scene,
+            self.rules.applied_to(scene),
             self.playback,
             self.hud,
             self.words,
             self.theme,
             self._free_area,
-            Setup(list(instruments), saves=saves),
+            setup,
         )
 
     def _help_panel(self) -> HelpPanel:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from app.files import own_folder
 from scenes import library
-from scenes.document import SceneError
+from scenes.document import SceneError, stamp_of
 from scenes.scene import Scene
 
 
@@ -54,7 +54,9 @@ class Playlist:
         library.files_in(path)
         scenes, problems = library.load_folder(path)
         if not scenes:
-            raise SceneError("\n".join(problems))
+            raise SceneError(
+                "\n".join(problems) or f"{path}: only exhibits here; name a folder of scenes"
+            )
         return cls(scenes, problems=problems)
 
     @property
@@ -73,9 +75,16 @@ class Playlist:
         return index
 
     def look_for_own_scenes(self) -> list[str]:
-        """Add those that are new. Returns what is wrong with the files that do not load."""
+        """Add the new ones, and drop the deleted. Returns why any files do not load."""
         if not self.folder:
             return []
+        current = self.current
+        self.scenes[:] = [
+            scene
+            for scene in self.scenes
+            if scene is current or scene.path.parent != self.folder or stamp_of(scene.path)
+        ]
+        self.index = self.scenes.index(current)
         scenes, problems = library.load_folder(
             self.folder, skip={scene.path for scene in self.scenes}
         )

@@ -1,12 +1,12 @@
-"""The pointer over a scene: which gesture a press begins, and the cues that go with it."""
+"""The mouse and the fingers over a scene: which gesture a press begins, and its cues."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 
 from app.framing import Framing
-from app.gestures import Gesture, Hold, Pan, Pose, Push, SlideMagnet, arrow_rate
+from app.gestures import Drag, Gesture, Hold, Pan, Pose, Push, SlideMagnet, arrow_rate
 from app.picking import pick
 from app.playback import Playback
 from app.stage import Spot, Stage
@@ -21,6 +21,10 @@ from render.ticks import fixed
 from sim.arrays import Floats, Point, as_point
 from sim.figure import Figure, Grip
 
+MOUSE = "mouse"
+MOST_FINGERS = 10
+_YIELDS_AFTER, _LOST_AFTER = 3.0, 30.0
+"""Seconds without moving, after which a finger gives way to another, and is taken for lost."""
 _HANDLE_GAP, _HANDLE_REACH = 56, 26
 """In units: from a bob's edge to its velocity handle, and how near a press must be to that."""
 
@@ -31,66 +35,111 @@ class Pointer:
         self.picture = picture
         self.pixel: Point | None = None
         self.snapping = False
-        self.gesture: Gesture | None = None
+        self.gestures: dict[Hashable, Gesture] = {}
+        """By whose they are: the mouse's, or a finger's."""
         self.has_grabbed = False
         self._hovered: Spot | None = None
         self._chosen: Spot | None = None
         self._elapsed = 0.0
 
     @property
-    def is_handling(self) -> bool:
-        return bool(self.gesture and self.gesture.spot)
+    def gesture(self) -> Gesture | None:
+        """The mouse's."""
+        return self.gestures.get(MOUSE)
+
+    @property
+    def handling(self) -> list[Gesture]:
+        """The gestures that have hold of something on the stage."""
+        return [gesture for gesture in self.gestures.values() if gesture.spot]
 
     @property
     def is_on_something(self) -> bool:
-        return self.is_handling or bool(self._hovered)
+        return bool(self._hovered or (self.gesture and self.gesture.spot))
 
-    def press(self, pixel: Point, pushing: bool) -> None:
-        self.cancel()
-        self.pixel = pixel
+    def make_room(self) -> bool:
+        """For one more finger, if need be at the cost of one that has stopped moving."""
+        if len(self.gestures.keys() - {MOUSE}) >= MOST_FINGERS:
+            stillest = max(self.gestures, key=lambda who: self.gestures[who].still_for)
+            if self.gestures[stillest].still_for < _YIELDS_AFTER:
+                return False
+            self.cancel(stillest)
+        return True
+
+    def press(self, pixel: Point, pushing: bool, who: Hashable = MOUSE) -> None:
+        self.cancel(who)
+        self.move(pixel, who)
         figures = self._stage.figures(with_crowds=True)
         sizes = sizes_of(figures, self._framing.camera, self.picture)
         spot = self._pick(pixel, figures, sizes)
         where = (pixel, self._framing, self._stage)
-        if self._is_on_handle(sizes):
-            self.gesture = Push(*where, self._selected, self._slack(sizes))
+        gesture: Gesture
+        if self._is_on_handle(pixel, sizes):
+            gesture = Push(*where, self._selected, self._slack(sizes))
         elif not spot:
-            self.gesture = Pan(pixel, self._framing)
+            gesture = Pan(pixel, self._framing)
         elif spot.magnet is not None:
-            self.gesture = SlideMagnet(*where, spot)
+            gesture = SlideMagnet(*where, spot)
         elif not self._playback.paused:
-            self.gesture = Hold(*where, spot, self._playback)
+            gesture = Hold(*where, spot, self._playback)
         else:
             self._chosen = Spot(spot.pendulum, Grip.on_mass(spot.grip.outer), spot.copy)
-            self.gesture = (
+            gesture = (
                 Push(*where, self._selected, self._slack(sizes)) if pushing else Pose(*where, spot)
             )
-        self.has_grabbed |= self.is_handling
+        self.gestures[who] = gesture
+        self.has_grabbed |= bool(gesture.spot)
 
-    def move(self, pixel: Point) -> None:
-        self.pixel = pixel
-        if self.gesture:
-            self.gesture.move(pixel)
+    def move(self, pixel: Point, who: Hashable = MOUSE) -> None:
+        if who == MOUSE:
+            self.pixel = pixel
+        if gesture := self.gestures.get(who):
+            gesture.move(pixel)
 
-    def begin(self, gesture: Gesture) -> None:
+    def begin(self, gesture: Gesture, who: Hashable = MOUSE) -> None:
         """A press that something other than the pendulum has taken."""
-        self.cancel()
-        self.gesture = gesture
+        self.cancel(who)
+        self.gestures[who] = gesture
 
-    def lift(self) -> None:
-        if self.gesture:
-            self.gesture.finish(self._elapsed, self.snapping)
-            self.gesture = None
+    def lift(self, who: Hashable = MOUSE) -> None:
+        self._drop_outdated()
+        self._share_drags()
+        if gesture := self.gestures.pop(who, None):
+            gesture.finish(self._elapsed, self.snapping)
 
-    def cancel(self) -> None:
-        if self.gesture:
-            self.gesture.cancel()
-            self.gesture = None
+    def cancel(self, *whose: Hashable) -> None:
+        """Everybody's, unless some are named."""
+        for who in whose or list(self.gestures):
+            if gesture := self.gestures.pop(who, None):
+                gesture.cancel()
 
     def update(self, elapsed: float) -> None:
         self._elapsed = elapsed
-        if self.gesture:
-            self.gesture.update(elapsed, self.snapping)
+        self._drop_outdated()
+        self._share_drags()
+        for who, gesture in list(self.gestures.items()):
+            gesture.age(elapsed, 0.01 * self.picture)
+            if who != MOUSE and gesture.still_for > _LOST_AFTER:
+                self.cancel(who)
+            else:
+                gesture.update(elapsed, self.snapping)
+                self._drop_outdated()
+
+    def _drop_outdated(self) -> None:
+        """Another finger's slider may have changed what this one holds."""
+        for who in [who for who, gesture in self.gestures.items() if gesture.is_outdated]:
+            self.cancel(who)
+
+    def _share_drags(self) -> None:
+        """Two drags on one thing are a pinch. The view keeps still while anything is held."""
+        drags = [gesture for gesture in self.gestures.values() if isinstance(gesture, Drag)]
+        for kind in {type(drag) for drag in drags}:
+            same = [drag for drag in drags if type(drag) is kind]
+            is_barred = kind is Pan and bool(self.handling)
+            if len(same) > 1 and not is_barred:
+                same[0].pinch_with(same[1])
+            if len(same) > 1 or is_barred:
+                for drag in same:
+                    drag.skip()
 
     def draw(
         self,
@@ -102,25 +151,29 @@ class Pointer:
     ) -> list[Tag]:
         """Add the cues, and return their labels. `invitation` is the ripple's clock, if shown."""
         figures, sizes = drawn
-        on_handle = not self.gesture and self._is_on_handle(sizes)
+        self._drop_outdated()
+        pixel = None if self.gesture else self.pixel
+        on_handle = bool(pixel and self._is_on_handle(pixel, sizes))
         self._hovered = None
-        if self.pixel and not self.gesture:
-            self._hovered = self._selected if on_handle else self._pick(self.pixel, figures, sizes)
+        if pixel:
+            self._hovered = self._selected if on_handle else self._pick(pixel, figures, sizes)
 
-        spot = self.gesture.spot if self.gesture else self._hovered
-        if spot and not on_handle:
-            centre, radius = self._circle(spot, sizes)
-            cues.draw_hover(canvas, theme, centre, radius, self._unit, self.is_handling)
-            if isinstance(self.gesture, Hold):
-                target = self._framing.camera.to_pixels(self.gesture.target)
+        for gesture in self.handling:
+            assert gesture.spot
+            centre, radius = self._circle(gesture.spot, sizes)
+            cues.draw_hover(canvas, theme, centre, radius, self._unit, held=True)
+            if isinstance(gesture, Hold):
+                target = self._framing.camera.to_pixels(gesture.target)
                 cues.draw_dots(canvas, theme, centre, target, 40, self._unit)
-        elif invitation is not None and not self._playback.paused:
+        if self._hovered and not on_handle:
+            cues.draw_hover(canvas, theme, *self._circle(self._hovered, sizes), self._unit, False)
+        elif invitation is not None and not (self._playback.paused or self.handling):
             centre, radius = self._circle(self._selected, sizes)
             cues.draw_invitation(canvas, theme, centre, radius, self._unit, invitation)
 
         if not self._playback.paused:
             return []
-        active = on_handle or isinstance(self.gesture, Push)
+        active = on_handle or any(isinstance(gesture, Push) for gesture in self.handling)
         return [
             self._draw_angle(canvas, theme, words),
             *self._draw_velocity(canvas, theme, words, sizes, active),
@@ -151,6 +204,7 @@ class Pointer:
             self._framing.camera,
             self.picture,
             pivots=not self._playback.paused,
+            taken=[gesture.spot for gesture in self.handling if gesture.spot],
         )
 
     def _circle(self, spot: Spot, sizes: Sequence[Sizes]) -> tuple[Floats, float]:
@@ -184,10 +238,11 @@ class Pointer:
         length = self._slack(sizes) / camera.scale + speed / arrow_rate(model)
         return camera.to_pixels(motion[:2]), camera.to_pixels(motion[:2] + length * heading), speed
 
-    def _is_on_handle(self, sizes: Sequence[Sizes]) -> bool:
-        if not (self._playback.paused and self.pixel):
-            return False
-        return math.dist(self._arrow(sizes)[1], self.pixel) <= _HANDLE_REACH * self._unit
+    def _is_on_handle(self, pixel: Point, sizes: Sequence[Sizes]) -> bool:
+        return (
+            self._playback.paused
+            and math.dist(self._arrow(sizes)[1], pixel) <= _HANDLE_REACH * self._unit
+        )
 
     def _angle(self) -> float:
         pendulum = self._stage.simulation.pendulums[self._selected.pendulum]

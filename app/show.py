@@ -31,8 +31,8 @@ from sim.step_control import NonFiniteError
 class Setup:
     opened: Collection[str] = ()
     """Instruments to open, besides the scene's own."""
-    offered: Collection[str] | None = None
-    """Those that the lab's toolbar offers; None for all."""
+    offered: Collection[str] = ()
+    """Those that the lab's toolbar offers."""
     saves: Mapping[str, Callable[[], None]] = field(default_factory=dict)
     is_film: bool = False
     """A film shows every member of a crowd, however long that takes, and keeps no history."""
@@ -50,12 +50,12 @@ class Show:
         setup: Setup,
     ) -> None:
         self._playback, self._hud, self._words = playback, hud, words
-        self._is_film = setup.is_film
-        self.stage = Stage(scene, MOST_MASSES) if setup.is_film else Stage(scene, rewinds=True)
+        self._is_film, rewinds = setup.is_film, "timeline" in setup.offered
+        self.stage = Stage(scene, MOST_MASSES) if setup.is_film else Stage(scene, rewinds=rewinds)
         playback.begin_scene()
         bench = Bench(self.stage, playback, words, theme)
-        self.lab = Lab(bench, setup.opened, setup.saves, () if setup.is_film else setup.offered)
-        if setup.is_film and not self.lab.is_shown:
+        self.lab = Lab(bench, setup.opened, setup.saves, setup.offered)
+        if not (setup.offered or self.lab.is_shown):
             bench.stop_recording()
         self._beside_lab = self.lab.lay_out(area)
         self.map: MapView | None = None
@@ -107,9 +107,9 @@ class Show:
         self._beside_lab = self.lab.lay_out(area)
         if self.map and self.map.panel.whole != self._beside_lab:
             self.map.update(0, self._beside_lab, pointer)
-        hand = pointer.gesture.pixel if pointer.gesture and pointer.is_handling else None
+        hands = [gesture.pixel for gesture in pointer.handling]
         self.framing.update(
-            elapsed, self._room(elapsed, theme), resized, hand, self._playback.paused
+            elapsed, self._room(elapsed, theme), resized, hands, self._playback.paused
         )
 
     def draw(

@@ -29,6 +29,13 @@ from sim.mount import STILL
 from sim.registry import MODELS
 from sim.simulation import Simulation
 
+_INPUT = (
+    pygame.MOUSEMOTION,
+    pygame.MOUSEBUTTONDOWN,
+    pygame.FINGERDOWN,
+    pygame.FINGERMOTION,
+    pygame.KEYDOWN,
+)
 _EXPLAIN_AFTER = 1.5
 """Seconds. A start from the cache is over sooner, and needs no excuse."""
 
@@ -52,8 +59,13 @@ def steps(theme: Theme) -> list[tuple[float, Callable[[], object]]]:
     ]
 
 
-def warm_up(window: Window, theme: Theme, words: Catalogue) -> bool:
-    """Keep the window alive while another thread compiles. False if the user closed it."""
+def warm_up(
+    window: Window, theme: Theme, words: Catalogue, beat: Callable[[], None] | None = None
+) -> bool:
+    """Keep the window alive while another thread compiles. False if the user closed it.
+
+    An exhibit gives a `beat` to call every frame. It cannot be closed.
+    """
     work = steps(theme)
     total = sum(share for share, _ in work)
     began, shown = time.perf_counter(), 0.0
@@ -63,7 +75,10 @@ def warm_up(window: Window, theme: Theme, words: Catalogue) -> bool:
     try:
         pending = [(share, compiler.submit(step)) for share, step in work]
         while not pending[-1][1].done():
-            if any(_closes(event) for event in pygame.event.get()):
+            if beat:
+                beat()
+                pygame.event.clear(_INPUT)
+            elif any(_closes(event) for event in pygame.event.get()):
                 return False
             seconds = time.perf_counter() - began
             done = sum(share * (job.done() + 0.7 * job.running()) for share, job in pending)

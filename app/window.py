@@ -15,15 +15,40 @@ _NO_DISPLAY = (
     "there is no display to open a window on. For the motion as numbers, run:\n"
     "  pendularium simulate double --seconds 10"
 )
+_LOCKED = {
+    "SDL_NO_SIGNAL_HANDLERS": "1",
+    "SDL_VIDEO_ALLOW_SCREENSAVER": "0",
+    "SDL_VIDEO_MINIMIZE_ON_FOCUS_LOSS": "0",
+    "SDL_ALLOW_ALT_TAB_WHILE_GRABBED": "0",
+    "SDL_WINDOWS_NO_CLOSE_ON_ALT_F4": "1",
+    "SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS": "1",
+}
 _SMALLEST = (120, 120)
 
 
 class Window:
-    def __init__(self, title: str, size: tuple[int, int] | None, fullscreen: bool) -> None:
+    def __init__(
+        self,
+        title: str,
+        size: tuple[int, int] | None,
+        fullscreen: bool,
+        display: int = 0,
+        is_locked: bool = False,
+    ) -> None:
+        """A `display` that is not there means the first."""
+        if is_locked:
+            os.environ |= _LOCKED
         _start_video()
+        display *= display < pygame.display.get_num_displays()
+        if is_locked and fullscreen:  # right even with no window manager
+            size = pygame.display.get_desktop_sizes()[display]
         try:
             self._window = pygame.Window(
-                title, size or _default_size(), resizable=True, allow_high_dpi=True
+                title,
+                size or _default_size(),
+                pygame.WINDOWPOS_CENTERED | display,
+                resizable=True,
+                allow_high_dpi=True,
             )
         except pygame.error as error:
             raise UserError(
@@ -31,9 +56,13 @@ class Window:
             ) from None
         self._window.minimum_size = _SMALLEST
         self._window.set_icon(draw_icon())
-        self._fullscreen = False
+        self.is_fullscreen = False
         self._pointing = False
         self.show(title, fullscreen, pointing=False)
+        if is_locked:
+            pygame.display.set_allow_screensaver(False)
+            self.show_cursor(False)
+            self._window.grab_keyboard = self._window.always_on_top = fullscreen
         self._due = time.perf_counter()
         # On a very fast display, every second or third refresh is plenty.
         refresh = max(pygame.display.get_desktop_refresh_rates(), default=0) or 60
@@ -51,8 +80,8 @@ class Window:
     def show(self, title: str, fullscreen: bool, pointing: bool) -> None:
         if title != self._window.title:
             self._window.title = title
-        if fullscreen != self._fullscreen:
-            self._fullscreen = fullscreen
+        if fullscreen != self.is_fullscreen:
+            self.is_fullscreen = fullscreen
             if fullscreen:
                 self._window.set_fullscreen(desktop=True)
             else:
@@ -62,6 +91,16 @@ class Window:
             pygame.mouse.set_cursor(
                 pygame.SYSTEM_CURSOR_HAND if pointing else pygame.SYSTEM_CURSOR_ARROW
             )
+
+    def show_cursor(self, shown: bool) -> None:
+        if shown != pygame.mouse.get_visible():
+            pygame.mouse.set_visible(shown)
+
+    def stay_up(self, events: list[pygame.Event]) -> None:
+        """Undo whatever the desktop has done to hide the window."""
+        if any(event.type == pygame.WINDOWMINIMIZED for event in events):
+            self._window.restore()
+            self._window.focus()
 
     def present(self) -> None:
         """Show the frame, and wait until the next is due. Late frames are not made up for."""
@@ -81,6 +120,7 @@ def _start_video() -> None:
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
     os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
     os.environ.setdefault("SDL_MOUSE_AUTO_CAPTURE", "1")
+    os.environ["SDL_TOUCH_MOUSE_EVENTS"] = os.environ["SDL_MOUSE_TOUCH_EVENTS"] = "0"
     os.environ.setdefault("SDL_RENDER_VSYNC", "1")
     os.environ["SDL_VIDEO_X11_WMCLASS"] = "pendularium"
     if sys.platform == "linux" and not asked_for and "XDG_RUNTIME_DIR" not in os.environ:

@@ -21,15 +21,15 @@ from benchmarks.peers import Result
 os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
 use_kernel_cache()
 
-from app.map_job import MapJob  # noqa: E402 (the cache must be chosen before Numba loads)
-from scenes import library  # noqa: E402
-from sim import crowd_stride, stride  # noqa: E402
-from sim.chain import Chain  # noqa: E402
-from sim.chaos_map import ChaosMap, Patch  # noqa: E402
-from sim.native.jit import kernel  # noqa: E402
-from sim.native.pointers import call, pointer_to  # noqa: E402
-from sim.native.team import WORKERS  # noqa: E402
-from sim.simulation import Simulation  # noqa: E402
+from app.map_job import MapJob
+from scenes import library
+from sim import crowd_stride, stride
+from sim.chain import Chain
+from sim.chaos_map import ChaosMap, Patch
+from sim.native.jit import kernel
+from sim.native.pointers import call, pointer_to
+from sim.native.team import WORKERS
+from sim.simulation import Simulation
 
 DOUBLE = Chain(angle=[120, 120])
 (CROWD,) = library.find("butterfly").models

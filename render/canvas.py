@@ -110,7 +110,7 @@ class Canvas:
         direct = (
             surface.get_bytesize() == 4
             and surface.get_masks()[:3] == _MASKS
-            and surface.get_parent() is None
+            and surface.get_abs_offset() == (0, 0)
         )
         target = surface if direct else new_surface(size)
         raster.draw(self._marks[: self._count], self._sparks, pixels_of(target))

@@ -51,18 +51,31 @@ class HudLayout:
     """In a wide area the words take a column on the left; otherwise, bands above and below."""
 
     def __init__(
-        self, area: pygame.Rect, title: str, caption: str, readings: int, legend_rows: int
+        self,
+        area: pygame.Rect,
+        title: str,
+        caption: str,
+        readings: int,
+        legend_rows: int,
+        emphasis: float = 1.0,
     ) -> None:
+        """`emphasis` enlarges the title and the caption."""
         self.area = area
         unit = self.unit = unit_for(area.size)
         self.margin = margin = round(46 * unit)
-        self.title_size, self.caption_size = text.points(46 * unit), text.points(25 * unit)
+        self.title_size, self.caption_size = (
+            text.points(size * unit * emphasis) for size in (46, 25)
+        )
         self.small_size, self.value_size = text.points(21 * unit), text.points(52 * unit)
         self.footer = round(2.9 * self.small_size)
 
-        column = round(max((area.width - 0.9 * area.height) / 2, 400 * unit, 200)) - margin
+        column = (
+            round(max((area.width - 0.9 * area.height) / 2, 400 * unit * emphasis, 200)) - margin
+        )
         wide = area.width >= 1.5 * area.height
-        self.width = width = min(column, round(520 * unit)) if wide else area.width - 2 * margin
+        self.width = width = (
+            min(column, round(520 * unit * emphasis)) if wide else area.width - 2 * margin
+        )
         # A tiny window keeps its room for the pendulum.
         roomy = area.height >= 260 and width >= 150
         snug = self.title_size * width // max(text.width_of(title, self.title_size) + 4, 1)

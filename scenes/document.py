@@ -5,7 +5,7 @@ import re
 import tomllib
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,19 @@ LARGEST_FILE = 2_000_000
 MOST_STATEMENTS = 20_000
 _MOST_SYNTAX_FAULTS = 100
 _REPEATED_TABLES = ("pendulum", "plot")
+_EXHIBIT_KEYS = {
+    *(
+        "scenes",
+        "scene",
+        "scene_seconds",
+        "idle_seconds",
+        "countdown_seconds",
+        "languages",
+        "theme",
+    ),
+    *("builder", "display", "staff_keys", "staff_seconds", "buttons", "sound", "volume"),
+    *("large_text", "high_contrast", "reduced_motion"),
+}
 _SPELLINGS = {"colour": "color", "centre": "center"}
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -35,8 +48,15 @@ class Document:
     path: Path
     values: dict[str, Any] = field(default_factory=dict)
     """With keys in lower case, and without the statements that are at fault."""
+    stamp: tuple[int, ...] = ()
     _lines: dict[str, int] = field(default_factory=dict)
     _faults: list[tuple[int, Fault]] = field(default_factory=list)
+
+    @property
+    def is_exhibit(self) -> bool:
+        """A file that is broken enough is taken for a scene."""
+        named = {name.split(",")[0] for name in self._lines} | {f.key for _, f in self._faults}
+        return "pendulum" not in self.values and bool(named & _EXHIBIT_KEYS)
 
     def raise_for(self, faults: Iterable[Fault]) -> None:
         """Raises SceneError for these and for the syntax, in the order of their lines."""
@@ -65,13 +85,19 @@ class Document:
                 name = f"{table}{_tidy_key(statement.key)}"
             else:
                 first, _, rest = heading.partition(".")
+                if numbered := re.fullmatch(r"(pendulum) ?\d+", first):
+                    mend = "a numbered heading; repeat [[pendulum]], with no number"
+                    self._faults.append((statement.line, Fault(first, mend)))
+                    first = heading = numbered[1]
                 if first in _REPEATED_TABLES:
                     counts[first] += not rest
                     source = f"[{heading}]\n" if rest else f"[[{heading}]]\n"
                     name = f"{first} {counts[first]}" + f", {rest}" * bool(rest)
                 else:
                     name = heading
-                table = name + ("." if rest or first in ("title", "caption", "group") else ", ")
+                table = name + (
+                    "." if rest or first in ("title", "caption", "about", "group") else ", "
+                )
             if problem := objection_to(statement):
                 self._faults.append((statement.line, Fault(name, problem)))
             elif name in self._lines:
@@ -124,12 +150,22 @@ class Document:
 
 def read_document(path: Path) -> Document:
     """Raises SceneError only if nothing can be made of the file."""
+    stamp = stamp_of(path)
     try:
         with path.open("rb") as file:
             data = file.read(LARGEST_FILE + 1)
     except OSError as error:
         raise SceneError(f"{path}: cannot be read: {error.strerror}") from None
-    return document_of(path, data)
+    return replace(document_of(path, data), stamp=stamp)
+
+
+def stamp_of(path: Path) -> tuple[int, ...]:
+    """It changes whenever the file is saved. What is no ordinary file has none."""
+    try:
+        status = path.stat()
+    except OSError:
+        return ()
+    return (status.st_mtime_ns, status.st_size, status.st_ino) if path.is_file() else ()
 
 
 def document_of(path: Path, data: bytes) -> Document:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Container
+from dataclasses import replace
 from pathlib import Path
 
 from scenes.document import Document, SceneError, read_document
@@ -36,6 +37,13 @@ def path_of(name: str, folder: Path = Path()) -> Path:
     )
 
 
+def paths_of(name: str, folder: Path = Path()) -> list[Path]:
+    """As `path_of`, but `name` may also be a folder of files."""
+    if os.path.isdir(folder / name) and name not in _bundled_names():  # noqa: PTH112
+        return files_in(folder / name)
+    return [path_of(name, folder)]
+
+
 def is_folder(name: str) -> bool:
     """A bundled scene's name never means a folder that happens to share it."""
     return os.path.isdir(name) and name not in _bundled_names()  # noqa: PTH112
@@ -53,7 +61,8 @@ def load_folder(folder: Path, skip: Container[Path] = ()) -> tuple[list[Scene], 
     scenes, problems = [], []
     for path in (path for path in _listing(folder) if path not in skip):
         try:
-            scenes.append(load(path))
+            if not (document := read_document(path)).is_exhibit:
+                scenes.append(scene_of(document))
         except SceneError as error:
             problems.append(str(error))
     return _in_order(scenes), problems
@@ -64,13 +73,17 @@ def load(path: Path) -> Scene:
 
 
 def scene_of(document: Document) -> Scene:
+    if document.is_exhibit:
+        raise SceneError(
+            f"{document.path}: line 1: this is an exhibit, not a scene; run it with kiosk"
+        )
     try:
         scene = build_scene(document.path, document.values)
     except FaultsError as error:
         document.raise_for(error.faults)
         raise
     document.raise_for([])
-    return scene
+    return replace(scene, stamp=document.stamp)
 
 
 def _listing(folder: Path) -> list[Path]:

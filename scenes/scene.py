@@ -44,6 +44,8 @@ class Scene:
     path: Path
     title: Translations
     caption: Translations
+    about: Translations
+    """The answer to an exhibit's "What am I seeing?"."""
     order: float
     group: Translations
     """Its heading in the gallery."""
@@ -51,6 +53,8 @@ class Scene:
     instruments: tuple[str, ...]
     plots: tuple[PlotChoice, ...]
     entries: tuple[Entry, ...]
+    stamp: tuple[int, ...] = ()
+    """Of its file, when that was read."""
 
     def with_models(self, models: Sequence[Model]) -> "Scene":
         pairs = zip(self.entries, models, strict=True)

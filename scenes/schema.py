@@ -46,12 +46,19 @@ from sim.registry import MODELS
 NEEDS_TWO_LINKS = (
     'needs a first pendulum with model = "chain" and links = 2, or model = "magnetic", and no drive'
 )
+_PARAMETERS = {p.key: p for model in MODELS.values() for p in (*model.parameters, *keys.COMMON)}
+_PENDULUM_KEYS = ("drive", *LOOK_KEYS, *_PARAMETERS)
 
 
 def build_scene(path: Path, document: Mapping[str, object]) -> Scene:
     """Raises FaultsError with every fault found."""
     check_format(document.get("format", FORMAT))
-    faults = unknown_keys(document, SCENE_KEYS)
+    faults = [
+        Fault(fault.key, "this belongs under a [[pendulum]]")
+        if fault.key in _PENDULUM_KEYS
+        else fault
+        for fault in unknown_keys(document, SCENE_KEYS)
+    ]
     numbers = read_all((ORDER, keys.GRAVITY), document, faults)
     order = numbers["order"]
     assert isinstance(order, int | float)
@@ -59,6 +66,7 @@ def build_scene(path: Path, document: Mapping[str, object]) -> Scene:
         path=path,
         title=_text("title", document.get("title", name_of(path)), faults),
         caption=_text("caption", document.get("caption", {}), faults),
+        about=_text("about", document.get("about", {}), faults),
         order=order,
         group=_text("group", document.get("group", {}), faults),
         view=_view(document["view"], faults) if "view" in document else None,
@@ -66,7 +74,10 @@ def build_scene(path: Path, document: Mapping[str, object]) -> Scene:
         plots=_plots(document.get("plot", []), faults),
         entries=_entries(document.get("pendulum"), numbers["gravity"], faults),
     )
-    if faults := faults or conflicts(scene) + _plot_conflicts(scene):
+    tables = document.get("pendulum")
+    if scene.entries and len(scene.entries) == (len(tables) if isinstance(tables, list) else 1):
+        faults += conflicts(scene) + _plot_conflicts(scene)
+    if faults:
         raise FaultsError(faults)
     return scene
 
@@ -146,6 +157,10 @@ def names_in(
 
 def _text(key: str, given: object, faults: list[Fault]) -> Translations:
     translations = given if isinstance(given, dict) else {DEFAULT_LANGUAGE: given}
+    for code in translations:
+        if not re.fullmatch(r"[a-z]{2,3}([-_][a-z0-9]{2,8})*", code):
+            mend = 'not a language; use a code such as "en", or move this line above the heading'
+            faults.append(Fault(f"{key}.{code[:80]}", mend))
     if all(isinstance(text, str) and len(text) <= LONGEST_TEXT for text in translations.values()):
         return {
             language: re.sub(r"[\x00-\x20\x7f]+", " ", str(text)).strip()
@@ -195,29 +210,19 @@ def _entries(given: object, gravity: object, faults: list[Fault]) -> tuple[Entry
 
 
 def _model(table: Mapping[str, object], gravity: object, faults: list[Fault]) -> Model | None:
+    table = _with_flat_drive(table, faults)
     if (name := named(table.get("model"))) not in MODELS:
-        allowed = f"one of {quoted(tuple(MODELS))}"
-        missing = Fault("model", f"missing; use {allowed}")
-        faults.append(
-            not_named("model", table["model"], MODELS, allowed) if "model" in table else missing
-        )
-        parameters = (p for model in MODELS.values() for p in (*model.parameters, *keys.COMMON))
-        known = {"drive", *LOOK_KEYS, *(parameter.key for parameter in parameters)}
-        faults.extend(unknown_keys(table, sorted(known)))
+        allowed = f"one of {quoted(MODELS)}"
+        if "model" not in table:
+            faults.append(Fault("model", f"missing; use {allowed}"))
+        elif links := {"simple": 1, "single": 1, "double": 2, "triple": 3}.get(name):
+            faults.append(not_allowed("model", table["model"], f'"chain", with links = {links}'))
+        else:
+            faults.append(not_named("model", table["model"], MODELS, allowed))
+        faults.extend(unknown_keys(table, _PENDULUM_KEYS))
+        read_all((keys.LINKS, keys.LENGTH, keys.MASS, keys.ANGLE, *keys.COMMON), table, faults)
         return None
 
-    if isinstance(drive := table.get("drive", {}), dict):
-        table = {k: v for k, v in table.items() if k != "drive"}
-        if drive and "frequency" not in drive and "amplitude" in drive:
-            faults.append(Fault("drive", "has no frequency; add one in Hz, as in frequency = 2"))
-        if drive and "amplitude" not in drive and "frequency" in drive:
-            faults.append(
-                Fault("drive", "has no amplitude; add one in m, as in amplitude = [0, 0.1]")
-            )
-        table |= {f"drive.{key}": value for key, value in drive.items()}
-    else:
-        faults.append(not_allowed("drive", drive, "{ amplitude = [x, y], frequency = Hz }"))
-        return None
     physical = [parameter.key for parameter in (*MODELS[name].parameters, *keys.COMMON)]
     misplaced = [key for key in table if key in SCENE_KEYS]
     faults.extend(Fault(key, "move this line above the first [[pendulum]]") for key in misplaced)
@@ -229,6 +234,18 @@ def _model(table: Mapping[str, object], gravity: object, faults: list[Fault]) ->
     except FaultsError as error:
         faults.extend(error.faults)
         return None
+
+
+def _with_flat_drive(table: Mapping[str, object], faults: list[Fault]) -> dict[str, object]:
+    flat, form = dict(table), "{ amplitude = [x, y], frequency = Hz }"
+    if isinstance(drive := flat.pop("drive", {}), dict):
+        flat |= {f"drive.{key}": value for key, value in drive.items()}
+    else:
+        faults.append(not_allowed("drive", drive, form))
+    if any(key.startswith("drive.") for key in flat):
+        missing = (key for key in ("amplitude", "frequency") if f"drive.{key}" not in flat)
+        faults.extend(Fault("drive", f"has no {key}; use {form}") for key in missing)
+    return flat
 
 
 def _color(given: object, faults: list[Fault]) -> str | None:

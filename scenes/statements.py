@@ -8,6 +8,7 @@ from dataclasses import dataclass
 _STRING = r'''"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?\'{3,5}|"(?:\\[^\n]|[^"\\\n])*+"|'[^'\n]*+\''''
 _TOKEN = re.compile(rf"({_STRING})|(#[^\n]*)|([\[\]{{}}\n])|([^\[\]{{}}\n\"'#]+|.)", re.DOTALL)
 _BEGINS_STATEMENT = re.compile(r"[ \t]*(\[+[ \t]*[A-Za-z_]{4}|[\w.\"-]+[ \t]*=)")
+_CLOSES_TABLE = re.compile(r"[^{}]{0,300}\}")
 _LOOKALIKES = str.maketrans({"−": "-", "–": "-", "\u200b": None, "\ufeff": None, "\x1a": None})
 
 
@@ -46,7 +47,8 @@ def statements(text: str) -> Iterator[Statement]:
         deepest = max(deepest, depth)
         # A bracket that was never closed must not swallow the rest of the file.
         is_over = depth <= 0 or token.end() > len(text)
-        if mark == "\n" and (is_over or _BEGINS_STATEMENT.match(text, token.end())):
+        begins = _BEGINS_STATEMENT.match(text, token.end()) if mark == "\n" else None
+        if mark == "\n" and (is_over or (begins and not _CLOSES_TABLE.match(text, token.end()))):
             whole, stripped = "".join(parts), "".join(bare).strip()
             if stripped:
                 yield Statement(line, whole, stripped, deepest)

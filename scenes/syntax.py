@@ -11,6 +11,11 @@ _COUNTS = ("copies", "links", "points")
 _CAUSES = (
     (r"^```", "a code fence; remove this line"),
     (r"[“”„‟‘’«»]", 'curly quotes; use straight ones, as in "chain"'),
+    (r"^\w+ +\w[\w ]*=", "a space in the key; join its words with _"),
+    (r"(?s)=\s*\{(?!.*\})|=\s*\{[^\[]*\n", "a { } table over several lines; keep it on one line"),
+    (r"=\s*\(", "round brackets; write a list as [1, 2]"),
+    (r"//", "a comment after //; begin it with #"),
+    (r"=\s*\d+(\.\d{3}){2}", "points between thousands; write 1000000"),
     (r"^[^=\[]*:", "a colon after the key; use key = value"),
     (r"^\[[^=]*$", "a heading that is not closed properly; use [[pendulum]] or [view]"),
     (r"^[^=]*$", 'a line with no "="; use key = value, or begin a comment with #'),
@@ -48,8 +53,11 @@ def objection_to(statement: Statement) -> str | None:
     bare = statement.bare
     if max(statement.depth, bare.split("=")[0].count(".")) > DEEPEST:
         return f"nested too deeply; use at most {DEEPEST} levels"
-    is_flat_list = statement.depth == 1 and not re.search(r"[.\n{]", bare.partition("=")[2])
-    if is_flat_list and re.search(r"\d,\d", bare) and re.search(r"\d, +[-\d]", bare):
+    is_flat_list = statement.depth == 1 and "{" not in bare
+    # In a table of numbers with a row to a line, only the commas within lines tell.
+    spaced = r"\d *, +[-\d]|\d +,[-\d]|[\[\n] *-?\d+,\d+,\s*\n\s*-?\d+(,\d+)?\s*[,\]]"
+    has_pair = re.search(r"(?<![\d.])\d+,\d+(?![\d.])", bare)
+    if is_flat_list and has_pair and re.search(spaced, bare):
         return (
             "found what may be decimal commas; write [1.5, 2.5], or put a space after every comma"
         )

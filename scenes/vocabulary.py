@@ -10,7 +10,7 @@ from sim.registry import MODELS
 FORMAT = 1
 MOST_PENDULUMS = 100
 MOST_PLOTS = 2
-LONGEST_TEXT = 400
+LONGEST_TEXT = 800
 
 ORDER = Parameter(
     "order", "Place among the scenes of a folder, lowest first", "", -1e6, 1e6, Scene.LAST
@@ -55,6 +55,7 @@ SCENE_KEYS = {
     "format": ("The file format's version", f"{FORMAT}, which is also the default"),
     "title": ("The heading; by default, the file's name", WORDS),
     "caption": ("A sentence under the title", WORDS),
+    "about": ('What an exhibit answers to "What am I seeing?"', WORDS),
     "group": ("Its heading in the gallery", WORDS),
     "order": None,
     "gravity": None,

@@ -19,7 +19,9 @@ def text_of(scene: Scene) -> str:
     """Keys that have their default are left out."""
     document = tomlkit.document()
     document["format"] = vocabulary.FORMAT
-    for key, words in (("title", scene.title), ("caption", scene.caption), ("group", scene.group)):
+    for key, words in (
+        (key, getattr(scene, key)) for key in ("title", "caption", "about", "group")
+    ):
         if words or key == "title":
             document[key] = _words(words)
     if scene.order != vocabulary.ORDER.default:

@@ -118,8 +118,12 @@ class _Row(Linkage):
 
     def envelope(self, gravity: float, energy: float) -> Bounds:
         """As if any one pendulum might be given all the energy."""
-        weights = gravity * self.hefts * self.lengths + 1e-300
-        rise = np.clip((energy + weights.sum()) / weights, 0, 2)
+        weights = gravity * self.hefts * self.lengths
+        rise = (
+            np.clip(energy + weights.sum(), 0, 2 * weights) / weights
+            if weights.all()
+            else 2 + 0 * weights
+        )
         sides = self.lengths * np.sqrt(1 - np.maximum(1 - rise, 0) ** 2)
         left, right = (self.roots[:, 0] - sides).min(), (self.roots[:, 0] + sides).max()
         top = max(float((self.lengths * (rise - 1)).max()), 0)

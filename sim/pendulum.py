@@ -24,6 +24,11 @@ def shape_of(model: Model) -> tuple[object, ...]:
     return model.equations.count, model.layout, model.copies, model.number("nudge")
 
 
+def _build_of(model: Model) -> tuple[object, ...]:
+    """A hand is made to suit this."""
+    return shape_of(model), model.linkage.lengths.tobytes(), model.linkage.hefts.tobytes()
+
+
 @dataclass
 class Advance:
     """The work that takes one pendulum on by some ticks."""
@@ -51,11 +56,11 @@ class Pendulum:
     _rows: Floats
     """The exactly integrated copies: each one's state, then its ledger."""
 
-    def __init__(self, model: Model, crowd_masses: int) -> None:
+    def __init__(self, model: Model, crowd_masses: int, tick: int) -> None:
         self._crowd_masses = crowd_masses
-        self.tick = 0
+        self.tick = tick
         self.probes: Probes | None = None
-        self.disturbed_at = 0
+        self.disturbed_at = tick
         """The last tick at which a hand, an edit or a restart touched it."""
         self.reshaped_at = 0
         self.hands: dict[int, Hand] = {}
@@ -169,7 +174,8 @@ class Pendulum:
         """Whatever energy this adds is booked as the work of the edit."""
         old, states = self.model, self.states
         before, carried_before = old.energy(states).total, self._carry()
-        self.mount = self.mount.retuned(model, tick)
+        mount, self.mount = self.mount, self.mount.retuned(model, tick)
+        keeps_hands = mount is self.mount and _build_of(model) == _build_of(old)
         if shape_of(model) == shape_of(old):
             self.model = model
             self._opening_energy = self._opening_energy + model.energy(states).total - before
@@ -192,7 +198,7 @@ class Pendulum:
         self._largest_energy = np.abs(self._opening_energy - model.pivot_energy)
         self._previous = self.states
         self._forget_path()
-        self.let_go(*self.hands)
+        self.let_go(*(() if keeps_hands else self.hands))
 
     def _take_shape(self, model: Model) -> None:
         self.model, self.crowd = model, None

@@ -20,14 +20,16 @@ _STRIDE_NUMBERS = 500_000
 class Simulation:
     """How the ticks are divided into strides and slices never changes the motion."""
 
-    def __init__(self, models: Iterable[Model], crowd_masses: int = MOST_MASSES) -> None:
+    def __init__(
+        self, models: Iterable[Model], crowd_masses: int = MOST_MASSES, tick: int = 0
+    ) -> None:
         """A crowd starts with only as many members as have `crowd_masses` masses in all."""
-        self.pendulums = [Pendulum(model, crowd_masses) for model in models]
-        self.tick = 0
+        self.pendulums = [Pendulum(model, crowd_masses, tick) for model in models]
+        self.tick = tick
         self._queue: list[Command] = []
         self._strides: list[Advance] = []
         self._finished = 0
-        self.start_tick = 0
+        self.start_tick = tick
         self.starts = [pendulum.model.start() for pendulum in self.pendulums]
         """Each pendulum's state when the clock is zero."""
         self.history: History | None = None

@@ -1,4 +1,6 @@
 import os
+import shutil
+import subprocess
 
 import hypothesis
 import pytest
@@ -52,3 +54,19 @@ def scene_file(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def display():
+    """The environment for an X server of its own."""
+    if not (os.environ.get("CI") or (shutil.which("Xvfb") and shutil.which("xdotool"))):
+        pytest.skip("needs Xvfb and xdotool")
+    server = subprocess.Popen(
+        ["Xvfb", "-displayfd", "1", "-screen", "0", "1200x900x24", "-nolisten", "tcp", "-noreset"],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+    )
+    with server:
+        number = server.stdout.readline().decode().strip()
+        yield {**os.environ, "DISPLAY": f":{number}", "SDL_VIDEODRIVER": "x11"}
+        server.terminate()

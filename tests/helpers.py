@@ -76,6 +76,10 @@ class Visitor:
         for kind in (pygame.KEYDOWN, pygame.KEYUP):
             self.send(kind, key=key, unicode=unicode, scancode=scancode, mod=mod)
 
+    def finger(self, kind, number, pixel):
+        x, y = np.divide(pixel, self.size).tolist()
+        self.send(kind, touch_id=1, finger_id=number, x=x, y=y)
+
     def press(self, pixel, button=1):
         self.move(pixel)
         self.held = True

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import numpy as np
 import pygame
 
 from app.builder.draft import Draft
@@ -52,10 +53,14 @@ class Builder:
             old = self._layout = Layout(*now)
         return old
 
-    def open(self, scene: Scene, camera: Camera, area: pygame.Rect) -> None:
-        """Whatever the lab has changed in `scene` since it was built becomes one more edit."""
-        if self._played and scene.models != self._played.models:
-            self.bench.commit(Draft.of(scene, [model.start() for model in scene.models]))
+    def open(self, stage: Stage, camera: Camera, area: pygame.Rect) -> None:
+        """Whatever the lab has changed since it was built becomes one more edit."""
+        scene, starts = stage.scene, stage.simulation.starts
+        if self._played and (
+            scene.models != self._played.models
+            or not all(map(np.array_equal, starts, (model.start() for model in scene.models)))
+        ):
+            self.bench.commit(Draft.of(scene, starts))
         self.is_open, self._framing = True, DraftFraming(camera)
         self.update(0, area, resized=False)
 
@@ -65,6 +70,10 @@ class Builder:
 
     def knob_at(self, pixel: Point) -> Knob | None:
         return self._toolbar.button_at(pixel) or self.layout.knob_at(pixel)
+
+    def knob_named(self, name: str) -> Knob | None:
+        knobs = (*self._toolbar.buttons, *self.layout.handles)
+        return next((knob for knob in knobs if knob.name == name), None)
 
     def press(self, pixel: Point) -> Press:
         """While one press is at work, others do nothing."""

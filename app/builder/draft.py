@@ -52,6 +52,7 @@ class Draft:
             return replace(origin, entries=entries)
         first = entries[0].model
         suits = {"map": can_be_mapped(first), "distance": len(entries) > 1 or first.copies > 1}
+        suits["drive"] = any(entry.model.has_drive for entry in entries)
         names = {"", *(quantity.name for quantity in quantities_of(first))}
         return replace(
             origin,

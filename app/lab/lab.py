@@ -28,7 +28,7 @@ class Lab:
         bench: Bench,
         opened_by_user: Iterable[str],
         saves: Mapping[str, Callable[[], None]],
-        offered: Collection[str] | None,
+        offered: Collection[str],
     ) -> None:
         scene, self.bench, self._saves = bench.stage.scene, bench, saves
         self.opened_by_user = set(opened_by_user)
@@ -45,7 +45,7 @@ class Lab:
             *self._plots,
         ]
         self.cards: dict[str, Card] = {card.name: card for card in cards}
-        self.offered = [name for name in self.cards if offered is None or name in offered]
+        self.offered = [name for name in self.cards if name in offered]
         asked_for = {*scene.instruments, *list(_PLOTS)[: len(scene.plots)]}
         self.opened = self.opened_by_user | (asked_for & set(self.cards))
         self.is_shown = bool(self.opened)
@@ -59,6 +59,15 @@ class Lab:
     @property
     def is_working(self) -> bool:
         return any(card.job and card.job.progress < 1 for card in self._plots)
+
+    @property
+    def plot_choices(self) -> list[PlotChoice]:
+        return [card.choice for card in self._plots]
+
+    @plot_choices.setter
+    def plot_choices(self, choices: list[PlotChoice]) -> None:
+        for card, choice in zip(self._plots, choices, strict=True):
+            card.choose(choice)
 
     def on_show(self) -> tuple[list[str], tuple[PlotChoice, ...]]:
         """The instruments and plots that a scene file would name to look like this."""

@@ -74,7 +74,11 @@ class Overlays:
                     canvas, linear(theme.palette[color]), starts[mass], ends[mass], unit
                 )
             size = float(np.linalg.norm(values[-1]))
-            self.readings.append(Reading(bench.words(f"lab.{name}"), written(size, unit_name, 3)))
+            self.readings.append(
+                Reading(
+                    bench.words(f"lab.{name}"), bench.words.decimals(written(size, unit_name, 3))
+                )
+            )
             if size:
                 place = ends[-1] + values[-1, ::-1] / size * 26 * unit  # beside its head
                 labels.numbers.append((bench.words(f"lab.{name}_symbol"), place))
@@ -107,7 +111,9 @@ class Overlays:
             metres, pixels = math.dist(*ends), camera.to_pixels(ends)
             labels.numbers += tools.draw_ruler(canvas, theme, pixels, metres, unit)
             place = pixels[1] + np.array([0, 44 * unit])
-            labels.tags.append(Tag(written(metres, "m"), as_point(place), small=True))
+            labels.tags.append(
+                Tag(bench.words.decimals(written(metres, "m")), as_point(place), small=True)
+            )
         if "protractor" in self.shown:
             self._draw_protractor(canvas, camera, motion[:, :2], unit, labels)
         if pendulum.probes and not pendulum.hands:

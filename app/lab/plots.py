@@ -83,7 +83,7 @@ def everything(bench: Bench) -> dict[str, Floats]:
 class PlotCard(Card):
     def __init__(self, name: str, bench: Bench, choice: PlotChoice) -> None:
         super().__init__(name, bench)
-        self.kind, self._names = choice.kind, {"x": choice.x, "y": choice.y}
+        self.choose(choice)
         self._chart = Chart()
         self._image: pygame.Surface | None = None
         self._drawn_for: object = None
@@ -91,10 +91,14 @@ class PlotCard(Card):
         self.job: SectionJob | None = None
         self._job_for: object = None
 
+    def choose(self, choice: PlotChoice) -> None:
+        self.kind, self._names = choice.kind, {"x": choice.x, "y": choice.y}
+
     @property
     def choice(self) -> PlotChoice:
-        names = (self._quantity(axis).name if self._names[axis] else "" for axis in "xy")
-        return PlotChoice(self.kind, *names)
+        """As a scene file would give it, where plots are of the first pendulum."""
+        known = {quantity.name for quantity in quantities_of(self.bench.stage.scene.models[0])}
+        return PlotChoice(self.kind, *(name * (name in known) for name in self._names.values()))
 
     def rows(self) -> Iterator[Row]:
         choices = [

@@ -4,10 +4,12 @@ Kernels allocate nothing, so reference counting is off. Multiplies and adds may 
 fast-math licence is given: NaN must stay visible.
 """
 
+import contextlib
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import Cache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -16,6 +18,24 @@ _OPTIONS = {"error_model": "numpy", "fastmath": {"contract"}, "_nrt": False}
 # Numba's default cache goes stale when a callee in another file changes, so caching is on only
 # when the program has chosen a folder that is keyed on all the sources.
 _CACHE = bool(numba.config.CACHE_DIR)
+
+
+def _forgiving(method: Callable[..., Any]) -> Callable[..., Any]:
+    """A full disk, or a cache that a power cut has cut short, only costs a compile."""
+
+    def attempt(cache: Any, *arguments: Any) -> Any:
+        try:
+            return method(cache, *arguments)
+        except Exception:
+            with contextlib.suppress(OSError):
+                cache.flush()
+            return None
+
+    return attempt
+
+
+Cache.load_overload = _forgiving(Cache.load_overload)
+Cache.save_overload = _forgiving(Cache.save_overload)
 
 
 def kernel(function: Function) -> Function:

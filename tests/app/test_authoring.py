@@ -47,8 +47,15 @@ def test_a_dropped_file_opens_or_says_why_not(teacher_in, scene_file):
     teacher.send(pygame.DROPFILE, file=str(scene_file("mass = 1 kg", "bad.toml")))
     assert teacher.player.stage.scene.name == "double"
     assert "line 1" in teacher.player.hud.notice
+    scene_file(ROD, "bad.toml")
+    teacher.wait(0.5)
+    assert teacher.player.stage.scene.name == "bad"
     teacher.send(pygame.DROPFILE, file=str(scene_file(ROD, "mon pendule é.toml")))
     assert teacher.player.title.startswith("mon pendule é")
+    scene_file(ROD + "length = 3", "bad.toml")
+    teacher.key(pygame.K_LEFT)
+    teacher.wait(0.5)
+    assert teacher.pendulum.model.skeleton.reach == 3
 
 
 def test_own_scenes_join_the_gallery_and_a_broken_one_hides_none(teacher_in, scene_file, tmp_path):

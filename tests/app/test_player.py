@@ -145,8 +145,8 @@ def test_the_simple_scene_shows_both_periods():
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_random_input_leaves_everything_finite_and_no_grab_stuck(seed):
-    visitor, random = Visitor(size=(400, 300)), np.random.default_rng(seed)
+def test_random_input_leaves_everything_finite_and_no_grab_stuck(seed, teacher_in):
+    visitor, random = teacher_in(size=(400, 300)), np.random.default_rng(seed)
     keys = [key for binding in bindings.BINDINGS for key in binding.keys]
     sizes = [(400, 300), (120, 120), (130, 700), (900, 121)]
     for _ in range(500):

@@ -1,8 +1,6 @@
 """The real program in a real X window, driven by xdotool and watched through --trace."""
 
 import math
-import os
-import shutil
 import subprocess
 import time
 
@@ -10,25 +8,7 @@ import pytest
 
 from tests.helpers import COMMAND
 
-pytestmark = pytest.mark.skipif(
-    not (os.environ.get("CI") or (shutil.which("Xvfb") and shutil.which("xdotool"))),
-    reason="needs Xvfb and xdotool",
-)
-
 HANGING = '[view]\ncenter = [0, 0]\nheight = 4\n[[pendulum]]\nmodel = "chain"\n'
-
-
-@pytest.fixture
-def display():
-    server = subprocess.Popen(
-        ["Xvfb", "-displayfd", "1", "-screen", "0", "1200x900x24", "-nolisten", "tcp", "-noreset"],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-    )
-    with server:
-        number = server.stdout.readline().decode().strip()
-        yield {**os.environ, "DISPLAY": f":{number}", "SDL_VIDEODRIVER": "x11"}
-        server.terminate()
 
 
 class Running:

@@ -71,6 +71,13 @@ def test_single_brackets_may_be_repeated_and_text_is_left_alone():
         ("length = 1,5", "decimal comma"),
         ('length = "1,5"', "decimal comma"),
         ("length = [1,5, 2,5]", "decimal commas"),
+        ("angle = [22,5, 45.5]", "decimal commas"),
+        ("angle = [10,5 , 20]", "decimal commas"),
+        ("length = [1,5,\n2,5]", "decimal commas"),
+        ("drive = {\namplitude = [0, 1],\nfrequency = 2\n}", "on one line"),
+        ("drive = { phase = 30 }", "no amplitude"),
+        ("angular velocity = 3", "space in the key"),
+        ('label = { gravity = "1.62" }', "not a language"),
         ("length = [1,5; 2,5]", "decimal comma"),
         ("copies = 1.000", "thousands"),
         ('copies = "1.000"', "thousands"),
@@ -103,6 +110,12 @@ def test_a_cause_is_named_with_its_line(line, cause):
     lines = complaint(f"{CHAIN}\n{line}\ntrail = 2\n").splitlines()
     assert all(each.startswith("a.toml: line 4: pendulum 1, ") for each in lines)
     assert cause in "".join(lines)
+
+
+def test_one_fault_hides_no_other():
+    assert complaint(CHAIN + "drive = 5\nmass = -1").count("\n") == 1
+    assert complaint('[[pendulum 2]]\nmodel = "double"\nmass = -1').count("\n") == 2
+    assert complaint('order = "a"\n[[plot]]\nx = "angel1"\n' + CHAIN).count("\n") == 1
 
 
 def test_a_legacy_encoding_is_named():

@@ -66,6 +66,8 @@ def scenes(draw, name):
     values = {parameter.key: allowed_values(parameter, links) for parameter in parameters}
     table = {"model": name, "label": draw(st.text(max_size=5))}
     table |= draw(st.fixed_dictionaries({}, optional=values))
+    if any(key.startswith("drive.") for key in table):
+        table = {"drive.amplitude": [0, 0.1], "drive.frequency": 2} | table
     document = {
         "title": {"en": draw(st.text(max_size=9)), "fr": "é"},
         "gravity": draw(allowed_values(keys.GRAVITY, 1)),

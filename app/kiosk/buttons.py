@@ -1,0 +1,80 @@
+"""Keys and gamepad buttons by name, as an exhibit file gives them."""
+
+import contextlib
+import re
+
+import pygame
+
+COMMANDS = {
+    "previous": ("left", "button 4"),
+    "next": ("right", "button 5"),
+    "reset": ("r", "button 1"),
+    "language": ("l", "button 2"),
+    "about": ("h", "button 3"),
+    "throw": ("space", "button 0"),
+}
+"""What a visitor can ask for, and the usual buttons for it."""
+
+_EITHER_SIDE = {"lctrl": "ctrl", "rctrl": "ctrl", "lshift": "shift", "rshift": "shift"}
+_EITHER_SIDE |= {"lalt": "alt", "ralt": "alt", "return": "enter", "kp_enter": "enter"}
+_KEYS: dict[int, str] = {
+    getattr(pygame, constant): _EITHER_SIDE.get(name := constant[2:].lower(), name)
+    for constant in sorted(dir(pygame), reverse=True)
+    if constant.startswith("K_") and constant != "K_UNKNOWN"
+}
+KEY_NAMES = frozenset(_KEYS.values())
+_PUSHED, _CENTRED = 0.6, 0.3
+
+
+def is_button(name: str) -> bool:
+    return name in KEY_NAMES or bool(re.fullmatch(r"button (0|[1-9][0-9]?)", name))
+
+
+class Buttons:
+    """Which are down. A stick or a hat counts as the arrow keys."""
+
+    def __init__(self) -> None:
+        self._down: dict[tuple[object, ...], str] = {}
+        self._pads: dict[int, pygame.joystick.JoystickType] = {}
+
+    @property
+    def held(self) -> set[str]:
+        return set(self._down.values())
+
+    def newly_pressed(self, event: pygame.Event) -> str | None:
+        """A key that repeats, as a stuck one does, is pressed only once."""
+        match event.type:
+            case pygame.KEYDOWN | pygame.KEYUP:
+                name = _KEYS.get(event.key, "other")
+                return self._set((None, event.key), name if event.type == pygame.KEYDOWN else None)
+            case pygame.JOYBUTTONDOWN | pygame.JOYBUTTONUP:
+                is_down = event.type == pygame.JOYBUTTONDOWN
+                name = f"button {event.button}"
+                return self._set((event.instance_id, name), name if is_down else None)
+            case pygame.JOYHATMOTION:
+                way = {-1: "left", 1: "right"}.get(event.value[0])
+                return self._set((event.instance_id, "hat", event.hat), way)
+            case pygame.JOYAXISMOTION if (
+                event.axis == 0 and not _CENTRED < abs(event.value) < _PUSHED
+            ):
+                way = None if abs(event.value) < _PUSHED else "left" if event.value < 0 else "right"
+                return self._set((event.instance_id, "stick"), way)
+            case pygame.JOYDEVICEADDED:
+                with contextlib.suppress(pygame.error):  # it may be gone again already
+                    pad = pygame.joystick.Joystick(event.device_index)
+                    self._pads[pad.get_instance_id()] = pad
+            case pygame.JOYDEVICEREMOVED:
+                self._pads.pop(event.instance_id, None)
+                self._forget(event.instance_id)
+            case pygame.WINDOWFOCUSLOST:
+                self._forget(None)
+        return None
+
+    def _set(self, switch: tuple[object, ...], name: str | None) -> str | None:
+        before = self._down.pop(switch, None)
+        if name:
+            self._down[switch] = name
+        return name if name != before else None
+
+    def _forget(self, device: int | None) -> None:
+        self._down = {switch: name for switch, name in self._down.items() if switch[0] != device}

@@ -1,0 +1,189 @@
+"""An exhibit file: its keys, and the step from a document to an Exhibit."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import assets
+from app.kiosk.buttons import COMMANDS, KEY_NAMES, is_button
+from app.rules import CARDS, Rules
+from scenes import library
+from scenes.document import Document, SceneError, read_document
+from scenes.scene import Scene
+from scenes.schema import check_format, names_in
+from scenes.vocabulary import FORMAT, quoted
+from sim.parameter import (
+    Fault,
+    FaultsError,
+    Parameter,
+    Shape,
+    Value,
+    named,
+    not_allowed,
+    not_named,
+    read_all,
+    unknown_keys,
+)
+
+TOUR = (
+    "double", "butterfly", "wave", "kapitza", "rainbow", "magnets", "rope", "soliton", "build",
+    "double-spring", "chaos-map", "beats", "inverted-triple", "bungee", "rod-race", "driven-chaos",
+)  # fmt: skip
+MOST_SCENES = 200
+_STAFF_KEYS = ("ctrl", "shift", "q")
+
+
+def _switch(key: str, meaning: str, default: bool = False) -> Parameter:
+    return Parameter(key, meaning, "", 0, 1, default, Shape.SWITCH)
+
+
+PARAMETERS = (
+    Parameter("scene_seconds", "How long each scene shows while nobody plays", "s", 1, 86400, 45),
+    Parameter(
+        "idle_seconds", "How long after the last input the exhibit resets", "s", 1, 86400, 60
+    ),
+    Parameter(
+        "countdown_seconds", "The last part of that, up to half, shows a countdown", "s", 0, 600, 10
+    ),
+    _switch("builder", "Whether visitors may build", default=True),
+    Parameter("display", "Which screen to fill, from 1", "", 1, 64, 1, Shape.COUNT),
+    Parameter("staff_seconds", "How long `staff_keys` must be held", "s", 0.5, 60, 3),
+    _switch("sound", "A soft chime as each weight swings through its lowest point"),
+    Parameter("volume", "Of the sound", "", 0, 1, 0.3),
+    _switch("large_text", "Words are about a third larger"),
+    _switch("high_contrast", "White and strong colours on black, in place of `theme`"),
+    _switch("reduced_motion", "Scenes play at half speed, and nothing ripples"),
+)
+_BUTTON = 'a key such as "a", "f1", "space" or "ctrl", or a gamepad\'s "button 0"'
+OTHER_KEYS = {
+    "format": ("The file format's version", f"{FORMAT}, which is also the default"),
+    "scenes": ("The tour; by default, sixteen bundled scenes",
+               f"up to {MOST_SCENES} bundled names, files or folders, relative to this file"),
+    "languages": ("Those offered; the first is shown after a reset. By default all, with the "
+                  "system's first", 'a list of codes, such as ["en", "fr", "ja"]'),
+    "instruments": ("What the lab offers; by default there is no lab", f"any of {quoted(CARDS)}"),
+    "theme": ('The colours; by default "dark"', f"one of {quoted(assets.names('themes'))}"),
+    "staff_keys": (f"Held together, they exit; by default {quoted(_STAFF_KEYS)}",
+                   f"a list, each {_BUTTON}"),
+    "buttons": ("Arcade buttons",
+                f"a [buttons] table, with a list for any of {', '.join(COMMANDS)}"),
+}  # fmt: skip
+_KEYS = (*OTHER_KEYS, *(parameter.key for parameter in PARAMETERS))
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    scenes: list[Scene]
+    problems: list[str]
+    """What is wrong with the scene files that were left out."""
+    languages: tuple[str, ...]
+    rules: Rules
+    theme: str
+    staff_keys: frozenset[str]
+    commands: Mapping[str, str]
+    """By the name of the button."""
+    values: Mapping[str, Value]
+
+    def number(self, key: str) -> float:
+        value = self.values[key]
+        assert isinstance(value, int | float)
+        return value
+
+
+def load_exhibit(path: Path | None) -> Exhibit:
+    """Raises SceneError. Without a file, this is the usual tour."""
+    return exhibit_of(read_document(path) if path else Document(library.BUNDLED / "tour"))
+
+
+def exhibit_of(document: Document) -> Exhibit:
+    given = document.values
+    try:
+        check_format(given.get("format", FORMAT))
+    except FaultsError as error:
+        document.raise_for(error.faults)
+    if "pendulum" in given:
+        mend = f'this is a scene; an exhibit file lists it, as in scenes = ["{document.path.name}"]'
+        document.raise_for([Fault("pendulum", mend)])
+    faults = unknown_keys(given, _KEYS)
+    values = read_all(PARAMETERS, given, faults)
+    instruments = names_in("instruments", given.get("instruments", []), CARDS, faults)
+    rules = Rules(True, instruments, bool(values["builder"]), bool(values["reduced_motion"]))
+    tour = [name for name in TOUR if rules.builder or name != "build"]
+    scenes, problems = _scenes(given.get("scenes", tour), document.path.parent, faults)
+    themes = assets.names("themes")
+    if (theme := named(given.get("theme", "dark"))) not in themes:
+        faults.append(not_named("theme", given["theme"], themes, OTHER_KEYS["theme"][1]))
+    staff_keys = _buttons("staff_keys", given.get("staff_keys", list(_STAFF_KEYS)), faults)
+    for key in ("staff_keys", "languages"):
+        if given.get(key) == []:
+            faults.append(Fault(key, "found an empty list; name at least one, or remove the line"))
+    exhibit = Exhibit(
+        scenes,
+        problems,
+        names_in("languages", given.get("languages", []), assets.names("text"), faults),
+        rules,
+        "contrast" if values["high_contrast"] else theme,
+        frozenset(staff_keys),
+        _commands(given.get("buttons", {}), faults),
+        values,
+    )
+    try:
+        document.raise_for(faults)
+    except SceneError as error:
+        raise SceneError("\n".join([str(error), *problems])) from None
+    if not scenes:
+        raise SceneError("\n".join(problems))
+    return exhibit
+
+
+def _scenes(given: object, folder: Path, faults: list[Fault]) -> tuple[list[Scene], list[str]]:
+    names = given if isinstance(given, list) else [given]
+    if not 0 < len(names) <= MOST_SCENES or not all(
+        isinstance(name, str) and name for name in names
+    ):
+        faults.append(
+            not_allowed("scenes", given, f"a list in quotes of {OTHER_KEYS['scenes'][1]}")
+        )
+        return [], []
+    scenes, problems = [], []
+    for name in map(str, names):
+        try:
+            paths = library.paths_of(name.replace("\\", "/"), folder)
+        except SceneError as error:
+            faults.append(Fault("scenes", str(error)))
+            continue
+        for path in paths:
+            try:
+                if not (document := read_document(path)).is_exhibit or path.name in name:
+                    scenes.append(library.scene_of(document))
+            except SceneError as error:
+                problems.append(str(error))
+    if not (scenes or problems or faults):
+        faults.append(Fault("scenes", "these folders hold no scenes"))
+    return scenes, problems
+
+
+def _buttons(key: str, given: object, faults: list[Fault]) -> list[str]:
+    names = []
+    for each in given[:50] if isinstance(given, list) else [given]:
+        if is_button(name := named(each)):
+            names.append(name)
+        else:
+            faults.append(not_named(key, each, KEY_NAMES, _BUTTON))
+    return names
+
+
+def _commands(given: object, faults: list[Fault]) -> dict[str, str]:
+    """A command that is not mentioned keeps those of its usual buttons that are still free."""
+    if not isinstance(given, dict):
+        faults.append(not_allowed("buttons", given, OTHER_KEYS["buttons"][1]))
+        return {}
+    faults.extend(Fault(f"buttons, {f.key}", f.message) for f in unknown_keys(given, COMMANDS))
+    chosen: dict[str, str] = {}
+    for command, names in given.items():
+        for name in _buttons(f"buttons, {command}", names, faults):
+            if chosen.setdefault(name, command) != command:
+                mend = f'"{name}" already means {chosen[name]}; choose another'
+                faults.append(Fault(f"buttons, {command}", mend))
+    usual = {name: each for each, names in COMMANDS.items() if each not in given for name in names}
+    return usual | chosen

@@ -1,0 +1,180 @@
+"""The exhibit, apart from its window: touring, handing over, and starting afresh."""
+
+import math
+import random
+from collections.abc import Callable, Sequence
+
+import pygame
+
+from app.bindings import Action
+from app.events import Events
+from app.kiosk.buttons import Buttons
+from app.kiosk.exhibit import Exhibit
+from app.kiosk.ghost import Ghost
+from app.kiosk.presence import Presence
+from app.kiosk.screen import Screen
+from app.kiosk.tour import Tour
+from app.playback import LONGEST_FRAME
+from app.player import Player
+from app.playlist import Playlist
+from assets.catalogue import Catalogue
+from render.theme import Theme
+from scenes.scene import Scene
+
+_ACTIONS = {
+    "previous": Action.PREVIOUS_SCENE,
+    "next": Action.NEXT_SCENE,
+    "reset": Action.RESET,
+    "scenes": Action.GALLERY,
+    "lab": Action.LAB,
+    "build": Action.BUILD,
+}
+_CURSOR_SECONDS = 3.0
+
+
+class Kiosk:
+    def __init__(
+        self,
+        exhibit: Exhibit,
+        playlist: Playlist,
+        languages: Sequence[str],
+        size: tuple[int, int],
+        before_scene: Callable[[Scene], None] = lambda scene: None,
+    ) -> None:
+        self._exhibit, self._playlist, self._languages = exhibit, playlist, list(languages)
+        self._before_scene, self._theme = before_scene, Theme.load(exhibit.theme)
+        self.words = Catalogue(languages[0])
+        self._names = [Catalogue(code).name for code in languages]
+        self.screen = Screen(self._theme, self.words, size)
+        self._buttons, self._presence, self._chance = Buttons(), Presence(), random.Random(0)
+        self._chord_for, self._since_mouse = 0.0, math.inf
+        self.idle = 0.0
+        self.resets = 0
+        self.tour: Tour | None = None
+        """None while a visitor has the exhibit."""
+        self._begin()
+
+    @property
+    def is_dismissed(self) -> bool:
+        """Whether the staff's keys have been held for long enough."""
+        return self._chord_for >= self._exhibit.number("staff_seconds")
+
+    @property
+    def shows_cursor(self) -> bool:
+        return self._since_mouse < _CURSOR_SECONDS
+
+    @property
+    def countdown(self) -> tuple[float, float] | None:
+        """The seconds left before the reset, and those that the countdown began with."""
+        limit = self._exhibit.number("idle_seconds")
+        length = min(self._exhibit.number("countdown_seconds"), limit / 2)
+        return (limit - self.idle, length) if not self.tour and limit - self.idle < length else None
+
+    def close(self) -> None:
+        self.player.close()
+
+    def handle(self, event: pygame.Event, density: float = 1.0) -> None:
+        button = self._buttons.newly_pressed(event)
+        if button or self._presence.is_shown_by(event, self.screen.size):
+            self.idle = 0.0
+            if self.tour or not button:
+                self.ghost.stop()
+            self.tour = None
+            if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
+                self._since_mouse = math.inf if self._events.is_echo(event, density) else 0.0
+        if event.type == pygame.KEYDOWN and not button:
+            return  # held keys do nothing, so a stuck one does no harm
+        is_command = button in self._exhibit.commands and not self._keyboard_is_taken(event)
+        if button and is_command:
+            self.obey(self._exhibit.commands[button])
+        else:
+            self._events.handle(event, density, self.screen.size)
+
+    def obey(self, command: str) -> None:
+        player, screen = self.player, self.screen
+        if command == "language":
+            place = self._languages.index(self.words.language) + 1
+            self.words.switch(self._languages[place % len(self._languages)])
+        elif command == "about":
+            screen.explains = not screen.explains or player.gallery.is_open
+            player.gallery.is_open = False
+        elif command == "throw":
+            if player.gallery.is_open:
+                player.show(player.gallery.selected)
+            elif not self.ghost.is_busy:
+                player.playback.set_paused(False, player.stage)
+                self.ghost.perform(is_brisk=True)
+        else:
+            screen.explains &= command in ("previous", "next")
+            player.gallery.is_open &= command == "scenes"
+            player.act(_ACTIONS[command])
+
+    def update(self, elapsed: float, size: tuple[int, int]) -> None:
+        is_held = self._exhibit.staff_keys <= self._buttons.held
+        self._chord_for = self._chord_for + elapsed if is_held else 0.0
+        self._since_mouse += elapsed
+        self.idle += elapsed
+        if self.tour:
+            self.tour.update(elapsed)
+            if self.tour.is_over:
+                self.player.show(self._playlist.index + 1)
+                self.tour = self._new_tour()
+        elif self.idle >= self._exhibit.number("idle_seconds"):
+            self.reset()
+        self.ghost.update(min(elapsed, LONGEST_FRAME))
+        self.screen.update(elapsed, size, self.player, self._controls())
+        if self.tour:
+            self.player.hud.show_hint(True)
+        self.player.update(elapsed, self.screen.stage.size)
+
+    def draw(self, surface: pygame.Surface) -> None:
+        self.screen.draw(surface, self.player, self.ghost, self.countdown, bool(self.tour))
+
+    def reset(self) -> None:
+        """A new player has nothing that a visitor changed."""
+        self.close()
+        self.resets += 1
+        self.words.switch(self._languages[0])
+        self.screen.explains = False
+        self._begin()
+
+    def _begin(self) -> None:
+        size, rules = self.screen.stage.size, self._exhibit.rules
+        self.player = Player(
+            self._playlist, self._theme, self.words, False, size, rules, self._before_scene
+        )
+        self._events = Events(self.player, self._take_press)
+        self.ghost = Ghost(self.player, self._chance)
+        self.tour = self._new_tour()
+
+    def _new_tour(self) -> Tour:
+        return Tour(self.player, self.ghost, self._exhibit.number("scene_seconds"))
+
+    def _controls(self) -> dict[str, str]:
+        """Each on-screen button with its label."""
+        rules, several = self._exhibit.rules, len(self._playlist.scenes) > 1
+        offered = {
+            "previous": several,
+            "next": several,
+            "scenes": len(self._playlist.scenes) > 3,
+            "reset": True,
+            "about": True,
+            "lab": rules.allows(Action.LAB),
+            "build": rules.builder,
+        }
+        labels = {name: self.words(f"kiosk.{name}") for name, is_on in offered.items() if is_on}
+        if len(self._languages) > 1:
+            place = (self._languages.index(self.words.language) + 1) % len(self._languages)
+            labels["language"] = self._names[place]
+        return labels
+
+    def _take_press(self, pixel: tuple[float, float]) -> bool:
+        if command := self.screen.press(pixel):
+            self.obey(command)
+        return not self.screen.stage.collidepoint(pixel)
+
+    def _keyboard_is_taken(self, event: pygame.Event) -> bool:
+        """By a control of the lab, or by the gallery's arrows."""
+        is_arrow = event.type == pygame.KEYDOWN and event.key in (pygame.K_LEFT, pygame.K_RIGHT)
+        is_working = event.type == pygame.KEYDOWN and bool(self.player.current.lab.dock.focus)
+        return is_working or (is_arrow and self.player.gallery.is_open)

@@ -1,0 +1,127 @@
+"""The window's process: the exhibit's main loop, and its word to the supervisor."""
+
+import argparse
+import contextlib
+import ctypes
+import faulthandler
+import gc
+import json
+import os
+import signal
+import sys
+import threading
+import time
+
+import psutil
+import pygame
+
+from app.errors import UserError
+from app.kiosk.exhibit import Exhibit, load_exhibit
+from app.kiosk.guard import Guard
+from app.kiosk.strikes import Strikes
+from app.kiosk.supervisor import HANG_SECONDS, MARK, ORDERS
+from app.languages import choose_language, usable_languages
+from app.stats import Stats
+from app.warmup import warm_up
+from app.window import Window
+from assets.catalogue import DEFAULT_LANGUAGE, Catalogue, languages
+from render import text
+from render.theme import Theme
+from scenes.document import SceneError
+
+_BEAT_SECONDS, _REPORT_SECONDS = 0.5, 60.0
+_FIRST_REPORT_SECONDS = 5.0
+_LARGE_TEXT = 1.3
+_SET_PARENT_DEATH_SIGNAL = 1
+
+
+def tell(word: str, detail: object = "") -> None:
+    for line in str(detail).splitlines() or [""]:
+        print(f"{MARK}{word} {line}", flush=True)
+
+
+def run_window(options: argparse.Namespace) -> None:
+    orders = json.loads(os.environ[ORDERS])
+    _end_with_the_supervisor()
+    faulthandler.enable()
+    try:
+        exhibit = load_exhibit(options.exhibit)
+        offered = _languages(exhibit, options.lang)
+        words = Catalogue(offered[0])
+        display = int(exhibit.number("display")) - 1
+        window = Window(
+            words("window.name"), options.size, not options.size, display, is_locked=True
+        )
+    except (SceneError, UserError) as error:
+        tell("refused", error)
+        return
+    if display >= pygame.display.get_num_displays():
+        tell("warning", f"there is no display {display + 1}; using the first")
+    for problem in exhibit.problems:
+        tell("warning", f"skipping a scene: {problem}")
+    with contextlib.suppress(pygame.error):
+        pygame.joystick.init()
+    text.set_scale(_LARGE_TEXT if exhibit.values["large_text"] else 1)
+    warm_up(window, Theme.load(exhibit.theme), words, lambda: tell("alive"))
+    gc.freeze()
+    tell("ready", "{}x{}".format(*window.surface.size))
+    guard = Guard(exhibit, offered, tell, orders["first"], Strikes(orders["strikes"]))
+    _loop(window, guard)
+    tell("dismissed")
+    guard.close()
+    window.close()
+
+
+def _loop(window: Window, guard: Guard) -> None:
+    stats, last = Stats(), time.perf_counter()
+    since_beat, since_report, report_after = _BEAT_SECONDS, 0.0, _FIRST_REPORT_SECONDS
+    while not (guard.kiosk and guard.kiosk.is_dismissed):
+        began = time.perf_counter()
+        elapsed, last = began - last, began
+        since_beat, since_report = since_beat + elapsed, since_report + elapsed
+        if since_beat >= _BEAT_SECONDS:
+            since_beat = 0.0
+            tell("alive")
+            faulthandler.dump_traceback_later(HANG_SECONDS - 1)  # so that the log says where
+        events = pygame.event.get()
+        window.stay_up(events)
+        guard.frame(events, window.density, elapsed, window.surface)
+        if kiosk := guard.kiosk:
+            window.show(kiosk.player.title, window.is_fullscreen, kiosk.player.pointing)
+            window.show_cursor(kiosk.shows_cursor)
+        stats.add(time.perf_counter() - began)
+        if since_report >= report_after:
+            tell("note", _report(stats, since_report))
+            stats, since_report, report_after = Stats(), 0.0, _REPORT_SECONDS
+        window.present()
+
+
+def _report(stats: Stats, seconds: float) -> str:
+    median, p99 = stats.milliseconds_at(0.5), stats.milliseconds_at(0.99)
+    return (
+        f"frame rate {stats.frames / seconds:.1f} fps, work {median:.1f} ms, p99 {p99:.1f} ms, "
+        f"memory {psutil.Process().memory_info().rss / 1e6:.0f} MB"
+    )
+
+
+def _languages(exhibit: Exhibit, asked: str | None) -> list[str]:
+    """The first is the one that a reset returns to."""
+    first, messages = choose_language(asked) if asked or not exhibit.languages else (None, [])
+    codes = [*[first] * bool(first), *(exhibit.languages or languages())]
+    usable, withheld = usable_languages([code for code in dict.fromkeys(codes) if code])
+    for message in dict.fromkeys([*messages, *withheld]):
+        tell("warning", message)
+    return usable or [DEFAULT_LANGUAGE]
+
+
+def _end_with_the_supervisor() -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in a terminal is the supervisor's
+    if sys.platform == "linux":  # this works even while the process hangs
+        ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
+
+    def wait_for_the_pipe_to_close() -> None:
+        os.read(0, 1)
+        os._exit(0)
+
+    threading.Thread(target=wait_for_the_pipe_to_close, daemon=True).start()

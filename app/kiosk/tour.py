@@ -1,0 +1,51 @@
+"""What happens while nobody is there: when the ghost plays, and when the scene changes."""
+
+import numpy as np
+
+from app.kiosk.ghost import Ghost
+from app.player import Player
+
+_DEMONSTRATE_AT = 0.45
+"""A share of the scene's time. Until then the scene tells its own story."""
+_STILL_SECONDS = 2.5
+_STILL_SHARE = 0.04
+"""A pendulum is still if its masses keep within this share of its length."""
+_LOOK_SECONDS = 0.2
+
+
+class Tour:
+    """For one scene."""
+
+    def __init__(self, player: Player, ghost: Ghost, seconds: float) -> None:
+        self._player, self._ghost, self._seconds = player, ghost, seconds
+        self._age = self._still_for = self._since_look = 0.0
+        self._has_demonstrated = False
+        self._pose = np.zeros(0)
+
+    @property
+    def is_over(self) -> bool:
+        return self._age >= self._seconds
+
+    def update(self, elapsed: float) -> None:
+        self._age += elapsed
+        self._still_for = 0.0 if self._ghost.is_busy else self._still_for + elapsed
+        self._since_look += elapsed
+        if self._since_look >= _LOOK_SECONDS:
+            self._look()
+        is_due = self._age > _DEMONSTRATE_AT * self._seconds and not self._has_demonstrated
+        if (is_due or self._still_for > _STILL_SECONDS) and not self._ghost.is_busy:
+            self._has_demonstrated = True
+            self._ghost.perform()
+
+    def _look(self) -> None:
+        """From the pivots, so that a mere tremble from a drive is not taken for motion."""
+        pose = np.concatenate(
+            [
+                each.model.equations.motion(each.states[0])[:, :2].ravel()
+                / each.model.skeleton.reach
+                for each in self._player.stage.simulation.pendulums
+            ]
+        )
+        self._since_look = 0.0
+        if pose.shape != self._pose.shape or np.abs(pose - self._pose).max() > _STILL_SHARE:
+            self._pose, self._still_for = pose, 0.0

@@ -1,0 +1,233 @@
+"""Seeded random input, over every scene and panel, in the ordinary window and in the kiosk.
+
+    python -m benchmarks.monkey [--events 1000000] [--seed 1]
+
+It stops at the first exception, non-finite state or stuck grab. Time is pretended, so that a seed
+repeats however fast the computer is; only the background jobs' progress varies.
+"""
+
+import argparse
+import itertools
+import os
+import random
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from app.kernel_cache import use_kernel_cache
+
+os.environ |= {"SDL_VIDEODRIVER": "dummy", "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
+use_kernel_cache()
+
+import numpy as np
+import pygame
+
+from app.bindings import BINDINGS
+from app.events import Events
+from app.kiosk.exhibit import exhibit_of
+from app.kiosk.kiosk import Kiosk
+from app.player import Player
+from app.playlist import Playlist
+from app.rules import CARDS
+from assets.catalogue import Catalogue, languages
+from render.canvas import new_surface
+from render.theme import Theme
+from scenes import library
+from scenes.document import Document
+from sim.commands import Release
+
+SIZES = [(120, 120), (640, 360), (800, 600), (450, 800), (961, 541), (1280, 200), (1280, 720)]
+SCENE_KEYS = [pygame.K_LEFT, pygame.K_RIGHT, pygame.K_r]
+KEYS = [key for binding in BINDINGS for key in binding.keys if key not in SCENE_KEYS]
+KEYS += [*b"0123456789.-+=?e", pygame.K_LSHIFT, pygame.K_F4]
+WINDOW_EVENTS = [
+    *(pygame.WINDOWFOCUSLOST, pygame.WINDOWFOCUSGAINED, pygame.WINDOWLEAVE),
+    *(pygame.WINDOWMINIMIZED, pygame.WINDOWCLOSE),
+]
+
+
+class Monkey:
+    def __init__(self, seed: int, in_kiosk: bool, folder: Path) -> None:
+        pygame.display.init()
+        self.chance, self.folder, self.counts = random.Random(seed), folder, Counter[str]()
+        self.surface, self.places, self.seen = new_surface((800, 600)), {}, set()
+        playlist, self.kiosk = Playlist(library.bundled()), None
+        if in_kiosk:
+            values = {"instruments": list(CARDS), "idle_seconds": 4, "scene_seconds": 3}
+            exhibit = exhibit_of(Document(folder / "exhibit.toml", values))
+            self.kiosk = Kiosk(exhibit, playlist, languages(), self.surface.size)
+        else:
+            words = Catalogue(self.chance.choice(languages()))
+            self._player = Player(playlist, Theme.load("dark"), words, False, self.surface.size)
+        self.front = self.kiosk or self._player
+        self.handle = (self.kiosk or Events(self._player)).handle
+        self._clock = itertools.count(0, 0.0004).__next__
+
+    @property
+    def player(self) -> Player:
+        return self.kiosk.player if self.kiosk else self._player
+
+    def run(self, events: int) -> None:
+        while self.counts["events"] < events:
+            for event in itertools.chain(*(self._burst() for _ in range(4))):
+                self.counts["events"] += 1
+                self.player.keeper.saver.folder = self.folder
+                self.handle(event)
+            self._frame(self.chance.choice([0, 1 / 60, 1 / 60, 1 / 60, 0.04, 0.5]))
+            if self.chance.random() < 0.003:
+                self._walk_away()
+        self._walk_away()
+        self.front.close()
+
+    def _frame(self, elapsed: float) -> None:
+        self.player.playback.clock = self._clock
+        self.front.update(elapsed, self.surface.size)
+        player = self.player
+        if self.chance.random() < 0.3:
+            self.front.draw(self.surface)
+        for pendulum in player.stage.simulation.pendulums:
+            assert np.isfinite(pendulum.motion(0)).all(), "a state is not finite"
+        assert "overflow" not in player.hud.notice or player.words.language != "en"
+        if self.kiosk:
+            assert player.running
+            assert not player.fullscreen
+            assert not any(self.folder.iterdir())
+        lab = player.current.lab
+        self.seen |= {player.stage.scene.name, *(lab.opened if lab.is_shown else ())}
+        panels = {
+            "gallery": player.gallery.is_open,
+            "builder": player.editing,
+            "help": player.helping,
+        }
+        self.seen |= {name for name, is_open in panels.items() if is_open}
+        self.counts["frames"] += 1
+        self.counts["frames with a grab"] += bool(player.pointer.handling)
+
+    def _walk_away(self) -> None:
+        """Everybody lifts, though in the kiosk some lifts are lost. No hand may be left holding."""
+        for finger in range(12):
+            if not (self.kiosk and self.chance.random() < 0.2):
+                self.handle(self._finger(pygame.FINGERUP, finger))
+        self.handle(pygame.Event(pygame.MOUSEMOTION, pos=(0, 0), buttons=(0, 0, 0)))
+        if self.kiosk:
+            resets = self.kiosk.resets
+            for _ in range(9):
+                self._frame(0.5)
+            assert self.kiosk.tour, "the exhibit did not reset"
+            self.counts["idle resets"] += self.kiosk.resets - resets
+            self.kiosk.ghost.stop()
+        assert not self.player.pointer.gestures, "a gesture is stuck"
+        simulation = self.player.stage.simulation
+        if not simulation.is_replaying:
+            releases = {
+                command.hand for command in simulation._queue if isinstance(command, Release)
+            }
+            assert {hand for each in simulation.pendulums for hand in each.hands} <= releases
+
+    def _burst(self) -> Iterator[pygame.Event]:
+        chance, roll = self.chance, self.chance.random()
+        who = chance.randrange(12) if chance.random() < 0.4 else chance.randrange(2)
+        if roll < 0.62:
+            for _ in range(chance.randint(1, 5)):
+                x, y = self.places.get(who, (0, 0))
+                stride = chance.choice([1, 10, 40, 400])
+                self.places[who] = (x + chance.gauss(0, stride), y + chance.gauss(0, stride))
+                yield (
+                    self._finger(pygame.FINGERMOTION, who)
+                    if who
+                    else self._mouse(pygame.MOUSEMOTION)
+                )
+        elif roll < 0.74:
+            self.places[who] = self._target()
+            yield (
+                self._finger(pygame.FINGERDOWN, who) if who else self._mouse(pygame.MOUSEBUTTONDOWN)
+            )
+            if chance.random() < 0.4:
+                yield (
+                    self._finger(pygame.FINGERUP, who) if who else self._mouse(pygame.MOUSEBUTTONUP)
+                )
+        elif roll < 0.88:
+            yield self._finger(pygame.FINGERUP, who) if who else self._mouse(pygame.MOUSEBUTTONUP)
+        elif roll < 0.96:
+            yield from self._key()
+        elif roll < 0.985:
+            yield pygame.Event(pygame.MOUSEWHEEL, precise_y=chance.gauss(0, 4))
+        elif roll < 0.99:
+            kind = chance.choice([pygame.JOYBUTTONDOWN, pygame.JOYBUTTONUP])
+            yield pygame.Event(kind, instance_id=0, button=chance.choice([0, 0, 2, 3, 7]))
+        elif roll < 0.997:
+            yield pygame.Event(chance.choice(WINDOW_EVENTS))
+        else:
+            self.surface = new_surface(chance.choice(SIZES))
+            yield pygame.Event(pygame.WINDOWRESIZED)
+
+    def _key(self) -> Iterator[pygame.Event]:
+        chance = self.chance
+        key = chance.choice(SCENE_KEYS if chance.random() < 0.04 else KEYS)
+        if (
+            key in (pygame.K_v, pygame.K_s, pygame.K_x, pygame.K_TAB, pygame.K_w)
+            and chance.random() < 0.8
+        ):
+            key = pygame.K_ESCAPE  # or most of the run would go on saving and browsing
+        mod = chance.choice([0] * 7 + [pygame.KMOD_LSHIFT, pygame.KMOD_LCTRL, pygame.KMOD_LALT])
+        typed = chr(key) if 32 <= key < 127 else ""
+        for kind in (pygame.KEYDOWN, pygame.KEYUP)[: 1 + (chance.random() < 0.95)]:
+            yield pygame.Event(kind, key=key, scancode=1000 + key, mod=mod, unicode=typed)
+
+    def _target(self) -> tuple[float, float]:
+        """Often something that can be pressed, since blind presses mostly miss."""
+        chance, player, (width, height) = self.chance, self.player, self.surface.size
+        targets = [(chance.uniform(0, width), chance.uniform(0, 0.8 * height))]
+        if builder := player.editing:
+            targets += [knob.centre for knob in builder.layout.handles]
+        elif chance.random() < 0.7:
+            points = chance.choice(player.stage.figures()).points[0]
+            targets = player.current.framing.camera.to_pixels(points).tolist()
+        elif player.current.lab.is_shown:
+            area = player.current.lab.dock.area
+            targets = [
+                (chance.uniform(area.left, area.right), chance.uniform(area.top, area.bottom))
+            ]
+        x, y = chance.choice(targets)
+        if self.kiosk and y >= self.kiosk.screen.bar.area.top:
+            y = 0
+        return (x, height - 20) if chance.random() < 0.02 else (x, y)
+
+    def _mouse(self, kind: int) -> pygame.Event:
+        chance, place = self.chance, self.places.get(0, (0, 0))
+        return pygame.Event(
+            kind,
+            pos=(round(place[0]), round(place[1])),
+            button=chance.choice([1] * 8 + [2, 3, 4]),
+            buttons=(chance.random() < 0.98, 0, 0),
+            touch=chance.random() < 0.05,
+            clicks=chance.choice([1, 1, 2]),
+        )
+
+    def _finger(self, kind: int, finger: int) -> pygame.Event:
+        x, y = np.clip(np.divide(self.places.get(finger, (0, 0)), self.surface.size), 0, 1).tolist()
+        return pygame.Event(kind, touch_id=1, finger_id=finger, x=x, y=y)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--events", type=int, default=1_000_000, help="shared between the modes")
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    everything = {*(scene.name for scene in library.bundled()), *CARDS, "gallery", "builder"}
+    for in_kiosk in (False, True):
+        with tempfile.TemporaryDirectory() as folder:
+            began, monkey = time.perf_counter(), Monkey(options.seed, in_kiosk, Path(folder))
+            monkey.run(options.events // 2)
+            print(
+                f"{'kiosk' if in_kiosk else 'window'}: no fault in {dict(monkey.counts)}, "
+                f"{time.perf_counter() - began:.0f} s; "
+                f"never seen: {everything - monkey.seen or 'nothing'}",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main()

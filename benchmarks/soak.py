@@ -1,0 +1,156 @@
+"""The kiosk run flat out, with visitors coming and going, to see whether anything creeps.
+
+    python -m benchmarks.soak [--minutes 30] [--days 0]
+
+`--days` starts every clock that far on. A lap is the whole tour once, and always holds the same
+work; the first tenth of the run is warm-up. The peer is a fixed sum timed in each lap, which shows
+how much of any change in frame time is the computer's own.
+"""
+
+import argparse
+import functools
+import gc
+import os
+import random
+import statistics
+import threading
+import time
+from pathlib import Path
+
+from app.kernel_cache import use_kernel_cache
+
+os.environ |= {
+    "SDL_VIDEODRIVER": "dummy",
+    "SDL_AUDIODRIVER": "dummy",
+    "PYGAME_HIDE_SUPPORT_PROMPT": "1",
+}
+use_kernel_cache()
+
+import numpy as np
+import psutil
+import pygame
+
+from app import stage
+from app.kiosk.exhibit import exhibit_of
+from app.kiosk.guard import Guard
+from app.kiosk.strikes import Strikes
+from app.rules import CARDS
+from app.warmup import steps
+from assets.catalogue import languages
+from render.canvas import new_surface
+from render.theme import Theme
+from scenes import library
+from scenes.document import Document
+from sim.simulation import Simulation
+
+
+class Soak:
+    def __init__(self, days: float, size: tuple[int, int] = (1920, 1080)) -> None:
+        values = {
+            "scenes": [scene.name for scene in library.bundled()],
+            "instruments": list(CARDS),
+            "scene_seconds": 1,
+            "idle_seconds": 1,
+            "sound": True,
+        }
+        self.exhibit = exhibit_of(Document(Path("soak.toml"), values))
+        self.guard = Guard(self.exhibit, languages(), self._hear, 0, Strikes())
+        self.surface, self.times, self.changes, self._seconds = (
+            new_surface(size),
+            [],
+            0,
+            86400 * days,
+        )
+        self._player = None
+        self._frames(1)
+
+    def lap(self) -> None:
+        """Each scene gets a visitor, then a reset, then its turn in the tour."""
+        chance, kiosk = random.Random(0), self.guard.kiosk
+        for _ in self.exhibit.scenes:
+            player = kiosk.player
+            tip = player.current.framing.camera.to_pixels(player.stage.figures()[0].points[0, -1])
+            self._frames(1, [self._finger(pygame.FINGERDOWN, tip)])
+            for _ in range(4):
+                tip = tip + [chance.gauss(0, 60), chance.gauss(0, 60)]  # noqa: RUF005 (an array)
+                self._frames(1, [self._finger(pygame.FINGERMOTION, tip)])
+            self._frames(1, [self._finger(pygame.FINGERUP, tip)])
+            key = chance.choice(b"lhegpcw\t")
+            kinds = (pygame.KEYDOWN, pygame.KEYUP)
+            self._frames(
+                1, [pygame.Event(k, key=key, scancode=0, mod=0, unicode="") for k in kinds]
+            )
+            resets, index = kiosk.resets, player.playlist.index
+            while kiosk.resets == resets or player.playlist.index == index:
+                self._frames(1)
+
+    def _frames(self, count: int, events=()) -> None:
+        for _ in range(count):
+            if self.guard.kiosk and self.guard.kiosk.player is not self._player:
+                self._player = self.guard.kiosk.player
+                self._player.seconds += self._seconds
+                self._player.playback.clock = lambda: time.perf_counter() + self._seconds
+            began = time.perf_counter()
+            self.guard.frame(events, 1.0, 1 / 30, self.surface)
+            self.times.append(time.perf_counter() - began)
+
+    def _finger(self, kind: int, pixel) -> pygame.Event:
+        x, y = (pixel / self.surface.size).clip(0, 0.8).tolist()
+        return pygame.Event(kind, touch_id=1, finger_id=1, x=x, y=y)
+
+    def _hear(self, word: str, detail: object) -> None:
+        assert word in ("scene", "passed"), detail
+        self.changes += word == "passed"
+
+
+def peer_milliseconds() -> float:
+    times = []
+    for _ in range(31):
+        began = time.perf_counter()
+        sum(range(200_000))
+        times.append(time.perf_counter() - began)
+    return 1000 * statistics.median(times)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--minutes", type=float, default=30)
+    parser.add_argument("--days", type=float, default=0)
+    options = parser.parse_args()
+    pygame.display.init()
+    for _, step in steps(Theme.load("dark")):
+        step()
+    gc.freeze()
+    stage.Simulation = functools.partial(Simulation, tick=round(300 * 86400 * options.days))
+    soak, process, began, laps = Soak(options.days), psutil.Process(), time.monotonic(), []
+    count_files = getattr(process, "num_fds", None) or process.num_handles
+    print("Minute, scene changes, idle resets, MB, threads, files, median ms, peer ms")
+    while (minutes := (time.monotonic() - began) / 60) < options.minutes:
+        soak.times.clear()
+        soak.lap()
+        peer = peer_milliseconds()  # by its end, cancelled background work has stopped
+        threads = max(process.num_threads(), threading.active_count())
+        lap = (
+            process.memory_info().rss / 1e6,
+            threads,
+            count_files(),
+            1000 * statistics.median(soak.times),
+            peer,
+        )
+        laps += [lap] * (minutes >= options.minutes / 10)
+        row = ((time.monotonic() - began) / 60, soak.changes, soak.guard.kiosk.resets, *lap)
+        print(", ".join(f"{value:.6g}" for value in np.round(row, 2)), flush=True)
+    soak.guard.close()
+    third = max(len(laps) // 3, 1)
+    for name, values in zip(
+        ("MB", "Threads", "Files", "Median ms", "Peer ms"), zip(*laps, strict=True), strict=True
+    ):
+        early, late = statistics.median(values[:third]), statistics.median(values[-third:])
+        print(
+            f"{name}: first third {early:.4g}, last third {late:.4g}, "
+            f"range {min(values):.4g} to {max(values):.4g}"
+        )
+
+
+if __name__ == "__main__":
+    main()
