@@ -30,7 +30,10 @@ _GLIDE_SECONDS = 0.3
 class Gallery:
     """Of the scenes that the playlist has now. If they are replaced, make another."""
 
-    def __init__(self, playlist: Playlist, words: Catalogue, size: tuple[int, int]) -> None:
+    def __init__(
+        self, playlist: Playlist, words: Catalogue, size: tuple[int, int], has_keys: bool = True
+    ) -> None:
+        self._has_keys = has_keys
         self._playlist, self.scenes, self._words = playlist, list(playlist.scenes), words
         self._thumbnails = Thumbnails(self.scenes)
         self.page = GalleryPage(size, [[0]])
@@ -87,13 +90,15 @@ class Gallery:
         self._thumbnails.work(visible, page.thumbnail, theme, _THUMBNAIL_SECONDS)
 
         caption = words.pick(scenes[self.selected].caption)
-        page.draw_frame(surface, theme, words("gallery.title"), caption, words("gallery.hint"))
+        page.draw_frame(
+            surface, theme, words("gallery.title"), caption, words("gallery.hint") * self._has_keys
+        )
         page.draw_headings(surface, theme, list(self.groups), self.scrolled)
         for index in visible:
             title = words.pick(scenes[index].title)
             if any(scene.title == scenes[index].title for scene in scenes[:index]):
                 title = scenes[index].name  # a saved moment is known by its time
-            key = str((index + 1) % 10) if index < 10 else ""
+            key = str((index + 1) % 10) if index < 10 and self._has_keys else ""
             card, thumbnail = page.card(index, self.scrolled), self._thumbnails.get(index)
             page.draw_card(surface, theme, card, thumbnail, title, key, index == self.selected)
             if "builder" in scenes[index].instruments:

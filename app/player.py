@@ -62,7 +62,7 @@ class Player:
         self.playback = Playback(paused)
         self.playback.speed = rules.speed
         self.hud = Hud(words, is_public=rules.is_locked)
-        self.gallery = Gallery(playlist, words, size)
+        self.gallery = Gallery(playlist, words, size, has_keys=not rules.is_locked)
         self.size = size
         self._starts_paused = paused
         self._canvas, self._language = Canvas(), words.language

@@ -39,7 +39,7 @@ from scenes.document import Document
 from sim.commands import Release
 
 SIZES = [(120, 120), (640, 360), (800, 600), (450, 800), (961, 541), (1280, 200), (1280, 720)]
-SCENE_KEYS = [pygame.K_LEFT, pygame.K_RIGHT, pygame.K_r]
+SCENE_KEYS = [pygame.K_LEFT, *[pygame.K_RIGHT] * 4, pygame.K_r]
 KEYS = [key for binding in BINDINGS for key in binding.keys if key not in SCENE_KEYS]
 KEYS += [*b"0123456789.-+=?e", pygame.K_LSHIFT, pygame.K_F4]
 WINDOW_EVENTS = [

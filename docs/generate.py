@@ -19,6 +19,7 @@ def _table(names: tuple[str, ...], rows: Iterable[Iterable[str]]) -> str:
 
 def tables() -> dict[str, str]:
     from app import bindings
+    from app.kiosk import buttons, exhibit
     from assets.catalogue import Catalogue
     from scenes import document, library, syntax, vocabulary
     from sim import keys, model, quantities, spring
@@ -83,6 +84,11 @@ def tables() -> dict[str, str]:
                     vocabulary.quoted(q.name for q in quantities.QUANTITIES if q.mass in ("", "1")),
                 ),
             ],
+        ),
+        "exhibit": described(exhibit.PARAMETERS, exhibit.OTHER_KEYS),
+        "buttons": _table(
+            ("Command", "Usual buttons"),
+            ((f"`{name}`", vocabulary.quoted(usual)) for name, usual in buttons.COMMANDS.items()),
         ),
         "limits": _table(
             ("What", "At most"),

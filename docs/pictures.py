@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pygame
 
+from app.kiosk.exhibit import load_exhibit
+from app.kiosk.kiosk import Kiosk
 from app.player import Player
 from app.playlist import Playlist
 from app.record import Take, record
@@ -43,6 +45,17 @@ def window_picture(scene: str, seconds: float) -> pygame.Surface:
     return surface
 
 
+def kiosk_picture() -> pygame.Surface:
+    surface, exhibit = new_surface((1280, 720)), load_exhibit(None)
+    kiosk = Kiosk(exhibit, Playlist(exhibit.scenes), ["en", "fr"], surface.size)
+    kiosk.player.playback.clock = lambda: 0.0
+    for _ in range(round(60 * 23.2)):
+        kiosk.update(1 / 60, surface.size)
+        kiosk.draw(surface)
+    kiosk.close()
+    return surface
+
+
 def draw_all(folder: Path) -> None:
     words = Catalogue()
     take = Take(Fraction(8), Fraction(25), (800, 450), start=Fraction(7))
@@ -54,3 +67,4 @@ def draw_all(folder: Path) -> None:
             record(library.find(name), take, words, still := Path(scratch, "still.png"))
             pygame.image.save(pygame.image.load(still), folder / f"{name}.jpg")
     pygame.image.save(window_picture("order-to-chaos", 12), folder / "order-to-chaos.jpg")
+    pygame.image.save(kiosk_picture(), folder / "kiosk.jpg")

@@ -42,19 +42,23 @@ def sizes_of(figures: Sequence[Figure], camera: Camera, picture: float) -> list[
     heaviest = max(float(figure.skeleton.bob_masses.max()) for figure in figures) or 1.0
     sizes = []
     shortest: dict[bytes, float] = {}
-    for figure in figures:  # bobs that share a pivot share a size
+    for figure in figures:  # bobs that share a pivot must clear each other
         pivot = figure.points[0, 0].tobytes()
-        shortest[pivot] = min(shortest.get(pivot, math.inf), figure.skeleton.reach)
+        shortest[pivot] = min(shortest.get(pivot, math.inf), 1.1 * figure.skeleton.reach)
+    longest = min(max(figure.skeleton.reach for figure in figures), max(shortest.values()))
     for figure in figures:
-        shared = 1.1 * _BOB_PER_REACH * shortest[figure.points[0, 0].tobytes()]
-        largest = min(min(bob_room(figure.skeleton), shared) * camera.scale, 0.042 * picture)
+        skeleton = figure.skeleton
+        own_heaviest = float(skeleton.bob_masses.max()) or heaviest
+        reach = min(longest * max(math.sqrt(own_heaviest / heaviest), 0.4), 2.2 * skeleton.reach)
+        largest = min(_BOB_PER_REACH * reach, 0.44 * skeleton.spacing) * camera.scale
+        largest = min(largest, 0.042 * picture)
         if figure.crowd:
             largest *= 0.6
         elif len(figure.points) > _SOLID_COPIES:
             largest *= 0.45
         largest = max(largest, 0.0012 * picture, 0.6)
         masses = figure.skeleton.bob_masses
-        radii = largest * np.maximum(np.sqrt(masses / heaviest), 0.22) * (masses > 0)
+        radii = largest * np.maximum(np.sqrt(masses / own_heaviest), 0.22) * (masses > 0)
         rod = max(min(0.135 * largest, 0.0042 * picture), 0.0011 * picture, 0.5)
         sizes.append(Sizes(radii, rod, largest))
     return sizes

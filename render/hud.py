@@ -59,7 +59,7 @@ class HudLayout:
         legend_rows: int,
         emphasis: float = 1.0,
     ) -> None:
-        """`emphasis` enlarges the title and the caption."""
+        """`emphasis` enlarges the title, the caption and the hint."""
         self.area = area
         unit = self.unit = unit_for(area.size)
         self.margin = margin = round(46 * unit)
@@ -67,7 +67,8 @@ class HudLayout:
             text.points(size * unit * emphasis) for size in (46, 25)
         )
         self.small_size, self.value_size = text.points(21 * unit), text.points(52 * unit)
-        self.footer = round(2.9 * self.small_size)
+        self._hint_size = text.points(21 * unit * emphasis)
+        self.footer = round(2.9 * self._hint_size)
 
         column = (
             round(max((area.width - 0.9 * area.height) / 2, 400 * unit * emphasis, 200)) - margin
@@ -171,7 +172,7 @@ class HudLayout:
         beside = self.cells and self.cells[-1].bottom > self.area.bottom - self.footer + 1
         left = self.area.left + self.margin + (self.width if beside else 0)
         right = self.area.right - self.margin
-        size = text.shrunk(hint, self.small_size, right - left, 2)
+        size = text.shrunk(hint, self._hint_size, right - left, 2)
         lines = text.balanced(hint, size, right - left, 2)
         widest = max((text.width_of(line, size) for line in lines), default=0)
         x = max(self.area.centerx, left + widest / 2)

@@ -2,8 +2,10 @@ import re
 
 import pytest
 
+from app.kiosk.exhibit import exhibit_of
 from docs import generate
 from scenes import library
+from scenes.document import read_document
 from tests.helpers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -16,7 +18,8 @@ def test_a_page_has_current_tables_working_links_and_scenes_that_load(path, scen
     for link in re.findall(r"\]\((?!https?:)([^)#]+)", page):
         assert (path.parent / link).exists()
     for example in re.findall(r"```toml\n(.*?)```", page, flags=re.DOTALL):
-        assert library.load(scene_file(example)).entries
+        document = read_document(scene_file(example))
+        assert exhibit_of(document).scenes if document.is_exhibit else library.scene_of(document)
 
 
 def test_the_pictures_stay_small():

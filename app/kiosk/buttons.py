@@ -36,6 +36,8 @@ class Buttons:
     def __init__(self) -> None:
         self._down: dict[tuple[object, ...], str] = {}
         self._pads: dict[int, pygame.joystick.JoystickType] = {}
+        for index in range(pygame.joystick.get_count() if pygame.joystick.get_init() else 0):
+            self._open(index)
 
     @property
     def held(self) -> set[str]:
@@ -60,15 +62,18 @@ class Buttons:
                 way = None if abs(event.value) < _PUSHED else "left" if event.value < 0 else "right"
                 return self._set((event.instance_id, "stick"), way)
             case pygame.JOYDEVICEADDED:
-                with contextlib.suppress(pygame.error):  # it may be gone again already
-                    pad = pygame.joystick.Joystick(event.device_index)
-                    self._pads[pad.get_instance_id()] = pad
+                self._open(event.device_index)
             case pygame.JOYDEVICEREMOVED:
                 self._pads.pop(event.instance_id, None)
                 self._forget(event.instance_id)
             case pygame.WINDOWFOCUSLOST:
                 self._forget(None)
         return None
+
+    def _open(self, index: int) -> None:
+        with contextlib.suppress(pygame.error):  # it may be gone again already
+            pad = pygame.joystick.Joystick(index)
+            self._pads[pad.get_instance_id()] = pad
 
     def _set(self, switch: tuple[object, ...], name: str | None) -> str | None:
         before = self._down.pop(switch, None)

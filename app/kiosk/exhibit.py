@@ -83,6 +83,11 @@ class Exhibit:
     commands: Mapping[str, str]
     """By the name of the button."""
     values: Mapping[str, Value]
+    longer: Mapping[str, float]
+    """Scenes that need more than the usual time, if the file has not set one."""
+
+    def seconds_for(self, scene: Scene) -> float:
+        return self.longer.get(scene.name, self.number("scene_seconds"))
 
     def number(self, key: str) -> float:
         value = self.values[key]
@@ -126,6 +131,7 @@ def exhibit_of(document: Document) -> Exhibit:
         frozenset(staff_keys),
         _commands(given.get("buttons", {}), faults),
         values,
+        {} if "scene_seconds" in given else {"wave": 62},
     )
     try:
         document.raise_for(faults)

@@ -148,7 +148,7 @@ class Kiosk:
         self.tour = self._new_tour()
 
     def _new_tour(self) -> Tour:
-        return Tour(self.player, self.ghost, self._exhibit.number("scene_seconds"))
+        return Tour(self.player, self.ghost, self._exhibit.seconds_for(self._playlist.current))
 
     def _controls(self) -> dict[str, str]:
         """Each on-screen button with its label."""

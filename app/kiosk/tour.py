@@ -19,7 +19,8 @@ class Tour:
     def __init__(self, player: Player, ghost: Ghost, seconds: float) -> None:
         self._player, self._ghost, self._seconds = player, ghost, seconds
         self._age = self._still_for = self._since_look = 0.0
-        self._has_demonstrated = False
+        self._has_demonstrated = "clock" in player.stage.scene.instruments
+        """A timed experiment would be spoilt by a throw."""
         self._pose = np.zeros(0)
 
     @property
