@@ -57,8 +57,8 @@ def check_disk(path: Path, least: int) -> None:
     with contextlib.suppress(OSError):  # writing will say what is wrong with the folder
         if least > (free := shutil.disk_usage(path.absolute().parent).free):
             raise UserError(
-                f"{path}: this needs at least {least / 1e9:,.1f} GB, and the disk has "
-                f"{free / 1e9:,.1f} GB free; ask for less, or choose another place"
+                f"{path}: this needs at least {least / 1e6:,.1f} MB, and the disk has "
+                f"{free / 1e6:,.1f} MB free; ask for less, or choose another place"
             )
 
 

@@ -11,6 +11,7 @@ from app.thumbnails import Thumbnails
 from assets.catalogue import Catalogue
 from render.gallery import GalleryPage
 from render.theme import Theme
+from scenes.library import BUNDLED
 from scenes.scene import Scene
 from sim.arrays import Point
 
@@ -96,7 +97,12 @@ class Gallery:
         page.draw_headings(surface, theme, list(self.groups), self.scrolled)
         for index in visible:
             title = words.pick(scenes[index].title)
-            if any(scene.title == scenes[index].title for scene in scenes[:index]):
+            is_own = scenes[index].path.parent != BUNDLED
+            if (
+                is_own
+                and self._has_keys
+                and sum(scene.title == scenes[index].title for scene in scenes) > 1
+            ):
                 title = scenes[index].name  # a saved moment is known by its time
             key = str((index + 1) % 10) if index < 10 and self._has_keys else ""
             card, thumbnail = page.card(index, self.scrolled), self._thumbnails.get(index)

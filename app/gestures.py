@@ -20,8 +20,6 @@ from sim.pendulum import shape_of
 from sim.tick import TICKS_PER_SECOND
 
 SNAP = math.radians(5)
-_CLICK_PIXELS = 3
-"""A press that moves less than this changes nothing."""
 _LEAST_PINCH = 40
 _GLIDE_SECONDS = 0.04
 """The hand takes this long to reach the pointer, which irons out the uneven beat of its events."""
@@ -30,6 +28,8 @@ _hand_numbers = itertools.count()
 
 class Gesture(ABC):
     spot: Spot | None = None
+    slop: float = 3
+    """A press that moves fewer pixels than this is a click."""
 
     def __init__(self, pixel: Point) -> None:
         self.pixel = self._pressed_at = pixel
@@ -48,7 +48,7 @@ class Gesture(ABC):
 
     def move(self, pixel: Point) -> None:
         self.pixel = pixel
-        self.dragged |= math.dist(pixel, self._pressed_at) >= _CLICK_PIXELS
+        self.dragged |= math.dist(pixel, self._pressed_at) >= self.slop
 
     @abstractmethod
     def update(self, elapsed: float, snapping: bool) -> None:
@@ -157,8 +157,10 @@ class Hold(_OnPendulum):
         simulation, target = self._stage.simulation, as_point(self.target)
         if target != self._sent:
             ticks = self._ticks_in(max(_GLIDE_SECONDS, 1.5 * elapsed))
+            grip = self.spot.grip
+            goal = as_point(np.subtract(target, grip.root)) if grip.is_pivot else target
             for hand in self._hands:
-                simulation.send(Move(simulation.open_tick, hand, target, ticks))
+                simulation.send(Move(simulation.open_tick, hand, goal, ticks))
             self._sent = target
 
     def finish(self, elapsed: float, snapping: bool) -> None:

@@ -119,11 +119,11 @@ class Hud:
             y = draw_tag(surface, theme, status, size, theme.accent, (x, y), "topright").bottom
             y += size / 3
 
-    def write_alerts(self, surface: pygame.Surface, theme: Theme, with_notice: bool) -> None:
+    def write_alerts(self, surface: pygame.Surface, theme: Theme, is_browsing: bool) -> None:
         """These are over everything, and in no saved picture or clip."""
         size, whole = self._layout.small_size, surface.get_rect()
         top = whole.top + size
-        if with_notice and self.notice:
+        if is_browsing and self.notice:
             self._write_notice(surface, theme)
         if self.recording is not None:
             words = self._words("status.recording", seconds=int(self.recording))
@@ -131,7 +131,7 @@ class Hud:
             top = (
                 draw_tag(surface, theme, words, size, theme.tension, place, "midtop").bottom + size
             )
-        if self.problem:
+        if self.problem and not is_browsing:
             heading = self._words("notice.still_showing")
             draw_alert(surface, theme, heading, self.problem.splitlines(), size, top)
 

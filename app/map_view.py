@@ -165,7 +165,7 @@ class MapDrag(Drag):
 
     def __init__(self, pixel: Point, view: MapView) -> None:
         super().__init__(pixel)
-        self._view = view
+        self._view, self.slop = view, max(0.014 * view.panel.plot.width, 3)
 
     def carry(self, start: Point, end: Point, zoom: float) -> None:
         self._view.move(self._view.angles_at(start), end, self._view.patch.span / zoom)

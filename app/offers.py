@@ -62,6 +62,8 @@ class Offers:
         )
         half = max(radius, *(text.width_of(line, size) / 2 for line in label))
         centre = (area.right - half - 1.5 * size, area.top + 0.6 * area.height)
+        if area.width < 1.3 * area.height:  # there the pendulum sweeps the whole width
+            centre = (area.left + half + 1.5 * size, area.bottom - radius - 6 * size)
         inks = (
             (theme.accent, theme.accent, theme.ground)
             if is_on

@@ -50,9 +50,9 @@ def pick(
             rims -= magnet_radius(skeleton) * camera.scale
             if rims.min() < 0.012 * picture and gaps[copy, mass] > 0.004 * picture:
                 candidates.append((-picture, Spot(index, PIVOT, magnet=int(rims.argmin()))))
-        gap = _gap_to_pivot(points[0, 0], skeleton, camera)
-        if pivots and PIVOT not in held and gap <= _PIVOT_MARGIN * picture:
-            candidates.append((gap - _PIVOT_MARGIN * picture, Spot(index, PIVOT)))
+        gap, on_pivot = _near_pivot(points[0, 0], skeleton, camera)
+        if pivots and not any(grip.is_pivot for grip in held) and gap <= _PIVOT_MARGIN * picture:
+            candidates.append((gap - _PIVOT_MARGIN * picture, Spot(index, on_pivot)))
 
         if figure.crowd and not held:
             every = max(1, len(figure.crowd.members) // _CROWD_SAMPLE)
@@ -78,10 +78,11 @@ def pick(
     return min(candidates, key=lambda candidate: candidate[0])[1] if candidates else None
 
 
-def _gap_to_pivot(pivot: Floats, skeleton: Skeleton, camera: Camera) -> float:
+def _near_pivot(pivot: Floats, skeleton: Skeleton, camera: Camera) -> tuple[float, Grip]:
     """`pivot` is in pixels from the pointer. A row is taken anywhere along its axle."""
     half = 0.0 if skeleton.roots is None else float(skeleton.roots[-1, 0]) * camera.scale
-    return float(np.hypot(max(abs(pivot[0]) - half, 0), pivot[1]))
+    along = float(np.clip(-pivot[0], -half, half))
+    return float(np.hypot(pivot[0] + along, pivot[1])), Grip(0, 0, 0.0, (along / camera.scale, 0.0))
 
 
 def _least(values: Floats) -> tuple[int, int]:

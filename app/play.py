@@ -34,6 +34,7 @@ def play(playlist: Playlist, words: Catalogue, options: argparse.Namespace) -> N
             return
         player = Player(playlist, theme, words, options.paused, window.surface.get_size())
         stack.callback(player.close)
+        stack.callback(window.hide)  # a clip may take a moment to finish
         player.fullscreen = options.fullscreen
         gc.freeze()  # the compiler leaves so many objects that a full collection would drop frames
         _loop(window, player, trace, options)

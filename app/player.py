@@ -265,7 +265,7 @@ class Player:
             self.offers.draw(
                 surface, self.theme, self.current, () if self.rules.is_locked else actions
             )
-        self.hud.write_alerts(surface, self.theme, with_notice=self.gallery.is_open)
+        self.hud.write_alerts(surface, self.theme, is_browsing=self.gallery.is_open)
 
     @property
     def _free_area(self) -> pygame.Rect:
@@ -320,6 +320,7 @@ class Player:
             return
         self.stage.hold_still()
         self._builder = self._builder or Builder(self.stage, self.hud, self.words, self._play)
+        self._builder.invites = not self.rules.is_calm
         self._builder.open(self.stage, self.current.framing.camera, self._free_area)
 
     def _play(self) -> None:

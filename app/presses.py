@@ -17,8 +17,8 @@ def press(player: Player, who: Hashable, pixel: Point, pushing: bool = False) ->
     if not pointer.make_room():
         return
     if player.gallery.is_open:
-        if not pointer.gestures:
-            pointer.begin(player.gallery.press(pixel, player.show), who)
+        pointer.cancel()  # the newest finger browses, so that a resting one is no obstacle
+        pointer.begin(player.gallery.press(pixel, player.show), who)
     elif builder := player.editing:
         if not player.covers(pixel):
             pointer.begin(builder.press(pixel), who)

@@ -7,10 +7,10 @@ from app.bindings import Action
 from scenes.scene import Scene
 
 CARDS = ("timeline", "parameters", "measure", "energy", "modes", "chaos", "plot", "second_plot")
-_CONTROLS = ("timeline", "parameters", "measure", "modes")
+_CONTROLS = ("timeline", "parameters", "modes")
 """Instruments that are for working, and not only for watching."""
 _STAFF_ONLY = (
-    *(Action.QUIT, Action.FULL_SCREEN, Action.THEME, Action.HELP),
+    *(Action.QUIT, Action.FULL_SCREEN, Action.THEME, Action.HELP, Action.ENTER_LAB),
     *(Action.SCREENSHOT, Action.EXPORT, Action.SAVE, Action.CLIP),
 )
 
@@ -31,7 +31,7 @@ class Rules:
     def allows(self, action: Action) -> bool:
         if action in CARDS:
             return action in self.instruments
-        if action in (Action.LAB, Action.ENTER_LAB):
+        if action is Action.LAB:
             return bool(self.instruments)
         if action is Action.BUILD:
             return self.builder

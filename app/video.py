@@ -88,7 +88,7 @@ def _ffmpeg(path: Path, arguments: Sequence[str], is_humble: bool) -> Iterator[I
                     fcntl.fcntl(process.stdin, fcntl.F_SETPIPE_SZ, 1 << 20)
             if is_humble:
                 with contextlib.suppress(psutil.Error):
-                    psutil.Process(process.pid).nice(0x40 if sys.platform == "win32" else 19)
+                    psutil.Process(process.pid).nice(0x40 if sys.platform == "win32" else 8)
             with contextlib.suppress(BrokenPipeError):  # its own complaint says more
                 yield process.stdin
                 process.stdin.close()

@@ -49,6 +49,7 @@ class Window:
                 pygame.WINDOWPOS_CENTERED | display,
                 resizable=True,
                 allow_high_dpi=True,
+                always_on_top=is_locked and fullscreen,
             )
         except pygame.error as error:
             raise UserError(
@@ -58,11 +59,12 @@ class Window:
         self._window.set_icon(draw_icon())
         self.is_fullscreen = False
         self._pointing = False
+        self._raised_at = time.perf_counter()
         self.show(title, fullscreen, pointing=False)
         if is_locked:
             pygame.display.set_allow_screensaver(False)
             self.show_cursor(False)
-            self._window.grab_keyboard = self._window.always_on_top = fullscreen
+            self._window.grab_keyboard = fullscreen
         self._due = time.perf_counter()
         # On a very fast display, every second or third refresh is plenty.
         refresh = max(pygame.display.get_desktop_refresh_rates(), default=0) or 60
@@ -97,9 +99,12 @@ class Window:
             pygame.mouse.set_visible(shown)
 
     def stay_up(self, events: list[pygame.Event]) -> None:
-        """Undo whatever the desktop has done to hide the window."""
+        """Undo whatever the desktop has done to hide or cover the window."""
         if any(event.type == pygame.WINDOWMINIMIZED for event in events):
             self._window.restore()
+        now = time.perf_counter()
+        if self.is_fullscreen and not self._window.focused and now > self._raised_at + 1:
+            self._raised_at = now
             self._window.focus()
 
     def present(self) -> None:
@@ -108,6 +113,9 @@ class Window:
         now = time.perf_counter()
         self._due = max(self._due + self._interval, now)
         time.sleep(self._due - now)
+
+    def hide(self) -> None:
+        self._window.hide()
 
     def close(self) -> None:
         self._window.destroy()

@@ -41,6 +41,11 @@ class ControlBar:
         self.area = pygame.Rect(0, height - bar, width, bar)
         step = min(width / max(len(labels), 1), 210 * unit)
         left = (width - step * len(labels)) / 2
+        self._room = max(round(0.92 * step), 1)
+        words = [word for label in labels.values() for word in label.split(" ") if word.isascii()]
+        self._size = min(
+            [self._size, *(text.shrunk(word, self._size, self._room, 1, 0.5) for word in words)]
+        )
         self._radius = min(42 * unit, 0.4 * step, 0.33 * bar)
         self.cells = {
             name: pygame.Rect(left + place * step, self.area.top, step, bar)
@@ -55,7 +60,7 @@ class ControlBar:
     ) -> None:
         surface.fill(theme.ground_edge, self.area)
         surface.fill(theme.line, (*self.area.topleft, self.area.width, 1))
-        size, radius = self._size, self._radius
+        radius = self._radius
         for name, cell in self.cells.items():
             inks = (theme.panel, theme.quiet_text, theme.text)
             if name in lit:
@@ -65,7 +70,8 @@ class ControlBar:
                 0.35 if name in dimmed else 1,
             )
             draw_button(surface, "edit" if name == "build" else name, centre, radius, inks, opacity)
-            lines = text.wrap(self.labels[name], size, max(cell.width - 4, 1), 1 + self._is_narrow)
+            size = text.shrunk(self.labels[name], self._size, self._room, 1 + self._is_narrow)
+            lines = text.wrap(self.labels[name], size, self._room, 1 + self._is_narrow)
             for number, line in enumerate(lines):
                 place = (cell.centerx, centre[1] + radius + (0.25 + 1.15 * number) * size)
                 text.write(surface, line, size, theme.text, place, "midtop", opacity)

@@ -6,6 +6,7 @@ import tomllib
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -54,9 +55,14 @@ class Document:
 
     @property
     def is_exhibit(self) -> bool:
-        """A file that is broken enough is taken for a scene."""
-        named = {name.split(",")[0] for name in self._lines} | {f.key for _, f in self._faults}
-        return "pendulum" not in self.values and bool(named & _EXHIBIT_KEYS)
+        """Judged by its keys, misspelt ones too. A file that gives no sign is taken for a scene."""
+        keys = {name.split(",")[0] for name in self._lines} | {f.key for _, f in self._faults}
+        if any(key.startswith("pendulum") for key in keys):
+            return False
+        is_bare = "instruments" in keys and keys <= {"format", "instruments"}
+        return is_bare or any(
+            get_close_matches(key[:40], _EXHIBIT_KEYS, 1, 0.8) for key in list(keys)[:50]
+        )
 
     def raise_for(self, faults: Iterable[Fault]) -> None:
         """Raises SceneError for these and for the syntax, in the order of their lines."""

@@ -33,7 +33,7 @@ class Builder:
             "add": bench.add_pendulum,
             "bin": bench.remove_selected,
         }
-        self.is_open = False
+        self.is_open, self.invites = False, True
         self._framing = DraftFraming(Camera(0, 0, 1))
         self._toolbar = Toolbar(pygame.Rect(0, 0, 640, 480))
         self._layout: Layout | None = None
@@ -101,7 +101,7 @@ class Builder:
     ) -> None:
         view = View(self.bench, self.layout, self._at_work, theme)
         inviting = "bud" if not self.bench.has_grown else "" if self._played else "play"
-        view.add_marks(canvas, min(surface.size), inviting, self._seconds)
+        view.add_marks(canvas, min(surface.size), inviting * self.invites, self._seconds)
         canvas.finish(surface, theme)
         view.draw_knobs(surface, self.knob_at(pointer) if pointer and not self._at_work else None)
         self._hud.write(surface, theme, None, view.readouts(self._words))

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import assets
+from app.errors import UserError
 from app.kiosk.buttons import COMMANDS, KEY_NAMES, is_button
+from app.languages import language_code
 from app.rules import CARDS, Rules
+from assets.catalogue import languages
 from scenes import library
 from scenes.document import Document, SceneError, read_document
 from scenes.scene import Scene
@@ -122,16 +125,23 @@ def exhibit_of(document: Document) -> Exhibit:
     for key in ("staff_keys", "languages"):
         if given.get(key) == []:
             faults.append(Fault(key, "found an empty list; name at least one, or remove the line"))
+    commands = _commands(given.get("buttons", {}), faults)
+    if staff_keys and set(staff_keys) <= set(commands):
+        faults.append(
+            Fault("staff_keys", "visitors have all these buttons; add one that they lack")
+        )
+    if not rules.builder and any("builder" in scene.instruments for scene in scenes):
+        faults.append(Fault("builder", "a scene here is for building; remove it, or use true"))
     exhibit = Exhibit(
         scenes,
         problems,
-        names_in("languages", given.get("languages", []), assets.names("text"), faults),
+        _languages(given.get("languages", []), faults),
         rules,
         "contrast" if values["high_contrast"] else theme,
         frozenset(staff_keys),
-        _commands(given.get("buttons", {}), faults),
+        commands,
         values,
-        {} if "scene_seconds" in given else {"wave": 62},
+        {} if "scene_seconds" in given else {"wave": 62 / rules.speed},
     )
     try:
         document.raise_for(faults)
@@ -169,13 +179,24 @@ def _scenes(given: object, folder: Path, faults: list[Fault]) -> tuple[list[Scen
     return scenes, problems
 
 
+def _languages(given: object, faults: list[Fault]) -> tuple[str, ...]:
+    codes = []
+    for each in given[:50] if isinstance(given, list) else [given]:
+        try:
+            codes.append(language_code(named(each)))
+        except UserError:
+            faults.append(not_allowed("languages", each, f"any of {quoted(languages())}"))
+    return tuple(dict.fromkeys(codes))
+
+
 def _buttons(key: str, given: object, faults: list[Fault]) -> list[str]:
     names = []
     for each in given[:50] if isinstance(given, list) else [given]:
         if is_button(name := named(each)):
             names.append(name)
         else:
-            faults.append(not_named(key, each, KEY_NAMES, _BUTTON))
+            allowed = 'a list, such as ["ctrl", "q"]' if "+" in name else _BUTTON
+            faults.append(not_named(key, each, KEY_NAMES, allowed))
     return names
 
 
@@ -184,10 +205,12 @@ def _commands(given: object, faults: list[Fault]) -> dict[str, str]:
     if not isinstance(given, dict):
         faults.append(not_allowed("buttons", given, OTHER_KEYS["buttons"][1]))
         return {}
-    faults.extend(Fault(f"buttons, {f.key}", f.message) for f in unknown_keys(given, COMMANDS))
+    for fault in unknown_keys(given, COMMANDS):
+        mend = "move this line above [buttons]" if fault.key in _KEYS else fault.message
+        faults.append(Fault(f"buttons, {fault.key}", mend))
     chosen: dict[str, str] = {}
-    for command, names in given.items():
-        for name in _buttons(f"buttons, {command}", names, faults):
+    for command in (key for key in given if key in COMMANDS):
+        for name in _buttons(f"buttons, {command}", given[command], faults):
             if chosen.setdefault(name, command) != command:
                 mend = f'"{name}" already means {chosen[name]}; choose another'
                 faults.append(Fault(f"buttons, {command}", mend))

@@ -85,8 +85,19 @@ class Ghost:
         elif skeleton.roots is not None:
             highest, sweep = side * (2.8 if skeleton.twisted else 0.7), 0.0
 
+        seen = self._show.area.inflate(
+            -0.08 * self._show.area.width, -0.08 * self._show.area.height
+        )
+        while abs(highest) > 0.5 and sweep:  # the camera frames only what the motion can reach now
+            if seen.collidepoint(
+                as_point(framing.camera.to_pixels(hinge + reach * direction(np.array(highest))))
+            ):
+                break
+            highest -= side * 0.1
+
         def swing(angle: float, distance: float) -> None:
-            self._move(framing.camera.to_pixels(hinge + distance * direction(np.array(angle))))
+            pixel = framing.camera.to_pixels(hinge + distance * direction(np.array(angle)))
+            self._move(pixel.clip(self._show.area.topleft, self._show.area.bottomright))
 
         def lifting(done: float) -> None:
             eased = _eased(min(1.25 * done, 1))

@@ -30,6 +30,7 @@ _ACTIONS = {
     "build": Action.BUILD,
 }
 _CURSOR_SECONDS = 3.0
+_COMMAND_SECONDS = 0.35
 
 
 class Kiosk:
@@ -47,7 +48,7 @@ class Kiosk:
         self._names = [Catalogue(code).name for code in languages]
         self.screen = Screen(self._theme, self.words, size)
         self._buttons, self._presence, self._chance = Buttons(), Presence(), random.Random(0)
-        self._chord_for, self._since_mouse = 0.0, math.inf
+        self._chord_for, self._since_mouse, self._since_command = 0.0, math.inf, math.inf
         self.idle = 0.0
         self.resets = 0
         self.tour: Tour | None = None
@@ -82,6 +83,8 @@ class Kiosk:
             self.tour = None
             if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
                 self._since_mouse = math.inf if self._events.is_echo(event, density) else 0.0
+        if self.tour and event.type in (pygame.MOUSEMOTION, pygame.FINGERDOWN):
+            return  # a tremor
         if event.type == pygame.KEYDOWN and not button:
             return  # held keys do nothing, so a stuck one does no harm
         is_command = button in self._exhibit.commands and not self._keyboard_is_taken(event)
@@ -91,7 +94,11 @@ class Kiosk:
             self._events.handle(event, density, self.screen.size)
 
     def obey(self, command: str) -> None:
+        """A flat hand is one press, and drumming on a button cannot make the picture flash."""
         player, screen = self.player, self.screen
+        if self._since_command < _COMMAND_SECONDS:
+            return
+        self._since_command = 0.0
         if command == "language":
             place = self._languages.index(self.words.language) + 1
             self.words.switch(self._languages[place % len(self._languages)])
@@ -108,11 +115,14 @@ class Kiosk:
             screen.explains &= command in ("previous", "next")
             player.gallery.is_open &= command == "scenes"
             player.act(_ACTIONS[command])
+            if command == "lab" and player.current.lab.is_shown and not player.current.lab.opened:
+                player.current.lab.toggle(next(iter(player.rules.instruments)))
 
     def update(self, elapsed: float, size: tuple[int, int]) -> None:
         is_held = self._exhibit.staff_keys <= self._buttons.held
         self._chord_for = self._chord_for + elapsed if is_held else 0.0
         self._since_mouse += elapsed
+        self._since_command += elapsed
         self.idle += elapsed
         if self.tour:
             self.tour.update(elapsed)
@@ -123,8 +133,8 @@ class Kiosk:
             self.reset()
         self.ghost.update(min(elapsed, LONGEST_FRAME))
         self.screen.update(elapsed, size, self.player, self._controls())
-        if self.tour:
-            self.player.hud.show_hint(True)
+        if self.tour or self.countdown:
+            self.player.hud.show_hint(bool(self.tour))
         self.player.update(elapsed, self.screen.stage.size)
 
     def draw(self, surface: pygame.Surface) -> None:
@@ -174,7 +184,9 @@ class Kiosk:
         return not self.screen.stage.collidepoint(pixel)
 
     def _keyboard_is_taken(self, event: pygame.Event) -> bool:
-        """By a control of the lab, or by the gallery's arrows."""
+        """By a number being typed into the lab, or by the gallery's arrows."""
         is_arrow = event.type == pygame.KEYDOWN and event.key in (pygame.K_LEFT, pygame.K_RIGHT)
-        is_working = event.type == pygame.KEYDOWN and bool(self.player.current.lab.dock.focus)
+        is_working = (
+            event.type == pygame.KEYDOWN and self.player.current.lab.dock.typing is not None
+        )
         return is_working or (is_arrow and self.player.gallery.is_open)

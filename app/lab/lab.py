@@ -97,10 +97,14 @@ class Lab:
             card.update(elapsed, (self.is_shown or card.works_hidden) and name in self.opened)
 
     def lay_out(self, whole: pygame.Rect) -> pygame.Rect:
-        """Returns what is left for the scene."""
+        """Returns what is left for the scene. A card that is not offered has no controls."""
         if not self.is_shown:
             return whole
-        cards = [list(card.rows()) for name, card in self.cards.items() if name in self.opened]
+        cards = [
+            [row for row in card.rows() if name in self.offered or not row[0].key]
+            for name, card in self.cards.items()
+            if name in self.opened
+        ]
         self.dock.lay_out(
             whole, self.bench.theme, [list(self._toolbar())] * bool(self.offered) + cards
         )
@@ -136,5 +140,5 @@ class Lab:
                 "lab.pendulum", number=bench.index + 1
             )
             yield [Choice(label, lambda step: bench.choose(bench.index + step), key="pendulum")]
-        if self.dock.focus or not self.opened:
+        if self._saves and (self.dock.focus or not self.opened):  # an exhibit has no keyboard
             yield [Note(words("lab.keys" if self.dock.focus else "lab.enter"))]

@@ -35,7 +35,7 @@ class Public(Visitor):
     def tap(self, control):
         for kind in (pygame.FINGERDOWN, pygame.FINGERUP):
             self.finger(kind, 99, self.kiosk.screen.bar.cells[control].center)
-        self.wait(1 / 60)
+        self.wait(0.4)
 
 
 @pytest.fixture

@@ -49,7 +49,7 @@ def test_check_reports_every_fault_of_an_exhibit(scene_file, capsys):
 @pytest.mark.parametrize("value", ["[]", "nan", '"?"', "[[1]]", "{ a = 1 }"])
 def test_a_wrong_value_is_refused_by_its_key(key, value, scene_file):
     path = scene_file(f"{key} = {value}")
-    assert read_document(path).is_exhibit or key in ("format", "instruments")
+    assert read_document(path).is_exhibit or key == "format"
     if (key, value) != ("instruments", "[]"):
         with pytest.raises(SceneError, match=f"line 1: {key}"):
             load_exhibit(path)

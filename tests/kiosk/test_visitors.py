@@ -21,6 +21,26 @@ def test_the_tour_moves_on_and_dissolves_without_a_flash(public_at):
     assert np.abs(np.diff(levels)).max() < 0.25 * np.ptp(levels)
 
 
+def test_drumming_and_a_flat_hand_are_slowed_to_single_presses(public_at):
+    public = public_at('scenes = ["double", "simple"]')
+    for frame in range(60):
+        public.finger(pygame.FINGERDOWN, frame, public.kiosk.screen.bar.cells["next"].center)
+        public.wait(1 / 60)
+    assert public.player.shows_begun == 1 + 3
+
+
+def test_a_nudged_mouse_leaves_the_map_running_and_a_sloppy_tap_lets_go(public_at):
+    public = public_at('scenes = ["chaos-map"]')
+    x, y = public.player.current.map.panel.plot.topleft
+    for step in range(3):
+        public.move((x + 90 + step, y + 90))
+        public.wait(0.5)
+    assert (bool(public.kiosk.tour), public.simulation.start_tick) == (True, 0)
+    for kind, slip in ((pygame.FINGERDOWN, 0), (pygame.FINGERUP, 4)):
+        public.finger(kind, 1, (x + 50 + slip, y + 50))
+    assert public.simulation.start_tick > 0
+
+
 def test_the_ghost_throws_what_hangs_still_again_and_again(public_at, scene_file):
     scene_file(HANGING)
     public = public_at('scenes = ["scene.toml"]\nscene_seconds = 600')
@@ -38,7 +58,9 @@ def test_the_ghost_gets_hold_of_every_scene(name, public_at):
     public.kiosk.ghost.perform()
     public.wait(1.8)
     public.look()
-    public.wait(7, step=1 / 30)
+    for _ in range(70):
+        public.wait(0.1, step=1 / 30)
+        assert public.kiosk.ghost.pixel.min() > 0
     if name == "build":
         assert (public.player.editing, public.pendulum.model.links) == (None, 3)
     else:
@@ -111,6 +133,7 @@ def test_screen_buttons_keys_and_a_gamepad_give_the_same_commands(public_at):
         ],
     ):
         act()
+        public.wait(0.4)
         visited.append(public.player.playlist.index)
     assert visited == [1, 2, 0, 2, 1]
     public.send(pygame.JOYBUTTONDOWN, instance_id=0, button=0)
@@ -119,14 +142,15 @@ def test_screen_buttons_keys_and_a_gamepad_give_the_same_commands(public_at):
 
 
 def test_no_input_quits_saves_or_opens_what_the_curator_withheld(public_at, tmp_path, scene_file):
-    public = public_at('scenes = ["period", "build"]\nbuilder = false')
+    public = public_at('scenes = ["period", "double"]\nbuilder = false')
     dropped = scene_file(HANGING)
     for mod in (0, pygame.KMOD_LCTRL, pygame.KMOD_LALT):
         for key in [key for binding in BINDINGS for key in binding.keys]:
             public.key(key, mod=mod)
             public.look()
             lab = public.player.current.lab
-            assert not any([public.player.editing, lab.is_shown, public.player.fullscreen])
+            assert not any([public.player.editing, lab.dock._controls(), public.player.fullscreen])
+            public.wait(0.4, step=0.4)
     public.send(pygame.QUIT)
     public.send(pygame.DROPFILE, file=str(dropped))
     public.wait(0.5)
@@ -160,7 +184,7 @@ def test_reduced_motion_and_high_contrast(public_at):
     public = public_at('scenes = ["double"]\nreduced_motion = true\nhigh_contrast = true')
     public.tap("reset")
     public.wait(2)
-    assert public.simulation.time == pytest.approx(1, abs=0.02)
+    assert public.simulation.time == pytest.approx(1.2, abs=0.02)
     assert np.median(public.look()) == 0
 
 
