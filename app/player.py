@@ -18,15 +18,14 @@ from app.offers import Offers
 from app.playback import LONGEST_FRAME, Playback
 from app.playlist import Playlist
 from app.pointer import Pointer
-from app.reloading import Reloader
 from app.rules import Rules
+from app.scene_files import SceneFiles
 from app.show import Setup, Show
 from app.stage import Stage
 from assets.catalogue import Catalogue
 from render.canvas import Canvas
 from render.help_panel import HelpPanel
 from render.theme import Theme
-from scenes.document import SceneError, stamp_of
 from scenes.scene import Scene
 from sim.arrays import Point
 
@@ -70,12 +69,10 @@ class Player:
         self._invitation = None if rules.is_calm else 0.0
         """Seconds for which a ripple has invited a first grab; None once there has been one."""
         self.keeper, self.offers = Keeper(self.hud), Offers(words)
-        self._reloader = Reloader()
-        self._awaited: Path | None = None
+        self._files = SceneFiles(playlist, self.hud)
         self.current = self._new_show(playlist.current, [])
         self._builder: Builder | None = None
         self._begin_building_if_asked()
-        self._report_left_out(playlist.problems)
 
     @property
     def title(self) -> str:
@@ -111,19 +108,13 @@ class Player:
     def show(self, index: int) -> None:
         """Start scene `index` of the playlist afresh."""
         self.playlist.index = index % len(self.playlist.scenes)
-        self.gallery.is_open, self._awaited = False, None
+        self.gallery.is_open, self._files.awaited = False, None
         self.present(self.playlist.current)
 
     def open_file(self, path: Path) -> None:
         """A file, or a folder of them, that was dropped on the window."""
-        try:
-            dropped = Playlist.of_file_or_folder(path)
-        except SceneError as error:
-            self.hud.notify("notice.not_opened", reason=str(error).splitlines()[0])
-            self._awaited = path if stamp_of(path) and ".toml" in path.name.lower() else None
-            return
-        self.show(min([self.playlist.put(scene) for scene in dropped.scenes]))
-        self._report_left_out(dropped.problems)
+        if (index := self._files.open(path)) is not None:
+            self.show(index)
 
     def present(self, scene: Scene) -> None:
         """Start any scene, leaving the playlist as it is. What was being built is dropped."""
@@ -153,7 +144,7 @@ class Player:
             case Action.GALLERY | Action.BACK if self.gallery.is_open:
                 self.gallery.is_open = False
             case Action.GALLERY:
-                self._report_left_out(self.playlist.look_for_own_scenes())
+                self._files.look_for_own_scenes()
                 self._open_gallery()
             case Action.PAUSE:
                 playback.set_paused(not playback.paused, stage)
@@ -235,8 +226,9 @@ class Player:
             self._invitation = None if self.pointer.has_grabbed else self._invitation + elapsed
         if saved and saved.suffix == ".toml":
             self.playlist.look_for_own_scenes()
-        if not (self.gallery.is_open or self.rules.is_locked):
-            self._follow_file(elapsed)
+        follows_files = not (self.gallery.is_open or self.rules.is_locked)
+        if follows_files and (index := self._files.follow(elapsed)) is not None:
+            self.show(index)
         if self.gallery.is_open:
             self.pointer.update(elapsed)
             self.gallery.update(elapsed)
@@ -281,19 +273,6 @@ class Player:
         self._language, self._help = self.words.language, None
         self.gallery.translate()
         self.hud.forget_notice()
-
-    def _report_left_out(self, problems: list[str]) -> None:
-        if problems:
-            self.hud.notify("notice.left_out", reason=problems[0].splitlines()[0])
-
-    def _follow_file(self, elapsed: float) -> None:
-        """A dropped file that was broken is watched until it loads, or another scene is chosen."""
-        current = self.playlist.current
-        path, stamp = (self._awaited, None) if self._awaited else (current.path, current.stamp)
-        if scene := self._reloader.changed(path, stamp, elapsed):
-            self.show(self.playlist.put(scene))
-            self.hud.notify("notice.reloaded")
-        self.hud.problem = self._reloader.problem
 
     def _replace_show(self, scene: Scene) -> None:
         """Instruments that the user opened stay open."""

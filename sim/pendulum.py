@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from sim.accounts import Accounts, Holdings
 from sim.arrays import Floats, Ints, Point, spread
 from sim.crowd import MOST_EXACT_COPIES, Crowd, is_crowd
 from sim.crowd_stride import CrowdStride
@@ -46,12 +47,9 @@ class Pendulum:
     """Its arrays are replaced and never written to, so snapshots can share them."""
 
     model: Model
-    edit_work: float
-    """Joules put in by edits since it was last placed, reckoned from hanging at rest."""
     mount: Mount
-    _opening_energy: Floats
-    """As seen from the pivot."""
-    _opening_carry: Floats
+    _accounts: Accounts
+    """Since it was last placed."""
     _previous: Floats
     _rows: Floats
     """The exactly integrated copies: each one's state, then its ledger."""
@@ -87,7 +85,11 @@ class Pendulum:
     @property
     def pivot_work(self) -> Floats:
         """Joules put in through the pivot, by its drive or by a hand on it."""
-        return self._rows[:, PIVOT_WORK] + self._carry() - self._opening_carry
+        return self._rows[:, PIVOT_WORK] + self._holdings().carry - self._accounts.opening.carry
+
+    @property
+    def edit_work(self) -> float:
+        return self._accounts.edit_work
 
     def shift(self, between: float = 1.0) -> Floats:
         """(x, y, vx, vy) of the pivot from its place, `between` the last tick and this one."""
@@ -104,11 +106,8 @@ class Pendulum:
         phase = self.mount.phases(self.tick, 1).item()
         return self.model.changed(**{"drive.phase": phase}), self.states[0]
 
-    def _carry(self) -> Floats:
-        """The energy in the room's frame, less that seen from the pivot."""
-        if not (shift := self.shift()).any():
-            return np.zeros(len(self._rows))
-        return self.model.energy(self.states, shift).total - self.model.energy(self.states).total
+    def _holdings(self) -> Holdings:
+        return Holdings.of(self.model, self.states, self.shift())
 
     def glimpse(self, copies: Ints, between: float = 1.0) -> Floats:
         """States for drawing, `between` the last tick and this one."""
@@ -172,30 +171,21 @@ class Pendulum:
 
     def edit(self, model: Model, tick: int) -> None:
         """Whatever energy this adds is booked as the work of the edit."""
-        old, states = self.model, self.states
-        before, carried_before = old.energy(states).total, self._carry()
+        old, before, accounts = self.model, self._holdings(), self._accounts
         mount, self.mount = self.mount, self.mount.retuned(model, tick)
         keeps_hands = mount is self.mount and _build_of(model) == _build_of(old)
         if shape_of(model) == shape_of(old):
             self.model = model
-            self._opening_energy = self._opening_energy + model.energy(states).total - before
-            if self.crowd:
-                self.crowd = Crowd.of(
-                    model, self.mount, tick, self.crowd.members, self.crowd.exact()[0]
-                )
+            if crowd := self.crowd:
+                self.crowd = Crowd.of(model, self.mount, tick, crowd.members, crowd.exact()[0])
         else:
-            row = np.append(carried(states[0], old, model), self._rows[0, -LEDGER:])
-            gain = model.energy(row[:-LEDGER]).total.item() - before[0]
+            row = np.append(carried(self.states[0], old, model), self._rows[0, -LEDGER:])
+            before, accounts = before.of_copy(0), accounts.of_copy(0)
             self._take_shape(model)
             self.leader, self.reshaped_at = 0, tick
-            self._lead_with(row, self._opening_energy[0] + gain)
-            carried_before = carried_before[:1]
-        after = model.energy(self.states[0]).total.item()
-        self.edit_work += (after - model.resting_energy) - (before[0] - old.resting_energy)
-        jolt = self._carry() - carried_before
-        self._opening_carry = self._opening_carry + jolt
-        self.edit_work += float(jolt[0])
-        self._largest_energy = np.abs(self._opening_energy - model.pivot_energy)
+            self._line_up(row)
+        rise = model.resting_energy - old.resting_energy
+        self._open(accounts.after_edit(before, self._holdings(), rise))
         self._previous = self.states
         self._forget_path()
         self.let_go(*(() if keeps_hands else self.hands))
@@ -225,13 +215,14 @@ class Pendulum:
     def _jump_to(self, state: Floats) -> None:
         self.leader = 0
         """The copy that hands hold, and the others follow."""
-        self._opening_carry = np.zeros(1)
-        self._lead_with(with_ledger(state[None])[0], self.model.energy(state).total.item())
-        self._opening_carry = self._carry()
+        self._line_up(with_ledger(state[None])[0])
+        self._open(Accounts(self._holdings()))
         self._previous = self.states
         self._forget_path()
-        self.edit_work = 0.0
-        self._largest_energy = np.abs(self._opening_energy - self.model.pivot_energy)
+
+    def _open(self, accounts: Accounts) -> None:
+        self._accounts = accounts
+        self._largest_energy = np.abs(accounts.opening.energy - self.model.pivot_energy)
 
     def gather(self, copy: int) -> None:
         """Let `copy` lead, with the others beside it at their nudges. In a crowd, whose members
@@ -240,7 +231,7 @@ class Pendulum:
             self._jump_to(self.state_of(copy))
         elif len(self._rows) > 1:
             self.leader = copy
-            self._lead_with(self._rows[copy], self._opening_energy[copy])
+            self._lead_with(self._rows[copy])
             self._previous = self.states
         self.crowd = None
 
@@ -277,11 +268,12 @@ class Pendulum:
         A crowd's accounts run from when it last set off.
         """
         model = self.model
-        energy = model.energy(self.states).total
-        self._largest_energy = np.maximum(self._largest_energy, np.abs(energy - model.pivot_energy))
-        least = max(model.energy_scale, 1e-300)
-        imbalance = energy - self._opening_energy - self._rows[:, -LEDGER:].sum(axis=1)
-        errors: Floats = np.abs(imbalance) / np.maximum(self._largest_energy, least)
+        now, least = self._holdings(), max(model.energy_scale, 1e-300)
+        self._largest_energy = np.maximum(
+            self._largest_energy, abs(now.energy - model.pivot_energy)
+        )
+        imbalance = self._accounts.imbalance(now, self._rows[:, -LEDGER:])
+        errors: Floats = imbalance / np.maximum(self._largest_energy, least)
         if not (self.crowd and with_crowd):
             return errors
         return np.concatenate([errors, self.crowd.energy_errors()[1:]])
@@ -341,19 +333,22 @@ class Pendulum:
             self._previous = (
                 self._followers(self.path[-2, 0]) if len(self.path) > 1 else self.states
             )
-            self._lead_with(history[-1, 0], self._opening_energy[self.leader])
+            self._lead_with(history[-1, 0])
         if self.crowd:
             self.crowd = self.crowd.moved_on(advance.ticks, advance.crowd)
 
     def _followers(self, state: Floats) -> Floats:
         return self.model.copies_of(state, self._exact_copies - self.leader)
 
-    def _lead_with(self, row: Floats, opening_energy: float) -> None:
+    def _lead_with(self, row: Floats) -> None:
         """Every copy takes over the leader's accounts, corrected for its nudge."""
+        self._line_up(row)
+        now = self._holdings()
+        self._accounts = self._accounts.of_copy(self.leader).after_jump(
+            now.of_copy(self.leader), now
+        )
+
+    def _line_up(self, row: Floats) -> None:
         rows = with_ledger(self._followers(row[:-LEDGER]))
         rows[:, -LEDGER:] = row[-LEDGER:]
-        energies = self.model.energy(rows[:, :-LEDGER]).total
-        self._rows = rows
-        self._opening_carry = np.full(len(rows), self._opening_carry[self.leader])
-        self._opening_energy = opening_energy + (energies - energies[self.leader])
-        self.crowd = None
+        self._rows, self.crowd = rows, None

@@ -52,6 +52,7 @@ class Simulation:
             self._strides = []
             while self._queue:
                 self._carry_out(self._queue.pop(0))
+            self._release_all()  # or the replay would end in a hand that is no longer there
         snapshot = self.history.snapshot_for(tick)
         self.tick, self.start_tick = snapshot.tick, snapshot.start_tick
         self.starts[:] = snapshot.starts
@@ -156,6 +157,9 @@ class Simulation:
             self.history.forget_after(self.tick)
         for listener in self.when_future_is_lost:
             listener(self.tick)
+        self._release_all()
+
+    def _release_all(self) -> None:
         for hand in [hand for pendulum in self.pendulums for hand in pendulum.hands]:
             self._carry_out(Release(self.tick, hand))
 

@@ -65,3 +65,15 @@ def test_a_pinch_zooms_the_map_and_releases_nothing(teacher_in):
         visitor.wait(0.1)
     assert view.patch.span == pytest.approx(2 * np.pi / 3, rel=1e-6)
     assert visitor.simulation.start_tick == 0
+
+
+def test_rewinding_with_another_finger_leaves_no_hand_behind(teacher_in):
+    teacher = teacher_in("double")
+    teacher.wait(1)
+    teacher.finger(FINGERDOWN, 1, teacher.pixel(teacher.motion()))
+    teacher.wait(0.5)
+    teacher.player.playback.seek(teacher.player.stage, 30)
+    teacher.wait(0.1)
+    teacher.key(pygame.K_SPACE)
+    teacher.wait(3)
+    assert not teacher.pendulum.hands
