@@ -15,7 +15,7 @@ from assets.catalogue import Catalogue
 from render import cues
 from render.camera import Camera
 from render.canvas import Canvas, new_surface
-from render.color_scale import BasinScale, ColorScale
+from render.color_scale import ColorScale
 from render.hud import Reading, Tag, unit_for
 from render.map_panel import MapPanel
 from render.theme import Theme
@@ -45,9 +45,8 @@ class MapView:
         self._clicked_at: Point | None = None
         self._pixel: Point | None = None
         self._resting = self._job_age = 0.0
-        self._painted: tuple[MapJob, float, Theme] | None = None
-        self._image = new_surface(self.panel.plot.size)
-        self._scale: ColorScale | BasinScale | None = None
+        self._painted: object = None
+        self._image = self._picture = new_surface((1, 1))
 
     def close(self) -> None:
         self.job.cancel()
@@ -105,23 +104,13 @@ class MapView:
 
     def draw(self, surface: pygame.Surface, theme: Theme) -> None:
         panel, words, job = self.panel, self._words, self.job
-        if self._painted != (job, progress := job.progress, theme):
-            self._painted = (job, progress, theme)
-            if self._image.size != job.map.size:
-                self._image = new_surface(job.map.size)
-            self._scale = scale_for(job.map, theme)
-            self._scale.paint(job.map.times, self._image)
-        surface.blit(self._image, panel.plot)
-
-        patch = job.map.patch
-        low, high = (np.degrees(patch.angles_at(*corner)).tolist() for corner in ((0, 1), (1, 0)))
-        model = job.map.model
-        panel.draw_axes(surface, theme, words, "basins" if has_basins(model) else "map", low, high)
-        if isinstance(self._scale, ColorScale):
-            panel.draw_legend(surface, theme, words, self._scale)
-        elif (magnets := model.skeleton.magnets) is not None:
-            places = [patch.place_of(as_point(each / model.linkage.span)) for each in magnets]
-            panel.draw_magnets(surface, theme, words, places)
+        progress, patch = job.progress, job.map.patch
+        # Early passes change the whole picture; after them, a few repaints a second will do.
+        stage = progress if progress < 0.03 else math.floor(40 * progress)
+        if self._painted != (painted := (job, stage, theme, panel, words.language)):
+            self._painted = painted
+            self._paint(theme)
+        surface.blit(self._picture, panel.area, panel.area)
         labels = []
         if (zoom := patch.whole / patch.span) > 1:
             labels.append(words("map.zoom", factor=f"{zoom:,.0f}" if zoom >= 10 else f"{zoom:.1f}"))
@@ -130,6 +119,26 @@ class MapView:
         panel.draw_status(surface, theme, labels, progress)
         if self.watch.start:
             panel.draw_marker(surface, patch.place_of(self.watch.start))
+
+    def _paint(self, theme: Theme) -> None:
+        """The map with its axes and legend, in the window's own coordinates."""
+        panel, words, chaos_map = self.panel, self._words, self.job.map
+        if self._picture.size != panel.area.bottomright:
+            self._picture = new_surface(panel.area.bottomright)
+        if self._image.size != chaos_map.size:
+            self._image = new_surface(chaos_map.size)
+        picture, patch, model = self._picture, chaos_map.patch, chaos_map.model
+        scale = scale_for(chaos_map, theme)
+        scale.paint(chaos_map.times, self._image)
+        panel.draw_ground(picture, theme)
+        picture.blit(self._image, panel.plot)
+        low, high = (np.degrees(patch.angles_at(*corner)).tolist() for corner in ((0, 1), (1, 0)))
+        panel.draw_axes(picture, theme, words, "basins" if has_basins(model) else "map", low, high)
+        if isinstance(scale, ColorScale):
+            panel.draw_legend(picture, theme, words, scale)
+        elif (magnets := model.skeleton.magnets) is not None:
+            places = [patch.place_of(as_point(each / model.linkage.span)) for each in magnets]
+            panel.draw_magnets(picture, theme, words, places)
 
     def _new_map(self) -> ChaosMap:
         return ChaosMap(

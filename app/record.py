@@ -90,7 +90,7 @@ def _pictures(
     layout = "{l_bar}{bar}| {elapsed}<{remaining}"
     try:
         if take.long_exposure:
-            _expose(show, canvas, theme, size, float(take.end))
+            _expose(show, canvas, theme, float(take.end))
         with tqdm(total=float(take.end), bar_format=layout, leave=False, disable=None) as bar:
             show.update(0, area, theme, resized=True)
             while show.is_working:
@@ -115,16 +115,14 @@ def _for_film(scene: Scene, take: Take) -> Scene:
     return replace(scene, title={}, caption={}, instruments=(), plots=(), entries=entries)
 
 
-def _expose(
-    show: Show, canvas: Canvas, theme: Theme, size: tuple[int, int], seconds: float
-) -> None:
+def _expose(show: Show, canvas: Canvas, theme: Theme, seconds: float) -> None:
     """The more line there will be, the fainter each part of it, so that it never fills up."""
     stage = show.stage
     show.framing.hold()
     stage.show_trails, camera = False, show.framing.camera
     lines = sum(len(stage.traced(index)) for index in range(len(stage.shown)))
     strength = theme.exposure * float(np.clip(2.6 / math.sqrt(seconds * lines + 1e-9), 0.02, 1.2))
-    exposure = Exposure(canvas.raster_for(size, theme), strength)
+    exposure = Exposure(canvas.raster_for(show.area.size, theme), strength)
 
     def trace() -> None:
         for index in range(len(stage.shown)):

@@ -127,7 +127,7 @@ class Show:
             )
             draw_dots(canvas, theme, first, second, 0, self.unit)
         self._hud.add_marks(canvas)
-        canvas.finish(surface, theme)
+        canvas.finish(surface.subsurface(self.area.clip(surface.get_rect())), theme)
         self._drawing_cost = self._playback.clock() - began
 
         for number, place in labels.numbers:

@@ -1,5 +1,6 @@
 """Draws figures: mounts, rods, springs and bobs."""
 
+import functools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -37,9 +38,16 @@ def bob_room(skeleton: Skeleton) -> float:
     return min(_BOB_PER_REACH * skeleton.reach, 0.44 * skeleton.spacing)
 
 
+@functools.lru_cache(maxsize=128)
+def _proportions(skeleton: Skeleton) -> tuple[float, Floats]:
+    """The heaviest bob's mass, and each bob's radius as a share of its."""
+    masses, heaviest = skeleton.bob_masses, float(skeleton.bob_masses.max())
+    return heaviest, np.maximum(np.sqrt(masses / (heaviest or 1)), 0.22) * (masses > 0)
+
+
 def sizes_of(figures: Sequence[Figure], camera: Camera, picture: float) -> list[Sizes]:
     """Bobs' areas follow their masses across the scene. `picture` is its shorter side."""
-    heaviest = max(float(figure.skeleton.bob_masses.max()) for figure in figures) or 1.0
+    heaviest = max(_proportions(figure.skeleton)[0] for figure in figures) or 1.0
     sizes = []
     shortest: dict[bytes, float] = {}
     for figure in figures:  # bobs that share a pivot must clear each other
@@ -48,7 +56,8 @@ def sizes_of(figures: Sequence[Figure], camera: Camera, picture: float) -> list[
     longest = min(max(figure.skeleton.reach for figure in figures), max(shortest.values()))
     for figure in figures:
         skeleton = figure.skeleton
-        own_heaviest = float(skeleton.bob_masses.max()) or heaviest
+        own_heaviest, shares = _proportions(skeleton)
+        own_heaviest = own_heaviest or heaviest
         reach = min(longest * max(math.sqrt(own_heaviest / heaviest), 0.4), 2.2 * skeleton.reach)
         largest = min(_BOB_PER_REACH * reach, 0.44 * skeleton.spacing) * camera.scale
         largest = min(largest, 0.042 * picture)
@@ -57,10 +66,8 @@ def sizes_of(figures: Sequence[Figure], camera: Camera, picture: float) -> list[
         elif len(figure.points) > _SOLID_COPIES:
             largest *= 0.45
         largest = max(largest, 0.0012 * picture, 0.6)
-        masses = figure.skeleton.bob_masses
-        radii = largest * np.maximum(np.sqrt(masses / own_heaviest), 0.22) * (masses > 0)
         rod = max(min(0.135 * largest, 0.0042 * picture), 0.0011 * picture, 0.5)
-        sizes.append(Sizes(radii, rod, largest))
+        sizes.append(Sizes(largest * shares, rod, largest))
     return sizes
 
 
@@ -97,6 +104,9 @@ def draw_figures(
         elif skeleton.magnets is not None:
             canvas.discs(painter.points[0, 0], 0.35 * boss, linear(theme.quiet_text))
     fixtures.draw_mounts(canvas, theme, pivots, boss)
+    if len(painters) > _SOLID_COPIES and all(painter.is_one_bob for painter in painters):
+        _draw_single_bobs(canvas, theme, painters, pivots, boss)
+        return
     for painter in painters:
         painter.bars()
     for painter in painters:
@@ -105,6 +115,21 @@ def draw_figures(
     canvas.balls(pivots, 0.52 * boss, linear(theme.rod))
     for painter in sorted(painters, key=lambda painter: -painter.sizes.bobs.max()):
         painter.bobs()
+
+
+def _draw_single_bobs(
+    canvas: Canvas, theme: Theme, painters: Sequence["_Painter"], pivots: Floats, boss: float
+) -> None:
+    """Many simple pendulums at once, since each call to the canvas costs more than its marks."""
+    painters = sorted(painters, key=lambda painter: -painter.sizes.largest)
+    points = np.concatenate([painter.points for painter in painters])
+    colors = np.concatenate([painter.colors[0] for painter in painters])
+    rods, radii = np.array([(painter.sizes.rod, painter.sizes.largest) for painter in painters]).T
+    tints = 0.3 * linear(theme.rod) + 0.7 * colors
+    canvas.strokes(points[:, 0], points[:, 1], rods, tints, shine=0.8)
+    canvas.balls(pivots, 0.52 * boss, linear(theme.rod))
+    canvas.glows(points[:, 1], 3.6 * radii, colors, 0.75 * theme.glow)
+    canvas.balls(points[:, 1], radii, colors)
 
 
 def _draw_crowd(
@@ -153,6 +178,12 @@ class _Painter:
         self.colors = colors[::-1, None, :] if len(colors) == self.copies else colors[None]
         self.as_light = self.copies > _SOLID_COPIES
         self.beam_strength = 2.6 * theme.exposure / math.sqrt(self.copies + 10)
+
+    @property
+    def is_one_bob(self) -> bool:
+        skeleton = self.skeleton
+        is_plain = skeleton.roots is None and skeleton.magnets is None
+        return is_plain and self.points.shape[:2] == (1, 2) and len(skeleton.rods) == 1
 
     def bars(self) -> None:
         if len(self.skeleton.bars):

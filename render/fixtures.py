@@ -1,5 +1,6 @@
 """What pendulums hang from and swing over: mounts, rails, axles and magnets."""
 
+import functools
 import math
 
 import numpy as np
@@ -8,11 +9,11 @@ from render import zigzag
 from render.camera import Camera
 from render.canvas import Canvas
 from render.theme import Theme, linear
-from sim.arrays import Floats, direction
+from sim.arrays import Floats, Ints, direction
 from sim.figure import Figure, Skeleton
 
 _MAGNET_PER_REACH = 0.105
-_CIRCLE = direction(np.linspace(0, math.tau, 121))
+_RIMS = np.array([0.5, 1])[:, None, None] * direction(np.linspace(0, math.tau, 121))
 _UP = np.array([1, -1])
 
 
@@ -62,14 +63,19 @@ def draw_plate(canvas: Canvas, camera: Camera, theme: Theme, figure: Figure) -> 
     places = camera.to_pixels(centre + skeleton.magnets)
     radius, colors = magnet_radius(skeleton) * camera.scale, theme.magnet_colors(len(places))
     middle, line = camera.to_pixels(centre), max(0.025 * radius, 1)
-    for share in (0.5, 1):  # a ring this large would be painted over its whole square
-        rim = middle + share * skeleton.reach * camera.scale * _CIRCLE
-        canvas.polyline(rim, line / 2, 0.7 * linear(theme.line) + 0.3 * linear(theme.ground))
+    # Rings this large would be painted over their whole squares.
+    rims = middle + skeleton.reach * camera.scale * _RIMS
+    ink = 0.7 * linear(theme.line) + 0.3 * linear(theme.ground)
+    canvas.strokes(rims[:, :-1], rims[:, 1:], line / 2, ink)
     canvas.glows(places, 3.2 * radius, colors, 0.3 * theme.glow)
     canvas.discs(places, radius, colors)
     canvas.discs(places, 0.88 * radius, 0.1 * colors + 0.9 * linear(theme.ground))
-    for number, (place, color) in enumerate(zip(places, colors, strict=True), 1):
-        pips = place + 0.62 * radius * _UP * direction(
-            np.pi + np.arange(number) * math.tau / number
-        )
-        canvas.discs(pips, 0.11 * radius, color)
+    owners, ways = _pips(len(places))
+    canvas.discs(places[owners] + 0.62 * radius * ways, 0.11 * radius, colors[owners])
+
+
+@functools.cache
+def _pips(magnets: int) -> tuple[Ints, Floats]:
+    """Each pip's magnet, and its bearing from that magnet's centre."""
+    owners, turns = np.tril_indices(magnets)
+    return owners.astype(np.int64), _UP * direction(np.pi + math.tau * turns / (owners + 1))

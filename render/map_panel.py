@@ -49,6 +49,17 @@ class MapPanel:
         x, y = math.floor(pixel[0] - self.plot.left), math.floor(pixel[1] - self.plot.top)
         return (x + 0.5) / self.plot.width, (y + 0.5) / self.plot.height
 
+    def draw_ground(self, surface: pygame.Surface, theme: Theme) -> None:
+        """Around the picture."""
+        area, plot = self.area, self.plot
+        for margin in (
+            (area.left, area.top, area.width, plot.top - area.top),
+            (area.left, plot.bottom, area.width, area.bottom - plot.bottom),
+            (area.left, plot.top, plot.left - area.left, plot.height),
+            (plot.right, plot.top, area.right - plot.right, plot.height),
+        ):
+            surface.fill(theme.ground_edge, margin)
+
     def draw_axes(
         self,
         surface: pygame.Surface,

@@ -211,8 +211,13 @@ def write_figures(
         x += step
 
 
+@functools.lru_cache(maxsize=64)
+def _upright(text: str, size: int, color: Rgb) -> pygame.Surface:
+    return pygame.transform.rotate(_rendered(text, size, color), 90)
+
+
 def write_upwards(
     surface: pygame.Surface, text: str, size: int, color: Rgb, centre: tuple[float, float]
 ) -> None:
-    image = pygame.transform.rotate(_rendered(text, size, color), 90)
+    image = _upright(text, size, color)
     surface.blit(image, image.get_rect(center=(round(centre[0]), round(centre[1]))))

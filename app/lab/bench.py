@@ -3,22 +3,16 @@
 import math
 from collections.abc import Iterator
 
-import numpy as np
-
+from app.lab.recording import Recording
 from app.playback import Playback
 from app.stage import Stage
 from assets.catalogue import Catalogue
 from render.theme import Theme
 from render.widgets import Row
 from sim.arrays import Floats
-from sim.dop853 import DAMPING_WORK
-from sim.history import HORIZON
 from sim.model import Model
 from sim.pendulum import Pendulum
-from sim.probes import separation
-from sim.quantities import COLUMNS, QUANTITIES, measured
-from sim.series import Series
-from sim.tick import TICK, TICKS_PER_SECOND
+from sim.tick import TICKS_PER_SECOND
 
 _ALWAYS_RECORDED = 3
 """The first pendulums of a scene. A later one is recorded only while it is the chosen one."""
@@ -30,7 +24,7 @@ class Bench:
         self.playback, self.words, self.theme = playback, words, theme
         self.index = 0
         recorded = range(min(len(stage.scene.entries), _ALWAYS_RECORDED))
-        self._recordings = {index: _new_recording() for index in recorded}
+        self._recordings = {index: Recording() for index in recorded}
         stage.watchers.append(self._record)
         self.simulation.when_future_is_lost.append(self._forget_after)
 
@@ -54,7 +48,7 @@ class Bench:
         if self.index >= _ALWAYS_RECORDED:
             del self._recordings[self.index]
         self.index = index % len(self.simulation.pendulums)
-        self._recordings.setdefault(self.index, _new_recording())
+        self._recordings.setdefault(self.index, Recording())
 
     def recent(self, seconds: float, undisturbed: bool = False) -> Floats:
         """Rows of quantities, a tick apart, since the clock began or else the last disturbance."""
@@ -63,30 +57,17 @@ class Bench:
         if undisturbed and pendulum.hands:
             since = simulation.tick
         after = max(simulation.tick - seconds * TICKS_PER_SECOND, since)
-        return self._recordings[self.index].between(after, simulation.tick)[1]
+        return self._recordings[self.index].between(after, simulation.tick)
 
     def _record(self) -> None:
         for index, recording in self._recordings.items():
             pendulum = self.simulation.pendulums[index]
-            if not len(pendulum.path):
-                continue
-            path, probes = pendulum.path[:, 0], pendulum.probes
-            phases = pendulum.mount.phases(pendulum.tick - len(path) + 1, len(path))
-            rows = measured(pendulum.model, path, pendulum.shift_path, phases)
-            rows[:, COLUMNS["t"]] = self.simulation.time - TICK * np.arange(len(rows))[::-1]
-            rows[:, COLUMNS["dissipated"]] = -pendulum.rows_path[:, 0, DAMPING_WORK]
-            if probes and len(probes.ghost_path) == len(path) and not pendulum.hands:
-                rows[:, COLUMNS["separation"]] = separation(pendulum.model, path, probes.ghost_path)
-                rows[:, COLUMNS["lyapunov"]] = probes.exponent
-            recording.extend(self.simulation.tick, rows)
+            if len(pendulum.path):
+                recording.add(pendulum, self.simulation.start_tick)
 
     def _forget_after(self, tick: int) -> None:
         for recording in self._recordings.values():
             recording.forget_after(tick)
-
-
-def _new_recording() -> Series:
-    return Series((len(QUANTITIES),), HORIZON)
 
 
 class Card:

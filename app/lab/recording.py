@@ -1,0 +1,73 @@
+"""One pendulum's quantities, tick by tick, for the recent past."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.arrays import Floats
+from sim.dop853 import DAMPING_WORK, LEDGER
+from sim.history import HORIZON
+from sim.model import Model
+from sim.mount import Mount
+from sim.pendulum import Pendulum
+from sim.probes import separation
+from sim.quantities import COLUMNS, QUANTITIES, measured
+from sim.series import Series
+from sim.tick import TICK
+
+_MOST_WAITING = 40_000
+"""Numbers."""
+_MOST_STRIDES = 60
+
+
+class _Run(NamedTuple):
+    """What consecutive strides must share to be measured together."""
+
+    model: Model
+    mount: Mount
+    start_tick: int
+
+
+class Recording:
+    """Strides wait until they are asked for, since measuring many costs little more than one."""
+
+    def __init__(self) -> None:
+        self._series = Series((len(QUANTITIES),), HORIZON)
+        self._waiting: list[tuple[Floats, Floats]] = []
+        self._run: _Run | None = None
+        self._last_tick = 0
+
+    def add(self, pendulum: Pendulum, start_tick: int) -> None:
+        """Its last stride."""
+        path, run = pendulum.path[:, 0], _Run(pendulum.model, pendulum.mount, start_tick)
+        probes = pendulum.probes
+        is_probed = probes and len(probes.ghost_path) == len(path) and not pendulum.hands
+        if is_probed or run != self._run or self._last_tick + len(path) != pendulum.tick:
+            self._measure()
+        rows = pendulum.rows_path[:, 0].copy()
+        self._waiting.append((rows, pendulum.shift_path))
+        self._run, self._last_tick = run, pendulum.tick
+        if is_probed and probes:
+            self._measure(separation(run.model, path, probes.ghost_path), probes.exponent)
+        elif len(self._waiting) >= min(_MOST_STRIDES, _MOST_WAITING // rows.size):
+            self._measure()
+
+    def between(self, after: float, until: float) -> Floats:
+        self._measure()
+        return self._series.between(after, until)[1]
+
+    def forget_after(self, tick: int) -> None:
+        self._measure()
+        self._series.forget_after(tick)
+
+    def _measure(self, separations: Floats | float = np.nan, exponent: float = np.nan) -> None:
+        if not (self._waiting and self._run):
+            return
+        path, shifts = (np.concatenate(part) for part in zip(*self._waiting, strict=True))
+        self._waiting.clear()
+        first_tick, (model, mount, start_tick) = self._last_tick - len(path) + 1, self._run
+        rows = measured(model, path[:, :-LEDGER], shifts, mount.phases(first_tick, len(path)))
+        rows[:, COLUMNS["t"]] = (first_tick - start_tick + np.arange(len(path))) * TICK
+        rows[:, COLUMNS["dissipated"]] = -path[:, DAMPING_WORK]
+        rows[:, COLUMNS["separation"]], rows[:, COLUMNS["lyapunov"]] = separations, exponent
+        self._series.extend(self._last_tick, rows)
