@@ -25,7 +25,8 @@ class Clip:
         self._size = even((round(size[0] * shrink), round(size[1] * shrink)))
         self.seconds, self.is_recording = 0.0, True
         self.frames = self.repeated = 0
-        self._spare = [new_surface(self._size) for _ in range(_BACKLOG)]
+        self._spare: list[pygame.Surface] = []
+        self._made = 0
         self._waiting: queue.SimpleQueue[tuple[pygame.Surface, int] | None] = queue.SimpleQueue()
         writer = ThreadPoolExecutor(1)
         self.outcome: Future[Path] = writer.submit(self._write, folder, name)
@@ -34,8 +35,11 @@ class Clip:
     def add(self, surface: pygame.Surface) -> None:
         """Takes the picture if one is due at `seconds`."""
         due = int(self.seconds * FPS + 0.25) + 1 - self.frames
-        if due <= 0 or not self._spare or not self.is_recording:
+        if due <= 0 or not self.is_recording or (not self._spare and self._made == _BACKLOG):
             return
+        if not self._spare:  # one at a time, since making them all would cost frames
+            self._spare.append(new_surface(self._size))
+            self._made += 1
         frame = self._spare.pop()
         if even(surface.size) == self._size:
             frame.blit(surface, (0, 0))

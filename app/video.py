@@ -19,6 +19,9 @@ from render.canvas import pixels_of
 from render.yuv import YuvFrame
 
 _COLORS = "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1"
+# A still backdrop gains little from looking ahead, which would cost a third of the time.
+CAREFUL = "-preset superfast -qp 16 -bf 0 -x264-params scenecut=0:weightp=0"
+_LIVE = "-preset ultrafast -qp 18 -threads 1"
 _LOSSLESS = "-c:v libx264rgb -qp 0 -preset ultrafast -f matroska"
 _DITHER = "paletteuse=dither=bayer:bayer_scale=4:diff_mode=rectangle"
 
@@ -48,9 +51,7 @@ def video(
             frames, palette = f"file:{spool / 'frames'}", f"file:{spool / 'palette'}"
             target = [*_LOSSLESS.split(), frames]
         else:
-            pace = (
-                "-preset ultrafast -crf 19 -threads 1" if is_live else "-preset superfast -crf 17"
-            )
+            pace = _LIVE if is_live else CAREFUL
             target = [
                 *f"-c:v libx264 {pace} {_COLORS} -movflags +faststart -f mp4".split(),
                 f"file:{draft}",

@@ -133,16 +133,17 @@ def speed_of(result: Result) -> float:
 
 
 @kernel
-def evaluate(address, count, constants, state, out, scratch, repeats):
+def evaluate(address, count, constants, gravity, state, out, scratch, repeats):
     for _ in range(repeats):
-        given = (count, pointer_to(constants), 0.0, -9.81, pointer_to(state), 0)
+        given = (count, pointer_to(constants), pointer_to(gravity), pointer_to(state), 0)
         call(address, (*given, pointer_to(scratch), pointer_to(out), pointer_to(scratch)))
 
 
 def evaluation_seconds(links: int) -> float:
     equations, repeats = level_chain(links).equations, 10_000_000 // links
     state = np.random.default_rng(0).normal(size=2 * links)
-    arguments = (equations.addresses[0], links, equations.constants, state, np.zeros(links + 1))
+    gravity, out = np.array([0, -9.81]), np.zeros(links + 1)
+    arguments = (equations.addresses[0], links, equations.constants, gravity, state, out)
     evaluate(*arguments, np.zeros(8 * links), 1)
     began = time.perf_counter()
     evaluate(*arguments, np.zeros(8 * links), repeats)

@@ -5,6 +5,7 @@
 The peer for video is the same encoder, with the same settings, fed its own moving test pattern.
 """
 
+import gc
 import os
 import sys
 import tempfile
@@ -39,11 +40,15 @@ def live_frames(folder: Path, recording: bool) -> str:
     from app.bindings import Action
     from app.player import Player
     from app.playlist import Playlist
+    from app.warmup import steps
     from assets.catalogue import Catalogue
     from render.canvas import new_surface
     from render.theme import Theme
 
     pygame.display.init()
+    for _, step in steps(Theme.load("dark")):
+        step()
+    gc.freeze()
     surface, times = new_surface((1920, 1080)), []
     player = Player(Playlist.from_names([]), Theme.load("dark"), Catalogue(), False, surface.size)
     player.keeper.saver.folder = folder
@@ -79,10 +84,16 @@ def main() -> None:
             for seconds in (short, 10 * short):
                 wall, memory = run([*command, str(seconds)])
                 print(f"| `{words}`, {ending} | {seconds} | {seconds / wall:.1f}× | {memory:.0f} |")
-        pattern = (
-            "-f lavfi -i testsrc2=s=1920x1080:r=60:d=10 -c:v libx264 -preset superfast -crf 17"
-        )
-        encoder = [imageio_ffmpeg.get_ffmpeg_exe(), "-v", "error", *pattern.split()]
+        from app.video import CAREFUL
+
+        pattern = "-f lavfi -i testsrc2=s=1920x1080:r=60:d=10 -c:v libx264"
+        encoder = [
+            imageio_ffmpeg.get_ffmpeg_exe(),
+            "-v",
+            "error",
+            *pattern.split(),
+            *CAREFUL.split(),
+        ]
         wall, memory = run([*encoder, f"{folder}/peer.mp4"])
         print(f"| ffmpeg alone, on a test pattern | 10 | {10 / wall:.1f}× | {memory:.0f} |\n")
         print(f"Work per frame without a clip: {live_frames(Path(folder), False)}.")
