@@ -14,6 +14,7 @@ import platformdirs
 _ROOT = Path(__file__).resolve().parent.parent
 _PREFIX = "kernels-"
 _KEPT_DAYS = 30
+_ROOM_NEEDED = 30_000_000
 
 
 def use_kernel_cache() -> None:
@@ -30,6 +31,8 @@ def use_kernel_cache() -> None:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
         os.utime(folder)
+        if shutil.disk_usage(folder).free < _ROOM_NEEDED and not any(folder.iterdir()):
+            return
     except OSError:
         return
     os.environ["NUMBA_CACHE_DIR"] = str(folder)

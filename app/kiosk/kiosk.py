@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 import pygame
 
-from app.bindings import Action
+from app.bindings import Action, binding_for
 from app.events import Events
 from app.kiosk.buttons import Buttons
 from app.kiosk.exhibit import Exhibit
@@ -90,15 +90,13 @@ class Kiosk:
         is_command = button in self._exhibit.commands and not self._keyboard_is_taken(event)
         if button and is_command:
             self.obey(self._exhibit.commands[button])
-        else:
+        elif not self._changes_picture(event) or self._takes_command():
             self._events.handle(event, density, self.screen.size)
 
     def obey(self, command: str) -> None:
-        """A flat hand is one press, and drumming on a button cannot make the picture flash."""
         player, screen = self.player, self.screen
-        if self._since_command < _COMMAND_SECONDS:
+        if not self._takes_command():
             return
-        self._since_command = 0.0
         if command == "language":
             place = self._languages.index(self.words.language) + 1
             self.words.switch(self._languages[place % len(self._languages)])
@@ -177,6 +175,18 @@ class Kiosk:
             place = (self._languages.index(self.words.language) + 1) % len(self._languages)
             labels["language"] = self._names[place]
         return labels
+
+    def _takes_command(self) -> bool:
+        """A flat hand is one press, and drumming on a button cannot make the picture flash."""
+        if is_taken := self._since_command >= _COMMAND_SECONDS:
+            self._since_command = 0.0
+        return is_taken
+
+    def _changes_picture(self, event: pygame.Event) -> bool:
+        if event.type != pygame.KEYDOWN or self._keyboard_is_taken(event):
+            return False
+        binding = binding_for(event)
+        return bool(binding and binding.action in (Action.CHOOSE_SCENE, *_ACTIONS.values()))
 
     def _take_press(self, pixel: tuple[float, float]) -> bool:
         if command := self.screen.press(pixel):
