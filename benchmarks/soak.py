@@ -103,6 +103,12 @@ class Soak:
         self.changes += word == "passed"
 
 
+def own_megabytes(process: psutil.Process) -> float:
+    """Without libraries' pages, which the system may drop at any time and so hide a leak."""
+    memory = process.memory_info()
+    return (memory.rss - getattr(memory, "shared", 0)) / 1e6
+
+
 def peer_milliseconds() -> float:
     times = []
     for _ in range(31):
@@ -131,7 +137,7 @@ def main() -> None:
         peer = peer_milliseconds()  # by its end, cancelled background work has stopped
         threads = max(process.num_threads(), threading.active_count())
         lap = (
-            process.memory_info().rss / 1e6,
+            own_megabytes(process),
             threads,
             count_files(),
             1000 * statistics.median(soak.times),
