@@ -1,3 +1,4 @@
+import functools
 import signal
 import subprocess
 import sys
@@ -86,7 +87,11 @@ def test_an_interrupt_or_a_failed_write_leaves_the_old_file(name, tmp_path):
 
     (path := tmp_path / name).write_text("old")
     arguments = ["record", "double", "--seconds", "900", "--size", "320x180", "-o", str(path)]
-    with subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.PIPE) as process:
+    # A test run in the background would hand on its deafness to Ctrl+C.
+    hear = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        [*COMMAND, *arguments], stderr=subprocess.PIPE, preexec_fn=hear
+    ) as process:
         while sum(p.stat().st_size for p in tmp_path.rglob("*") if p.is_file()) < 1000:
             assert process.poll() is None
             time.sleep(0.05)
