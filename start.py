@@ -15,6 +15,7 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 OLDEST_PYTHON = (3, 11)
+ON_EVERY_CORE = ["--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal"]
 
 
 def set_up(requirement: str) -> None:
@@ -48,7 +49,9 @@ def main(arguments: list[str]) -> int:
         sys.exit(f"Pendularium needs Python 3.11 or newer; this is {sys.version.split()[0]}.")
     if arguments[:1] == ["test"]:
         set_up(".[test]")
-        return subprocess.call([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=ROOT)
+        return subprocess.call(
+            [str(PYTHON), "-m", "pytest", *ON_EVERY_CORE, *arguments[1:]], cwd=ROOT
+        )
     set_up(".")
     command = [str(PYTHON), str(ROOT / "main.py"), *arguments]
     if os.name == "posix":

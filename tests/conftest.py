@@ -18,6 +18,14 @@ hypothesis.settings.register_profile(
 hypothesis.settings.load_profile("seeded")
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_setupnodes():
+    """Compile once before the workers start, or each would, and into the same files."""
+    from tests.helpers import COMMAND
+
+    subprocess.run([*COMMAND, "--size", "200x200", "--quit-after", "0.01"], check=False)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _video():
     import pygame
