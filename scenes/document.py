@@ -1,6 +1,6 @@
 """A TOML file as people really save it: its values, and the line of each key."""
 
-import codecs
+import json
 import re
 import tomllib
 from collections import Counter
@@ -10,11 +10,15 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+from scenes.backslashes import as_meant
+from scenes.foreign import foreign_kind
 from scenes.statements import Statement, statements
 from scenes.syntax import cause_of, objection_to
 from sim.parameter import Fault
 
-LARGEST_FILE = 2_000_000
+LARGEST_FILE = 50_000_000
+"""Room for every number of the most pendulums with the most links, at full precision."""
+_MOST_LINES = 2_000_000
 MOST_STATEMENTS = 20_000
 _MOST_SYNTAX_FAULTS = 100
 _REPEATED_TABLES = ("pendulum", "plot")
@@ -32,16 +36,10 @@ _EXHIBIT_KEYS = {
     *("large_text", "high_contrast", "reduced_motion"),
 }
 _SPELLINGS = {"colour": "color", "centre": "center"}
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 class SceneError(Exception):
-    """A file cannot be used. Each line of the message names the file and the mend."""
+    """A file cannot be used. Each line of the message names the file and the fix."""
 
 
 @dataclass
@@ -50,6 +48,8 @@ class Document:
     values: dict[str, Any] = field(default_factory=dict)
     """With keys in lower case, and without the statements that are at fault."""
     stamp: tuple[int, ...] = ()
+    hints: list[Fault] = field(default_factory=list)
+    """What loads, but perhaps not as it was meant."""
     _lines: dict[str, int] = field(default_factory=dict)
     _faults: list[tuple[int, Fault]] = field(default_factory=list)
 
@@ -71,8 +71,15 @@ class Document:
         found = self._faults + [(self._line_of(f.key), f) for f in faults if f.key not in dropped]
         if found:
             found.sort(key=lambda each: each[0])
-            lines = (f"{self.path}: line {n}: {fault.key}: {fault.message}" for n, fault in found)
-            raise SceneError("\n".join(re.sub(r"[\x00-\x1f\x7f]", " ", line) for line in lines))
+            raise SceneError("\n".join(self._message(*each) for each in found))
+
+    def located(self, fault: Fault) -> str:
+        return self._message(self._line_of(fault.key), fault)
+
+    def _message(self, line: int, fault: Fault) -> str:
+        """A character that cannot be shown is written as its escape."""
+        text = f"{self.path}: line {line}: {fault.key}: {fault.message}"
+        return re.sub(r"[\x00-\x1f\x7f\x85\u2028\u2029]", lambda c: ascii(c[0])[1:-1], text)
 
     def _line_of(self, key: str) -> int:
         """Of the key, or else of the nearest thing that holds it."""
@@ -89,11 +96,13 @@ class Document:
             source = statement.text
             if (heading := statement.heading) is None:
                 name = f"{table}{_tidy_key(statement.key)}"
+                source, hint = as_meant(source, has_paths=name == "scenes")
+                self.hints += [Fault(name, hint)] if hint else []
             else:
                 first, _, rest = heading.partition(".")
                 if numbered := re.fullmatch(r"(pendulum) ?\d+", first):
-                    mend = "a numbered heading; repeat [[pendulum]], with no number"
-                    self._faults.append((statement.line, Fault(first, mend)))
+                    fix = "a numbered heading; repeat [[pendulum]], with no number"
+                    self._faults.append((statement.line, Fault(first, fix)))
                     first = heading = numbered[1]
                 if first in _REPEATED_TABLES:
                     counts[first] += not rest
@@ -175,19 +184,20 @@ def stamp_of(path: Path) -> tuple[int, ...]:
 
 
 def document_of(path: Path, data: bytes) -> Document:
+    encoding = json.detect_encoding(data)
+    if kind := foreign_kind(data, encoding):
+        raise SceneError(f"{path}: line 1: this is {kind}")
     if len(data) > LARGEST_FILE:
         raise SceneError(f"{path}: too large; keep it under {LARGEST_FILE:,} bytes")
+    text = re.sub(r"\r+\n?", "\n", _decoded(path, data, encoding))
+    if text.count("\n") > _MOST_LINES:
+        raise SceneError(f"{path}: too long; keep it under {_MOST_LINES:,} lines")
     document = Document(path)
-    document._take(re.sub(r"\r+\n?", "\n", _decoded(path, data)))
+    document._take(text)
     return document
 
 
-def _decoded(path: Path, data: bytes) -> str:
-    if data.startswith((b"{\\rtf", b"PK\x03\x04")):
-        raise SceneError(f"{path}: line 1: this is a word processor's file; save it as plain text")
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8-sig")
-    if encoding == "utf-8-sig" and b"\0" in data[:2]:
-        encoding = "utf-16-le" if data[0] else "utf-16-be"
+def _decoded(path: Path, data: bytes, encoding: str) -> str:
     try:
         return data.decode(encoding)
     except UnicodeDecodeError as error:

@@ -30,6 +30,8 @@ def path_of(name: str, folder: Path = Path()) -> Path:
         return BUNDLED / f"{name.strip().lower()}.toml"
     if os.path.isdir(path):  # noqa: PTH112
         raise SceneError(f"{name}: this is a folder; name one scene file in it")
+    if "*" in name or "?" in name:
+        raise SceneError(f"{name}: no such file, and none that matches; check the folder's name")
     neighbours = [str(Path(name).with_name(each.name)) for each in _listing(path.parent)]
     raise SceneError(
         f"{name}: no such file or bundled scene; {suggestion(name, names + neighbours)}"

@@ -76,7 +76,7 @@ def build_scene(path: Path, document: Mapping[str, object]) -> Scene:
     )
     tables = document.get("pendulum")
     if scene.entries and len(scene.entries) == (len(tables) if isinstance(tables, list) else 1):
-        faults += conflicts(scene) + _plot_conflicts(scene)
+        faults += conflicts(scene) + plot_conflicts(scene)
     if faults:
         raise FaultsError(faults)
     return scene
@@ -85,8 +85,8 @@ def build_scene(path: Path, document: Mapping[str, object]) -> Scene:
 def conflicts(scene: Scene) -> list[Fault]:
     models, faults = scene.models, []
     if (masses := sum(model.copies * model.equations.count for model in models)) > MOST_MASSES:
-        mend = f"the scene has {masses:,} masses in all; use at most {MOST_MASSES:,}"
-        faults.append(Fault("copies", mend))
+        fix = f"the scene has {masses:,} masses in all; use at most {MOST_MASSES:,}"
+        faults.append(Fault("copies", fix))
     if "map" in scene.instruments and not can_be_mapped(models[0]):
         faults.append(Fault("instruments", f'"map" {NEEDS_TWO_LINKS}'))
     if "drive" in scene.instruments and not any(model.has_drive for model in models):
@@ -96,7 +96,7 @@ def conflicts(scene: Scene) -> list[Fault]:
     return faults
 
 
-def _plot_conflicts(scene: Scene) -> list[Fault]:
+def plot_conflicts(scene: Scene) -> list[Fault]:
     names = tuple(quantity.name for quantity in quantities_of(scene.models[0]))
     return [
         not_named(f"plot {number}, {key}", name, names, f"one of {quoted(names)}")
@@ -159,8 +159,8 @@ def _text(key: str, given: object, faults: list[Fault]) -> Translations:
     translations = given if isinstance(given, dict) else {DEFAULT_LANGUAGE: given}
     for code in translations:
         if not re.fullmatch(r"[a-z]{2,3}([-_][a-z0-9]{2,8})*", code):
-            mend = 'not a language; use a code such as "en", or move this line above the heading'
-            faults.append(Fault(f"{key}.{code[:80]}", mend))
+            fix = 'not a language; use a code such as "en", or move this line above the heading'
+            faults.append(Fault(f"{key}.{code[:80]}", fix))
     if all(isinstance(text, str) and len(text) <= LONGEST_TEXT for text in translations.values()):
         return {
             language: re.sub(r"[\x00-\x20\x7f]+", " ", str(text)).strip()

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-_STRING = r'''"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?\'{3,5}|"(?:\\[^\n]|[^"\\\n])*+"|'[^'\n]*+\''''
-_TOKEN = re.compile(rf"({_STRING})|(#[^\n]*)|([\[\]{{}}\n])|([^\[\]{{}}\n\"'#]+|.)", re.DOTALL)
+STRING = r'''"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?\'{3,5}|"(?:\\[^\n]|[^"\\\n])*+"|'[^'\n]*+\''''
+_TOKEN = re.compile(rf"({STRING})|(#[^\n]*)|([\[\]{{}}\n])|([^\[\]{{}}\n\"'#]+|.)", re.DOTALL)
 _BEGINS_STATEMENT = re.compile(r"[ \t]*(\[+[ \t]*[A-Za-z_]{4}|[\w.\"-]+[ \t]*=)")
 _CLOSES_TABLE = re.compile(r"[^{}]{0,300}\}")
 _LOOKALIKES = str.maketrans({"−": "-", "–": "-", "\u200b": None, "\ufeff": None, "\x1a": None})

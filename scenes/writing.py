@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 import tomlkit
-from tomlkit.items import InlineTable
 
 from assets.catalogue import DEFAULT_LANGUAGE
 from scenes import vocabulary
@@ -12,33 +11,27 @@ from scenes.scene import Entry, Scene, Translations
 from sim import keys
 from sim.parameter import Shape
 
-_LONGEST_INLINE_LIST = 4
+_ITEMS_IN_A_LINE = 4
 
 
 def text_of(scene: Scene) -> str:
     """Keys that have their default are left out."""
-    document = tomlkit.document()
-    document["format"] = vocabulary.FORMAT
-    for key, words in (
-        (key, getattr(scene, key)) for key in ("title", "caption", "about", "group")
-    ):
-        if words or key == "title":
-            document[key] = _words(words)
+    top: dict[str, Any] = {"format": vocabulary.FORMAT}
+    for key in ("title", "caption", "about", "group"):
+        if (words := getattr(scene, key)) or key == "title":
+            top[key] = _words(words)
     if scene.order != vocabulary.ORDER.default:
-        document["order"] = _plain(scene.order)
-    document["gravity"] = _plain(scene.models[0].gravity)
+        top["order"] = scene.order
+    top["gravity"] = scene.models[0].gravity
     if scene.instruments:
-        document["instruments"] = list(scene.instruments)
+        top["instruments"] = scene.instruments
+    tables = [_lines(top)]
     if scene.view:
-        view = {"center": scene.view.center, "height": scene.view.height}
-        document["view"] = {key: _plain(value) for key, value in view.items() if value is not None}
-    if scene.plots:
-        document["plot"] = [{k: v for k, v in vars(plot).items() if v} for plot in scene.plots]
-    tables = tomlkit.aot()
-    for entry in scene.entries:
-        tables.append(_pendulum(entry))
-    document["pendulum"] = tables
-    return tomlkit.dumps(document)
+        tables.append("[view]\n" + _lines({k: v for k, v in vars(scene.view).items() if v}))
+    for plot in scene.plots:
+        tables.append("[[plot]]\n" + _lines({k: v for k, v in vars(plot).items() if v}))
+    tables += ("[[pendulum]]\n" + _lines(_pendulum(entry)) for entry in scene.entries)
+    return "\n".join(tables)
 
 
 def _pendulum(entry: Entry) -> dict[str, Any]:
@@ -51,37 +44,36 @@ def _pendulum(entry: Entry) -> dict[str, Any]:
             value = value[0]
         if parameter in keys.DRIVE:
             if value != parameter.default:
-                drive[parameter.key.removeprefix("drive.")] = _plain(value)
+                drive[parameter.key.removeprefix("drive.")] = value
         elif value != parameter.default:
-            table[parameter.key] = _plain(value)
+            table[parameter.key] = value
     if drive:
-        table["drive"] = _inline({"amplitude": [0, 0], "frequency": 1} | drive)
+        table["drive"] = {"amplitude": [0, 0], "frequency": 1} | drive
     if entry.color:
         table["color"] = entry.color
     if entry.label:
         table["label"] = _words(entry.label)
     if entry.trail != vocabulary.TRAIL.default:
-        table["trail"] = _plain(entry.trail)
+        table["trail"] = entry.trail
     return table
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, tuple):
-        items, array = [_plain(each) for each in value], tomlkit.array()
-        if len(items) <= _LONGEST_INLINE_LIST:
-            return items
-        for first in range(0, len(items), _LONGEST_INLINE_LIST):
-            array.add_line(*items[first : first + _LONGEST_INLINE_LIST])
-        array.add_line(indent="")
-        return array
-    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _words(words: Translations) -> object:
-    return words[DEFAULT_LANGUAGE] if list(words) == [DEFAULT_LANGUAGE] else _inline(words)
+    return words[DEFAULT_LANGUAGE] if list(words) == [DEFAULT_LANGUAGE] else words
 
 
-def _inline(values: Mapping[str, Any]) -> InlineTable:
-    table = tomlkit.inline_table()
-    table.update(values)
-    return table
+def _lines(table: Mapping[str, Any]) -> str:
+    return "".join(f"{key} = {_written(value)}\n" for key, value in table.items())
+
+
+def _written(value: Any) -> str:
+    """Lists are laid out here, since tomlkit takes minutes over the largest scenes."""
+    if isinstance(value, float):
+        return repr(float(value)).removesuffix(".0")
+    if isinstance(value, Mapping):
+        return f"{{ {', '.join(f'{key} = {_written(each)}' for key, each in value.items())} }}"
+    if not isinstance(value, tuple | list):
+        return str(tomlkit.item(value).as_string())
+    items, step = [_written(each) for each in value], _ITEMS_IN_A_LINE
+    rows = [", ".join(items[first : first + step]) for first in range(0, len(items), step)]
+    return f"[{rows[0]}]" if len(rows) == 1 else "[\n    " + ",\n    ".join(rows) + ",\n]"

@@ -164,8 +164,22 @@ def unknown_keys(given: Iterable[str], known: Iterable[str]) -> list[Fault]:
 
 def suggestion(word: str, names: Iterable[str]) -> str:
     """A "did you mean" clause for the nearest name, or nothing."""
-    nearest = difflib.get_close_matches(word[:80].lower(), list(names), n=1)
-    return f'did you mean "{nearest[0]}"? ' if nearest else ""
+    word = word[:80].lower()
+    known = {name.lower(): name for name in names}
+    nearest = (name for name in difflib.get_close_matches(word, known, 5) if _is_slip(word, name))
+    return next((f'did you mean "{known[name]}"? ' for name in nearest), "")
+
+
+def _is_slip(word: str, name: str) -> bool:
+    """Whether `word` is `name` cut short, with words added or missing, or with letters astray."""
+    shorter, longer = sorted((word, name), key=len)
+    parts, more = (set(re.split(r"[\W_]+", each)) for each in (shorter, longer))
+    if longer.startswith(shorter) or parts <= more or sorted(word) == sorted(name):
+        return True
+    shared = sum(
+        run.size for run in difflib.SequenceMatcher(None, word, name).get_matching_blocks()
+    )
+    return len(longer) - shared <= (1 if len(longer) < 6 else 2 if len(longer) < 14 else 3)
 
 
 def _plain(number: float) -> str:

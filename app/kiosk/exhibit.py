@@ -1,5 +1,6 @@
 """An exhibit file: its keys, and the step from a document to an Exhibit."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -110,8 +111,8 @@ def exhibit_of(document: Document) -> Exhibit:
     except FaultsError as error:
         document.raise_for(error.faults)
     if "pendulum" in given:
-        mend = f'this is a scene; an exhibit file lists it, as in scenes = ["{document.path.name}"]'
-        document.raise_for([Fault("pendulum", mend)])
+        fix = f'this is a scene; an exhibit file lists it, as in scenes = ["{document.path.name}"]'
+        document.raise_for([Fault("pendulum", fix)])
     faults = unknown_keys(given, _KEYS)
     values = read_all(PARAMETERS, given, faults)
     instruments = names_in("instruments", given.get("instruments", []), CARDS, faults)
@@ -164,7 +165,7 @@ def _scenes(given: object, folder: Path, faults: list[Fault]) -> tuple[list[Scen
     scenes, problems = [], []
     for name in map(str, names):
         try:
-            paths = library.paths_of(name.replace("\\", "/"), folder)
+            paths = library.paths_of(_portable(name, folder), folder)
         except SceneError as error:
             faults.append(Fault("scenes", str(error)))
             continue
@@ -177,6 +178,14 @@ def _scenes(given: object, folder: Path, faults: list[Fault]) -> tuple[list[Scen
     if not (scenes or problems or faults):
         faults.append(Fault("scenes", "these folders hold no scenes"))
     return scenes, problems
+
+
+def _portable(name: str, folder: Path) -> str:
+    """Either slash separates folders, and ~ is the home folder unless a file here is so named."""
+    name = name.replace("\\", "/")
+    if "\0" in name or os.path.lexists(folder / name):
+        return name
+    return os.path.expanduser(name)  # noqa: PTH111 (this leaves an unknown user alone)
 
 
 def _languages(given: object, faults: list[Fault]) -> tuple[str, ...]:
@@ -206,13 +215,13 @@ def _commands(given: object, faults: list[Fault]) -> dict[str, str]:
         faults.append(not_allowed("buttons", given, OTHER_KEYS["buttons"][1]))
         return {}
     for fault in unknown_keys(given, COMMANDS):
-        mend = "move this line above [buttons]" if fault.key in _KEYS else fault.message
-        faults.append(Fault(f"buttons, {fault.key}", mend))
+        fix = "move this line above [buttons]" if fault.key in _KEYS else fault.message
+        faults.append(Fault(f"buttons, {fault.key}", fix))
     chosen: dict[str, str] = {}
     for command in (key for key in given if key in COMMANDS):
         for name in _buttons(f"buttons, {command}", given[command], faults):
             if chosen.setdefault(name, command) != command:
-                mend = f'"{name}" already means {chosen[name]}; choose another'
-                faults.append(Fault(f"buttons, {command}", mend))
+                fix = f'"{name}" already means {chosen[name]}; choose another'
+                faults.append(Fault(f"buttons, {command}", fix))
     usual = {name: each for each, names in COMMANDS.items() if each not in given for name in names}
     return usual | chosen

@@ -12,7 +12,7 @@ from render.canvas import new_surface
 from render.exhibit import AboutPanel, ControlBar, draw_countdown, draw_hand
 from render.hud import unit_for
 from render.theme import Theme
-from scenes.library import BUNDLED
+from scenes.originals import original_of
 from scenes.scene import Scene
 from sim.arrays import Point, as_point
 
@@ -55,14 +55,11 @@ class Screen:
         if (self.bar.window, self.bar.labels) != (size, controls):
             self.bar = ControlBar(size, controls)
         words, scene = self._words, player.stage.scene
-        content = (
-            self.bar.rest,
-            words("kiosk.about"),
-            _about(scene, words),
-        )
         if not self.explains or player.gallery.is_open:
             self.about = None
-        elif not self.about or self.about.content != content:
+            return
+        content = (self.bar.rest, words("kiosk.about"), explanation(scene, words))
+        if not self.about or self.about.content != content:
             self.about = AboutPanel(*content)
 
     def draw(
@@ -107,8 +104,7 @@ class Screen:
         self._faded_for = 0.0
 
 
-def _about(scene: Scene, words: Catalogue) -> str:
-    """A bundled scene that has been rebuilt has lost its caption, and its explanation with it."""
-    key = f"about.{scene.name}"
-    is_bundled = scene.path.parent == BUNDLED and bool(scene.caption) and key in words
-    return words.pick(scene.about) or words(key if is_bundled else "kiosk.any_scene")
+def explanation(scene: Scene, words: Catalogue) -> str:
+    """Its own, or else that of the bundled scene which it is, or is a copy of."""
+    key = f"about.{original_of(scene)}"
+    return words.pick(scene.about) or words(key if key in words else "kiosk.any_scene")

@@ -71,7 +71,7 @@ def test_only_the_model_is_required(scene_file):
     ],
     ids=lambda value: value[0] if isinstance(value, list) else "",
 )
-def test_a_fault_names_the_file_the_key_and_the_mend(scene_file, text, expected):
+def test_a_fault_names_the_file_the_key_and_the_fix(scene_file, text, expected):
     path = scene_file(text)
     with pytest.raises(SceneError) as error:
         library.load(path)
