@@ -1,6 +1,8 @@
 """The command line's grammar. It imports nothing heavy, so `--help` answers at once."""
 
 import argparse
+import glob
+import os
 import re
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
@@ -24,8 +26,12 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         "kiosk": _kiosk_parser,
     }
     if arguments and arguments[0] in commands:
-        return commands[arguments[0]]().parse_args(arguments[1:], _named(arguments[0]))
-    return _play_parser().parse_intermixed_args(arguments, _named("play"))
+        options = commands[arguments[0]]().parse_args(arguments[1:], _named(arguments[0]))
+    else:
+        options = _play_parser().parse_intermixed_args(arguments, _named("play"))
+    if "scenes" in options:
+        options.scenes = [match for name in options.scenes for match in _matches(name)]
+    return options
 
 
 def _named(command: str) -> argparse.Namespace:
@@ -53,7 +59,7 @@ def _play_parser() -> argparse.ArgumentParser:
     add("--paused", action="store_true", help="start paused, ready to pose")
     add("--theme", choices=assets.names("themes"), default="dark", help="default: dark")
     _add_language(parser)
-    add("--trace", type=Path, metavar="FILE.csv", help="write the motion, a row per frame")
+    add("--trace", type=_path, metavar="FILE.csv", help="write the motion, a row per frame")
     add("--quit-after", type=_seconds, metavar="SECONDS", help="counted from the first frame")
     add("--stats", action="store_true", help="print frame timings as JSON on exit")
     add("--version", action="version", version=f"{PROGRAM} {__version__}")
@@ -73,13 +79,13 @@ def _list_parser() -> argparse.ArgumentParser:
 def _simulate_parser() -> argparse.ArgumentParser:
     parser = _command("simulate", "Write a scene's motion as a table, with no window.")
     add = parser.add_argument
-    add("scene", metavar="SCENE", help="a bundled scene or a file")
+    add("scene", type=_one_match, metavar="SCENE", help="a bundled scene or a file")
     add("--seconds", type=_seconds, required=True, metavar="T", help="how long to run")
     add("--every", type=_interval, default="0.01", metavar="DT", help="between rows; default: 0.01")
     add(
         "-o",
         "--output",
-        type=Path,
+        type=_path,
         metavar="FILE",
         help=".csv, or .npz for all copies; default: stdout",
     )
@@ -87,7 +93,7 @@ def _simulate_parser() -> argparse.ArgumentParser:
 
 
 def _check_parser() -> argparse.ArgumentParser:
-    parser = _command("check", "Report every fault in some files, each with its line and its mend.")
+    parser = _command("check", "Report every fault in some files, each with its line and its fix.")
     parser.add_argument(
         "scenes", nargs="+", metavar="SCENE", help="a scene, an exhibit or a folder"
     )
@@ -99,7 +105,7 @@ def _record_parser() -> argparse.ArgumentParser:
         "record", "Make a video, an animation or a picture of a scene, with no window."
     )
     add = parser.add_argument
-    add("scene", metavar="SCENE", help="a bundled scene or a file")
+    add("scene", type=_one_match, metavar="SCENE", help="a bundled scene or a file")
     add("--seconds", type=_seconds, required=True, metavar="T", help="how long to run")
     add(
         "--fps", type=_frame_rate, metavar="N", help="frames a second; default: 60, or 25 for a GIF"
@@ -110,14 +116,19 @@ def _record_parser() -> argparse.ArgumentParser:
     _add_language(parser)
     add("--long-exposure", action="store_true", help="keep the whole trail")
     add("--no-text", action="store_true", help="leave out the words and the panels")
-    add("-o", "--output", type=Path, required=True, metavar="FILE", help=".mp4, .gif or .png")
+    add("-o", "--output", type=_path, required=True, metavar="FILE", help=".mp4, .gif or .png")
     return parser
 
 
 def _map_parser() -> argparse.ArgumentParser:
     parser = _command("map", "Map each start: a double pendulum's first flip, or a magnet's basin.")
     add = parser.add_argument
-    add("scene", metavar="SCENE", help="a scene whose first pendulum is double or magnetic")
+    add(
+        "scene",
+        type=_one_match,
+        metavar="SCENE",
+        help="a scene whose first pendulum is double or magnetic",
+    )
     add("--size", type=_map_size, default="1024x1024", metavar="WxH", help="default: 1024x1024")
     add(
         "--seconds",
@@ -125,15 +136,21 @@ def _map_parser() -> argparse.ArgumentParser:
         metavar="T",
         help="how long to wait; default: 10, or 40 for magnets",
     )
-    add("-o", "--output", type=Path, required=True, metavar="FILE", help="a .png or .npy file")
+    add("-o", "--output", type=_path, required=True, metavar="FILE", help="a .png or .npy file")
     return parser
 
 
 def _kiosk_parser() -> argparse.ArgumentParser:
     parser = _command("kiosk", "Run a locked exhibit. Hold Ctrl+Shift+Q for 3 s to leave it.")
     add = parser.add_argument
-    add("exhibit", nargs="?", type=Path, metavar="EXHIBIT.toml", help="default: a tour of the best")
-    add("--log", type=Path, metavar="FILE", help="default: exhibit.log in the user's log folder")
+    add(
+        "exhibit",
+        nargs="?",
+        type=_exhibit,
+        metavar="EXHIBIT.toml",
+        help="default: a tour of the best",
+    )
+    add("--log", type=_path, metavar="FILE", help="default: exhibit.log in the user's log folder")
     add("--size", type=_size, metavar="WxH", help="a window, in place of the full screen")
     _add_language(parser)
     return parser
@@ -142,6 +159,32 @@ def _kiosk_parser() -> argparse.ArgumentParser:
 def _add_language(parser: argparse.ArgumentParser) -> None:
     codes = ", ".join(assets.names("text"))
     parser.add_argument("--lang", metavar="CODE", help=f"{codes}; default: the system's")
+
+
+def _path(text: str) -> Path:
+    """Windows' shells leave ~ to the program, and so does any shell after --output=."""
+    return Path(text if os.path.lexists(text) else os.path.expanduser(text))  # noqa: PTH111
+
+
+def _matches(name: str) -> list[str]:
+    """Windows' shells leave * and ? to the program too. A name that matches nothing is kept."""
+    name = str(_path(name)) if name.startswith("~") else name
+    if os.path.lexists(name) or not re.search(r"[*?]", name):
+        return [name]
+    return sorted(glob.glob(name.replace("[", "[[]"))) or [name]  # noqa: PTH207
+
+
+def _one_match(name: str) -> str:
+    first, *others = _matches(name)
+    if others:
+        raise argparse.ArgumentTypeError(
+            f'"{name}" matches {len(others) + 1} files; name one, such as {first}'
+        )
+    return first
+
+
+def _exhibit(name: str) -> Path:
+    return Path(_one_match(name))
 
 
 def _map_size(text: str) -> tuple[int, int]:

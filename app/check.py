@@ -1,10 +1,13 @@
 """`pendularium check`: every fault in some files, all at once."""
 
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from app.terminal import abandon, has_lost_reader, say
 from scenes import library
 from scenes.document import Document, SceneError, read_document
+from scenes.radians import radian_hints
 from sim.parameter import Fault
 
 
@@ -20,21 +23,39 @@ def check(names: Sequence[str]) -> None:
         for path in paths:
             try:
                 _check_one(read_document(path))
-                print(f"{path if library.is_folder(name) else name}: ok")
+                _report(f"{path if library.is_folder(name) else name}: ok")
             except SceneError as error:
                 problems += str(error).splitlines()
     if problems:
         raise SceneError("\n".join(dict.fromkeys(problems)))
 
 
+def _report(line: str) -> None:
+    """The status must still tell of faults after the reader has had enough."""
+    try:
+        print(line, flush=True)
+    except OSError as error:
+        if not has_lost_reader(error):
+            raise
+        abandon(sys.stdout)
+
+
+def _hint(document: Document, hints: list[Fault]) -> None:
+    for hint in (*document.hints, *hints):
+        say(document.located(Fault(hint.key, f"hint: {hint.message}")))
+
+
 def _check_one(document: Document) -> None:
     if not document.is_exhibit:
-        library.scene_of(document)
+        _hint(document, radian_hints(library.scene_of(document)))
         return
     from app.kiosk.exhibit import exhibit_of
     from app.languages import usable_languages
 
     exhibit = exhibit_of(document)
+    _hint(document, [])
+    for scene in {scene.path: scene for scene in exhibit.scenes if scene.stamp}.values():
+        _hint(read_document(scene.path), radian_hints(scene))
     withheld = usable_languages(list(exhibit.languages))[1]
     document.raise_for(Fault("languages", message) for message in withheld)
     if exhibit.problems:

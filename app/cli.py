@@ -1,14 +1,16 @@
-"""Runs a command, and turns failures that the user can mend into a message and a status."""
+"""Runs a command, and turns failures that the user can fix into a message and a status."""
 
 import argparse
-import io
+import contextlib
 import os
 import signal
 import sys
 
-from app.arguments import PROGRAM, parse
+from app.arguments import parse
 from app.errors import UserError
 from app.kernel_cache import use_kernel_cache
+from app.stopping import Stopped, stoppable
+from app.terminal import flush_streams, has_lost_reader, open_streams, say
 from assets.catalogue import Catalogue
 
 BAD_INPUT = 2
@@ -16,47 +18,46 @@ INTERRUPTED = 130
 
 
 def main(arguments: list[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a console may lack "°"
-    arguments = sys.argv[1:] if arguments is None else arguments
-    options = parse(arguments)
-    options.arguments = arguments
-    os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
-    use_kernel_cache()
-    if options.command != "play":  # a window turns the signal into an event
-        signal.signal(signal.SIGTERM, _terminate)
+    has_output = sys.stdout is not None
+    open_streams()
     try:
-        _run(options)
-        sys.stdout.flush()
+        arguments = sys.argv[1:] if arguments is None else arguments
+        options = parse(arguments)
+        options.arguments = arguments
+        only_prints = options.command in ("list", "simulate") and not vars(options).get("output")
+        if only_prints and not has_output:
+            say("standard output is closed; send it to a file or a pipe")
+            return BAD_INPUT
+        return _status_of(options)
+    finally:
+        flush_streams()
+
+
+def _status_of(options: argparse.Namespace) -> int:
+    os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
+    try:
+        # An exhibit's supervisor and window each have their own answer to signals.
+        with contextlib.nullcontext() if options.command == "kiosk" else stoppable():
+            use_kernel_cache()
+            _run(options)
+            sys.stdout.flush()
     except UserError as error:
-        _complain(str(error))
+        say(str(error))
         return BAD_INPUT
+    except Stopped as stop:
+        is_quit = options.command == "play" and stop.number == signal.SIGTERM
+        return 0 if is_quit else 128 + stop.number
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        _abandon_output()  # the reader has had enough
     except OSError as error:
-        _abandon_output()
-        print(
-            f"{PROGRAM}: {error.filename or 'standard output'}: {error.strerror}", file=sys.stderr
-        )
+        if has_lost_reader(error):
+            return 0  # the reader has had enough
+        from app.write_errors import cannot_write
+
+        name = error.filename
+        say(f"{name}: {error.strerror}" if name else str(cannot_write("standard output", error)))
         return BAD_INPUT
     return 0
-
-
-def _complain(message: str) -> None:
-    print(*(f"{PROGRAM}: {line}" for line in message.splitlines()), sep="\n", file=sys.stderr)
-
-
-def _abandon_output() -> None:
-    """Without this, Python's last flush would complain."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
-def _terminate(number: int, frame: object) -> None:
-    """Leave by an exception, so that unfinished files are removed."""
-    sys.exit(128 + number)
 
 
 def _run(options: argparse.Namespace) -> None:
@@ -76,7 +77,7 @@ def _words(options: argparse.Namespace) -> Catalogue:
 
     language, messages = choose_language(options.lang)
     for message in messages:
-        _complain(message)
+        say(message)
     return Catalogue(language)
 
 
@@ -98,7 +99,7 @@ def _play(options: argparse.Namespace) -> None:
 
     playlist = Playlist.from_names(options.scenes)
     for problem in playlist.problems:
-        _complain(problem)
+        say(problem)
     play(playlist, _words(options), options)
 
 

@@ -1,4 +1,4 @@
-"""A video of live play. The window only copies frames; a thread feeds them to the encoder."""
+"""A video of live play. The window only copies frames; a thread fits and encodes them."""
 
 import queue
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -7,14 +7,15 @@ from pathlib import Path
 
 import pygame
 
-from app.files import unused_path
-from app.video import even, video
+from app.errors import UserError
+from app.files import write_new
+from app.video import even, mp4
 from render.canvas import new_surface
 
 FPS = 30
 LONGEST_SECONDS = 600
 _MOST_PIXELS = 1920 * 1080
-_BACKLOG = 10
+_BACKLOG_PIXELS, _LEAST_BACKLOG, _MOST_BACKLOG = 10 * _MOST_PIXELS, 3, 10
 
 
 class Clip:
@@ -29,24 +30,22 @@ class Clip:
         self._made = 0
         self._waiting: queue.SimpleQueue[tuple[pygame.Surface, int] | None] = queue.SimpleQueue()
         writer = ThreadPoolExecutor(1)
-        self.outcome: Future[Path] = writer.submit(self._write, folder, name)
+        self.outcome: Future[Path] = writer.submit(write_new, folder, name, ".mp4", self._encode)
         writer.shutdown(wait=False)
 
     def add(self, surface: pygame.Surface) -> None:
         """Takes the picture if one is due at `seconds`."""
         due = int(self.seconds * FPS + 0.25) + 1 - self.frames
-        if due <= 0 or not self.is_recording or (not self._spare and self._made == _BACKLOG):
+        backlog = _BACKLOG_PIXELS // (surface.width * surface.height)
+        is_full = self._made >= min(max(backlog, _LEAST_BACKLOG), _MOST_BACKLOG)
+        if due <= 0 or not self.is_recording or (is_full and not self._spare):
             return
         if not self._spare:  # one at a time, since making them all would cost frames
-            self._spare.append(new_surface(self._size))
+            self._spare.append(new_surface(surface.size))
             self._made += 1
-        frame = self._spare.pop()
-        if even(surface.size) == self._size:
-            frame.blit(surface, (0, 0))
-        else:
-            frame.fill(0)
-            place = surface.get_rect().fit(frame.get_rect())
-            pygame.transform.scale(surface, place.size, frame.subsurface(place))
+        if (frame := self._spare.pop()).size != surface.size:
+            frame = new_surface(surface.size)
+        frame.blit(surface, (0, 0))
         self.frames, self.repeated = self.frames + due, self.repeated + due - 1
         self._waiting.put((frame, due))
 
@@ -54,11 +53,26 @@ class Clip:
         self.is_recording = False
         self._waiting.put(None)
 
-    def _write(self, folder: Path, name: str) -> Path:
-        path = unused_path(folder, name, ".mp4")
-        with video(path, self._size, Fraction(FPS), is_live=True) as add:
+    def _encode(self, draft: Path) -> None:
+        fitted = new_surface(self._size)
+        with mp4(draft, self._size, Fraction(FPS), is_live=True) as add:
             while waiting := self._waiting.get():
-                for _ in range(waiting[1]):
-                    add(waiting[0])
-                self._spare.append(waiting[0])
-        return path
+                frame, count = waiting
+                picture = frame if frame.size == self._size else _fit(frame, fitted)
+                for _ in range(count):
+                    add(picture)
+                self._spare.append(frame)
+            if not self.frames:
+                raise UserError("the clip ended before its first frame")
+
+
+def _fit(frame: pygame.Surface, into: pygame.Surface) -> pygame.Surface:
+    """pygame lets the window's thread run while it scales."""
+    place = frame.get_rect().fit(into.get_rect())
+    if even(frame.size) == into.size:
+        into.blit(frame, (0, 0))
+    else:
+        if place.size != into.size:
+            into.fill(0)
+        pygame.transform.smoothscale(frame, place.size, into.subsurface(place))
+    return into

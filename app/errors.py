@@ -1,4 +1,4 @@
-"""Failures that the user can mend."""
+"""Failures that the user can fix."""
 
 
 class UserError(Exception):

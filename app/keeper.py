@@ -1,6 +1,7 @@
 """What the window can keep: a picture, the plotted data, the present moment, or a clip."""
 
 import functools
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,11 +12,14 @@ from app.errors import UserError
 from app.hud import Hud
 from app.lab.lab import Lab
 from app.lab.plots import everything
-from app.saving import Saver, csv_of, png_of
+from app.saving import Saver, csv_of, outcome_of, png_of
 from app.show import Show
+from app.stopping import undisturbed
+from app.terminal import say
 from scenes import library
+from scenes.document import SceneError
+from scenes.saving import file_of, starting_at
 from scenes.scene import Scene
-from scenes.writing import text_of
 from sim.parameter import FaultsError
 
 
@@ -29,22 +33,25 @@ class Keeper:
     def export(self, lab: Lab, name: str) -> None:
         """What the open plots show; with none open, every recorded quantity."""
         tables = lab.plotted() or [everything(lab.bench)]
-        self.saver.save(name, ".csv", functools.partial(csv_of, tables))
+        self._save(name, ".csv", functools.partial(csv_of, tables))
 
     def save_moment(self, show: Show) -> None:
         try:
             self.save_scene(moment_of(show))
         except FaultsError as error:  # such as a spin faster than a file may start with
-            self._hud.notify("notice.not_saved", reason=error)
+            fault = error.faults[0]
+            reason = f"A scene file cannot start from this moment: {fault.key}: {fault.message}"
+            self._hud.notify("notice.not_saved", reason=reason)
 
     def save_scene(self, scene: Scene) -> None:
         if scene.path.parent == library.BUNDLED:  # it belongs with the user's own now
             scene = replace(scene, group={}, order=Scene.LAST)
-        self.saver.save(scene.name, ".toml", lambda: text_of(scene).encode())
+        self._save(scene.name, ".toml", functools.partial(_contents_of, scene))
 
     def toggle_clip(self, name: str, size: tuple[int, int]) -> None:
         if not self.clip:
-            self.clip = Clip(self.saver.folder, name, size)
+            with undisturbed():  # a clip that nobody holds would never be stopped
+                self.clip = Clip(self.saver.folder, name, size)
         elif self.clip.is_recording and self.clip.frames:
             self.clip.stop()
 
@@ -56,9 +63,7 @@ class Keeper:
             if clip.is_recording and clip.seconds >= LONGEST_SECONDS:
                 clip.stop()
             if clip.outcome.done():
-                self.clip = None
-                error = clip.outcome.exception()
-                outcome = error if isinstance(error, UserError) else clip.outcome.result()
+                self.clip, outcome = None, outcome_of(clip.outcome)
         self._hud.recording = self.clip.seconds if self.clip and self.clip.is_recording else None
         if isinstance(outcome := outcome or self.saver.finished(), Path):
             self._hud.notify("notice.saved", path=outcome)
@@ -71,24 +76,37 @@ class Keeper:
         """Called with each finished picture."""
         if self.wants_screenshot:
             self.wants_screenshot = False
-            self.saver.save(name, ".png", functools.partial(png_of, surface.copy()))
+            self._save(name, ".png", functools.partial(png_of, surface.copy()))
         if self.clip:
             self.clip.add(surface)
 
     def close(self) -> None:
-        """Finish any files."""
-        if self.clip:
-            self.clip.stop()
-            self.clip.outcome.exception()
+        """Finish any files. With no window left to say where they are, the terminal is told."""
+        clip, self.clip = self.clip, None
+        if clip:
+            clip.stop()
         self.saver.close()
+        outcomes = [*iter(self.saver.finished, None), *([outcome_of(clip.outcome)] if clip else [])]
+        for outcome in outcomes:
+            say(f"saved {outcome}" if isinstance(outcome, Path) else f"not saved: {outcome}")
+
+    def _save(self, name: str, ending: str, contents: Callable[[], bytes]) -> None:
+        try:
+            self.saver.save(name, ending, contents)
+        except UserError as error:
+            self._hud.notify("notice.not_saved", reason=error)
+
+
+def _contents_of(scene: Scene) -> bytes:
+    try:
+        return file_of(scene)
+    except SceneError as error:
+        raise UserError(f"It would not open again: {str(error).splitlines()[0]}") from None
 
 
 def moment_of(show: Show) -> Scene:
     """A scene that starts where this one is now, with the same view and instruments open."""
-    models = []
-    for pendulum in show.stage.simulation.pendulums:
-        model, state = pendulum.moment()
-        models.append(model.changed(**{k: v.tolist() for k, v in model.described(state).items()}))
+    models = [starting_at(*pendulum.moment()) for pendulum in show.stage.simulation.pendulums]
     scene = show.stage.scene.with_models(models)
     kept = [name for name in scene.instruments if name not in (*show.lab.offers, "builder")]
     instruments, plots = show.lab.on_show()

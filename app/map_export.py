@@ -1,13 +1,15 @@
 """`pendularium map`: the chaos map as a picture or an array."""
 
+import io
 from pathlib import Path
 
 import numpy as np
 from tqdm import tqdm
 
 from app.errors import UserError
-from app.files import check_room, replacing, unknown_kind
+from app.files import replacing
 from app.map_job import MapJob, scale_for
+from app.write_errors import check_disk, check_room, unknown_kind
 from scenes.scene import Scene
 from scenes.schema import NEEDS_TWO_LINKS
 from sim.chaos_map import ChaosMap, Patch, can_be_mapped, has_basins, usual_seconds
@@ -22,14 +24,12 @@ def export_map(scene: Scene, size: tuple[int, int], seconds: float | None, outpu
     if output.suffix.lower() not in (".png", ".npy"):
         raise unknown_kind(output, ".png or .npy")
     check_room(output, 16 * size[0] * size[1], "use a smaller --size")
+    is_array = output.suffix.lower() == ".npy"
+    check_disk(output, 8 * size[0] * size[1] if is_array else 1)
     with replacing(output) as draft:
         chaos_map = ChaosMap(model, size, seconds or usual_seconds(model), Patch.of(model))
         _compute(chaos_map)
-        with draft.open("wb") as file:
-            if output.suffix.lower() == ".npy":
-                np.save(file, np.floor(chaos_map.times) if has_basins(model) else chaos_map.times)
-            else:
-                file.write(_png(chaos_map))
+        draft.write_bytes(_npy(chaos_map, has_basins(model)) if is_array else _png(chaos_map))
 
 
 def _compute(chaos_map: ChaosMap) -> None:
@@ -41,6 +41,13 @@ def _compute(chaos_map: ChaosMap) -> None:
                 bar.update(job.progress - bar.n)
     finally:
         job.cancel()
+
+
+def _npy(chaos_map: ChaosMap, is_whole: bool) -> memoryview:
+    """Writing to a file itself, NumPy would not say why a write failed."""
+    data = io.BytesIO()
+    np.save(data, np.floor(chaos_map.times) if is_whole else chaos_map.times)
+    return data.getbuffer()
 
 
 def _png(chaos_map: ChaosMap) -> bytes:

@@ -13,6 +13,7 @@ from app.housekeeping import Housekeeper
 from app.player import Player
 from app.playlist import Playlist
 from app.stats import Stats
+from app.stopping import undisturbed
 from app.trace import Trace
 from app.warmup import warm_up
 from app.window import Window
@@ -33,11 +34,16 @@ def play(playlist: Playlist, words: Catalogue, options: argparse.Namespace) -> N
                 print(Stats().report(0, 0))
             return
         player = Player(playlist, theme, words, options.paused, window.surface.get_size())
-        stack.callback(player.close)
-        stack.callback(window.hide)  # a clip may take a moment to finish
+        stack.callback(_close, window, player)
         player.fullscreen = options.fullscreen
         gc.freeze()  # the compiler leaves so many objects that a full collection would drop frames
         _loop(window, player, trace, options)
+
+
+def _close(window: Window, player: Player) -> None:
+    with undisturbed():
+        window.hide()  # a clip may take a moment to finish
+        player.close()
 
 
 def _loop(window: Window, player: Player, trace: Trace | None, options: argparse.Namespace) -> None:

@@ -1,7 +1,6 @@
 """`pendularium record`: the window's picture of a scene, frame by frame, with no window."""
 
 import math
-import sys
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -13,12 +12,14 @@ import pygame
 from tqdm import tqdm
 
 from app.errors import UserError
-from app.files import check_disk, replacing, unknown_kind
+from app.files import replacing
 from app.hud import Hud
 from app.playback import LONGEST_FRAME, Playback
 from app.saving import png_of
 from app.show import Setup, Show
-from app.video import even, video
+from app.terminal import say
+from app.video import even, gif, mp4
+from app.write_errors import check_disk, unknown_kind
 from assets.catalogue import Catalogue
 from render.canvas import Canvas, new_surface
 from render.exposure import Exposure
@@ -56,7 +57,7 @@ def record(scene: Scene, take: Take, words: Catalogue, output: Path) -> None:
     fps = take.fps or Fraction(25 if kind == ".gif" else 60)
     if kind == ".gif" and fps > _FASTEST_GIF:
         fps = _FASTEST_GIF
-        print(f"{output}: a GIF plays at most {fps} frames a second; using that", file=sys.stderr)
+        say(f"{output}: a GIF plays at most {fps} frames a second; using that")
     frames = max(round(take.seconds * fps), 1)
     if kind != ".png":
         if frames > MOST_FRAMES:
@@ -71,7 +72,8 @@ def record(scene: Scene, take: Take, words: Catalogue, output: Path) -> None:
                 draft.write_bytes(png_of(last))
         else:
             size = even(size) if kind == ".mp4" else size
-            with video(output, size, fps) as add:
+            encoder = mp4 if kind == ".mp4" else gif
+            with replacing(output) as draft, encoder(draft, size, fps) as add:
                 times = (take.start + frame / fps for frame in range(frames))
                 for picture in _pictures(scene, take, words, size, times):
                     add(picture)

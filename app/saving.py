@@ -11,8 +11,11 @@ from pathlib import Path
 import pygame
 
 from app.errors import UserError
-from app.files import own_folder, replacing, unused_path
+from app.files import own_folder, write_new
 from sim.arrays import Floats
+
+_MOST_PENDING = 12
+"""Someone leaning on the key must not fill the memory."""
 
 
 def png_of(surface: pygame.Surface) -> bytes:
@@ -32,6 +35,14 @@ def csv_of(tables: Sequence[dict[str, Floats]]) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
+def outcome_of(save: Future[Path]) -> Path | UserError:
+    """Waits for it."""
+    try:
+        return save.result()
+    except UserError as error:
+        return error
+
+
 class Saver:
     def __init__(self) -> None:
         self.folder = own_folder()
@@ -39,23 +50,19 @@ class Saver:
         self._pending: list[Future[Path]] = []
 
     def save(self, name: str, ending: str, contents: Callable[[], bytes]) -> None:
-        if len(self._pending) < 4:  # someone leaning on the key must not fill the memory
-            self._pending.append(self._writer.submit(self._write, name, ending, contents))
+        """Raises UserError if too many are waiting."""
+        if sum(not save.done() for save in self._pending) >= _MOST_PENDING:
+            raise UserError("earlier saves are still being written; try again in a moment")
+        self._pending.append(self._writer.submit(self._write, name, ending, contents))
 
     def finished(self) -> Path | UserError | None:
         """The outcome of one save that has ended since this was last asked."""
         if not (self._pending and self._pending[0].done()):
             return None
-        try:
-            return self._pending.pop(0).result()
-        except UserError as error:
-            return error
+        return outcome_of(self._pending.pop(0))
 
     def close(self) -> None:
         self._writer.shutdown()
 
     def _write(self, name: str, ending: str, contents: Callable[[], bytes]) -> Path:
-        path = unused_path(self.folder, name, ending)
-        with replacing(path) as draft:
-            draft.write_bytes(contents())
-        return path
+        return write_new(self.folder, name, ending, lambda draft: draft.write_bytes(contents()))

@@ -15,7 +15,8 @@ from tqdm import tqdm
 
 from app import table
 from app.errors import UserError
-from app.files import check_disk, check_room, replacing, unknown_kind
+from app.files import replacing
+from app.write_errors import check_disk, check_room, unknown_kind
 from scenes.scene import Scene
 from sim.arrays import Floats
 from sim.model import Model

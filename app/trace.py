@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from app import table
-from app.files import cannot_write, unknown_kind
+from app.write_errors import cannot_write, unknown_kind
 from sim.simulation import Simulation
 
 

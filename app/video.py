@@ -1,9 +1,11 @@
 """Frames to MP4 or GIF, through the ffmpeg that comes with imageio-ffmpeg."""
 
 import contextlib
+import errno
+import os
+import signal
 import subprocess
 import sys
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from pathlib import Path
@@ -14,7 +16,10 @@ import psutil
 import pygame
 
 from app.errors import UserError
-from app.files import replacing
+from app.files import draft_in
+from app.stopping import SIGNALS
+from app.terminal import has_lost_reader
+from app.write_errors import ADVICE
 from render.canvas import pixels_of
 from render.yuv import YuvFrame
 
@@ -32,76 +37,96 @@ def even(size: tuple[int, int]) -> tuple[int, int]:
 
 
 @contextlib.contextmanager
-def video(
-    path: Path, size: tuple[int, int], fps: Fraction, is_live: bool = False
-) -> Iterator[Callable[[pygame.Surface], None]]:
-    """Yields a function that adds a frame, which must be a `new_surface` of `size`.
+def mp4(
+    draft: Path, size: tuple[int, int], fps: Fraction, is_live: bool = False
+) -> Iterator[Callable[[pygame.Surface], object]]:
+    """Yields a function that adds a frame, which must be a `new_surface` of an `even` size.
 
     A live recording is encoded in haste, and yields the processor to the window.
     """
-    is_gif, yuv = path.suffix.lower() == ".gif", YuvFrame(even(size))
-    kind = "bgr0" if is_gif else f"yuv420p {_COLORS}"
-    source = f"-f rawvideo -pix_fmt {kind} -s {size[0]}x{size[1]} -framerate {fps} -i -".split()
-    with replacing(path) as draft, contextlib.ExitStack() as stack:
-        if is_gif:
-            # The palette must see every frame first, so the frames wait on disk.
-            spool = Path(
-                stack.enter_context(tempfile.TemporaryDirectory(prefix=".", dir=draft.parent))
-            )
-            frames, palette = f"file:{spool / 'frames'}", f"file:{spool / 'palette'}"
-            target = [*_LOSSLESS.split(), frames]
-        else:
-            pace = _LIVE if is_live else CAREFUL
-            target = [
-                *f"-c:v libx264 {pace} {_COLORS} -movflags +faststart -f mp4".split(),
-                f"file:{draft}",
-            ]
-        with _ffmpeg(path, source + target, is_live) as pipe:
-
-            def add(frame: pygame.Surface) -> None:
-                pipe.write(pixels_of(frame).data if is_gif else yuv.of(pixels_of(frame)))
-
-            yield add
-        if is_gif:
-            for step in (
-                ["-vf", "palettegen", "-c:v", "png", "-f", "image2pipe", palette],
-                ["-i", palette, "-lavfi", _DITHER, "-r", str(fps), "-f", "gif", f"file:{draft}"],
-            ):
-                with _ffmpeg(path, ["-i", frames, *step], is_live):
-                    pass
+    yuv, source = YuvFrame(size), _source(f"yuv420p {_COLORS}", size, fps)
+    target = f"-c:v libx264 {_LIVE if is_live else CAREFUL} {_COLORS} -movflags +faststart -f mp4"
+    with _ffmpeg([*source, *target.split(), f"file:{draft}"], is_live) as pipe:
+        yield lambda frame: pipe.write(yuv.of(pixels_of(frame)))
 
 
 @contextlib.contextmanager
-def _ffmpeg(path: Path, arguments: Sequence[str], is_humble: bool) -> Iterator[IO[bytes]]:
+def gif(
+    draft: Path, size: tuple[int, int], fps: Fraction
+) -> Iterator[Callable[[pygame.Surface], object]]:
+    """As `mp4`, for any size. The palette must see every frame first, so they wait on disk."""
+    with draft_in(draft.parent) as spool, draft_in(draft.parent) as colors:
+        frames, palette = f"file:{spool}", f"file:{colors}"
+        with _ffmpeg([*_source("bgr0", size, fps), *_LOSSLESS.split(), frames]) as pipe:
+            yield lambda frame: pipe.write(pixels_of(frame).data)
+        for step in (
+            ["-vf", "palettegen", "-c:v", "png", "-f", "image2pipe", palette],
+            ["-i", palette, "-lavfi", _DITHER, "-r", str(fps), "-f", "gif", f"file:{draft}"],
+        ):
+            with _ffmpeg(["-i", frames, *step]):
+                pass
+
+
+def _source(kind: str, size: tuple[int, int], fps: Fraction) -> list[str]:
+    return f"-f rawvideo -pix_fmt {kind} -s {size[0]}x{size[1]} -framerate {fps} -i -".split()
+
+
+@contextlib.contextmanager
+def _ffmpeg(arguments: Sequence[str], is_humble: bool = False) -> Iterator[IO[bytes]]:
+    """Raises OSError if the file cannot be written, and UserError for any other failure."""
     try:
         program = imageio_ffmpeg.get_ffmpeg_exe()
-    except RuntimeError:
-        raise UserError(f"{path}: the video encoder is missing; reinstall imageio-ffmpeg") from None
-    command = [program, "-y", "-nostdin", "-loglevel", "error", "-xerror", *arguments]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        assert process.stdin
-        assert process.stderr
-        try:
-            if sys.platform == "linux":  # a wider pipe lets drawing and encoding overlap
-                import fcntl
+        process = _start([program, "-y", "-nostdin", "-loglevel", "error", "-xerror", *arguments])
+    except (RuntimeError, OSError):
+        raise UserError("the video encoder does not start; reinstall imageio-ffmpeg") from None
+    assert process.stdin
+    assert process.stderr
+    try:
+        if sys.platform == "linux":  # a wider pipe lets drawing and encoding overlap
+            import fcntl
 
-                with contextlib.suppress(OSError):
-                    fcntl.fcntl(process.stdin, fcntl.F_SETPIPE_SZ, 1 << 20)
-            if is_humble:
-                with contextlib.suppress(psutil.Error):
-                    psutil.Process(process.pid).nice(0x40 if sys.platform == "win32" else 8)
-            with contextlib.suppress(BrokenPipeError):  # its own complaint says more
-                yield process.stdin
-                process.stdin.close()
-            complaint = process.stderr.read().decode(errors="replace").strip()
-            if process.wait():
-                reason = (
-                    complaint.splitlines()[-1].split(": ")[-1] if complaint else "it was stopped"
-                )
-                raise UserError(
-                    f"{path}: cannot be written: {reason}; choose another place or make room"
-                )
-        finally:
-            process.kill()
             with contextlib.suppress(OSError):
-                process.stdin.close()
+                fcntl.fcntl(process.stdin, fcntl.F_SETPIPE_SZ, 1 << 20)
+        if is_humble:
+            with contextlib.suppress(psutil.Error):
+                psutil.Process(process.pid).nice(0x40 if sys.platform == "win32" else 8)
+        try:
+            yield process.stdin
+            process.stdin.close()
+        except OSError as error:
+            if not has_lost_reader(error):  # if it has, its own complaint says more
+                raise
+        complaint = process.stderr.read().decode(errors="replace").strip()
+        _raise_for(process.wait(), complaint)
+    finally:
+        process.kill()
+        process.wait()  # Windows cannot remove a draft that is still open
+        process.stderr.close()
+        with contextlib.suppress(OSError):
+            process.stdin.close()
+
+
+def _start(command: list[str]) -> subprocess.Popen[bytes]:
+    """Deaf to Ctrl+C and to the terminal's closing: we decide whether its file is finished."""
+    pipe = subprocess.PIPE
+    if sys.platform == "win32":
+        own_console = subprocess.CREATE_NO_WINDOW
+        return subprocess.Popen(command, stdin=pipe, stderr=pipe, creationflags=own_console)
+    else:  # noqa: RET505 (the type checker needs it)
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, SIGNALS)  # a child inherits this
+        try:
+            return subprocess.Popen(command, stdin=pipe, stderr=pipe)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _raise_for(status: int, complaint: str) -> None:
+    """Some versions exit with 0 after failing to write the end of the file."""
+    if sys.platform != "win32" and status == -signal.SIGXFSZ:
+        complaint = os.strerror(errno.EFBIG)
+    for number in ADVICE:
+        if number != errno.EINVAL and os.strerror(number) in complaint:
+            raise OSError(number, os.strerror(number))
+    if status:
+        reason = complaint.splitlines()[-1].split(": ")[-1] if complaint else "it was stopped"
+        raise UserError(f"the video encoder failed: {reason}; try again, or with a smaller size")

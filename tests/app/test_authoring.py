@@ -1,11 +1,15 @@
 import errno
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import pygame
 import pytest
 
+from app.bindings import Action
+from app.kiosk.screen import explanation
 from app.playlist import Playlist
+from assets.catalogue import Catalogue
 from scenes import library
 from scenes.document import SceneError
 
@@ -121,3 +125,37 @@ def test_a_failed_save_is_reported_and_loses_nothing(number, teacher_in, monkeyp
     assert not list(teacher.player.keeper.saver.folder.iterdir())
     assert teacher.simulation.time == pytest.approx(1)
     assert save(teacher)
+
+
+def test_a_view_beyond_a_files_range_is_saved_as_the_nearest(teacher_in, scene_file):
+    soft = '[[pendulum]]\nmodel = "spring"\nstiffness = 1e-6\nangle = [100, 10]'
+    teacher = teacher_in(scene_file(soft))
+    teacher.player.current.framing.zoom((9, 9), 0.5)
+    assert library.load(save(teacher)).view.height <= 1e6
+
+
+@pytest.mark.parametrize("language", ["en", "fr", "ja"])
+def test_a_copy_of_a_bundled_scene_keeps_its_explanation(language, scene_file):
+    words = Catalogue(language)
+    for scene in library.bundled():
+        copy = library.load(scene_file(scene.path.read_text("utf-8"), "mine.toml"))
+        assert explanation(copy, words) == words(f"about.{scene.name}")
+        reworded = replace(copy, title={"en": "Ours"}, caption={"en": "Look."})
+        assert explanation(reworded, words) == words(f"about.{scene.name}")
+
+
+def test_a_saved_moment_is_explained_but_a_rebuilt_or_unrelated_scene_is_not(
+    teacher_in, scene_file
+):
+    words, teacher = Catalogue("fr"), teacher_in("double")
+    teacher.wait(1)
+    assert explanation(library.load(save(teacher)), words) == words("about.double")
+    teacher.player.act(Action.BUILD)
+    teacher.player.editing.bench.add_pendulum()
+    text = library.find("double").path.read_text("utf-8")
+    for other in (
+        teacher.player.editing.bench.draft.scene,
+        library.load(scene_file(ROD, "double.toml")),
+        library.load(scene_file(text.replace('"chain"', '"spring"'))),
+    ):
+        assert explanation(other, words) == words("kiosk.any_scene")

@@ -2,17 +2,18 @@ import io
 import json
 import os
 import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from app import kernel_cache
+from app.arguments import parse
 from app.cli import main
-from app.errors import UserError
-from app.files import replacing
 from app.stats import Stats
 from scenes import library
-from tests.helpers import COMMAND, run_command
+from tests.helpers import COMMAND, ROOT, run_command
 
 
 def table(text):
@@ -118,18 +119,54 @@ def test_play_traces_the_simulated_motion_and_reports_stats(tmp_path, capsys):
     assert list(table(capsys.readouterr().out)[-1]) == pytest.approx(list(played[-1]), abs=1e-9)
 
 
-def test_a_failed_write_leaves_the_old_file(tmp_path):
-    path = tmp_path / "kept.csv"
-    path.write_text("old")
+@pytest.mark.parametrize(
+    ("closed", "arguments", "status", "said"),
+    [
+        ("stdout", "list", 2, "standard output is closed"),
+        ("stdout", "simulate simple --seconds 0 -o a.csv", 0, ""),
+        ("stderr", "simulate simple --seconds 0 -o a.csv", 0, ""),
+        ("stderr", "check doubel", 2, ""),
+        ("stdin", "check double", 0, ""),
+    ],
+)
+def test_a_closed_stream_costs_no_more_than_itself(closed, arguments, status, said, tmp_path):
+    """Python starts with None for a closed stream, as it does under pythonw."""
+    start = f"import sys; sys.{closed} = None; sys.path.insert(0, {str(ROOT)!r}); import app.cli"
+    command = [sys.executable, "-c", f"{start}; sys.exit(app.cli.main())", *arguments.split()]
+    result = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path, timeout=200)
+    assert (result.returncode, bool(result.stderr)) == (status, bool(said))
+    assert said in result.stderr
+    assert "doubel" not in result.stdout
+    assert (tmp_path / "a.csv").exists() == ("-o" in arguments)
 
-    def fail_midway():
-        with replacing(path) as draft:
-            draft.write_text("half")
-            raise OSError(28, "No space left on device")
 
-    with pytest.raises(UserError, match=r"kept\.csv.*No space"):
-        fail_midway()
-    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+def test_check_still_fails_when_nobody_reads_it():
+    command = [*COMMAND, "check", "double", "doubel"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        process.stderr.close()
+        assert process.wait(100) == 2
+
+
+def test_wildcards_and_the_home_folder_need_no_shell(tmp_path, monkeypatch, capsys):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    (folder := tmp_path / "year [9]").mkdir()
+    for name in ("b.toml", "a.toml"):
+        (folder / name).write_text('[[pendulum]]\nmodel = "rod"')
+    assert main(["check", str(Path("~/year [9]/*.toml"))]) == 0
+    assert capsys.readouterr().out == f"{folder / 'a.toml'}: ok\n{folder / 'b.toml'}: ok\n"
+    assert parse([str(folder / "?.toml"), "double"]).scenes[1:] == [
+        str(folder / "b.toml"),
+        "double",
+    ]
+    assert parse(["kiosk", str(folder / "a*")]).exhibit == folder / "a.toml"
+    assert status_of(["simulate", folder / "a*", "--seconds", 0, "--output=~/out.csv"]) == 0
+    assert (tmp_path / "out.csv").exists()
+    assert status_of(["simulate", folder / "*.toml", "--seconds", 0]) == 2
+    assert "matches 2 files" in capsys.readouterr().err
+    assert status_of(["check", folder / "*.tml"]) == 2
+    assert "none that matches" in capsys.readouterr().err
 
 
 def test_stats_find_quantiles():

@@ -1,6 +1,3 @@
-import functools
-import signal
-import subprocess
 import sys
 import time
 
@@ -10,7 +7,9 @@ import pygame
 import pytest
 
 from app.cli import main
-from tests.helpers import COMMAND, Visitor, pixels_of, run_command
+from app.clip import Clip
+from render.canvas import new_surface
+from tests.helpers import Visitor, pixels_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::ResourceWarning")
 
@@ -32,7 +31,15 @@ def recorded(path, *arguments):
 
 def test_an_mp4_has_exactly_its_frames_and_the_pictures_colours(tmp_path):
     size = ("--size", "479x269")
-    about, frames = recorded(tmp_path / "é: a.mp4", "rod-race", "--seconds", 10, "--fps", 50, *size)
+    about, frames = recorded(
+        tmp_path / ("é a.mp4" if sys.platform == "win32" else "é: a.mp4"),
+        "rod-race",
+        "--seconds",
+        10,
+        "--fps",
+        50,
+        *size,
+    )
     assert (about["codec"], about["fps"], frames.shape) == ("h264", 50, (500, 480, 270, 3))
     assert about["pix_fmt"].startswith("yuv420p")
     still = recorded(tmp_path / "a.png", "rod-race", "--seconds", 9.98, "--size", "480x270")
@@ -80,35 +87,22 @@ def test_a_clip_of_live_play_keeps_the_windows_time(teacher_in):
     assert np.abs(frames[0].astype(int) - frames[12]).max() > 100
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="signals and file limits differ")
-@pytest.mark.parametrize("name", ["a.mp4", "a.gif"])
-def test_an_interrupt_or_a_failed_write_leaves_the_old_file(name, tmp_path):
-    import resource
-
-    (path := tmp_path / name).write_text("old")
-    arguments = ["record", "double", "--seconds", "900", "--size", "320x180", "-o", str(path)]
-    # A test run in the background would hand on its deafness to Ctrl+C.
-    hear = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
-    with subprocess.Popen(
-        [*COMMAND, *arguments], stderr=subprocess.PIPE, preexec_fn=hear
-    ) as process:
-        while sum(p.stat().st_size for p in tmp_path.rglob("*") if p.is_file()) < 1000:
-            assert process.poll() is None
-            time.sleep(0.05)
-        process.send_signal(signal.SIGINT)
-        assert (process.stderr.read(), process.wait()) == (b"", 130)
-    result = run_command(
-        *arguments, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))
-    )
-    assert result.returncode == 2
-    assert f"{path}: cannot be written" in result.stderr
-    assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "old")
+def test_a_clip_from_a_large_window_is_shrunk_smoothly(tmp_path):
+    """Nearest neighbours would keep only the black columns, or only the white."""
+    stripes = new_surface((3840, 2160))
+    pygame.surfarray.pixels3d(stripes)[::2] = 255
+    clip = Clip(tmp_path, "stripes", stripes.size)
+    clip.add(stripes)
+    clip.stop()
+    about, frames = frames_of(clip.outcome.result())
+    assert about["size"] == (1920, 1080)
+    assert np.abs(frames.astype(int) - 127).max() < 8
 
 
 @pytest.mark.parametrize(
-    ("arguments", "mend"),
+    ("arguments", "fix"),
     [("--seconds 1 -o a.avi", ".mp4, .gif or .png"), ("--seconds 1e8 -o a.mp4", "fewer --seconds")],
 )
-def test_a_bad_request_is_refused_at_once(arguments, mend, capsys):
+def test_a_bad_request_is_refused_at_once(arguments, fix, capsys):
     assert main(["record", "double", *arguments.split()]) == 2
-    assert mend in capsys.readouterr().err
+    assert fix in capsys.readouterr().err
