@@ -4,8 +4,8 @@ import contextlib
 import hashlib
 import os
 import re
+import secrets
 import shutil
-import tempfile
 import time
 from pathlib import Path
 
@@ -28,9 +28,13 @@ def use_kernel_cache() -> None:
         base = base.parent
     folder = base / f"{_PREFIX}{source_digest(_ROOT)}"
     try:
+        if folder.is_file():
+            folder.unlink()
         folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-        os.utime(folder)
+        # Not `tempfile`, which retries for hours in a write-denied folder on Windows.
+        trial = folder / secrets.token_hex(8)
+        trial.touch()
+        trial.unlink()
         if shutil.disk_usage(folder).free < _ROOM_NEEDED and not any(folder.iterdir()):
             return
     except OSError:

@@ -4,44 +4,23 @@ Kernels allocate nothing, so reference counting is off. Multiplies and adds may 
 fast-math licence is given: NaN must stay visible.
 """
 
-import contextlib
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core.caching import Cache
+from numba.core.ccallback import CFunc
+
+from sim.native.cache import cached
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {"error_model": "numpy", "fastmath": {"contract"}, "_nrt": False}
 
-# Numba's default cache goes stale when a callee in another file changes, so caching is on only
-# when the program has chosen a folder that is keyed on all the sources.
-_CACHE = bool(numba.config.CACHE_DIR)
-
-
-def _forgiving(method: Callable[..., Any]) -> Callable[..., Any]:
-    """A full disk, or a cache that a power cut has cut short, only costs a compile."""
-
-    def attempt(cache: Any, *arguments: Any) -> Any:
-        try:
-            return method(cache, *arguments)
-        except Exception:
-            with contextlib.suppress(OSError):
-                cache.flush()
-            return None
-
-    return attempt
-
-
-Cache.load_overload = _forgiving(Cache.load_overload)
-Cache.save_overload = _forgiving(Cache.save_overload)
-
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL while it runs."""
-    compiler = numba.njit(cache=_CACHE, nogil=True, no_cfunc_wrapper=True, **_OPTIONS)
-    return cast(Function, compiler(function))
+    compiler = numba.njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)
+    return cast(Function, cached(compiler(function)))
 
 
 def inlined(function: Function) -> Function:
@@ -62,5 +41,7 @@ def address_of(function: Callable[..., None], signature: Any) -> int:
     """
     key = (function, signature)
     if key not in _callbacks:
-        _callbacks[key] = numba.cfunc(signature, cache=_CACHE, **_OPTIONS)(function)
+        callback = cached(CFunc(function, (signature.args, signature.return_type), {}, _OPTIONS))
+        callback.compile()
+        _callbacks[key] = callback
     return int(_callbacks[key].address)
