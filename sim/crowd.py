@@ -114,12 +114,13 @@ class Crowd:
         rows, size = blocks.unpacked(start, len(self.members)), self._size
         return rows[:, :size], rows[:, size:].sum(axis=1)
 
-    def energy_errors(self) -> Floats:
-        """Of every member, since the crowd set off."""
+    def energy_errors(self, least: float = 1e-300) -> Floats:
+        """Of every member since the crowd set off, over its larger energy, or at `least` that."""
         model, (states, work) = self.model, self.exact()
         opening = model.energy(blocks.unpacked(self.first, len(states))[:, : self._size]).total
-        scale = np.maximum(np.abs(opening - model.pivot_energy), max(model.energy_scale, 1e-300))
-        errors: Floats = np.abs(model.energy(states).total - opening - work) / scale
+        now = model.energy(states).total
+        larger = np.abs(np.array([opening, now]) - model.pivot_energy).max(axis=0)
+        errors: Floats = np.abs(now - opening - work) / larger.clip(max(model.energy_scale, least))
         return errors
 
     def glimpse(self, copies: Ints, between: float) -> Floats:

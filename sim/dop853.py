@@ -18,14 +18,14 @@ from numpy.typing import NDArray
 from sim.arrays import Floats, Ints
 from sim.equations import SCRATCH_PER_MASS
 from sim.hand import HandRecords, push
-from sim.mount import pivot_at
+from sim.mount import longest_step, pivot_at
 from sim.native.jit import inlined, kernel
 from sim.native.pointers import Pointer, after, call, pointer_to
 from sim.native.trig import wrap
 from sim.step_control import (
     FINISHED,
-    NON_FINITE,
     REJECTED,
+    TOO_FAST,
     UNFINISHED,
     System,
     judge,
@@ -123,6 +123,9 @@ def advance(
     trial = after(slopes, STAGES * width)
     fifth, third, room = after(trial, width), after(trial, 2 * width), after(trial, 3 * width)
 
+    # The ledger has no error control, and a drive may show in nothing else.
+    longest = longest_step(pointer_to(system.mount)) if len(system.mount) else math.inf
+
     for index in range(len(rows)):
         row, at = pointer_to(rows[index]), progress[index]
         while at.spans < len(history):
@@ -130,7 +133,7 @@ def advance(
                 return UNFINISHED
             substeps -= 1
 
-            step = next_step(at)
+            step = next_step(at, longest)
             for stage in range(STAGES + 1):
                 _combine(stage, slopes, width, trial)
                 for i in range(width):
@@ -143,11 +146,13 @@ def advance(
             _combine(ERROR_3, slopes, width, third)
             # Hairer's estimate, which extrapolates from the two embedded methods to order 8.
             order_5, order_3 = mean_square(system, row, fifth), mean_square(system, row, third)
-            error = step * order_5 / math.sqrt(order_5 + 0.01 * order_3 + 1e-300)
+            both = order_5 + 0.01 * order_3 + 1e-300
+            # Dividing by an overflow would give the wildest step no error at all.
+            error = step * order_5 / math.sqrt(both) if math.isfinite(both) else math.inf
 
             verdict = judge(at, step, error)
-            if verdict == NON_FINITE:
-                return NON_FINITE
+            if verdict == TOO_FAST:
+                return TOO_FAST
             if verdict == REJECTED:
                 continue
 

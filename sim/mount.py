@@ -70,7 +70,7 @@ class Mount:
         """(x, y, vx, vy, ax, ay) from the pivot's place."""
         if not self.moves_after(tick):
             return np.zeros(6)
-        motion: Floats = self._sampled(np.array([tick]), np.array([seconds]))[0]
+        motion: Floats = self.sampled(np.array([tick]), np.array([seconds]))[0]
         return motion
 
     def driven_at(self, tick: int) -> Floats:
@@ -82,12 +82,12 @@ class Mount:
         """(x, y, vx, vy) at consecutive ticks."""
         if not self.moves_after(first_tick):
             return np.zeros((ticks, 4))
-        return self._sampled(first_tick + np.arange(ticks), np.zeros(ticks))[:, :4]
+        return self.sampled(first_tick + np.arange(ticks), np.zeros(ticks))[:, :4]
 
     def at_times(self, seconds: Floats) -> Floats:
         """(x, y, vx, vy) at times on a clock that was zero at tick 0."""
         ticks = np.floor(seconds * TICKS_PER_SECOND)
-        return self._sampled(ticks, seconds - ticks / TICKS_PER_SECOND)[:, :4]
+        return self.sampled(ticks, seconds - ticks / TICKS_PER_SECOND)[:, :4]
 
     def phases(self, first_tick: int, ticks: int) -> Floats:
         """The drive's, at consecutive ticks, in degrees within ±180."""
@@ -133,7 +133,8 @@ class Mount:
         glide = [goal, 10 * p - 4 * v + a / 2, -15 * p + 7 * v - a, 6 * p - 3 * v + a / 2]
         return replace(self, glide=np.array(glide), glide_start=tick, glide_ticks=ticks)
 
-    def _sampled(self, ticks: np.ndarray, seconds: Floats) -> Floats:
+    def sampled(self, ticks: np.ndarray, seconds: Floats) -> Floats:
+        """(x, y, vx, vy, ax, ay), each of `seconds` after its tick."""
         out = np.empty((len(ticks), 6))
         _sample(self.record, ticks.astype(np.float64), seconds.astype(np.float64), out)
         return out
@@ -174,6 +175,13 @@ def pivot_at(
     x, vx, ax = _along(after(record, _AXES), sine, cosine, rate, u, pace)
     y, vy, ay = _along(after(record, _AXES + _PER_AXIS), sine, cosine, rate, u, pace)
     return x, y, vx, vy, ax, ay
+
+
+@inlined
+def longest_step(record: Pointer) -> float:
+    """Seconds in which the drive turns by a radian."""
+    is_on = record[_AXES] != 0 or record[_AXES + _PER_AXIS] != 0
+    return 1 / (math.tau * record[_FREQUENCY]) if is_on else math.inf
 
 
 @kernel

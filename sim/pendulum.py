@@ -276,7 +276,8 @@ class Pendulum:
         errors: Floats = imbalance / np.maximum(self._largest_energy, least)
         if not (self.crowd and with_crowd):
             return errors
-        return np.concatenate([errors, self.crowd.energy_errors()[1:]])
+        least = max(least, float(self._largest_energy[0]))
+        return np.concatenate([errors, self.crowd.energy_errors(least)[1:]])
 
     def get_ahead(self) -> None:
         """Let idle cores begin a crowd's next beat. The motion is the same either way."""

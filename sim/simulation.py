@@ -102,7 +102,8 @@ class Simulation:
             self._finished = 0
         try:
             self._finished += self._strides[self._finished].work()
-        except NonFiniteError:
+        except NonFiniteError as error:
+            error.place = f"pendulum {self._finished + 1}: after {self.time:g} s, "
             self._lose_future()
             raise
         if self._finished < len(self._strides):

@@ -13,19 +13,32 @@ from sim.native.jit import inlined
 from sim.native.pointers import Pointer
 from sim.tick import TICK
 
-FINISHED, UNFINISHED, REJECTED, NON_FINITE = range(4)
+FINISHED, UNFINISHED, REJECTED, TOO_FAST = range(4)
 
 SMALLEST_STEP = TICK * 2.0**-44
 """A step this short is accepted whatever its error: it is crossing a jump in the force, as when
 a mass passes exactly through its pivot."""
 
+_STALL_TRIES, _STALL_STEP = 20_000, 1e-9
+"""Motion is too fast if so many substeps in a row are, on average, shorter than this."""
+
 _PROGRESS = np.dtype(
-    [("spans", np.int64), ("span", np.float64), ("time", np.float64), ("step", np.float64)]
+    [(name, np.int64) for name in ("spans", "tries")]
+    + [(name, np.float64) for name in ("span", "time", "step", "counted_from")]
 )
 
 
 class NonFiniteError(ArithmeticError):
-    """The motion left the range of floating-point numbers."""
+    """The motion overflowed, or needs steps so short that it would never get anywhere."""
+
+    place = ""
+    """Which pendulum, and when."""
+
+    def __str__(self) -> str:
+        return (
+            f"{self.place}it moves too fast to follow, needing over a billion steps a second; "
+            "use less extreme values of length, mass, stiffness, gravity or angular_velocity"
+        )
 
 
 class System(NamedTuple):
@@ -93,18 +106,23 @@ def growth(error: float) -> float:
 
 
 @inlined
-def next_step(at: Any) -> float:
+def next_step(at: Any, longest: float) -> float:
     """Equal steps to the end of the span leave no sliver."""
     remaining: float = at.span - at.time
-    return remaining / float(np.ceil(remaining / at.step))
+    return remaining / float(np.ceil(remaining / min(at.step, longest)))
 
 
 @inlined
 def judge(at: Any, step: float, error: float) -> int:
     """Record a trial step. If it is accepted, says whether it FINISHED the span or not."""
+    at.tries += 1
+    if at.tries == _STALL_TRIES:
+        if at.time - at.counted_from < _STALL_TRIES * _STALL_STEP:
+            return TOO_FAST
+        at.tries, at.counted_from = 0, at.time
     if not math.isfinite(error):
         at.step = 0.1 * step
-        return REJECTED if step > SMALLEST_STEP else NON_FINITE
+        return REJECTED if step > SMALLEST_STEP else TOO_FAST
     at.step = max(step * growth(error), SMALLEST_STEP)
     if error > 1 and step > SMALLEST_STEP:
         return REJECTED
@@ -112,5 +130,5 @@ def judge(at: Any, step: float, error: float) -> int:
         at.time += step
         return UNFINISHED
     at.spans += 1
-    at.time, at.step = 0.0, at.span
+    at.time, at.step, at.tries, at.counted_from = 0.0, at.span, 0, 0.0
     return FINISHED

@@ -9,7 +9,13 @@ from sim.arrays import Floats, Ints
 from sim.hand import Hand, records_of
 from sim.model import Model
 from sim.mount import STILL, Mount
-from sim.step_control import NON_FINITE, UNFINISHED, NonFiniteError, new_progress, system_of
+from sim.step_control import (
+    TOO_FAST,
+    UNFINISHED,
+    NonFiniteError,
+    new_progress,
+    system_of,
+)
 from sim.tick import TICK
 
 _SLICE = 4000
@@ -70,7 +76,7 @@ class Stride:
         )
         if outcome == UNFINISHED:
             return False
-        if outcome == NON_FINITE or not np.isfinite(self._rows).all():
+        if outcome == TOO_FAST or not np.isfinite(self._rows).all():
             raise NonFiniteError
         return True
 

@@ -9,6 +9,7 @@ from sim.mixed import Mixed
 from sim.rod import Rod
 from sim.simulation import Simulation
 from sim.spring import Spring
+from sim.step_control import NonFiniteError
 from tests.helpers import path_of
 
 
@@ -86,3 +87,23 @@ def test_the_envelope_holds_the_motion_without_much_to_spare(model):
     seen = Bounds.around(model.motion(path_of(model, 200, 0.02)[1])[..., :2])
     assert box.padded(1e-9).contains(seen)
     assert box.width < 1.5 * seen.width
+
+
+def test_a_long_chain_falls_from_level_and_whips_without_overflowing():
+    simulation = Simulation([Chain(links=450, length=2 / 450, angle=90)])
+    simulation.advance(3000)
+    assert simulation.pendulums[0].energy_error().max() < 1e-8
+
+
+def test_motion_too_fast_to_follow_is_refused_by_name():
+    frantic = Chain(gravity=1e4, length=1e-6, mass=[1e-6, 1e6], angle=[1e-3, 0])
+    with pytest.raises(NonFiniteError, match="pendulum 2: after 0 s, it moves too fast"):
+        Simulation([Chain(gravity=1e4), frantic]).advance(1)
+
+
+def test_what_a_fast_drive_dissipates_is_booked_even_if_nothing_swings():
+    model = Chain(damping=2, drive={"amplitude": [0, 0.001], "frequency": 900})
+    simulation = Simulation([model])
+    simulation.advance(300)
+    mean_square_speed = (0.001 * 2 * np.pi * 900) ** 2 / 2
+    assert simulation.pendulums[0].damping_work[0] == pytest.approx(-2 * mean_square_speed)
