@@ -32,7 +32,7 @@ class Axis:
         """With round limits, which hold still as the values come and go."""
         finite = values[np.isfinite(values)]
         low, high = (float(finite.min()), float(finite.max())) if len(finite) else (-1.0, 1.0)
-        if is_angle and high - low > 270:
+        if is_angle and high - low > 270 and max(-low, high) <= 180 + 1e-6:
             return cls(label, -180, 180, True)
         # A constant is drawn as a flat line, and not as its magnified rounding errors.
         spare = max(0.03 * (high - low), 0.01 * max(abs(low), abs(high)), 1e-12)
@@ -61,6 +61,8 @@ class Curve:
     color: Floats
     dotted: bool = False
     marks_end: bool = False
+    is_data: bool = True
+    """False for what only guides the eye, and is not exported."""
 
 
 @functools.lru_cache(maxsize=2)
@@ -76,6 +78,16 @@ def segments(points: Floats, x: Axis, y: Axis) -> tuple[Floats, Floats]:
     limits = [180 if axis.is_angle else np.inf for axis in (x, y)]
     joined = (changes < limits).all(axis=1)
     return points[:-1][joined], points[1:][joined]
+
+
+def _distinct(pixels: Floats) -> Floats:
+    """One for each half pixel, so that an orbit that repeats itself counts as a few dots."""
+    cells = np.rint(2 * pixels) @ np.array([1, 1e5])
+    return pixels[np.unique(cells, return_index=True)[1]]
+
+
+def _dot_divisor(dots: int) -> float:
+    return 4 if dots <= 8 else 9 if dots < 150 else 20
 
 
 class Chart:
@@ -109,9 +121,8 @@ class Chart:
         for curve in curves:
             known = curve.points[np.isfinite(curve.points).all(axis=1)]
             if curve.dotted:
-                canvas.discs(
-                    pixels(known), max(small / (9 if len(known) < 150 else 20), 0.6), curve.color
-                )
+                dots = _distinct(pixels(known))
+                canvas.discs(dots, max(small / _dot_divisor(len(dots)), 0.6), curve.color)
             else:
                 starts, ends = segments(curve.points, x, y)
                 canvas.strokes(pixels(starts), pixels(ends), max(small / 20, 0.6), curve.color)

@@ -49,6 +49,8 @@ QUANTITIES = (
     ),
 )
 COLUMNS = {quantity.name: column for column, quantity in enumerate(QUANTITIES)}
+ANGLES = np.array([quantity.unit == "°" for quantity in QUANTITIES])
+"""Which columns are wrapped at ±180°."""
 
 
 def quantities_of(model: Model) -> list[Quantity]:

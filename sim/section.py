@@ -1,5 +1,6 @@
 """Fills a Poincaré section by running many orbits, off stage."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -11,18 +12,33 @@ from sim.model import Model
 from sim.mount import Mount
 from sim.quantities import COLUMNS, measured
 from sim.simulation import Simulation
-from sim.tick import TICKS_PER_SECOND
+from sim.stride import coasted
+from sim.tick import TICK, TICKS_PER_SECOND
 
 _OTHER_ORBITS = 17
 _OWN_SWINGS, _OTHER_SWINGS, _DRIVEN_SWINGS = 1000, 200, 15_000
-_SETTLING = 20
-"""Crossings left out while a driven, damped pendulum finds its attractor."""
+_LONGEST_SETTLING = 10_000.0
+"""Seconds. With damping so weak that it needs longer, the transient is the motion."""
 _TICKS = 1500
 
 
 def trigger_of(model: Model) -> str:
     """The quantity that rises through zero on the section. A drive is sampled once a cycle."""
     return "drive_phase" if model.shake else "angle1"
+
+
+def settling_time(model: Model) -> float:
+    """Seconds for a driven, damped pendulum to find its attractor; 0 if it has none to find."""
+    if not (model.shake and model.dissipates):
+        return 0.0
+    # A free swing dies as exp(−γt/2), but a chaotic transient can last for many cycles more.
+    decay = 24 / model.damping if model.damping else 0.0
+    lingering = min(0.1 * _driven_seconds(model), 2000.0)
+    return max(decay, lingering) if decay <= _LONGEST_SETTLING else 0.0
+
+
+def _driven_seconds(model: Model) -> float:
+    return _DRIVEN_SWINGS / max(model.number("drive.frequency"), 0.05)
 
 
 def orbits(model: Model, state: Floats) -> list[Floats]:
@@ -43,14 +59,14 @@ def orbits(model: Model, state: Floats) -> list[Floats]:
 
 def fill(model: Model, state: Floats) -> Iterator[tuple[int, float, Floats | None]]:
     """After each slice of work: the orbit's number, the share done, and any new crossings."""
-    model, trigger = model.changed(copies=1), trigger_of(model)
+    model = model.changed(copies=1)
     starts = orbits(model, state)
     swings = np.array([_OWN_SWINGS, *[_OTHER_SWINGS] * (len(starts) - 1)])
     seconds = swings * 2 * np.pi / model.typical_rate()
+    settling = settling_time(model)
     if model.shake:
-        seconds[0] = _DRIVEN_SWINGS / max(model.number("drive.frequency"), 0.05)
-    lengths = (TICKS_PER_SECOND * seconds).astype(int).tolist()
-    skipped = _SETTLING if model.shake and model.dissipates else 0
+        seconds[0] = settling + _driven_seconds(model)
+    lengths = np.ceil(TICKS_PER_SECOND * seconds).astype(int).tolist()
     for number, start in enumerate(starts):
         simulation = Simulation([model])
         simulation.send(Place(0, 0, tuple(start)))
@@ -58,19 +74,30 @@ def fill(model: Model, state: Floats) -> Iterator[tuple[int, float, Floats | Non
         while simulation.tick < lengths[number]:
             found = None
             if simulation.work(_TICKS):
-                path = np.concatenate([path[-3:], pendulum.path[:, 0]])
-                found = _crossings(model, pendulum.mount, path, simulation.tick, trigger)
-                found, skipped = found[skipped:], max(skipped - len(found), 0)
+                path = np.concatenate([path[-1 if model.shake else -3 :], pendulum.path[:, 0]])
+                if simulation.time - len(path) * TICK >= settling or not settling:
+                    find = _at_whole_cycles if model.shake else _at_the_vertical
+                    found = find(model, pendulum.mount, path, simulation.tick - len(path) + 1)
             done = (sum(lengths[:number]) + simulation.tick) / sum(lengths)
             yield number, done, found if found is not None and len(found) else None
 
 
-def _crossings(model: Model, mount: Mount, path: Floats, last_tick: int, trigger: str) -> Floats:
-    first_tick = last_tick - len(path) + 1
-    phases = mount.phases(first_tick, len(path))
-    watched = phases if trigger == "drive_phase" else np.degrees(model.angles(path)[:, 0])
-    near = (rising_through_zero(watched, is_angle=True)[:, None] + np.arange(-1, 3)).ravel()
+def _at_whole_cycles(model: Model, mount: Mount, path: Floats, first_tick: int) -> Floats | None:
+    """The times are known, so the integrator goes to them exactly, however fast the drive."""
+    ends = mount.turns + mount.frequency * TICK * (first_tick + np.array([0, len(path) - 1]))
+    if not len(cycles := np.arange(*map(math.ceil, ends))):
+        return None
+    times = (cycles - mount.turns) / mount.frequency
+    places = np.clip((times * TICKS_PER_SECOND).astype(np.int64) - first_tick, 0, len(path) - 1)
+    rests = np.maximum(times - (first_tick + places) * TICK, 1e-15)
+    states = coasted(model, path[places], rests, mount, first_tick + places)
+    return measured(model, states, mount.at_times(times), np.zeros(len(times)))
+
+
+def _at_the_vertical(model: Model, mount: Mount, path: Floats, first_tick: int) -> Floats | None:
+    angles = np.degrees(model.angles(path)[:, 0])
+    near = (rising_through_zero(angles, is_angle=True)[:, None] + np.arange(-1, 3)).ravel()
     if not len(near):
-        return np.zeros((0, len(COLUMNS)))
-    around = measured(model, path[near], mount.path(first_tick, len(path))[near], phases[near])
-    return at_crossings(around.reshape(-1, 4, len(COLUMNS)), COLUMNS[trigger])
+        return None
+    around = measured(model, path[near], np.zeros(4), mount.phases(first_tick, len(path))[near])
+    return at_crossings(around.reshape(-1, 4, len(COLUMNS)), COLUMNS["angle1"])

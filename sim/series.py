@@ -16,8 +16,11 @@ class Series:
         self._count = 0
 
     def extend(self, last_tick: int, values: Floats) -> None:
-        """Add consecutive ticks up to `last_tick`. Those already held are a replay, and skipped."""
-        ticks = np.arange(last_tick - len(values) + 1, last_tick + 1)
+        """Add consecutive ticks up to `last_tick`."""
+        self.add(np.arange(last_tick - len(values) + 1, last_tick + 1), values)
+
+    def add(self, ticks: Ints, values: Floats) -> None:
+        """Ticks that are already held are a replay, and skipped."""
         new = ticks % self._every == 0
         if self._count:
             new &= ticks > self._ticks[self._count - 1]

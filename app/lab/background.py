@@ -8,7 +8,8 @@ from sim.modes import Mode, normal_modes
 from sim.section import fill
 from sim.step_control import NonFiniteError
 
-_MOST_CROSSINGS = 20_000
+_MOST_CROSSINGS, _MOST_SLICES = 20_000, 60_000
+"""A slice takes about a millisecond."""
 
 
 class SectionJob:
@@ -25,10 +26,10 @@ class SectionJob:
     def _work(self, model: Model, state: Floats) -> None:
         count = 0
         try:
-            for orbit, done, rows in fill(model, state):
-                if self._cancelled or count > _MOST_CROSSINGS:
+            for slices, (orbit, done, rows) in enumerate(fill(model, state)):
+                if self._cancelled or count > _MOST_CROSSINGS or slices > _MOST_SLICES:
                     break
-                self.progress = min(done, 0.999)
+                self.progress = min(max(done, slices / _MOST_SLICES), 0.999)
                 if rows is not None:
                     self.found.append((orbit, rows))
                     count += len(rows)

@@ -9,6 +9,7 @@ from app.stage import Stage
 from assets.catalogue import Catalogue
 from render.theme import Theme
 from render.widgets import Row
+from sim.analysis import Samples
 from sim.arrays import Floats
 from sim.model import Model
 from sim.pendulum import Pendulum
@@ -50,8 +51,8 @@ class Bench:
         self.index = index % len(self.simulation.pendulums)
         self._recordings.setdefault(self.index, Recording())
 
-    def recent(self, seconds: float, undisturbed: bool = False) -> Floats:
-        """Rows of quantities, a tick apart, since the clock began or else the last disturbance."""
+    def recent(self, seconds: float, undisturbed: bool = False) -> Samples:
+        """The quantities at each tick since the clock began or else the last disturbance."""
         simulation, pendulum = self.simulation, self.pendulum
         since = pendulum.disturbed_at if undisturbed else simulation.start_tick
         if undisturbed and pendulum.hands:
@@ -93,10 +94,18 @@ class Card:
         return {}
 
 
-def written(value: float, unit: str = "", figures: int = 4, trim: bool = False) -> str:
-    """With a fixed number of significant figures, or with `trim` no more than it needs."""
+def written(
+    value: float, unit: str = "", figures: int = 4, trim: bool = False, uncertainty: float = 0.0
+) -> str:
+    """With a fixed number of significant figures, or with `trim` no more than it needs.
+
+    The last figure is never worth less than twice the `uncertainty`.
+    """
     if not math.isfinite(value):
         return "…"
+    if uncertainty and value:
+        known = math.floor(math.log10(abs(value))) - math.ceil(math.log10(2 * uncertainty)) + 1
+        figures = min(max(known, 1), figures)
     digits = f"{value + 0.0:{'' if trim else '#'}.{figures}g}".replace(".e", "e").rstrip(".")
     digits = digits.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e").replace("-", "−")
     return f"{digits}{'' if unit.startswith('°') else ' '}{unit}".rstrip()

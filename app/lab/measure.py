@@ -12,7 +12,7 @@ from app.lab.numbers import number_slider
 from app.lab.overlays import OVERLAYS, Overlays
 from render.widgets import Button, Row, Value
 from sim import parameter
-from sim.analysis import timed_period
+from sim.analysis import TOO_FAST, Estimate, timed_period
 from sim.period import period_of
 from sim.tick import TICK
 
@@ -77,21 +77,26 @@ class Measure(Card):
     def update(self, elapsed: float, is_open: bool) -> None:
         self.stopwatch.update()
 
-    def periods(self) -> dict[str, float]:
+    def periods(self) -> dict[str, Estimate]:
         """NaN for one that has not been timed yet. Those with no formula are left out."""
         bench = self.bench
         timings = (timed_period(bench.recent(seconds, undisturbed=True)) for seconds in (10, 90))
-        found = {"measured": next(filter(None, timings), math.nan)}
+        found = {"measured": next(filter(None, timings), Estimate(math.nan))}
         if period := period_of(bench.model, bench.pendulum.states[0]):
-            return found | {"exact": period.exact, "small_angle": period.small_angle}
-        if modes := self._finder.modes_of(bench.model):
-            found["slowest_mode"] = 1 / modes[0].frequency
+            found["exact"] = Estimate(period.exact, period.uncertainty)
+            found["small_angle"] = Estimate(period.small_angle)
+        elif modes := self._finder.modes_of(bench.model):
+            seconds = 1 / modes[0].frequency
+            found["slowest_mode"] = Estimate(seconds, modes[0].uncertainty * seconds**2)
         return found
 
     def rows(self) -> Iterator[Row]:
         words, watch, overlays = self.words, self.stopwatch, self._overlays
-        for name, seconds in self.periods().items():
-            yield [Value(words(f"lab.{name}"), written(seconds, "s", 7))]
+        for name, period in self.periods().items():
+            shown = written(period.value, "s", 7, uncertainty=period.uncertainty)
+            yield [
+                Value(words(f"lab.{name}"), words("lab.too_fast") if period is TOO_FAST else shown)
+            ]
         yield [Value(words("lab.stopwatch"), words("unit.seconds", value=f"{watch.seconds:.3f}"))]
         yield [
             Button(

@@ -30,8 +30,10 @@ class Modes(Card):
         page = modes[first : first + _PER_PAGE]
         for number, mode in enumerate(page, first + 1):
             frequency, period = (
-                written(mode.frequency, "Hz", 5),
-                written(1 / mode.frequency, "s", 5),
+                written(mode.frequency, "Hz", 5, uncertainty=mode.uncertainty),
+                written(
+                    1 / mode.frequency, "s", 5, uncertainty=mode.uncertainty / mode.frequency**2
+                ),
             )
             label = words("lab.mode", number=number, frequency=frequency, period=period)
             is_running = self._started == (mode, self.bench.pendulum.disturbed_at)

@@ -3,7 +3,7 @@
 import functools
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pygame
@@ -17,9 +17,11 @@ from render.widgets import Choice, Picture, Row, Style
 from scenes.scene import PlotChoice
 from scenes.vocabulary import PLOT_KINDS
 from sim import analysis
+from sim.analysis import Samples
 from sim.arrays import Floats
 from sim.quantities import COLUMNS, QUANTITIES, Quantity, quantities_of
-from sim.section import trigger_of
+from sim.section import settling_time, trigger_of
+from sim.tick import TICK
 
 _SECONDS = {"time": 15, "phase": 20, "section": 90, "spectrum": 54}
 _SLOW_REFRESH = 0.25
@@ -34,7 +36,7 @@ class Plot:
     note: str = ""
 
     def columns(self) -> dict[str, Floats]:
-        points = np.concatenate([curve.points for curve in self.curves])
+        points = np.concatenate([np.zeros((0, 2)), *(c.points for c in self.curves if c.is_data)])
         values = 10 ** points[:, 1] if self.y.is_logarithmic else points[:, 1]
         return {
             self.x.label: points[:, 0],
@@ -62,7 +64,7 @@ def logarithmic(label: str, values: Floats, decades: int) -> tuple[Axis, Floats]
 
 
 def against_time(bench: Bench, name: str, seconds: float, undisturbed: bool = False) -> Plot:
-    rows, quantity = bench.recent(seconds, undisturbed), QUANTITIES[COLUMNS[name]]
+    rows, quantity = bench.recent(seconds, undisturbed).rows, QUANTITIES[COLUMNS[name]]
     times, values = rows[:, COLUMNS["t"]], rows[:, COLUMNS[name]]
     first = max(bench.simulation.time - seconds, times[0] if undisturbed and len(times) else 0)
     x = Axis(axis_for(QUANTITIES[0], times[:0], bench.words).label, first, first + seconds)
@@ -73,7 +75,7 @@ def against_time(bench: Bench, name: str, seconds: float, undisturbed: bool = Fa
 
 
 def everything(bench: Bench) -> dict[str, Floats]:
-    rows = bench.recent(90)
+    rows = bench.recent(90).rows
     return {
         axis_for(quantity, rows[:0, 0], bench.words).label: rows[:, COLUMNS[quantity.name]].copy()
         for quantity in quantities_of(bench.model)
@@ -134,26 +136,45 @@ class PlotCard(Card):
 
     def plot(self) -> Plot:
         bench, x, y = self.bench, self._quantity("x"), self._quantity("y")
+        samples = bench.recent(_SECONDS[self.kind], undisturbed=True)
+        shown = [x, y] if self.kind in ("phase", "section") else [y]
+        if self.kind == "section":
+            shown.append(QUANTITIES[COLUMNS[trigger_of(bench.model)]])
+        is_too_fast = any(samples.is_too_fast(quantity.name) for quantity in shown)
+        if is_too_fast:
+            samples = replace(samples, rows=samples.rows[:0])
         if self.kind == "time":
-            return against_time(bench, y.name, _SECONDS["time"])
-        rows = bench.recent(_SECONDS[self.kind], undisturbed=self.kind != "phase")
-        if self.kind == "spectrum":
-            return self._spectrum(rows[:, COLUMNS[y.name]], y)
-        columns, note = [COLUMNS[x.name], COLUMNS[y.name]], ""
-        if self.kind == "phase":
-            curves = [Curve(rows[:, columns], bench.color, marks_end=True)]
+            plot = against_time(bench, y.name, _SECONDS["time"])
+        elif self.kind == "spectrum":
+            plot = self._spectrum(samples, y)
+        elif self.kind == "phase":
+            points = bench.recent(_SECONDS["phase"]).rows[:, [COLUMNS[x.name], COLUMNS[y.name]]]
+            plot = self._against(x, y, [Curve(points, bench.color, marks_end=True)])
         else:
-            live = analysis.crossings(rows, trigger_of(bench.model))[:, columns]
-            curves = [*self._filled(columns), Curve(live, linear(bench.theme.text), dotted=True)]
-            if self.job and self.job.progress < 1:
-                note = self.words("map.working", percent=int(100 * self.job.progress))
-        points = np.concatenate([curve.points for curve in curves])
-        return Plot(
-            axis_for(x, points[:, 0], self.words),
-            axis_for(y, points[:, 1], self.words),
-            curves,
-            note,
-        )
+            plot = self._section(samples, x, y, is_too_fast)
+        is_exact = self.kind == "section" and bench.model.shake
+        is_false = is_too_fast and not is_exact
+        return replace(plot, note=self.words("lab.too_fast_note")) if is_false else plot
+
+    def _against(self, x: Quantity, y: Quantity, curves: list[Curve], note: str = "") -> Plot:
+        across, up = np.concatenate([curve.points for curve in curves]).T
+        return Plot(axis_for(x, across, self.words), axis_for(y, up, self.words), curves, note)
+
+    def _section(self, samples: Samples, x: Quantity, y: Quantity, is_too_fast: bool) -> Plot:
+        model, theme, note = self.bench.model, self.bench.theme, ""
+        columns = [COLUMNS[x.name], COLUMNS[y.name]]
+        filled = self._filled(columns) if model.shake or not is_too_fast else []
+        points = analysis.crossings(samples.rows, trigger_of(model))[:, columns]
+        live = Curve(points, linear(theme.text), dotted=True)
+        curves = [*filled, live]
+        if settling_time(model):
+            # The live points lead up to the attractor, which covers them once they are on it.
+            grey = Curve(points, 0.5 * linear(theme.quiet_text), dotted=True, is_data=False)
+            curves = [grey, *filled, replace(live, points=points[-1:], is_data=False)]
+            note = self.words("lab.settling") * bool(len(points))
+        if self.job and self.job.progress < 1:
+            note = self.words("map.working", percent=int(100 * self.job.progress))
+        return self._against(x, y, curves, note)
 
     def _filled(self, columns: list[int]) -> list[Curve]:
         found = list(self.job.found) if self.job else []
@@ -167,29 +188,28 @@ class PlotCard(Card):
             for n in range(orbits[-1], -1, -1)
         ]
 
-    def _spectrum(self, values: Floats, quantity: Quantity) -> Plot:
-        words, values = self.words, values[np.isfinite(values)]
-        label, across = words("lab.amplitude", unit=quantity.unit), words("lab.frequency")
-        if len(values) < 100 or np.ptp(values) == 0:
-            return Plot(
-                Axis(across, 0, 2),
-                Axis(label, -3, 1, is_logarithmic=True),
-                [Curve(np.zeros((0, 2)), self.bench.color)],
-            )
-        frequencies, amplitudes = analysis.spectrum(values, quantity.unit == "°")
+    def _spectrum(self, samples: Samples, quantity: Quantity) -> Plot:
+        words, values, unit = self.words, samples.rows[:, COLUMNS[quantity.name]], quantity.unit
+        values, across = values[np.isfinite(values)], words("lab.frequency")
+        if len(values) < 100 or samples.is_constant(quantity.name):
+            y = Axis(words("lab.amplitude", unit=unit), -3, 1, is_logarithmic=True)
+            return Plot(Axis(across, 0, 2), y, [])
+        if unit == "°":
+            values, is_sine = analysis.bounded(values)
+            unit = "sin θ" if is_sine else unit
+        frequencies, amplitudes = analysis.spectrum(values)
         highest = frequencies[np.flatnonzero(amplitudes >= 0.01 * amplitudes.max())[-1]]
         limit = next(top for top in (2, 5, 10, 20, 50, 150) if top >= min(1.3 * highest, 150))
         shown = frequencies <= limit
-        y, powers = logarithmic(label, amplitudes[shown], 5)
-        peak = words(
-            "lab.peak", value=written(analysis.peak_frequency(frequencies, amplitudes), "Hz")
-        )
-        return Plot(
-            Axis(across, 0, limit),
-            y,
-            [Curve(np.stack([frequencies[shown], powers], axis=1), self.bench.color)],
-            peak,
-        )
+        y, powers = logarithmic(words("lab.amplitude", unit=unit), amplitudes[shown], 5)
+        note = ""
+        peak = analysis.peak_frequency(frequencies, amplitudes, len(values) * TICK)
+        if peak and amplitudes.max() > 1e-9 * np.ptp(values):  # a pure drift leaves only rounding
+            note = words(
+                "lab.peak", value=written(peak.value, "Hz", 5, uncertainty=peak.uncertainty)
+            )
+        curve = Curve(np.stack([frequencies[shown], powers], axis=1), self.bench.color)
+        return Plot(Axis(across, 0, limit), y, [curve], note)
 
     def _paint(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
         showing = (area.size, style, self.kind, *self._names.values(), self.bench.index)

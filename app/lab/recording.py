@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sim.analysis import Samples
 from sim.arrays import Floats
 from sim.dop853 import DAMPING_WORK, LEDGER
 from sim.history import HORIZON
@@ -11,13 +12,16 @@ from sim.model import Model
 from sim.mount import Mount
 from sim.pendulum import Pendulum
 from sim.probes import separation
-from sim.quantities import COLUMNS, QUANTITIES, measured
+from sim.quantities import ANGLES, COLUMNS, QUANTITIES, measured
 from sim.series import Series
+from sim.stride import coasted
 from sim.tick import TICK
 
 _MOST_WAITING = 40_000
 """Numbers."""
 _MOST_STRIDES = 60
+_SLOPE_EVERY, _INSTANT = 7, 1e-8
+"""Every so many ticks, slopes are found by running on for this many seconds."""
 
 
 class _Run(NamedTuple):
@@ -33,6 +37,7 @@ class Recording:
 
     def __init__(self) -> None:
         self._series = Series((len(QUANTITIES),), HORIZON)
+        self._slopes = Series((len(QUANTITIES),), HORIZON, _SLOPE_EVERY)
         self._waiting: list[tuple[Floats, Floats]] = []
         self._run: _Run | None = None
         self._last_tick = 0
@@ -52,13 +57,18 @@ class Recording:
         elif len(self._waiting) >= min(_MOST_STRIDES, _MOST_WAITING // rows.size):
             self._measure()
 
-    def between(self, after: float, until: float) -> Floats:
+    def between(self, after: float, until: float) -> Samples:
+        """The slopes leave out any hand's pull."""
         self._measure()
-        return self._series.between(after, until)[1]
+        (ticks, rows), (sloped, slopes) = (
+            series.between(after, until) for series in (self._series, self._slopes)
+        )
+        return Samples(rows, np.searchsorted(ticks, sloped), slopes)
 
     def forget_after(self, tick: int) -> None:
         self._measure()
         self._series.forget_after(tick)
+        self._slopes.forget_after(tick)
 
     def _measure(self, separations: Floats | float = np.nan, exponent: float = np.nan) -> None:
         if not (self._waiting and self._run):
@@ -66,8 +76,22 @@ class Recording:
         path, shifts = (np.concatenate(part) for part in zip(*self._waiting, strict=True))
         self._waiting.clear()
         first_tick, (model, mount, start_tick) = self._last_tick - len(path) + 1, self._run
-        rows = measured(model, path[:, :-LEDGER], shifts, mount.phases(first_tick, len(path)))
-        rows[:, COLUMNS["t"]] = (first_tick - start_tick + np.arange(len(path))) * TICK
+        states, ticks = path[:, :-LEDGER], first_tick + np.arange(len(path))
+        phases = mount.phases(first_tick, len(path))
+        sloped = slice(-first_tick % _SLOPE_EVERY, len(path), _SLOPE_EVERY)
+        if len(ticks[sloped]):
+            instants = np.full(len(ticks[sloped]), _INSTANT)
+            onward = coasted(model, states[sloped], instants, mount, ticks[sloped])
+            states = np.concatenate([states, onward])
+            shifts = np.concatenate([shifts, mount.sampled(ticks[sloped], instants)[:, :4]])
+            phases = np.append(phases, phases[sloped] + 360 * mount.frequency * _INSTANT)
+        rows = measured(model, states, shifts, phases)
+        changes = rows[len(path) :] - rows[sloped]
+        changes[:, ANGLES] -= 360 * np.rint(changes[:, ANGLES] / 360)
+        self._slopes.add(ticks[sloped], changes / _INSTANT)
+
+        rows = rows[: len(path)]
+        rows[:, COLUMNS["t"]] = (ticks - start_tick) * TICK
         rows[:, COLUMNS["dissipated"]] = -path[:, DAMPING_WORK]
         rows[:, COLUMNS["separation"]], rows[:, COLUMNS["lyapunov"]] = separations, exponent
-        self._series.extend(self._last_tick, rows)
+        self._series.add(ticks, rows)

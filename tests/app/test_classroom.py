@@ -13,7 +13,7 @@ def test_period_against_amplitude(teacher_in, angle):
     teacher = teacher_in("period")
     teacher.type("angle", str(angle))
     teacher.skip(10)
-    periods = teacher.lab.cards["measure"].periods()
+    periods = {name: each.value for name, each in teacher.lab.cards["measure"].periods().items()}
     assert periods["measured"] == pytest.approx(periods["exact"], rel=1e-7)
     assert f"| {angle}° | {periods['measured']:.4f} s |" in PAGE
 
@@ -25,7 +25,7 @@ def test_energy_on_the_moon(teacher_in):
     teacher.tap("moon")
     teacher.key(pygame.K_SPACE)
     teacher.skip(12)
-    assert f"{teacher.lab.cards['measure'].periods()['measured']:.3f} s" in PAGE
+    assert f"{teacher.lab.cards['measure'].periods()['measured'].value:.3f} s" in PAGE
     teacher.type("damping", "0.2")
     teacher.skip(60)
     books = teacher.lab.cards["energy"].amounts()

@@ -87,8 +87,9 @@ def test_the_section_of_a_driven_pendulum_is_taken_once_a_cycle():
     (model,) = library.find("driven-chaos").models
     batches = (rows for _, _, rows in fill(model, model.start()) if rows is not None)
     rows = np.concatenate([next(batches) for _ in range(100)])
-    expected = np.degrees(path_of(model, 32, 4)[1][[7, 8], 0])  # cycles 21 and 24
-    assert rows[[0, 3], COLUMNS["angle1"]] == pytest.approx(expected, abs=1e-4)
+    dots = rows[:, [COLUMNS["angle1"], COLUMNS["rate1"]]]
+    onward = model.changed(angle=dots[0, 0].item(), angular_velocity=dots[0, 1].item())
+    assert np.degrees(path_of(onward, 4, 4)[1][1]) == pytest.approx(dots[3], abs=1e-6)  # 3 cycles
     assert len(np.unique(rows[:, COLUMNS["angle1"]].round(2))) > 0.9 * len(rows) > 300
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.special import ellipk, roots_laguerre
 
+from app.lab.recording import Recording
 from sim import analysis, section
 from sim.chain import Chain
 from sim.commands import Edit, Grab, Probe
@@ -11,6 +12,7 @@ from sim.editing import edited
 from sim.figure import Grip
 from sim.forces import forces_on
 from sim.modes import normal_modes
+from sim.parameter import FaultsError
 from sim.quantities import COLUMNS, measured
 from sim.rod import Rod
 from sim.simulation import Simulation
@@ -29,12 +31,20 @@ def recorded(model, seconds):
     return rows
 
 
+def period_timed_in(model, seconds):
+    simulation, recording = Simulation([model]), Recording()
+    while simulation.time < seconds:
+        if simulation.work(300):
+            recording.add(simulation.pendulums[0], 0)
+    return analysis.timed_period(recording.between(0, simulation.tick))
+
+
 @pytest.mark.parametrize("angle", [0.01, 30, 120, 179])
 def test_the_timed_period_is_the_exact_one(angle):
     exact = 4 * ellipk(math.sin(math.radians(angle / 2)) ** 2) / math.sqrt(9.81 / 0.3)
-    assert analysis.timed_period(recorded(Chain(length=0.3, angle=angle), 12)) == pytest.approx(
-        exact, rel=1e-7
-    )
+    timed = period_timed_in(Chain(length=0.3, angle=angle), 12)
+    assert timed.value == pytest.approx(exact, rel=1e-7)
+    assert timed.uncertainty < 5e-7
 
 
 @pytest.mark.parametrize(
@@ -46,7 +56,30 @@ def test_the_timed_period_is_the_exact_one(angle):
     ],
 )
 def test_bounces_and_turns_are_timed_too(model, period):
-    assert analysis.timed_period(recorded(model, 6)) == (period and pytest.approx(period, rel=1e-6))
+    timed = period_timed_in(model, 6)
+    assert (timed and timed.value) == (period and pytest.approx(period, rel=1e-6))
+
+
+@pytest.mark.parametrize("hertz", np.geomspace(2, 5000, 60).tolist())
+@pytest.mark.parametrize("kind", ["bounce", "swing", "turn"])
+def test_a_period_is_within_its_uncertainty_or_too_fast(kind, hertz):
+    rate = math.tau * hertz
+    model = {
+        "bounce": lambda: Spring(stiffness=rate**2, stretch=0.01),
+        "swing": lambda: Chain(
+            gravity=1e3, length=1e3 / (rate * 2 / math.pi * ellipk(0.5)) ** 2, angle=90
+        ),
+        "turn": lambda: Chain(gravity=0, angular_velocity=360 * hertz),
+    }[kind]
+    try:
+        timed = period_timed_in(model(), 2)
+    except FaultsError:
+        assert hertz > 2500  # beyond what a scene allows
+        return
+    if timed is analysis.TOO_FAST:
+        assert hertz > 70
+    else:
+        assert abs(timed.value - 1 / hertz) <= timed.uncertainty + 1e-12
 
 
 def test_section_crossings_are_where_another_solver_finds_them():
@@ -73,12 +106,35 @@ def test_the_sections_other_orbits_have_the_same_energy(model):
     assert model.energy(orbits).total == pytest.approx(model.energy(model.start()).total)
 
 
-def test_the_spectrum_finds_frequency_and_amplitude():
+def test_the_spectrum_finds_frequency_and_amplitude_under_a_drift():
+    times = np.arange(9000) / 300
     frequencies, amplitudes = analysis.spectrum(
-        7 + 3 * np.sin(math.tau * 1.2345 * np.arange(9000) / 300), False
+        7 + 40 * times + 3 * np.sin(math.tau * 1.2345 * times)
     )
-    assert analysis.peak_frequency(frequencies, amplitudes) == pytest.approx(1.2345, abs=1e-4)
+    assert analysis.peak_frequency(frequencies, amplitudes, 30).value == pytest.approx(
+        1.2345, abs=1e-4
+    )
     assert amplitudes.max() == pytest.approx(3, rel=0.02)
+
+
+def test_a_peak_is_within_its_uncertainty_and_a_trend_has_none():
+    chance = np.random.default_rng(0)
+    for _ in range(300):
+        times = np.arange(chance.integers(100, 9000)) / 300
+        hertz = 3 / times[-1] * (60 * times[-1] / 3) ** chance.random()
+        wave = np.sin(math.tau * (hertz * times + chance.random()))
+        peak = analysis.peak_frequency(*analysis.spectrum(wave), len(times) / 300)
+        assert abs(peak.value - hertz) <= peak.uncertainty
+    assert (
+        analysis.peak_frequency(*analysis.spectrum(np.exp(-times / times[-1])), times[-1]) is None
+    )
+
+
+@pytest.mark.parametrize("stiffness", np.geomspace(1e2, 1e12, 11).tolist())
+def test_the_slowest_mode_beside_a_stiff_spring_is_within_its_uncertainty(stiffness):
+    slowest = normal_modes(Spring(stiffness=stiffness))[0]
+    exact = math.sqrt(9.81 / (1 + 9.81 / stiffness)) / math.tau
+    assert slowest.frequency == pytest.approx(exact, abs=slowest.uncertainty + 1e-9)
 
 
 @pytest.mark.parametrize(
