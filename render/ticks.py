@@ -19,7 +19,7 @@ def ticks(low: float, high: float, most: float) -> list[tuple[float, str]]:
 def degree_ticks(low: float, high: float, most: float) -> list[tuple[float, str]]:
     """As `ticks`, but wide ranges step by the usual parts of a turn."""
     rough = (high - low) / max(most, 1)
-    if rough <= 10:
+    if not 10 < rough <= 180:
         return ticks(low, high, most)
     return _multiples(low, high, next((s for s in (15, 30, 45, 90) if s >= rough), 180))
 

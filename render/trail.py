@@ -57,7 +57,7 @@ class Trail:
             halo=0.09 * theme.glow if alone else 0.0,
             fade_power=theme.fade_power,
             now=float(now),
-            life=self._life,
+            life=float(self._life),
         )
         room = canvas.room_for(copies * (2 * samples + 64) + 4096)
         line = np.empty((len(room) // copies, 3))

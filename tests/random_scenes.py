@@ -4,7 +4,7 @@ import math
 import random
 from pathlib import Path
 
-from hypothesis import assume
+from hypothesis import assume, note
 from hypothesis import strategies as st
 
 from scenes import vocabulary
@@ -117,7 +117,8 @@ def scene_documents(model=None, most_masses=20_000):
 
 @st.composite
 def accepted_scenes(draw, model=None, most_masses=20_000):
+    note(document := draw(scene_documents(model, most_masses)))
     try:
-        return build_scene(Path("random.toml"), draw(scene_documents(model, most_masses)))
+        return build_scene(Path("random.toml"), document)
     except FaultsError:
         return assume(False)
