@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+import pygame
 
 from app.stage import Stage
 from render.camera import Camera, Room
@@ -53,6 +54,11 @@ class Framing:
     def view(self) -> View | None:
         """What the scene or the user has fixed."""
         return View(*self._chosen) if self._chosen else None
+
+    @property
+    def visible(self) -> pygame.FRect:
+        """The pixels that no panel covers."""
+        return self._room.whole
 
     def hold(self) -> None:
         self._chosen = self._view_of(self.camera)

@@ -10,6 +10,7 @@ import numpy as np
 from app.framing import Framing
 from app.playback import Playback
 from app.stage import Spot, Stage
+from app.velocity_arrow import ArrowScale
 from sim.arrays import Floats, Point, as_point, at_most
 from sim.commands import Edit, Move, Release
 from sim.editing import edited
@@ -215,24 +216,34 @@ class Pose(_OnPendulum):
 
 
 class Push(_OnPendulum):
-    """Drags out a starting velocity. Its arrow begins `slack` pixels from the mass."""
+    """Drags out a starting velocity. `reach` is from the mass to the arrow's end at the press."""
 
     def __init__(
-        self, pixel: Point, framing: Framing, stage: Stage, spot: Spot, slack: float
+        self,
+        pixel: Point,
+        framing: Framing,
+        stage: Stage,
+        spot: Spot,
+        scale: ArrowScale,
+        reach: Floats | None = None,
     ) -> None:
         super().__init__(pixel, framing, stage, spot)
-        self._slack, self._done = slack, pixel
+        self._scale, self._done = scale, pixel
+        motion = stage.motion_at(spot)
+        mass = framing.camera.to_pixels(motion[:2])
+        self._grip = np.zeros(2) if reach is None else mass + reach - pixel
+        usual = 10 * self._model.skeleton.reach * arrow_rate(self._model)
+        self._fastest = max(usual, math.hypot(*motion[2:]))
 
     def update(self, elapsed: float, snapping: bool) -> None:
         if not self.dragged or self.pixel == self._done:
             return
-        self._done, camera = self.pixel, self._framing.camera
-        arrow = np.array(camera.to_metres(self.pixel)) - self._stage.motion_at(self.spot)[:2]
+        self._done = self.pixel
+        mass = self._framing.camera.to_pixels(self._stage.motion_at(self.spot)[:2])
+        arrow = (self._grip + self.pixel - mass) * [1, -1]
         length = float(np.linalg.norm(arrow)) + 1e-300
-        speed = max(length - self._slack / camera.scale, 0) * arrow_rate(self._model)
-        speed = min(speed, 10 * self._model.skeleton.reach * arrow_rate(self._model))
-        velocity = as_point(arrow / length * speed)
-        state = launched(self._model, self._state, self.spot.grip, velocity)
+        speed = min(self._scale.speed_of(length), self._fastest)
+        state = launched(self._model, self._state, self.spot.grip, as_point(arrow / length * speed))
         self._place(state)
 
 

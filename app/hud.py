@@ -31,6 +31,7 @@ class Hud:
         """The length of the clip that is being recorded."""
         self._hint, self._hint_left = "hint.playing", _HINT_SECONDS
         self._notice, self._notice_left = "", 0.0
+        self._hint_words = ""
         self._readings: list[Reading] = []
         self._legend: list[LegendRow] = []
         self._layout = HudLayout(pygame.Rect(0, 0, 640, 480), "", "", 0, 0)
@@ -105,26 +106,30 @@ class Hud:
                 size if tag.small else layout.caption_size,
                 theme.text,
                 tag.place,
+                within=layout.area,
             )
 
-        if self.notice:
-            self._write_notice(surface.subsurface(layout.area.clip(surface.get_rect())), theme)
-        elif playback and self._hint_left > 0 and self._gives_hints:
+        self._hint_words = ""
+        if playback and self._hint_left > 0 and self._gives_hints:
             key = "hint.paused" if playback.paused else self._hint
-            hint = self._words(key.replace("hint.", "kiosk.") if self._is_public else key)
-            layout.write_hint(surface, theme, hint, self._hint_left / _FADE_SECONDS)
+            key = key.replace("hint.", "kiosk.") if self._is_public else key
+            self._hint_words = self._words(key)
 
         x, y = layout.status_corner
         for status in self.statuses(playback) if playback else ():
-            y = draw_tag(surface, theme, status, size, theme.accent, (x, y), "topright").bottom
+            ink, area = theme.accent, layout.area
+            y = draw_tag(surface, theme, status, size, ink, (x, y), "topright", within=area).bottom
             y += size / 3
 
     def write_alerts(self, surface: pygame.Surface, theme: Theme, is_browsing: bool) -> None:
-        """These are over everything, and in no saved picture or clip."""
+        """Notices, hints and faults are over everything, and in no saved picture or clip."""
         size, whole = self._layout.small_size, surface.get_rect()
         top = whole.top + size
-        if is_browsing and self.notice:
-            self._write_notice(surface, theme)
+        if self.notice:
+            self._write_notice(surface, theme, whole if is_browsing else self._layout.area)
+        elif self._hint_words and not is_browsing:
+            opacity = self._hint_left / _FADE_SECONDS
+            self._layout.write_hint(surface, theme, self._hint_words, opacity)
         if self.recording is not None:
             words = self._words("status.recording", seconds=int(self.recording))
             place = (whole.centerx, top)
@@ -135,10 +140,10 @@ class Hud:
             heading = self._words("notice.still_showing")
             draw_alert(surface, theme, heading, self.problem.splitlines(), size, top)
 
-    def _write_notice(self, surface: pygame.Surface, theme: Theme) -> None:
-        place = (surface.width / 2, surface.height - self._layout.footer / 2)
+    def _write_notice(self, surface: pygame.Surface, theme: Theme, area: pygame.Rect) -> None:
+        place = (area.centerx, area.bottom - self._layout.footer / 2)
         size, opacity = self._layout.small_size, self._notice_left / _FADE_SECONDS
-        draw_tag(surface, theme, self.notice, size, theme.text, place, "center", opacity)
+        draw_tag(surface, theme, self.notice, size, theme.text, place, "center", opacity, area)
 
     def statuses(self, playback: Playback) -> list[str]:
         statuses = [self._words("status.paused")] if playback.paused else []

@@ -10,6 +10,7 @@ from app.gestures import Drag, Gesture, Hold, Pan, Pose, Push, SlideMagnet, arro
 from app.picking import pick
 from app.playback import Playback
 from app.stage import Spot, Stage
+from app.velocity_arrow import Arrow, ArrowScale
 from assets.catalogue import Catalogue
 from render import cues
 from render.canvas import Canvas
@@ -41,6 +42,8 @@ class Pointer:
         self._hovered: Spot | None = None
         self._chosen: Spot | None = None
         self._elapsed = 0.0
+        self._shortening = 1.0
+        """Of the velocity arrow, kept from when its ring was taken so that the ring never jumps."""
 
     @property
     def gesture(self) -> Gesture | None:
@@ -55,6 +58,14 @@ class Pointer:
     @property
     def is_on_something(self) -> bool:
         return bool(self._hovered or (self.gesture and self.gesture.spot))
+
+    @property
+    def arrow(self) -> Arrow:
+        """The velocity arrow, which shows while paused."""
+        return self._arrow(self._sizes())
+
+    def is_on_ring(self, pixel: Point) -> bool:
+        return self._playback.paused and self._is_on_handle(pixel, self._sizes())
 
     def make_room(self) -> bool:
         """For one more finger, if need be at the cost of one that has stopped moving."""
@@ -74,7 +85,9 @@ class Pointer:
         where = (pixel, self._framing, self._stage)
         gesture: Gesture
         if self._is_on_handle(pixel, sizes):
-            gesture = Push(*where, self._selected, self._slack(sizes))
+            arrow = self._arrow(sizes)
+            self._shortening *= arrow.scale.pixels_each / self._scale(sizes).pixels_each
+            gesture = Push(*where, self._selected, arrow.scale, arrow.reach)
         elif not spot:
             gesture = Pan(pixel, self._framing)
         elif spot.magnet is not None:
@@ -83,8 +96,9 @@ class Pointer:
             gesture = Hold(*where, spot, self._playback)
         else:
             self._chosen = Spot(spot.pendulum, Grip.on_mass(spot.grip.outer), spot.copy)
+            self._shortening = 1.0
             gesture = (
-                Push(*where, self._selected, self._slack(sizes)) if pushing else Pose(*where, spot)
+                Push(*where, self._selected, self._scale(sizes)) if pushing else Pose(*where, spot)
             )
         self.gestures[who] = gesture
         self.has_grabbed |= bool(gesture.spot)
@@ -195,6 +209,9 @@ class Pointer:
     def _unit(self) -> float:
         return max(self.picture / 1080, 0.45)
 
+    def _sizes(self) -> Sequence[Sizes]:
+        return sizes_of(self._stage.figures(with_crowds=True), self._framing.camera, self.picture)
+
     def _pick(self, pixel: Point, figures: Sequence[Figure], sizes: Sequence[Sizes]) -> Spot | None:
         return pick(
             pixel,
@@ -225,9 +242,13 @@ class Pointer:
         bob = sizes[self._selected.pendulum].bobs[self._selected.grip.outer - 1]
         return float(bob) + _HANDLE_GAP * self._unit
 
-    def _arrow(self, sizes: Sequence[Sizes]) -> tuple[Floats, Floats, float]:
-        """The selected mass and its handle, in pixels, and its speed."""
-        camera, model = self._framing.camera, self._stage.scene.models[self._selected.pendulum]
+    def _scale(self, sizes: Sequence[Sizes]) -> ArrowScale:
+        model = self._stage.scene.models[self._selected.pendulum]
+        pixels_each = self._shortening * self._framing.camera.scale / arrow_rate(model)
+        return ArrowScale(self._slack(sizes), pixels_each)
+
+    def _arrow(self, sizes: Sequence[Sizes]) -> Arrow:
+        """The selected mass's."""
         motion = self._stage.motion_at(self._selected)
         speed = math.hypot(*motion[2:])
         if speed > 1e-9:
@@ -235,13 +256,13 @@ class Pointer:
         else:
             angle = self._angle()
             heading = math.copysign(1, angle) * np.array([math.cos(angle), math.sin(angle)])
-        length = self._slack(sizes) / camera.scale + speed / arrow_rate(model)
-        return camera.to_pixels(motion[:2]), camera.to_pixels(motion[:2] + length * heading), speed
+        mass, view = self._framing.camera.to_pixels(motion[:2]), self._framing.visible
+        return Arrow.fitted(mass, heading * [1, -1], speed, self._scale(sizes), view, self._unit)
 
     def _is_on_handle(self, pixel: Point, sizes: Sequence[Sizes]) -> bool:
         return (
             self._playback.paused
-            and math.dist(self._arrow(sizes)[1], pixel) <= _HANDLE_REACH * self._unit
+            and math.dist(self._arrow(sizes).ring, pixel) <= _HANDLE_REACH * self._unit
         )
 
     def _angle(self) -> float:
@@ -271,13 +292,19 @@ class Pointer:
     def _draw_velocity(
         self, canvas: Canvas, theme: Theme, words: Catalogue, sizes: Sequence[Sizes], active: bool
     ) -> list[Tag]:
-        mass, handle, speed = self._arrow(sizes)
-        cues.draw_handle(canvas, theme, handle, self._unit, active)
-        heading = (handle - mass) / np.linalg.norm(handle - mass)
-        tail = mass + heading * (self._slack(sizes) - (_HANDLE_GAP - 8) * self._unit)
-        tip = handle - heading * 16 * self._unit
-        cues.draw_arrow(canvas, linear(theme.text), tail, tip, self._unit)
-        if speed <= 1e-9:
+        arrow, unit = self._arrow(sizes), self._unit
+        cues.draw_handle(canvas, theme, arrow.ring, unit, active)
+        length = math.dist(arrow.ring, arrow.mass)
+        heading = (arrow.ring - arrow.mass) / max(length, 1e-9)
+        start, end = arrow.scale.slack - (_HANDLE_GAP - 8) * unit, length - 16 * unit
+        if start < end:
+            tail, tip = arrow.mass + start * heading, arrow.mass + end * heading
+            cues.draw_arrow(canvas, linear(theme.text), tail, tip, unit)
+        if arrow.speed <= 1e-9:
             return []
-        place = handle + heading * np.array([95, 48]) * self._unit
-        return [Tag(words("unit.speed", value=f"{speed:.3g}"), as_point(place))]
+        view, gap = self._framing.visible, np.array([95, 48]) * unit
+        place = arrow.ring + heading * gap
+        if not view.inflate(*-2 * gap).collidepoint(as_point(place)):
+            # Pushed back into view it would hide the ring, so it goes above or below instead.
+            place = arrow.ring + np.array([0, math.copysign(gap[1], view.centery - arrow.ring[1])])
+        return [Tag(words("unit.speed", value=f"{arrow.speed:.3g}"), as_point(place))]

@@ -26,7 +26,9 @@ def press(player: Player, who: Hashable, pixel: Point, pushing: bool = False) ->
         pointer.begin(show.lab.dock.press(pixel), who)
     else:
         show.lab.dock.leave()
-        if action := player.offers.action_at(pixel):
+        if pointer.is_on_ring(pixel):  # at the edge, it may lie under a button
+            pointer.press(pixel, pushing, who)
+        elif action := player.offers.action_at(pixel):
             player.act(action)
         elif carrying := show.lab.overlays.gesture_at(pixel, show.framing, show.unit):
             pointer.begin(carrying, who)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 
+import numpy as np
 import pygame
 
 from app.framing import Framing
@@ -16,13 +17,13 @@ from app.pointer import Pointer
 from app.recovery import Recovery
 from app.stage import Stage
 from assets.catalogue import Catalogue
-from render import text
 from render.camera import Room
 from render.canvas import Canvas
 from render.cues import draw_dots
 from render.hud import unit_for
 from render.theme import Theme
 from scenes.scene import Scene
+from sim.arrays import Floats
 from sim.model import MOST_MASSES
 from sim.step_control import NonFiniteError
 
@@ -68,6 +69,24 @@ class Show:
             Recovery(self.stage, playback),
         )
         self._drawing_cost = 0.0
+        self._first_models = scene.models
+        self.began_changed = False
+        """Whether its scene was already the user's work, and not a file's."""
+
+    @property
+    def poses(self) -> dict[int, Floats]:
+        """The starts that the user has set, by pendulum. Pointing at a map does not count."""
+        starts = enumerate(zip(self.stage.simulation.starts, self.stage.scene.models, strict=True))
+        return {
+            index: start
+            for index, (start, model) in starts
+            if not (self.map or np.array_equal(start, model.start()))
+        }
+
+    @property
+    def is_changed(self) -> bool:
+        models = self.stage.scene.models
+        return self.began_changed or models != self._first_models or bool(self.poses)
 
     @property
     def area(self) -> pygame.Rect:
@@ -130,16 +149,7 @@ class Show:
         canvas.finish(surface.subsurface(self.area.clip(surface.get_rect())), theme)
         self._drawing_cost = self._playback.clock() - began
 
-        for number, place in labels.numbers:
-            if self.area.collidepoint(tuple(place.clip(-1, 1e6))):
-                text.write(
-                    surface,
-                    number,
-                    text.points(17 * self.unit),
-                    theme.quiet_text,
-                    tuple(place),
-                    "center",
-                )
+        labels.write_bare(surface, theme, self.area, self.unit)
         self._hud.write(surface, theme, self._playback, labels.tags)
         if self.map:
             self.map.draw(surface, theme)

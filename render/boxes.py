@@ -8,6 +8,9 @@ import pygame
 from render import text
 from render.theme import Rgb, Theme
 
+_FAR = 1e6
+"""Pixels. A rectangle holds only 32 bits."""
+
 
 @functools.lru_cache(maxsize=64)
 def _box(
@@ -64,14 +67,16 @@ def draw_tag(
     place: tuple[float, float],
     anchor: text.Anchor = "center",
     opacity: float = 1.0,
+    within: pygame.Rect | None = None,
 ) -> pygame.Rect:
-    """Words on a pill, which stay legible over a busy picture and inside the window."""
-    lines = text.wrap(words, size, surface.get_width() - 3 * size)
+    """Words on a pill, legible over a busy picture, and kept `within` a part of the surface."""
+    bounds = surface.get_rect().clip(within or surface.get_rect())
+    lines = text.wrap(words, size, max(bounds.width - 3 * size, size))
     widest = max((text.width_of(line, size) for line in lines), default=0)
     step = text.line_height(size)
     area = pygame.Rect(0, 0, widest + round(1.5 * size), len(lines) * step + size // 2)
-    setattr(area, anchor, (round(place[0]), round(place[1])))
-    area.clamp_ip(surface.get_rect())
+    setattr(area, anchor, np.clip(place, -_FAR, _FAR).round().tolist())
+    area.clamp_ip(bounds)
     draw_box(surface, area, 0.93 * size, theme.panel, theme.line, size / 22, opacity)
     for number, line in enumerate(lines):
         middle = area.centery + (number - (len(lines) - 1) / 2) * step

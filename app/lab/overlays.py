@@ -4,16 +4,17 @@ import math
 from dataclasses import dataclass, field
 
 import numpy as np
+import pygame
 
 from app.framing import Framing
 from app.gestures import Gesture, arrow_rate
 from app.lab.bench import Bench, written
-from render import cues, tools
+from render import cues, text, tools
 from render.camera import Camera
 from render.canvas import Canvas
 from render.figures import Sizes
 from render.hud import Reading, Tag
-from render.theme import linear
+from render.theme import Theme, linear
 from render.ticks import fixed
 from sim.arrays import Floats, Point, angle_of, as_point, spread
 from sim.forces import forces_on
@@ -29,6 +30,20 @@ class Labels:
     tags: list[Tag] = field(default_factory=list)
     numbers: list[tuple[str, Floats]] = field(default_factory=list)
     """Written small and bare, as on a scale."""
+    symbols: list[tuple[str, Floats]] = field(default_factory=list)
+    """The same, but they name arrows, and so are brought into view rather than left out."""
+
+    def write_bare(
+        self, surface: pygame.Surface, theme: Theme, area: pygame.Rect, unit: float
+    ) -> None:
+        size = text.points(17 * unit)
+        for labels in (self.numbers, self.symbols):
+            for words, place in labels:
+                box = pygame.Rect(0, 0, text.width_of(words, size) + 2, text.line_height(size) + 2)
+                box.center = place.clip(-1e6, 1e6).round().tolist()
+                if labels is self.symbols or area.contains(box):
+                    centre = box.clamp(area).center
+                    text.write(surface, words, size, theme.quiet_text, centre, "center")
 
 
 class Overlays:
@@ -81,7 +96,7 @@ class Overlays:
             )
             if size:
                 place = ends[-1] + values[-1, ::-1] / size * 26 * unit  # beside its head
-                labels.numbers.append((bench.words(f"lab.{name}_symbol"), place))
+                labels.symbols.append((bench.words(f"lab.{name}_symbol"), place))
 
         self.readings = []
         if "velocities" in self.shown:
