@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import pygame
 
+from app import keyboard
 from assets.catalogue import Catalogue
 
 
@@ -98,10 +99,8 @@ BINDINGS = (
 
 GESTURES = ("grab", "pose", "push", "pan", "zoom")
 
-# By position, so that digits need no Shift on a French keyboard and no Num Lock on the keypad.
-_DIGITS = {
-    first + offset: offset for first in (pygame.KSCAN_1, pygame.KSCAN_KP_1) for offset in range(10)
-}
+_BY_CHARACTER = {character: each for each in BINDINGS for character in each.characters}
+_BY_KEY = {(key, each.with_control): each for each in BINDINGS for key in each.keys}
 _NAMES = {
     pygame.K_LEFT: "left",
     pygame.K_RIGHT: "right",
@@ -117,39 +116,58 @@ _NAMES = {
 
 
 def scene_number(event: pygame.Event) -> int | None:
-    """0 for the key 1, and 9 for the key 0."""
-    return _DIGITS.get(event.scancode)
+    """0 for the key 1, and 9 for the key 0.
+
+    Some layouts have a symbol that help lists on a digit's key, and it does what help says.
+    """
+    digit, typed = keyboard.digit_of(event), keyboard.character_of(event)
+    is_listed = typed in _BY_CHARACTER and typed == _BY_CHARACTER[typed].characters[0]
+    return None if digit is None or is_listed else (int(digit) - 1) % 10
 
 
 def binding_for(event: pygame.Event) -> Binding | None:
-    if event.mod & (pygame.KMOD_LALT | pygame.KMOD_CTRL | pygame.KMOD_GUI):
+    key = keyboard.key_of(event)
+    if keyboard.is_shortcut(event):
         # Most of these belong to the system, and Alt+Tab must not open the gallery.
-        if event.key == pygame.K_q:
+        if key == pygame.K_q:
             return BINDINGS[-1]
         if event.mod & pygame.KMOD_ALT:
             return None
-        key = pygame.K_y if event.key == pygame.K_z and event.mod & pygame.KMOD_SHIFT else event.key
-        return next((each for each in BINDINGS if each.with_control and key in each.keys), None)
+        is_redo = key == pygame.K_z and event.mod & pygame.KMOD_SHIFT
+        return _BY_KEY.get((pygame.K_y if is_redo else key, True))
     if scene_number(event) is not None:
         return BINDINGS[0]
-    for binding in BINDINGS:
-        if binding.with_control:
-            continue
-        if event.key in binding.keys or (event.unicode and event.unicode in binding.characters):
-            return binding
-    return None
+    typed = keyboard.character_of(event)
+    if typed in _BY_CHARACTER:
+        return _BY_CHARACTER[typed]
+    if keyboard.has_alt_gr(event) and typed and ord(typed.lower()[0]) != key:
+        return None  # a German @ is not Q
+    return _BY_KEY.get((key, False))
 
 
-def key_rows(words: Catalogue) -> list[tuple[tuple[str, ...], str]]:
+def is_quit(event: pygame.Event) -> bool:
+    """Whether an event of any kind asks to end the program."""
+    if event.type == pygame.KEYDOWN:
+        return (binding := binding_for(event)) is not None and binding.action is Action.QUIT
+    return event.type in (pygame.QUIT, pygame.WINDOWCLOSE)
+
+
+def key_rows(words: Catalogue, on_mac: bool = False) -> list[tuple[tuple[str, ...], str]]:
     """The key caps of each action, and what it does."""
-    return [(_caps(binding, words), words(f"action.{binding.action}")) for binding in BINDINGS]
+    return [(_caps(each, words, on_mac), words(f"action.{each.action}")) for each in BINDINGS]
+
+
+def cap_of(action: Action, words: Catalogue) -> str:
+    """The first key for `action`, as this computer names it."""
+    binding = next(each for each in BINDINGS if each.action is action)
+    return _caps(binding, words, keyboard.is_mac())[0]
 
 
 def gesture_rows(words: Catalogue) -> list[tuple[str, str]]:
     return [(words(f"gesture.{name}"), words(f"gesture.{name}_effect")) for name in GESTURES]
 
 
-def _caps(binding: Binding, words: Catalogue) -> tuple[str, ...]:
+def _caps(binding: Binding, words: Catalogue, on_mac: bool) -> tuple[str, ...]:
     if binding.action is Action.CHOOSE_SCENE:
         return (words("key.digits"),)
     names = (
@@ -157,5 +175,5 @@ def _caps(binding: Binding, words: Catalogue) -> tuple[str, ...]:
         for key in binding.keys
     )
     if binding.with_control:
-        return tuple(words("key.control", key=name) for name in names)
+        return tuple(words("key.command" if on_mac else "key.control", key=name) for name in names)
     return (*names, *binding.characters[:1])

@@ -6,11 +6,12 @@ from pathlib import Path
 
 import pygame
 
-from app import bindings, presses
+from app import bindings, keyboard, presses
 from app.bindings import Action
 from app.player import Player
 from app.pointer import MOST_FINGERS, MOUSE
 from app.touches import Echoes, finger_of
+from app.trackpad import Trackpad
 from sim.arrays import Point
 
 _ZOOM_PER_NOTCH, _MAP_ZOOM_PER_NOTCH = 1.18, 1.5
@@ -26,7 +27,7 @@ class Events:
     ) -> None:
         """`intercept` sees each press first, and says whether it has taken it."""
         self._player, self._intercept = player, intercept
-        self._echoes = Echoes()
+        self._echoes, self._trackpad = Echoes(), Trackpad()
         self._fingers: dict[Hashable, Point] = {}
         self._keys_down: set[int] = set()
         self._button: int | None = None
@@ -52,6 +53,8 @@ class Events:
                     self._keys_down.discard(event.scancode)
             case pygame.MOUSEBUTTONDOWN | pygame.MOUSEMOTION | pygame.MOUSEBUTTONUP:
                 self._mouse(event, density)
+            case pygame.FINGERDOWN | pygame.FINGERMOTION | pygame.FINGERUP if keyboard.is_mac():
+                self._pinch(self._trackpad.zoom_by(event))
             case pygame.FINGERDOWN | pygame.FINGERMOTION | pygame.FINGERUP:
                 self._finger(event, window or player.size)
             case pygame.MOUSEWHEEL:
@@ -64,6 +67,7 @@ class Events:
                 player.pointer.cancel()
                 player.pointer.snapping = False
                 self._keys_down.clear()
+                self._trackpad.forget()
 
     def _key_down(self, event: pygame.Event, repeated: bool) -> None:
         player = self._player
@@ -135,17 +139,29 @@ class Events:
             self._fingers = dict([*self._fingers.items(), (who, pixel)][-2 * MOST_FINGERS :])
 
     def _wheel(self, notches: float) -> None:
-        player = self._player
-        pixel = player.pointer.pixel or player.current.area.center
+        player, dock = self._player, self._player.current.lab.dock
         if player.gallery.is_open:
             player.gallery.scroll(-0.12 * notches * player.size[1])
         elif player.editing:
             return
-        elif player.current.lab.is_shown and (dock := player.current.lab.dock).area.collidepoint(
-            pixel
-        ):
+        elif player.current.lab.is_shown and dock.area.collidepoint(self._aim):
             dock.scroll(-4 * notches * dock.style.size)
-        elif player.current.map and player.current.map.panel.plot.collidepoint(pixel):
-            player.current.map.zoom(pixel, _MAP_ZOOM_PER_NOTCH**notches)
-        elif notches and not player.pointer.handling:
-            player.current.framing.zoom(pixel, _ZOOM_PER_NOTCH**notches)
+        elif notches:
+            self._zoom(_ZOOM_PER_NOTCH**notches, _MAP_ZOOM_PER_NOTCH**notches)
+
+    def _pinch(self, factor: float) -> None:
+        """A thumb that clicks while a finger drags is no pinch."""
+        player = self._player
+        if factor != 1 and not (player.gallery.is_open or player.editing or player.pointer.gesture):
+            self._zoom(factor, factor)
+
+    def _zoom(self, factor: float, map_factor: float) -> None:
+        show = self._player.current
+        if show.map and show.map.panel.plot.collidepoint(self._aim):
+            show.map.zoom(self._aim, map_factor)
+        elif not show.pointer.handling:
+            show.framing.zoom(self._aim, factor)
+
+    @property
+    def _aim(self) -> Point:
+        return self._player.pointer.pixel or self._player.current.area.center

@@ -5,6 +5,8 @@ import re
 
 import pygame
 
+from app import keyboard
+
 COMMANDS = {
     "previous": ("left", "button 4"),
     "next": ("right", "button 5"),
@@ -47,8 +49,10 @@ class Buttons:
         """A key that repeats, as a stuck one does, is pressed only once."""
         match event.type:
             case pygame.KEYDOWN | pygame.KEYUP:
-                name = _KEYS.get(event.key, "other")
-                return self._set((None, event.key), name if event.type == pygame.KEYDOWN else None)
+                name = _KEYS.get(keyboard.key_of(event), "other")
+                # By position, since Ctrl+Shift may switch the layout while a key is down.
+                switch = (None, event.scancode, 0 if event.scancode else event.key)
+                return self._set(switch, name if event.type == pygame.KEYDOWN else None)
             case pygame.JOYBUTTONDOWN | pygame.JOYBUTTONUP:
                 is_down = event.type == pygame.JOYBUTTONDOWN
                 name = f"button {event.button}"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import pygame
 
+from app import keyboard
 from app.gestures import Gesture
 from assets.catalogue import Catalogue
 from render import text
@@ -14,7 +15,8 @@ from render.theme import Theme
 from render.widgets import Button, Note, Picture, Row, Slider, Style, Widget
 from sim.arrays import Point
 
-_TYPED = "0123456789.,-+eE"
+_SIGNS = frozenset(".,-+")
+"""These are typed as they are, even from a digit's key."""
 _COLUMN = 31
 """A column's width, in units of the type size."""
 
@@ -144,15 +146,18 @@ class Dock:
             return False
         widget, self._reveal = found[0], True
         is_enter = event.key in (pygame.K_RETURN, pygame.K_KP_ENTER)
+        typed = keyboard.character_of(event)
+        typed = typed if typed in _SIGNS else keyboard.digit_of(event) or typed
+        begins_number = typed.isdecimal() or typed in _SIGNS - {"+"}  # + stays Faster
         if self.typing is not None:
             if event.key == pygame.K_ESCAPE:
                 self._stop_typing()
             elif is_enter or event.key == pygame.K_BACKSPACE:
                 self._type("ok" if is_enter else "←")
-            elif event.unicode and event.unicode.isprintable():
-                self._type(event.unicode)
-        elif isinstance(widget, Slider) and event.unicode and event.unicode in _TYPED[:13]:
-            self.typing, self._by_touch = event.unicode, False
+            elif typed:
+                self._type(typed)
+        elif isinstance(widget, Slider) and begins_number:
+            self.typing, self._by_touch = typed, False
         elif is_enter:
             self.tap(widget.key, 1.0, by_touch=False)
         elif event.key == pygame.K_ESCAPE:
