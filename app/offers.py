@@ -17,13 +17,14 @@ from render.theme import Theme
 from sim.arrays import Point
 
 _SECONDS = 4.0
+_TAGS = {Action.LAB: "card.open", Action.GALLERY: "gallery.title", Action.UNDO: "offer.undo"}
 
 
 class Offers:
     """Most show for a while after the pointer moves. What a scene is about shows always."""
 
-    def __init__(self, words: Catalogue) -> None:
-        self._words = words
+    def __init__(self, words: Catalogue, is_public: bool = False) -> None:
+        self._words, self._is_public = words, is_public
         self.since_pointed = math.inf
         self.places: dict[Action, pygame.Rect] = {}
 
@@ -44,10 +45,14 @@ class Offers:
             draw_button(surface, "edit", knob.centre, knob.radius, (theme.panel, *inks), own)
             self._place(Action.BUILD, knob.centre, 1.15 * knob.radius)
             right = self.places[Action.BUILD].left - size / 2
-        for action, key in ((Action.LAB, "card.open"), (Action.GALLERY, "gallery.title")):
+        if self._is_public:  # no pointer hovers there, and only undo is offered
+            opacity = 1.0
+        for action, key in _TAGS.items():
             if action in actions and opacity > 0:
                 words, place = self._words(key), (right, y)
-                tag = draw_tag(surface, theme, words, size, theme.text, place, "midright", opacity)
+                tag = draw_tag(
+                    surface, theme, words, size, theme.text, place, "midright", opacity, show.area
+                )
                 self.places[action], right = tag.inflate(size // 2, size), tag.left - size / 2
         if "drive" in instruments:
             self._draw_switch(surface, theme, show, corner_button("edit", show.area).radius)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pygame
 
 import assets
-from app import bindings
+from app import bindings, keyboard
 from app.bindings import Action
 from app.builder.builder import Builder
 from app.builder.piece import is_editable
@@ -18,10 +18,13 @@ from app.offers import Offers
 from app.playback import LONGEST_FRAME, Playback
 from app.playlist import Playlist
 from app.pointer import Pointer
+from app.rescue import Rescue
 from app.rules import Rules
 from app.scene_files import SceneFiles
+from app.shelf import Shelf
 from app.show import Setup, Show
 from app.stage import Stage
+from app.work import Work
 from assets.catalogue import Catalogue
 from render.canvas import Canvas
 from render.help_panel import HelpPanel
@@ -39,7 +42,7 @@ _INTERRUPTING = (
     Action.BUILD,
 )
 """Actions that end any gesture."""
-_NEEDING_MOTION = (Action.STEP, Action.RESTART, Action.LAB, Action.ENTER_LAB, Action.EXPORT)
+_NEEDING_MOTION = (Action.STEP, Action.LAB, Action.ENTER_LAB, Action.EXPORT)
 """Actions that, like opening an instrument, first play what is being built."""
 
 
@@ -68,7 +71,8 @@ class Player:
         self._help: HelpPanel | None = None
         self._invitation = None if rules.is_calm else 0.0
         """Seconds for which a ripple has invited a first grab; None once there has been one."""
-        self.keeper, self.offers = Keeper(self.hud), Offers(words)
+        self.keeper, self.offers = Keeper(self.hud), Offers(words, rules.is_locked)
+        self.shelf, self._rescue = Shelf(playlist.current, self._keep), Rescue(self.hud)
         self._files = SceneFiles(playlist, self.hud)
         self.current = self._new_show(playlist.current, [])
         self._builder: Builder | None = None
@@ -92,6 +96,11 @@ class Player:
         return self._builder if self._builder and self._builder.is_open else None
 
     @property
+    def work(self) -> Work | None:
+        """What the user has made of the present scene."""
+        return Work.of(self.current, self._builder)
+
+    @property
     def pointing(self) -> bool:
         if self.editing and not self.gallery.is_open:
             pixel = self.pointer.pixel
@@ -105,28 +114,42 @@ class Player:
     def notice_pointer(self) -> None:
         self.offers.since_pointed = 0.0
 
-    def show(self, index: int) -> None:
-        """Start scene `index` of the playlist afresh."""
+    def show(self, index: int, afresh: bool = False) -> None:
+        """Start scene `index` of the playlist, as `present` does."""
         self.playlist.index = index % len(self.playlist.scenes)
         self.gallery.is_open, self._files.awaited = False, None
-        self.present(self.playlist.current)
+        self.present(self.playlist.current, afresh)
 
     def open_file(self, path: Path) -> None:
         """A file, or a folder of them, that was dropped on the window."""
         if (index := self._files.open(path)) is not None:
             self.show(index)
 
-    def present(self, scene: Scene) -> None:
-        """Start any scene, leaving the playlist as it is. What was being built is dropped."""
+    def present(self, scene: Scene, afresh: bool = False) -> None:
+        """Start any scene, leaving the playlist as it is.
+
+        It is as the user left it, unless it is wanted `afresh`; their work is then one undo away.
+        """
+        self.pointer.cancel()
+        work, is_set_aside = self.shelf.go_to(scene, self.work, afresh)
+        if work:
+            self._resume(work)
+            self._tell_of("notice.work_kept", Action.RESET)
+            return
         self._replace_show(scene)
         self._builder = None
         self._begin_building_if_asked()
+        if is_set_aside:
+            self._tell_of("notice.work_set_aside", Action.UNDO)
 
     def close(self) -> None:
-        """Stop all background work, and finish any files."""
+        """Stop all background work, finish any files, and save any unsaved builds."""
         self.gallery.close()
         self.current.close()
+        self._rescue.wait_for(self.keeper.saver)
         self.keeper.close()
+        for work in filter(None, [*self.shelf.left, self.work]):
+            self._keep(work)
 
     def act(self, action: Action) -> None:
         if not self.rules.allows(action):
@@ -161,7 +184,9 @@ class Player:
                 stage.show_trails, self.helping = True, False
                 self.hud.show_hint(True)
                 lab.show(False)
-                self.show(self.playlist.index)
+                self._reset()
+            case Action.UNDO | Action.REDO if not self.gallery.is_open:
+                self._step(action)
             case Action.TRAILS:
                 stage.show_trails = not stage.show_trails
                 self.hud.notify("notice.trails_on" if stage.show_trails else "notice.trails_off")
@@ -183,10 +208,8 @@ class Player:
                 self.keeper.wants_screenshot = True
             case Action.EXPORT:
                 self.keeper.export(lab, stage.scene.name)
-            case Action.SAVE if self.editing:
-                self.keeper.save_scene(self.editing.bench.draft.scene)
             case Action.SAVE:
-                self.keeper.save_moment(self.current)
+                self._save()
             case Action.CLIP:
                 self.keeper.toggle_clip(stage.scene.name, self.size)
             case Action.DRIVE if any(model.has_drive for model in stage.scene.models):
@@ -224,6 +247,7 @@ class Player:
             self._translate()
         if self._invitation is not None:
             self._invitation = None if self.pointer.has_grabbed else self._invitation + elapsed
+        self._rescue.note_written(saved)
         if saved and saved.suffix == ".toml":
             self.playlist.look_for_own_scenes()
         follows_files = not (self.gallery.is_open or self.rules.is_locked)
@@ -244,6 +268,7 @@ class Player:
             self.gallery.draw(surface, self.theme)
         else:
             if self.editing:
+                self.editing.beyond = self.shelf.steps
                 self.editing.draw(surface, self._canvas, self.theme, self.pointer.pixel)
             else:
                 self.current.draw(surface, self._canvas, self.theme, self._invitation)
@@ -254,9 +279,9 @@ class Player:
         if not (self.gallery.is_open or self.editing):
             actions = [Action.GALLERY, *[Action.BUILD] * self.can_build]
             actions += [Action.LAB] * (not self.current.lab.is_shown)
-            self.offers.draw(
-                surface, self.theme, self.current, () if self.rules.is_locked else actions
-            )
+            actions = [] if self.rules.is_locked else actions
+            actions += [Action.UNDO] * (Action.UNDO in self.shelf.steps and not self.work)
+            self.offers.draw(surface, self.theme, self.current, actions)
         self.hud.write_alerts(surface, self.theme, is_browsing=self.gallery.is_open)
 
     @property
@@ -273,6 +298,42 @@ class Player:
         self._language, self._help = self.words.language, None
         self.gallery.translate()
         self.hud.forget_notice()
+
+    def _reset(self) -> None:
+        """In an exhibit, a visitor who starts their creation again wants to see it again."""
+        is_creation = self.rules.is_locked and bool(self.work and self.work.is_built)
+        self.show(self.playlist.index, afresh=not is_creation)
+        if is_creation:
+            self._play()
+
+    def _step(self, action: Action) -> None:
+        """Undo or redo a reset."""
+        self.pointer.cancel()
+        if work := self.shelf.step(self.work, action):
+            self._resume(work)
+            self.hud.notify("notice.work_restored")
+
+    def _resume(self, work: Work) -> None:
+        self._replace_show(work.scene)
+        self.current.began_changed, self._builder = True, work.builder
+        work.pose(self.stage)
+        if self.editing:
+            self.editing.update(0, self._free_area, resized=True)
+
+    def _tell_of(self, notice: str, action: Action) -> None:
+        if not self.rules.is_locked:  # an exhibit has no keyboard
+            self.hud.notify(notice, key=bindings.cap_of(action, self.words))
+
+    def _save(self) -> None:
+        self._rescue.note_saving(self.work)
+        if self.editing:
+            self.keeper.save_scene(self.editing.bench.draft.scene)
+        else:
+            self.keeper.save_moment(self.current)
+
+    def _keep(self, work: Work) -> None:
+        if not self.rules.is_locked:
+            self._rescue.keep(work, self.keeper.saver.folder)
 
     def _replace_show(self, scene: Scene) -> None:
         """Instruments that the user opened stay open."""
@@ -298,7 +359,7 @@ class Player:
             self.hud.notify("notice.not_editable")
             return
         self.stage.hold_still()
-        self._builder = self._builder or Builder(self.stage, self.hud, self.words, self._play)
+        self._builder = self._builder or Builder(self.stage, self.hud, self.words, self.act)
         self._builder.invites = not self.rules.is_calm
         self._builder.open(self.stage, self.current.framing.camera, self._free_area)
 
@@ -306,20 +367,18 @@ class Player:
         """Put what was built on show. The builder keeps its history, for coming back."""
         if builder := self.editing:
             self.pointer.cancel()
-            plots = self.current.lab.plot_choices
+            plots, is_changed = self.current.lab.plot_choices, self.current.is_changed
             self._replace_show(builder.finish())
+            self.current.began_changed = is_changed
             self.current.lab.plot_choices = plots
             self.current.framing.camera = builder.camera
             self.playback.set_paused(False, self.stage)
 
     def _act_in(self, builder: Builder, action: Action) -> bool:
         """Whether the builder has dealt with `action`."""
-        bench = builder.bench
-        edits = {Action.UNDO: bench.undo, Action.REDO: bench.redo}
-        edits |= {Action.REMOVE: bench.remove_selected, Action.FIT: builder.fit}
-        if action in edits:
+        if edit := builder.edit(action):
             self.pointer.cancel()
-            edits[action]()
+            edit()
             return True
         leaving = action in (Action.BUILD, Action.PAUSE) or (
             action is Action.BACK and not self.helping
@@ -350,6 +409,7 @@ class Player:
 
     def _help_panel(self) -> HelpPanel:
         if not self._help or (self._help.window, self._help.theme) != (self.size, self.theme):
-            rows = bindings.gesture_rows(self.words), bindings.key_rows(self.words)
+            keys = bindings.key_rows(self.words, keyboard.is_mac())
+            rows = bindings.gesture_rows(self.words), keys
             self._help = HelpPanel(self.size, self.theme, self.words("help.title"), *rows)
         return self._help

@@ -1,10 +1,12 @@
 """Edit mode for one scene: it turns presses into gestures."""
 
-from collections.abc import Callable
+import functools
+from collections.abc import Callable, Collection
 
 import numpy as np
 import pygame
 
+from app.bindings import Action
 from app.builder.draft import Draft
 from app.builder.framing import DraftFraming
 from app.builder.gestures import EDITS, ButtonPress, Press
@@ -22,18 +24,22 @@ from sim.arrays import Point
 
 
 class Builder:
-    def __init__(self, stage: Stage, hud: Hud, words: Catalogue, play: Callable[[], None]) -> None:
+    def __init__(
+        self, stage: Stage, hud: Hud, words: Catalogue, act: Callable[[Action], None]
+    ) -> None:
         states = [pendulum.state_of(0) for pendulum in stage.simulation.pendulums]
         self.bench = bench = Workbench(Draft.of(stage.scene, states))
         self._hud, self._words = hud, words
-        self._buttons = {
-            "play": play,
-            "undo": bench.undo,
-            "redo": bench.redo,
+        self._buttons: dict[str, Callable[[], None]] = {
+            "play": functools.partial(act, Action.BUILD),
+            "undo": functools.partial(act, Action.UNDO),
+            "redo": functools.partial(act, Action.REDO),
             "add": bench.add_pendulum,
             "bin": bench.remove_selected,
         }
         self.is_open, self.invites = False, True
+        self.beyond: Collection[Action] = ()
+        """Which of undo and redo have somewhere to go once its own steps run out."""
         self._framing = DraftFraming(Camera(0, 0, 1))
         self._toolbar = Toolbar(pygame.Rect(0, 0, 640, 480))
         self._layout: Layout | None = None
@@ -85,6 +91,18 @@ class Builder:
             self._press = EDITS[knob.name](pixel, knob, self.bench, self.layout)
         return self._press
 
+    def edit(self, action: Action) -> Callable[[], None] | None:
+        """What `action` would do here, if anything."""
+        bench = self.bench
+        edits: dict[Action, Callable[[], None] | None] = {
+            Action.UNDO: bench.undo if bench.history.past else None,
+            Action.REDO: bench.redo if bench.history.future else None,
+            Action.REMOVE: bench.remove_selected,
+            Action.RESTART: bench.remove_selected,  # a Mac's "delete" key is Backspace
+            Action.FIT: self.fit,
+        }
+        return edits.get(action)
+
     def fit(self) -> None:
         self._framing.fit()
 
@@ -103,7 +121,8 @@ class Builder:
         inviting = "bud" if not self.bench.has_grown else "" if self._played else "play"
         view.add_marks(canvas, min(surface.size), inviting * self.invites, self._seconds)
         canvas.finish(surface, theme)
-        view.draw_knobs(surface, self.knob_at(pointer) if pointer and not self._at_work else None)
+        hovered = self.knob_at(pointer) if pointer and not self._at_work else None
+        view.draw_knobs(surface, hovered, self.beyond)
         self._hud.write(surface, theme, None, view.readouts(self._words))
 
     @property

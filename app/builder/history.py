@@ -13,6 +13,10 @@ class History:
     past: tuple[Draft, ...] = ()
     future: tuple[Draft, ...] = ()
 
+    @property
+    def has_steps(self) -> bool:
+        return bool(self.past or self.future)
+
     def then(self, draft: Draft) -> "History":
         if draft == self.present:
             return self

@@ -1,10 +1,12 @@
 """The builder's picture: the draft, its handles and the buttons."""
 
 import math
+from collections.abc import Collection
 
 import numpy as np
 import pygame
 
+from app.bindings import Action
 from app.builder.gestures import Edit, MoveMass, Press, Slide
 from app.builder.layout import Knob, Layout
 from app.builder.workbench import Workbench
@@ -60,7 +62,9 @@ class View:
                 centre = np.array(knob.centre)
                 cues.draw_invitation(canvas, theme, centre, knob.radius, unit, seconds)
 
-    def draw_knobs(self, surface: pygame.Surface, hovered: Knob | None) -> None:
+    def draw_knobs(
+        self, surface: pygame.Surface, hovered: Knob | None, beyond: Collection[Action]
+    ) -> None:
         theme, press, history = self._theme, self._press, self._bench.history
         lit = press.knob if press else hovered
         for handle in self._handles:
@@ -68,8 +72,8 @@ class View:
         if isinstance(press, Slide):
             self._draw_knob(surface, press.knob, press.thumb, True)
         usable = {
-            "undo": bool(history.past),
-            "redo": bool(history.future),
+            "undo": bool(history.past) or Action.UNDO in beyond,
+            "redo": bool(history.future) or Action.REDO in beyond,
             "add": self._draft.can_add_pendulum,
             "bin": self._draft.can_remove(self._layout.selected),
         }

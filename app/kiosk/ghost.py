@@ -25,7 +25,7 @@ class Ghost:
     def __init__(self, player: Player, chance: random.Random) -> None:
         self._player, self._chance = player, chance
         self._script: Script | None = None
-        self._show = player.current
+        self._show, self._builder = player.current, player.editing
         self.pixel = np.zeros(2)
         self.opacity = 0.0
         self.is_pressing = False
@@ -36,7 +36,7 @@ class Ghost:
 
     def perform(self, is_brisk: bool = False) -> None:
         self.stop()
-        self._show = self._player.current
+        self._show, self._builder = self._player.current, self._player.editing
         self._script = (
             self._build() if self._player.editing else self._throw(0.45 if is_brisk else 1)
         )
@@ -47,7 +47,11 @@ class Ghost:
         self._script, self.is_pressing = None, False
 
     def update(self, elapsed: float) -> None:
-        if self._player.current is not self._show or self._player.gallery.is_open:
+        player = self._player
+        if (player.current, player.editing) != (
+            self._show,
+            self._builder,
+        ) or player.gallery.is_open:
             self.stop()
         if self._script:
             try:

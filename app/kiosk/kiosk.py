@@ -17,6 +17,7 @@ from app.kiosk.tour import Tour
 from app.playback import LONGEST_FRAME
 from app.player import Player
 from app.playlist import Playlist
+from app.rules import CARDS
 from assets.catalogue import Catalogue
 from render.theme import Theme
 from scenes.scene import Scene
@@ -29,6 +30,8 @@ _ACTIONS = {
     "lab": Action.LAB,
     "build": Action.BUILD,
 }
+_FLASHING = {Action.CHOOSE_SCENE, *_ACTIONS.values(), *CARDS}
+"""Actions that change much of the picture at once."""
 _CURSOR_SECONDS = 3.0
 _COMMAND_SECONDS = 0.35
 
@@ -106,6 +109,8 @@ class Kiosk:
         elif command == "throw":
             if player.gallery.is_open:
                 player.show(player.gallery.selected)
+            elif player.editing:
+                player.act(Action.BUILD)  # plays it: the ghost must not edit a visitor's build
             elif not self.ghost.is_busy:
                 player.playback.set_paused(False, player.stage)
                 self.ghost.perform(is_brisk=True)
@@ -125,7 +130,8 @@ class Kiosk:
         if self.tour:
             self.tour.update(elapsed)
             if self.tour.is_over:
-                self.player.show(self._playlist.index + 1)
+                self.player.show(self._playlist.index + 1, afresh=True)
+                self.player.shelf.clear()  # what the ghost built is nobody's work
                 self.tour = self._new_tour()
         elif self.idle >= self._exhibit.number("idle_seconds"):
             self.reset()
@@ -186,7 +192,7 @@ class Kiosk:
         if event.type != pygame.KEYDOWN or self._keyboard_is_taken(event):
             return False
         binding = binding_for(event)
-        return bool(binding and binding.action in (Action.CHOOSE_SCENE, *_ACTIONS.values()))
+        return bool(binding and binding.action in _FLASHING)
 
     def _take_press(self, pixel: tuple[float, float]) -> bool:
         if command := self.screen.press(pixel):

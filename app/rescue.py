@@ -1,0 +1,44 @@
+"""Saves, as scenes, the builds that would otherwise be lost when the program ends."""
+
+from collections import deque
+from pathlib import Path
+
+from app.hud import Hud
+from app.keeper import Keeper
+from app.saving import Saver
+from app.shelf import MOST_KEPT
+from app.terminal import say
+from app.work import Work
+from sim.model import Model
+
+
+class Rescue:
+    def __init__(self, hud: Hud) -> None:
+        self._hud = hud
+        self._asked: list[Model] | None = None
+        self._saved: deque[list[Model]] = deque(maxlen=MOST_KEPT)
+
+    def note_saving(self, work: Work | None) -> None:
+        self._asked = work.latest.models if work else None
+
+    def note_written(self, path: Path | None) -> None:
+        """A build counts as saved only once its file is there."""
+        if path and path.suffix == ".toml" and self._asked:
+            self._saved.append(self._asked)
+            self._asked = None
+
+    def wait_for(self, saver: Saver) -> None:
+        """Finish its files. The terminal is told of them, since the window may have gone."""
+        saver.close()
+        for outcome in iter(saver.finished, None):
+            say(f"saved {outcome}" if isinstance(outcome, Path) else f"not saved: {outcome}")
+            self.note_written(outcome if isinstance(outcome, Path) else None)
+
+    def keep(self, work: Work, folder: Path) -> None:
+        """With a keeper of its own, so that no queue of other saves can turn it away."""
+        if work.is_built and work.latest.models not in self._saved:
+            keeper = Keeper(self._hud)
+            keeper.saver.folder = folder
+            self.note_saving(work)
+            keeper.save_scene(work.for_saving())
+            self.wait_for(keeper.saver)
