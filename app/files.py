@@ -1,12 +1,14 @@
 """Writing files so that none is ever left half-written, and none is overwritten by accident."""
 
 import contextlib
+import errno
 import itertools
 import os
 import platform
 import re
 import secrets
 import stat
+import sys
 import time
 import zlib
 from collections.abc import Callable, Iterator
@@ -19,6 +21,7 @@ from app.errors import UserError
 from app.write_errors import cannot_write, obstacle_to_replacing
 
 _STAMP = r" \d{4}-\d\d-\d\d \d\d\.\d\d\.\d\d( \(\d+\))?$"
+_ILLEGAL = r'[\x00-\x1f<>:"/\\|?*]'
 _LONGEST_STEM = 200
 """In bytes. Most disks allow a name 255."""
 _COMPUTER = f"{zlib.crc32(os.fsencode(platform.node())):08x}"
@@ -34,7 +37,7 @@ def own_folder() -> Path:
 def write_new(folder: Path, name: str, ending: str, write: Callable[[Path], object]) -> Path:
     """Has `write` fill a draft, which gets an unused name with the time. Raises UserError."""
     # The name must suit any disk, and must not hide the file.
-    name = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", re.sub(_STAMP, "", name)).lstrip(".~ ")
+    name = re.sub(_ILLEGAL, "_", re.sub(_STAMP, "", name)).lstrip(".~ ")
     stem = f"{_shortened(name[:80])} {time.strftime('%Y-%m-%d %H.%M.%S')}".lstrip()
     path = folder / f"{stem}{ending}"
     try:
@@ -91,6 +94,8 @@ def _remove_abandoned_drafts(folder: Path) -> None:
 
 def _check_replaceable(path: Path) -> None:
     """Before any work is done. A name that the disk refuses raises OSError."""
+    if sys.platform == "win32" and (len(path.name) > 255 or re.search(_ILLEGAL, path.name)):
+        raise OSError(errno.EINVAL, "Windows does not allow this name")
     try:
         mode = path.stat().st_mode
     except FileNotFoundError:

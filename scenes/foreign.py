@@ -23,6 +23,7 @@ _OURS = re.compile(
     r"""|\s*\w+_(seconds|text|contrast|motion)\s*="""
 )
 _SHAPED_AS_TOML = re.compile(r"""\[+[\w."' -]+\]+$|[\w."' -]+=""")
+_OTHER_HEADING = re.compile(r"(?i)\[++\W*+(?!pendul|plot|view|title|caption|about|group|buttons)\w")
 _FEW = 5
 """So few statements can each have a message of their own."""
 
@@ -37,8 +38,11 @@ def foreign_kind(data: bytes, encoding: str) -> str | None:
     found = list(statements(text))
     lines = [statement.bare for statement in found]
     strays = [line for line in lines if not _SHAPED_AS_TOML.match(line)]
-    is_mostly_stray = len(strays) > max(4 * _FEW, len(lines) / 2)
-    if not lines or (any(_OURS.match(each.text) for each in found) and not is_mostly_stray):
+    headings = {line for line in lines if _OTHER_HEADING.match(line)}
+    is_alien = len(strays) > max(4 * _FEW, len(lines) / 2) or (
+        len(headings) > _FEW and "pendulum]" not in text.lower()
+    )
+    if not lines or (any(_OURS.match(each.text) for each in found) and not is_alien):
         return None
     if len(re.findall(r"[\x00-\x08\x0e-\x1f\ufffd]", text)) > len(text) / 10 and b"\0" in head:
         return f"binary data, {_OPEN_A_SCENE}"
@@ -51,6 +55,6 @@ def foreign_kind(data: bytes, encoding: str) -> str | None:
     ]
     if len(rows) > len(lines) / 2:
         return f"a table of data such as CSV, {_OPEN_A_SCENE}"
-    if len(lines) > _FEW and (strays or any(line.startswith("[") for line in lines)):
+    if len(lines) > _FEW and (strays or headings):
         return f"not a scene; {_WHAT_A_SCENE_IS}"
     return None

@@ -90,7 +90,7 @@ def test_bad_input_gets_a_message_and_status_two(arguments, expected):
     assert "Traceback" not in result.stderr
 
 
-@pytest.mark.skipif(not os.path.isdir("/proc"), reason="other systems always have a display")  # noqa: PTH112
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
 def test_no_display_points_to_simulate():
     unset = ("SDL_VIDEODRIVER", "DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR")
     result = run_command("--quit-after", "0", unset=unset)

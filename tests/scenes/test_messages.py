@@ -38,6 +38,7 @@ def workbook():
         (b"<html>\n<p>a</p>\n</html>", "web page"),
         (b"Dear class\n" * 200, "not a scene"),
         (b"import math\n" * 99 + b'title = "a"\n', "not a scene"),
+        (b"".join(b"[tool.a%d]\ntitle = 1\n" % n for n in range(9)), "not a scene"),
         (b"[project]\n" + b"".join(b"key%d = 1\n" % n for n in range(9)), "not a scene"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
