@@ -42,6 +42,7 @@ SIZES = [(120, 120), (640, 360), (800, 600), (450, 800), (961, 541), (1280, 200)
 SCENE_KEYS = [pygame.K_LEFT, *[pygame.K_RIGHT] * 4, pygame.K_r]
 KEYS = [key for binding in BINDINGS for key in binding.keys if key not in SCENE_KEYS]
 KEYS += [*b"0123456789.-+=?e", pygame.K_LSHIFT, pygame.K_F4]
+DEAD_KEY = 1 << 30
 WINDOW_EVENTS = [
     *(pygame.WINDOWFOCUSLOST, pygame.WINDOWFOCUSGAINED, pygame.WINDOWLEAVE),
     *(pygame.WINDOWMINIMIZED, pygame.WINDOWCLOSE),
@@ -173,8 +174,13 @@ class Monkey:
             key = pygame.K_ESCAPE  # or most of the run would go on saving and browsing
         mod = chance.choice([0] * 7 + [pygame.KMOD_LSHIFT, pygame.KMOD_LCTRL, pygame.KMOD_LALT])
         typed = chr(key) if 32 <= key < 127 else ""
+        scancode = 1000 + key
+        if chance.random() < 0.05:  # any layout: any cap in any position, with or without AltGr
+            scancode, typed = chance.randrange(100), chance.choice("йς-é;ß?İ")
+            key = chance.choice([ord(typed), DEAD_KEY])
+            mod |= chance.choice([0, 0, pygame.KMOD_RALT])
         for kind in (pygame.KEYDOWN, pygame.KEYUP)[: 1 + (chance.random() < 0.95)]:
-            yield pygame.Event(kind, key=key, scancode=1000 + key, mod=mod, unicode=typed)
+            yield pygame.Event(kind, key=key, scancode=scancode, mod=mod, unicode=typed)
 
     def _target(self) -> tuple[float, float]:
         """Often something that can be pressed, since blind presses mostly miss."""
