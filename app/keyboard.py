@@ -22,7 +22,8 @@ _COMMANDING = pygame.KMOD_LALT | pygame.KMOD_CTRL | pygame.KMOD_GUI
 
 
 def is_mac() -> bool:
-    return sys.platform == "darwin"
+    """Whether input comes from a Mac's window, and not from a test on a Mac."""
+    return pygame.display.get_init() and pygame.display.get_driver() == "cocoa"
 
 
 def key_of(event: pygame.Event) -> int:

@@ -125,6 +125,15 @@ def test_a_french_keyboard_slows_down_chooses_scenes_and_types_digits(typist_at,
     assert typist.process.wait(60) == 0
 
 
+def test_a_letter_that_the_layout_has_elsewhere_does_not_also_work_by_position(
+    typist_at, scene_file
+):
+    typist = typist_at("fr(bepo)", scene_file(CHAIN.format(3)), ready="scene play 3")
+    typist.press("w", "down")  # it has é there
+    typist.until("scene play 3 9.81 0.5")
+    assert "builder" not in typist.log.read_text()
+
+
 def test_staff_leave_the_kiosk_in_russian(typist_at, scene_file):
     exhibit = scene_file('scenes = ["simple"]\nstaff_seconds = 1')
     typist = typist_at("ru", "kiosk", exhibit, ready="window ready")
