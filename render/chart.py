@@ -137,13 +137,19 @@ class Chart:
         for (_, label), side in zip(upwards, sides, strict=True):
             label = style.decimals(label)
             text.write(image, label, small, quiet, (plot.left - 0.3 * small, side[1]), "midright")
-        text.write(
-            image, x.label, small, theme.text, (plot.centerx, size[1] - 0.2 * small), "midbottom"
+        # The axis's name moves left to make room for a note.
+        half = text.width_of(x.label, small) / 2
+        middle = min(
+            plot.centerx, max(plot.right - text.figures_width(note, small) - small - half, half)
+        )
+        name = text.write(
+            image, x.label, small, theme.text, (middle, size[1] - 0.2 * small), "midbottom"
         )
         upright = text.fitted(y.label, small, size[1])
         middle = max(plot.centery, text.width_of(*upright) / 2)
         text.write_upwards(image, *upright, theme.text, (0.8 * small, middle))
-        text.write(
-            image, note, small, theme.accent, (plot.right, size[1] - 1.45 * small), "topright"
-        )
+        # As figures, since kerning can swallow a decimal point at this size.
+        note, note_size = text.fitted(note, small, plot.right - name.right - small)
+        left = plot.right - text.figures_width(note, note_size)
+        text.write_figures(image, note, note_size, theme.accent, (left, name.top))
         return image

@@ -72,7 +72,8 @@ class MapPanel:
         """`low` and `high` are the angles, in degrees, at the bottom left and the top right."""
         plot, size, quiet = self.plot, self._size, theme.quiet_text
         pygame.draw.rect(surface, theme.line, plot.inflate(2, 2), 1)
-        digits = 6.5 + max(0, math.log10(10 / (high[0] - low[0])))
+        span = high[0] - low[0]
+        digits = 6.5 + max(0, math.log10(10 / span), 1.3 * math.log10(span / 1000))
         most = min(plot.width / (0.75 * size * digits), 8)
         for axis in range(2):
             for value, label in degree_ticks(low[axis], high[axis], most):
