@@ -1,0 +1,104 @@
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tomllib
+import venv
+from pathlib import Path
+
+import pytest
+
+import start
+from tests.helpers import ROOT
+
+NO_BUILD = "ERROR: No matching distribution found for numba<0.63"
+OFFLINE = (
+    "WARNING: Retrying (Retry(total=0, connect=None, read=None, redirect=None, status=None)) "
+    "after connection broken by 'NewConnectionError(...)'"
+)
+
+
+@pytest.fixture
+def clone(tmp_path):
+    """start.py, and an environment whose pip is the script that the test writes to pip.py."""
+    root = tmp_path / "Álvaro's デスクトップ"
+    venv.create(root / ".venv", symlinks=os.name == "posix")
+    for name in ("start.py", "pyproject.toml"):
+        shutil.copy(ROOT / name, root)
+    (root / "pip.py").touch()
+    return root
+
+
+def run_start(clone):
+    command = [sys.executable, str(clone / "start.py")]
+    return subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=200)
+
+
+@pytest.mark.parametrize(
+    ("printed", "advice"),
+    [
+        (f"{OFFLINE}\n{NO_BUILD}", "Check the network"),
+        (NO_BUILD, f"no build for Python {sys.version_info.major}.{sys.version_info.minor}"),
+        ("OSError: [Errno 28] No space left on device", "The disk is full"),
+        ("OSError: [WinError 5] Access is denied", "could not be written"),
+        ("something new", "The reason is above"),
+    ],
+)
+def test_a_failed_install_is_blamed_on_its_cause(clone, printed, advice):
+    (clone / "pip.py").write_text(f"raise SystemExit({printed!r})")
+    result = run_start(clone)
+    assert result.returncode == 1
+    assert printed in result.stderr
+    assert advice in result.stderr.splitlines()[-1]
+    assert not list(clone.glob(".venv/installed-*"))
+
+
+def test_the_install_is_found_in_any_folder_whatever_the_local_encoding(clone):
+    (clone / "pip.py").write_text(
+        "import os, pathlib, sysconfig\n"
+        "path = pathlib.Path(sysconfig.get_path('purelib'), '_editable_impl_pendularium.pth')\n"
+        "path.write_bytes(os.getcwd().encode())"
+    )
+    (clone / "main.py").touch()
+    assert run_start(clone).returncode == 0
+    (path,) = clone.glob(".venv/[Ll]ib/**/*.pth")
+    assert path.read_bytes().isascii()
+    python = clone / start.PYTHON.relative_to(start.ROOT)
+    subprocess.run([python, "-I", "-c", "import main"], check=True)
+
+
+SLOW_TO_FINISH = """
+import signal, sys, time
+signal.signal(getattr(signal, "SIGBREAK", signal.SIGINT), signal.default_int_handler)
+try:
+    print("playing", flush=True)
+    while True:
+        time.sleep(0.01)
+except KeyboardInterrupt:
+    time.sleep(1)
+    print("finished")
+    sys.exit(7)
+"""
+
+
+def test_an_interrupt_lets_the_program_finish_its_files(clone):
+    (clone / "main.py").write_text(SLOW_TO_FINISH)
+    with subprocess.Popen(
+        [sys.executable, str(clone / "start.py")],
+        stdout=subprocess.PIPE,
+        text=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    ) as process:
+        assert process.stdout.readline() == "playing\n"
+        process.send_signal(getattr(signal, "CTRL_BREAK_EVENT", signal.SIGINT))
+        assert (process.wait(200), process.stdout.read()) == (7, "finished\n")
+
+
+def test_every_dependency_has_its_licence_noted():
+    from packaging.requirements import Requirement
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    notes = Path(ROOT, "docs/licences.md").read_text("utf-8")
+    names = {Requirement(line).name for line in project["dependencies"]}
+    assert {name for name in names if f"`{name}`" not in notes} == set()
