@@ -1,11 +1,12 @@
 import os
-import shutil
 import subprocess
+import sys
 
 import hypothesis
 import pytest
 
 from app.kernel_cache import use_kernel_cache
+from tests import desktops
 
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
@@ -67,14 +68,15 @@ def scene_file(tmp_path):
 @pytest.fixture
 def display():
     """The environment for an X server of its own."""
-    if not (os.environ.get("CI") or (shutil.which("Xvfb") and shutil.which("xdotool"))):
-        pytest.skip("needs Xvfb and xdotool")
-    server = subprocess.Popen(
-        ["Xvfb", "-displayfd", "1", "-screen", "0", "1200x900x24", "-nolisten", "tcp", "-noreset"],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-    )
-    with server:
-        number = server.stdout.readline().decode().strip()
-        yield {**os.environ, "DISPLAY": f":{number}", "SDL_VIDEODRIVER": "x11"}
-        server.terminate()
+    with desktops.x_server("1200x900") as environment:
+        yield environment
+
+
+@pytest.fixture
+def desktop(request):
+    """Hands on this system's real keyboard and mouse, and the environment for a window there."""
+    if sys.platform == "win32":
+        with desktops.Windows() as windows:
+            yield windows
+    else:
+        yield desktops.X11(request.getfixturevalue("display"))

@@ -42,7 +42,7 @@ def tell(word: str, detail: object = "") -> None:
 
 def run_window(options: argparse.Namespace) -> None:
     orders = json.loads(os.environ[ORDERS])
-    _end_with_the_supervisor()
+    _end_with_the_supervisor(orders["supervisor"])
     faulthandler.enable()
     try:
         exhibit = load_exhibit(options.exhibit)
@@ -114,14 +114,16 @@ def _languages(exhibit: Exhibit, asked: str | None) -> list[str]:
     return usable or [DEFAULT_LANGUAGE]
 
 
-def _end_with_the_supervisor() -> None:
+def _end_with_the_supervisor(pid: int) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in a terminal is the supervisor's
     if sys.platform == "linux":  # this works even while the process hangs
         ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
 
-    def wait_for_the_pipe_to_close() -> None:
-        os.read(0, 1)
+    def wait_for_it() -> None:
+        """Not by reading standard input: on Windows, that can block the loading of libraries."""
+        with contextlib.suppress(psutil.NoSuchProcess):
+            psutil.Process(pid).wait()
         os._exit(0)
 
-    threading.Thread(target=wait_for_the_pipe_to_close, daemon=True).start()
+    threading.Thread(target=wait_for_it, daemon=True).start()

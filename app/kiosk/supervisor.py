@@ -10,17 +10,15 @@ import logging
 import os
 import queue
 import signal
-import subprocess
 import sys
 import tempfile
-import threading
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import IO
 
 from app.errors import UserError
 from app.kiosk.log import open_log
+from app.kiosk.process import Watched
 from app.kiosk.strikes import MOST_STRIKES, Strikes
 from app.version import __version__
 
@@ -98,34 +96,23 @@ class Supervisor:
     def _watch_one_window(self) -> str:
         """Says what went wrong."""
         self._is_ready, self._refusal = False, ""
-        orders = {"first": self._scene + 1, "strikes": list(self._strikes)}
+        orders = {
+            "supervisor": os.getpid(),
+            "first": self._scene + 1,
+            "strikes": list(self._strikes),
+        }
+        environment = {**os.environ, ORDERS: json.dumps(orders), "PYTHONIOENCODING": "utf-8"}
         try:
-            process = subprocess.Popen(
-                self._command,
-                stdin=subprocess.PIPE,  # it ends when this closes, however this process ends
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                env={**os.environ, ORDERS: json.dumps(orders), "PYTHONIOENCODING": "utf-8"},
-            )
+            process = Watched(self._command, environment)
         except OSError as error:
             return f"the window's process could not be started: {error.strerror}"
-        lines: queue.SimpleQueue[str | None] = queue.SimpleQueue()
-        reader = threading.Thread(target=_read, args=(process.stdout, lines), daemon=True)
-        with process:
+        try:
             self._log.info("window starting: process %d", process.pid)
-            reader.start()
-            try:
-                has_hung = self._listen(lines)
-                with contextlib.suppress(subprocess.TimeoutExpired):
-                    if self._stopped_by:
-                        process.terminate()
-                    process.wait(0 if has_hung else 1)
-            finally:
-                process.kill()
-                reader.join(2)
-        if has_hung:
+            has_hung = self._listen(process.lines)
+        finally:
+            code = process.end()
+        if has_hung or code is None:
             return "the window hung"
-        code = process.returncode
         return f"the window ended with {f'signal {-code}' if code < 0 else f'status {code}'}"
 
     def _listen(self, lines: queue.SimpleQueue[str | None]) -> bool:
@@ -181,10 +168,3 @@ class Supervisor:
             self._log.error(
                 "skipping scene %s: it failed %d times running", self._scene_name, MOST_STRIKES
             )
-
-
-def _read(pipe: IO[bytes], lines: queue.SimpleQueue[str | None]) -> None:
-    with contextlib.suppress(OSError, ValueError):
-        while line := pipe.readline(4000):
-            lines.put(line.decode(errors="replace"))
-    lines.put(None)

@@ -1,4 +1,4 @@
-"""The real program in a real X window, driven by xdotool and watched through --trace."""
+"""The real program in a real window, driven by real input and watched through --trace."""
 
 import math
 import subprocess
@@ -12,12 +12,8 @@ HANGING = '[view]\ncenter = [0, 0]\nheight = 4\n[[pendulum]]\nmodel = "chain"\n'
 
 
 class Running:
-    def __init__(self, display, process, trace):
-        self.display, self.process, self.trace = display, process, trace
-
-    def xdotool(self, *words):
-        command = ["xdotool", *map(str, words)]
-        return subprocess.check_output(command, env=self.display, text=True, timeout=60).strip()
+    def __init__(self, process, trace):
+        self.process, self.trace = process, trace
 
     def until(self, condition):
         """Wait for the newest row of the trace to meet `condition`."""
@@ -34,48 +30,46 @@ class Running:
 
 
 @pytest.fixture
-def running(display, scene_file, tmp_path):
+def running(desktop, scene_file, tmp_path):
     trace = tmp_path / "trace.csv"
     command = [*COMMAND, str(scene_file(HANGING)), "--size", "800x600", "--trace", str(trace)]
-    with subprocess.Popen(command, env=display) as process:
+    with subprocess.Popen(command, env=desktop.environment) as process:
         try:
-            yield Running(display, process, trace)
+            yield Running(process, trace)
         finally:
             process.kill()
 
 
-def test_grab_fling_and_switch_scene(running):
+def test_grab_fling_and_switch_scene(desktop, running):
     running.until(lambda row: row["t"] > 0)
-    window = running.xdotool("search", "--onlyvisible", "--class", "pendularium").split()[0]
-    running.xdotool("windowfocus", "--sync", window)
+    desktop.focus()
 
     def to(angle, radius=150):
-        x, y = 400 + radius * math.sin(angle), 300 + radius * math.cos(angle)
-        return ["mousemove", "--window", window, "--", round(x), round(y)]
+        return round(400 + radius * math.sin(angle)), round(300 + radius * math.cos(angle))
 
-    running.xdotool(
-        *to(0), "sleep", 0.2, "mousedown", 1, "sleep", 0.2, *to(-0.8), *to(-math.pi / 2)
-    )
+    def grab_and_carry(*places):
+        desktop.move(to(0), pause=0.2, button="down")
+        desktop.move(to(0), *places, pause=0.2)
+
+    grab_and_carry(to(-0.8), to(-math.pi / 2))
     running.until(lambda row: abs(row["p1_angle1"] + 90) < 1 and row["p1_kinetic"] < 1e-4)
 
-    swing = [word for step in range(13) for word in [*to(-1.5 + 0.2 * step), "sleep", 0.012]]
-    running.xdotool(*swing, "mouseup", 1)
+    desktop.move(*(to(-1.5 + 0.2 * step) for step in range(13)), pause=0.012, button="up")
     flung = running.until(lambda row: row["p1_y1"] > 0.9)
     assert flung["p1_energy"] > 9.81
     later = running.until(lambda row: row["t"] > flung["t"] + 0.5)
     assert later["p1_energy"] == pytest.approx(flung["p1_energy"], rel=1e-9)
 
     # Hold it again, and let go outside the window.
-    running.xdotool("key", "r")
+    desktop.tap("r")
     running.until(lambda row: row["p1_kinetic"] == 0)
-    running.xdotool(
-        *to(0), "sleep", 0.2, "mousedown", 1, "sleep", 0.2, *to(1), *to(math.pi / 2, 500)
-    )
+    grab_and_carry(to(1), to(math.pi / 2, 500))
     running.until(lambda row: abs(row["p1_angle1"] - 90) < 1 and row["p1_kinetic"] < 1e-4)
-    running.xdotool("mouseup", 1)
+    desktop.move(button="up")
     running.until(lambda row: row["p1_angle1"] < -45)
 
-    running.xdotool(*to(0), "key", "3")
+    desktop.move(to(0))
+    desktop.tap("3")
     running.until(lambda row: "p1_x3" in row)
-    running.xdotool("key", "q")
+    desktop.tap("q")
     assert running.process.wait(60) == 0

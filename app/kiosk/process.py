@@ -1,0 +1,59 @@
+"""A process that can be heard and ended without ever waiting on anything that it has started."""
+
+import contextlib
+import os
+import queue
+import subprocess
+import threading
+from collections.abc import Mapping, Sequence
+
+import psutil
+
+_LAST_LINE = b"\x04ended\n"
+
+
+class Watched:
+    def __init__(self, command: Sequence[str], environment: Mapping[str, str]) -> None:
+        self.lines: queue.SimpleQueue[str | None] = queue.SimpleQueue()
+        """All that it prints, and then None once it has ended."""
+        reading, writing = os.pipe()
+        try:
+            self._process = subprocess.Popen(
+                command, stdin=subprocess.DEVNULL, stdout=writing, stderr=writing, env=environment
+            )
+        except OSError:
+            os.close(reading)
+            os.close(writing)
+            raise
+        self.pid = self._process.pid
+        threading.Thread(target=self._read, args=(reading,), daemon=True).start()
+        threading.Thread(target=self._mark_the_end, args=(writing,), daemon=True).start()
+
+    def end(self) -> int | None:
+        """Kill it with its descendants. Gives its status, or None if it is stuck in the system.
+
+        In a Windows environment, python.exe only launches the interpreter, as its child.
+        """
+        descendants = []
+        if self._process.poll() is None:
+            with contextlib.suppress(psutil.Error, OSError):
+                descendants = psutil.Process(self.pid).children(recursive=True)
+        for kill in (self._process.kill, *(each.kill for each in descendants)):
+            with contextlib.suppress(psutil.Error, OSError):
+                kill()
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._process.wait(5)
+        return self._process.returncode
+
+    def _read(self, reading: int) -> None:
+        with os.fdopen(reading, "rb") as pipe:
+            while (line := pipe.readline(4000)) not in (_LAST_LINE, b""):
+                self.lines.put(line.decode(errors="replace"))
+        self.lines.put(None)
+
+    def _mark_the_end(self, writing: int) -> None:
+        """The pipe's own end may never come: any descendant can hold it open."""
+        self._process.wait()
+        with contextlib.suppress(OSError):
+            os.write(writing, b"\n" + _LAST_LINE)
+        os.close(writing)
