@@ -7,6 +7,7 @@ import time
 
 import pygame
 
+from app import desktop
 from app.errors import UserError
 from render.splash import draw_icon
 
@@ -22,6 +23,8 @@ _LOCKED = {
     "SDL_ALLOW_ALT_TAB_WHILE_GRABBED": "0",
     "SDL_WINDOWS_NO_CLOSE_ON_ALT_F4": "1",
     "SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS": "1",
+    "SDL_HINT_FORCE_RAISEWINDOW": "1",  # Windows otherwise only flashes the taskbar's button
+    "SDL_VIDEO_MAC_FULLSCREEN_SPACES": "0",  # a swipe would leave a Space
 }
 _SMALLEST = (120, 120)
 
@@ -46,7 +49,7 @@ class Window:
             self._window = pygame.Window(
                 title,
                 size or _default_size(),
-                pygame.WINDOWPOS_CENTERED | display,
+                (pygame.WINDOWPOS_CENTERED | display,) * 2,
                 resizable=True,
                 allow_high_dpi=True,
                 always_on_top=is_locked and fullscreen,
@@ -57,7 +60,7 @@ class Window:
             ) from None
         self._window.minimum_size = _SMALLEST
         self._window.set_icon(draw_icon())
-        self.is_fullscreen = False
+        self.is_fullscreen = self._was_maximised = False
         self._pointing = False
         self._raised_at = time.perf_counter()
         self.show(title, fullscreen, pointing=False)
@@ -65,6 +68,8 @@ class Window:
             pygame.display.set_allow_screensaver(False)
             self.show_cursor(False)
             self._window.grab_keyboard = fullscreen
+            if fullscreen and pygame.display.get_driver() == "cocoa":
+                desktop.lock_mac()
         self._due = time.perf_counter()
         # On a very fast display, every second or third refresh is plenty.
         refresh = max(pygame.display.get_desktop_refresh_rates(), default=0) or 60
@@ -85,9 +90,12 @@ class Window:
         if fullscreen != self.is_fullscreen:
             self.is_fullscreen = fullscreen
             if fullscreen:
+                self._was_maximised = desktop.is_maximised_on_x11(self._window)
                 self._window.set_fullscreen(desktop=True)
             else:
                 self._window.set_windowed()
+                if self._was_maximised:  # the other systems remember it themselves
+                    self._window.maximize()
         if pointing != self._pointing and pygame.display.get_driver() not in _UNSEEN_DRIVERS:
             self._pointing = pointing
             pygame.mouse.set_cursor(
@@ -100,11 +108,16 @@ class Window:
 
     def stay_up(self, events: list[pygame.Event]) -> None:
         """Undo whatever the desktop has done to hide or cover the window."""
-        if any(event.type == pygame.WINDOWMINIMIZED for event in events):
+        kinds = {event.type for event in events}
+        if pygame.WINDOWHIDDEN in kinds:
+            self._window.show()
+        if pygame.WINDOWMINIMIZED in kinds:
             self._window.restore()
         now = time.perf_counter()
         if self.is_fullscreen and not self._window.focused and now > self._raised_at + 1:
             self._raised_at = now
+            if pygame.display.get_driver() == "cocoa":
+                desktop.unhide_mac()
             self._window.focus()
 
     def present(self) -> None:
@@ -133,6 +146,7 @@ def _start_video() -> None:
     os.environ["SDL_VIDEO_X11_WMCLASS"] = "pendularium"
     if sys.platform == "linux" and not asked_for and "XDG_RUNTIME_DIR" not in os.environ:
         os.environ["SDL_VIDEODRIVER"] = "x11,kmsdrm"  # Wayland would fail, and noisily
+    desktop.decline_input_methods()
     try:
         pygame.display.init()
     except pygame.error:
