@@ -24,7 +24,7 @@ from sim.simulation import Simulation
 
 _GATHER_TICKS = 110
 _MOST_MASSES_DRAWN = 4000
-"""Of one pendulum's copies, only as many are drawn as have this many masses in all."""
+"""The pendulums that have copies share this, and each draws as many copies as its share allows."""
 _CROWD_ARMS = 400
 """How many rods are drawn for a crowd. A spring counts as several."""
 LIVE_CROWD_MASSES = 250_000 * WORKERS
@@ -73,7 +73,7 @@ class Stage:
         self.show_trails = True
         self.headroom = 0.0
         """Room that an instrument needs above the pivot, as a share of the pendulum's length."""
-        self.shown = [_sample_of(model) for model in scene.models]
+        self.shown = _samples_of(scene.models)
         """Which copies of each pendulum are drawn."""
         self._trails: dict[tuple[int, int], Trail] = {}
         self._outlines: dict[int, tuple[object, Floats]] = {}
@@ -219,7 +219,7 @@ class Stage:
         models = [pendulum.model for pendulum in self.simulation.pendulums]
         if models != self.scene.models:
             self.scene = self.scene.with_models(models)
-            self.shown, self._colors = [_sample_of(model) for model in models], None
+            self.shown, self._colors = _samples_of(models), None
             self._gatherings.clear()
 
     def _trail(self, index: int) -> Trail:
@@ -285,9 +285,15 @@ def _hues_for(entry: Entry, copies: int) -> int:
     return entry.model.links if is_row and copies == 1 and entry.color else copies
 
 
-def _sample_of(model: Model) -> Ints:
+def _samples_of(models: list[Model]) -> list[Ints]:
+    sharing = max(sum(model.copies > 1 for model in models), 1)
+    return [_sample_of(model, _MOST_MASSES_DRAWN // sharing) for model in models]
+
+
+def _sample_of(model: Model, most_masses: int) -> Ints:
+    most = max(most_masses // model.equations.count, 1)
     if not is_crowd(model):
-        return spread(_MOST_MASSES_DRAWN // model.equations.count, model.copies)
+        return spread(most, model.copies)
     skeleton = model.skeleton
     arms = len(skeleton.rods) + 3 * len(skeleton.bars) + 6 * len(skeleton.springs)
-    return spread(max(4, min(200, _CROWD_ARMS // arms)), model.copies)
+    return spread(max(min(4, most), min(200, most, _CROWD_ARMS // arms)), model.copies)

@@ -207,10 +207,13 @@ class _Painter:
         bob = self.sizes.largest
         leads = np.minimum(1.7 * bob, 0.25 * rest)
         coils = zigzag.coils_for(len(rest))
-        corners = zigzag.corners(starts, ends, rest, 0.72 * bob, leads, coils)
-        strain = np.linalg.norm(ends - starts, axis=-1) / rest - 1
-        color = zigzag.tint(strain, self.theme)[..., None, :]
+        lengths = np.linalg.norm(ends - starts, axis=-1)
+        color = zigzag.tint(lengths / rest - 1, self.theme)[..., None, :]
         wire = max(0.62 * self.sizes.rod, 0.5)
+        if 0.72 * bob < 1 and len(rest) > 100:  # coils this fine could not be seen
+            self._links(starts, ends, wire, color[..., 0, :])
+            return
+        corners = zigzag.corners(starts, ends, rest, 0.72 * bob, leads, coils)
         # Every other stroke is the far side of the coil: dimmer, and drawn first.
         far = (0.68 * np.sqrt(color) + 0.32 * np.sqrt(linear(self.theme.ground))) ** 2
         self._links(corners[..., 2:-2:2, :], corners[..., 3:-1:2, :], wire, far)

@@ -16,7 +16,7 @@ from sim.series import Series
 from sim.tick import TICKS_PER_SECOND
 
 _MOST_SAMPLES = 120_000
-"""Over all copies. Trails that would need more skip ticks."""
+"""Over the whole scene. Trails that would need more skip ticks."""
 _MOST_KEPT = 1_800_000
 _MOST_PIECES = 8
 """A gap between samples is split into at most this many pieces of curve."""
@@ -31,7 +31,7 @@ class Trail:
         """It can be wound back by `memory` ticks, within its `share` of the scene's room."""
         self._life = seconds * TICKS_PER_SECOND
         kept = math.ceil(self._life) + memory
-        crowding = max(self._life / _MOST_SAMPLES, kept / (share * _MOST_KEPT))
+        crowding = max(self._life / _MOST_SAMPLES, kept / _MOST_KEPT) / share
         self.path = Series((copies, 2), kept, every=max(1, math.ceil(copies * crowding)))
 
     def draw(

@@ -47,3 +47,8 @@ def test_the_bundled_scenes_compile_nothing():
 
 def test_a_map_of_a_million_turns_has_few_labels():
     check_frames(scene_of({"model": "magnetic", "length": 1e-6, "plate": 0.6}, instruments=["map"]))
+
+
+def test_many_pendulums_share_what_a_frame_may_draw():
+    springs = {"model": "spring", "links": 3, "copies": 150, "nudge": 1, "angle": 90, "trail": 300}
+    check_frames(build_scene(Path("a.toml"), {"pendulum": [springs] * 60}))
