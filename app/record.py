@@ -77,8 +77,8 @@ def record(scene: Scene, take: Take, words: Catalogue, output: Path) -> None:
                 times = (take.start + frame / fps for frame in range(frames))
                 for picture in _pictures(scene, take, words, size, times):
                     add(picture)
-    except NonFiniteError:
-        raise UserError(f"{scene.path}: the motion overflowed; use less extreme values") from None
+    except NonFiniteError as error:
+        raise UserError(f"{scene.path}: {error}") from None
 
 
 def _pictures(

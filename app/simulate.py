@@ -37,8 +37,8 @@ def simulate(scene: Scene, schedule: Schedule, output: Path | None) -> None:
             _write_npz(scene.models, schedule, output)
         else:
             raise unknown_kind(output, ".csv or .npz")
-    except NonFiniteError:
-        raise UserError(f"{scene.path}: the motion overflowed; use less extreme values") from None
+    except NonFiniteError as error:
+        raise UserError(f"{scene.path}: {error}") from None
 
 
 def _write_csv(models: Sequence[Model], schedule: Schedule, file: TextIO) -> None:

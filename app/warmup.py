@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pygame
 
+from app.bindings import is_quit
 from app.map_job import scale_for
 from app.stage import Stage
 from app.window import Window
@@ -78,7 +79,7 @@ def warm_up(
             if beat:
                 beat()
                 pygame.event.clear(_INPUT)
-            elif any(_closes(event) for event in pygame.event.get()):
+            elif any(is_quit(event) for event in pygame.event.get()):
                 return False
             seconds = time.perf_counter() - began
             done = sum(share * (job.done() + 0.7 * job.running()) for share, job in pending)
@@ -92,12 +93,6 @@ def warm_up(
     finally:
         compiler.shutdown(wait=False, cancel_futures=True)
         sys.setswitchinterval(usual_interval)
-
-
-def _closes(event: pygame.Event) -> bool:
-    return event.type in (pygame.QUIT, pygame.WINDOWCLOSE) or (
-        event.type == pygame.KEYDOWN and event.key == pygame.K_q
-    )
 
 
 def _exercise(model: Model) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from app.builder.builder import Builder
 from app.show import Show
 from app.stage import Stage
+from scenes.saving import starting_at
 from scenes.scene import Scene
 from sim.arrays import Floats
 from sim.parameter import FaultsError
@@ -45,7 +46,6 @@ class Work:
             return self.latest
         models = self.scene.models
         for index, state in self.poses.items():
-            start = {key: each.tolist() for key, each in models[index].described(state).items()}
             with contextlib.suppress(FaultsError):  # a push harder than a file may start with
-                models[index] = models[index].changed(**start)
+                models[index] = starting_at(models[index], state)
         return self.scene.with_models(models)

@@ -34,15 +34,16 @@ STIFFNESS = Parameter(
     Shape.PER_LINK,
     usual=(1, 10000.0),
 )
+# A fall on the slackest spring goes this far, and Ctrl+S must be able to save it.
 STRETCH = Parameter(
-    "stretch", "Starting length minus rest length", "m", -1e4, 1e4, 0, Shape.PER_LINK, usual=(-1, 2)
+    "stretch", "Starting length minus rest length", "m", -1e4, 1e9, 0, Shape.PER_LINK, usual=(-1, 2)
 )
 STRETCH_RATE = Parameter(
     "stretch_rate",
     "Starting rate of stretching",
     "m/s",
-    -1e4,
-    1e4,
+    -1e6,
+    1e6,
     0,
     Shape.PER_LINK,
     usual=(-5, 5),

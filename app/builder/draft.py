@@ -59,6 +59,7 @@ class Draft:
             entries=entries,
             view=None,
             caption=origin.caption if "builder" in origin.instruments else {},
+            about=origin.about if "builder" in origin.instruments else {},
             instruments=tuple(name for name in origin.instruments if suits.get(name, True)),
             plots=tuple(plot for plot in origin.plots if {plot.x, plot.y} <= names),
         )
