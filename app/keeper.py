@@ -80,7 +80,7 @@ class Keeper:
         if self.clip:
             self.clip.add(surface)
 
-    def close(self) -> None:
+    def close(self) -> list[Path]:
         """Finish any files. With no window left to say where they are, the terminal is told."""
         clip, self.clip = self.clip, None
         if clip:
@@ -89,6 +89,7 @@ class Keeper:
         outcomes = [*iter(self.saver.finished, None), *([outcome_of(clip.outcome)] if clip else [])]
         for outcome in outcomes:
             say(f"saved {outcome}" if isinstance(outcome, Path) else f"not saved: {outcome}")
+        return [outcome for outcome in outcomes if isinstance(outcome, Path)]
 
     def _save(self, name: str, ending: str, contents: Callable[[], bytes]) -> None:
         try:

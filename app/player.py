@@ -146,9 +146,8 @@ class Player:
         """Stop all background work, finish any files, and save any unsaved builds."""
         self.gallery.close()
         self.current.close()
-        self._rescue.wait_for(self.keeper.saver)
-        self.keeper.close()
-        for work in filter(None, [*self.shelf.left, self.work]):
+        self._rescue.finish(self.keeper)
+        for work in filter(None, [*self.shelf.everything, self.work]):
             self._keep(work)
 
     def act(self, action: Action) -> None:

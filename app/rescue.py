@@ -5,9 +5,7 @@ from pathlib import Path
 
 from app.hud import Hud
 from app.keeper import Keeper
-from app.saving import Saver
 from app.shelf import MOST_KEPT
-from app.terminal import say
 from app.work import Work
 from sim.model import Model
 
@@ -27,12 +25,9 @@ class Rescue:
             self._saved.append(self._asked)
             self._asked = None
 
-    def wait_for(self, saver: Saver) -> None:
-        """Finish its files. The terminal is told of them, since the window may have gone."""
-        saver.close()
-        for outcome in iter(saver.finished, None):
-            say(f"saved {outcome}" if isinstance(outcome, Path) else f"not saved: {outcome}")
-            self.note_written(outcome if isinstance(outcome, Path) else None)
+    def finish(self, keeper: Keeper) -> None:
+        for path in keeper.close():
+            self.note_written(path)
 
     def keep(self, work: Work, folder: Path) -> None:
         """With a keeper of its own, so that no queue of other saves can turn it away."""
@@ -41,4 +36,4 @@ class Rescue:
             keeper.saver.folder = folder
             self.note_saving(work)
             keeper.save_scene(work.for_saving())
-            self.wait_for(keeper.saver)
+            self.finish(keeper)

@@ -40,9 +40,8 @@ class Shelf:
         self._items: list[_Item] = []
 
     @property
-    def left(self) -> list[Work]:
-        """The work in scenes other than the present one."""
-        return [item.work for item in self._items if item.place is _Place.LEFT]
+    def everything(self) -> list[Work]:
+        return [item.work for item in self._items]
 
     @property
     def steps(self) -> list[Action]:
@@ -92,5 +91,4 @@ class Shelf:
         while len(self._items) > MOST_KEPT:
             item = min(self._items[:-1], key=lambda item: item.place is _Place.LEFT)
             self._items.remove(item)
-            if item.place is _Place.LEFT:
-                self._overflow(item.work)
+            self._overflow(item.work)

@@ -185,7 +185,7 @@ def stamp_of(path: Path) -> tuple[int, ...]:
 
 def document_of(path: Path, data: bytes) -> Document:
     encoding = json.detect_encoding(data)
-    if kind := foreign_kind(data, encoding):
+    if (kind := foreign_kind(data, encoding)) and not _is_plainly_ours(data, encoding):
         raise SceneError(f"{path}: line 1: this is {kind}")
     if len(data) > LARGEST_FILE:
         raise SceneError(f"{path}: too large; keep it under {LARGEST_FILE:,} bytes")
@@ -195,6 +195,14 @@ def document_of(path: Path, data: bytes) -> Document:
     document = Document(path)
     document._take(text)
     return document
+
+
+def _is_plainly_ours(data: bytes, encoding: str) -> bool:
+    """A guess from the start of a file must never refuse one that would load."""
+    try:
+        return bool({"pendulum", "scenes"} & tomllib.loads(data.decode(encoding)).keys())
+    except (ValueError, RecursionError):
+        return False
 
 
 def _decoded(path: Path, data: bytes, encoding: str) -> str:

@@ -18,7 +18,7 @@ from sim.tick import TICK, TICKS_PER_SECOND
 _OTHER_ORBITS = 17
 _OWN_SWINGS, _OTHER_SWINGS, _DRIVEN_SWINGS = 1000, 200, 15_000
 _LONGEST_SETTLING = 10_000.0
-"""Seconds. With damping so weak that it needs longer, the transient is the motion."""
+"""Seconds."""
 _TICKS = 1500
 
 
@@ -34,7 +34,12 @@ def settling_time(model: Model) -> float:
     # A free swing dies as exp(−γt/2), but a chaotic transient can last for many cycles more.
     decay = 24 / model.damping if model.damping else 0.0
     lingering = min(0.1 * _driven_seconds(model), 2000.0)
-    return max(decay, lingering) if decay <= _LONGEST_SETTLING else 0.0
+    return min(max(decay, lingering), _LONGEST_SETTLING)
+
+
+def settles_in_time(model: Model) -> bool:
+    """Whether a free swing has died to a thousandth within the longest wait."""
+    return not model.damping or model.damping * _LONGEST_SETTLING >= 14
 
 
 def _driven_seconds(model: Model) -> float:

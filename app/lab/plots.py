@@ -20,7 +20,7 @@ from sim import analysis
 from sim.analysis import Samples
 from sim.arrays import Floats
 from sim.quantities import COLUMNS, QUANTITIES, Quantity, quantities_of
-from sim.section import settling_time, trigger_of
+from sim.section import settles_in_time, settling_time, trigger_of
 from sim.tick import TICK
 
 _SECONDS = {"time": 15, "phase": 20, "section": 90, "spectrum": 54}
@@ -170,6 +170,8 @@ class PlotCard(Card):
         if settling_time(model):
             # The live points lead up to the attractor, which covers them once they are on it.
             grey = Curve(points, 0.5 * linear(theme.quiet_text), dotted=True, is_data=False)
+            if not settles_in_time(model):
+                filled = [replace(curve, color=grey.color) for curve in filled]
             curves = [grey, *filled, replace(live, points=points[-1:], is_data=False)]
             note = self.words("lab.settling") * bool(len(points))
         if self.job and self.job.progress < 1:

@@ -108,7 +108,7 @@ def test_a_scene_that_was_only_watched_is_not_work(teacher_in, tmp_path):
         teacher.wait(0.1)
         teacher.key(pygame.K_RIGHT)
     assert teacher.player.editing
-    assert (teacher.player.shelf.left, teacher.player.hud.notice) == ([], "")
+    assert (teacher.player.shelf.everything, teacher.player.hud.notice) == ([], "")
 
 
 def test_quitting_saves_every_unsaved_build_once(teacher_in, scene_file, tmp_path, capsys):
@@ -135,4 +135,14 @@ def test_memory_is_bounded_and_a_crowded_out_build_is_saved(teacher_in, tmp_path
     gc.collect()
     assert [ref() is not None for ref in builders] == [False] * 5 + [True] * 2
     assert not any(ref() for ref in stages)
-    assert [len(scene.entries) for scene in saved(tmp_path)] == [3]
+    assert [len(scene.entries) for scene in saved(tmp_path)] == [3] * 5
+
+
+def test_quitting_saves_builds_that_are_an_undo_or_a_redo_away(teacher_in, tmp_path):
+    teacher = teacher_in("simple")
+    build(teacher, 1).key(pygame.K_r)
+    build(teacher, 2).key(pygame.K_SPACE)
+    teacher.key(pygame.K_z, mod=CONTROL)
+    teacher.key(pygame.K_r)
+    teacher.player.close()
+    assert sorted(len(scene.entries) for scene in saved(tmp_path)) == [2, 3]

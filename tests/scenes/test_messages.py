@@ -128,3 +128,9 @@ def test_check_hints_at_radians(line, degrees, scene_file, capsys):
 def test_the_bundled_scenes_need_no_hints(capsys):
     assert main(["check", str(library.BUNDLED)]) == 0
     assert capsys.readouterr().err == ""
+
+
+def test_a_long_text_far_down_a_file_is_not_taken_for_prose(scene_file):
+    about = 'about = """\n' + "some words\n" * 70 + '"""\n'
+    text = 'title = "x"\n' + "# notes\n" * 1980 + about + '[[pendulum]]\nmodel = "chain"'
+    assert library.load(scene_file(text)).about["en"].startswith("some words")

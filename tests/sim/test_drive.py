@@ -115,3 +115,10 @@ def test_a_pivot_follows_the_hand_smoothly_and_goes_home():
     assert pendulum.motion(0)[0].tolist() == [1, 2, 0, 0]
     gain = pendulum.model.energy(pendulum.states).total - pendulum.model.resting_energy
     assert pendulum.pivot_work == pytest.approx(gain, abs=1e-6)
+
+
+def test_the_section_waits_out_a_long_transient():
+    model = Chain(angle=20, damping=0.002, drive={"amplitude": [0.02, 0], "frequency": 1})
+    batches = (rows for _, _, rows in fill(model, model.start()) if rows is not None)
+    rows = np.concatenate([next(batches) for _ in range(20)])
+    assert np.ptp(rows[:, COLUMNS["angle1"]]) < 0.01
