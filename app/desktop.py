@@ -25,11 +25,9 @@ def decline_input_methods() -> None:
         os.environ |= {"XMODIFIERS": "@im=none", "SDL_IM_MODULE": ""}
 
 
-def is_maximised_on_x11(window: pygame.Window) -> bool:
+def is_maximised(window: pygame.Window) -> bool:
     """pygame has no way to ask, and SDL does not send an event for every change."""
-    if pygame.display.get_driver() != "x11":
-        return False
-    sdl = ctypes.CDLL(pygame.window.__file__)
+    sdl = ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.window.__file__)
     sdl.SDL_GetWindowFromID.restype = ctypes.c_void_p
     flags = sdl.SDL_GetWindowFlags(ctypes.c_void_p(sdl.SDL_GetWindowFromID(window.id)))
     return bool(flags & _MAXIMISED)

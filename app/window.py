@@ -90,11 +90,17 @@ class Window:
         if fullscreen != self.is_fullscreen:
             self.is_fullscreen = fullscreen
             if fullscreen:
-                self._was_maximised = desktop.is_maximised_on_x11(self._window)
+                driver = pygame.display.get_driver()  # Wayland and macOS remember it themselves
+                self._was_maximised = driver in ("x11", "windows") and desktop.is_maximised(
+                    self._window
+                )
+                if self._was_maximised and driver == "windows":
+                    self._window.restore()  # or the size to restore to is lost as well
                 self._window.set_fullscreen(desktop=True)
             else:
                 self._window.set_windowed()
-                if self._was_maximised:  # the other systems remember it themselves
+                if self._was_maximised:
+                    pygame.event.pump()  # or late news of the smaller size would undo it
                     self._window.maximize()
         if pointing != self._pointing and pygame.display.get_driver() not in _UNSEEN_DRIVERS:
             self._pointing = pointing
