@@ -90,7 +90,7 @@ class Monkey:
             self.front.draw(self.surface)
         for pendulum in player.stage.simulation.pendulums:
             assert np.isfinite(pendulum.motion(0)).all(), "a state is not finite"
-        assert "overflow" not in player.hud.notice or player.words.language != "en"
+        assert "too fast" not in player.hud.notice or player.words.language != "en"
         if self.kiosk:
             assert player.running
             assert not player.fullscreen
