@@ -222,16 +222,20 @@ class _Painter:
 
     def bobs(self) -> None:
         shown = np.flatnonzero(self.sizes.bobs)
+        if len(shown) > 100:  # of several in one pixel, one will do
+            every = int(min(max(0.7 / (self.skeleton.spacing * self.scale), 1), 100))
+            shown = shown[::-every][::-1]
         centres, radii = self.points[:, shown + 1], self.sizes.bobs[shown]
         if not len(shown):
             return
+        colors = self.colors if self.colors.shape[1] == 1 else self.colors[:, shown]
         if self.as_light and self.skeleton.roots is None:
             # Joints are sparks; only the tips are solid.
             self.canvas.discs(centres[:, :-1], 0.3 * radii[:-1], self.colors, 0.85)
             centres, radii = centres[:, -1:], radii[-1:]
         crowding = math.sqrt(self.copies * max(1.0, len(radii) / 8))
-        self.canvas.glows(centres, 3.6 * radii, self.colors, 0.75 * self.theme.glow / crowding)
-        self.canvas.balls(centres, radii, self.colors)
+        self.canvas.glows(centres, 3.6 * radii, colors, 0.75 * self.theme.glow / crowding)
+        self.canvas.balls(centres, radii, colors)
 
     def _links(self, starts: Floats, ends: Floats, radius: float, color: Floats) -> None:
         if self.as_light:

@@ -88,6 +88,9 @@ def draw_springs(
     bob: float,
 ) -> None:
     """Springs whose wire thickens with `firmness`, their stiffness against their load."""
+    if bob < 1.4 and len(starts) > 100:  # coils this fine could not be seen
+        canvas.strokes(starts, ends, 0.5, zigzag.tint(strain, theme))
+        return
     rest = np.linalg.norm(ends - starts, axis=-1) / (1 + strain)
     leads = np.minimum(1.7 * bob, 0.25 * rest)
     coils = round(min(max(0.85 * float(np.median(rest)) / bob, 3), 10))
