@@ -148,6 +148,7 @@ def _start_video() -> None:
     os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
     os.environ.setdefault("SDL_MOUSE_AUTO_CAPTURE", "1")
     os.environ["SDL_TOUCH_MOUSE_EVENTS"] = os.environ["SDL_MOUSE_TOUCH_EVENTS"] = "0"
+    os.environ["SDL_TRACKPAD_IS_TOUCH_ONLY"] = "1"  # or a Mac drops the touches of a pinch
     os.environ.setdefault("SDL_RENDER_VSYNC", "1")
     os.environ["SDL_VIDEO_X11_WMCLASS"] = "pendularium"
     if sys.platform == "linux" and not asked_for and "XDG_RUNTIME_DIR" not in os.environ:

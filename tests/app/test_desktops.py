@@ -156,6 +156,7 @@ until(lambda: sees(pygame.WINDOWHIDDEN))
 until(lambda: sees(pygame.WINDOWSHOWN))
 sdl = ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.window.__file__)
 assert sdl.SDL_GetHintBoolean(b"SDL_HINT_FORCE_RAISEWINDOW", 0)
+assert sdl.SDL_GetHintBoolean(b"SDL_TRACKPAD_IS_TOUCH_ONLY", 0)
 """
 
 
