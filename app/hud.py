@@ -30,7 +30,7 @@ class Hud:
         self.recording: float | None = None
         """The length of the clip that is being recorded."""
         self._hint, self._hint_left = "hint.playing", _HINT_SECONDS
-        self._notice, self._notice_left = "", 0.0
+        self._notice_key, self._notice, self._notice_left = "", "", 0.0
         self._hint_words = ""
         self._readings: list[Reading] = []
         self._legend: list[LegendRow] = []
@@ -43,14 +43,15 @@ class Hud:
         return self._notice if self._notice_left > 0 else ""
 
     def notify(self, key: str, /, **values: object) -> None:
-        self._notice = self._words(key, **values)
+        self._notice_key, self._notice = key, self._words(key, **values)
         self._notice_left = _NOTICE_SECONDS + len(self._notice) / 14  # time to read it
 
     def age_notice(self, elapsed: float) -> None:
         self._notice_left -= elapsed
 
-    def forget_notice(self) -> None:
-        self._notice_left = 0.0
+    def forget_notice(self, kind: str = "") -> None:
+        """If its key begins with `kind`."""
+        self._notice_left *= not self._notice_key.startswith(kind)
 
     def show_hint(self, shown: bool) -> None:
         self._hint_left = _HINT_SECONDS if shown else 0.0
@@ -132,7 +133,7 @@ class Hud:
             self._layout.write_hint(surface, theme, self._hint_words, opacity)
         if self.recording is not None:
             words = self._words("status.recording", seconds=int(self.recording))
-            place = (whole.centerx, top)
+            place = (whole.centerx if is_browsing else self._layout.area.centerx, top)
             top = (
                 draw_tag(surface, theme, words, size, theme.tension, place, "midtop").bottom + size
             )

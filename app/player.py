@@ -132,6 +132,8 @@ class Player:
         """
         self.pointer.cancel()
         work, is_set_aside = self.shelf.go_to(scene, self.work, afresh)
+        if scene.path != self.stage.scene.path:
+            self.hud.forget_notice("notice.work_")
         if work:
             self._resume(work)
             self._tell_of("notice.work_kept", Action.RESET)

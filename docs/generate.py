@@ -96,7 +96,7 @@ def tables() -> dict[str, str]:
                 (
                     what,
                     f"{most:,.0f}{unit}"
-                    if most < 1e7
+                    if most < 1e8
                     else f"{most:.0e}{unit}".replace("e+", "e").replace("e0", "e"),
                 )
                 for what, most, unit in limits

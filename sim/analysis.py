@@ -99,15 +99,18 @@ def timed_period(samples: Samples) -> Estimate | None:
     column = COLUMNS[name]
     for sign in signs:
         # Five rows about each crossing, for the fourth difference that bounds the cubic's error.
-        places = rising_through_zero(sign * samples.rows[:-1, column], name == "angle1")[-2:]
-        if len(places) == 2:
-            around = samples.rows[places[:, None] + np.arange(-1, 4)]
+        places = rising_through_zero(sign * samples.rows[:-1, column], name == "angle1")
+        if len(places) >= 2:
+            # A short period spans few samples, so it is timed over all those of the last second.
+            is_short = places[-1] - places[-2] < 0.1 / TICK
+            cycles = np.count_nonzero(places >= places[-1] - 1 / TICK) - 1 if is_short else 1
+            around = samples.rows[places[[-1 - cycles, -1], None] + np.arange(-1, 4)]
             first, second = at_crossings(around[:, :4], column)[:, COLUMNS["t"]].tolist()
             values = around[..., column]
             values = np.unwrap(values, period=360) if ANGLES[column] else values
             errors = 0.03 * np.abs(np.diff(values, 4)[:, 0]) + 2 * samples.unseen(name)
             ticks = float((errors / np.abs(values[:, 2] - values[:, 1])).sum())
-            return Estimate(second - first, ticks * TICK)
+            return Estimate((second - first) / int(cycles), ticks * TICK / int(cycles))
     return None
 
 

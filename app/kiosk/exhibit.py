@@ -164,6 +164,11 @@ def _scenes(given: object, folder: Path, faults: list[Fault]) -> tuple[list[Scen
         return [], []
     scenes, problems = [], []
     for name in map(str, names):
+        if "*" in name and not os.path.lexists(folder / name):
+            faults.append(
+                not_allowed("scenes", name, "the folder's name alone, for all its scenes")
+            )
+            continue
         try:
             paths = library.paths_of(_portable(name, folder), folder)
         except SceneError as error:

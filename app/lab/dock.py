@@ -147,7 +147,10 @@ class Dock:
         widget, self._reveal = found[0], True
         is_enter = event.key in (pygame.K_RETURN, pygame.K_KP_ENTER)
         typed = keyboard.character_of(event)
-        typed = typed if typed in _SIGNS else keyboard.digit_of(event) or typed
+        # French has - on its 6, and a sign can only begin a number or its exponent.
+        is_amid_digits = (self.typing or "e")[-1] not in "eE" and typed in "-+"
+        if typed not in _SIGNS or is_amid_digits:
+            typed = keyboard.digit_of(event) or typed
         begins_number = typed.isdecimal() or typed in _SIGNS - {"+"}  # + stays Faster
         if self.typing is not None:
             if event.key == pygame.K_ESCAPE:

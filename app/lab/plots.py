@@ -172,7 +172,7 @@ class PlotCard(Card):
             grey = Curve(points, 0.5 * linear(theme.quiet_text), dotted=True, is_data=False)
             if not settles_in_time(model):
                 filled = [replace(curve, color=grey.color) for curve in filled]
-            curves = [grey, *filled, replace(live, points=points[-1:], is_data=False)]
+            curves = [grey, *filled]
             note = self.words("lab.settling") * bool(len(points))
         if self.job and self.job.progress < 1:
             note = self.words("map.working", percent=int(100 * self.job.progress))

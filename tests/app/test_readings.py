@@ -72,6 +72,7 @@ def test_a_fast_spring_is_read_rightly_or_not_at_all(hertz, name, peak, scene_fi
         assert measured_period(teacher) == "too fast to measure"
     else:
         digits = measured_period(teacher).split()[0]
+        assert len(digits) >= len("0.0113")
         assert abs(float(digits) - 1 / hertz) <= 10.0 ** (2 - len(digits))
 
 

@@ -72,6 +72,14 @@ def test_settings_and_poses_come_back(keys, teacher_in):
     assert teacher.motion() == pytest.approx([-1, 0, 0, 0], abs=1e-6)
 
 
+def test_the_offer_to_undo_is_not_carried_into_another_scene(teacher_in):
+    teacher = build(teacher_in("simple", "double"))
+    teacher.key(pygame.K_r)
+    assert "Ctrl+Z" in teacher.player.hud.notice
+    teacher.key(pygame.K_RIGHT)
+    assert not teacher.player.hud.notice
+
+
 def test_resets_are_undone_and_redone_in_order_even_by_touch(teacher_in):
     teacher = build(teacher_in("build"), added=2)
     teacher.key(pygame.K_r)
