@@ -13,15 +13,15 @@ import warnings
 from collections import Counter
 from pathlib import Path
 
-from app.kernel_cache import use_kernel_cache
+from app.system.kernel_cache import use_kernel_cache
 
 os.environ |= {"SDL_VIDEODRIVER": "dummy", "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
 use_kernel_cache()
 
-from app import warmup
+from app.shell import warmup
 from render.theme import Theme
-from scenes.schema import build_scene
-from sim.parameter import FaultsError
+from scenes.format.schema import build_scene
+from sim.core.parameter import FaultsError
 from tests import scene_checks
 from tests.random_scenes import scene_document
 

@@ -14,22 +14,22 @@ from unittest import mock
 
 import numpy as np
 
-from app.kernel_cache import use_kernel_cache
+from app.system.kernel_cache import use_kernel_cache
 from benchmarks import frames, peers
 from benchmarks.peers import Result
 
 os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
 use_kernel_cache()
 
-from app.map_job import MapJob
+from app.maps.job import MapJob
 from scenes import library
-from sim import crowd_stride, stride
-from sim.chain import Chain
-from sim.chaos_map import ChaosMap, Patch
+from sim.analysis.chaos_map import ChaosMap, Patch
+from sim.integrate import crowd_stride, stride
+from sim.models.chain import Chain
 from sim.native.jit import kernel
 from sim.native.pointers import call, pointer_to
 from sim.native.team import WORKERS
-from sim.simulation import Simulation
+from sim.runtime.simulation import Simulation
 
 DOUBLE = Chain(angle=[120, 120])
 (CROWD,) = library.find("butterfly").models

@@ -19,7 +19,7 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from app.kernel_cache import use_kernel_cache
+from app.system.kernel_cache import use_kernel_cache
 
 PROGRAM = [sys.executable, str(Path(__file__).parent.parent / "main.py"), "--size", "1920x1080"]
 LAB = Path(__file__).with_name("energy-and-two-plots.toml")
@@ -39,7 +39,7 @@ def plain_pygame_milliseconds(name: str) -> float:
     import pygame
 
     from scenes import library
-    from sim.simulation import Simulation
+    from sim.runtime.simulation import Simulation
 
     scene, surface = library.find(name), pygame.Surface((1920, 1080))
     simulation = Simulation(model.changed(copies=min(model.copies, 1000)) for model in scene.models)

@@ -8,14 +8,14 @@ import os
 
 import psutil
 
-from app.kernel_cache import use_kernel_cache
+from app.system.kernel_cache import use_kernel_cache
 
 
 def measure(name: str, rewinds: bool) -> tuple[float, float]:
     """Megabytes in use, and seconds that can be rewound."""
-    from app.lab.bench import Bench
-    from app.playback import Playback
-    from app.stage import Stage
+    from app.lab.context import Bench
+    from app.live.playback import Playback
+    from app.live.scene import Stage
     from assets.catalogue import Catalogue
     from render.theme import Theme
     from scenes import library

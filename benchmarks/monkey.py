@@ -16,7 +16,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from app.kernel_cache import use_kernel_cache
+from app.system.kernel_cache import use_kernel_cache
 
 os.environ |= {"SDL_VIDEODRIVER": "dummy", "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
 use_kernel_cache()
@@ -24,19 +24,19 @@ use_kernel_cache()
 import numpy as np
 import pygame
 
-from app.bindings import BINDINGS
-from app.events import Events
+from app.input.bindings import BINDINGS
 from app.kiosk.exhibit import exhibit_of
 from app.kiosk.kiosk import Kiosk
-from app.player import Player
-from app.playlist import Playlist
-from app.rules import CARDS
+from app.session.playlist import Playlist
+from app.session.rules import CARDS
+from app.shell.events import Events
+from app.shell.player import Player
 from assets.catalogue import Catalogue, languages
-from render.canvas import new_surface
+from render.raster.canvas import new_surface
 from render.theme import Theme
 from scenes import library
-from scenes.document import Document
-from sim.commands import Release
+from scenes.format.document import Document
+from sim.runtime.commands import Release
 
 SIZES = [(120, 120), (640, 360), (800, 600), (450, 800), (961, 541), (1280, 200), (1280, 720)]
 SCENE_KEYS = [pygame.K_LEFT, *[pygame.K_RIGHT] * 4, pygame.K_r]

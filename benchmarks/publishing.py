@@ -16,7 +16,7 @@ import imageio_ffmpeg
 import numpy as np
 import psutil
 
-from app.kernel_cache import use_kernel_cache
+from app.system.kernel_cache import use_kernel_cache
 
 PROGRAM = [sys.executable, str(Path(__file__).parent.parent / "main.py")]
 
@@ -37,12 +37,12 @@ def run(command: list[str]) -> tuple[float, float]:
 def live_frames(folder: Path, recording: bool) -> str:
     import pygame
 
-    from app.bindings import Action
-    from app.player import Player
-    from app.playlist import Playlist
-    from app.warmup import steps
+    from app.input.bindings import Action
+    from app.session.playlist import Playlist
+    from app.shell.player import Player
+    from app.shell.warmup import steps
     from assets.catalogue import Catalogue
-    from render.canvas import new_surface
+    from render.raster.canvas import new_surface
     from render.theme import Theme
 
     pygame.display.init()
@@ -84,7 +84,7 @@ def main() -> None:
             for seconds in (short, 10 * short):
                 wall, memory = run([*command, str(seconds)])
                 print(f"| `{words}`, {ending} | {seconds} | {seconds / wall:.1f}× | {memory:.0f} |")
-        from app.video import CAREFUL
+        from app.capture.video import CAREFUL
 
         pattern = "-f lavfi -i testsrc2=s=1920x1080:r=60:d=10 -c:v libx264"
         encoder = [

@@ -17,7 +17,7 @@ import threading
 import time
 from pathlib import Path
 
-from app.kernel_cache import use_kernel_cache
+from app.system.kernel_cache import use_kernel_cache
 
 os.environ |= {
     "SDL_VIDEODRIVER": "dummy",
@@ -30,18 +30,18 @@ import numpy as np
 import psutil
 import pygame
 
-from app import stage
 from app.kiosk.exhibit import exhibit_of
 from app.kiosk.guard import Guard
-from app.kiosk.strikes import Strikes
-from app.rules import CARDS
-from app.warmup import steps
+from app.kiosk.supervision.failures import Strikes
+from app.live import scene as stage
+from app.session.rules import CARDS
+from app.shell.warmup import steps
 from assets.catalogue import languages
-from render.canvas import new_surface
+from render.raster.canvas import new_surface
 from render.theme import Theme
 from scenes import library
-from scenes.document import Document
-from sim.simulation import Simulation
+from scenes.format.document import Document
+from sim.runtime.simulation import Simulation
 
 
 class Soak:

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from app.kernel_cache import use_kernel_cache
+from app.system.kernel_cache import use_kernel_cache
 
 DOCS = Path(__file__).parent
 
@@ -18,14 +18,17 @@ def _table(names: tuple[str, ...], rows: Iterable[Iterable[str]]) -> str:
 
 
 def tables() -> dict[str, str]:
-    from app import bindings
+    from app.input import bindings
     from app.kiosk import buttons, exhibit
     from assets.catalogue import Catalogue
-    from scenes import document, library, syntax, vocabulary
-    from sim import keys, model, quantities, spring
-    from sim.chain import MOST_FRICTION
-    from sim.parameter import Parameter
-    from sim.registry import MODELS
+    from scenes import library
+    from scenes.format import document, syntax, vocabulary
+    from sim.analysis import quantities
+    from sim.core import keys, model
+    from sim.core.parameter import Parameter
+    from sim.models import spring
+    from sim.models.chain import MOST_FRICTION
+    from sim.models.registry import MODELS
 
     def described(parameters: Iterable[Parameter], others: dict | None = None) -> str:
         def default(parameter: Parameter) -> str:

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import pygame
 
+from app.cli.record import Take, record
 from app.kiosk.exhibit import load_exhibit
 from app.kiosk.kiosk import Kiosk
-from app.player import Player
-from app.playlist import Playlist
-from app.record import Take, record
+from app.session.playlist import Playlist
+from app.shell.player import Player
 from assets.catalogue import Catalogue
-from render.canvas import new_surface
+from render.raster.canvas import new_surface
 from render.theme import Theme
 from scenes import library
 

@@ -10,6 +10,6 @@ def run() -> int:
     internal = package / "_internal"
     sys.path.insert(0, str(internal if internal.is_dir() else package.parent))
 
-    from app.cli import main
+    from app.cli.main import main
 
     return main()

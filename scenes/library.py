@@ -5,10 +5,10 @@ from collections.abc import Container
 from dataclasses import replace
 from pathlib import Path
 
-from scenes.document import Document, SceneError, read_document
+from scenes.format.document import Document, SceneError, read_document
+from scenes.format.schema import build_scene
 from scenes.scene import Scene
-from scenes.schema import build_scene
-from sim.parameter import FaultsError, suggestion
+from sim.core.parameter import FaultsError, suggestion
 
 BUNDLED = Path(__file__).parent
 

@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from scenes import library
-from scenes.document import document_of
+from scenes.format.document import document_of
+from scenes.format.schema import conflicts, plot_conflicts
+from scenes.format.vocabulary import CENTER, HEIGHT, LONGEST_TEXT
+from scenes.format.writing import text_of
 from scenes.scene import Scene, View
-from scenes.schema import conflicts, plot_conflicts
-from scenes.vocabulary import CENTER, HEIGHT, LONGEST_TEXT
-from scenes.writing import text_of
 from sim.arrays import Floats
-from sim.model import Model
-from sim.parameter import Parameter
+from sim.core.model import Model
+from sim.core.parameter import Parameter
 
 
 def starting_at(model: Model, state: Floats) -> Model:

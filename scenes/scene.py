@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import ClassVar, TypeAlias
 
 from sim.arrays import Point
-from sim.model import Model
+from sim.core.model import Model
 
 Translations: TypeAlias = Mapping[str, str]
 

@@ -5,7 +5,7 @@ import sys
 import hypothesis
 import pytest
 
-from app.kernel_cache import use_kernel_cache
+from app.system.kernel_cache import use_kernel_cache
 from tests import desktops
 
 os.environ["SDL_VIDEODRIVER"] = "dummy"

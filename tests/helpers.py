@@ -9,14 +9,14 @@ from pathlib import Path
 import numpy as np
 import pygame
 
-from app.events import Events
-from app.player import Player
-from app.playlist import Playlist
+from app.session.playlist import Playlist
+from app.shell.events import Events
+from app.shell.player import Player
 from assets.catalogue import Catalogue
-from render.canvas import new_surface
+from render.raster.canvas import new_surface
 from render.theme import Theme
-from render.widgets import Note
-from sim.sampling import Schedule, sample
+from render.ui.widgets import Note
+from sim.runtime.sampling import Schedule, sample
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, str(ROOT / "main.py")]

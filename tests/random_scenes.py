@@ -7,11 +7,11 @@ from pathlib import Path
 from hypothesis import assume, note
 from hypothesis import strategies as st
 
-from scenes import vocabulary
-from scenes.schema import build_scene
-from sim import keys
-from sim.parameter import MOST_POINTS, FaultsError, Shape
-from sim.registry import MODELS
+from scenes.format import vocabulary
+from scenes.format.schema import build_scene
+from sim.core import keys
+from sim.core.parameter import MOST_POINTS, FaultsError, Shape
+from sim.models.registry import MODELS
 
 
 def _number(parameter, chance):

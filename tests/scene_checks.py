@@ -9,16 +9,17 @@ import numba.core.event
 import numpy as np
 import pygame
 
-from app.bindings import Action
-from app.player import Player
-from app.playlist import Playlist
+from app.input.bindings import Action
+from app.session.playlist import Playlist
+from app.shell.player import Player
 from assets.catalogue import Catalogue
-from render import marks, text
-from render.canvas import new_surface
-from render.raster import Raster
+from render import text
+from render.raster import marks
+from render.raster.bands import Raster
+from render.raster.canvas import new_surface
 from render.theme import Theme
-from sim.simulation import Simulation
-from sim.step_control import NonFiniteError
+from sim.integrate.step_control import NonFiniteError
+from sim.runtime.simulation import Simulation
 
 SIZE = (640, 400)
 MOST_MARKS, MOST_TEXTS, MOST_OVERDRAW = 200_000, 2000, 500

@@ -5,7 +5,7 @@ import pytest
 from app.kiosk.exhibit import exhibit_of
 from docs import generate
 from scenes import library
-from scenes.document import read_document
+from scenes.format.document import read_document
 from tests.helpers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

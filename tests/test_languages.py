@@ -10,11 +10,12 @@ import pygame
 import pytest
 
 import assets
-from app.bindings import BINDINGS
-from app.errors import UserError
-from app.languages import choose_language, usable_languages
+from app.input.bindings import BINDINGS
+from app.system.errors import UserError
+from app.system.languages import choose_language, usable_languages
 from assets.catalogue import Catalogue, entries_of, languages, placeholders
-from render import fonts, text
+from render import text
+from render.text import fonts
 from scenes import library
 from tests.helpers import ROOT
 
@@ -249,7 +250,7 @@ def test_the_locale_is_the_default(settings, code, no_locale, monkeypatch):
 
 def test_the_desktops_setting_is_read_on_macos_and_windows(no_locale, tmp_path, monkeypatch):
     monkeypatch.setattr("pathlib.Path.home", lambda: tmp_path)
-    monkeypatch.setattr("app.languages.sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr("app.system.languages.sys", SimpleNamespace(platform="darwin"))
     assert choose_language(None)[0] == "en"
     (folder := tmp_path / "Library/Preferences").mkdir(parents=True)
     settings = plistlib.dumps({"AppleLanguages": ["xx-XX", "fr-CA"]}, fmt=plistlib.FMT_BINARY)
@@ -257,12 +258,12 @@ def test_the_desktops_setting_is_read_on_macos_and_windows(no_locale, tmp_path, 
     assert choose_language(None)[0] == "fr"
 
     kernel = SimpleNamespace(GetUserDefaultUILanguage=lambda: 0x040C)
-    monkeypatch.setattr("app.languages.sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr("app.system.languages.sys", SimpleNamespace(platform="win32"))
     monkeypatch.setattr("ctypes.windll", SimpleNamespace(kernel32=kernel), raising=False)
     assert choose_language(None)[0] == "fr"
 
 
 def test_choosing_english_loads_no_graphics():
-    code = "import sys, app.languages; app.languages.choose_language(None)\n"
+    code = "import sys, app.system.languages; app.system.languages.choose_language(None)\n"
     code += "assert 'pygame' not in sys.modules"
     subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True)

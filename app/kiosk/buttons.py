@@ -5,7 +5,7 @@ import re
 
 import pygame
 
-from app import keyboard
+from app.input import keyboard
 
 COMMANDS = {
     "previous": ("left", "button 4"),

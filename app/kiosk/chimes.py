@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pygame
 
-from app.stage import Stage
+from app.live.scene import Stage
 
 _RATE = 22050
 _NOTES = [

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import assets
-from app.errors import UserError
 from app.kiosk.buttons import COMMANDS, KEY_NAMES, is_button
-from app.languages import language_code
-from app.rules import CARDS, Rules
+from app.session.rules import CARDS, Rules
+from app.system.errors import UserError
+from app.system.languages import language_code
 from assets.catalogue import languages
 from scenes import library
-from scenes.document import Document, SceneError, read_document
+from scenes.format.document import Document, SceneError, read_document
+from scenes.format.schema import check_format, names_in
+from scenes.format.vocabulary import FORMAT, quoted
 from scenes.scene import Scene
-from scenes.schema import check_format, names_in
-from scenes.vocabulary import FORMAT, quoted
-from sim.parameter import (
+from sim.core.parameter import (
     Fault,
     FaultsError,
     Parameter,

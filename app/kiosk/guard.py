@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Sequence
 
 import pygame
 
-from app.housekeeping import Housekeeper
 from app.kiosk.chimes import Chimes
 from app.kiosk.exhibit import Exhibit
 from app.kiosk.kiosk import Kiosk
-from app.kiosk.strikes import Strikes
-from app.playlist import Playlist
+from app.kiosk.supervision.failures import Strikes
+from app.session.playlist import Playlist
+from app.shell.memory import Housekeeper
 from scenes.scene import Scene
 
 Tell = Callable[[str, object], None]

@@ -6,18 +6,18 @@ from collections.abc import Callable, Sequence
 
 import pygame
 
-from app.bindings import Action, binding_for
-from app.events import Events
+from app.input.bindings import Action, binding_for
 from app.kiosk.buttons import Buttons
+from app.kiosk.demo_hand import Ghost
 from app.kiosk.exhibit import Exhibit
-from app.kiosk.ghost import Ghost
 from app.kiosk.presence import Presence
-from app.kiosk.screen import Screen
 from app.kiosk.tour import Tour
-from app.playback import LONGEST_FRAME
-from app.player import Player
-from app.playlist import Playlist
-from app.rules import CARDS
+from app.kiosk.view import Screen
+from app.live.playback import LONGEST_FRAME
+from app.session.playlist import Playlist
+from app.session.rules import CARDS
+from app.shell.events import Events
+from app.shell.player import Player
 from assets.catalogue import Catalogue
 from render.theme import Theme
 from scenes.scene import Scene

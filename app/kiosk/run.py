@@ -15,19 +15,19 @@ import time
 import psutil
 import pygame
 
-from app.errors import UserError
 from app.kiosk.exhibit import Exhibit, load_exhibit
 from app.kiosk.guard import Guard
-from app.kiosk.strikes import Strikes
-from app.kiosk.supervisor import HANG_SECONDS, MARK, ORDERS
-from app.languages import choose_language, usable_languages
-from app.stats import Stats
-from app.warmup import warm_up
-from app.window import Window
+from app.kiosk.supervision.failures import Strikes
+from app.kiosk.supervision.supervisor import HANG_SECONDS, MARK, ORDERS
+from app.shell.stats import Stats
+from app.shell.warmup import warm_up
+from app.shell.window import Window
+from app.system.errors import UserError
+from app.system.languages import choose_language, usable_languages
 from assets.catalogue import DEFAULT_LANGUAGE, Catalogue, languages
 from render import text
 from render.theme import Theme
-from scenes.document import SceneError
+from scenes.format.document import SceneError
 
 _BEAT_SECONDS, _REPORT_SECONDS = 0.5, 60.0
 _FIRST_REPORT_SECONDS = 5.0

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from app.kiosk.ghost import Ghost
-from app.player import Player
+from app.kiosk.demo_hand import Ghost
+from app.shell.player import Player
 
 _DEMONSTRATE_AT = 0.45
 """A share of the scene's time. Until then the scene tells its own story."""

@@ -2,11 +2,11 @@
 
 import threading
 
+from sim.analysis.modes import Mode, normal_modes
+from sim.analysis.section import fill
 from sim.arrays import Floats
-from sim.model import Model
-from sim.modes import Mode, normal_modes
-from sim.section import fill
-from sim.step_control import NonFiniteError
+from sim.core.model import Model
+from sim.integrate.step_control import NonFiniteError
 
 _MOST_CROSSINGS, _MOST_SLICES = 20_000, 60_000
 """A slice takes about a millisecond."""

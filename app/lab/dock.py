@@ -5,14 +5,14 @@ from collections.abc import Sequence
 
 import pygame
 
-from app import keyboard
-from app.gestures import Gesture
+from app.input import keyboard
+from app.live.gestures import Gesture
 from assets.catalogue import Catalogue
 from render import text
-from render.boxes import draw_box
-from render.hud import unit_for
 from render.theme import Theme
-from render.widgets import Button, Note, Picture, Row, Slider, Style, Widget
+from render.ui.boxes import draw_box
+from render.ui.hud import unit_for
+from render.ui.widgets import Button, Note, Picture, Row, Slider, Style, Widget
 from sim.arrays import Point
 
 _SIGNS = frozenset(".,-+")

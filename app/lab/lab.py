@@ -5,17 +5,17 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 
 import pygame
 
-from app.lab.bench import Bench, Card
-from app.lab.chaos import Chaos
+from app.lab.cards.chaos import Chaos
+from app.lab.cards.energy import EnergyBars
+from app.lab.cards.measure import Measure
+from app.lab.cards.modes import Modes
+from app.lab.cards.parameters import Parameters
+from app.lab.cards.plots import PlotCard
+from app.lab.cards.timeline import Timeline
+from app.lab.context import Bench, Card
 from app.lab.dock import Dock
-from app.lab.energy import EnergyBars
-from app.lab.measure import Measure
-from app.lab.modes import Modes
 from app.lab.overlays import OVERLAYS, Overlays
-from app.lab.parameters import Parameters
-from app.lab.plots import PlotCard
-from app.lab.timeline import Timeline
-from render.widgets import Button, Choice, Note, Row
+from render.ui.widgets import Button, Choice, Note, Row
 from scenes.scene import PlotChoice
 from sim.arrays import Floats
 

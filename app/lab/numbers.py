@@ -3,10 +3,10 @@
 import math
 from collections.abc import Callable
 
-from app.lab.bench import written
+from app.lab.context import written
 from assets.catalogue import Catalogue
-from render.widgets import Slider
-from sim.parameter import FaultsError, Parameter, Shape, Value
+from render.ui.widgets import Slider
+from sim.core.parameter import FaultsError, Parameter, Shape, Value
 
 _UNITS = {"degrees": "°", "degrees/s": "°/s", "1/s": "/s"}
 _NOTCH = 0.04

@@ -6,18 +6,19 @@ from dataclasses import dataclass, field
 import numpy as np
 import pygame
 
-from app.framing import Framing
-from app.gestures import Gesture, arrow_rate
-from app.lab.bench import Bench, written
-from render import cues, text, tools
-from render.camera import Camera
-from render.canvas import Canvas
-from render.figures import Sizes
-from render.hud import Reading, Tag
+from app.lab.context import Bench, written
+from app.live.framing import Framing
+from app.live.gestures import Gesture, arrow_rate
+from render import text
+from render.raster.canvas import Canvas
 from render.theme import Theme, linear
 from render.ticks import fixed
+from render.ui.hud import Reading, Tag
+from render.world import cues, tools
+from render.world.camera import Camera
+from render.world.figures import Sizes
+from sim.analysis.forces import forces_on
 from sim.arrays import Floats, Point, angle_of, as_point, spread
-from sim.forces import forces_on
 
 OVERLAYS = ("velocities", "forces", "ruler", "protractor")
 _MOST_ARROWS = 8

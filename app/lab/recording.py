@@ -4,17 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.analysis import Samples
+from sim.analysis.quantities import ANGLES, COLUMNS, QUANTITIES, measured
+from sim.analysis.signals import Samples
 from sim.arrays import Floats
-from sim.dop853 import DAMPING_WORK, LEDGER
-from sim.history import HORIZON
-from sim.model import Model
-from sim.mount import Mount
-from sim.pendulum import Pendulum
-from sim.probes import separation
-from sim.quantities import ANGLES, COLUMNS, QUANTITIES, measured
-from sim.series import Series
-from sim.stride import coasted
+from sim.core.model import Model
+from sim.forcing.mount import Mount
+from sim.integrate.dop853 import DAMPING_WORK, LEDGER
+from sim.integrate.stride import coasted
+from sim.runtime.history import HORIZON
+from sim.runtime.pendulum import Pendulum
+from sim.runtime.probes import separation
+from sim.runtime.series import Series
 from sim.tick import TICK
 
 _MOST_WAITING = 40_000

@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 
-from app import warmup
+from app.shell import warmup
 from render.theme import Theme
 from scenes import library
-from scenes.schema import build_scene
-from sim.registry import MODELS
+from scenes.format.schema import build_scene
+from sim.models.registry import MODELS
 from tests.random_scenes import accepted_scenes
 from tests.scene_checks import check_energy, check_frames
 

@@ -6,11 +6,11 @@ import numpy as np
 import pygame
 import pytest
 
-from app.cli import main
-from sim.forces import forces_on
-from sim.registry import MODELS
-from sim.simulation import Simulation
-from sim.stride import Stride, with_ledger
+from app.cli.main import main
+from sim.analysis.forces import forces_on
+from sim.integrate.stride import Stride, with_ledger
+from sim.models.registry import MODELS
+from sim.runtime.simulation import Simulation
 
 KEYS = {
     "chain": "links = 2\nangle = 60",

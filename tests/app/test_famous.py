@@ -4,8 +4,8 @@ import numpy as np
 import pygame
 import pytest
 
-from app.bindings import Action
-from app.cli import main
+from app.cli.main import main
+from app.input.bindings import Action
 
 
 def test_the_switch_drops_kapitzas_pendulum_and_a_hand_stands_it_up_again(teacher_in):

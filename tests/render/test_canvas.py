@@ -4,14 +4,15 @@ import numpy as np
 import pygame
 import pytest
 
-from render import raster, zigzag
-from render.camera import Camera
-from render.canvas import Canvas, new_surface
-from render.figures import sizes_of
-from render.sparks import Sparks
+from render.raster import bands as raster
+from render.raster.canvas import Canvas, new_surface
+from render.raster.sparks import Sparks
 from render.theme import Theme
-from render.trail import Trail
-from sim.chain import Chain
+from render.world import zigzag
+from render.world.camera import Camera
+from render.world.figures import sizes_of
+from render.world.trail import Trail
+from sim.models.chain import Chain
 from tests.helpers import pixels_of
 
 BLACK = replace(Theme.load("dark"), ground=(0, 0, 0), ground_edge=(0, 0, 0), glow=0)

@@ -5,13 +5,13 @@ import pygame
 import pytest
 
 import assets
-from app.bindings import Action
-from app.languages import usable_languages
+from app.input.bindings import Action
+from app.system.languages import usable_languages
 from assets.catalogue import languages
 from render import text
-from render.canvas import new_surface
-from render.gallery import GalleryPage
+from render.raster.canvas import new_surface
 from render.theme import Theme, linear
+from render.ui.gallery import GalleryPage
 from scenes import library
 from tests.helpers import Visitor
 

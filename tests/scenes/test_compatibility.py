@@ -12,7 +12,7 @@ FOLDER = ROOT / "tests/scenes/version-1"
 
 
 def test_every_key_keeps_its_meaning():
-    from sim.simulation import Simulation
+    from sim.runtime.simulation import Simulation
 
     scene = library.load(FOLDER / "every-key.toml")
     assert (scene.title["fr"], scene.group, scene.order) == ("Toutes les clés", {"en": "Tests"}, 5)

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from app.cli import main
+from app.cli.main import main
 from scenes import library
-from scenes.document import SceneError, document_of
-from scenes.writing import text_of
+from scenes.format.document import SceneError, document_of
+from scenes.format.writing import text_of
 
 CLEAN = """title = "Été"
 instruments = ["clock"]

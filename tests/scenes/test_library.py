@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scenes import library
-from scenes.document import SceneError
-from scenes.schema import build_scene
-from sim.parameter import FaultsError
-from sim.registry import MODELS
+from scenes.format.document import SceneError
+from scenes.format.schema import build_scene
+from sim.core.parameter import FaultsError
+from sim.models.registry import MODELS
 
 CHAIN = '[[pendulum]]\nmodel = "chain"\n'
 

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from app.cli import main
+from app.cli.main import main
 from app.kiosk.exhibit import load_exhibit
 from scenes import library
-from scenes.document import SceneError, document_of
-from sim.parameter import suggestion
+from scenes.format.document import SceneError, document_of
+from sim.core.parameter import suggestion
 
 CHAIN = '[[pendulum]]\nmodel = "chain"\n'
 

@@ -6,13 +6,13 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from scenes import library
-from scenes.document import SceneError, document_of
-from scenes.schema import build_scene
-from scenes.writing import text_of
-from sim import keys
-from sim.parameter import FaultsError, Shape
-from sim.registry import MODELS
-from sim.simulation import Simulation
+from scenes.format.document import SceneError, document_of
+from scenes.format.schema import build_scene
+from scenes.format.writing import text_of
+from sim.core import keys
+from sim.core.parameter import FaultsError, Shape
+from sim.models.registry import MODELS
+from sim.runtime.simulation import Simulation
 
 SAMPLES = [path.read_text("utf-8") for path in library.files_in(library.BUNDLED)]
 SCRAPS = st.sampled_from(

@@ -9,15 +9,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scenes import library
-from scenes.document import LARGEST_FILE, SceneError, document_of
+from scenes.format.document import LARGEST_FILE, SceneError, document_of
+from scenes.format.schema import build_scene
+from scenes.format.vocabulary import MOST_PENDULUMS
+from scenes.format.writing import text_of
 from scenes.saving import file_of, starting_at
 from scenes.scene import PlotChoice, View
-from scenes.schema import build_scene
-from scenes.vocabulary import MOST_PENDULUMS
-from scenes.writing import text_of
-from sim.keys import MOST_LINKS
-from sim.parameter import FaultsError, Shape
-from sim.registry import MODELS
+from sim.core.keys import MOST_LINKS
+from sim.core.parameter import FaultsError, Shape
+from sim.models.registry import MODELS
 from tests.random_scenes import accepted_scenes
 
 WORDS = st.text(max_size=30) | st.text("\\\"'#[]=tnbfheau\n\x7f\u2028−６“", max_size=12)

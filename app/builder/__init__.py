@@ -1,1 +1,0 @@
-"""Edit mode: building pendulums by hand."""

@@ -1,0 +1,62 @@
+"""`pendularium check`: every fault in some files, all at once."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from app.system.terminal import abandon, has_lost_reader, say
+from scenes import library
+from scenes.format.document import Document, SceneError, read_document
+from scenes.format.radians import radian_hints
+from sim.core.parameter import Fault
+
+
+def check(names: Sequence[str]) -> None:
+    """Prints a line for each sound file, and raises SceneError for all the others."""
+    problems = []
+    for name in names:
+        paths: list[Path] = []
+        try:
+            paths = library.paths_of(name)
+        except SceneError as error:
+            problems += str(error).splitlines()
+        for path in paths:
+            try:
+                _check_one(read_document(path))
+                _report(f"{path if library.is_folder(name) else name}: ok")
+            except SceneError as error:
+                problems += str(error).splitlines()
+    if problems:
+        raise SceneError("\n".join(dict.fromkeys(problems)))
+
+
+def _report(line: str) -> None:
+    """The status must still tell of faults after the reader has had enough."""
+    try:
+        print(line, flush=True)
+    except OSError as error:
+        if not has_lost_reader(error):
+            raise
+        abandon(sys.stdout)
+
+
+def _hint(document: Document, hints: list[Fault]) -> None:
+    for hint in (*document.hints, *hints):
+        say(document.located(Fault(hint.key, f"hint: {hint.message}")))
+
+
+def _check_one(document: Document) -> None:
+    if not document.is_exhibit:
+        _hint(document, radian_hints(library.scene_of(document)))
+        return
+    from app.kiosk.exhibit import exhibit_of
+    from app.system.languages import usable_languages
+
+    exhibit = exhibit_of(document)
+    _hint(document, [])
+    for scene in {scene.path: scene for scene in exhibit.scenes if scene.stamp}.values():
+        _hint(read_document(scene.path), radian_hints(scene))
+    withheld = usable_languages(list(exhibit.languages))[1]
+    document.raise_for(Fault("languages", message) for message in withheld)
+    if exhibit.problems:
+        raise SceneError("\n".join(exhibit.problems))

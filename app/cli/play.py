@@ -1,0 +1,83 @@
+"""The main loop."""
+
+import argparse
+import contextlib
+import gc
+import time
+
+import pygame
+
+from app.session.playlist import Playlist
+from app.shell.events import Events
+from app.shell.memory import Housekeeper
+from app.shell.player import Player
+from app.shell.stats import Stats
+from app.shell.trace import Trace
+from app.shell.warmup import warm_up
+from app.shell.window import Window
+from app.system.errors import UserError
+from app.system.stopping import undisturbed
+from assets.catalogue import Catalogue
+from render.theme import Theme
+
+
+def play(playlist: Playlist, words: Catalogue, options: argparse.Namespace) -> None:
+    theme = Theme.load(options.theme)
+    with contextlib.ExitStack() as stack:
+        window = Window(words("window.name"), options.size, options.fullscreen)
+        stack.callback(window.close)
+        trace = None
+        if options.trace:
+            trace = stack.enter_context(contextlib.closing(Trace(options.trace)))
+        if not warm_up(window, theme, words):
+            if options.stats:
+                print(Stats().report(0, 0))
+            return
+        player = Player(playlist, theme, words, options.paused, window.surface.get_size())
+        stack.callback(_close, window, player)
+        player.fullscreen = options.fullscreen
+        gc.freeze()  # the compiler leaves so many objects that a full collection would drop frames
+        _loop(window, player, trace, options)
+
+
+def _close(window: Window, player: Player) -> None:
+    with undisturbed():
+        window.hide()  # a clip may take a moment to finish
+        player.close()
+
+
+def _loop(window: Window, player: Player, trace: Trace | None, options: argparse.Namespace) -> None:
+    stats, events, housekeeper = Stats(), Events(player), Housekeeper()
+    trace_failure = None
+    first = last = time.perf_counter()
+    elapsed = 0.0
+    try:
+        while player.running:
+            began = time.perf_counter()
+            if stats.frames:
+                elapsed, last = began - last, began
+            for event in pygame.event.get():
+                events.handle(event, window.density)
+            window.show(player.title, player.fullscreen, player.pointing)
+            surface = window.surface
+            player.update(elapsed, surface.get_size())
+            player.draw(surface)
+            housekeeper.update(player)
+            if trace and not trace_failure:
+                try:
+                    trace.add(player.stage.simulation)
+                except UserError as error:
+                    trace_failure = error
+                    player.hud.notify("notice.trace_stopped", reason=error)
+            for pendulum in player.stage.simulation.pendulums:
+                if pendulum.crowd:
+                    stats.count_members(len(pendulum.crowd.members))
+            stats.add(time.perf_counter() - began)
+            window.present()
+            if options.quit_after is not None and last - first >= options.quit_after:
+                break
+    finally:
+        if options.stats:
+            print(stats.report(last - first, player.playback.seconds_played))
+    if trace_failure:
+        raise trace_failure

@@ -1,0 +1,135 @@
+"""`pendularium record`: the window's picture of a scene, frame by frame, with no window."""
+
+import math
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+import pygame
+from tqdm import tqdm
+
+from app.capture.saving import png_of
+from app.capture.video import even, gif, mp4
+from app.live.hud import Hud
+from app.live.playback import LONGEST_FRAME, Playback
+from app.session.scene_view import Setup, Show
+from app.system.errors import UserError
+from app.system.files import replacing
+from app.system.terminal import say
+from app.system.write_errors import check_disk, unknown_kind
+from assets.catalogue import Catalogue
+from render.raster.canvas import Canvas, new_surface
+from render.raster.exposure import Exposure
+from render.theme import Theme
+from scenes.scene import Scene
+from sim.integrate.step_control import NonFiniteError
+
+MOST_FRAMES = 2_000_000
+_FASTEST_GIF = Fraction(50)
+"""Browsers slow down any GIF that asks for more."""
+_CONTROLS = ("parameters", "timeline", "measure", "modes", "builder", "drive")
+"""Instruments that are of no use without a pointer."""
+
+
+@dataclass(frozen=True)
+class Take:
+    seconds: Fraction
+    fps: Fraction | None = None
+    size: tuple[int, int] | None = None
+    long_exposure: bool = False
+    has_text: bool = True
+    theme: str = "dark"
+    start: Fraction = Fraction(0)
+
+    @property
+    def end(self) -> Fraction:
+        return self.start + self.seconds
+
+
+def record(scene: Scene, take: Take, words: Catalogue, output: Path) -> None:
+    kind = output.suffix.lower()
+    if kind not in (".mp4", ".gif", ".png"):
+        raise unknown_kind(output, ".mp4, .gif or .png")
+    size = take.size or ((640, 360) if kind == ".gif" else (1920, 1080))
+    fps = take.fps or Fraction(25 if kind == ".gif" else 60)
+    if kind == ".gif" and fps > _FASTEST_GIF:
+        fps = _FASTEST_GIF
+        say(f"{output}: a GIF plays at most {fps} frames a second; using that")
+    frames = max(round(take.seconds * fps), 1)
+    if kind != ".png":
+        if frames > MOST_FRAMES:
+            raise UserError(
+                f"{output}: {frames:,} frames; use fewer --seconds, for at most {MOST_FRAMES:,}"
+            )
+        check_disk(output, frames * size[0] * size[1] // (20 if kind == ".gif" else 1000))
+    try:
+        if kind == ".png":
+            with replacing(output) as draft:
+                *_, last = _pictures(scene, take, words, size, [take.end])
+                draft.write_bytes(png_of(last))
+        else:
+            size = even(size) if kind == ".mp4" else size
+            encoder = mp4 if kind == ".mp4" else gif
+            with replacing(output) as draft, encoder(draft, size, fps) as add:
+                times = (take.start + frame / fps for frame in range(frames))
+                for picture in _pictures(scene, take, words, size, times):
+                    add(picture)
+    except NonFiniteError as error:
+        raise UserError(f"{scene.path}: {error}") from None
+
+
+def _pictures(
+    scene: Scene, take: Take, words: Catalogue, size: tuple[int, int], times: Iterable[Fraction]
+) -> Iterator[pygame.Surface]:
+    """One surface, drawn again at each of `times`."""
+    theme, surface, canvas = Theme.load(take.theme), new_surface(size), Canvas()
+    hud, area = Hud(words, gives_hints=False), surface.get_rect()
+    playback = Playback(paused=False, clock=lambda: 0.0)  # no frame is ever late
+    show = Show(_for_film(scene, take), playback, hud, words, theme, area, Setup(is_film=True))
+    layout = "{l_bar}{bar}| {elapsed}<{remaining}"
+    try:
+        if take.long_exposure:
+            _expose(show, canvas, theme, float(take.end))
+        with tqdm(total=float(take.end), bar_format=layout, leave=False, disable=None) as bar:
+            show.update(0, area, theme, resized=True)
+            while show.is_working:
+                time.sleep(0.05)
+            now = Fraction(0)
+            for then in times:
+                while now < then:
+                    step = min(then - now, Fraction(str(LONGEST_FRAME)))
+                    show.update(float(step), area, theme, resized=False)
+                    now += step
+                    bar.update(float(now) - bar.n)
+                show.draw(surface, canvas, theme, invitation=None)
+                yield surface
+    finally:
+        show.close()
+
+
+def _for_film(scene: Scene, take: Take) -> Scene:
+    if take.has_text:
+        return replace(scene, instruments=tuple(i for i in scene.instruments if i not in _CONTROLS))
+    entries = tuple(replace(entry, label={}) for entry in scene.entries)
+    return replace(scene, title={}, caption={}, instruments=(), plots=(), entries=entries)
+
+
+def _expose(show: Show, canvas: Canvas, theme: Theme, seconds: float) -> None:
+    """The more line there will be, the fainter each part of it, so that it never fills up."""
+    stage = show.stage
+    show.framing.hold()
+    stage.show_trails, camera = False, show.framing.camera
+    lines = sum(len(stage.traced(index)) for index in range(len(stage.shown)))
+    strength = theme.exposure * float(np.clip(2.6 / math.sqrt(seconds * lines + 1e-9), 0.02, 1.2))
+    exposure = Exposure(canvas.raster_for(show.area.size, theme), strength)
+
+    def trace() -> None:
+        for index in range(len(stage.shown)):
+            exposure.trace(
+                index, camera.to_pixels(stage.tip_path(index)), stage.trail_colors(index, theme)
+            )
+
+    stage.watchers.append(trace)

@@ -1,0 +1,90 @@
+"""`pendularium simulate`: a scene's motion as numbers, with no window."""
+
+import contextlib
+import math
+import shutil
+import sys
+import tempfile
+import zipfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TextIO
+
+import numpy as np
+from tqdm import tqdm
+
+from app.system.errors import UserError
+from app.system.files import replacing
+from app.system.write_errors import check_disk, check_room, unknown_kind
+from scenes.scene import Scene
+from sim.arrays import Floats
+from sim.core.model import Model
+from sim.forcing.mount import Mount
+from sim.integrate.step_control import NonFiniteError
+from sim.runtime import table
+from sim.runtime.sampling import Schedule, sample
+
+
+def simulate(scene: Scene, schedule: Schedule, output: Path | None) -> None:
+    try:
+        if output is None:
+            _write_csv(scene.models, schedule, sys.stdout)
+        elif output.suffix.lower() == ".csv":
+            check_disk(output, 4 * schedule.count * table.header(scene.models).count(","))
+            with replacing(output) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+                _write_csv(scene.models, schedule, file)
+        elif output.suffix.lower() == ".npz":
+            _write_npz(scene.models, schedule, output)
+        else:
+            raise unknown_kind(output, ".csv or .npz")
+    except NonFiniteError as error:
+        raise UserError(f"{scene.path}: {error}") from None
+
+
+def _write_csv(models: Sequence[Model], schedule: Schedule, file: TextIO) -> None:
+    first_copies = [model.changed(copies=1) for model in models]
+    file.write(table.header(models))
+    for times, states in _with_progress(first_copies, schedule, quiet=file.isatty()):
+        shifts = [Mount.of(model, 0).at_times(times) for model in models]
+        file.write(table.lines(models, times, [own[:, 0] for own in states], shifts))
+    file.flush()
+
+
+def _write_npz(models: Sequence[Model], schedule: Schedule, output: Path) -> None:
+    """A zip takes its members one by one, so each array is first streamed to a file of its own."""
+    shapes: dict[str, tuple[int, ...]] = {"t": (schedule.count,)}
+    for p, model in enumerate(models, 1):
+        shape = (schedule.count, model.copies, model.equations.count, 2)
+        shapes |= {f"p{p}_position": shape, f"p{p}_velocity": shape}
+    size = sum(8 * math.prod(shape) for shape in shapes.values())
+    check_room(output, size, "use a larger --every, fewer --seconds or fewer copies")
+    check_disk(output, size)
+
+    with replacing(output) as draft, contextlib.ExitStack() as stack:
+        spools = [stack.enter_context(tempfile.TemporaryFile(dir=draft.parent)) for _ in shapes]
+        for spool, own_shape in zip(spools, shapes.values(), strict=True):
+            header = {"descr": "<f8", "fortran_order": False, "shape": own_shape}
+            np.lib.format.write_array_header_1_0(spool, header)
+        for times, states in _with_progress(models, schedule, quiet=False):
+            arrays = [times]
+            for model, own in zip(models, states, strict=True):
+                shifts = Mount.of(model, 0).at_times(times)[:, None]
+                arrays += np.split(model.motion(own, shifts)[..., 1:, :], 2, axis=-1)
+            for spool, array in zip(spools, arrays, strict=True):
+                spool.write(np.ascontiguousarray(array, "<f8").data)
+        with zipfile.ZipFile(draft, "w") as archive:
+            for name, spool in zip(shapes, spools, strict=True):
+                spool.seek(0)
+                with spool, archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                    shutil.copyfileobj(spool, member)
+
+
+def _with_progress(
+    models: Sequence[Model], schedule: Schedule, quiet: bool
+) -> Iterator[tuple[Floats, list[Floats]]]:
+    with tqdm(
+        total=schedule.count, unit=" rows", delay=1, leave=False, disable=quiet or None
+    ) as progress:
+        for times, states in sample(models, schedule):
+            yield times, states
+            progress.update(len(times))

@@ -1,0 +1,1 @@
+"""Scenes that are being built, with their undo."""

@@ -1,0 +1,42 @@
+"""What the builder's gestures work on: the draft, its history and the selection."""
+
+from app.drafts.draft import Draft, Part
+from app.drafts.undo import History
+
+
+class Workbench:
+    def __init__(self, draft: Draft) -> None:
+        self.history = History(draft)
+        self.draft = draft
+        """What is shown: the history's present, or what a drag is making of it."""
+        self._selected = draft.tip_of(draft.editable[0])
+        self.has_grown = False
+
+    @property
+    def selected(self) -> Part:
+        return self.draft.nearest(self._selected)
+
+    def select(self, part: Part) -> None:
+        self._selected = part
+
+    def commit(self, draft: Draft) -> None:
+        self._go_to(self.history.then(draft))
+
+    def revert(self) -> None:
+        self._go_to(self.history)
+
+    def undo(self) -> None:
+        self._go_to(self.history.undone())
+
+    def redo(self) -> None:
+        self._go_to(self.history.redone())
+
+    def remove_selected(self) -> None:
+        self.commit(self.draft.without(self.selected))
+
+    def add_pendulum(self) -> None:
+        self.commit(self.draft.with_another_pendulum())
+        self.select(self.draft.tip_of(self.draft.editable[-1]))
+
+    def _go_to(self, history: History) -> None:
+        self.history, self.draft = history, history.present

@@ -1,0 +1,33 @@
+"""Undo and redo."""
+
+from dataclasses import dataclass
+
+from app.drafts.draft import Draft
+
+_MOST_STEPS = 200
+
+
+@dataclass(frozen=True)
+class History:
+    present: Draft
+    past: tuple[Draft, ...] = ()
+    future: tuple[Draft, ...] = ()
+
+    @property
+    def has_steps(self) -> bool:
+        return bool(self.past or self.future)
+
+    def then(self, draft: Draft) -> "History":
+        if draft == self.present:
+            return self
+        return History(draft, (*self.past, self.present)[-_MOST_STEPS:])
+
+    def undone(self) -> "History":
+        if not self.past:
+            return self
+        return History(self.past[-1], self.past[:-1], (self.present, *self.future))
+
+    def redone(self) -> "History":
+        if not self.future:
+            return self
+        return History(self.future[0], (*self.past, self.present), self.future[1:])

@@ -1,0 +1,1 @@
+"""Keys, pointers and gestures, apart from what they act on."""

@@ -1,0 +1,110 @@
+"""The exhibit's picture: the scene, its controls, and dissolves so that nothing flashes."""
+
+import math
+from collections.abc import Mapping
+
+import pygame
+
+from app.kiosk.demo_hand import Ghost
+from app.shell.player import Player
+from assets.catalogue import Catalogue
+from render.raster.canvas import new_surface
+from render.theme import Theme
+from render.ui.exhibit import AboutPanel, ControlBar, draw_countdown, draw_hand
+from render.ui.hud import unit_for
+from scenes.originals import original_of
+from scenes.scene import Scene
+from sim.arrays import Point, as_point
+
+_TOURING_FADE, _VISITED_FADE = 1.2, 0.4
+_LIT_SECONDS = 0.3
+
+
+class Screen:
+    def __init__(self, theme: Theme, words: Catalogue, size: tuple[int, int]) -> None:
+        self._theme, self._words = theme, words
+        self.explains = False
+        """Whether "what am I seeing?" is open."""
+        self.bar = ControlBar(size, {})
+        self.about: AboutPanel | None = None
+        self._pressed, self._lit_for = "", 0.0
+        self._showing: object = None
+        self._leaving: pygame.Surface | None = None
+        self._faded_for = math.inf
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.bar.window
+
+    @property
+    def stage(self) -> pygame.Rect:
+        """What is left for the player."""
+        return self.about.rest if self.about else self.bar.rest
+
+    def press(self, pixel: Point) -> str | None:
+        """A press on the explanation closes it."""
+        name = self.bar.button_at(pixel)
+        self._pressed, self._lit_for = name or "", _LIT_SECONDS
+        return "about" if self.about and self.about.area.collidepoint(pixel) else name
+
+    def update(
+        self, elapsed: float, size: tuple[int, int], player: Player, controls: Mapping[str, str]
+    ) -> None:
+        self._lit_for -= elapsed
+        self._faded_for += min(elapsed, 0.05)
+        if (self.bar.window, self.bar.labels) != (size, controls):
+            self.bar = ControlBar(size, controls)
+        words, scene = self._words, player.stage.scene
+        if not self.explains or player.gallery.is_open:
+            self.about = None
+            return
+        content = (self.bar.rest, words("kiosk.about"), explanation(scene, words))
+        if not self.about or self.about.content != content:
+            self.about = AboutPanel(*content)
+
+    def draw(
+        self,
+        surface: pygame.Surface,
+        player: Player,
+        ghost: Ghost,
+        countdown: tuple[float, float] | None,
+        is_touring: bool,
+    ) -> None:
+        theme, unit, lab = self._theme, unit_for(self.size), player.current.lab
+        showing = (player.shows_begun, id(player), player.gallery.is_open, self.stage, lab.is_shown)
+        if showing != self._showing:
+            self._keep_last_picture(surface)
+            self._showing = showing
+        player.draw(surface.subsurface(self.stage))
+        if self.about:
+            self.about.draw(surface, theme)
+        if ghost.opacity:
+            draw_hand(surface, theme, as_point(ghost.pixel), unit, ghost.is_pressing, ghost.opacity)
+        done = self._faded_for / (_TOURING_FADE if is_touring else _VISITED_FADE)
+        if self._leaving and done < 1:
+            self._leaving.set_alpha(round(255 * (1 - done * done * (3 - 2 * done))))
+            surface.blit(self._leaving, (0, 0))
+        else:
+            self._faded_for = math.inf
+
+        states = {"about": self.about, "scenes": player.gallery.is_open, "build": player.editing}
+        lit = {name for name, is_on in (states | {"lab": lab.is_shown}).items() if is_on}
+        lit |= {self._pressed} if self._lit_for > 0 else set()
+        self.bar.draw(surface, theme, lit, dimmed=() if player.can_build else ("build",))
+        if countdown:
+            draw_countdown(surface, theme, self.stage, self._words("kiosk.countdown"), *countdown)
+
+    def _keep_last_picture(self, surface: pygame.Surface) -> None:
+        """The surface still holds it."""
+        if not self._leaving or self._leaving.size != self.bar.rest.size:
+            self._leaving, self._faded_for = new_surface(self.bar.rest.size), math.inf
+            if self._showing is not None:
+                return  # the window has changed size, and holds nothing
+        self._leaving.blit(surface, (0, 0))
+        self._faded_for = 0.0
+
+
+def explanation(scene: Scene, words: Catalogue) -> str:
+    """Its own, or else that of the bundled scene which it is, or is a copy of."""
+    key = f"about.{original_of(scene)}"
+    return words.pick(scene.about) or words(key if key in words else "kiosk.any_scene")

@@ -1,0 +1,1 @@
+"""The lab's instruments, one to a module."""

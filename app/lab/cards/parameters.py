@@ -1,0 +1,116 @@
+"""Sliders for whatever the chosen pendulum's model declares."""
+
+import contextlib
+import functools
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from app.lab.context import Bench, Card
+from app.lab.numbers import number_slider
+from render.ui.widgets import Button, Choice, Note, Row
+from scenes.format.schema import conflicts
+from sim.core import keys
+from sim.core.editing import carried, edited
+from sim.core.parameter import FaultsError, Parameter, Shape, Value
+from sim.runtime.commands import Edit
+
+_GRAVITIES = {"zero": 0.0, "moon": 1.62, "mars": 3.71, "earth": 9.81, "jupiter": 24.79}
+
+
+class Parameters(Card):
+    def __init__(self, bench: Bench) -> None:
+        super().__init__("parameters", bench)
+        self._chosen_link = 0
+        """From 1; 0 means every link."""
+
+    @property
+    def _link(self) -> int | None:
+        is_one = 0 < self._chosen_link <= self.bench.model.links > 1
+        return self._chosen_link - 1 if is_one else None
+
+    def rows(self) -> Iterator[Row]:
+        model, words = self.bench.model, self.words
+        start = model.described(self.bench.simulation.starts[self.bench.index])
+        yield self._slider(keys.GRAVITY)
+        yield [
+            Button(
+                words(f"lab.{name}"),
+                functools.partial(self.set, "gravity", g),
+                model.gravity == g,
+                key=name,
+            )
+            for name, g in _GRAVITIES.items()
+        ]
+        offered = [p for p in (*model.parameters, *keys.COMMON) if p.usual and p not in keys.DRIVE]
+        yield from (self._slider(p) for p in offered if p.shape is not Shape.PER_LINK)
+        if "map" not in self.bench.stage.scene.instruments:
+            yield from self._drive_rows()
+        if model.links > 1:
+            link = self._link
+            label = words("lab.every_link") if link is None else words("lab.link", number=link + 1)
+            yield [Choice(label, self._step_link, key="link")]
+        per_link = [p for p in offered if p.shape is Shape.PER_LINK]
+        yield from (self._slider(p) for p in per_link if p.key not in start)
+        yield [Note(words("lab.start"))]
+        yield from (self._slider(p, start[p.key]) for p in per_link if p.key in start)
+
+    def set(self, key: str, value: Value, link: int | None = None) -> None:
+        """Raises FaultsError, having changed nothing, if the scene would not be allowed."""
+        bench, simulation = self.bench, self.bench.simulation
+        described = bench.model.described(simulation.starts[bench.index])
+        if key in described:
+            described[key][slice(None) if link is None else link] = value
+            start = bench.model.starting_from({k: each.tolist() for k, each in described.items()})
+            bench.stage.place(bench.index, start)
+            return
+        models = bench.stage.scene.models
+        changed = range(len(models)) if key == "gravity" else [bench.index]
+        for index in changed:
+            old, models[index] = models[index], edited(models[index], key, value, link)
+            for state in (simulation.starts[index], simulation.pendulums[index].states[0]):
+                carried(state, old, models[index])  # to refuse now what could not be carried over
+        if faults := conflicts(bench.stage.scene.with_models(models)):
+            raise FaultsError(faults)
+        for index in changed:
+            bench.stage.send(Edit(simulation.tick, index, models[index]))
+
+    def _drive_rows(self) -> Iterator[Row]:
+        """Until there is a drive, one button offers it."""
+        model, (amplitude, frequency, _, running) = self.bench.model, keys.DRIVE
+        is_on = model.shake > 0
+
+        def switch() -> None:
+            with contextlib.suppress(FaultsError):
+                if not model.has_drive:
+                    self.set(amplitude.key, (0.0, float(f"{0.05 * model.linkage.span:.2g}")))
+                self.set(running.key, not is_on)
+
+        yield [Button(self.words(f"parameter.{running.key}"), switch, is_on, key=running.key)]
+        if model.has_drive:
+            one_axis = replace(amplitude, shape=Shape.NUMBER)
+            for axis, value in enumerate(np.array(model.values[amplitude.key]).tolist()):
+                label = self.words(f"parameter.{amplitude.key}", axis="xy"[axis])
+                accept = functools.partial(self.set, amplitude.key, link=axis)
+                key = f"{amplitude.key}.{'xy'[axis]}"
+                yield [number_slider(one_axis, label, value, accept, self.words, key)]
+            yield self._slider(frequency)
+
+    def _slider(self, parameter: Parameter, values: np.ndarray | None = None) -> Row:
+        model, key, link = self.bench.model, parameter.key, None
+        value: Value | None = model.values[key]
+        if parameter.shape is Shape.PER_LINK:
+            link, each = self._link, (model.per_link(key) if values is None else values.round(10))
+            value = float(each[link or 0]) if link is not None or (each == each[0]).all() else None
+            value = parameter.words[0] if value == np.inf else value
+        elif key == "links":
+            value = model.links
+        name = f"parameter.{key}"
+        label = self.words(name) if name in self.words else parameter.meaning
+        return [
+            number_slider(parameter, label, value, lambda new: self.set(key, new, link), self.words)
+        ]
+
+    def _step_link(self, step: int) -> None:
+        self._chosen_link = (self._chosen_link + step) % (self.bench.model.links + 1)

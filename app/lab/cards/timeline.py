@@ -1,0 +1,54 @@
+"""Scrubbing through the recent past."""
+
+from collections.abc import Iterator
+
+from app.lab.context import Bench, Card
+from render.ui.widgets import Button, Row, Slider
+from sim.tick import TICKS_PER_SECOND
+
+_STEP_TICKS = 30
+
+
+class Timeline(Card):
+    def __init__(self, bench: Bench) -> None:
+        super().__init__("timeline", bench)
+
+    def rows(self) -> Iterator[Row]:
+        bench, words, playback = self.bench, self.words, self.bench.playback
+        history = bench.simulation.history
+        assert history
+        oldest, newest = history.oldest, history.newest
+        now = min(bench.simulation.tick + playback.paused * playback.ticks_owed, newest)
+
+        def seek(tick: float) -> None:
+            playback.seek(bench.stage, min(max(round(tick), history.oldest), history.newest))
+
+        def enter(typed: str) -> str | None:
+            kept = (newest - oldest) / TICKS_PER_SECOND
+            try:
+                seconds = abs(float(typed.replace(",", ".")))
+            except ValueError:
+                seconds = -1
+            if not 0 <= seconds <= kept:
+                return words("lab.range", low=0, high=f"{int(100 * kept) / 100} s")
+            seek(newest - seconds * TICKS_PER_SECOND)
+            return None
+
+        yield [
+            Slider(
+                words("lab.seconds_back"),
+                words("unit.seconds", value=f"{(newest - now) / TICKS_PER_SECOND:.2f}"),
+                (now - oldest) / max(newest - oldest, 1),
+                lambda position: seek(oldest + position * (newest - oldest)),
+                lambda steps: seek(now + steps * _STEP_TICKS),
+                enter,
+                key="timeline",
+            )
+        ]
+        play = words("lab.play" if playback.paused else "lab.pause")
+        yield [
+            Button(words("lab.back"), lambda: seek(now - TICKS_PER_SECOND), key="back"),
+            Button(play, lambda: playback.set_paused(not playback.paused, bench.stage), key="play"),
+            Button(words("lab.latest"), lambda: seek(newest), key="latest"),
+            Button(words("lab.again"), bench.stage.restart, key="again"),
+        ]

@@ -1,0 +1,111 @@
+"""What every instrument works on: the stage, the chosen pendulum, and its recorded motion."""
+
+import math
+from collections.abc import Iterator
+
+from app.lab.recording import Recording
+from app.live.playback import Playback
+from app.live.scene import Stage
+from assets.catalogue import Catalogue
+from render.theme import Theme
+from render.ui.widgets import Row
+from sim.analysis.signals import Samples
+from sim.arrays import Floats
+from sim.core.model import Model
+from sim.runtime.pendulum import Pendulum
+from sim.tick import TICKS_PER_SECOND
+
+_ALWAYS_RECORDED = 3
+"""The first pendulums of a scene. A later one is recorded only while it is the chosen one."""
+
+
+class Bench:
+    def __init__(self, stage: Stage, playback: Playback, words: Catalogue, theme: Theme) -> None:
+        self.stage, self.simulation = stage, stage.simulation
+        self.playback, self.words, self.theme = playback, words, theme
+        self.index = 0
+        recorded = range(min(len(stage.scene.entries), _ALWAYS_RECORDED))
+        self._recordings = {index: Recording() for index in recorded}
+        stage.watchers.append(self._record)
+        self.simulation.when_future_is_lost.append(self._forget_after)
+
+    @property
+    def pendulum(self) -> Pendulum:
+        return self.simulation.pendulums[self.index]
+
+    @property
+    def model(self) -> Model:
+        return self.pendulum.model
+
+    @property
+    def color(self) -> Floats:
+        color: Floats = self.stage.colors(self.theme)[self.index][0]
+        return color
+
+    def stop_recording(self) -> None:
+        self.stage.watchers.remove(self._record)
+
+    def choose(self, index: int) -> None:
+        if self.index >= _ALWAYS_RECORDED:
+            del self._recordings[self.index]
+        self.index = index % len(self.simulation.pendulums)
+        self._recordings.setdefault(self.index, Recording())
+
+    def recent(self, seconds: float, undisturbed: bool = False) -> Samples:
+        """The quantities at each tick since the clock began or else the last disturbance."""
+        simulation, pendulum = self.simulation, self.pendulum
+        since = pendulum.disturbed_at if undisturbed else simulation.start_tick
+        if undisturbed and pendulum.hands:
+            since = simulation.tick
+        after = max(simulation.tick - seconds * TICKS_PER_SECOND, since)
+        return self._recordings[self.index].between(after, simulation.tick)
+
+    def _record(self) -> None:
+        for index, recording in self._recordings.items():
+            pendulum = self.simulation.pendulums[index]
+            if len(pendulum.path):
+                recording.add(pendulum, self.simulation.start_tick)
+
+    def _forget_after(self, tick: int) -> None:
+        for recording in self._recordings.values():
+            recording.forget_after(tick)
+
+
+class Card:
+    """One instrument's part of the dock."""
+
+    works_hidden = False
+    """Whether it counts as open while the whole lab is put away."""
+
+    def __init__(self, name: str, bench: Bench) -> None:
+        self.name, self.bench, self.words = name, bench, bench.words
+
+    def rows(self) -> Iterator[Row]:
+        raise NotImplementedError
+
+    def update(self, elapsed: float, is_open: bool) -> None:
+        """Called every frame, open or not."""
+
+    def close(self) -> None:
+        """Stop any background work."""
+
+    def plotted(self) -> dict[str, Floats]:
+        """The columns behind its plot, by their headings."""
+        return {}
+
+
+def written(
+    value: float, unit: str = "", figures: int = 4, trim: bool = False, uncertainty: float = 0.0
+) -> str:
+    """With a fixed number of significant figures, or with `trim` no more than it needs.
+
+    The last figure is never worth less than twice the `uncertainty`.
+    """
+    if not math.isfinite(value):
+        return "…"
+    if uncertainty and value:
+        known = math.floor(math.log10(abs(value))) - math.ceil(math.log10(2 * uncertainty)) + 1
+        figures = min(max(known, 1), figures)
+    digits = f"{value + 0.0:{'' if trim else '#'}.{figures}g}".replace(".e", "e").rstrip(".")
+    digits = digits.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e").replace("-", "−")
+    return f"{digits}{'' if unit.startswith('°') else ' '}{unit}".rstrip()

@@ -1,0 +1,1 @@
+"""One running scene: its clock, its camera, and the hands on it."""

@@ -1,0 +1,126 @@
+"""Decides where the camera looks: at the motion, unless the scene or the user has said."""
+
+import math
+
+import numpy as np
+import pygame
+
+from app.live.scene import Stage
+from render.world.camera import Camera, Room
+from scenes.scene import View
+from sim.arrays import Floats, Point
+from sim.core.figure import Bounds
+
+_WIDEST, _CLOSEST = 1 / 20, 200
+"""Limits of zoom, against the fitted view."""
+_REFIT_SECONDS = 0.2
+_QUICK, _WIDENING, _CLOSING_IN = 16.0, 7.0, 0.7
+"""How fast the camera moves, in 1/s."""
+
+
+class Framing:
+    def __init__(self, stage: Stage, room: Room) -> None:
+        self._stage, self._room = stage, room
+        self._outline, self._rate = stage.outline(), _QUICK
+        self._fitted = room.fit(self._outline)
+        self._since_refit = 0.0
+        self._chosen: tuple[Point, float] | None = None
+        """The centre and the height, in metres, that the scene or the user has set."""
+        if view := stage.scene.view:
+            center, height = self._view_of(self._fitted)
+            self._chosen = (view.center or center, view.height or height)
+        self.camera = self._goal()
+
+    def update(
+        self, elapsed: float, room: Room, resized: bool, hands: list[Point], paused: bool
+    ) -> None:
+        """`hands` are the pixels of the pointers that have hold of something."""
+        if room != self._room:
+            self._room = room
+            self._frame(self._outline, _QUICK)
+        if not self._chosen:
+            self._since_refit += elapsed
+            if hands:
+                if len(hands) == 1 and not paused:
+                    self._widen_about(hands[0], elapsed)
+                self._rate = _WIDENING
+                return
+            if self._since_refit >= _REFIT_SECONDS:
+                self._refit(may_close_in=not paused)
+        fraction = 1.0 if resized else -math.expm1(-self._rate * elapsed)
+        self.camera = self.camera.towards(self._goal(), fraction)
+
+    @property
+    def view(self) -> View | None:
+        """What the scene or the user has fixed."""
+        return View(*self._chosen) if self._chosen else None
+
+    @property
+    def visible(self) -> pygame.FRect:
+        """The pixels that no panel covers."""
+        return self._room.whole
+
+    def hold(self) -> None:
+        self._chosen = self._view_of(self.camera)
+
+    def fit(self) -> None:
+        self._chosen = None
+        self._frame(self._stage.outline(), _QUICK)
+
+    def zoom(self, pixel: Point, factor: float, at_once: bool = False) -> None:
+        """Keep what is under `pixel` there."""
+        start = self._goal() if self._chosen else self.camera
+        fitted = self._fitted.scale
+        least, most = min(_WIDEST * fitted, start.scale), max(_CLOSEST * fitted, start.scale)
+        scale = min(max(start.scale * factor, least), most)
+        self._chosen = self._view_of(self.camera.zoomed(pixel, scale))
+        self._rate = _QUICK
+        if at_once:
+            self.camera = self._goal()
+
+    def pan(self, right: float, down: float) -> None:
+        """Stops before the motion is lost: a missed grab should not throw the scene away."""
+        whole, camera = self._room.whole, self.camera
+        pixels = Bounds.around(camera.to_pixels(self._stage.outline())).padded(
+            0.1 * min(whole.size)
+        )
+        x, y = whole.center
+        right = min(max(right, min(x - pixels.right, 0)), max(x - pixels.left, 0))
+        down = min(max(down, min(y - pixels.top, 0)), max(y - pixels.bottom, 0))
+        self.camera = Camera(camera.x + right, camera.y + down, camera.scale)
+        self._chosen = self._view_of(self.camera)
+
+    def _view_of(self, camera: Camera) -> tuple[Point, float]:
+        whole = self._room.whole
+        return camera.to_metres(whole.center), whole.height / camera.scale
+
+    def _goal(self) -> Camera:
+        if not self._chosen:
+            return self._fitted
+        center, height = self._chosen
+        return Camera.looking_at(center, self._room.whole.height / height, self._room.whole)
+
+    def _frame(self, outline: Floats, rate: float) -> None:
+        self._outline, self._rate = outline, rate
+        self._fitted = self._room.fit(outline)
+
+    def _refit(self, may_close_in: bool) -> None:
+        self._since_refit = 0.0
+        outline = self._stage.outline()
+        framed, needed = Bounds.around(self._outline), Bounds.around(outline)
+        if not framed.padded(0.004 * framed.width).contains(needed):
+            self._frame(outline, _WIDENING)
+        elif may_close_in and needed.width * needed.height < 0.75 * framed.width * framed.height:
+            self._frame(outline, _CLOSING_IN)
+
+    def _widen_about(self, hand: Point, elapsed: float) -> None:
+        """Make room for a mass that swings out of the window. Zooming about the hand keeps the
+        pointer over the same place, so the camera never drags what is held."""
+        self._since_refit = _REFIT_SECONDS
+        points = np.concatenate([figure.points.reshape(-1, 2) for figure in self._stage.figures()])
+        whole = self._room.whole
+        seen = Bounds(whole.left, whole.top, whole.right, whole.bottom)
+        if seen.contains(Bounds.around(self.camera.to_pixels(points))):
+            return
+        if self.camera.scale > 0.4 * min(whole.size) / np.ptp(points, axis=0).max():
+            self.camera = self.camera.zoomed(hand, self.camera.scale * math.exp(-1.5 * elapsed))

@@ -1,0 +1,252 @@
+"""What a pressed pointer does until it lifts: hold, pose, push, slide or pan."""
+
+import itertools
+import math
+from abc import ABC, abstractmethod
+from dataclasses import replace
+
+import numpy as np
+
+from app.live.framing import Framing
+from app.live.playback import Playback
+from app.live.scene import Spot, Stage
+from app.live.velocity_arrow import ArrowScale
+from sim.arrays import Floats, Point, as_point, at_most
+from sim.core.editing import edited
+from sim.core.model import Model
+from sim.forcing.impulse import launched
+from sim.forcing.mount import Mount
+from sim.runtime.commands import Edit, Move, Release
+from sim.runtime.pendulum import shape_of
+from sim.tick import TICKS_PER_SECOND
+
+SNAP = math.radians(5)
+_LEAST_PINCH = 40
+_GLIDE_SECONDS = 0.04
+"""The hand takes this long to reach the pointer, which irons out the uneven beat of its events."""
+_hand_numbers = itertools.count()
+
+
+class Gesture(ABC):
+    spot: Spot | None = None
+    slop: float = 3
+    """A press that moves fewer pixels than this is a click."""
+
+    def __init__(self, pixel: Point) -> None:
+        self.pixel = self._pressed_at = pixel
+        self.dragged = False
+        self.still_for, self._rested_at = 0.0, pixel
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether what it holds is no longer there."""
+        return False
+
+    def age(self, elapsed: float, tremor: float) -> None:
+        self.still_for += elapsed
+        if math.dist(self.pixel, self._rested_at) > tremor:
+            self.still_for, self._rested_at = 0.0, self.pixel
+
+    def move(self, pixel: Point) -> None:
+        self.pixel = pixel
+        self.dragged |= math.dist(pixel, self._pressed_at) >= self.slop
+
+    @abstractmethod
+    def update(self, elapsed: float, snapping: bool) -> None:
+        """Act on the pointer's newest position. Called once a frame."""
+
+    def finish(self, elapsed: float, snapping: bool) -> None:
+        """The pointer has lifted."""
+        self.update(elapsed, snapping)
+
+    def cancel(self) -> None:  # noqa: B027 (most gestures leave nothing to undo)
+        """The gesture is cut short."""
+
+
+class Drag(Gesture):
+    """Moves a picture. Two together zoom it."""
+
+    def __init__(self, pixel: Point) -> None:
+        super().__init__(pixel)
+        self._done = pixel
+
+    @abstractmethod
+    def carry(self, start: Point, end: Point, zoom: float) -> None:
+        """Bring what is at `start` to `end`."""
+
+    def update(self, elapsed: float, snapping: bool) -> None:
+        if self.dragged and self.pixel != self._done:
+            self.carry(self._done, self.pixel, 1.0)
+            self._done = self.pixel
+
+    def pinch_with(self, other: "Drag") -> None:
+        before, now = np.array([self._done, other._done]), np.array([self.pixel, other.pixel])
+        if (before != now).any():
+            zoom = max(math.dist(*now), _LEAST_PINCH) / max(math.dist(*before), _LEAST_PINCH)
+            self.carry(as_point(before.mean(axis=0)), as_point(now.mean(axis=0)), zoom)
+
+    def skip(self) -> None:
+        """The movement so far is spent."""
+        self._done, self.dragged = self.pixel, True
+
+
+class Pan(Drag):
+    def __init__(self, pixel: Point, framing: Framing) -> None:
+        super().__init__(pixel)
+        self._framing = framing
+
+    def carry(self, start: Point, end: Point, zoom: float) -> None:
+        if zoom != 1:
+            self._framing.zoom(start, zoom, at_once=True)
+        self._framing.pan(end[0] - start[0], end[1] - start[1])
+
+
+class _OnPendulum(Gesture):
+    spot: Spot
+
+    def __init__(self, pixel: Point, framing: Framing, stage: Stage, spot: Spot) -> None:
+        super().__init__(pixel)
+        self._framing, self._stage, self.spot = framing, stage, spot
+        pendulum = stage.simulation.pendulums[spot.pendulum]
+        self._model, self._state = pendulum.model, pendulum.state_of(spot.copy)
+        self._shift = Mount.of(self._model, 0).at(0)[:2]
+        # The offset at the press is kept, so that nothing jumps to the pointer.
+        self._offset = stage.motion_at(spot)[:2] - framing.camera.to_metres(pixel)
+
+    @property
+    def is_outdated(self) -> bool:
+        return shape_of(self._stage.simulation.pendulums[self.spot.pendulum].model) != shape_of(
+            self._model
+        )
+
+    @property
+    def target(self) -> Floats:
+        return self._offset + self._framing.camera.to_metres(self.pixel)
+
+    def _place(self, state: Floats) -> None:
+        """Start from `state` for the copy in hand, and so from its nudges for the others."""
+        first = self._model.copies_of(state, np.array([-self.spot.copy]))[0]
+        self._stage.place(self.spot.pendulum, first)
+
+
+class Hold(_OnPendulum):
+    def __init__(
+        self, pixel: Point, framing: Framing, stage: Stage, spot: Spot, playback: Playback
+    ) -> None:
+        super().__init__(pixel, framing, stage, spot)
+        self._playback, self._sent = playback, as_point(self.target)
+        self._hands: list[int] = []
+        for index, model in enumerate(stage.scene.models):
+            # Pendulums that share a pivot are shaken together.
+            is_shared = spot.grip.is_pivot and (model.pivot == self._model.pivot).all()
+            if is_shared or index == spot.pendulum:
+                self._hands.append(next(_hand_numbers))
+                agility = min(max(1 / playback.speed, 1), 8)
+                stage.grab(self._hands[-1], replace(spot, pendulum=index), agility)
+        pendulum = stage.simulation.pendulums[spot.pendulum]
+        self.spot = replace(spot, copy=pendulum.leader)
+        if spot.grip.is_pivot:  # the drive goes on shaking it about the hand
+            self._offset -= pendulum.mount.driven_at(pendulum.tick)
+            self._sent = (math.nan, math.nan)
+
+    @property
+    def is_outdated(self) -> bool:
+        """A restart or an edit lets go."""
+        return super().is_outdated or not self._stage.simulation.holder_of(self._hands[0])
+
+    def update(self, elapsed: float, snapping: bool) -> None:
+        simulation, target = self._stage.simulation, as_point(self.target)
+        if target != self._sent:
+            ticks = self._ticks_in(max(_GLIDE_SECONDS, 1.5 * elapsed))
+            grip = self.spot.grip
+            goal = as_point(np.subtract(target, grip.root)) if grip.is_pivot else target
+            for hand in self._hands:
+                simulation.send(Move(simulation.open_tick, hand, goal, ticks))
+            self._sent = target
+
+    def finish(self, elapsed: float, snapping: bool) -> None:
+        """Movement that came with the lift is played first, or a quick flick would be lost."""
+        delay = self._ticks_in(_GLIDE_SECONDS / 2) if as_point(self.target) != self._sent else 0
+        self.update(elapsed, snapping)
+        self._release(delay)
+
+    def cancel(self) -> None:
+        self._release(0)
+
+    def _release(self, delay: int) -> None:
+        simulation = self._stage.simulation
+        for hand in filter(simulation.holder_of, self._hands):
+            simulation.send(Release(simulation.open_tick + delay, hand))
+
+    def _ticks_in(self, wall_seconds: float) -> int:
+        speed = self._playback.slow_motion or self._playback.speed
+        return max(1, round(wall_seconds * speed * TICKS_PER_SECOND))
+
+
+class SlideMagnet(_OnPendulum):
+    _shown: Point | None = None
+
+    def update(self, elapsed: float, snapping: bool) -> None:
+        if not self.dragged or self.pixel == self._shown:
+            return
+        self._shown, simulation = self.pixel, self._stage.simulation
+        pendulum = simulation.pendulums[self.spot.pendulum]
+        model = pendulum.model
+        place = at_most(
+            self.target - model.pivot - pendulum.shift()[:2], 0.95 * model.skeleton.reach
+        )
+        moved = edited(model, "magnets", as_point(place.round(9)), self.spot.magnet)
+        self._stage.send(Edit(simulation.tick, self.spot.pendulum, moved))
+
+
+class Pose(_OnPendulum):
+    _shown: tuple[Point, bool] | None = None
+
+    def update(self, elapsed: float, snapping: bool) -> None:
+        target = as_point(self.target - self._model.pivot - self._shift)
+        if self.dragged and (target, snapping) != self._shown:
+            self._shown = (target, snapping)
+            before = self._state
+            # The unsnapped pose is the one carried on, so that snapping never accumulates.
+            self._state = self._model.posed(before, self.spot.grip, target, 0)
+            state = (
+                self._model.posed(before, self.spot.grip, target, SNAP) if snapping else self._state
+            )
+            self._place(state)
+
+
+class Push(_OnPendulum):
+    """Drags out a starting velocity. `reach` is from the mass to the arrow's end at the press."""
+
+    def __init__(
+        self,
+        pixel: Point,
+        framing: Framing,
+        stage: Stage,
+        spot: Spot,
+        scale: ArrowScale,
+        reach: Floats | None = None,
+    ) -> None:
+        super().__init__(pixel, framing, stage, spot)
+        self._scale, self._done = scale, pixel
+        motion = stage.motion_at(spot)
+        mass = framing.camera.to_pixels(motion[:2])
+        self._grip = np.zeros(2) if reach is None else mass + reach - pixel
+        usual = 10 * self._model.skeleton.reach * arrow_rate(self._model)
+        self._fastest = max(usual, math.hypot(*motion[2:]))
+
+    def update(self, elapsed: float, snapping: bool) -> None:
+        if not self.dragged or self.pixel == self._done:
+            return
+        self._done = self.pixel
+        mass = self._framing.camera.to_pixels(self._stage.motion_at(self.spot)[:2])
+        arrow = (self._grip + self.pixel - mass) * [1, -1]
+        length = float(np.linalg.norm(arrow)) + 1e-300
+        speed = min(self._scale.speed_of(length), self._fastest)
+        state = launched(self._model, self._state, self.spot.grip, as_point(arrow / length * speed))
+        self._place(state)
+
+
+def arrow_rate(model: Model) -> float:
+    """Metres a second for each metre of arrow. An arrow as long as the pendulum loops it over."""
+    return 3 * model.typical_rate()

@@ -1,0 +1,310 @@
+"""The mouse and the fingers over a scene: which gesture a press begins, and its cues."""
+
+import math
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+
+from app.live.framing import Framing
+from app.live.gestures import Drag, Gesture, Hold, Pan, Pose, Push, SlideMagnet, arrow_rate
+from app.live.picking import pick
+from app.live.playback import Playback
+from app.live.scene import Spot, Stage
+from app.live.velocity_arrow import Arrow, ArrowScale
+from assets.catalogue import Catalogue
+from render.raster.canvas import Canvas
+from render.theme import Theme, linear
+from render.ticks import fixed
+from render.ui.hud import Tag
+from render.world import cues
+from render.world.figures import Sizes, sizes_of
+from render.world.fixtures import magnet_radius
+from sim.arrays import Floats, Point, as_point
+from sim.core.figure import Figure, Grip
+
+MOUSE = "mouse"
+MOST_FINGERS = 10
+_YIELDS_AFTER, _LOST_AFTER = 3.0, 30.0
+"""Seconds without moving, after which a finger gives way to another, and is taken for lost."""
+_HANDLE_GAP, _HANDLE_REACH = 56, 26
+"""In units: from a bob's edge to its velocity handle, and how near a press must be to that."""
+
+
+class Pointer:
+    def __init__(self, stage: Stage, framing: Framing, playback: Playback, picture: float) -> None:
+        self._stage, self._framing, self._playback = stage, framing, playback
+        self.picture = picture
+        self.pixel: Point | None = None
+        self.snapping = False
+        self.gestures: dict[Hashable, Gesture] = {}
+        """By whose they are: the mouse's, or a finger's."""
+        self.has_grabbed = False
+        self._hovered: Spot | None = None
+        self._chosen: Spot | None = None
+        self._elapsed = 0.0
+        self._shortening = 1.0
+        """Of the velocity arrow, kept from when its ring was taken so that the ring never jumps."""
+
+    @property
+    def gesture(self) -> Gesture | None:
+        """The mouse's."""
+        return self.gestures.get(MOUSE)
+
+    @property
+    def handling(self) -> list[Gesture]:
+        """The gestures that have hold of something on the stage."""
+        return [gesture for gesture in self.gestures.values() if gesture.spot]
+
+    @property
+    def is_on_something(self) -> bool:
+        return bool(self._hovered or (self.gesture and self.gesture.spot))
+
+    @property
+    def arrow(self) -> Arrow:
+        """The velocity arrow, which shows while paused."""
+        return self._arrow(self._sizes())
+
+    def is_on_ring(self, pixel: Point) -> bool:
+        return self._playback.paused and self._is_on_handle(pixel, self._sizes())
+
+    def make_room(self) -> bool:
+        """For one more finger, if need be at the cost of one that has stopped moving."""
+        if len(self.gestures.keys() - {MOUSE}) >= MOST_FINGERS:
+            stillest = max(self.gestures, key=lambda who: self.gestures[who].still_for)
+            if self.gestures[stillest].still_for < _YIELDS_AFTER:
+                return False
+            self.cancel(stillest)
+        return True
+
+    def press(self, pixel: Point, pushing: bool, who: Hashable = MOUSE) -> None:
+        self.cancel(who)
+        self.move(pixel, who)
+        figures = self._stage.figures(with_crowds=True)
+        sizes = sizes_of(figures, self._framing.camera, self.picture)
+        spot = self._pick(pixel, figures, sizes)
+        where = (pixel, self._framing, self._stage)
+        gesture: Gesture
+        if self._is_on_handle(pixel, sizes):
+            arrow = self._arrow(sizes)
+            self._shortening *= arrow.scale.pixels_each / self._scale(sizes).pixels_each
+            gesture = Push(*where, self._selected, arrow.scale, arrow.reach)
+        elif not spot:
+            gesture = Pan(pixel, self._framing)
+        elif spot.magnet is not None:
+            gesture = SlideMagnet(*where, spot)
+        elif not self._playback.paused:
+            gesture = Hold(*where, spot, self._playback)
+        else:
+            self._chosen = Spot(spot.pendulum, Grip.on_mass(spot.grip.outer), spot.copy)
+            self._shortening = 1.0
+            gesture = (
+                Push(*where, self._selected, self._scale(sizes)) if pushing else Pose(*where, spot)
+            )
+        self.gestures[who] = gesture
+        self.has_grabbed |= bool(gesture.spot)
+
+    def move(self, pixel: Point, who: Hashable = MOUSE) -> None:
+        if who == MOUSE:
+            self.pixel = pixel
+        if gesture := self.gestures.get(who):
+            gesture.move(pixel)
+
+    def begin(self, gesture: Gesture, who: Hashable = MOUSE) -> None:
+        """A press that something other than the pendulum has taken."""
+        self.cancel(who)
+        self.gestures[who] = gesture
+
+    def lift(self, who: Hashable = MOUSE) -> None:
+        self._drop_outdated()
+        self._share_drags()
+        if gesture := self.gestures.pop(who, None):
+            gesture.finish(self._elapsed, self.snapping)
+
+    def cancel(self, *whose: Hashable) -> None:
+        """Everybody's, unless some are named."""
+        for who in whose or list(self.gestures):
+            if gesture := self.gestures.pop(who, None):
+                gesture.cancel()
+
+    def update(self, elapsed: float) -> None:
+        self._elapsed = elapsed
+        self._drop_outdated()
+        self._share_drags()
+        for who, gesture in list(self.gestures.items()):
+            gesture.age(elapsed, 0.01 * self.picture)
+            if who != MOUSE and gesture.still_for > _LOST_AFTER:
+                self.cancel(who)
+            else:
+                gesture.update(elapsed, self.snapping)
+                self._drop_outdated()
+
+    def _drop_outdated(self) -> None:
+        """Another finger's slider may have changed what this one holds."""
+        for who in [who for who, gesture in self.gestures.items() if gesture.is_outdated]:
+            self.cancel(who)
+
+    def _share_drags(self) -> None:
+        """Two drags on one thing are a pinch. The view keeps still while anything is held."""
+        drags = [gesture for gesture in self.gestures.values() if isinstance(gesture, Drag)]
+        for kind in {type(drag) for drag in drags}:
+            same = [drag for drag in drags if type(drag) is kind]
+            is_barred = kind is Pan and bool(self.handling)
+            if len(same) > 1 and not is_barred:
+                same[0].pinch_with(same[1])
+            if len(same) > 1 or is_barred:
+                for drag in same:
+                    drag.skip()
+
+    def draw(
+        self,
+        canvas: Canvas,
+        theme: Theme,
+        words: Catalogue,
+        drawn: tuple[Sequence[Figure], Sequence[Sizes]],
+        invitation: float | None,
+    ) -> list[Tag]:
+        """Add the cues, and return their labels. `invitation` is the ripple's clock, if shown."""
+        figures, sizes = drawn
+        self._drop_outdated()
+        pixel = None if self.gesture else self.pixel
+        on_handle = bool(pixel and self._is_on_handle(pixel, sizes))
+        self._hovered = None
+        if pixel:
+            self._hovered = self._selected if on_handle else self._pick(pixel, figures, sizes)
+
+        for gesture in self.handling:
+            assert gesture.spot
+            centre, radius = self._circle(gesture.spot, sizes)
+            cues.draw_hover(canvas, theme, centre, radius, self._unit, held=True)
+            if isinstance(gesture, Hold):
+                target = self._framing.camera.to_pixels(gesture.target)
+                cues.draw_dots(canvas, theme, centre, target, 40, self._unit)
+        if self._hovered and not on_handle:
+            cues.draw_hover(canvas, theme, *self._circle(self._hovered, sizes), self._unit, False)
+        elif invitation is not None and not (self._playback.paused or self.handling):
+            centre, radius = self._circle(self._selected, sizes)
+            cues.draw_invitation(canvas, theme, centre, radius, self._unit, invitation)
+
+        if not self._playback.paused:
+            return []
+        active = on_handle or any(isinstance(gesture, Push) for gesture in self.handling)
+        return [
+            self._draw_angle(canvas, theme, words),
+            *self._draw_velocity(canvas, theme, words, sizes, active),
+        ]
+
+    @property
+    def _selected(self) -> Spot:
+        """While paused, the mass whose angle and velocity are shown, unless an edit removed it."""
+        models, spot = self._stage.scene.models, self._chosen
+        if (
+            spot
+            and spot.grip.outer <= models[spot.pendulum].equations.count
+            and spot.copy < models[spot.pendulum].copies
+        ):
+            return spot
+        return Spot(0, Grip.on_mass(models[0].equations.count))
+
+    @property
+    def _unit(self) -> float:
+        return max(self.picture / 1080, 0.45)
+
+    def _sizes(self) -> Sequence[Sizes]:
+        return sizes_of(self._stage.figures(with_crowds=True), self._framing.camera, self.picture)
+
+    def _pick(self, pixel: Point, figures: Sequence[Figure], sizes: Sequence[Sizes]) -> Spot | None:
+        return pick(
+            pixel,
+            figures,
+            sizes,
+            self._stage.shown,
+            self._framing.camera,
+            self.picture,
+            pivots=not self._playback.paused,
+            taken=[gesture.spot for gesture in self.handling if gesture.spot],
+        )
+
+    def _circle(self, spot: Spot, sizes: Sequence[Sizes]) -> tuple[Floats, float]:
+        centre = self._framing.camera.to_pixels(
+            self._stage.motion_at(spot, self._stage.between)[:2]
+        )
+        size, camera = sizes[spot.pendulum], self._framing.camera
+        if spot.magnet is not None:
+            return centre, magnet_radius(
+                self._stage.scene.models[spot.pendulum].skeleton
+            ) * camera.scale
+        if spot.grip.is_pivot:
+            return centre, 0.016 * self.picture
+        bob = float(size.bobs[spot.grip.outer - 1]) if spot.grip.is_mass else 0.0
+        return centre, bob or size.bar
+
+    def _slack(self, sizes: Sequence[Sizes]) -> float:
+        bob = sizes[self._selected.pendulum].bobs[self._selected.grip.outer - 1]
+        return float(bob) + _HANDLE_GAP * self._unit
+
+    def _scale(self, sizes: Sequence[Sizes]) -> ArrowScale:
+        model = self._stage.scene.models[self._selected.pendulum]
+        pixels_each = self._shortening * self._framing.camera.scale / arrow_rate(model)
+        return ArrowScale(self._slack(sizes), pixels_each)
+
+    def _arrow(self, sizes: Sequence[Sizes]) -> Arrow:
+        """The selected mass's."""
+        motion = self._stage.motion_at(self._selected)
+        speed = math.hypot(*motion[2:])
+        if speed > 1e-9:
+            heading = motion[2:] / speed
+        else:
+            angle = self._angle()
+            heading = math.copysign(1, angle) * np.array([math.cos(angle), math.sin(angle)])
+        mass, view = self._framing.camera.to_pixels(motion[:2]), self._framing.visible
+        return Arrow.fitted(mass, heading * [1, -1], speed, self._scale(sizes), view, self._unit)
+
+    def _is_on_handle(self, pixel: Point, sizes: Sequence[Sizes]) -> bool:
+        return (
+            self._playback.paused
+            and math.dist(self._arrow(sizes).ring, pixel) <= _HANDLE_REACH * self._unit
+        )
+
+    def _angle(self) -> float:
+        pendulum = self._stage.simulation.pendulums[self._selected.pendulum]
+        angles = pendulum.model.angles(pendulum.state_of(self._selected.copy))
+        return float(angles[self._selected.grip.outer - 1])
+
+    def _draw_angle(self, canvas: Canvas, theme: Theme, words: Catalogue) -> Tag:
+        spot, camera = self._selected, self._framing.camera
+        pendulum = self._stage.simulation.pendulums[spot.pendulum]
+        points = pendulum.motion(spot.copy)[:, :2]
+        skeleton = pendulum.model.skeleton
+        corner = skeleton.hinge_of(spot.grip.outer, points)
+        length = float(np.linalg.norm(points[spot.grip.outer] - corner))
+        if skeleton.magnets is not None:  # from above, an angle from straight down means nothing
+            place = camera.to_pixels(corner) + np.array([0, 36 * self._unit])
+            return Tag(words("unit.metres", value=f"{length:.3g}"), as_point(place))
+        radius = min(max(0.42 * length * camera.scale, 40 * self._unit), 130 * self._unit)
+        angle = self._angle()
+        place = cues.draw_angle(canvas, theme, camera.to_pixels(corner), angle, radius, self._unit)
+        degrees = fixed(math.degrees(angle), 1)
+        if skeleton.roots is None and spot.grip.outer in skeleton.springs[:, 1]:
+            label = words("unit.angle_and_length", angle=degrees, length=f"{length:.3g}")
+            return Tag(label, as_point(place))
+        return Tag(words("unit.degrees", value=degrees), as_point(place))
+
+    def _draw_velocity(
+        self, canvas: Canvas, theme: Theme, words: Catalogue, sizes: Sequence[Sizes], active: bool
+    ) -> list[Tag]:
+        arrow, unit = self._arrow(sizes), self._unit
+        cues.draw_handle(canvas, theme, arrow.ring, unit, active)
+        length = math.dist(arrow.ring, arrow.mass)
+        heading = (arrow.ring - arrow.mass) / max(length, 1e-9)
+        start, end = arrow.scale.slack - (_HANDLE_GAP - 8) * unit, length - 16 * unit
+        if start < end:
+            tail, tip = arrow.mass + start * heading, arrow.mass + end * heading
+            cues.draw_arrow(canvas, linear(theme.text), tail, tip, unit)
+        if arrow.speed <= 1e-9:
+            return []
+        view, gap = self._framing.visible, np.array([95, 48]) * unit
+        place = arrow.ring + heading * gap
+        if not view.inflate(*-2 * gap).collidepoint(as_point(place)):
+            # Pushed back into view it would hide the ring, so it goes above or below instead.
+            place = arrow.ring + np.array([0, math.copysign(gap[1], view.centery - arrow.ring[1])])
+        return [Tag(words("unit.speed", value=f"{arrow.speed:.3g}"), as_point(place))]

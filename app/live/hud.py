@@ -1,0 +1,156 @@
+"""Chooses the words around the scene: title, readings, hint, status and notices."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+import pygame
+
+from app.live import readings
+from app.live.playback import Playback
+from app.live.scene import Stage
+from assets.catalogue import Catalogue
+from render.raster.canvas import Canvas
+from render.theme import Theme
+from render.ui.boxes import draw_alert, draw_tag
+from render.ui.hud import HudLayout, LegendRow, Reading, Tag
+from render.world.camera import Room
+from scenes.scene import Scene
+from sim.analysis.chaos_map import has_basins
+
+_HINT_SECONDS, _NOTICE_SECONDS, _FADE_SECONDS = 9.0, 1.2, 0.8
+
+
+class Hud:
+    def __init__(self, words: Catalogue, gives_hints: bool = True, is_public: bool = False) -> None:
+        """In public, captions are larger and hints name no keys."""
+        self._is_public = is_public
+        self._words, self._gives_hints = words, gives_hints
+        self.problem = ""
+        """Shown for as long as it is set."""
+        self.recording: float | None = None
+        """The length of the clip that is being recorded."""
+        self._hint, self._hint_left = "hint.playing", _HINT_SECONDS
+        self._notice_key, self._notice, self._notice_left = "", "", 0.0
+        self._hint_words = ""
+        self._readings: list[Reading] = []
+        self._legend: list[LegendRow] = []
+        self._layout = HudLayout(pygame.Rect(0, 0, 640, 480), "", "", 0, 0)
+        self._shortfalls: list[str] = []
+        self._laid_out_for: object = None
+
+    @property
+    def notice(self) -> str:
+        return self._notice if self._notice_left > 0 else ""
+
+    def notify(self, key: str, /, **values: object) -> None:
+        self._notice_key, self._notice = key, self._words(key, **values)
+        self._notice_left = _NOTICE_SECONDS + len(self._notice) / 14  # time to read it
+
+    def age_notice(self, elapsed: float) -> None:
+        self._notice_left -= elapsed
+
+    def forget_notice(self, kind: str = "") -> None:
+        """If its key begins with `kind`."""
+        self._notice_left *= not self._notice_key.startswith(kind)
+
+    def show_hint(self, shown: bool) -> None:
+        self._hint_left = _HINT_SECONDS if shown else 0.0
+
+    def update(
+        self,
+        elapsed: float,
+        stage: Stage,
+        theme: Theme,
+        area: pygame.Rect,
+        extra: Sequence[Reading] = (),
+    ) -> Room:
+        """Returns the room that is left for the pendulums."""
+        self._hint_left -= elapsed
+        self._readings = [*extra, *readings.readings(stage, self._words)]
+        self._legend = readings.legend(stage, self._words, theme)
+        self._shortfalls = readings.shortfalls(stage, self._words)
+        self._hint = "hint.map" if "map" in stage.scene.instruments else "hint.playing"
+        if "map" in stage.scene.instruments and has_basins(stage.scene.models[0]):
+            self._hint = "hint.magnets"
+        return self._lay_out(elapsed, stage.scene, area)
+
+    def update_heading(self, elapsed: float, scene: Scene, area: pygame.Rect) -> Room:
+        """As `update`, for a scene that is not running and so has nothing to read off."""
+        self._readings, self._legend = [], []
+        return self._lay_out(elapsed, scene, area)
+
+    def _lay_out(self, elapsed: float, scene: Scene, area: pygame.Rect) -> Room:
+        self._notice_left -= elapsed
+        title, caption = self._words.pick(scene.title), self._words.pick(scene.caption)
+        content = (area, title, caption, len(self._readings), len(self._legend))
+        if content != self._laid_out_for:
+            self._layout, self._laid_out_for = (
+                HudLayout(*content, 1.35 if self._is_public else 1),
+                content,
+            )
+        return self._layout.room
+
+    def add_marks(self, canvas: Canvas) -> None:
+        self._layout.draw_swatches(canvas, self._legend, first=len(self._readings))
+
+    def write(
+        self, surface: pygame.Surface, theme: Theme, playback: Playback | None, tags: Sequence[Tag]
+    ) -> None:
+        """Without a `playback` there is no hint or status."""
+        layout, size = self._layout, self._layout.small_size
+        layout.write(surface, theme, self._readings, self._legend)
+        for tag in tags:
+            draw_tag(
+                surface,
+                theme,
+                tag.words,
+                size if tag.small else layout.caption_size,
+                theme.text,
+                tag.place,
+                within=layout.area,
+            )
+
+        self._hint_words = ""
+        if playback and self._hint_left > 0 and self._gives_hints:
+            key = "hint.paused" if playback.paused else self._hint
+            key = key.replace("hint.", "kiosk.") if self._is_public else key
+            self._hint_words = self._words(key)
+
+        x, y = layout.status_corner
+        for status in self.statuses(playback) if playback else ():
+            ink, area = theme.accent, layout.area
+            y = draw_tag(surface, theme, status, size, ink, (x, y), "topright", within=area).bottom
+            y += size / 3
+
+    def write_alerts(self, surface: pygame.Surface, theme: Theme, is_browsing: bool) -> None:
+        """Notices, hints and faults are over everything, and in no saved picture or clip."""
+        size, whole = self._layout.small_size, surface.get_rect()
+        top = whole.top + size
+        if self.notice:
+            self._write_notice(surface, theme, whole if is_browsing else self._layout.area)
+        elif self._hint_words and not is_browsing:
+            opacity = self._hint_left / _FADE_SECONDS
+            self._layout.write_hint(surface, theme, self._hint_words, opacity)
+        if self.recording is not None:
+            words = self._words("status.recording", seconds=int(self.recording))
+            place = (whole.centerx if is_browsing else self._layout.area.centerx, top)
+            top = (
+                draw_tag(surface, theme, words, size, theme.tension, place, "midtop").bottom + size
+            )
+        if self.problem and not is_browsing:
+            heading = self._words("notice.still_showing")
+            draw_alert(surface, theme, heading, self.problem.splitlines(), size, top)
+
+    def _write_notice(self, surface: pygame.Surface, theme: Theme, area: pygame.Rect) -> None:
+        place = (area.centerx, area.bottom - self._layout.footer / 2)
+        size, opacity = self._layout.small_size, self._notice_left / _FADE_SECONDS
+        draw_tag(surface, theme, self.notice, size, theme.text, place, "center", opacity, area)
+
+    def statuses(self, playback: Playback) -> list[str]:
+        statuses = [self._words("status.paused")] if playback.paused else []
+        if playback.speed != 1:
+            statuses.append(self._words("status.speed", speed=Fraction(playback.speed)))
+        if (reached := playback.slow_motion) is not None:
+            speed = f"{reached:.1f}" if reached >= 0.1 else f"{max(reached, 1e-4):.1g}"
+            statuses.append(self._words("status.slow_motion", speed=speed))
+        return statuses + self._shortfalls

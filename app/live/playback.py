@@ -1,0 +1,98 @@
+"""Turns wall time into ticks: pause, speed, and slow motion when the computer cannot keep up."""
+
+import math
+import time
+from collections.abc import Callable
+
+from app.live.scene import Stage
+from sim.tick import TICK, TICKS_PER_SECOND
+
+SPEEDS = tuple(2.0**power for power in range(-4, 5))
+STEP_TICKS = 5
+LONGEST_FRAME = 0.1
+"""Seconds. A longer stall is skipped, not caught up with."""
+_BUDGET = 0.009
+"""Seconds of physics in one frame, after which input and drawing get their turn."""
+
+
+class Playback:
+    def __init__(self, paused: bool, clock: Callable[[], float] = time.perf_counter) -> None:
+        self.paused = paused
+        self.speed = 1.0
+        self.seconds_played = 0.0
+        self.clock = clock
+        self.begin_scene()
+
+    def begin_scene(self) -> None:
+        self._owed = 0.0
+        """Ticks that the picture is ahead of the simulation; in (−1, 0] when all is well."""
+        self._tick_cost = _BUDGET
+        self._stride_cost = 0.0
+        self._spent = self._gained = 0.0
+        self._kept_up = 1.0
+        self._is_slow = False
+
+    @property
+    def slow_motion(self) -> float | None:
+        """The speed really reached, while it falls short of the one asked for."""
+        return self.speed * self._kept_up if self._is_slow and not self.paused else None
+
+    @property
+    def frame_cost(self) -> float:
+        """Seconds of physics that a sixtieth of a second of motion has lately needed."""
+        return STEP_TICKS * self._spent / max(self._gained, 1)
+
+    def change_speed(self, steps: int) -> None:
+        self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + steps, 0), len(SPEEDS) - 1)]
+
+    def set_paused(self, paused: bool, stage: Stage) -> None:
+        self.paused = paused
+        self._owed = self._stride_cost = 0.0
+        stage.hold_still()
+
+    def seek(self, stage: Stage, tick: int) -> None:
+        """Pause at a tick of the history. Getting there is work like any other."""
+        self.set_paused(True, stage)
+        if not 0 <= tick - stage.simulation.tick <= 30:
+            stage.go_back(tick)
+        self._owed = float(tick - stage.simulation.tick)
+
+    @property
+    def ticks_owed(self) -> int:
+        return max(round(self._owed), 0)
+
+    def step(self, stage: Stage) -> None:
+        if not self.paused:
+            self.set_paused(True, stage)
+        self._owed = min(self._owed + STEP_TICKS, 10 * STEP_TICKS)
+
+    def advance(self, stage: Stage, elapsed: float) -> None:
+        """Play `elapsed` wall seconds, as far as the budget allows. Raises NonFiniteError."""
+        elapsed = min(elapsed, LONGEST_FRAME)
+        wanted = 0.0 if self.paused else elapsed * self.speed * TICKS_PER_SECOND
+        self._owed += wanted
+        self._work(stage)
+        stage.between = min(1 + self._owed, 1.0)
+        if wanted:
+            stage.simulation.get_ahead()
+            # A brief backlog is caught up with, so that one violent moment loses no time.
+            dropped = max(self._owed - LONGEST_FRAME * self.speed * TICKS_PER_SECOND - 1, 0)
+            self._owed -= dropped
+            self._kept_up += (1 - dropped / wanted - self._kept_up) * -math.expm1(-elapsed / 0.7)
+            self._is_slow = self._kept_up < (0.97 if self._is_slow else 0.9)
+
+    def _work(self, stage: Stage) -> None:
+        now = self.clock()
+        deadline = now + _BUDGET
+        self._spent, self._gained = 0.8 * self._spent, 0.8 * self._gained
+        while self._owed > 1e-9 and now < deadline:
+            affordable = max(1, int(_BUDGET / self._tick_cost))
+            gained = stage.work(min(math.ceil(self._owed - 1e-9), affordable))
+            began, now = now, self.clock()
+            self._stride_cost += now - began
+            self._spent += now - began
+            self._gained += gained
+            if gained:
+                self._owed -= gained
+                self.seconds_played += gained * TICK
+                self._tick_cost, self._stride_cost = max(self._stride_cost / gained, 1e-7), 0.0

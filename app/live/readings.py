@@ -1,0 +1,67 @@
+"""What a scene's instruments and legend say at present."""
+
+import math
+
+from app.live.scene import Stage
+from assets.catalogue import Catalogue
+from render.theme import Theme
+from render.ui.hud import LegendRow, Reading
+from sim.analysis.period import Period, period_of
+from sim.runtime.pendulum import Pendulum
+
+
+def readings(stage: Stage, words: Catalogue) -> list[Reading]:
+    def seconds(value: float, places: int) -> str:
+        return words("unit.seconds", value=f"{value:.{places}f}" if math.isfinite(value) else "∞")
+
+    found = []
+    if "clock" in stage.scene.instruments:
+        found.append(Reading(words("instrument.clock"), seconds(stage.simulation.time, 2)))
+    if "period" in stage.scene.instruments:
+        periods = (_period(pendulum) for pendulum in stage.simulation.pendulums)
+        if period := next(filter(None, periods), None):
+            if period.amplitude is None:
+                label = words("instrument.turn_period")
+            else:
+                label = words(
+                    "instrument.exact_period", angle=f"{math.degrees(period.amplitude):.1f}"
+                )
+            small = Reading(words("instrument.small_angle_period"), seconds(period.small_angle, 4))
+            found += [Reading(label, seconds(period.exact, 4)), small]
+    if "distance" in stage.scene.instruments:
+        first, second = (stage.motion_at(spot)[:2] for spot in stage.rivals)
+        found.append(
+            Reading(words("instrument.distance"), _length(math.dist(first, second), words))
+        )
+    return found
+
+
+def shortfalls(stage: Stage, words: Catalogue) -> list[str]:
+    """A line for each crowd that is running with fewer members than its scene asks for."""
+    return [
+        words("status.members", shown=f"{len(each.crowd.members):,}", all=f"{each.model.copies:,}")
+        for each in stage.simulation.pendulums
+        if each.crowd and len(each.crowd.members) < each.model.copies
+    ]
+
+
+def _length(metres: float, words: Catalogue) -> str:
+    units = (("metres", 1.0), ("millimetres", 1e-3), ("micrometres", 1e-6), ("nanometres", 1e-9))
+    name, size = next((unit for unit in units if metres >= unit[1]), units[-1])
+    return words(f"unit.{name}", value=f"{metres / size:.2f}")
+
+
+def legend(stage: Stage, words: Catalogue, theme: Theme) -> list[LegendRow]:
+    rows = []
+    for entry, pendulum, colors in zip(
+        stage.scene.entries, stage.simulation.pendulums, stage.colors(theme), strict=True
+    ):
+        if label := words.pick(entry.label):
+            period = _period(pendulum)
+            note = words("instrument.period", value=f"{period.exact:.3f}") if period else ""
+            rows.append(LegendRow(label, note, entry.model.skeleton, colors[0]))
+    return rows
+
+
+def _period(pendulum: Pendulum) -> Period | None:
+    return period_of(pendulum.model, pendulum.states[0])

@@ -1,0 +1,299 @@
+"""A scene on show: its simulation, its trails, and its picture between ticks."""
+
+import contextlib
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from render.raster.canvas import Canvas
+from render.theme import Theme
+from render.world.camera import Camera
+from render.world.figures import Sizes, bob_room, draw_figures, sizes_of
+from render.world.trail import Trail
+from scenes.scene import Entry, Scene
+from sim.arrays import Floats, Ints, spread
+from sim.core.figure import Bounds, Figure, Grip
+from sim.core.model import Model
+from sim.core.parameter import FaultsError
+from sim.native.team import WORKERS
+from sim.runtime.commands import Command, Edit, Grab, Place, Restart
+from sim.runtime.crowd import is_crowd
+from sim.runtime.history import HORIZON
+from sim.runtime.simulation import Simulation
+
+_GATHER_TICKS = 110
+_MOST_MASSES_DRAWN = 4000
+"""The pendulums that have copies share this, and each draws as many copies as its share allows."""
+_CROWD_ARMS = 400
+"""How many rods are drawn for a crowd. A spring counts as several."""
+LIVE_CROWD_MASSES = 250_000 * WORKERS
+"""More than this could not run in real time, and would be slow even to set up."""
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A place on one copy of one pendulum."""
+
+    pendulum: int
+    grip: Grip
+    copy: int = 0
+    magnet: int | None = None
+    """If set, the place is this magnet, and `grip` is the pivot."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Gathering:
+    """A grab gathers the copies at once; the picture lets them glide in from where they were."""
+
+    offsets: Floats
+    before: Figure
+    first_tick: int
+    ticks: float
+
+    def left_at(self, tick: float) -> float:
+        left = 1 - min(max((tick - self.first_tick) / self.ticks, 0), 1)
+        return left * left * (3 - 2 * left)
+
+
+class Stage:
+    def __init__(
+        self, scene: Scene, crowd_masses: int = LIVE_CROWD_MASSES, rewinds: bool = False
+    ) -> None:
+        self.scene = scene
+        """With the models as they are now, edits included."""
+        self.simulation = Simulation(
+            scene.models, crowd_masses // max(1, sum(map(is_crowd, scene.models)))
+        )
+        if rewinds:
+            self.simulation.remember()
+            self.simulation.when_future_is_lost.append(self._cut_trails)
+        self.between = 1.0
+        """How far the picture is from the tick before towards the present one."""
+        self.show_trails = True
+        self.headroom = 0.0
+        """Room that an instrument needs above the pivot, as a share of the pendulum's length."""
+        self.shown = _samples_of(scene.models)
+        """Which copies of each pendulum are drawn."""
+        self._trails: dict[tuple[int, int], Trail] = {}
+        self._outlines: dict[int, tuple[object, Floats]] = {}
+        self._gatherings: dict[int, _Gathering] = {}
+        self.watchers: list[Callable[[], None]] = []
+        """Called after every stride, while the pendulums' paths still hold its ticks."""
+        self._colors: tuple[Theme, list[Floats]] | None = None
+
+    def work(self, ticks: int) -> int:
+        """As `Simulation.work`, laying trails."""
+        gained = self.simulation.work(ticks)
+        if gained:
+            self._follow_edits()
+            for watcher in self.watchers:
+                watcher()
+            for index, entry in enumerate(self.scene.entries):
+                if entry.trail and len(self.simulation.pendulums[index].path):
+                    self._trail(index).path.extend(self.simulation.tick, self.tip_path(index))
+            self._gatherings = {
+                index: gathering
+                for index, gathering in self._gatherings.items()
+                if self.simulation.tick <= gathering.first_tick + gathering.ticks
+            }
+        return gained
+
+    def grab(self, hand: int, spot: Spot, agility: float) -> None:
+        simulation = self.simulation
+        simulation.abandon_stride()
+        pendulum = simulation.pendulums[spot.pendulum]
+        before, figure = self._states(spot.pendulum, 1.0), self._figure(spot.pendulum, 1.0, True)
+        simulation.send(Grab(simulation.tick, hand, spot.pendulum, spot.grip, spot.copy, agility))
+        if pendulum.model.copies > 1:
+            offsets = pendulum.model.difference(before, pendulum.glimpse(self.shown[spot.pendulum]))
+            ticks = _GATHER_TICKS / agility
+            self._gatherings[spot.pendulum] = _Gathering(offsets, figure, simulation.tick, ticks)
+
+    def place(self, pendulum: int, state: Floats) -> None:
+        self.send(Place(self.simulation.tick, pendulum, tuple(state.tolist())))
+
+    def restart(self) -> None:
+        self.send(Restart(self.simulation.tick))
+
+    def send(self, command: Command) -> None:
+        """A command for the present tick, carried out at once."""
+        self.hold_still()
+        self.simulation.send(command)
+        self._follow_edits()
+
+    def go_back(self, tick: int) -> None:
+        self.simulation.go_back(tick)
+        self.hold_still()
+        self._follow_edits()
+
+    def hold_still(self) -> None:
+        """Show the present tick exactly."""
+        self.simulation.abandon_stride()
+        self._gatherings.clear()
+        self.between = 1.0
+
+    @property
+    def rivals(self) -> tuple[Spot, Spot]:
+        """The two tips whose distance is measured: of the first and last copies, or else of the
+        first two pendulums."""
+        tips = [Grip.on_mass(model.equations.count) for model in self.scene.models]
+        last = self.scene.models[0].copies - 1
+        return Spot(0, tips[0]), Spot(0, tips[0], last) if last else Spot(1, tips[1])
+
+    def figures(self, with_crowds: bool = False) -> list[Figure]:
+        return [self._figure(i, self.between, with_crowds) for i in range(len(self.shown))]
+
+    def motion_at(self, spot: Spot, between: float = 1.0) -> Floats:
+        """(x, y, vx, vy), by default at the present tick."""
+        pendulum = self.simulation.pendulums[spot.pendulum]
+        motion, magnets = pendulum.motion(spot.copy, between), pendulum.model.skeleton.magnets
+        if spot.magnet is not None and magnets is not None:
+            motion[0, :2] += magnets[spot.magnet]
+        return spot.grip.of(motion)
+
+    def outline(self) -> Floats:
+        """Points around all that the pendulums have the energy to reach, with some elbow room."""
+        return np.concatenate([self._outline_of(index) for index in range(len(self.shown))])
+
+    def colors(self, theme: Theme) -> list[Floats]:
+        if not self._colors or self._colors[0] is not theme:
+            colors = [
+                theme.colors(entry.color, index, _hues_for(entry, len(self.shown[index])))
+                for index, entry in enumerate(self.scene.entries)
+            ]
+            self._colors = (theme, colors)
+        return self._colors[1]
+
+    def trail_colors(self, index: int, theme: Theme) -> Floats:
+        colors = self.colors(theme)[index]
+        return colors[-1:] if self.scene.entries[index].model.copies == 1 else colors
+
+    def tip_path(self, index: int) -> Floats:
+        """Where the traced tips were after each tick of the last stride: (tick, copy, 2)."""
+        pendulum = self.simulation.pendulums[index]
+        return pendulum.model.motion(self._path(index), pendulum.shift_path[:, None])[..., -1, :2]
+
+    def switch_drives(self) -> None:
+        is_on = any(model.shake for model in self.scene.models)
+        for index, model in enumerate(self.scene.models):
+            if model.has_drive:
+                with contextlib.suppress(FaultsError):  # too violent to run
+                    switched = model.changed(**{"drive.running": not is_on})
+                    self.send(Edit(self.simulation.tick, index, switched))
+
+    def draw(
+        self, canvas: Canvas, camera: Camera, theme: Theme, picture: float
+    ) -> tuple[list[Figure], list[Sizes]]:
+        """`picture` is the shorter side of the picture, in pixels. Returns what was drawn."""
+        figures, colors = self.figures(with_crowds=True), self.colors(theme)
+        sizes = sizes_of(figures, camera, picture)
+        if self.show_trails:
+            now, radius = self.simulation.tick + self.between - 1, max(0.0024 * picture, 0.7)
+            for index, pendulum in enumerate(self.simulation.pendulums):
+                if self.scene.entries[index].trail:
+                    tips = figures[index].points[: len(self.traced(index)), -1]
+                    since = max(self.simulation.start_tick, pendulum.reshaped_at)
+                    trail = self._trail(index)
+                    own = self.trail_colors(index, theme)
+                    trail.draw(canvas, camera, theme, now, tips, own, radius, since)
+        draw_figures(canvas, camera, theme, figures, colors, sizes, picture)
+        return figures, sizes
+
+    def _outline_of(self, index: int) -> Floats:
+        """Kept for as long as the energy cannot change."""
+        pendulum = self.simulation.pendulums[index]
+        model, skeleton = pendulum.model, pendulum.model.skeleton
+        is_free = not (
+            model.dissipates or pendulum.hands or pendulum.mount.moves_after(pendulum.tick)
+        )
+        run = (model, pendulum.mount, pendulum.disturbed_at, self.headroom) if is_free else None
+        if not run or self._outlines.get(index, (None,))[0] != run:
+            length = skeleton.reach if skeleton.roots is None else model.linkage.span
+            least = model.pivot + length * np.array([[-0.6, -1], [0.6, max(self.headroom, 0.12)]])
+            box = model.envelope(pendulum.glimpse(self.shown[index])) | Bounds.around(least)
+            self._outlines[index] = (run, box.padded(1.3 * bob_room(skeleton)).rounded(model.pivot))
+        return self._outlines[index][1]
+
+    def _follow_edits(self) -> None:
+        models = [pendulum.model for pendulum in self.simulation.pendulums]
+        if models != self.scene.models:
+            self.scene = self.scene.with_models(models)
+            self.shown, self._colors = _samples_of(models), None
+            self._gatherings.clear()
+
+    def _trail(self, index: int) -> Trail:
+        """One for each number of copies that a pendulum has lately had."""
+        key, entries = (index, len(self.traced(index))), self.scene.entries
+        if key not in self._trails:
+            for stale in [other for other in self._trails if other[0] == index][1:-1]:
+                del self._trails[stale]
+            memory = HORIZON if self.simulation.history else 0
+            self._trails[key] = Trail(entries[index].trail, key[1], memory, 1 / len(entries))
+        return self._trails[key]
+
+    def _cut_trails(self, tick: int) -> None:
+        for trail in self._trails.values():
+            trail.path.forget_after(tick)
+
+    def _states(self, index: int, between: float) -> Floats:
+        states = self.simulation.pendulums[index].glimpse(self.shown[index], between)
+        if gathering := self._gatherings.get(index):
+            states += gathering.offsets * gathering.left_at(self.simulation.tick + between - 1)
+        return states
+
+    def _figure(self, index: int, between: float, with_crowd: bool) -> Figure:
+        pendulum = self.simulation.pendulums[index]
+        if not (with_crowd and is_crowd(pendulum.model)):
+            return pendulum.model.figure(self._states(index, between), pendulum.shift(between))
+        figure = pendulum.model.figure(
+            pendulum.glimpse(self.shown[index], between), pendulum.shift(between)
+        )
+        cloud, gathering = pendulum.cloud(between), self._gatherings.get(index)
+        if gathering and (old := gathering.before.crowd) and old.tips.shape == cloud.tips.shape:
+            # A crowd is drawn straight into the hand, its arms along with it.
+            left = gathering.left_at(self.simulation.tick + between - 1)
+            cloud.tips[...] += np.float32(left) * (old.tips - cloud.tips)
+            figure.points[...] += left * (gathering.before.points - figure.points)
+        return replace(figure, crowd=cloud)
+
+    def traced(self, index: int) -> Ints:
+        """The copies that leave trails: of a crowd, only the first."""
+        return self.shown[index][: 1 if is_crowd(self.scene.entries[index].model) else None]
+
+    def _path(self, index: int) -> Floats:
+        """The shown copies' states, as drawn, after each tick of the last stride."""
+        pendulum, shown = self.simulation.pendulums[index], self.traced(index)
+        if pendulum.path.shape[1] == len(pendulum.states):
+            path = pendulum.path[:, shown]
+        else:
+            steps = shown - pendulum.leader
+            path = np.array(
+                [pendulum.model.copies_of(state, steps) for state in pendulum.path[:, 0]]
+            )
+        if gathering := self._gatherings.get(index):
+            for age in range(len(path)):
+                path[-1 - age] += gathering.offsets[: len(shown)] * gathering.left_at(
+                    self.simulation.tick - age
+                )
+        return path
+
+
+def _hues_for(entry: Entry, copies: int) -> int:
+    """A lone row spreads its hues along its masses."""
+    is_row = entry.model.skeleton.roots is not None
+    return entry.model.links if is_row and copies == 1 and entry.color else copies
+
+
+def _samples_of(models: list[Model]) -> list[Ints]:
+    sharing = max(sum(model.copies > 1 for model in models), 1)
+    return [_sample_of(model, _MOST_MASSES_DRAWN // sharing) for model in models]
+
+
+def _sample_of(model: Model, most_masses: int) -> Ints:
+    most = max(most_masses // model.equations.count, 1)
+    if not is_crowd(model):
+        return spread(most, model.copies)
+    skeleton = model.skeleton
+    arms = len(skeleton.rods) + 3 * len(skeleton.bars) + 6 * len(skeleton.springs)
+    return spread(max(min(4, most), min(200, most, _CROWD_ARMS // arms)), model.copies)

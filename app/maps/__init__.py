@@ -1,0 +1,1 @@
+"""The chaos map beside its live pendulum."""

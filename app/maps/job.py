@@ -1,0 +1,54 @@
+"""Computes a chaos map on background threads."""
+
+import threading
+
+from render.raster.color_scale import BasinScale, ColorScale
+from render.theme import Theme
+from sim.analysis.chaos_map import ChaosMap
+from sim.native.team import WORKERS
+
+
+class MapJob:
+    def __init__(self, chaos_map: ChaosMap, workers: int = max(WORKERS - 1, 1)) -> None:
+        """By default one core is left for the window."""
+        self.map = chaos_map
+        pieces = list(chaos_map.pieces())
+        self._waiting = iter(pieces)
+        self._total, self._done = sum(piece.cost for piece in pieces), 0.0
+        self._left = len(pieces)
+        self._lock = threading.Lock()
+        self._threads = [threading.Thread(target=self._work, daemon=True) for _ in range(workers)]
+        for thread in self._threads:
+            thread.start()
+
+    @property
+    def progress(self) -> float:
+        """From 0 to exactly 1."""
+        return min(self._done / self._total, 0.999) if self._left else 1.0
+
+    def wait(self, seconds: float) -> bool:
+        """Says whether the threads have ended."""
+        for thread in self._threads:
+            thread.join(seconds / len(self._threads))
+        return not any(thread.is_alive() for thread in self._threads)
+
+    def cancel(self) -> None:
+        """The threads end within one integration step."""
+        self.map.cancel()
+
+    def _work(self) -> None:
+        while not self.map.is_cancelled:
+            with self._lock:
+                piece = next(self._waiting, None)
+            if piece is None:
+                return
+            self.map.compute(piece)
+            with self._lock:
+                self._done += piece.cost
+                self._left -= 1
+
+
+def scale_for(chaos_map: ChaosMap, theme: Theme) -> ColorScale | BasinScale:
+    if (magnets := chaos_map.model.skeleton.magnets) is not None:
+        return BasinScale(len(magnets), theme)
+    return ColorScale.fitting(chaos_map.times, chaos_map.seconds)

@@ -1,0 +1,1 @@
+"""Building pendulums by hand."""

@@ -1,0 +1,173 @@
+"""What a press in the builder does until it lifts. Each is one step of undo."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Callable
+
+import numpy as np
+
+from app.drafts.draft import Draft, Part
+from app.drafts.editor import Workbench
+from app.live.gestures import SNAP, Gesture
+from app.screens.builder.layout import Knob, Layout
+from sim.arrays import Point, as_point, direction
+
+_SLOP, _TRACK = 12, 380
+"""In units: how far a tapping finger may slip, and the length of a handle's track."""
+
+
+class Press(Gesture):
+    """On nothing, it does nothing."""
+
+    def __init__(self, pixel: Point, knob: Knob | None = None) -> None:
+        super().__init__(pixel)
+        self.knob, self.is_over = knob, False
+
+    def update(self, elapsed: float, snapping: bool) -> None:
+        pass
+
+    def finish(self, elapsed: float, snapping: bool) -> None:
+        self.is_over = True
+
+    def cancel(self) -> None:
+        self.is_over = True
+
+
+class ButtonPress(Press):
+    def __init__(self, pixel: Point, knob: Knob, act: Callable[[], None]) -> None:
+        super().__init__(pixel, knob)
+        self._act = act
+
+    def finish(self, elapsed: float, snapping: bool) -> None:
+        super().finish(elapsed, snapping)
+        if self.knob and self.knob.holds(self.pixel):
+            self._act()
+
+
+class Edit(Press):
+    knob: Knob
+
+    def __init__(self, pixel: Point, knob: Knob, bench: Workbench, layout: Layout) -> None:
+        super().__init__(pixel, knob)
+        self._bench, self._layout, self._before = bench, layout, bench.draft
+        self._done: tuple[Point, bool] | None = None
+        if knob.name != "pivot" or bench.selected.piece != knob.part.piece:
+            bench.select(knob.part)
+
+    def move(self, pixel: Point) -> None:
+        self.pixel = pixel
+        self.dragged |= math.dist(pixel, self._pressed_at) >= _SLOP * self._layout.unit
+
+    def update(self, elapsed: float, snapping: bool) -> None:
+        if self.dragged and (self.pixel, snapping) != self._done:
+            self._done = (self.pixel, snapping)
+            self._bench.draft = self._dragged(SNAP if snapping else 0.0)
+
+    def finish(self, elapsed: float, snapping: bool) -> None:
+        self.update(elapsed, snapping)
+        self._bench.commit(self._dropped() if self.dragged else self._tapped())
+        super().finish(elapsed, snapping)
+
+    def cancel(self) -> None:
+        self._bench.revert()
+        super().cancel()
+
+    @abstractmethod
+    def _dragged(self, snap: float) -> Draft: ...
+
+    def _dropped(self) -> Draft:
+        return self._bench.draft
+
+    def _tapped(self) -> Draft:
+        return self._before
+
+    def _carried(self, start: Point) -> Point:
+        """In metres, where the drag has taken the pixel `start`, which stays on screen."""
+        area = self._layout.toolbar.rest.inflate(-40 * self._layout.unit, -40 * self._layout.unit)
+        pixel = np.add(start, self.pixel) - self._pressed_at
+        return self._layout.camera.to_metres(as_point(pixel.clip(area.topleft, area.bottomright)))
+
+
+class MoveMass(Edit):
+    """By the mass or by its link. A tap on the link switches it."""
+
+    @property
+    def is_over_bin(self) -> bool:
+        button = self._layout.toolbar.button_at(self.pixel)
+        return bool(button and button.name == "bin" and self._before.can_remove(self.knob.part))
+
+    def _dragged(self, snap: float) -> Draft:
+        start = as_point(self._layout.bob(self.knob.part)[0])
+        return self._before.moved(self.knob.part, self._carried(start), snap)
+
+    def _dropped(self) -> Draft:
+        return self._before.without(self.knob.part) if self.is_over_bin else self._bench.draft
+
+    def _tapped(self) -> Draft:
+        return self._before if self.knob.name == "mass" else self._before.switched(self.knob.part)
+
+
+class MovePivot(Edit):
+    def _dragged(self, snap: float) -> Draft:
+        return self._before.hung_from(self.knob.part.piece, self._carried(self.knob.centre))
+
+
+class Pull(Edit):
+    """A new mass from the bud. A tap adds one too."""
+
+    def _dragged(self, snap: float) -> Draft:
+        target = self._carried(self.knob.centre)
+        grown = self._grown(target)
+        return grown.moved(self._bench.selected, target, snap) if snap else grown
+
+    def _tapped(self) -> Draft:
+        piece = self._before.pieces[self.knob.part.piece]
+        way = direction(np.array(piece.links[-1].angle - 0.6 * np.sign(piece.links[-1].angle)))
+        return self._grown(as_point(piece.points[-1] + 0.8 * piece.usual_length * way))
+
+    def _grown(self, target: Point) -> Draft:
+        bench, piece = self._bench, self.knob.part.piece
+        bench.draft, bench.has_grown = self._before.grown(piece, target), True
+        bench.select(bench.draft.tip_of(piece))
+        return bench.draft
+
+
+class Slide(Edit):
+    """Mass or stiffness, on a logarithmic track through the handle. Up is more."""
+
+    def __init__(self, pixel: Point, knob: Knob, bench: Workbench, layout: Layout) -> None:
+        super().__init__(pixel, knob, bench, layout)
+        draft, link = bench.draft, bench.draft.link(knob.part)
+        self._set: Callable[[Part, float], Draft]
+        if knob.name == "weight":
+            value, (least, most), self._set = link.mass, draft.mass_range(knob.part), draft.weighed
+        else:
+            value, (least, most) = link.stiffness or 1.0, draft.stiffness_range(knob.part)
+            self._set = draft.stiffened
+        self._logs = np.log([most, value, least])
+        share = math.log(most / value) / math.log(most / least)
+        y, length, area = knob.centre[1], _TRACK * layout.unit, layout.toolbar.rest
+        self.top = min(max(y - share * length, area.top + knob.radius / 2), y - 1)
+        self.bottom = max(min(y + (1 - share) * length, area.bottom - knob.radius / 2), y + 1)
+
+    @property
+    def thumb(self) -> Point:
+        x, y = self.knob.centre
+        return x, min(max(y + self.pixel[1] - self._pressed_at[1], self.top), self.bottom)
+
+    def _dragged(self, snap: float) -> Draft:
+        heights = [self.top, self.knob.centre[1], self.bottom]
+        return self._set(self.knob.part, math.exp(np.interp(self.thumb[1], heights, self._logs)))
+
+
+EDITS: dict[str, type[Edit]] = {
+    "mass": MoveMass,
+    "link": MoveMass,
+    "to_rod": MoveMass,
+    "to_spring": MoveMass,
+    "pivot": MovePivot,
+    "bud": Pull,
+    "weight": Slide,
+    "stiffness": Slide,
+}
+"""The gesture that each kind of knob begins."""

@@ -1,0 +1,168 @@
+"""Where the builder's buttons and handles are, and what a press lands on."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pygame
+
+from app.drafts.draft import Draft, Part
+from render.ui.hud import unit_for
+from render.world.camera import Camera
+from sim.arrays import Floats, Point, as_point
+
+_TOOLS = ("bin", "add", "redo", "undo")
+_TURNS = np.exp(1j * np.radians([0, *(s * a for a in range(20, 181, 20) for s in (1, -1))]))
+"""Bearings to try for a handle, from the one that it would like to the opposite."""
+
+
+@dataclass(frozen=True)
+class Knob:
+    """A round thing to press."""
+
+    name: str
+    centre: Point
+    radius: float
+    part: Part = Part(0, 0)  # noqa: RUF009 (a named tuple is immutable)
+    anchor: Point = (0.0, 0.0)
+    """The place on the pendulum that it belongs to."""
+
+    def holds(self, pixel: Point) -> bool:
+        return math.dist(pixel, self.centre) <= 1.2 * self.radius
+
+
+def corner_button(name: str, area: pygame.Rect) -> Knob:
+    """Play, and the way back from playing, share one place."""
+    unit = unit_for(area.size)
+    return Knob(name, (area.right - 96 * unit, area.bottom - 116 * unit), 58 * unit)
+
+
+class Toolbar:
+    """Up the right side of a wide area, or along the bottom of a tall one."""
+
+    def __init__(self, area: pygame.Rect) -> None:
+        self.area = area
+        self.unit = unit = unit_for(area.size)
+        play = corner_button("play", area)
+        x, y = play.centre
+        wide = area.width >= area.height
+        step = min(108 * unit, (y - area.top if wide else x - area.left) / 5.1)
+        self.buttons = [play]
+        for place, name in zip((1.45, 2.45, 3.6, 4.6), _TOOLS, strict=True):
+            centre = (x, y - place * step) if wide else (x - place * step, y)
+            self.buttons.append(Knob(name, centre, 0.4 * step))
+        self.rest = area.copy()
+        if wide:
+            self.rest.width = max(round(x - play.radius) - area.left, 1)
+        else:
+            self.rest.height = max(round(y - play.radius) - area.top, 1)
+
+    def button_at(self, pixel: Point) -> Knob | None:
+        return next((button for button in self.buttons if button.holds(pixel)), None)
+
+
+class Layout:
+    """A draft in pixels."""
+
+    def __init__(self, draft: Draft, selected: Part, camera: Camera, toolbar: Toolbar) -> None:
+        self.draft, self.selected, self.camera, self.toolbar = draft, selected, camera, toolbar
+        self.unit = toolbar.unit
+        self.points = {i: camera.to_pixels(draft.pieces[i].points) for i in draft.editable}
+        self.usual_bobs, self.bobs = {}, {}
+        for index in self.points:
+            piece = draft.pieces[index]
+            link = piece.usual_length * camera.scale
+            usual = min(max(0.2 * link, min(0.42 * link, 9 * self.unit), 1.0), 32 * self.unit)
+            shares = np.array([link.mass for link in piece.links]) / piece.usual_mass
+            self.usual_bobs[index], self.bobs[index] = usual, usual * shares.clip(0.05, 15) ** 0.3
+
+    def bob(self, part: Part) -> tuple[Floats, float]:
+        return self.points[part.piece][part.link + 1], float(self.bobs[part.piece][part.link])
+
+    @cached_property
+    def handles(self) -> list[Knob]:
+        """The selected part's own, and a bud on the end of every pendulum that stands clear."""
+        draft, part, radius = self.draft, self.selected, 34 * self.unit
+        placed: list[Knob] = []
+
+        def place(name: str, part: Part, anchor: Floats, clear: float, bearing: complex) -> None:
+            centre = self._free_place(anchor, clear + 1.6 * radius, bearing, radius, placed)
+            placed.append(Knob(name, centre, radius, part, as_point(anchor)))
+
+        tips = [self.points[part.piece][-1]]
+        for index in filter(draft.can_grow, self._selected_first):
+            end, tip = self.points[index][-1], draft.tip_of(index)
+            if index == part.piece or all(math.dist(end, other) > 5 * radius for other in tips):
+                tips.append(end)
+                place("bud", tip, *self.bob(tip), self._heading(tip))
+        (mass, bob), side = self.bob(part), self._heading(part) * 1j
+        side *= -1 if side.real < 0 else 1
+        middle = (self.points[part.piece][part.link] + mass) / 2
+        place("weight", part, mass, bob + 0.6 * radius, side)
+        is_spring = draft.link(part).stiffness is not None
+        place("to_rod" if is_spring else "to_spring", part, middle, 0.7 * radius, -side)
+        if is_spring:
+            place("stiffness", part, middle, 0.7 * radius, side)
+        return placed
+
+    def knob_at(self, pixel: Point) -> Knob | None:
+        """Handles first; then a mass or pivot under the finger, a link, or a mass close by."""
+        if near := [handle for handle in self.handles if handle.holds(pixel)]:
+            return min(near, key=lambda handle: math.dist(handle.centre, pixel))
+        joints, links = [], []
+        for index in self._selected_first:
+            points = self.points[index]
+            radii = np.append(20 * self.unit, self.bobs[index])
+            distances = np.linalg.norm(points - pixel, axis=1)
+            point = int(np.argmin(distances - 0.5 * radii))
+            name, part = "mass" if point else "pivot", Part(index, max(point - 1, 0))
+            joint = Knob(name, as_point(points[point]), radii[point], part)
+            joints.append((distances[point] - radii[point], joint))
+            gaps = _gaps_to_links(np.array([pixel]), points)[0]
+            part = Part(index, int(np.argmin(gaps)))
+            links.append((gaps[part.link], Knob("link", pixel, 0, part)))
+        (off_joint, joint), (off_link, link) = (
+            min(found, key=lambda pair: pair[0]) for found in (joints, links)
+        )
+        if off_joint <= 14 * self.unit:
+            return joint
+        if off_link <= 30 * self.unit:
+            return link
+        return joint if off_joint <= 36 * self.unit else None
+
+    @property
+    def _selected_first(self) -> list[int]:
+        return sorted(self.points, key=lambda index: index != self.selected.piece)
+
+    def _heading(self, part: Part) -> complex:
+        angle = self.draft.link(part).angle
+        return complex(math.sin(angle), math.cos(angle))
+
+    def _free_place(
+        self, anchor: Floats, distance: float, bearing: complex, radius: float, placed: list[Knob]
+    ) -> Point:
+        """The place about `anchor` that best keeps off other handles, masses and links."""
+        rings = distance + radius * np.array([0, 1.2, 2.4, 4.8])
+        offsets = (rings[:, None] * bearing * _TURNS).ravel()
+        places = anchor + np.stack([offsets.real, offsets.imag], axis=-1)
+        area = self.toolbar.rest
+        places = places.clip(np.add(area.topleft, radius), np.subtract(area.bottomright, radius))
+        cost = np.linalg.norm(places - places[0], axis=1) + np.abs(offsets)
+        for other in placed:
+            cost += 1e3 * (2.3 * radius - np.linalg.norm(places - other.centre, axis=1)).clip(0)
+        for index, points in self.points.items():
+            every = len(points) // 40 + 1
+            radii = np.append(36 * self.unit, self.bobs[index])[::every]
+            gaps = np.linalg.norm(places[:, None] - points[::every], axis=-1) - radii
+            cost += 40 * (1.4 * radius - gaps.min(axis=1)).clip(0)
+            cost += 10 * (1.5 * radius - _gaps_to_links(places, points[::every]).min(1)).clip(0)
+        return as_point(places[np.argmin(cost)])
+
+
+def _gaps_to_links(places: Floats, points: Floats) -> Floats:
+    """Shaped (place, link)."""
+    ways, offsets = np.diff(points, axis=0), places[:, None] - points[:-1]
+    along = ((offsets * ways).sum(axis=-1) / ((ways**2).sum(axis=-1) + 1e-9)).clip(0, 1)
+    gaps: Floats = np.linalg.norm(offsets - along[..., None] * ways, axis=-1)
+    return gaps

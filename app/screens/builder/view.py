@@ -1,0 +1,141 @@
+"""The builder's picture: the draft, its handles and the buttons."""
+
+import math
+from collections.abc import Collection
+
+import numpy as np
+import pygame
+
+from app.drafts.editor import Workbench
+from app.input.bindings import Action
+from app.screens.builder.gestures import Edit, MoveMass, Press, Slide
+from app.screens.builder.layout import Knob, Layout
+from assets.catalogue import Catalogue
+from render.raster.canvas import Canvas
+from render.theme import Rgb, Theme
+from render.ui.hud import Tag
+from render.ui.icons import draw_button
+from render.world import cues, handles
+from render.world.figures import Sizes, draw_figures, sizes_of
+from sim.arrays import Point, as_point
+from sim.core.figure import Figure, Skeleton, in_series
+
+
+class View:
+    """One frame."""
+
+    def __init__(self, bench: Workbench, layout: Layout, press: Press | None, theme: Theme) -> None:
+        self._bench, self._layout, self._press, self._theme = bench, layout, press, theme
+        self._draft, self._unit = layout.draft, layout.unit
+        self._colors = [
+            theme.colors(piece.origin.color, index, 1)
+            for index, piece in enumerate(self._draft.pieces)
+        ]
+        is_busy = isinstance(press, Slide) or (isinstance(press, Edit) and press.dragged)
+        self._handles = [] if is_busy else layout.handles
+
+    def add_marks(self, canvas: Canvas, picture: float, inviting: str, seconds: float) -> None:
+        """`inviting` names the knobs that pulse."""
+        layout, theme, unit, press = self._layout, self._theme, self._unit, self._press
+        handles.draw_grid(canvas, theme, layout.camera, layout.toolbar.rest, unit)
+        for handle in self._handles:
+            handles.draw_stalk(canvas, theme, handle.anchor, handle.centre, unit)
+        if isinstance(press, Slide):
+            handles.draw_track(canvas, theme, press.thumb[0], press.top, press.bottom, unit)
+        if inviting == "bud" and not press:
+            self._add_ghost(canvas, seconds)
+        handles.draw_pivot_arrows(canvas, theme, layout.points[layout.selected.piece][0], unit)
+        figures, sizes = [], []
+        for index, piece in enumerate(self._draft.pieces):
+            if piece.links:
+                figure, size = self._rods_and_bobs(index)
+                self._add_springs(canvas, index)
+            else:
+                figure = piece.origin.model.figure(piece.origin.model.start()[None])
+                (size,) = sizes_of([figure], layout.camera, picture)
+            figures.append(figure)
+            sizes.append(size)
+        draw_figures(canvas, layout.camera, theme, figures, self._colors, sizes, picture)
+        cues.draw_hover(canvas, theme, *layout.bob(layout.selected), unit, press is not None)
+        for knob in [] if press else [*self._handles, *layout.toolbar.buttons]:
+            if knob.name == inviting:
+                centre = np.array(knob.centre)
+                cues.draw_invitation(canvas, theme, centre, knob.radius, unit, seconds)
+
+    def draw_knobs(
+        self, surface: pygame.Surface, hovered: Knob | None, beyond: Collection[Action]
+    ) -> None:
+        theme, press, history = self._theme, self._press, self._bench.history
+        lit = press.knob if press else hovered
+        for handle in self._handles:
+            self._draw_knob(surface, handle, handle.centre, handle == lit)
+        if isinstance(press, Slide):
+            self._draw_knob(surface, press.knob, press.thumb, True)
+        usable = {
+            "undo": bool(history.past) or Action.UNDO in beyond,
+            "redo": bool(history.future) or Action.REDO in beyond,
+            "add": self._draft.can_add_pendulum,
+            "bin": self._draft.can_remove(self._layout.selected),
+        }
+        for button in self._layout.toolbar.buttons:
+            if not usable.get(button.name, True):
+                inks = (theme.panel, theme.line, theme.quiet_text)
+                draw_button(surface, button.name, button.centre, button.radius, inks, 0.4)
+            elif button.name == "bin" and isinstance(press, MoveMass) and press.is_over_bin:
+                inks = (theme.tension, theme.tension, theme.ground)
+                draw_button(surface, "bin", button.centre, 1.25 * button.radius, inks)
+            else:
+                self._draw_knob(surface, button, button.centre, button == lit)
+
+    def readouts(self, words: Catalogue) -> list[Tag]:
+        """The value being dragged, clear of the finger."""
+        press, part, unit = self._press, self._layout.selected, self._unit
+        link, (mass, _) = self._draft.link(part), self._layout.bob(part)
+        if isinstance(press, Slide):
+            x, y = press.thumb
+            place = (x + math.copysign(125 * unit, x - press.knob.anchor[0]), y)
+            if press.knob.name == "weight":
+                return [Tag(words("unit.kilograms", value=f"{link.mass:g}"), place)]
+            return [Tag(words("unit.stiffness", value=f"{link.stiffness:g}"), place)]
+        if not (isinstance(press, Edit) and press.dragged) or press.knob.name == "pivot":
+            return []
+        side = np.array([math.cos(link.angle), -math.sin(link.angle)])
+        side *= np.array([85, 55]) * (unit if side[1] < 0 else -unit)
+        middle = (self._layout.points[part.piece][part.link] + mass) / 2
+        return [Tag(words("unit.metres", value=f"{link.length:.3g}"), as_point(middle + side))]
+
+    def _draw_knob(self, surface: pygame.Surface, knob: Knob, centre: Point, lit: bool) -> None:
+        theme = self._theme
+        inks: tuple[Rgb, Rgb, Rgb] = (theme.panel, theme.line, theme.text)
+        if knob.name == "play":
+            inks = (theme.accent, theme.accent, theme.ground)
+        elif knob.name == "bud":
+            red, green, blue = (round(255 * x**0.5) for x in self._colors[knob.part.piece][0])
+            inks = (theme.panel, (red, green, blue), (red, green, blue))
+        elif lit:
+            inks = (theme.panel, theme.accent, theme.accent)
+        draw_button(surface, knob.name, centre, knob.radius * (1.08 if lit else 1), inks)
+
+    def _rods_and_bobs(self, index: int) -> tuple[Figure, Sizes]:
+        piece, usual = self._draft.pieces[index], self._layout.usual_bobs[index]
+        masses = np.array([link.mass for link in piece.links])
+        rods = in_series(len(masses))[[link.stiffness is None for link in piece.links]]
+        figure = Figure(Skeleton(masses, self._draft.size, rods=rods), piece.points[None])
+        return figure, Sizes(self._layout.bobs[index], max(0.15 * usual, self._unit), usual)
+
+    def _add_ghost(self, canvas: Canvas, seconds: float) -> None:
+        if bud := next((handle for handle in self._handles if handle.name == "bud"), None):
+            index, places = bud.part.piece, np.array([bud.anchor, bud.centre])
+            bob, color = self._layout.usual_bobs[index], self._colors[index][0]
+            handles.draw_ghost_pull(canvas, self._theme, places, bob, color, self._unit, seconds)
+
+    def _add_springs(self, canvas: Canvas, index: int) -> None:
+        piece, points = self._draft.pieces[index], self._layout.points[index]
+        springs = [i for i, link in enumerate(piece.links) if link.stiffness]
+        if springs:
+            stiffness, strain = np.array(
+                [(piece.links[i].stiffness, piece.links[i].strain) for i in springs]
+            ).T
+            ends = points[:-1][springs], points[1:][springs]
+            firmness, bob = stiffness / piece.firmness[springs], self._layout.usual_bobs[index]
+            handles.draw_springs(canvas, self._theme, *ends, strain, firmness, bob)

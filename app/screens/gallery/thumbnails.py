@@ -1,0 +1,101 @@
+"""Pictures of scenes in mid-swing, made a few milliseconds at a time."""
+
+import time
+from collections import defaultdict
+
+import numpy as np
+import pygame
+
+from app.live.scene import Stage
+from app.maps.job import MapJob, scale_for
+from render.raster.canvas import Canvas, new_surface
+from render.theme import Theme
+from render.world.camera import Camera
+from scenes.scene import Scene
+from sim.analysis.chaos_map import ChaosMap, Patch, usual_seconds
+from sim.core.figure import Bounds
+from sim.integrate.step_control import NonFiniteError
+
+_SECONDS = 8.4
+"""Long enough for trails to grow."""
+_PATIENCE = 1.5
+"""Seconds of work, after which a costly scene is pictured as far as it has got."""
+
+
+_CROWD_MASSES = 8000
+
+
+class Thumbnails:
+    def __init__(self, scenes: list[Scene]) -> None:
+        self._scenes = scenes
+        self._canvas = Canvas()
+        self._style: tuple[tuple[int, int], Theme] | None = None
+        self._images: dict[int, pygame.Surface] = {}
+        self._stages: dict[int, Stage] = {}
+        self._maps: dict[int, MapJob] = {}
+        self._spent: defaultdict[int, float] = defaultdict(float)
+
+    def get(self, index: int) -> pygame.Surface | None:
+        return self._images.get(index)
+
+    def work(self, wanted: list[int], size: tuple[int, int], theme: Theme, seconds: float) -> None:
+        """Scenes take turns, so that a costly one does not hold up the others."""
+        if self._style != (size, theme):
+            self.close()
+            self._style, self._images = (size, theme), {}
+        mapped = [index for index in wanted if "map" in self._scenes[index].instruments]
+        for index in mapped:
+            if index not in self._images:
+                self._work_on_map(index, size, theme)
+        wanted = [index for index in wanted if index not in mapped]
+        now = time.perf_counter()
+        deadline = now + seconds
+        while now < deadline and (missing := [i for i in wanted if i not in self._images]):
+            index = min(missing, key=self._spent.__getitem__)
+            if index not in self._stages:
+                self._stages[index] = Stage(self._scenes[index], _CROWD_MASSES)
+            stage = self._stages[index]
+            try:
+                stage.work(min(10 + stage.simulation.tick, 100))
+            except NonFiniteError:
+                self._spent[index] = _PATIENCE
+            began, now = now, time.perf_counter()
+            self._spent[index] += now - began
+            if self._spent[index] >= _PATIENCE or _is_ready(stage):
+                self._images[index] = self._picture(self._stages.pop(index), size, theme)
+                del self._spent[index]
+
+    def close(self) -> None:
+        while self._maps:
+            self._maps.popitem()[1].cancel()
+
+    def _work_on_map(self, index: int, size: tuple[int, int], theme: Theme) -> None:
+        if index not in self._maps:
+            model = self._scenes[index].models[0]
+            self._maps[index] = MapJob(ChaosMap(model, size, usual_seconds(model), Patch.of(model)))
+        if self._maps[index].progress == 1:
+            finished, self._images[index] = self._maps.pop(index).map, new_surface(size)
+            scale_for(finished, theme).paint(finished.times, self._images[index])
+
+    def _picture(self, stage: Stage, size: tuple[int, int], theme: Theme) -> pygame.Surface:
+        image = new_surface(size)
+        area = image.get_frect().inflate(-0.1 * min(size), -0.1 * min(size))
+        stage.draw(
+            self._canvas,
+            Camera.fitting(Bounds.around(stage.outline()), area),
+            theme,
+            1.6 * min(size),
+        )
+        self._canvas.finish(image, theme)
+        return image
+
+
+def _is_ready(stage: Stage) -> bool:
+    """Copies are given more time, until they have parted."""
+    if stage.simulation.time < _SECONDS:
+        return False
+    return stage.simulation.time > 4 * _SECONDS or all(
+        len(figure.points) == 1
+        or np.ptp(figure.points[:, -1], axis=0).max() > 0.45 * figure.skeleton.reach
+        for figure in stage.figures()
+    )

@@ -1,0 +1,1 @@
+"""The running scene, which lies under every other screen."""

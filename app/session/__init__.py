@@ -1,0 +1,1 @@
+"""What the screens share: the open scene, the playlist, and the user's work."""

@@ -1,0 +1,163 @@
+"""One scene as the window shows it: the stage, with its camera, pointer, map and lab."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+import pygame
+
+from app.lab.context import Bench
+from app.lab.lab import Lab
+from app.live.crowd_limiter import Governor
+from app.live.framing import Framing
+from app.live.handling import Pointer
+from app.live.hud import Hud
+from app.live.playback import Playback
+from app.live.recovery import Recovery
+from app.live.scene import Stage
+from app.maps.view import MapView
+from assets.catalogue import Catalogue
+from render.raster.canvas import Canvas
+from render.theme import Theme
+from render.ui.hud import unit_for
+from render.world.camera import Room
+from render.world.cues import draw_dots
+from scenes.scene import Scene
+from sim.arrays import Floats
+from sim.core.model import MOST_MASSES
+from sim.integrate.step_control import NonFiniteError
+
+
+@dataclass(frozen=True)
+class Setup:
+    opened: Collection[str] = ()
+    """Instruments to open, besides the scene's own."""
+    offered: Collection[str] = ()
+    """Those that the lab's toolbar offers."""
+    saves: Mapping[str, Callable[[], None]] = field(default_factory=dict)
+    is_film: bool = False
+    """A film shows every member of a crowd, however long that takes, and keeps no history."""
+
+
+class Show:
+    def __init__(
+        self,
+        scene: Scene,
+        playback: Playback,
+        hud: Hud,
+        words: Catalogue,
+        theme: Theme,
+        area: pygame.Rect,
+        setup: Setup,
+    ) -> None:
+        self._playback, self._hud, self._words = playback, hud, words
+        self._is_film, rewinds = setup.is_film, "timeline" in setup.offered
+        self.stage = Stage(scene, MOST_MASSES) if setup.is_film else Stage(scene, rewinds=rewinds)
+        playback.begin_scene()
+        bench = Bench(self.stage, playback, words, theme)
+        self.lab = Lab(bench, setup.opened, setup.saves, setup.offered)
+        if not (setup.offered or self.lab.is_shown):
+            bench.stop_recording()
+        self._beside_lab = self.lab.lay_out(area)
+        self.map: MapView | None = None
+        if "map" in scene.instruments:
+            self.map = MapView(self.stage, playback, words, self._beside_lab)
+        self.framing = Framing(self.stage, self._room(0, theme))
+        self.pointer = Pointer(self.stage, self.framing, playback, min(area.size))
+        self._governor, self._recovery = (
+            Governor(self.stage, playback),
+            Recovery(self.stage, playback),
+        )
+        self._drawing_cost = 0.0
+        self._first_models = scene.models
+        self.began_changed = False
+        """Whether its scene was already the user's work, and not a file's."""
+
+    @property
+    def poses(self) -> dict[int, Floats]:
+        """The starts that the user has set, by pendulum. Pointing at a map does not count."""
+        starts = enumerate(zip(self.stage.simulation.starts, self.stage.scene.models, strict=True))
+        return {
+            index: start
+            for index, (start, model) in starts
+            if not (self.map or np.array_equal(start, model.start()))
+        }
+
+    @property
+    def is_changed(self) -> bool:
+        models = self.stage.scene.models
+        return self.began_changed or models != self._first_models or bool(self.poses)
+
+    @property
+    def area(self) -> pygame.Rect:
+        """What the panels leave for the pendulums."""
+        return self.map.panel.rest if self.map else self._beside_lab
+
+    @property
+    def unit(self) -> float:
+        return unit_for(self.area.size)
+
+    @property
+    def is_working(self) -> bool:
+        """On a map or a section."""
+        return bool(self.map and self.map.job.progress < 1) or self.lab.is_working
+
+    def close(self) -> None:
+        """Stop all background work."""
+        self.lab.close()
+        if self.map:
+            self.map.close()
+
+    def update(self, elapsed: float, area: pygame.Rect, theme: Theme, resized: bool) -> None:
+        pointer, self.lab.bench.theme = self.pointer, theme
+        pointer.update(elapsed)
+        self.lab.update(elapsed)
+        if self.map:
+            self.map.update(elapsed, self._beside_lab, pointer)
+        try:
+            self._playback.advance(self.stage, 0 if self.map and self.map.is_aiming else elapsed)
+        except NonFiniteError:
+            if self._is_film:
+                raise
+            pointer.cancel()
+            self._hud.notify(self._recovery.recover())
+        if not self._is_film:
+            self._governor.update(elapsed, self._drawing_cost)
+        self._beside_lab = self.lab.lay_out(area)
+        if self.map and self.map.panel.whole != self._beside_lab:
+            self.map.update(0, self._beside_lab, pointer)
+        hands = [gesture.pixel for gesture in pointer.handling]
+        self.framing.update(
+            elapsed, self._room(elapsed, theme), resized, hands, self._playback.paused
+        )
+
+    def draw(
+        self, surface: pygame.Surface, canvas: Canvas, theme: Theme, invitation: float | None
+    ) -> None:
+        stage, camera, began = self.stage, self.framing.camera, self._playback.clock()
+        figures, sizes = stage.draw(canvas, camera, theme, min(surface.size))
+        labels = self.lab.overlays.draw(canvas, camera, sizes[self.lab.bench.index], self.unit)
+        labels.tags += self.pointer.draw(canvas, theme, self._words, (figures, sizes), invitation)
+        if self.map:
+            labels.tags += self.map.draw_flip(canvas, theme, camera)
+        if "distance" in stage.scene.instruments:
+            first, second = (
+                camera.to_pixels(stage.motion_at(spot, stage.between)[:2]) for spot in stage.rivals
+            )
+            draw_dots(canvas, theme, first, second, 0, self.unit)
+        self._hud.add_marks(canvas)
+        canvas.finish(surface.subsurface(self.area.clip(surface.get_rect())), theme)
+        self._drawing_cost = self._playback.clock() - began
+
+        labels.write_bare(surface, theme, self.area, self.unit)
+        self._hud.write(surface, theme, self._playback, labels.tags)
+        if self.map:
+            self.map.draw(surface, theme)
+        if self.lab.is_shown:
+            self.lab.dock.draw(surface)
+
+    def _room(self, elapsed: float, theme: Theme) -> Room:
+        readings = self.map.readings() if self.map else []
+        return self._hud.update(
+            elapsed, self.stage, theme, self.area, readings + self.lab.overlays.readings
+        )

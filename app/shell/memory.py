@@ -1,0 +1,23 @@
+"""Gives back the memory of a scene that has ended."""
+
+import ctypes
+import gc
+import sys
+
+from app.shell.player import Player
+
+_trim = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
+
+
+class Housekeeper:
+    """A scene's objects refer to each other, and are too few to set off the collector."""
+
+    def __init__(self) -> None:
+        self._seen: object = None
+
+    def update(self, player: Player) -> None:
+        if self._seen != (seen := (id(player), player.shows_begun)):
+            self._seen = seen
+            gc.collect()
+            if _trim:
+                _trim(0)

@@ -1,0 +1,1 @@
+"""Files, streams, signals and languages, as each operating system has them."""

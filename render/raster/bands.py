@@ -1,0 +1,215 @@
+"""Turns marks into pixels, one band of rows at a time.
+
+Only cells that a mark touched are blended; the rest are copied from the backdrop.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from render.raster.marks import (
+    BAND_ROWS,
+    LIGHT,
+    PAINT,
+    PLANES,
+    Band,
+    Marks,
+    cell_at,
+    draw_mark,
+    rows_of,
+    unit,
+)
+from render.raster.pixels import CELL, as_cells, centres, copy_cell, read_cell, write_cell
+from render.raster.sparks import Sparks, Swarm, draw_sparks, listed_by_band, sums_for
+from render.theme import Theme, linear
+from sim.arrays import Floats, Ints, aligned_zeros
+from sim.native.jit import inlined, kernel
+from sim.native.pointers import Pointer, after, pointer_to
+from sim.native.team import WORKERS, claim, together
+
+Pixels: TypeAlias = NDArray[np.uint32]
+
+_HALF_HOT = 14.0
+"""The weight of light at which its colour is halfway to the theme's hot colour."""
+
+# Noise added before rounding down, so that slow gradients show no bands.
+_GRAINS = 512
+_GRAIN = aligned_zeros((_GRAINS * CELL,), np.float32)
+_GRAIN[:] = np.random.default_rng(0).uniform(0.02, 0.98, len(_GRAIN))
+
+
+class Raster:
+    """The backdrop and working memory for one size of picture in one theme."""
+
+    def __init__(self, size: tuple[int, int], theme: Theme) -> None:
+        self.size, self.theme = size, theme
+        width, height = size
+        columns = -(-width // CELL)
+        self.backdrop = np.empty((height, columns * CELL), np.uint32)
+        colors = np.array([theme.ground, theme.ground_edge], np.float64)
+        _vignette(self.backdrop, width, colors, _GRAIN)
+        self._workers = min(WORKERS, 1 + width * height // 300_000)
+        self._cells = aligned_zeros(
+            (self._workers, BAND_ROWS * columns * PLANES * CELL), np.float32
+        )
+        self._touched = np.zeros((self._workers, BAND_ROWS * columns), np.uint8)
+        self._sums = [sums_for(columns) for _ in range(self._workers)]
+        self._hot = linear(theme.hot)
+
+    def draw(self, marks: Marks, sparks: Sequence[Sparks], target: Pixels) -> None:
+        """Fill `target`, whose rows may be longer than the picture's."""
+        width, height = self.size
+        starts = np.zeros(-(-height // BAND_ROWS) + 2, np.int64)
+        order = np.empty(_count_by_band(marks, height, starts), np.int64)
+        _sort_by_band(marks, height, starts, order)
+        next_band = np.zeros(1, np.int64)
+        swarm = listed_by_band(sparks, self.size)
+
+        def job(worker: int) -> None:
+            cells, touched, spare = (
+                self._cells[worker],
+                self._touched[worker],
+                np.empty(CELL, np.uint32),
+            )
+            _draw_bands(
+                next_band,
+                marks,
+                starts,
+                order,
+                swarm,
+                self._sums[worker],
+                cells,
+                touched,
+                spare,
+                self.backdrop,
+                self._hot,
+                _GRAIN,
+                width,
+                target,
+            )
+
+        together(job, self._workers)
+
+
+@inlined
+def _grain(grain: Marks, row: int, column: int) -> float:
+    return as_cells(grain)[(row * (row * 29 + 170) // 3 + column) & (_GRAINS - 1)]
+
+
+@kernel
+def _vignette(backdrop: Pixels, width: int, colors: Floats, grain: Marks) -> None:
+    height = len(backdrop)
+    for row in range(height):
+        y = (2 * row + 1) / height - 1
+        for column in range(backdrop.shape[1] // CELL):
+            x = (centres() + column * CELL) * (2 / width) - 1.0
+            out = unit(0.5 * (x * x + y * y))
+            shade, noise = out * (2.0 - out), _grain(grain, row, column)
+            write_cell(
+                after(pointer_to(backdrop[row]), column * CELL),
+                colors[0, 0] + (colors[1, 0] - colors[0, 0]) * shade + noise,
+                colors[0, 1] + (colors[1, 1] - colors[0, 1]) * shade + noise,
+                colors[0, 2] + (colors[1, 2] - colors[0, 2]) * shade + noise,
+            )
+
+
+@inlined
+def _bands_of(mark: Pointer, height: int) -> tuple[int, int]:
+    first, last = rows_of(mark, 0, height)
+    return first // BAND_ROWS, (last + BAND_ROWS - 1) // BAND_ROWS
+
+
+@kernel
+def _count_by_band(marks: Marks, height: int, starts: Ints) -> int:
+    """The first half of a counting sort: starts[b + 1] becomes where band b's marks begin."""
+    for index in range(len(marks)):
+        first, last = _bands_of(pointer_to(marks[index]), height)
+        for band in range(first, last):
+            starts[band + 2] += 1
+    for band in range(1, len(starts)):
+        starts[band] += starts[band - 1]
+    return int(starts[-1])
+
+
+@kernel
+def _sort_by_band(marks: Marks, height: int, starts: Ints, order: Ints) -> None:
+    """The second half: band b's marks are then order[starts[b] : starts[b + 1]]."""
+    for index in range(len(marks)):
+        first, last = _bands_of(pointer_to(marks[index]), height)
+        for band in range(first, last):
+            order[starts[band + 1]] = index
+            starts[band + 1] += 1
+
+
+@inlined
+def _blend(cell: Pointer, ground: Pointer, hot: Floats, noise: float, out: Pointer) -> None:
+    """Ground, under light that saturates gently, under paint. Clears the cell."""
+    weight = cell[LIGHT + 3] + 1e-12
+    through = 1.0 / (1.0 + weight * (1.0 + 0.5 * weight))  # close to e^−weight
+    heat = weight * weight / (weight * weight + _HALF_HOT * _HALF_HOT)
+    bare = 1.0 - cell[PAINT + 3]
+    of_ground = bare * through * (1 / 255**2)
+    of_light = bare * (1.0 - through) * (1.0 - heat) / weight
+    of_hot = bare * (1.0 - through) * heat
+    red, green, blue = read_cell(ground)
+    red = red * red * of_ground + cell[LIGHT] * of_light + hot[0] * of_hot + cell[PAINT]
+    green = (
+        green * green * of_ground + cell[LIGHT + 1] * of_light + hot[1] * of_hot + cell[PAINT + 1]
+    )
+    blue = blue * blue * of_ground + cell[LIGHT + 2] * of_light + hot[2] * of_hot + cell[PAINT + 2]
+    write_cell(
+        out,
+        255.0 * math.sqrt(unit(red)) + noise,
+        255.0 * math.sqrt(unit(green)) + noise,
+        255.0 * math.sqrt(unit(blue)) + noise,
+    )
+    for plane in range(PLANES):
+        cell[plane] = 0.0
+
+
+@kernel
+def _draw_bands(
+    next_band: Ints,
+    marks: Marks,
+    starts: Ints,
+    order: Ints,
+    swarm: Swarm,
+    sums: Marks,
+    cells: Marks,
+    touched: NDArray[np.uint8],
+    spare: Pixels,
+    backdrop: Pixels,
+    hot: Floats,
+    grain: Marks,
+    width: int,
+    target: Pixels,
+) -> None:
+    height, columns, whole = len(backdrop), backdrop.shape[1] // CELL, width // CELL
+    while True:
+        number = claim(next_band)
+        if number >= len(starts) - 2:
+            return
+        top = number * BAND_ROWS
+        band = Band(top, min(top + BAND_ROWS, height), columns, cells, touched)
+        draw_sparks(swarm, number, band, sums)
+        for place in range(starts[number], starts[number + 1]):
+            draw_mark(pointer_to(marks[order[place]]), band)
+
+        for row in range(top, band.bottom):
+            ground_row, target_row = pointer_to(backdrop[row]), pointer_to(target[row])
+            flags = after(pointer_to(touched), (row - top) * columns)
+            for column in range(columns):
+                ground = after(ground_row, column * CELL)
+                # A cell that overhangs the right edge goes by way of `spare`.
+                out = after(target_row, column * CELL) if column < whole else pointer_to(spare)
+                if flags[column]:
+                    flags[column] = 0
+                    cell = cell_at(band, row, column)
+                    _blend(cell, ground, hot, _grain(grain, row, column), out)
+                else:
+                    copy_cell(ground, out)
+            for x in range(whole * CELL, width):
+                target_row[x] = spare[x - whole * CELL]

@@ -1,0 +1,226 @@
+"""Marks, the few shapes that every picture is made of, and how each covers pixels.
+
+A mark is a row of float32, in pixels and linear colour. Ribbons and glows are light: they add up
+in any order. Strokes, balls and rings are paint: each lies over those before it, and over light.
+"""
+
+import math
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from render.raster.pixels import CELL, as_cells, centres
+from sim.native.jit import inlined
+from sim.native.pointers import Pointer, after, pointer_to
+
+Marks: TypeAlias = NDArray[np.float32]
+
+RIBBON, GLOW, STROKE, BALL, RING = range(5)
+
+KIND, X0, Y0, X1, Y1, EXTENT, RED, GREEN, BLUE, RADIUS, STRENGTH = range(11)
+"""EXTENT is how far from the line (X0, Y0)–(X1, Y1) the mark can reach."""
+END_STRENGTH, DETAIL, CUT0_X, CUT0_Y, CUT1_X, CUT1_Y = range(11, 17)
+"""DETAIL is a ribbon's halo, a stroke's shine or a ring's half-width. A ribbon ends at two
+cuts, given by their unit normals; neighbours share a cut, so joints are neither gaps nor beads."""
+FIELDS = 17
+
+LIGHT, PAINT, PLANES = 0, 4, 8
+"""Each cell has the sums of light (r, g, b, weight), then premultiplied paint (r, g, b, alpha)."""
+
+BAND_ROWS = 12
+HALO_REACH = 4.5
+"""In ribbon radii."""
+
+
+class Band(NamedTuple):
+    """The rows of the picture that are being worked on, few enough to stay in the cache."""
+
+    top: int
+    bottom: int
+    columns: int
+    cells: Marks
+    touched: NDArray[np.uint8]
+
+
+@inlined
+def unit(value: float) -> float:
+    return min(max(value, 0.0), 1.0)
+
+
+@inlined
+def rows_of(mark: Pointer, top: int, bottom: int) -> tuple[int, int]:
+    """The rows from `top` up to `bottom` that a mark may touch."""
+    first = min(mark[Y0], mark[Y1]) - mark[EXTENT] + 0.5
+    last = max(mark[Y0], mark[Y1]) + mark[EXTENT] + 0.5
+    if not (first < bottom and last > top):
+        return 0, 0
+    return int(max(first, top)), int(min(last, bottom))
+
+
+class _Sweep(NamedTuple):
+    """Where a mark lies in the row y below its start: within `half` of x + slope·y."""
+
+    x: float
+    slope: float
+    half: float
+    left: float
+    right: float
+
+
+@inlined
+def _sweep_of(mark: Pointer, band: Band) -> _Sweep:
+    slope = (mark[X1] - mark[X0]) / (mark[Y1] - mark[Y0] + 1e-9)
+    extent = mark[EXTENT] + 0.0
+    half = extent * math.sqrt(1 + slope * slope) if mark[X0] != mark[X1] else extent
+    left = max(min(mark[X0], mark[X1]) - extent + 0.5, 0.0)
+    right = min(max(mark[X0], mark[X1]) + extent - 0.5, band.columns * CELL - 1.0)
+    return _Sweep(mark[X0] + 0.0, slope, half - 0.5, left, right)
+
+
+@inlined
+def _columns_of(sweep: _Sweep, y: float) -> tuple[int, int]:
+    middle = sweep.x + sweep.slope * y
+    left, right = middle - sweep.half, middle + sweep.half
+    left = left if left > sweep.left else sweep.left
+    right = right if right < sweep.right else sweep.right
+    if not left <= right:
+        return 0, 0
+    return int(left) // CELL, int(right) // CELL + 1
+
+
+@inlined
+def cell_at(band: Band, row: int, column: int) -> Pointer:
+    """Columns are stored whole: rows a multiple of 4 KiB apart would fight over the cache."""
+    return after(as_cells(band.cells), (column * BAND_ROWS + row - band.top) * PLANES)
+
+
+@inlined
+def touch(band: Band, row: int, column: int) -> Pointer:
+    pointer_to(band.touched)[(row - band.top) * band.columns + column] = 1
+    return cell_at(band, row, column)
+
+
+@inlined
+def _add_light(cell: Pointer, color: tuple[float, float, float], weight: float) -> None:
+    cell[LIGHT] += weight * color[0]
+    cell[LIGHT + 1] += weight * color[1]
+    cell[LIGHT + 2] += weight * color[2]
+    cell[LIGHT + 3] += weight
+
+
+@inlined
+def _paint(
+    cell: Pointer, color: tuple[float, float, float], lit: float, white: float, alpha: float
+) -> None:
+    cell[PAINT] += alpha * (color[0] * lit + white - cell[PAINT])
+    cell[PAINT + 1] += alpha * (color[1] * lit + white - cell[PAINT + 1])
+    cell[PAINT + 2] += alpha * (color[2] * lit + white - cell[PAINT + 2])
+    cell[PAINT + 3] += alpha * (1.0 - cell[PAINT + 3])
+
+
+@inlined
+def _edge(distance: float, radius: float) -> float:
+    """How much of a pixel is covered by a strip of half-width `radius`, `distance` away."""
+    return min(max(radius + 0.5 - distance, 0.0), min(2 * radius, 1.0))
+
+
+@inlined
+def _line(mark: Pointer) -> tuple[float, float, float]:
+    """The unit direction, and the length."""
+    run, rise = mark[X1] - mark[X0] + 1e-9, mark[Y1] - mark[Y0] + 1e-9
+    length = math.sqrt(run * run + rise * rise)
+    return run / length, rise / length, length
+
+
+@inlined
+def _ribbon(mark: Pointer, band: Band) -> None:
+    (ux, uy, length), sweep = _line(mark), _sweep_of(mark, band)
+    color, radius, halo = (mark[RED], mark[GREEN], mark[BLUE]), mark[RADIUS], mark[DETAIL]
+    strength, slope = mark[STRENGTH], (mark[END_STRENGTH] - mark[STRENGTH]) / length
+    cut0_x, cut0_y, cut1_x, cut1_y = mark[CUT0_X], mark[CUT0_Y], mark[CUT1_X], mark[CUT1_Y]
+    far_cut = 0.5 - length * (ux * cut1_x + uy * cut1_y)
+    per_halo = 1 / (HALO_REACH * radius)
+    first, last = rows_of(mark, band.top, band.bottom)
+    for row in range(first, last):
+        y = row + 0.5 - mark[Y0]
+        left, right = _columns_of(sweep, y)
+        for column in range(left, right):
+            x = centres() + (column * CELL - sweep.x)
+            begun = unit(x * cut0_x + (y * cut0_y + 0.5))
+            ended = unit(x * cut1_x + (y * cut1_y + far_cut))
+            distance = abs(x * uy - y * ux)
+            profile = _edge(distance, radius)
+            if halo:
+                near = max(1.0 - distance * per_halo, 0.0)
+                profile += halo * near * near * near
+            along = min(max(x * ux + y * uy, 0.0), length)
+            weight = profile * max(begun - ended, 0.0) * (strength + slope * along)
+            _add_light(touch(band, row, column), color, weight)
+
+
+@inlined
+def _stroke(mark: Pointer, band: Band) -> None:
+    (ux, uy, length), sweep = _line(mark), _sweep_of(mark, band)
+    color, radius, shine = (mark[RED], mark[GREEN], mark[BLUE]), mark[RADIUS], mark[DETAIL]
+    per_radius = 1 / (radius + 0.5)
+    first, last = rows_of(mark, band.top, band.bottom)
+    for row in range(first, last):
+        y = row + 0.5 - mark[Y0]
+        left, right = _columns_of(sweep, y)
+        for column in range(left, right):
+            x = centres() + (column * CELL - sweep.x)
+            along = min(max(x * ux + y * uy, 0.0), length)
+            off_x, off_y = x - along * ux, y - along * uy
+            distance = math.sqrt(off_x * off_x + off_y * off_y)
+            # A cylinder lit from the upper left.
+            facing = -(0.6 * off_x + 0.8 * off_y) * per_radius
+            lit = max(1.0 + shine * (0.6 * facing - 0.55 * (distance * per_radius)), 0.0)
+            alpha = mark[STRENGTH] * _edge(distance, radius)
+            _paint(touch(band, row, column), color, lit, 0.0, alpha)
+
+
+@inlined
+def _ball_shading(x: float, y: float) -> tuple[float, float]:
+    """Coloured and white light on a unit sphere lit from the upper left."""
+    z = math.sqrt(max(1.0 - x * x - y * y, 0.0))
+    diffuse = unit(0.42 + 0.58 * (-0.45 * x - 0.6 * y + 0.66 * z))
+    rim = (1.0 - z) * (1.0 - z) * unit(0.5 * x + 0.7 * y)
+    gloss = max(-0.27 * x - 0.36 * y + 0.893 * z, 0.3)  # lower would underflow, which is slow
+    for _ in range(3):
+        gloss *= gloss
+    sheen = gloss * gloss
+    return 0.15 + 0.9 * diffuse * diffuse + 0.3 * rim, 0.1 * gloss + 0.55 * sheen * sheen * sheen
+
+
+@inlined
+def _round(mark: Pointer, band: Band) -> None:
+    color, radius, strength = (mark[RED], mark[GREEN], mark[BLUE]), mark[RADIUS], mark[STRENGTH]
+    per_radius, kind = 1 / radius, mark[KIND]
+    first, last = rows_of(mark, band.top, band.bottom)
+    left, right = _columns_of(_sweep_of(mark, band), 0.0)
+    for row in range(first, last):
+        y = row + 0.5 - mark[Y0]
+        for column in range(left, right):
+            x = centres() + (column * CELL - mark[X0])
+            distance = math.sqrt(x * x + y * y)
+            cell = touch(band, row, column)
+            if kind == GLOW:
+                near = max(1.0 - distance * per_radius, 0.0)
+                _add_light(cell, color, strength * (near * near) * (near * near))
+            elif kind == BALL:
+                lit, white = _ball_shading(x * per_radius, y * per_radius)
+                _paint(cell, color, lit, white, strength * _edge(distance, radius))
+            else:
+                alpha = strength * _edge(abs(distance - radius), mark[DETAIL])
+                _paint(cell, color, 1.0, 0.0, alpha)
+
+
+@inlined
+def draw_mark(mark: Pointer, band: Band) -> None:
+    if mark[KIND] == RIBBON:
+        _ribbon(mark, band)
+    elif mark[KIND] == STROKE:
+        _stroke(mark, band)
+    else:
+        _round(mark, band)

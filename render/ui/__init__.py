@@ -1,0 +1,1 @@
+"""What is drawn around a scene: panels, widgets, charts and captions."""

@@ -1,0 +1,173 @@
+"""What an exhibit adds to the picture: its controls, an explanation, a countdown and a hand."""
+
+import functools
+import math
+from collections.abc import Collection, Mapping
+
+import numpy as np
+import pygame
+
+from render import text
+from render.theme import Rgb, Theme
+from render.ui.boxes import draw_box
+from render.ui.hud import unit_for
+from render.ui.icons import draw_button
+from sim.arrays import Point
+
+# A pointing hand as capsules (x0, y0, x1, y1, radius), with its fingertip at the origin.
+_HAND = (
+    (0, 0.07, 0, 0.62, 0.075),
+    (0.15, 0.42, 0.15, 0.66, 0.072),
+    (0.29, 0.46, 0.29, 0.68, 0.07),
+    (0.42, 0.53, 0.41, 0.72, 0.064),
+    (-0.27, 0.6, -0.02, 0.9, 0.078),
+    (0.13, 0.78, 0.27, 0.78, 0.205),
+    (0.17, 0.85, 0.2, 1.0, 0.18),
+)
+
+
+class ControlBar:
+    """Along the bottom, where a child can reach. All of a button's cell takes a press."""
+
+    def __init__(self, window: tuple[int, int], labels: Mapping[str, str]) -> None:
+        self.window, self.labels = window, labels
+        width, height = window
+        unit = unit_for(window)
+        self._size = text.points(20 * unit)
+        bar = min(round(112 * unit + 1.5 * self._size), height // 3)
+        self._is_narrow = width < 1300 * unit
+        bar = min(bar + self._is_narrow * round(1.2 * self._size), height // 3)
+        self.rest = pygame.Rect(0, 0, width, height - bar)
+        self.area = pygame.Rect(0, height - bar, width, bar)
+        step = min(width / max(len(labels), 1), 210 * unit)
+        left = (width - step * len(labels)) / 2
+        self._room = max(round(0.92 * step), 1)
+        words = [word for label in labels.values() for word in label.split(" ") if word.isascii()]
+        self._size = min(
+            [self._size, *(text.shrunk(word, self._size, self._room, 1, 0.5) for word in words)]
+        )
+        self._radius = min(42 * unit, 0.4 * step, 0.33 * bar)
+        self.cells = {
+            name: pygame.Rect(left + place * step, self.area.top, step, bar)
+            for place, name in enumerate(labels)
+        }
+
+    def button_at(self, pixel: Point) -> str | None:
+        return next((name for name, cell in self.cells.items() if cell.collidepoint(pixel)), None)
+
+    def draw(
+        self, surface: pygame.Surface, theme: Theme, lit: Collection[str], dimmed: Collection[str]
+    ) -> None:
+        surface.fill(theme.ground_edge, self.area)
+        surface.fill(theme.line, (*self.area.topleft, self.area.width, 1))
+        radius = self._radius
+        for name, cell in self.cells.items():
+            inks = (theme.panel, theme.quiet_text, theme.text)
+            if name in lit:
+                inks = (theme.accent, theme.accent, theme.ground)
+            centre, opacity = (
+                (cell.centerx, cell.top + 1.33 * radius),
+                0.35 if name in dimmed else 1,
+            )
+            draw_button(surface, "edit" if name == "build" else name, centre, radius, inks, opacity)
+            size = text.shrunk(self.labels[name], self._size, self._room, 1 + self._is_narrow)
+            lines = text.wrap(self.labels[name], size, self._room, 1 + self._is_narrow)
+            for number, line in enumerate(lines):
+                place = (cell.centerx, centre[1] + radius + (0.25 + 1.15 * number) * size)
+                text.write(surface, line, size, theme.text, place, "midtop", opacity)
+
+
+class AboutPanel:
+    """Beside the scene, or under it in a tall window. The type shrinks until all of it fits."""
+
+    def __init__(self, whole: pygame.Rect, heading: str, words: str) -> None:
+        self.content = (whole, heading, words)
+        self.rest = whole.copy()
+        if whole.width >= whole.height:
+            self.rest.width = round(0.64 * whole.width)
+            self.area = whole.clip(whole.move(self.rest.width, 0))
+        else:
+            self.rest.height = round(0.64 * whole.height)
+            self.area = whole.clip(whole.move(0, self.rest.height))
+        for size in range(text.points(34 * unit_for(whole.size)), text.SMALLEST - 1, -1):
+            width, large = max(self.area.width - 3 * size, 1), round(1.35 * size)
+            self._lines = [(line, large) for line in text.wrap(heading, large, width, 2)]
+            self._lines += [
+                ("", size // 2),
+                *((line, size) for line in text.wrap(words, size, width)),
+            ]
+            self._size, self._height = size, sum(1.5 * own for _, own in self._lines)
+            if self._height + 2 * size <= self.area.height:
+                break
+
+    def draw(self, surface: pygame.Surface, theme: Theme) -> None:
+        surface.fill(theme.panel, self.area)
+        x, y = (
+            self.area.left + 1.5 * self._size,
+            self.area.top + max(self.area.height - self._height, 0) / 2,
+        )
+        for line, size in self._lines:
+            text.write(
+                surface, line, size, theme.accent if size > self._size else theme.text, (x, y)
+            )
+            y += 1.5 * size
+
+
+def draw_countdown(
+    surface: pygame.Surface, theme: Theme, area: pygame.Rect, words: str, left: float, length: float
+) -> None:
+    """A ring of dots runs out around the seconds that are `left`."""
+    size, opacity = text.points(30 * unit_for(area.size)), min(2.5 * (length - left), 1)
+    lines = text.balanced(words, size, max(min(area.width - 8 * size, 22 * size), size), 3)
+    box = pygame.Rect(0, 0, max(text.width_of(line, size) for line in lines) + 6.4 * size, 5 * size)
+    box.midbottom = (area.centerx, area.bottom - size)
+    draw_box(surface, box, 1.2 * size, theme.panel, theme.accent, size / 14, opacity)
+    centre = pygame.Vector2(box.left + 2.6 * size, box.centery)
+    for dot in range(round(30 * opacity)):
+        color = theme.accent if dot < 30 * left / length else theme.line
+        place = centre + pygame.Vector2(0, -1.65 * size).rotate(12 * dot)
+        pygame.draw.aacircle(surface, color, place, max(0.11 * size, 1))
+    number = str(math.ceil(left))
+    text.write(
+        surface, number, round(1.4 * size), theme.text, (centre.x, centre.y), "center", opacity
+    )
+    for row, line in enumerate(lines):
+        y = box.centery + (row - (len(lines) - 1) / 2) * text.line_height(size)
+        text.write(surface, line, size, theme.text, (box.left + 5.2 * size, y), "midleft", opacity)
+
+
+def draw_hand(
+    surface: pygame.Surface,
+    theme: Theme,
+    tip: Point,
+    unit: float,
+    is_pressing: bool,
+    opacity: float,
+) -> None:
+    scale = max(round((150 if is_pressing else 168) * unit), 8)
+    image = _hand(scale, theme.text, theme.ground)
+    image.set_alpha(round(235 * opacity))
+    x, y = np.clip(tip, -1e5, 1e5) - np.array([0.2, 0.08]) * scale
+    surface.blit(image, (x, y))
+
+
+@functools.lru_cache(maxsize=4)
+def _hand(scale: int, ink: Rgb, edge: Rgb) -> pygame.Surface:
+    """Tilted, as a right hand is, and fading away at the wrist."""
+    across, down = (
+        np.arange(scale * 6 // 5) / scale - 0.2,
+        np.arange(scale * 13 // 10) / scale - 0.08,
+    )
+    turned = (across[:, None] + 1j * down) * np.exp(0.35j)
+    gaps = []
+    for x0, y0, x1, y1, radius in _HAND:
+        start, way = complex(x0, y0), complex(x1 - x0, y1 - y0)
+        along = np.clip(((turned - start) / way).real, 0, 1)
+        gaps.append(np.abs(turned - start - along * way) - radius)
+    gap = np.min(gaps, axis=0) * scale
+    inside = np.clip(0.5 - gap, 0, 1)[..., None]
+    image = pygame.Surface(gap.shape, pygame.SRCALPHA)
+    pygame.surfarray.pixels3d(image)[...] = edge + inside * (np.array(ink) - edge)
+    wrist = np.clip((1.17 - turned.imag) / 0.4, 0, 1)
+    pygame.surfarray.pixels_alpha(image)[...] = 255 * np.clip(0.02 * scale - gap, 0, 1) * wrist
+    return image

@@ -1,0 +1,79 @@
+"""Marks that show what a hand can do or is doing. All are in pixels, and sized by `unit`."""
+
+import math
+
+import numpy as np
+
+from render.raster.canvas import Canvas
+from render.theme import Theme, linear
+from sim.arrays import Floats, direction
+
+_FLIP = np.array([1, -1])
+
+
+def draw_hover(
+    canvas: Canvas, theme: Theme, centre: Floats, radius: float, unit: float, held: bool
+) -> None:
+    gap, width, opacity = (6, 3.2, 1.0) if held else (10, 2.2, 0.7)
+    canvas.rings(centre, radius + gap * unit, max(width * unit, 1), linear(theme.text), opacity)
+
+
+def draw_invitation(
+    canvas: Canvas, theme: Theme, centre: Floats, radius: float, unit: float, seconds: float
+) -> None:
+    """A slow ripple from a bob, for someone who will not read the hint."""
+    phase = seconds / 2.2 % 1
+    opacity = 0.8 * min(8 * phase, 1) * (1 - phase) ** (1 + theme.fade_power)
+    canvas.rings(centre, radius + (4 + 46 * phase) * unit, 2.5 * unit, linear(theme.text), opacity)
+
+
+def draw_dots(
+    canvas: Canvas, theme: Theme, start: Floats, end: Floats, skip: float, unit: float
+) -> None:
+    """A dotted line that leaves out its first `skip` units."""
+    distance = float(np.linalg.norm(end - start))
+    steps = np.arange((skip + 16) * unit, min(distance, 3000 * unit), 16 * unit)
+    dots = start + steps[:, None] / max(distance, 1) * (end - start)
+    canvas.discs(dots, 2 * unit, linear(theme.quiet_text), 0.7)
+
+
+def draw_angle(
+    canvas: Canvas, theme: Theme, corner: Floats, angle: float, radius: float, unit: float
+) -> Floats:
+    """A plumb line, and an arc from it to `angle`. Returns a place for the label."""
+    dashes = corner + np.arange(0.33, 1.4, 0.13)[:, None] * np.array([0, radius])
+    down = np.array([0, 0.06 * radius])
+    canvas.strokes(dashes, dashes + down, max(unit, 0.6), linear(theme.quiet_text))
+    arc = corner + radius * _FLIP * direction(np.linspace(0, angle, 2 + int(8 * abs(angle))))
+    canvas.polyline(arc, max(1.5 * unit, 0.7), linear(theme.accent))
+    # A narrow angle has no room for its label, which then goes beyond the plumb line.
+    bearing = angle / 2 if abs(angle) > 1.1 else -math.copysign(0.75, angle)
+    label: Floats = corner + (radius + 78 * unit) * _FLIP * direction(np.array(bearing))
+    return label
+
+
+def draw_arrow(canvas: Canvas, color: Floats, tail: Floats, tip: Floats, unit: float) -> None:
+    length = float(np.linalg.norm(tip - tail))
+    if length < 2:
+        return
+    back = (tail - tip) / length * min(20 * unit, 0.6 * length)
+    side = 0.55 * back[::-1] * _FLIP
+    starts = np.array([tail, tip + back + side, tip + back - side])
+    canvas.strokes(starts, np.tile(tip, (3, 1)), max(2.2 * unit, 0.8), color)
+
+
+def draw_handle(canvas: Canvas, theme: Theme, centre: Floats, unit: float, active: bool) -> None:
+    color = linear(theme.accent if active else theme.text)
+    canvas.rings(centre, (13 if active else 10) * unit, max(2.4 * unit, 1), color)
+    canvas.discs(centre, 3 * unit, color)
+
+
+def draw_ghost(
+    canvas: Canvas, theme: Theme, hinge: Floats, mass: Floats, unit: float, age: float
+) -> None:
+    """A link's outline at a moment `age` seconds ago, with one ripple to announce it."""
+    color = linear(theme.accent)
+    draw_dots(canvas, theme, hinge, mass, 0, unit)
+    canvas.rings(mass, 18 * unit, max(2.5 * unit, 1), color)
+    if 0 <= age < 1:
+        canvas.rings(mass, (18 + 130 * math.sqrt(age)) * unit, 4 * unit, color, (1 - age) ** 3)

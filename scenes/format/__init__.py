@@ -1,0 +1,1 @@
+"""The scene file format: reading it, checking it and writing it."""

@@ -1,0 +1,221 @@
+"""A TOML file as people really save it: its values, and the line of each key."""
+
+import json
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from scenes.format.backslashes import as_meant
+from scenes.format.foreign import foreign_kind
+from scenes.format.statements import Statement, statements
+from scenes.format.syntax import cause_of, objection_to
+from sim.core.parameter import Fault
+
+LARGEST_FILE = 50_000_000
+"""Room for every number of the most pendulums with the most links, at full precision."""
+_MOST_LINES = 2_000_000
+MOST_STATEMENTS = 20_000
+_MOST_SYNTAX_FAULTS = 100
+_REPEATED_TABLES = ("pendulum", "plot")
+_EXHIBIT_KEYS = {
+    *(
+        "scenes",
+        "scene",
+        "scene_seconds",
+        "idle_seconds",
+        "countdown_seconds",
+        "languages",
+        "theme",
+    ),
+    *("builder", "display", "staff_keys", "staff_seconds", "buttons", "sound", "volume"),
+    *("large_text", "high_contrast", "reduced_motion"),
+}
+_SPELLINGS = {"colour": "color", "centre": "center"}
+
+
+class SceneError(Exception):
+    """A file cannot be used. Each line of the message names the file and the fix."""
+
+
+@dataclass
+class Document:
+    path: Path
+    values: dict[str, Any] = field(default_factory=dict)
+    """With keys in lower case, and without the statements that are at fault."""
+    stamp: tuple[int, ...] = ()
+    hints: list[Fault] = field(default_factory=list)
+    """What loads, but perhaps not as it was meant."""
+    _lines: dict[str, int] = field(default_factory=dict)
+    _faults: list[tuple[int, Fault]] = field(default_factory=list)
+
+    @property
+    def is_exhibit(self) -> bool:
+        """Judged by its keys, misspelt ones too. A file that gives no sign is taken for a scene."""
+        keys = {name.split(",")[0] for name in self._lines} | {f.key for _, f in self._faults}
+        if any(key.startswith("pendulum") for key in keys):
+            return False
+        is_bare = "instruments" in keys and keys <= {"format", "instruments"}
+        return is_bare or any(
+            get_close_matches(key[:40], _EXHIBIT_KEYS, 1, 0.8) for key in list(keys)[:50]
+        )
+
+    def raise_for(self, faults: Iterable[Fault]) -> None:
+        """Raises SceneError for these and for the syntax, in the order of their lines."""
+        # A statement that was left out would be reported again as missing.
+        dropped = {fault.key for _, fault in self._faults}
+        found = self._faults + [(self._line_of(f.key), f) for f in faults if f.key not in dropped]
+        if found:
+            found.sort(key=lambda each: each[0])
+            raise SceneError("\n".join(self._message(*each) for each in found))
+
+    def located(self, fault: Fault) -> str:
+        return self._message(self._line_of(fault.key), fault)
+
+    def _message(self, line: int, fault: Fault) -> str:
+        """A character that cannot be shown is written as its escape."""
+        text = f"{self.path}: line {line}: {fault.key}: {fault.message}"
+        return re.sub(r"[\x00-\x1f\x7f\x85\u2028\u2029]", lambda c: ascii(c[0])[1:-1], text)
+
+    def _line_of(self, key: str) -> int:
+        """Of the key, or else of the nearest thing that holds it."""
+        while key and key not in self._lines:
+            key = key[: max(key.rfind("."), key.rfind(", "), 0)]
+        return self._lines.get(key, 1)
+
+    def _take(self, text: str) -> None:
+        kept: list[tuple[str, Statement, str]] = []
+        table, counts = "", Counter[str]()
+        for number, statement in enumerate(statements(text)):
+            if number == MOST_STATEMENTS:
+                raise SceneError(f"{self.path}: too many keys; use at most {MOST_STATEMENTS:,}")
+            source = statement.text
+            if (heading := statement.heading) is None:
+                name = f"{table}{_tidy_key(statement.key)}"
+                source, hint = as_meant(source, has_paths=name == "scenes")
+                self.hints += [Fault(name, hint)] if hint else []
+            else:
+                first, _, rest = heading.partition(".")
+                if numbered := re.fullmatch(r"(pendulum) ?\d+", first):
+                    fix = "a numbered heading; repeat [[pendulum]], with no number"
+                    self._faults.append((statement.line, Fault(first, fix)))
+                    first = heading = numbered[1]
+                if first in _REPEATED_TABLES:
+                    counts[first] += not rest
+                    source = f"[{heading}]\n" if rest else f"[[{heading}]]\n"
+                    name = f"{first} {counts[first]}" + f", {rest}" * bool(rest)
+                else:
+                    name = heading
+                table = name + (
+                    "." if rest or first in ("title", "caption", "about", "group") else ", "
+                )
+            if problem := objection_to(statement):
+                self._faults.append((statement.line, Fault(name, problem)))
+            elif name in self._lines:
+                problem = f"given twice; remove it here or on line {self._lines[name]}"
+                self._faults.append((statement.line, Fault(name, problem)))
+            else:
+                self._lines[name] = statement.line
+                kept.append((name, statement, source))
+        self.values = self._fold(self._parsed(kept), {})
+
+    def _parsed(self, kept: list[tuple[str, Statement, str]]) -> dict[str, Any]:
+        try:
+            return tomllib.loads("".join(source for _, _, source in kept))
+        except ValueError:
+            pass
+        sound = []
+        for name, statement, source in kept:
+            try:
+                tomllib.loads(source)
+                sound.append(source)
+            except ValueError as error:
+                problem = f"not valid TOML: {cause_of(statement, str(error))}"
+                self._faults.append((statement.line, Fault(name, problem)))
+                if len(self._faults) >= _MOST_SYNTAX_FAULTS:
+                    self.raise_for([])
+        try:
+            return tomllib.loads("".join(sound))
+        except ValueError as error:
+            problem = f"not valid TOML: {str(error).split(' (at ')[0]}; give each key once"
+            at = re.search(r"at line (\d+)", str(error))
+            text = "".join(sound).split("\n")[int(at[1]) - 1] if at else ""
+            names = (name for name, _, source in reversed(kept) if text in source)
+            self.raise_for([Fault(next(names), problem)])
+            raise
+
+    def _fold(self, table: dict[str, Any], into: dict[str, Any]) -> dict[str, Any]:
+        """Keys go to lower case. Tables that differ only in case are one table."""
+        for key, value in table.items():
+            name = _tidy_key(key)
+            if isinstance(value, dict) and isinstance(into.setdefault(name, {}), dict):
+                self._fold(value, into[name])
+            elif name in into:
+                self._faults.append((self._line_of(name), Fault(name, "given twice; keep one")))
+            elif isinstance(value, list):
+                into[name] = [self._fold(v, {}) if isinstance(v, dict) else v for v in value]
+            else:
+                into[name] = value
+        return into
+
+
+def read_document(path: Path) -> Document:
+    """Raises SceneError only if nothing can be made of the file."""
+    stamp = stamp_of(path)
+    try:
+        with path.open("rb") as file:
+            data = file.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise SceneError(f"{path}: cannot be read: {error.strerror}") from None
+    return replace(document_of(path, data), stamp=stamp)
+
+
+def stamp_of(path: Path) -> tuple[int, ...]:
+    """It changes whenever the file is saved. What is no ordinary file has none."""
+    try:
+        status = path.stat()
+    except OSError:
+        return ()
+    return (status.st_mtime_ns, status.st_size, status.st_ino) if path.is_file() else ()
+
+
+def document_of(path: Path, data: bytes) -> Document:
+    encoding = json.detect_encoding(data)
+    if (kind := foreign_kind(data, encoding)) and not _is_plainly_ours(data, encoding):
+        raise SceneError(f"{path}: line 1: this is {kind}")
+    if len(data) > LARGEST_FILE:
+        raise SceneError(f"{path}: too large; keep it under {LARGEST_FILE:,} bytes")
+    text = re.sub(r"\r+\n?", "\n", _decoded(path, data, encoding))
+    if text.count("\n") > _MOST_LINES:
+        raise SceneError(f"{path}: too long; keep it under {_MOST_LINES:,} lines")
+    document = Document(path)
+    document._take(text)
+    return document
+
+
+def _is_plainly_ours(data: bytes, encoding: str) -> bool:
+    """A guess from the start of a file must never refuse one that would load."""
+    try:
+        return bool({"pendulum", "scenes"} & tomllib.loads(data.decode(encoding)).keys())
+    except (ValueError, RecursionError):
+        return False
+
+
+def _decoded(path: Path, data: bytes, encoding: str) -> str:
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data[: error.start].count(b"\n") + 1
+        raise SceneError(
+            f"{path}: line {line}: not UTF-8 text, but a legacy encoding such as Windows-1252 or "
+            "Shift JIS; save it again with the encoding UTF-8"
+        ) from None
+
+
+def _tidy_key(key: str) -> str:
+    key = key.strip().lower()
+    return _SPELLINGS.get(key, key)

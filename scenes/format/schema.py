@@ -1,0 +1,263 @@
+"""The keys of a scene file, and the step from parsed TOML to a Scene."""
+
+import re
+from collections.abc import Collection, Mapping
+from pathlib import Path
+
+import webcolors
+
+from assets.catalogue import DEFAULT_LANGUAGE
+from scenes.format.vocabulary import (
+    CENTER,
+    COLOR_NAMES,
+    COLORS,
+    FORMAT,
+    HEIGHT,
+    INSTRUMENTS,
+    LONGEST_TEXT,
+    LOOK_KEYS,
+    MOST_PENDULUMS,
+    MOST_PLOTS,
+    ORDER,
+    PLOT_KINDS,
+    SCENE_KEYS,
+    TRAIL,
+    WORDS,
+    quoted,
+)
+from scenes.scene import Entry, PlotChoice, Scene, Translations, View, name_of
+from sim.analysis.chaos_map import can_be_mapped
+from sim.analysis.quantities import quantities_of
+from sim.core import keys
+from sim.core.model import MOST_MASSES, Model
+from sim.core.parameter import (
+    Fault,
+    FaultsError,
+    Parameter,
+    Shape,
+    named,
+    not_allowed,
+    not_named,
+    read_all,
+    unknown_keys,
+)
+from sim.models.registry import MODELS
+
+NEEDS_TWO_LINKS = (
+    'needs a first pendulum with model = "chain" and links = 2, or model = "magnetic", and no drive'
+)
+_PARAMETERS = {p.key: p for model in MODELS.values() for p in (*model.parameters, *keys.COMMON)}
+_PENDULUM_KEYS = ("drive", *LOOK_KEYS, *_PARAMETERS)
+
+
+def build_scene(path: Path, document: Mapping[str, object]) -> Scene:
+    """Raises FaultsError with every fault found."""
+    check_format(document.get("format", FORMAT))
+    faults = [
+        Fault(fault.key, "this belongs under a [[pendulum]]")
+        if fault.key in _PENDULUM_KEYS
+        else fault
+        for fault in unknown_keys(document, SCENE_KEYS)
+    ]
+    numbers = read_all((ORDER, keys.GRAVITY), document, faults)
+    order = numbers["order"]
+    assert isinstance(order, int | float)
+    scene = Scene(
+        path=path,
+        title=_text("title", document.get("title", name_of(path)), faults),
+        caption=_text("caption", document.get("caption", {}), faults),
+        about=_text("about", document.get("about", {}), faults),
+        order=order,
+        group=_text("group", document.get("group", {}), faults),
+        view=_view(document["view"], faults) if "view" in document else None,
+        instruments=names_in("instruments", document.get("instruments", []), INSTRUMENTS, faults),
+        plots=_plots(document.get("plot", []), faults),
+        entries=_entries(document.get("pendulum"), numbers["gravity"], faults),
+    )
+    tables = document.get("pendulum")
+    if scene.entries and len(scene.entries) == (len(tables) if isinstance(tables, list) else 1):
+        faults += conflicts(scene) + plot_conflicts(scene)
+    if faults:
+        raise FaultsError(faults)
+    return scene
+
+
+def conflicts(scene: Scene) -> list[Fault]:
+    models, faults = scene.models, []
+    if (masses := sum(model.copies * model.equations.count for model in models)) > MOST_MASSES:
+        fix = f"the scene has {masses:,} masses in all; use at most {MOST_MASSES:,}"
+        faults.append(Fault("copies", fix))
+    if "map" in scene.instruments and not can_be_mapped(models[0]):
+        faults.append(Fault("instruments", f'"map" {NEEDS_TWO_LINKS}'))
+    if "drive" in scene.instruments and not any(model.has_drive for model in models):
+        faults.append(Fault("instruments", '"drive" needs a pendulum with a drive to switch'))
+    if "distance" in scene.instruments and len(models) == models[0].copies == 1:
+        faults.append(Fault("instruments", '"distance" needs two to compare; add copies = 2'))
+    return faults
+
+
+def plot_conflicts(scene: Scene) -> list[Fault]:
+    names = tuple(quantity.name for quantity in quantities_of(scene.models[0]))
+    return [
+        not_named(f"plot {number}, {key}", name, names, f"one of {quoted(names)}")
+        for number, plot in enumerate(scene.plots, 1)
+        for key, name in (("x", plot.x), ("y", plot.y))
+        if name and name not in names
+    ]
+
+
+def _plots(given: object, faults: list[Fault]) -> tuple[PlotChoice, ...]:
+    tables = [given] if isinstance(given, dict) else given
+    if (
+        not isinstance(tables, list)
+        or len(tables) > MOST_PLOTS
+        or not all(isinstance(t, dict) for t in tables)
+    ):
+        faults.append(not_allowed("plot", given, f"up to {MOST_PLOTS} [[plot]] tables"))
+        return ()
+    for number, table in enumerate(tables, 1):
+        found = unknown_keys(table, ("kind", "x", "y"))
+        if named(table.get("kind", "time")) not in PLOT_KINDS:
+            found.append(
+                not_named("kind", table["kind"], PLOT_KINDS, f"one of {quoted(PLOT_KINDS)}")
+            )
+        found += [
+            not_allowed(k, table[k], "a name in quotes")
+            for k in "xy"
+            if k in table and not isinstance(table[k], str)
+        ]
+        faults.extend(_within(f"plot {number}", found))
+    return tuple(
+        PlotChoice(named(t.get("kind", "time")), named(t.get("x")), named(t.get("y")))
+        for t in tables
+    )
+
+
+def check_format(given: object) -> None:
+    """A newer file's other keys may mean anything, so nothing more is said of it."""
+    try:
+        Parameter("format", "", "", FORMAT, FORMAT, FORMAT, Shape.COUNT).read(given)
+    except FaultsError:
+        allowed = f"{FORMAT}; a higher number needs a newer Pendularium"
+        raise FaultsError([not_allowed("format", given, allowed)]) from None
+
+
+def names_in(
+    key: str, given: object, names: Collection[str], faults: list[Fault]
+) -> tuple[str, ...]:
+    """A list of any of `names`, or one alone."""
+    items, allowed = given if isinstance(given, list) else [given], f"any of {quoted(names)}"
+    faults.extend(
+        not_named(key, each, names, allowed) for each in items[:50] if named(each) not in names
+    )
+    if len(items) > 50:
+        faults.append(Fault(key, f"found a list of {len(items)}; give each name once"))
+    return tuple(dict.fromkeys(named(each) for each in items if named(each) in names))
+
+
+def _text(key: str, given: object, faults: list[Fault]) -> Translations:
+    translations = given if isinstance(given, dict) else {DEFAULT_LANGUAGE: given}
+    for code in translations:
+        if not re.fullmatch(r"[a-z]{2,3}([-_][a-z0-9]{2,8})*", code):
+            fix = 'not a language; use a code such as "en", or move this line above the heading'
+            faults.append(Fault(f"{key}.{code[:80]}", fix))
+    if all(isinstance(text, str) and len(text) <= LONGEST_TEXT for text in translations.values()):
+        return {
+            language: re.sub(r"[\x00-\x20\x7f]+", " ", str(text)).strip()
+            for language, text in translations.items()
+        }
+    faults.append(not_allowed(key, given, WORDS))
+    return {}
+
+
+def _view(given: object, faults: list[Fault]) -> View | None:
+    if not isinstance(given, dict):
+        faults.append(not_allowed("view", given, "a [view] table with center and height"))
+        return None
+    found = unknown_keys(given, ("center", "height"))
+    values = read_all((CENTER, HEIGHT), given, found)
+    faults.extend(_within("view", found))
+    center, height = values["center"], values["height"]
+    assert isinstance(center, tuple)
+    assert isinstance(height, int | float)
+    if not given:
+        return None
+    return View(
+        (center[0], center[1]) if "center" in given else None, height if "height" in given else None
+    )
+
+
+def _entries(given: object, gravity: object, faults: list[Fault]) -> tuple[Entry, ...]:
+    tables = [given] if isinstance(given, dict) else given
+    if not (isinstance(tables, list) and tables and all(isinstance(t, dict) for t in tables)):
+        faults.append(Fault("pendulum", 'none found; add a [[pendulum]] with model = "chain"'))
+        return ()
+    if len(tables) > MOST_PENDULUMS:
+        faults.append(Fault("pendulum", f"found {len(tables)}; use at most {MOST_PENDULUMS}"))
+        return ()
+    entries = []
+    for number, table in enumerate(tables, 1):
+        found: list[Fault] = []
+        model = _model(table, gravity, found)
+        color = _color(table.get("color"), found)
+        label = _text("label", table.get("label", {}), found)
+        trail = read_all([TRAIL], table, found)["trail"]
+        assert isinstance(trail, int | float)
+        faults.extend(_within(f"pendulum {number}", found))
+        if model:
+            entries.append(Entry(model, color, label, trail))
+    return tuple(entries)
+
+
+def _model(table: Mapping[str, object], gravity: object, faults: list[Fault]) -> Model | None:
+    table = _with_flat_drive(table, faults)
+    if (name := named(table.get("model"))) not in MODELS:
+        allowed = f"one of {quoted(MODELS)}"
+        if "model" not in table:
+            faults.append(Fault("model", f"missing; use {allowed}"))
+        elif links := {"simple": 1, "single": 1, "double": 2, "triple": 3}.get(name):
+            faults.append(not_allowed("model", table["model"], f'"chain", with links = {links}'))
+        else:
+            faults.append(not_named("model", table["model"], MODELS, allowed))
+        faults.extend(unknown_keys(table, _PENDULUM_KEYS))
+        read_all((keys.LINKS, keys.LENGTH, keys.MASS, keys.ANGLE, *keys.COMMON), table, faults)
+        return None
+
+    physical = [parameter.key for parameter in (*MODELS[name].parameters, *keys.COMMON)]
+    misplaced = [key for key in table if key in SCENE_KEYS]
+    faults.extend(Fault(key, "move this line above the first [[pendulum]]") for key in misplaced)
+    faults.extend(
+        unknown_keys((k for k in table if k not in misplaced), (*physical, "drive", *LOOK_KEYS))
+    )
+    try:
+        return MODELS[name](gravity=gravity, **{k: table[k] for k in physical if k in table})
+    except FaultsError as error:
+        faults.extend(error.faults)
+        return None
+
+
+def _with_flat_drive(table: Mapping[str, object], faults: list[Fault]) -> dict[str, object]:
+    flat, form = dict(table), "{ amplitude = [x, y], frequency = Hz }"
+    if isinstance(drive := flat.pop("drive", {}), dict):
+        flat |= {f"drive.{key}": value for key, value in drive.items()}
+    else:
+        faults.append(not_allowed("drive", drive, form))
+    if any(key.startswith("drive.") for key in flat):
+        missing = (key for key in ("amplitude", "frequency") if f"drive.{key}" not in flat)
+        faults.extend(Fault("drive", f"has no {key}; use {form}") for key in missing)
+    return flat
+
+
+def _color(given: object, faults: list[Fault]) -> str | None:
+    name = re.sub(r"[ _-]", "", named(given))
+    if given is None or name in COLOR_NAMES:
+        return name or None
+    try:
+        return str((webcolors.normalize_hex if name[:1] == "#" else webcolors.name_to_hex)(name))
+    except ValueError:
+        faults.append(not_named("color", given, (*COLOR_NAMES, *webcolors.names()), COLORS))
+        return None
+
+
+def _within(table: str, faults: list[Fault]) -> list[Fault]:
+    return [Fault(f"{table}, {fault.key}", fault.message) for fault in faults]

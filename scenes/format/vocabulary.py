@@ -1,0 +1,73 @@
+"""The keys and names of a scene file that are no model's. The loader and the manual read this."""
+
+from collections.abc import Iterable
+
+import assets
+from scenes.scene import Scene
+from sim.core.parameter import Parameter, Shape
+from sim.models.registry import MODELS
+
+FORMAT = 1
+MOST_PENDULUMS = 100
+MOST_PLOTS = 2
+LONGEST_TEXT = 800
+
+ORDER = Parameter(
+    "order", "Place among the scenes of a folder, lowest first", "", -1e6, 1e6, Scene.LAST
+)
+CENTER = Parameter(
+    "center", "The point at the middle of the window", "m", -1e6, 1e6, (0.0, 0.0), Shape.POINT
+)
+HEIGHT = Parameter("height", "The distance shown from top to bottom", "m", 1e-6, 1e6, 5)
+TRAIL = Parameter("trail", "Time until the trail has faded away; 0 for none", "s", 0, 600, 3)
+
+INSTRUMENTS = {
+    "clock": "The time",
+    "period": "The exact and small-angle periods of the first single pendulum or rod, undamped",
+    "distance": "Between the tips of the first and last copies, or of the first two pendulums",
+    "map": "The chaos map of a two-link chain, or the basins of magnets",
+    "drive": "A switch for the shaking",
+    "builder": "The builder, open from the start",
+    "parameters": "The lab's sliders",
+    "energy": "The lab's energy bars",
+    "measure": "The lab's period timer and stopwatch",
+    "modes": "The lab's normal modes",
+    "chaos": "The lab's ghost and Lyapunov exponent",
+    "timeline": "The lab's rewind slider",
+    "velocities": "Velocity arrows",
+    "forces": "Force arrows",
+    "ruler": "A ruler",
+    "protractor": "A protractor",
+}
+PLOT_KINDS = ("time", "phase", "section", "spectrum")
+COLOR_NAMES = (*assets.read("themes", "dark")["palette"], "steel", "rainbow", "dusk")
+
+
+def quoted(names: Iterable[str]) -> str:
+    return ", ".join(f'"{name}"' for name in names)
+
+
+WORDS = f'up to {LONGEST_TEXT} characters in quotes, or {{ en = "...", fr = "..." }}'
+COLORS = f'"#rrggbb", a CSS colour such as "red", or one of {quoted(COLOR_NAMES)}'
+
+# Each key with its meaning and what it allows; None for one that a Parameter describes.
+SCENE_KEYS = {
+    "format": ("The file format's version", f"{FORMAT}, which is also the default"),
+    "title": ("The heading; by default, the file's name", WORDS),
+    "caption": ("A sentence under the title", WORDS),
+    "about": ('What an exhibit answers to "What am I seeing?"', WORDS),
+    "group": ("Its heading in the gallery", WORDS),
+    "order": None,
+    "gravity": None,
+    "instruments": ("What is open at the start", "a list of the names below"),
+    "view": ("Fixes the camera", "a [view] table"),
+    "plot": ("Opens plots", f"up to {MOST_PLOTS} [[plot]] tables"),
+    "pendulum": ("Pendulums do not touch each other", f"1 to {MOST_PENDULUMS} [[pendulum]] tables"),
+}
+LOOK_KEYS = {
+    "model": ("The type of pendulum; required", f"one of {quoted(MODELS)}"),
+    "color": ("Pendularium's own names suit themselves to the theme. The last two give a hue to "
+              "each copy, or to each mass of a lone row", COLORS),
+    "label": ("A name for the legend, which lists as many as fit", WORDS),
+    "trail": None,
+}  # fmt: skip

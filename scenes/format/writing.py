@@ -1,0 +1,79 @@
+"""A scene as the text of a file that loads to the same scene."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import tomlkit
+
+from assets.catalogue import DEFAULT_LANGUAGE
+from scenes.format import vocabulary
+from scenes.scene import Entry, Scene, Translations
+from sim.core import keys
+from sim.core.parameter import Shape
+
+_ITEMS_IN_A_LINE = 4
+
+
+def text_of(scene: Scene) -> str:
+    """Keys that have their default are left out."""
+    top: dict[str, Any] = {"format": vocabulary.FORMAT}
+    for key in ("title", "caption", "about", "group"):
+        if (words := getattr(scene, key)) or key == "title":
+            top[key] = _words(words)
+    if scene.order != vocabulary.ORDER.default:
+        top["order"] = scene.order
+    top["gravity"] = scene.models[0].gravity
+    if scene.instruments:
+        top["instruments"] = scene.instruments
+    tables = [_lines(top)]
+    if scene.view:
+        tables.append("[view]\n" + _lines({k: v for k, v in vars(scene.view).items() if v}))
+    for plot in scene.plots:
+        tables.append("[[plot]]\n" + _lines({k: v for k, v in vars(plot).items() if v}))
+    tables += ("[[pendulum]]\n" + _lines(_pendulum(entry)) for entry in scene.entries)
+    return "\n".join(tables)
+
+
+def _pendulum(entry: Entry) -> dict[str, Any]:
+    model = entry.model
+    table: dict[str, Any] = {"model": model.name}
+    drive = {}
+    for parameter in (*model.parameters, *keys.COMMON):
+        value = model.links if parameter.key == "links" else model.values[parameter.key]
+        if parameter.shape is Shape.PER_LINK and isinstance(value, tuple) and len(set(value)) == 1:
+            value = value[0]
+        if parameter in keys.DRIVE:
+            if value != parameter.default:
+                drive[parameter.key.removeprefix("drive.")] = value
+        elif value != parameter.default:
+            table[parameter.key] = value
+    if drive:
+        table["drive"] = {"amplitude": [0, 0], "frequency": 1} | drive
+    if entry.color:
+        table["color"] = entry.color
+    if entry.label:
+        table["label"] = _words(entry.label)
+    if entry.trail != vocabulary.TRAIL.default:
+        table["trail"] = entry.trail
+    return table
+
+
+def _words(words: Translations) -> object:
+    return words[DEFAULT_LANGUAGE] if list(words) == [DEFAULT_LANGUAGE] else words
+
+
+def _lines(table: Mapping[str, Any]) -> str:
+    return "".join(f"{key} = {_written(value)}\n" for key, value in table.items())
+
+
+def _written(value: Any) -> str:
+    """Lists are laid out here, since tomlkit takes minutes over the largest scenes."""
+    if isinstance(value, float):
+        return repr(float(value)).removesuffix(".0")
+    if isinstance(value, Mapping):
+        return f"{{ {', '.join(f'{key} = {_written(each)}' for key, each in value.items())} }}"
+    if not isinstance(value, tuple | list):
+        return str(tomlkit.item(value).as_string())
+    items, step = [_written(each) for each in value], _ITEMS_IN_A_LINE
+    rows = [", ".join(items[first : first + step]) for first in range(0, len(items), step)]
+    return f"[{rows[0]}]" if len(rows) == 1 else "[\n    " + ",\n    ".join(rows) + ",\n]"

@@ -1,0 +1,1 @@
+"""Measurements of motion: periods, spectra, modes, sections and maps."""

@@ -1,0 +1,208 @@
+"""What becomes of each start in a rectangle of angles, filled in from coarse to fine.
+
+For a double pendulum that is the time to its first flip; for a magnetic one, its basin.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.analysis.basins import catches
+from sim.analysis.flip import flip_times
+from sim.arrays import Floats, Ints, Point
+from sim.core.model import Model
+from sim.models.chain import Chain
+from sim.models.magnetic import Magnetic
+from sim.native.jit import kernel
+
+DEEPEST_ZOOM = 1e-9
+_COARSEST = 16
+_SAMPLES_PER_PIECE = 4096
+
+Grains: TypeAlias = NDArray[np.float32]
+
+
+def can_be_mapped(model: Model) -> bool:
+    is_double = isinstance(model, Chain) and model.links == 2
+    return (is_double or has_basins(model)) and not model.has_drive
+
+
+def has_basins(model: Model) -> bool:
+    return isinstance(model, Magnetic)
+
+
+def usual_seconds(model: Model) -> float:
+    """How long a map waits for an outcome."""
+    return 40.0 if has_basins(model) else 10.0
+
+
+def outcomes(
+    model: Model, starts: Floats, seconds: float, tolerance: float, most_steps: Ints
+) -> Floats:
+    if isinstance(model, Magnetic):
+        return catches(model, starts, seconds, tolerance, most_steps)
+    return flip_times(model, starts, seconds, tolerance, most_steps)
+
+
+@dataclass(frozen=True)
+class Patch:
+    """A square of the plane of starting angles, in radians. θ₁ runs rightwards and θ₂ upwards."""
+
+    center: Point = (0.0, 0.0)
+    span: float = math.tau
+    whole: float = math.tau
+    """The span of the whole plane."""
+
+    @classmethod
+    def of(cls, model: Model) -> "Patch":
+        """The whole plane."""
+        span = 2 * model.skeleton.reach / model.linkage.span if has_basins(model) else math.tau
+        return cls((0.0, 0.0), span, span)
+
+    def angles_at(self, across: float, down: float) -> Point:
+        """At fractions of the way across and down."""
+        return self.center[0] + (across - 0.5) * self.span, self.center[1] - (
+            down - 0.5
+        ) * self.span
+
+    def place_of(self, angles: Point) -> Point:
+        x, y = self.center
+        return 0.5 + (angles[0] - x) / self.span, 0.5 - (angles[1] - y) / self.span
+
+    def showing(self, angles: Point, across: float, down: float, span: float) -> "Patch":
+        """With `angles` at that place, as nearly as the edges of the plane allow."""
+        span = min(max(span, DEEPEST_ZOOM * self.whole), self.whole)
+        most = (self.whole - span) / 2
+        x, y = angles[0] - (across - 0.5) * span, angles[1] + (down - 0.5) * span
+        return Patch((min(max(x, -most), most), min(max(y, -most), most)), span, self.whole)
+
+
+@dataclass(frozen=True)
+class Piece:
+    """The samples that are `spacing` pixels apart in some rows."""
+
+    spacing: int
+    rows: range
+
+    @property
+    def cost(self) -> float:
+        return len(self.rows) / self.spacing
+
+
+class ChaosMap:
+    """Any threads may `compute` its pieces. The finished map does not depend on their order."""
+
+    def __init__(self, model: Model, size: tuple[int, int], seconds: float, patch: Patch) -> None:
+        self.model, self.size, self.seconds, self.patch = model, size, seconds, patch
+        width, height = size
+        self.times = np.full((height, width), np.nan)
+        """Outcomes, sampled at pixel centres; inf for none, and NaN where nothing is known."""
+        self.grains: Grains = np.full((height, width), np.inf, np.float32)
+        """How many pixels wide the sample that each pixel shows is; 0 once it has its own."""
+        # Chaos magnifies an error as it does a step to the next pixel, so errors must be smaller.
+        # The tolerance is on a fifth-order estimate; the true error is near its 3/2 power.
+        # Damping soon ends the chaos among magnets, so less is needed there.
+        pixel = math.tau * patch.span / (patch.whole * max(size))
+        loosest = 1e-7 if has_basins(model) else 1e-10
+        self.tolerance = min(max(1e-4 * pixel, 1e-14), loosest) ** (2 / 3)
+        # Starting from (−θ₁, −θ₂) gives the mirror image of the motion.
+        self._mirrored = patch.center == (0, 0) and not has_basins(model)
+        self._most_steps = np.array([2**62])
+
+    def inherit(self, other: "ChaosMap") -> None:
+        """Show what `other` knows until it is worked out afresh. After a pan, it stays valid."""
+        height, width = self.times.shape
+        scale = self.patch.span / other.patch.span
+        left, top = other.patch.place_of(self.patch.angles_at(0, 0))
+        x = (left + scale * (np.arange(width) + 0.5) / width) * other.size[0]
+        y = (top + scale * (np.arange(height) + 0.5) / height) * other.size[1]
+        aligned = max(np.abs(x % 1 - 0.5).max(), np.abs(y % 1 - 0.5).max()) < 1e-3
+        panned = bool(
+            aligned and scale == 1 and (self.size, self.model) == (other.size, other.model)
+        )
+        columns, rows = np.floor(x).astype(np.int64), np.floor(y).astype(np.int64)
+        zoom = width / (scale * other.size[0])
+        if self.model is not other.model:  # then even the coarsest new sample is better
+            zoom = max(zoom, 2.0 * _COARSEST)
+        _resample(other.times, other.grains, rows, columns, zoom, panned, self.times, self.grains)
+
+    def pieces(self) -> Iterator[Piece]:
+        width, height = self.size
+        rows = (height + 1) // 2 if self._mirrored else height
+        spacing = _COARSEST
+        while spacing:
+            count = spacing * max(1, _SAMPLES_PER_PIECE * spacing // width)
+            for top in range(0, rows, count):
+                yield Piece(spacing, range(top, min(top + count, rows), spacing))
+            spacing //= 2
+
+    def compute(self, piece: Piece) -> None:
+        width, height = self.size
+        known = self.grains[piece.rows.start : piece.rows.stop : piece.spacing, :: piece.spacing]
+        rows, columns = np.nonzero(known)
+        rows, columns = piece.rows.start + piece.spacing * rows, piece.spacing * columns
+        # Written so that mirrored pixels get exactly opposite angles.
+        first = self.patch.center[0] + (columns + (1 - width) / 2) * (self.patch.span / width)
+        second = self.patch.center[1] - (rows + (1 - height) / 2) * (self.patch.span / height)
+        starts = np.stack([first, second], axis=-1)
+        found = outcomes(self.model, starts, self.seconds, self.tolerance, self._most_steps)
+        _paint(rows, columns, found, piece.spacing, self._mirrored, self.times, self.grains)
+
+    def cancel(self) -> None:
+        self._most_steps[0] = 0
+
+    @property
+    def is_cancelled(self) -> bool:
+        return not self._most_steps[0]
+
+
+@kernel
+def _paint(
+    rows: Ints,
+    columns: Ints,
+    found: Floats,
+    spacing: int,
+    mirrored: bool,
+    times: Floats,
+    grains: Grains,
+) -> None:
+    """Each sample fills the square around it, except where something finer is shown."""
+    height, width = times.shape
+    for i in range(len(found)):
+        if math.isnan(found[i]):
+            continue
+        top, left = rows[i] - spacing // 2, columns[i] - spacing // 2
+        for row in range(max(top, 0), min(top + spacing + spacing // 2, height)):
+            for column in range(max(left, 0), min(left + spacing + spacing // 2, width)):
+                # The overhang covers the far edges, and gives way to any neighbour.
+                grain = spacing + (row >= top + spacing or column >= left + spacing)
+                if row == rows[i] and column == columns[i]:
+                    grain = 0
+                if grain < grains[row, column]:
+                    times[row, column], grains[row, column] = found[i], grain
+                y, x = height - 1 - row, width - 1 - column
+                if mirrored and grain < grains[y, x]:
+                    times[y, x], grains[y, x] = found[i], grain
+
+
+@kernel
+def _resample(
+    old_times: Floats,
+    old_grains: Grains,
+    rows: Ints,
+    columns: Ints,
+    zoom: float,
+    panned: bool,
+    times: Floats,
+    grains: Grains,
+) -> None:
+    for y in range(len(rows)):
+        for x in range(len(columns)):
+            if 0 <= rows[y] < old_times.shape[0] and 0 <= columns[x] < old_times.shape[1]:
+                grain = old_grains[rows[y], columns[x]]
+                grains[y, x] = grain if panned else max(max(grain, 1.0) * zoom, 1.0)
+                times[y, x] = old_times[rows[y], columns[x]]

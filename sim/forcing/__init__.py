@@ -1,0 +1,1 @@
+"""What acts on a pendulum from outside: hands, a moving pivot and blows."""

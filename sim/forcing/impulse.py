@@ -1,0 +1,41 @@
+"""How a pendulum answers a blow at one place, worked out from its equations alone."""
+
+import numpy as np
+
+from sim.arrays import Floats, Point
+from sim.core.figure import Grip
+from sim.core.model import Model
+
+
+def response(model: Model, state: Floats, grip: Grip) -> tuple[Floats, Floats]:
+    """For a unit impulse at `grip` along x, then y: the change of state, and of velocity there."""
+    half = len(state) // 2
+    at_rest = np.concatenate([state[:half], np.zeros(half)])
+    changes = np.zeros((2, len(state)))
+    for axis in range(2):
+        forces = np.zeros((model.equations.count + 1, 2))
+        unforced = model.equations.accelerations(at_rest, (0, 0), forces[1:])
+        # A large trial force keeps the difference clear of a stiff spring's rounding.
+        trial = 1e6 * model.linkage.total_mass
+        forces[grip.inner, axis] = trial * (1 - grip.fraction)
+        forces[grip.outer, axis] = trial * grip.fraction
+        forced = model.equations.accelerations(at_rest, (0, 0), forces[1:])
+        changes[axis, half:] = (forced - unforced) / trial
+    mobility = np.array([grip.of(model.motion(at_rest + change))[2:] for change in changes])
+    return changes, mobility
+
+
+def apparent_mass(model: Model, state: Floats, grip: Grip) -> float:
+    """The mass that a push at `grip` meets in the direction that yields most."""
+    _, mobility = response(model, state, grip)
+    return float(1 / np.linalg.eigvalsh(mobility)[-1])
+
+
+def launched(model: Model, state: Floats, grip: Grip, velocity: Point) -> Floats:
+    """`state` after the blow at `grip` that comes nearest to giving it `velocity`."""
+    changes, mobility = response(model, state, grip)
+    wanted = np.array(velocity) - grip.of(model.motion(state))[2:]
+    # A nearly straight chain barely yields along itself; forcing that would spin its links wildly.
+    impulse = np.linalg.pinv(mobility, rcond=0.02) @ wanted
+    result: Floats = state + impulse @ changes
+    return result

@@ -1,0 +1,1 @@
+"""From a model's equations to its state some time later."""

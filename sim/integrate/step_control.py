@@ -1,0 +1,134 @@
+"""How DOP853's substeps are chosen, for single pendulums and for blocks of them alike."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.arrays import Floats
+from sim.core.model import Model
+from sim.forcing.mount import STILL, Mount
+from sim.native.jit import inlined
+from sim.native.pointers import Pointer
+from sim.tick import TICK
+
+FINISHED, UNFINISHED, REJECTED, TOO_FAST = range(4)
+
+SMALLEST_STEP = TICK * 2.0**-44
+"""A step this short is accepted whatever its error: it is crossing a jump in the force, as when
+a mass passes exactly through its pivot."""
+
+_STALL_TRIES, _STALL_STEP = 20_000, 1e-9
+"""Motion is too fast if so many substeps in a row are, on average, shorter than this."""
+
+_PROGRESS = np.dtype(
+    [(name, np.int64) for name in ("spans", "tries")]
+    + [(name, np.float64) for name in ("span", "time", "step", "counted_from")]
+)
+
+
+class NonFiniteError(ArithmeticError):
+    """The motion overflowed, or needs steps so short that it would never get anywhere."""
+
+    place = ""
+    """Which pendulum, and when."""
+
+    def __str__(self) -> str:
+        return (
+            f"{self.place}it moves too fast to follow, needing over a billion steps a second; "
+            "use less extreme values of length, mass, stiffness, gravity or angular_velocity"
+        )
+
+
+class System(NamedTuple):
+    """All that the integrator knows of a model."""
+
+    accelerate: int
+    locate: int
+    masses: int
+    angle_count: int
+    gravity: float
+    damping: float
+    tolerance: float
+    constants: Floats
+    scales: Floats
+    inertias: Floats
+    hefts: Floats
+    total_mass: float
+    mount: Floats
+    """The pivot's motion, as `Mount.record`; empty if it stands still."""
+
+
+def system_of(
+    model: Model, addresses: tuple[int, int], tolerance: float, mount: Mount = STILL, tick: int = 0
+) -> System:
+    """For a run that begins at `tick`."""
+    equations = model.equations
+    return System(
+        *addresses,
+        equations.count,
+        equations.angle_count,
+        model.fall,
+        model.damping,
+        tolerance,
+        equations.constants,
+        equations.scales,
+        model.linkage.inertias,
+        model.linkage.hefts,
+        model.linkage.total_mass,
+        mount.record if mount.moves_after(tick) else np.zeros(0),
+    )
+
+
+def new_progress(count: int, span: Floats | float) -> NDArray[Any]:
+    """For each of `count` runs: whole spans done, a span's length in seconds, the time into this
+    one, and the next substep to try. This is all that is needed to take a run up again."""
+    progress = np.zeros(count, _PROGRESS)
+    progress["span"] = progress["step"] = span
+    return progress
+
+
+@inlined
+def mean_square(system: System, row: Pointer, errors: Pointer) -> float:
+    """Of the `errors` in a state, each in tolerances of its own size."""
+    total = 0.0
+    for i in range(len(system.scales)):
+        relative = errors[i] / (system.scales[i] + abs(row[i]))
+        total += relative * relative
+    return total * (1 / (len(system.scales) * system.tolerance**2))
+
+
+@inlined
+def growth(error: float) -> float:
+    """What to multiply a step by, given its error in tolerances."""
+    return min(max(0.1, 0.85 / math.sqrt(math.sqrt(math.sqrt(error + 1e-30)))), 4.0)
+
+
+@inlined
+def next_step(at: Any, longest: float) -> float:
+    """Equal steps to the end of the span leave no sliver."""
+    remaining: float = at.span - at.time
+    return remaining / float(np.ceil(remaining / min(at.step, longest)))
+
+
+@inlined
+def judge(at: Any, step: float, error: float) -> int:
+    """Record a trial step. If it is accepted, says whether it FINISHED the span or not."""
+    at.tries += 1
+    if at.tries == _STALL_TRIES:
+        if at.time - at.counted_from < _STALL_TRIES * _STALL_STEP:
+            return TOO_FAST
+        at.tries, at.counted_from = 0, at.time
+    if not math.isfinite(error):
+        at.step = 0.1 * step
+        return REJECTED if step > SMALLEST_STEP else TOO_FAST
+    at.step = max(step * growth(error), SMALLEST_STEP)
+    if error > 1 and step > SMALLEST_STEP:
+        return REJECTED
+    if step < at.span - at.time and at.time + step < at.span:
+        at.time += step
+        return UNFINISHED
+    at.spans += 1
+    at.time, at.step, at.tries, at.counted_from = 0.0, at.span, 0, 0.0
+    return FINISHED

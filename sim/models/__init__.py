@@ -1,0 +1,1 @@
+"""The types of pendulum, one to a module."""

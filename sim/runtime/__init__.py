@@ -1,0 +1,1 @@
+"""Pendulums in motion on one clock: commands, history, crowds and tables."""

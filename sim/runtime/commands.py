@@ -1,0 +1,86 @@
+"""Everything that can be done to a simulation, as values stamped with a tick.
+
+The same scene and the same commands give the same bits, whoever sends them.
+"""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from sim.arrays import Point
+from sim.core.figure import Grip
+from sim.core.model import Model
+
+
+@dataclass(frozen=True)
+class Grab:
+    """Take hold of one copy of a pendulum. The other copies follow it until it is let go."""
+
+    tick: int
+    hand: int
+    pendulum: int
+    grip: Grip
+    copy: int = 0
+    agility: float = 1.0
+    """How many times quicker than usual the hand is, to keep up in slowed playback."""
+
+
+@dataclass(frozen=True)
+class Move:
+    """Glide the hand to `target`, in metres in the room's frame, over `ticks`."""
+
+    tick: int
+    hand: int
+    target: Point
+    ticks: int
+
+
+@dataclass(frozen=True)
+class Release:
+    tick: int
+    hand: int
+
+
+@dataclass(frozen=True)
+class Place:
+    """Give a pendulum's first copy a new starting state, and Restart."""
+
+    tick: int
+    pendulum: int
+    state: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Restart:
+    """Return the clock to zero, and each pendulum to its last Place or else its own start."""
+
+    tick: int
+
+
+@dataclass(frozen=True)
+class Limit:
+    """Run at most this many members of a crowd. A rise takes effect when it next sets off."""
+
+    tick: int
+    pendulum: int
+    members: int
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Give a pendulum other parameters, and carry on with the same angles and rates."""
+
+    tick: int
+    pendulum: int
+    model: Model
+
+
+@dataclass(frozen=True)
+class Probe:
+    """Give a pendulum a ghost this many metres away, and measure its chaos; None to stop."""
+
+    tick: int
+    pendulum: int
+    distance: float | None
+
+
+Command: TypeAlias = Grab | Move | Release | Place | Restart | Limit | Edit | Probe

@@ -1,0 +1,226 @@
+"""Many copies of one pendulum, moving on a beat of several ticks.
+
+One eighth-order step is usually as accurate as a crowd needs over a whole beat. The crowd
+keeps the two beats around the present: pictures interpolate between them, and exact states
+come from a side branch.
+"""
+
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.arrays import Floats, Ints, aligned_zeros, spread
+from sim.core.equations import LANES
+from sim.core.model import Model
+from sim.forcing.mount import Mount
+from sim.integrate import blocks
+from sim.integrate.blocks import as_lanes
+from sim.integrate.crowd_stride import CrowdStride
+from sim.native.jit import inlined, kernel
+from sim.native.pointers import Pointer, after, call, pointer_to
+from sim.native.team import WORKERS, claim, together
+from sim.native.trig import wrap
+from sim.tick import TICK
+
+MOST_EXACT_COPIES = 200
+"""With more copies than this, all but the first are a crowd."""
+_LONGEST_BEAT = 16
+_TURN_PER_BEAT = 0.6
+"""Radians. Brisk motion gets a shorter beat, so that pictures between beats stay true."""
+_CLAIM = 64
+
+Tips: TypeAlias = NDArray[np.float32]
+
+
+def is_crowd(model: Model) -> bool:
+    return model.copies > MOST_EXACT_COPIES
+
+
+@dataclass(frozen=True, eq=False)
+class Crowd:
+    """Its arrays are never written to, so any number of crowds may share them."""
+
+    model: Model
+    mount: Mount
+    tick: int
+    """The present."""
+    members: Ints
+    """Which copies are running, in order."""
+    first: Floats
+    """The blocks as they set off."""
+    earlier: Floats
+    later: Floats
+    beat: int
+    """In ticks."""
+    lead: int = 0
+    """Ticks by which `later` is ahead of the present."""
+
+    @classmethod
+    def setting_off(
+        cls, model: Model, mount: Mount, tick: int, origin: Floats, most: int
+    ) -> "Crowd":
+        """Each member at its nudge from `origin`."""
+        members = spread(most, model.copies)
+        return cls.of(model, mount, tick, members, model.copies_of(origin, members))
+
+    @classmethod
+    def of(cls, model: Model, mount: Mount, tick: int, members: Ints, states: Floats) -> "Crowd":
+        start = blocks.packed(
+            states, states.shape[1] + (model.dissipates or mount.moves_after(tick))
+        )
+        sample = states[spread(32, len(states))]
+        energy = float(model.energy(sample).total.max()) - model.pivot_energy
+        turn_per_tick = max(model.linkage.briskness(model.gravity, energy), mount.briskness) * TICK
+        beat = int(max(_TURN_PER_BEAT / max(turn_per_tick, _TURN_PER_BEAT / _LONGEST_BEAT), 1))
+        return cls(model, mount, tick, members, start, start, start, beat)
+
+    def thinned(self, most: int) -> "Crowd":
+        kept = spread(most, len(self.members))
+        first, earlier, later = (
+            self._picked(each, kept) for each in (self.first, self.earlier, self.later)
+        )
+        fresh = self.earlier is self.later
+        return replace(
+            self,
+            members=self.members[kept],
+            first=first,
+            earlier=later if fresh else earlier,
+            later=later,
+        )
+
+    def begin(self, ticks: int) -> CrowdStride | None:
+        """The work needed to move on by `ticks`, if any."""
+        beats = -((self.lead - ticks) // self.beat)
+        if beats <= 0:
+            return None
+        tick, seconds = self.tick + self.lead, self.beat * TICK
+        return CrowdStride(self.model, self.mount, tick, self.later, beats, seconds)
+
+    def moved_on(self, ticks: int, stride: CrowdStride | None) -> "Crowd":
+        moved = replace(self, tick=self.tick + ticks, lead=(self.lead - ticks) % self.beat)
+        return replace(moved, earlier=stride.earlier, later=stride.later) if stride else moved
+
+    def exact(self, seconds: float = 0.0) -> tuple[Floats, Floats]:
+        """Every member's state, less than a tick from now, and the work done on it."""
+        start = self.earlier if self.lead else self.later
+        behind = -self.lead % self.beat
+        if span := behind * TICK + seconds:
+            stride = CrowdStride(self.model, self.mount, self.tick - behind, start, 1, span)
+            while not stride.work():
+                pass
+            start = stride.later
+        rows, size = blocks.unpacked(start, len(self.members)), self._size
+        return rows[:, :size], rows[:, size:].sum(axis=1)
+
+    def energy_errors(self, least: float = 1e-300) -> Floats:
+        """Of every member since the crowd set off, over its larger energy, or at `least` that."""
+        model, (states, work) = self.model, self.exact()
+        opening = model.energy(blocks.unpacked(self.first, len(states))[:, : self._size]).total
+        now = model.energy(states).total
+        larger = np.abs(np.array([opening, now]) - model.pivot_energy).max(axis=0)
+        errors: Floats = np.abs(now - opening - work) / larger.clip(max(model.energy_scale, least))
+        return errors
+
+    def glimpse(self, copies: Ints, between: float) -> Floats:
+        """The interpolated states of the members nearest to `copies`."""
+        places = np.minimum(np.searchsorted(self.members, copies), len(self.members) - 1)
+        earlier, later = self._picked(self.earlier, places), self._picked(self.later, places)
+        angle_count, size = self.model.equations.angle_count, self._size
+        _interpolate_all(earlier, later, size // 2, angle_count, self._moment(between))
+        return blocks.unpacked(later, len(places))[:, :size]
+
+    def tips(self, between: float) -> Tips:
+        """The interpolated place of each member's last mass, from the pivot: shaped (2, member)."""
+        equations, counter = self.model.equations, np.zeros(1, np.int64)
+        tips = np.empty((2, len(self.later) * LANES), np.float32)
+        sizes = (equations.count, self._size // 2, equations.angle_count)
+
+        def job(worker: int) -> None:
+            space = aligned_zeros((self._size + 4 * equations.count, LANES), np.float64)
+            _locate_tips(
+                equations.crowd_addresses[1], sizes, equations.constants,
+                self.earlier, self.later, self._moment(between), counter, space, tips,
+            )  # fmt: skip
+
+        together(job, min(WORKERS, 1 + len(self.later) // 1000))
+        return tips[:, : len(self.members)]
+
+    @property
+    def _size(self) -> int:
+        return len(self.model.equations.scales)
+
+    def _moment(self, between: float) -> tuple[float, float]:
+        """The fraction of the way from `earlier` to `later`, and the seconds between them."""
+        behind = 0.0 if self.earlier is self.later else self.lead + 1 - between
+        return 1 - behind / self.beat, self.beat * TICK
+
+    @staticmethod
+    def _picked(source: Floats, places: Ints) -> Floats:
+        return blocks.packed(source[places // LANES, :, places % LANES], source.shape[1])
+
+
+@inlined
+def _interpolate(
+    earlier: Pointer,
+    later: Pointer,
+    half: int,
+    angle_count: int,
+    moment: tuple[float, float],
+    out: Pointer,
+) -> None:
+    """The cubic through both beats' coordinates and rates, a fraction `s` of the way along."""
+    s, seconds = moment
+    for i in range(half):
+        leaving, arriving = seconds * earlier[half + i], seconds * later[half + i]
+        change = later[i] - earlier[i]
+        if i < angle_count:
+            expected = 0.5 * (leaving + arriving)  # tells how many whole turns were wrapped away
+            change = expected + wrap(change - expected)
+        early, late = leaving - change, arriving - change
+        out[i] = later[i] + (s - 1) * change + s * (1 - s) * ((1 - s) * early - s * late)
+        if i < angle_count:
+            out[i] = wrap(out[i])
+        rate = change + (1 - s) * (1 - 3 * s) * early + s * (3 * s - 2) * late
+        out[half + i] = rate * (1 / seconds)
+
+
+@kernel
+def _interpolate_all(
+    earlier: Floats, later: Floats, half: int, angle_count: int, moment: tuple[float, float]
+) -> None:
+    """In place, into `later`."""
+    for block in range(len(later)):
+        out = as_lanes(later[block])
+        _interpolate(as_lanes(earlier[block]), out, half, angle_count, moment, out)
+
+
+@kernel
+def _locate_tips(
+    locate: int,
+    sizes: tuple[int, int, int],
+    constants: Floats,
+    earlier: Floats,
+    later: Floats,
+    moment: tuple[float, float],
+    counter: Ints,
+    space: Floats,
+    tips: Tips,
+) -> None:
+    masses, half, angle_count = sizes
+    state = as_lanes(space)
+    while True:
+        first = _CLAIM * claim(counter)
+        if first >= len(later):
+            return
+        for block in range(first, min(first + _CLAIM, len(later))):
+            _interpolate(
+                as_lanes(earlier[block]), as_lanes(later[block]), half, angle_count, moment, state
+            )
+            call(locate, (masses, pointer_to(constants), state, after(state, 2 * half)))
+            for axis in range(2):
+                found = pointer_to(space[2 * half + (axis + 1) * masses - 1])
+                out = after(pointer_to(tips[axis]), block * LANES)
+                for lane in range(LANES):
+                    out[lane] = found[lane]

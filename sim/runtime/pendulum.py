@@ -1,0 +1,355 @@
+"""One pendulum in motion: its copies' states, the hands on it, and its energy accounts."""
+
+import copy
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sim.arrays import Floats, Ints, Point, spread
+from sim.core.editing import carried
+from sim.core.figure import Cloud, Grip
+from sim.core.model import Model
+from sim.forcing.hand import Hand
+from sim.forcing.mount import Mount
+from sim.integrate.crowd_stride import CrowdStride
+from sim.integrate.dop853 import DAMPING_WORK, HAND_WORK, LEDGER, PIVOT_WORK
+from sim.integrate.stride import Stride, coasted, with_ledger
+from sim.runtime.accounts import Accounts, Holdings
+from sim.runtime.crowd import MOST_EXACT_COPIES, Crowd, is_crowd
+from sim.runtime.probes import LONGEST_STRIDE, Probes
+from sim.tick import TICK
+
+
+def shape_of(model: Model) -> tuple[object, ...]:
+    """An edit that changes this lines the copies up afresh."""
+    return model.equations.count, model.layout, model.copies, model.number("nudge")
+
+
+def _build_of(model: Model) -> tuple[object, ...]:
+    """A hand is made to suit this."""
+    return shape_of(model), model.linkage.lengths.tobytes(), model.linkage.hefts.tobytes()
+
+
+@dataclass
+class Advance:
+    """The work that takes one pendulum on by some ticks."""
+
+    ticks: int
+    exact: Stride
+    crowd: CrowdStride | None
+    probes: Stride | None
+
+    def work(self) -> bool:
+        return all(not part or part.work() for part in (self.exact, self.probes, self.crowd))
+
+
+class Pendulum:
+    """Its arrays are replaced and never written to, so snapshots can share them."""
+
+    model: Model
+    mount: Mount
+    _accounts: Accounts
+    """Since it was last placed."""
+    _previous: Floats
+    _rows: Floats
+    """The exactly integrated copies: each one's state, then its ledger."""
+
+    def __init__(self, model: Model, crowd_masses: int, tick: int) -> None:
+        self._crowd_masses = crowd_masses
+        self.tick = tick
+        self.probes: Probes | None = None
+        self.disturbed_at = tick
+        """The last tick at which a hand, an edit or a restart touched it."""
+        self.reshaped_at = 0
+        self.hands: dict[int, Hand] = {}
+        self.crowd: Crowd | None = None
+        """The copies, if they are many and nobody holds them."""
+        self._ahead: tuple[Floats, CrowdStride] | None = None
+        self._take_shape(model)
+        self.place(model.start())
+
+    @property
+    def states(self) -> Floats:
+        """Shaped (copy, state). Of a crowd, the first copy alone."""
+        return self._rows[:, :-LEDGER]
+
+    @property
+    def hand_work(self) -> Floats:
+        """Joules put into each of `states` by hands since it was last placed."""
+        return self._rows[:, HAND_WORK]
+
+    @property
+    def damping_work(self) -> Floats:
+        return self._rows[:, DAMPING_WORK]
+
+    @property
+    def pivot_work(self) -> Floats:
+        """Joules put in through the pivot, by its drive or by a hand on it."""
+        return self._rows[:, PIVOT_WORK] + self._holdings().carry - self._accounts.opening.carry
+
+    @property
+    def edit_work(self) -> float:
+        return self._accounts.edit_work
+
+    def shift(self, between: float = 1.0) -> Floats:
+        """(x, y, vx, vy) of the pivot from its place, `between` the last tick and this one."""
+        return self.mount.at(self.tick, (between - 1) * TICK)[:4]
+
+    def motion(self, copy: int, between: float = 1.0) -> Floats:
+        """Of one copy's points, in the room's frame."""
+        return self.model.motion(self.glimpse(np.array([copy]), between)[0], self.shift(between))
+
+    def moment(self) -> tuple[Model, Floats]:
+        """The first copy's state, and a model whose drive starts from the present phase."""
+        if not self.model.has_drive:
+            return self.model, self.states[0]
+        phase = self.mount.phases(self.tick, 1).item()
+        return self.model.changed(**{"drive.phase": phase}), self.states[0]
+
+    def _holdings(self) -> Holdings:
+        return Holdings.of(self.model, self.states, self.shift())
+
+    def glimpse(self, copies: Ints, between: float = 1.0) -> Floats:
+        """States for drawing, `between` the last tick and this one."""
+        own = np.minimum(copies, len(self._rows) - 1)
+        states = self.states[own]
+        if between < 1:
+            states -= (1 - between) * self.model.difference(states, self._previous[own])
+        if is_crowd(self.model) and copies.any():
+            if not self.crowd:
+                return self.model.copies_of(states[0], copies)
+            states[copies > 0] = self.crowd.glimpse(copies[copies > 0], between)
+        return states
+
+    def cloud(self, between: float) -> Cloud:
+        """Where a crowd's tips are, for drawing."""
+        if self.crowd:
+            return Cloud(self.crowd.tips(between), self.crowd.members)
+        # In the hand the members lie on a smooth arc, which a sample is enough to trace.
+        members, sample = (spread(n, self.model.copies) for n in (self.most_members, 500))
+        tips = self.model.equations.motion(self.glimpse(sample, between))[:, -1]
+        return Cloud(
+            np.array([np.interp(members, sample, tips[:, axis]) for axis in (0, 1)], np.float32),
+            members,
+        )
+
+    def state_of(self, copy: int) -> Floats:
+        state: Floats = self.glimpse(np.array([copy]))[0]
+        return state
+
+    def every_state(self, seconds: float) -> Floats:
+        """Every member of the crowd, less than a tick from now."""
+        assert self.crowd
+        states = self.crowd.exact(seconds)[0].copy()
+        states[:1] = (
+            coasted(self.model, self.states, np.array([seconds]), self.mount, self.tick)
+            if seconds
+            else self.states
+        )
+        return states
+
+    @property
+    def size(self) -> int:
+        """The bytes that a snapshot keeps alive."""
+        return 4000 + 3 * self._rows.nbytes + (2 * self.crowd.later.nbytes if self.crowd else 0)
+
+    def snapshot(self) -> "Pendulum":
+        twin = copy.copy(self)
+        twin.hands, twin._ahead, twin._previous = dict(self.hands), None, self.states
+        twin._forget_path()
+        if self.probes:
+            twin.probes = replace(self.probes, ghost_path=twin.path[:, 0])
+        return twin
+
+    def disturb(self, tick: int) -> None:
+        """Whatever was being measured begins again."""
+        self.disturbed_at = tick
+        self.probe(self.probes.distance if self.probes else None)
+
+    def probe(self, distance: float | None) -> None:
+        self.probes = Probes.beside(self.model, self.states[0], distance) if distance else None
+
+    def edit(self, model: Model, tick: int) -> None:
+        """Whatever energy this adds is booked as the work of the edit."""
+        old, before, accounts = self.model, self._holdings(), self._accounts
+        mount, self.mount = self.mount, self.mount.retuned(model, tick)
+        keeps_hands = mount is self.mount and _build_of(model) == _build_of(old)
+        if shape_of(model) == shape_of(old):
+            self.model = model
+            if crowd := self.crowd:
+                self.crowd = Crowd.of(model, self.mount, tick, crowd.members, crowd.exact()[0])
+        else:
+            row = np.append(carried(self.states[0], old, model), self._rows[0, -LEDGER:])
+            before, accounts = before.of_copy(0), accounts.of_copy(0)
+            self._take_shape(model)
+            self.leader, self.reshaped_at = 0, tick
+            self._line_up(row)
+        rise = model.resting_energy - old.resting_energy
+        self._open(accounts.after_edit(before, self._holdings(), rise))
+        self._previous = self.states
+        self._forget_path()
+        self.let_go(*(() if keeps_hands else self.hands))
+
+    def _take_shape(self, model: Model) -> None:
+        self.model, self.crowd = model, None
+        self._exact_copies = np.arange(1 if is_crowd(model) else model.copies)
+        self.limit(self._crowd_masses // model.equations.count)
+
+    def _forget_path(self) -> None:
+        self.rows_path: Floats = np.empty((0, *self._rows.shape))
+        """Each row after each tick of the last stride. While it is held, the leader's alone."""
+        self.shift_path: Floats = np.empty((0, 4))
+        """The pivot's `shift` at the same ticks."""
+
+    @property
+    def path(self) -> Floats:
+        """The states in `rows_path`, shaped (tick, copy, state)."""
+        return self.rows_path[..., :-LEDGER]
+
+    def place(self, state: Floats) -> None:
+        """Jump to `state`, let go, and open fresh accounts."""
+        self.mount, self.hands = Mount.of(self.model, self.tick), {}
+        self._jump_to(state)
+        self.let_go()
+
+    def _jump_to(self, state: Floats) -> None:
+        self.leader = 0
+        """The copy that hands hold, and the others follow."""
+        self._line_up(with_ledger(state[None])[0])
+        self._open(Accounts(self._holdings()))
+        self._previous = self.states
+        self._forget_path()
+
+    def _open(self, accounts: Accounts) -> None:
+        self._accounts = accounts
+        self._largest_energy = np.abs(accounts.opening.energy - self.model.pivot_energy)
+
+    def gather(self, copy: int) -> None:
+        """Let `copy` lead, with the others beside it at their nudges. In a crowd, whose members
+        cannot be told apart, the first copy takes its place."""
+        if copy >= len(self._rows):
+            self._jump_to(self.state_of(copy))
+        elif len(self._rows) > 1:
+            self.leader = copy
+            self._lead_with(self._rows[copy])
+            self._previous = self.states
+        self.crowd = None
+
+    def grab(self, number: int, grip: Grip, agility: float) -> None:
+        state = self.states[self.leader]
+        self.hands[number] = Hand.closing_on(
+            self.model, state, self.shift(), grip, self.tick, agility
+        )
+
+    def move(self, number: int, target: Point, ticks: int) -> None:
+        hand = self.hands[number]
+        if hand.grip.is_pivot:
+            self.mount = self.mount.following(self.model, target, self.tick, ticks, hand.agility)
+        else:
+            self.hands[number] = hand.gliding(self.model, target, self.tick, ticks)
+
+    def let_go(self, *hands: int) -> None:
+        if any(self.hands[number].grip.is_pivot for number in hands):
+            self.mount = self.mount.released(self.tick)
+        self.hands = {number: hand for number, hand in self.hands.items() if number not in hands}
+        if is_crowd(self.model) and not self.hands and not self.crowd:
+            self.crowd = Crowd.setting_off(
+                self.model, self.mount, self.tick, self.states[0], self.most_members
+            )
+
+    def limit(self, members: int) -> None:
+        self.most_members = min(max(members, MOST_EXACT_COPIES), self.model.copies)
+        if self.crowd and len(self.crowd.members) > self.most_members:
+            self.crowd = self.crowd.thinned(self.most_members)
+
+    def energy_error(self, with_crowd: bool = True) -> Floats:
+        """|E − E₀ − work| of each copy, over the energy scale or the largest energy seen here.
+
+        A crowd's accounts run from when it last set off.
+        """
+        model = self.model
+        now, least = self._holdings(), max(model.energy_scale, 1e-300)
+        self._largest_energy = np.maximum(
+            self._largest_energy, abs(now.energy - model.pivot_energy)
+        )
+        imbalance = self._accounts.imbalance(now, self._rows[:, -LEDGER:])
+        errors: Floats = imbalance / np.maximum(self._largest_energy, least)
+        if not (self.crowd and with_crowd):
+            return errors
+        least = max(least, float(self._largest_energy[0]))
+        return np.concatenate([errors, self.crowd.energy_errors(least)[1:]])
+
+    def get_ahead(self) -> None:
+        """Let idle cores begin a crowd's next beat. The motion is the same either way."""
+        if self.crowd and not self._work_ahead():
+            stride = self.crowd.begin(self.crowd.lead + self.crowd.beat)
+            assert stride
+            stride.get_ahead()
+            self._ahead = (self.crowd.later, stride)
+
+    def longest_stride(self, ticks: int) -> int:
+        """`ticks`, or fewer if the probes or the work that is being done ahead need it."""
+        ticks = min(ticks, LONGEST_STRIDE) if self.probes else ticks
+        return (
+            min(ticks, self.crowd.lead + self.crowd.beat)
+            if self.crowd and self._work_ahead()
+            else ticks
+        )
+
+    def _work_ahead(self) -> CrowdStride | None:
+        valid = self._ahead and self.crowd and self._ahead[0] is self.crowd.later
+        return self._ahead[1] if self._ahead and valid else None
+
+    def begin(self, first_tick: int, ticks: int) -> Advance:
+        crowd = None
+        if self.crowd:
+            ahead = self._work_ahead()
+            if ahead and ticks > self.crowd.lead:
+                crowd, self._ahead = ahead, None
+            else:
+                crowd = self.crowd.begin(ticks)
+        rows = self._rows[self.leader, None] if self.hands else self._rows
+        exact = Stride(
+            self.model, rows, ticks, first_tick, list(self.hands.values()), mount=self.mount
+        )
+        probes = (
+            self.probes.begin(self.model, self.mount, first_tick, ticks)
+            if self.probes and not self.hands
+            else None
+        )
+        return Advance(ticks, exact, crowd, probes)
+
+    def accept(self, advance: Advance) -> None:
+        """Move on to the end of finished work."""
+        history = advance.exact.history
+        self.rows_path = history
+        self.shift_path = self.mount.path(self.tick + 1, advance.ticks)
+        self.tick += advance.ticks
+        if self.probes and advance.probes:
+            self.probes = self.probes.moved_on(self.model, advance.probes, self.path[:, 0])
+        self._previous = self.path[-2] if len(self.path) > 1 else self.states
+        if len(history[-1]) == len(self._rows):
+            self._rows = history[-1].copy()
+        else:
+            self._previous = (
+                self._followers(self.path[-2, 0]) if len(self.path) > 1 else self.states
+            )
+            self._lead_with(history[-1, 0])
+        if self.crowd:
+            self.crowd = self.crowd.moved_on(advance.ticks, advance.crowd)
+
+    def _followers(self, state: Floats) -> Floats:
+        return self.model.copies_of(state, self._exact_copies - self.leader)
+
+    def _lead_with(self, row: Floats) -> None:
+        """Every copy takes over the leader's accounts, corrected for its nudge."""
+        self._line_up(row)
+        now = self._holdings()
+        self._accounts = self._accounts.of_copy(self.leader).after_jump(
+            now.of_copy(self.leader), now
+        )
+
+    def _line_up(self, row: Floats) -> None:
+        rows = with_ledger(self._followers(row[:-LEDGER]))
+        rows[:, -LEDGER:] = row[-LEDGER:]
+        self._rows, self.crowd = rows, None

@@ -1,0 +1,295 @@
+import csv
+import itertools
+
+import numpy as np
+import pygame
+import pytest
+
+from app.input.bindings import Action
+from app.lab.overlays import OVERLAYS
+from render.ui.chart import Axis, segments
+from render.ui.widgets import Slider
+from scenes.format.schema import PLOT_KINDS
+
+
+def test_a_finger_alone_opens_the_lab_slides_and_types(teacher_in):
+    teacher = teacher_in("double")
+    assert not teacher.lab.is_shown
+    teacher.move((5, 300))
+    teacher.look()
+    teacher.press(teacher.player.offers.places[Action.LAB].center)
+    teacher.lift()
+    teacher.tap("card.parameters")
+    teacher.tap("moon")
+    assert teacher.pendulum.model.gravity == 1.62
+    teacher.press(teacher.place_of("gravity", Slider.TRACK[0]))
+    teacher.move(teacher.place_of("gravity", sum(Slider.TRACK) / 2))
+    teacher.lift()
+    assert teacher.pendulum.model.gravity == 15
+    teacher.tap("link")
+    teacher.tap("length")
+    for key in ("2", "e", "-", "1", "ok"):
+        teacher.tap(f"pad.{key}")
+    assert teacher.pendulum.model.per_link("length").tolist() == [0.2, 1]
+    assert not teacher.lab.dock.focus
+
+
+def test_the_keyboard_alone_reaches_every_control(teacher_in):
+    teacher = teacher_in("double", size=(800, 600))
+    for key in (
+        pygame.K_p,
+        pygame.K_m,
+        pygame.K_n,
+        pygame.K_c,
+        pygame.K_b,
+        pygame.K_g,
+        pygame.K_RETURN,
+    ):
+        teacher.key(key)
+    dock, visited = teacher.lab.dock, []
+    while dock.focus not in visited:
+        visited.append(dock.focus)
+        if dock.focus == "damping":
+            teacher.key(pygame.K_RIGHT)
+            assert teacher.pendulum.model.damping == 1e-6
+        if dock.focus == "mass":
+            teacher.key(pygame.K_3, "3", pygame.KSCAN_3)
+            teacher.key(pygame.K_RETURN)
+        teacher.key(pygame.K_DOWN)
+        teacher.wait(2 / 60)
+        assert dock.area.contains(dock.find(dock.focus)[1])
+    assert set(visited) == {widget.key for widget, _ in dock._placed} - {""}
+    assert teacher.pendulum.model.per_link("mass").tolist() == [3, 3]
+    teacher.key(pygame.K_ESCAPE)
+    teacher.key(pygame.K_RIGHT)
+    assert teacher.player.stage.scene.name == "triple"
+    assert "parameters" in teacher.lab.opened
+    teacher.key(pygame.K_r)
+    assert not teacher.lab.is_shown
+
+
+@pytest.mark.parametrize(
+    ("scene", "key", "typed"),
+    [
+        ("double", "mass", "-1"),
+        ("double", "links", "2.5"),
+        ("double", "gravity", "nan"),
+        ("double", "length", "abc"),
+        ("chaos-map", "links", "3"),
+        ("spring", "stretch", "-5"),
+    ],
+)
+def test_an_entry_that_is_not_allowed_is_refused_in_place(teacher_in, scene, key, typed):
+    teacher = teacher_in(scene, paused=True)
+    before = (teacher.pendulum.model, teacher.pendulum.states.tolist())
+    teacher.key(pygame.K_p)
+    teacher.type(key, typed)
+    assert any(note.startswith("Refused") for note in teacher.notes())
+    assert (teacher.pendulum.model, teacher.pendulum.states.tolist()) == before
+
+
+def test_the_energy_books_include_the_hand_damping_and_edits(teacher_in):
+    teacher = teacher_in("double")
+    bars = teacher.lab.cards["energy"]
+    opening = bars.amounts()["energy"]
+    teacher.lab.cards["parameters"].set("damping", 0.3)
+    teacher.press(teacher.pixel(teacher.motion()))
+    teacher.drag(np.linspace((1.7, 1), (-1, -1), 20))
+    teacher.lift()
+    teacher.lab.cards["parameters"].set("mass", 2.0)
+    teacher.wait(1)
+    books = bars.amounts()
+    assert min(abs(books[name]) for name in ("hand", "edits", "dissipated")) > 1
+    assert books["energy"] == pytest.approx(
+        opening + books["hand"] + books["edits"] - books["dissipated"], abs=1e-6
+    )
+
+
+def test_scrubbing_brings_back_the_picture_and_the_plots(teacher_in):
+    teacher = teacher_in("double")
+    teacher.key(pygame.K_g)
+    teacher.key(pygame.K_b)
+    teacher.skip(3)
+    teacher.press(teacher.pixel(teacher.motion()))
+    teacher.drag(np.linspace((1, 1), (-1, 0), 20))
+    teacher.lift()
+    teacher.skip(2)
+    teacher.key(pygame.K_SPACE)
+    teacher.key(pygame.K_f)
+    teacher.move((2, 2))
+    teacher.wait(11)
+    tick, picture = teacher.simulation.tick, teacher.look()
+    plotted = teacher.lab.plotted()[0]["Angle 1 (°)"].copy()
+    teacher.key(pygame.K_SPACE)
+    teacher.lab.cards["parameters"].set("links", 4)
+    teacher.skip(70)
+    teacher.key(pygame.K_SPACE)
+    teacher.type("timeline", str((teacher.simulation.tick - tick + 1) / 300))
+    teacher.wait(0.1)
+    assert (teacher.simulation.tick, teacher.pendulum.model.links) == (tick - 1, 2)
+    assert np.array_equal(teacher.lab.plotted()[0]["Angle 1 (°)"], plotted[:-1])
+    teacher.key(pygame.K_f)
+    teacher.move((2, 2))
+    teacher.wait(11)
+    scene = slice(0, teacher.player.current.area.right)
+    lit, lit_again = (each[scene, :, 0] > 90 for each in (picture, teacher.look()))
+    assert (lit & lit_again).sum() > 0.8 * lit.sum() > 2000
+
+
+def test_the_stopwatch_starts_with_the_release(teacher_in):
+    teacher = teacher_in("period")
+    watch = teacher.lab.cards["measure"].stopwatch
+    teacher.tap("on_release")
+    teacher.press(teacher.pixel(teacher.motion()))
+    teacher.wait(1)
+    assert watch.seconds == 0
+    teacher.lift()
+    teacher.wait(2)
+    watch.start_or_stop()
+    teacher.wait(1)
+    assert watch.seconds == pytest.approx(2, abs=0.004)
+
+
+def test_the_ruler_snaps_to_what_it_measures(teacher_in):
+    teacher = teacher_in("period", paused=True)
+    teacher.tap("ruler")
+    teacher.wait(1)
+    for name, place in (("ruler_start", (0.004, 0)), ("ruler_end", teacher.motion()[:2] + 0.004)):
+        teacher.press(teacher.pixel(teacher.lab.overlays.handles()[name]))
+        teacher.drag([place])
+        teacher.lift()
+    handles = teacher.lab.overlays.handles()
+    assert np.linalg.norm(handles["ruler_end"] - handles["ruler_start"]) == pytest.approx(1)
+
+
+def test_no_line_streaks_across_a_wrap_or_a_gap():
+    points = np.array([[0, 170], [1, 179], [2, -179], [3, -170], [4, np.nan], [5, 0.0]])
+    starts, _ = segments(points, Axis("", 0, 5), Axis("", -180, 180, is_angle=True))
+    assert starts[:, 0].tolist() == [0, 2]
+
+
+def test_pictures_and_data_are_saved_and_a_notice_says_where(teacher_in, tmp_path):
+    teacher = teacher_in("simple")
+    teacher.player.keeper.saver.folder = tmp_path / "out"
+    teacher.key(pygame.K_g)
+    teacher.wait(1)
+    for key in (pygame.K_x, pygame.K_x, pygame.K_s):
+        teacher.key(key)
+    picture = teacher.look()
+    teacher.player.keeper.saver.close()
+    teacher.wait(0.1)
+    (png,), tables = tmp_path.glob("out/*.png"), list(tmp_path.glob("out/*.csv"))
+    assert str(png) in teacher.player.hud.notice
+    assert pygame.image.load(png).size == picture.shape[:2]
+    heading, *rows = csv.reader(tables[1].read_text("utf-8-sig").splitlines())
+    assert (heading, len(rows)) == (["Time (s)", "Angle 1 (°)"], 300)
+
+
+def test_a_save_that_fails_says_so(teacher_in, scene_file):
+    teacher = teacher_in("simple")
+    teacher.player.keeper.saver.folder = scene_file("") / "below-a-file"
+    teacher.key(pygame.K_x)
+    teacher.player.keeper.saver.close()
+    teacher.wait(0.1)
+    assert teacher.player.hud.notice.startswith("Not saved")
+
+
+@pytest.mark.parametrize("scene", ["double", "rod-race", "double-spring", "rope", "spring-crowd"])
+@pytest.mark.parametrize("size", [(800, 600), (600, 1000), (2560, 1440)])
+def test_every_instrument_works_with_every_model_and_nothing_overlaps(teacher_in, scene, size):
+    teacher = teacher_in(scene, size=size)
+    for name in teacher.lab.cards:
+        teacher.lab.toggle(name)
+    for name in OVERLAYS:
+        teacher.lab.overlays.toggle(name)
+    teacher.skip(1.1)
+    for kind in PLOT_KINDS:
+        teacher.lab.cards["plot"].kind = kind
+        teacher.place_of("plot.kind", 0.5)
+        teacher.look()
+    dock = teacher.lab.dock
+    places = [place for _, place in dock._placed]
+    assert not any(a.colliderect(b) for a, b in itertools.combinations(places, 2))
+    assert all(dock.area.left <= place.left and place.right <= size[0] for place in places)
+    assert not dock.area.colliderect(teacher.player.current.area)
+    assert len(teacher.lab.plotted()) == 3
+
+
+@pytest.mark.parametrize(
+    ("scene", "seed"),
+    [
+        ("double", 0),
+        ("rod-race", 1),
+        ("double-spring", 2),
+        ("chaos-map", 3),
+        ("twins", 4),
+        ("rainbow", 5),
+    ],
+)
+def test_random_use_of_the_lab_breaks_nothing(teacher_in, tmp_path, scene, seed):
+    teacher, random = teacher_in(scene, size=(700, 500)), np.random.default_rng(seed)
+    teacher.player.keeper.saver.folder = tmp_path
+    clock = itertools.count(step=0.002)
+    teacher.player.playback.clock = lambda: next(clock)
+    teacher.lab.opened.update(teacher.lab.cards)
+    for _ in range(150):
+        teacher.lab.show(True)
+        teacher.lab.opened.update(["timeline", "parameters"])
+        teacher.wait(2 / 60)
+        keys = [widget.key for widget, _ in teacher.lab.dock._placed if widget.key]
+        key = "timeline" if random.random() < 0.15 else str(random.choice(keys))
+        if random.random() < 0.15:
+            teacher.press(teacher.pixel(teacher.motion()))
+            teacher.drag(random.normal(size=(3, 2)))
+            teacher.lift()
+        elif not key.startswith("pad."):
+            teacher.tap(key, random.uniform(0.3, 0.62))
+        teacher.look()
+        assert np.isfinite(teacher.pendulum.states).all()
+
+
+def test_energy_bars_open_on_a_pendulum_with_no_energy(teacher_in):
+    teacher = teacher_in("double", paused=True)
+    teacher.key(pygame.K_p)
+    teacher.tap("zero")
+    teacher.tap("card.energy")
+    teacher.look()
+    assert teacher.lab.cards["energy"].amounts()["energy"] == 0
+
+
+def test_the_verdict_never_vouches_for_motion_that_it_did_not_measure(teacher_in):
+    teacher = teacher_in("double")
+    teacher.skip(60)
+    teacher.key(pygame.K_c)
+    teacher.wait(1.2)
+    assert "true one" not in teacher.lab.cards["chaos"].verdict()[-1]
+    teacher.key(pygame.K_l)
+    teacher.wait(0.1)
+    teacher.skip(15)
+    assert teacher.lab.cards["chaos"].verdict()[-1].startswith("Only the first")
+
+
+def test_crossing_the_map_or_rewinding_past_a_release_loses_nothing(teacher_in):
+    teacher = teacher_in("chaos-map")
+    watch = teacher.lab.cards["measure"].stopwatch
+    teacher.wait(1)
+    watch.toggle_release()
+    teacher.lab.cards["parameters"].set("gravity", 1.62)
+    teacher.wait(1)
+    watch.start_or_stop()
+    teacher.wait(1)
+    teacher.player.playback.seek(teacher.player.stage, 100)
+    teacher.move(teacher.player.current.map.panel.plot.center)
+    teacher.wait(1)
+    teacher.move((1, 1))
+    teacher.player.playback.seek(teacher.player.stage, 900)
+    teacher.wait(0.1)
+    assert (teacher.simulation.history.newest, watch.seconds) == (900, pytest.approx(1))
+
+
+def test_an_arrow_never_moves_a_typed_value_the_wrong_way(teacher_in):
+    teacher = teacher_in("period")
+    teacher.type("gravity", "100")
+    teacher.lab.dock.focus = "gravity"
+    teacher.key(pygame.K_RIGHT)
+    assert teacher.pendulum.model.gravity == 100

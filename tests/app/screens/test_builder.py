@@ -1,0 +1,240 @@
+import itertools
+import math
+
+import numpy as np
+import pygame
+import pytest
+
+from app.drafts.draft import MOST_PENDULUMS, Draft, Part
+from app.drafts.undo import History
+from app.input.bindings import Action
+from app.live.scene import Stage
+from scenes import library
+from scenes.format.schema import build_scene
+from tests.helpers import Teacher
+
+
+class Child(Teacher):
+    """Builds with one finger."""
+
+    def __init__(self, scene="build", size=(1280, 720), **options):
+        super().__init__(scene, size=size, **options)
+        self.look()
+
+    @property
+    def layout(self):
+        return self.player.editing.layout
+
+    @property
+    def models(self):
+        return self.player.editing.bench.draft.scene.models
+
+    def knob(self, name):
+        knobs = [*self.layout.handles, *self.layout.toolbar.buttons]
+        return next(knob.centre for knob in knobs if knob.name == name)
+
+    def point(self, number, piece=0):
+        return self.layout.points[piece][number]
+
+    def swipe(self, start, *ends):
+        self.press(tuple(start))
+        for end in ends:
+            self.move(tuple(end))
+            self.wait(1 / 60)
+            self.look()
+        self.lift()
+        self.wait(1.5)
+        self.look()
+
+    def touch(self, name, by=None):
+        self.swipe(self.knob(name), *([np.add(self.knob(name), by)] if by else []))
+
+
+def test_a_mixed_pendulum_is_built_and_played_without_a_keyboard():
+    child = Child()
+    target = child.layout.camera.to_metres(np.add(child.knob("bud"), (40, 150)))
+    child.touch("bud", by=(40, 150))
+    child.swipe((child.point(1) + child.point(2)) / 2)
+    child.touch("weight", by=(0, -60))
+    (soft,) = child.models
+    child.touch("stiffness", by=(0, -60))
+    child.touch("add")
+    child.touch("play")
+    assert not child.player.editing
+    built, second = child.player.stage.scene.models
+    assert (built.name, second.name) == ("mixed", "chain")
+    assert built.motion(built.start())[2, :2] == pytest.approx(target, abs=0.01)
+    assert built.linkage.hefts[1] > 2 * built.linkage.hefts[0]
+    assert 0 < built.linkage.compliances[1] < 0.5 * soft.linkage.compliances[1]
+    assert child.simulation.time > 1
+
+    child.swipe(child.player.offers.places[Action.BUILD].center)
+    assert child.models == [built, second]
+    child.touch("undo")
+    assert child.models == [built]
+    child.key(pygame.K_r)
+    assert [model.links for model in child.models] == [1]
+
+
+def test_keys_undo_and_redo_and_a_new_edit_ends_the_redo():
+    child, control = Child(), pygame.KMOD_LCTRL
+    child.touch("bud")
+    child.touch("bud")
+    steps = [
+        (pygame.K_z, 0, 3),
+        (pygame.K_z, control, 2),
+        (pygame.K_z, control, 1),
+        (pygame.K_z, control, 1),
+        (pygame.K_y, control, 2),
+        (pygame.K_z, control | pygame.KMOD_LSHIFT, 3),
+        (pygame.K_z, control, 2),
+        (pygame.K_DELETE, 0, 1),
+        (pygame.K_y, control, 1),
+        (pygame.K_DELETE, 0, 1),
+    ]
+    for key, mod, links in steps:
+        child.key(key, mod=mod)
+        assert child.models[0].links == links
+
+
+def test_drags_stop_short_of_zero_and_stay_on_screen():
+    child = Child()
+    child.touch("weight", by=(0, 5000))
+    child.swipe(child.point(1), child.point(0))
+    linkage = child.models[0].linkage
+    assert (linkage.lengths[0], linkage.hefts[0]) == pytest.approx((0.2, 0.1))
+    child.swipe(child.point(1), (-9000, 9000))
+    child.swipe(child.point(0), (9000, 9000))
+    assert child.models[0].pivot.all()
+    assert all(child.layout.toolbar.rest.collidepoint(child.point(i)) for i in (0, 1))
+
+
+def test_a_mass_dropped_in_the_bin_goes_and_an_interrupted_drag_is_undone():
+    child = Child()
+    child.touch("bud", by=(0, 90))
+    before = child.models
+    child.press(tuple(child.point(1)))
+    child.move((300, 600))
+    child.wait(0.1)
+    assert child.models != before
+    child.send(pygame.WINDOWFOCUSLOST)
+    assert child.models == before
+    child.swipe(child.point(1), child.knob("bin"))
+    assert child.models[0].linkage.lengths.tolist() == [before[0].linkage.lengths[1]]
+
+
+def test_a_new_spring_sags_a_quarter_and_bears_what_is_hung_on_it():
+    def sag():
+        linkage = child.models[0].linkage
+        return linkage.hanging_lengths(9.81)[0] / linkage.lengths[0] - 1
+
+    child = Child()
+    child.touch("to_spring")
+    assert (child.models[0].name, sag()) == ("spring", pytest.approx(0.25, rel=0.05))
+    child.touch("weight", by=(0, -5000))
+    assert sag() == pytest.approx(2 / 3, rel=0.05)
+
+
+def test_any_chain_is_edited_from_its_present_pose_and_keeps_its_other_keys(scene_file):
+    child = Child(
+        scene_file(
+            '[[pendulum]]\nmodel = "chain"\nlinks = 2\nangle = 80\ndamping = 0.1\nfriction = 0.01\n'
+            'copies = 3\nnudge = 1\n[[pendulum]]\nmodel = "rod"\npivot = [3, 0]'
+        )
+    )
+    child.wait(0.7)
+    tip, rod = child.motion()[:2], child.player.stage.scene.models[1]
+    child.key(pygame.K_w)
+    child.wait(1.5)
+    for name in ("to_spring", "to_rod"):
+        child.touch(name)
+    child.key(pygame.K_SPACE)
+    chain, other = child.player.stage.scene.models
+    assert child.motion() == pytest.approx([*tip, 0, 0])
+    assert (chain.damping, chain.copies, chain.number("friction"), other) == (0.1, 3, 0.01, rod)
+
+
+def test_changes_made_in_the_lab_come_back_to_the_builder():
+    child = Child()
+    child.key(pygame.K_p)
+    child.type("gravity", "3")
+    child.key(pygame.K_ESCAPE)
+    child.key(pygame.K_w)
+    assert child.models[0].gravity == 3
+    child.touch("undo")
+    assert child.models[0].gravity == 9.81
+
+
+def test_a_scene_with_nothing_to_edit_says_so(scene_file):
+    child = Child(scene_file('[[pendulum]]\nmodel = "rod"'))
+    child.move((5, 5))
+    child.key(pygame.K_w)
+    child.look()
+    assert not child.player.editing
+    assert Action.BUILD not in child.player.offers.places
+    assert "rods and springs" in child.player.hud.notice
+
+
+@pytest.mark.parametrize("size", [(800, 600), (600, 1000)])
+def test_every_handle_of_a_full_chain_is_apart_and_within_reach(size):
+    child = Child(size=size)
+    for _ in range(11):
+        child.touch("to_spring")
+        child.touch("bud")
+    assert child.models[0].links == 12
+    for link in range(12):
+        child.player.editing.bench.select(Part(0, link))
+        knobs = [*child.layout.handles, *child.layout.toolbar.buttons]
+        for a, b in itertools.combinations(knobs, 2):
+            assert math.dist(a.centre, b.centre) >= a.radius + b.radius
+        for knob in knobs:
+            assert pygame.Rect((0, 0), size).collidepoint(knob.centre)
+            assert child.player.editing.knob_at(knob.centre) == knob
+            assert knob.name != "bud"
+
+
+@pytest.mark.parametrize(
+    "name", ["build", "rope", "double-spring", "chaos-map", "twins", "kapitza", "order-to-chaos"]
+)
+def test_any_edits_give_a_valid_scene_and_can_all_be_undone(name):
+    scene, random = library.find(name), np.random.default_rng(1)
+    first = Draft.of(scene, [model.start() for model in scene.models])
+    history = History(first)
+    for _ in range(120):
+        draft = history.present
+        piece = int(random.choice(draft.editable))
+        part = Part(piece, int(random.integers(len(draft.pieces[piece].links))))
+        hinge = draft.pieces[piece].points[part.link]
+        place = tuple(hinge + random.choice([0, 1, 1e9]) * random.normal(size=2))
+        amount = float(random.choice([0, -1, 1e30, random.lognormal(1, 2)]))
+        edits = [
+            (draft.grown, piece, place),
+            (draft.moved, part, place),
+            (draft.weighed, part, amount),
+            (draft.stiffened, part, amount),
+            (draft.switched, part),
+            (draft.without, part),
+            (draft.hung_from, piece, place),
+            (draft.with_another_pendulum,),
+        ]
+        edit, *arguments = edits[random.integers(len(edits))]
+        history = history.then(edit(*arguments))
+        built = history.present.scene
+        tables = [{"model": model.name, **model.given} for model in built.models]
+        document = {
+            "instruments": list(built.instruments),
+            "plot": [vars(plot) for plot in built.plots],
+            "pendulum": [{k: v for k, v in table.items() if k != "gravity"} for table in tables],
+        }
+        assert len(build_scene(built.path, document).entries) <= MOST_PENDULUMS
+        for piece, model in zip(history.present.pieces, built.models, strict=True):
+            assert model.linkage.lengths.min() >= 0.01 * piece.usual_length
+            drawn = np.diff(model.motion(model.start())[:, :2], axis=0)
+            assert drawn == pytest.approx(np.diff(piece.points, axis=0), abs=1e-6)
+    assert len(history.past) > 60
+    stage = Stage(built)
+    stage.simulation.advance(30)
+    assert all(np.isfinite(pendulum.states).all() for pendulum in stage.simulation.pendulums)
+    while history.past:
+        history = history.undone()
+    assert history.present is first

@@ -1,0 +1,133 @@
+"""Ctrl+C, a request to terminate, and a terminal that closes."""
+
+import ctypes
+import signal
+import subprocess
+import sys
+import time
+
+import imageio_ffmpeg
+import pytest
+
+from app.system.stopping import SIGNALS, Stopped, stoppable, undisturbed
+from tests.helpers import ROOT
+
+# The program, which presses V if it plays. Once the file "stop" exists, its whole process group
+# gets the signal, as from a terminal. Windows has no such call that would spare the tests.
+PROGRAM = """
+import os, pathlib, signal, sys, threading, time
+import platformdirs
+from app.cli.main import main
+
+folder, number, *arguments = sys.argv[1:]
+platformdirs.user_documents_path = lambda: pathlib.Path(folder)
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job is deaf to it
+if hasattr(signal, "SIGHUP"):
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
+
+def terminal():
+    while not (pathlib.Path(folder) / "stop").exists():
+        time.sleep(0.02)
+    if sys.platform == "win32":
+        signal.raise_signal(int(number))
+    else:
+        os.killpg(0, int(number))
+
+if "--size" in arguments[:2]:
+    from app.input.bindings import Action
+    from app.shell.player import Player
+
+    def update(self, *arguments, update=Player.update):
+        if not self.keeper.clip:
+            self.act(Action.CLIP)
+        elif self.keeper.clip.frames > 20:
+            (pathlib.Path(folder) / "stop").touch()
+        update(self, *arguments)
+
+    Player.update = update
+
+threading.Thread(target=terminal, daemon=True).start()
+sys.exit(main(arguments))
+"""
+CLOSING = signal.SIGBREAK if sys.platform == "win32" else signal.SIGHUP
+
+
+def started(folder, number, *arguments):
+    command = [sys.executable, "-c", PROGRAM, folder, str(int(number)), *arguments]
+    return subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE, start_new_session=True)
+
+
+@pytest.mark.filterwarnings("ignore::ResourceWarning")
+@pytest.mark.parametrize(
+    ("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 0), (CLOSING, 128 + CLOSING)]
+)
+def test_a_clip_is_finished_however_the_program_is_stopped(number, status, tmp_path):
+    with started(tmp_path, number, "double", "--size", "320x240") as process:
+        if number == CLOSING:
+            process.stderr.close()
+        said = b"" if number == CLOSING else process.stderr.read()
+        assert process.wait(200) == status
+    (path,) = (tmp_path / "Pendularium").iterdir()
+    assert sum(1 for _ in imageio_ffmpeg.read_frames(str(path))) > 21
+    assert number == CLOSING or said.decode(errors="replace").strip().endswith(path.name)
+
+
+@pytest.mark.parametrize(
+    ("number", "arguments", "name"),
+    [
+        (signal.SIGINT, "record double --seconds 900 --size 320x180", "a.mp4"),
+        (CLOSING, "record double --seconds 900 --size 320x180", "a.gif"),
+        (signal.SIGTERM, "simulate double --seconds 1e5 --every 1", "a.npz"),
+        (CLOSING, "simulate double --seconds 1e5 --every 1", "a.csv"),
+        (CLOSING, "map double --seconds 100", "a.npy"),
+    ],
+)
+def test_an_interrupted_command_leaves_only_the_old_file(number, arguments, name, tmp_path):
+    (folder := tmp_path / "out").mkdir()
+    (path := folder / name).write_text("old")
+    least = 1000 if arguments.startswith("record") else 0
+    with started(tmp_path, number, *arguments.split(), "-o", path) as process:
+        while not any(draft.stat().st_size >= least for draft in folder.glob(".*.part")):
+            assert process.poll() is None
+            time.sleep(0.05)
+        (tmp_path / "stop").touch()
+        assert (process.stderr.read(), process.wait(200)) == (b"", 128 + number)
+    assert (list(folder.iterdir()), path.read_text()) == ([path], "old")
+
+
+@pytest.fixture
+def _own_handlers():
+    before = {number: signal.getsignal(number) for number in SIGNALS}
+    yield
+    for number, handler in before.items():
+        signal.signal(number, handler)
+
+
+@pytest.mark.usefixtures("_own_handlers")
+def test_a_signal_that_lands_in_a_callback_is_not_lost():
+    def work():
+        ctypes.CFUNCTYPE(None)(lambda: signal.raise_signal(signal.SIGTERM))()
+        for _ in range(3000):
+            time.sleep(0.01)
+
+    with pytest.raises(Stopped), stoppable():
+        work()
+
+
+@pytest.mark.usefixtures("_own_handlers")
+def test_neither_a_first_nor_a_second_signal_cuts_tidying_short():
+    done = []
+
+    def work():
+        try:
+            with undisturbed():
+                signal.raise_signal(signal.SIGTERM)
+                done.append("finished")
+            done.append("carried on")
+        finally:
+            signal.raise_signal(signal.SIGTERM)
+            done.append("tidied")
+
+    with pytest.raises(Stopped), stoppable():
+        work()
+    assert done == ["finished", "tidied"]
