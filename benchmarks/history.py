@@ -13,19 +13,19 @@ from app.system.kernel_cache import use_kernel_cache
 
 def measure(name: str, rewinds: bool) -> tuple[float, float]:
     """Megabytes in use, and seconds that can be rewound."""
-    from app.lab.context import Bench
+    from app.lab.context import LabContext
     from app.live.playback import Playback
-    from app.live.scene import Stage
+    from app.live.scene import LiveScene
     from assets.catalogue import Catalogue
     from render.theme import Theme
     from scenes import library
 
-    stage = Stage(library.find(name), rewinds=rewinds)
+    live = LiveScene(library.find(name), rewinds=rewinds)
     if rewinds:
-        Bench(stage, Playback(paused=False), Catalogue(), Theme.load("dark"))
-    while stage.simulation.time < 120:
-        stage.work(15)
-    history = stage.simulation.history
+        LabContext(live, Playback(paused=False), Catalogue(), Theme.load("dark"))
+    while live.simulation.time < 120:
+        live.work(15)
+    history = live.simulation.history
     seconds = (history.newest - history.oldest) / 300 if history else 0
     return psutil.Process().memory_info().rss / 1e6, seconds
 

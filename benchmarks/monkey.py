@@ -74,7 +74,7 @@ class Monkey:
         while self.counts["events"] < events:
             for event in itertools.chain(*(self._burst() for _ in range(4))):
                 self.counts["events"] += 1
-                self.player.keeper.saver.folder = self.folder
+                self.player.capture.saver.folder = self.folder
                 self.handle(event)
             self._frame(self.chance.choice([0, 1 / 60, 1 / 60, 1 / 60, 0.04, 0.5]))
             if self.chance.random() < 0.003:
@@ -88,7 +88,7 @@ class Monkey:
         player = self.player
         if self.chance.random() < 0.3:
             self.front.draw(self.surface)
-        for pendulum in player.stage.simulation.pendulums:
+        for pendulum in player.live.simulation.pendulums:
             assert np.isfinite(pendulum.motion(0)).all(), "a state is not finite"
         assert "too fast" not in player.hud.notice or player.words.language != "en"
         if self.kiosk:
@@ -96,7 +96,7 @@ class Monkey:
             assert not player.fullscreen
             assert not any(self.folder.iterdir())
         lab = player.current.lab
-        self.seen |= {player.stage.scene.name, *(lab.opened if lab.is_shown else ())}
+        self.seen |= {player.live.scene.name, *(lab.opened if lab.is_shown else ())}
         panels = {
             "gallery": player.gallery.is_open,
             "builder": player.editing,
@@ -118,9 +118,9 @@ class Monkey:
                 self._frame(0.5)
             assert self.kiosk.tour, "the exhibit did not reset"
             self.counts["idle resets"] += self.kiosk.resets - resets
-            self.kiosk.ghost.stop()
+            self.kiosk.demo_hand.stop()
         assert not self.player.pointer.gestures, "a gesture is stuck"
-        simulation = self.player.stage.simulation
+        simulation = self.player.live.simulation
         if not simulation.is_replaying:
             releases = {
                 command.hand for command in simulation._queue if isinstance(command, Release)
@@ -189,7 +189,7 @@ class Monkey:
         if builder := player.editing:
             targets += [knob.centre for knob in builder.layout.handles]
         elif chance.random() < 0.7:
-            points = chance.choice(player.stage.figures()).points[0]
+            points = chance.choice(player.live.figures()).points[0]
             targets = player.current.framing.camera.to_pixels(points).tolist()
         elif player.current.lab.is_shown:
             area = player.current.lab.dock.area

@@ -32,8 +32,8 @@ import pygame
 
 from app.kiosk.exhibit import exhibit_of
 from app.kiosk.guard import Guard
-from app.kiosk.supervision.failures import Strikes
-from app.live import scene as stage
+from app.kiosk.supervision.failures import Failures
+from app.live import scene as live
 from app.session.rules import CARDS
 from app.shell.warmup import steps
 from assets.catalogue import languages
@@ -54,7 +54,7 @@ class Soak:
             "sound": True,
         }
         self.exhibit = exhibit_of(Document(Path("soak.toml"), values))
-        self.guard = Guard(self.exhibit, languages(), self._hear, 0, Strikes())
+        self.guard = Guard(self.exhibit, languages(), self._hear, 0, Failures())
         self.surface, self.times, self.changes, self._seconds = (
             new_surface(size),
             [],
@@ -69,7 +69,7 @@ class Soak:
         chance, kiosk = random.Random(0), self.guard.kiosk
         for _ in self.exhibit.scenes:
             player = kiosk.player
-            tip = player.current.framing.camera.to_pixels(player.stage.figures()[0].points[0, -1])
+            tip = player.current.framing.camera.to_pixels(player.live.figures()[0].points[0, -1])
             self._frames(1, [self._finger(pygame.FINGERDOWN, tip)])
             for _ in range(4):
                 tip = tip + [chance.gauss(0, 60), chance.gauss(0, 60)]  # noqa: RUF005 (an array)
@@ -127,7 +127,7 @@ def main() -> None:
     for _, step in steps(Theme.load("dark")):
         step()
     gc.freeze()
-    stage.Simulation = functools.partial(Simulation, tick=round(300 * 86400 * options.days))
+    live.Simulation = functools.partial(Simulation, tick=round(300 * 86400 * options.days))
     soak, process, began, laps = Soak(options.days), psutil.Process(), time.monotonic(), []
     count_files = getattr(process, "num_fds", None) or process.num_handles
     print("Minute, scene changes, idle resets, MB, threads, files, median ms, peer ms")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pygame
 
-from app.cli.record import Take, record
+from app.cli.record import RecordOptions, record
 from app.kiosk.exhibit import load_exhibit
 from app.kiosk.kiosk import Kiosk
 from app.session.playlist import Playlist
@@ -58,10 +58,12 @@ def kiosk_picture() -> pygame.Surface:
 
 def draw_all(folder: Path) -> None:
     words = Catalogue()
-    take = Take(Fraction(8), Fraction(25), (800, 450), start=Fraction(7))
+    take = RecordOptions(Fraction(8), Fraction(25), (800, 450), start=Fraction(7))
     record(library.find("double"), take, words, folder / "double.gif")
-    takes = {name: Take(Fraction(str(at)), size=(960, 540)) for name, at in GALLERY.items()}
-    takes["triple"] = Take(Fraction(240), size=(960, 540), long_exposure=True)
+    takes = {
+        name: RecordOptions(Fraction(str(at)), size=(960, 540)) for name, at in GALLERY.items()
+    }
+    takes["triple"] = RecordOptions(Fraction(240), size=(960, 540), long_exposure=True)
     with tempfile.TemporaryDirectory() as scratch:
         for name, take in takes.items():
             record(library.find(name), take, words, still := Path(scratch, "still.png"))

@@ -57,7 +57,7 @@ class Visitor:
 
     @property
     def simulation(self):
-        return self.player.stage.simulation
+        return self.player.live.simulation
 
     @property
     def pendulum(self):
@@ -143,5 +143,5 @@ class Teacher(Visitor):
     def skip(self, seconds):
         end = self.simulation.tick + round(300 * seconds)
         while self.simulation.tick < end:
-            self.player.stage.work(min(end - self.simulation.tick, 60))
+            self.player.live.work(min(end - self.simulation.tick, 60))
         self.wait(1 / 60)

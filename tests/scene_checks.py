@@ -18,7 +18,7 @@ from render.raster import marks
 from render.raster.bands import Raster
 from render.raster.canvas import new_surface
 from render.theme import Theme
-from sim.integrate.step_control import NonFiniteError
+from sim.integrate.step_control import TooFastError
 from sim.runtime.simulation import Simulation
 
 SIZE = (640, 400)
@@ -34,7 +34,7 @@ def check_energy(scene):
             if simulation.time < 10 and simulation.work(1 + simulation.tick // 2):
                 for pendulum in simulation.pendulums:
                     _check_accounts(pendulum)
-    except NonFiniteError as error:
+    except TooFastError as error:
         refusal = str(error)
     assert not refusal or re.match(r"pendulum \d+: after .* s, it moves too fast", refusal)
     for pendulum in simulation.pendulums:

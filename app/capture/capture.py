@@ -12,7 +12,7 @@ from app.capture.saving import Saver, csv_of, outcome_of, png_of
 from app.lab.cards.plots import everything
 from app.lab.lab import Lab
 from app.live.hud import Hud
-from app.session.scene_view import Show
+from app.session.scene_view import SceneView
 from app.system.errors import UserError
 from app.system.stopping import undisturbed
 from app.system.terminal import say
@@ -23,7 +23,7 @@ from scenes.scene import Scene
 from sim.core.parameter import FaultsError
 
 
-class Keeper:
+class Capture:
     def __init__(self, hud: Hud) -> None:
         self._hud = hud
         self.saver = Saver()
@@ -32,10 +32,10 @@ class Keeper:
 
     def export(self, lab: Lab, name: str) -> None:
         """What the open plots show; with none open, every recorded quantity."""
-        tables = lab.plotted() or [everything(lab.bench)]
+        tables = lab.plotted() or [everything(lab.context)]
         self._save(name, ".csv", functools.partial(csv_of, tables))
 
-    def save_moment(self, show: Show) -> None:
+    def save_moment(self, show: SceneView) -> None:
         try:
             self.save_scene(moment_of(show))
         except FaultsError as error:  # such as a spin faster than a file may start with
@@ -105,10 +105,10 @@ def _contents_of(scene: Scene) -> bytes:
         raise UserError(f"It would not open again: {str(error).splitlines()[0]}") from None
 
 
-def moment_of(show: Show) -> Scene:
+def moment_of(show: SceneView) -> Scene:
     """A scene that starts where this one is now, with the same view and instruments open."""
-    models = [starting_at(*pendulum.moment()) for pendulum in show.stage.simulation.pendulums]
-    scene = show.stage.scene.with_models(models)
+    models = [starting_at(*pendulum.moment()) for pendulum in show.live.simulation.pendulums]
+    scene = show.live.scene.with_models(models)
     kept = [name for name in scene.instruments if name not in (*show.lab.offers, "builder")]
     instruments, plots = show.lab.on_show()
     return replace(scene, view=show.framing.view, instruments=(*kept, *instruments), plots=plots)

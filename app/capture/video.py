@@ -72,7 +72,7 @@ def _source(kind: str, size: tuple[int, int], fps: Fraction) -> list[str]:
 
 
 @contextlib.contextmanager
-def _ffmpeg(arguments: Sequence[str], is_humble: bool = False) -> Iterator[IO[bytes]]:
+def _ffmpeg(arguments: Sequence[str], is_background: bool = False) -> Iterator[IO[bytes]]:
     """Raises OSError if the file cannot be written, and UserError for any other failure."""
     try:
         program = imageio_ffmpeg.get_ffmpeg_exe()
@@ -87,7 +87,7 @@ def _ffmpeg(arguments: Sequence[str], is_humble: bool = False) -> Iterator[IO[by
 
             with contextlib.suppress(OSError):
                 fcntl.fcntl(process.stdin, fcntl.F_SETPIPE_SZ, 1 << 20)
-        if is_humble:
+        if is_background:
             with contextlib.suppress(psutil.Error):
                 psutil.Process(process.pid).nice(0x40 if sys.platform == "win32" else 8)
         try:

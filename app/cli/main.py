@@ -135,10 +135,10 @@ def _check(options: argparse.Namespace) -> None:
 
 
 def _record(options: argparse.Namespace) -> None:
-    from app.cli.record import Take, record
+    from app.cli.record import RecordOptions, record
     from scenes.library import find
 
-    take = Take(
+    take = RecordOptions(
         options.seconds,
         options.fps,
         options.size,

@@ -9,7 +9,7 @@ import pygame
 
 from app.session.playlist import Playlist
 from app.shell.events import Events
-from app.shell.memory import Housekeeper
+from app.shell.memory import MemoryTrimmer
 from app.shell.player import Player
 from app.shell.stats import Stats
 from app.shell.trace import Trace
@@ -47,7 +47,7 @@ def _close(window: Window, player: Player) -> None:
 
 
 def _loop(window: Window, player: Player, trace: Trace | None, options: argparse.Namespace) -> None:
-    stats, events, housekeeper = Stats(), Events(player), Housekeeper()
+    stats, events, trimmer = Stats(), Events(player), MemoryTrimmer()
     trace_failure = None
     first = last = time.perf_counter()
     elapsed = 0.0
@@ -62,14 +62,14 @@ def _loop(window: Window, player: Player, trace: Trace | None, options: argparse
             surface = window.surface
             player.update(elapsed, surface.get_size())
             player.draw(surface)
-            housekeeper.update(player)
+            trimmer.update(player)
             if trace and not trace_failure:
                 try:
-                    trace.add(player.stage.simulation)
+                    trace.add(player.live.simulation)
                 except UserError as error:
                     trace_failure = error
                     player.hud.notify("notice.trace_stopped", reason=error)
-            for pendulum in player.stage.simulation.pendulums:
+            for pendulum in player.live.simulation.pendulums:
                 if pendulum.crowd:
                     stats.count_members(len(pendulum.crowd.members))
             stats.add(time.perf_counter() - began)

@@ -15,7 +15,7 @@ from app.capture.saving import png_of
 from app.capture.video import even, gif, mp4
 from app.live.hud import Hud
 from app.live.playback import LONGEST_FRAME, Playback
-from app.session.scene_view import Setup, Show
+from app.session.scene_view import SceneView, Setup
 from app.system.errors import UserError
 from app.system.files import replacing
 from app.system.terminal import say
@@ -25,7 +25,7 @@ from render.raster.canvas import Canvas, new_surface
 from render.raster.exposure import Exposure
 from render.theme import Theme
 from scenes.scene import Scene
-from sim.integrate.step_control import NonFiniteError
+from sim.integrate.step_control import TooFastError
 
 MOST_FRAMES = 2_000_000
 _FASTEST_GIF = Fraction(50)
@@ -35,7 +35,7 @@ _CONTROLS = ("parameters", "timeline", "measure", "modes", "builder", "drive")
 
 
 @dataclass(frozen=True)
-class Take:
+class RecordOptions:
     seconds: Fraction
     fps: Fraction | None = None
     size: tuple[int, int] | None = None
@@ -49,16 +49,16 @@ class Take:
         return self.start + self.seconds
 
 
-def record(scene: Scene, take: Take, words: Catalogue, output: Path) -> None:
+def record(scene: Scene, options: RecordOptions, words: Catalogue, output: Path) -> None:
     kind = output.suffix.lower()
     if kind not in (".mp4", ".gif", ".png"):
         raise unknown_kind(output, ".mp4, .gif or .png")
-    size = take.size or ((640, 360) if kind == ".gif" else (1920, 1080))
-    fps = take.fps or Fraction(25 if kind == ".gif" else 60)
+    size = options.size or ((640, 360) if kind == ".gif" else (1920, 1080))
+    fps = options.fps or Fraction(25 if kind == ".gif" else 60)
     if kind == ".gif" and fps > _FASTEST_GIF:
         fps = _FASTEST_GIF
         say(f"{output}: a GIF plays at most {fps} frames a second; using that")
-    frames = max(round(take.seconds * fps), 1)
+    frames = max(round(options.seconds * fps), 1)
     if kind != ".png":
         if frames > MOST_FRAMES:
             raise UserError(
@@ -68,32 +68,38 @@ def record(scene: Scene, take: Take, words: Catalogue, output: Path) -> None:
     try:
         if kind == ".png":
             with replacing(output) as draft:
-                *_, last = _pictures(scene, take, words, size, [take.end])
+                *_, last = _pictures(scene, options, words, size, [options.end])
                 draft.write_bytes(png_of(last))
         else:
             size = even(size) if kind == ".mp4" else size
             encoder = mp4 if kind == ".mp4" else gif
             with replacing(output) as draft, encoder(draft, size, fps) as add:
-                times = (take.start + frame / fps for frame in range(frames))
-                for picture in _pictures(scene, take, words, size, times):
+                times = (options.start + frame / fps for frame in range(frames))
+                for picture in _pictures(scene, options, words, size, times):
                     add(picture)
-    except NonFiniteError as error:
+    except TooFastError as error:
         raise UserError(f"{scene.path}: {error}") from None
 
 
 def _pictures(
-    scene: Scene, take: Take, words: Catalogue, size: tuple[int, int], times: Iterable[Fraction]
+    scene: Scene,
+    options: RecordOptions,
+    words: Catalogue,
+    size: tuple[int, int],
+    times: Iterable[Fraction],
 ) -> Iterator[pygame.Surface]:
     """One surface, drawn again at each of `times`."""
-    theme, surface, canvas = Theme.load(take.theme), new_surface(size), Canvas()
+    theme, surface, canvas = Theme.load(options.theme), new_surface(size), Canvas()
     hud, area = Hud(words, gives_hints=False), surface.get_rect()
     playback = Playback(paused=False, clock=lambda: 0.0)  # no frame is ever late
-    show = Show(_for_film(scene, take), playback, hud, words, theme, area, Setup(is_film=True))
+    show = SceneView(
+        _for_film(scene, options), playback, hud, words, theme, area, Setup(is_film=True)
+    )
     layout = "{l_bar}{bar}| {elapsed}<{remaining}"
     try:
-        if take.long_exposure:
-            _expose(show, canvas, theme, float(take.end))
-        with tqdm(total=float(take.end), bar_format=layout, leave=False, disable=None) as bar:
+        if options.long_exposure:
+            _expose(show, canvas, theme, float(options.end))
+        with tqdm(total=float(options.end), bar_format=layout, leave=False, disable=None) as bar:
             show.update(0, area, theme, resized=True)
             while show.is_working:
                 time.sleep(0.05)
@@ -110,26 +116,26 @@ def _pictures(
         show.close()
 
 
-def _for_film(scene: Scene, take: Take) -> Scene:
-    if take.has_text:
+def _for_film(scene: Scene, options: RecordOptions) -> Scene:
+    if options.has_text:
         return replace(scene, instruments=tuple(i for i in scene.instruments if i not in _CONTROLS))
     entries = tuple(replace(entry, label={}) for entry in scene.entries)
     return replace(scene, title={}, caption={}, instruments=(), plots=(), entries=entries)
 
 
-def _expose(show: Show, canvas: Canvas, theme: Theme, seconds: float) -> None:
+def _expose(show: SceneView, canvas: Canvas, theme: Theme, seconds: float) -> None:
     """The more line there will be, the fainter each part of it, so that it never fills up."""
-    stage = show.stage
+    live = show.live
     show.framing.hold()
-    stage.show_trails, camera = False, show.framing.camera
-    lines = sum(len(stage.traced(index)) for index in range(len(stage.shown)))
+    live.show_trails, camera = False, show.framing.camera
+    lines = sum(len(live.traced(index)) for index in range(len(live.shown)))
     strength = theme.exposure * float(np.clip(2.6 / math.sqrt(seconds * lines + 1e-9), 0.02, 1.2))
     exposure = Exposure(canvas.raster_for(show.area.size, theme), strength)
 
     def trace() -> None:
-        for index in range(len(stage.shown)):
+        for index in range(len(live.shown)):
             exposure.trace(
-                index, camera.to_pixels(stage.tip_path(index)), stage.trail_colors(index, theme)
+                index, camera.to_pixels(live.tip_path(index)), live.trail_colors(index, theme)
             )
 
-    stage.watchers.append(trace)
+    live.watchers.append(trace)

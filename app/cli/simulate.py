@@ -20,7 +20,7 @@ from scenes.scene import Scene
 from sim.arrays import Floats
 from sim.core.model import Model
 from sim.forcing.mount import Mount
-from sim.integrate.step_control import NonFiniteError
+from sim.integrate.step_control import TooFastError
 from sim.runtime import table
 from sim.runtime.sampling import Schedule, sample
 
@@ -37,7 +37,7 @@ def simulate(scene: Scene, schedule: Schedule, output: Path | None) -> None:
             _write_npz(scene.models, schedule, output)
         else:
             raise unknown_kind(output, ".csv or .npz")
-    except NonFiniteError as error:
+    except TooFastError as error:
         raise UserError(f"{scene.path}: {error}") from None
 
 

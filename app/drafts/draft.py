@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.drafts.pendulum import Link, Piece
+from app.drafts.pendulum import DraftPendulum, Link
 from scenes.format.schema import conflicts
 from scenes.format.vocabulary import COLOR_NAMES
 from scenes.scene import Entry, Scene
@@ -37,12 +37,12 @@ class Part(NamedTuple):
 @dataclass(frozen=True)
 class Draft:
     origin: Scene = field(compare=False)
-    pieces: tuple[Piece, ...]
+    pieces: tuple[DraftPendulum, ...]
     is_edited: bool = field(default=False, compare=False)
 
     @classmethod
     def of(cls, scene: Scene, states: Sequence[Floats]) -> "Draft":
-        return cls(scene, tuple(map(Piece.of, scene.entries, states)))
+        return cls(scene, tuple(map(DraftPendulum.of, scene.entries, states)))
 
     @cached_property
     def scene(self) -> Scene:
@@ -180,9 +180,9 @@ class Draft:
             return self
         color = next(name for name in COLOR_NAMES if name not in taken)
         entry = Entry(model, color, {}, like.origin.trail)
-        return self._with_pieces((*self.pieces, Piece.of(entry, model.start())))
+        return self._with_pieces((*self.pieces, DraftPendulum.of(entry, model.start())))
 
-    def _aimed(self, piece: Piece, link: Link, hinge: Floats, target: Point) -> Link:
+    def _aimed(self, piece: DraftPendulum, link: Link, hinge: Floats, target: Point) -> Link:
         x, y = (np.array(target) - hinge).tolist()
         step = 1 - math.floor(math.log10(0.5 * piece.usual_length))
         length = _within(
@@ -206,10 +206,10 @@ class Draft:
         )
         return self._with_piece(index, replace(piece, links=tuple(borne)))
 
-    def _with_piece(self, index: int, piece: Piece) -> "Draft":
+    def _with_piece(self, index: int, piece: DraftPendulum) -> "Draft":
         return self._with_pieces((*self.pieces[:index], piece, *self.pieces[index + 1 :]))
 
-    def _with_pieces(self, pieces: tuple[Piece, ...]) -> "Draft":
+    def _with_pieces(self, pieces: tuple[DraftPendulum, ...]) -> "Draft":
         """Every edit ends here, where the rules for scene files have the last word."""
         draft = Draft(self.origin, pieces, is_edited=True)
         try:

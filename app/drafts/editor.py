@@ -1,12 +1,12 @@
 """What the builder's gestures work on: the draft, its history and the selection."""
 
 from app.drafts.draft import Draft, Part
-from app.drafts.undo import History
+from app.drafts.undo import UndoStack
 
 
-class Workbench:
+class Editor:
     def __init__(self, draft: Draft) -> None:
-        self.history = History(draft)
+        self.history = UndoStack(draft)
         self.draft = draft
         """What is shown: the history's present, or what a drag is making of it."""
         self._selected = draft.tip_of(draft.editable[0])
@@ -38,5 +38,5 @@ class Workbench:
         self.commit(self.draft.with_another_pendulum())
         self.select(self.draft.tip_of(self.draft.editable[-1]))
 
-    def _go_to(self, history: History) -> None:
+    def _go_to(self, history: UndoStack) -> None:
         self.history, self.draft = history, history.present

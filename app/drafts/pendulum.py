@@ -39,7 +39,7 @@ class Link:
 
 
 @dataclass(frozen=True)
-class Piece:
+class DraftPendulum:
     origin: Entry
     """Supplies all that the builder does not edit, and the scale for what it does."""
     pivot: Point
@@ -47,14 +47,20 @@ class Piece:
     """Empty for a pendulum that cannot be edited."""
 
     @classmethod
-    def of(cls, entry: Entry, state: Floats) -> "Piece":
+    def of(cls, entry: Entry, state: Floats) -> "DraftPendulum":
         """At rest in the pose of `state`."""
         model, linkage = entry.model, entry.model.linkage
         if not is_editable(model):
             return cls(entry, as_point(model.pivot), ())
         pose = model.described(state)
         strains = np.clip(pose.get("stretch", 0.0) / linkage.lengths, -0.95, 1e3 / linkage.lengths)
-        columns = [linkage.lengths, linkage.hefts, pose["angle"], linkage.compliances, strains]
+        columns = [
+            linkage.lengths,
+            linkage.gravitational_masses,
+            pose["angle"],
+            linkage.compliances,
+            strains,
+        ]
         links = (
             Link(length, mass, math.radians(angle), _inverse(give), strain if give else 0.0)
             for length, mass, angle, give, strain in np.array(columns).T.tolist()
@@ -76,7 +82,7 @@ class Piece:
 
     @cached_property
     def usual_mass(self) -> float:
-        return float(np.median(self.origin.model.linkage.hefts))
+        return float(np.median(self.origin.model.linkage.gravitational_masses))
 
     @cached_property
     def firmness(self) -> Floats:

@@ -8,7 +8,7 @@ _MOST_STEPS = 200
 
 
 @dataclass(frozen=True)
-class History:
+class UndoStack:
     present: Draft
     past: tuple[Draft, ...] = ()
     future: tuple[Draft, ...] = ()
@@ -17,17 +17,17 @@ class History:
     def has_steps(self) -> bool:
         return bool(self.past or self.future)
 
-    def then(self, draft: Draft) -> "History":
+    def then(self, draft: Draft) -> "UndoStack":
         if draft == self.present:
             return self
-        return History(draft, (*self.past, self.present)[-_MOST_STEPS:])
+        return UndoStack(draft, (*self.past, self.present)[-_MOST_STEPS:])
 
-    def undone(self) -> "History":
+    def undone(self) -> "UndoStack":
         if not self.past:
             return self
-        return History(self.past[-1], self.past[:-1], (self.present, *self.future))
+        return UndoStack(self.past[-1], self.past[:-1], (self.present, *self.future))
 
-    def redone(self) -> "History":
+    def redone(self) -> "UndoStack":
         if not self.future:
             return self
-        return History(self.future[0], (*self.past, self.present), self.future[1:])
+        return UndoStack(self.future[0], (*self.past, self.present), self.future[1:])

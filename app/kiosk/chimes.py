@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pygame
 
-from app.live.scene import Stage
+from app.live.scene import LiveScene
 
 _RATE = 22050
 _NOTES = [
@@ -30,8 +30,8 @@ class Chimes:
         except (pygame.error, NotImplementedError) as error:
             self.problem = str(error)
 
-    def update(self, elapsed: float, stage: Stage) -> None:
-        pendulums = stage.simulation.pendulums[:_MOST_VOICES] if self._sounds else []
+    def update(self, elapsed: float, live: LiveScene) -> None:
+        pendulums = live.simulation.pendulums[:_MOST_VOICES] if self._sounds else []
         for index, pendulum in enumerate(pendulums):
             model = pendulum.model
             x, y, vx, vy = model.equations.motion(pendulum.states[0])[-1].tolist()

@@ -14,14 +14,14 @@ from app.shell.player import Player
 from sim.arrays import Floats, angle_of, as_point, direction
 from sim.core.figure import Grip
 
-GHOST = "ghost"
+DEMO_HAND = "ghost"
 Script = Generator[None, float, None]
 """It is sent each frame's seconds."""
 
 _FADE_SECONDS = 0.4
 
 
-class Ghost:
+class DemoHand:
     def __init__(self, player: Player, chance: random.Random) -> None:
         self._player, self._chance = player, chance
         self._script: Script | None = None
@@ -43,7 +43,7 @@ class Ghost:
         next(self._script)
 
     def stop(self) -> None:
-        self._player.pointer.cancel(GHOST)
+        self._player.pointer.cancel(DEMO_HAND)
         self._script, self.is_pressing = None, False
 
     def update(self, elapsed: float) -> None:
@@ -63,9 +63,9 @@ class Ghost:
 
     def _throw(self, pace: float) -> Script:
         """Take a tip, swing it up about its hinge, and fling it back."""
-        stage, framing = self._show.stage, self._show.framing
-        index = self._chance.randrange(len(stage.scene.entries))
-        model = stage.scene.models[index]
+        live, framing = self._show.live, self._show.framing
+        index = self._chance.randrange(len(live.scene.entries))
+        model = live.scene.models[index]
         skeleton, hinge, mass = model.skeleton, model.pivot, model.equations.count
         if skeleton.roots is not None:
             mass = self._chance.randint(1, mass)
@@ -73,7 +73,7 @@ class Ghost:
         spot = Spot(index, Grip.on_mass(mass))
 
         def tip() -> Floats:
-            return stage.motion_at(spot, stage.between)[:2]
+            return live.motion_at(spot, live.between)[:2]
 
         self.pixel = np.array([0.75, 0.95]) * self._show.area.size + self._show.area.topleft
         yield from self._glide(lambda: framing.camera.to_pixels(tip()), 1.3 * pace)
@@ -134,19 +134,19 @@ class Ghost:
         """A miss must not drag the view, or work a control."""
         self.is_pressing, player = True, self._player
         if player.editing:
-            presses.press(player, GHOST, as_point(self.pixel))
+            presses.press(player, DEMO_HAND, as_point(self.pixel))
         else:
-            player.pointer.press(as_point(self.pixel), pushing=False, who=GHOST)
-            if not isinstance(player.pointer.gestures[GHOST], Hold):
-                player.pointer.cancel(GHOST)
+            player.pointer.press(as_point(self.pixel), pushing=False, who=DEMO_HAND)
+            if not isinstance(player.pointer.gestures[DEMO_HAND], Hold):
+                player.pointer.cancel(DEMO_HAND)
 
     def _move(self, pixel: Floats) -> None:
         self.pixel = pixel
-        self._player.pointer.move(as_point(pixel), GHOST)
+        self._player.pointer.move(as_point(pixel), DEMO_HAND)
 
     def _lift(self) -> None:
         self.is_pressing = False
-        self._player.pointer.lift(GHOST)
+        self._player.pointer.lift(DEMO_HAND)
 
 
 def _over(seconds: float, step: Callable[[float], None]) -> Script:

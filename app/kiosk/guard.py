@@ -9,9 +9,9 @@ import pygame
 from app.kiosk.chimes import Chimes
 from app.kiosk.exhibit import Exhibit
 from app.kiosk.kiosk import Kiosk
-from app.kiosk.supervision.failures import Strikes
+from app.kiosk.supervision.failures import Failures
 from app.session.playlist import Playlist
-from app.shell.memory import Housekeeper
+from app.shell.memory import MemoryTrimmer
 from scenes.scene import Scene
 
 Tell = Callable[[str, object], None]
@@ -20,13 +20,13 @@ _MOST_FAILURES_RUNNING = 10
 
 class Guard:
     def __init__(
-        self, exhibit: Exhibit, languages: Sequence[str], tell: Tell, first: int, strikes: Strikes
+        self, exhibit: Exhibit, languages: Sequence[str], tell: Tell, first: int, failures: Failures
     ) -> None:
         self._exhibit, self._languages, self._tell = exhibit, languages, tell
-        self._strikes, self._next = strikes, first
+        self._failed, self._next = failures, first
         self._scene: int | None = None
         self._failures = 0
-        self._housekeeper = Housekeeper()
+        self._trimmer = MemoryTrimmer()
         self.kiosk: Kiosk | None = None
         self._chimes = Chimes(exhibit.number("volume")) if exhibit.values["sound"] else None
         if self._chimes and self._chimes.problem:
@@ -49,8 +49,8 @@ class Guard:
                 raise OverflowError("the motion overflows from its start")
             kiosk.draw(surface)
             if self._chimes:
-                self._chimes.update(elapsed, kiosk.player.stage)
-            self._housekeeper.update(kiosk.player)
+                self._chimes.update(elapsed, kiosk.player.live)
+            self._trimmer.update(kiosk.player)
             self._failures = 0
         except Exception as error:
             self._fail(error)
@@ -63,15 +63,13 @@ class Guard:
     def _new_kiosk(self, size: tuple[int, int]) -> Kiosk:
         """If every scene is out, all get another chance."""
         scenes = self._exhibit.scenes
-        places = [i for i in range(len(scenes)) if not self._strikes.is_out(i)] or range(
-            len(scenes)
-        )
+        places = [i for i in range(len(scenes)) if not self._failed.is_out(i)] or range(len(scenes))
         first = next((at for at, place in enumerate(places) if place >= self._next), 0)
         playlist = Playlist([scenes[place] for place in places], first)
 
         def announce(scene: Scene) -> None:
             if self._scene is not None and self._scene != places[playlist.index]:
-                self._strikes.clear(self._scene)
+                self._failed.clear(self._scene)
                 self._tell("passed", "")
             self._scene = places[playlist.index]
             self._tell("scene", f"{self._scene} {scene.name}")
@@ -85,7 +83,7 @@ class Guard:
         self._tell("note", "".join(traceback.format_exception(error)))
         self._tell("failed", repr(error))
         if self._scene is not None:
-            self._strikes.fail(self._scene)
+            self._failed.fail(self._scene)
             self._next, self._scene = self._scene + 1, None
         with contextlib.suppress(Exception):
             self.close()

@@ -8,11 +8,11 @@ import pygame
 
 from app.input.bindings import Action, binding_for
 from app.kiosk.buttons import Buttons
-from app.kiosk.demo_hand import Ghost
+from app.kiosk.demo_hand import DemoHand
 from app.kiosk.exhibit import Exhibit
 from app.kiosk.presence import Presence
 from app.kiosk.tour import Tour
-from app.kiosk.view import Screen
+from app.kiosk.view import KioskView
 from app.live.playback import LONGEST_FRAME
 from app.session.playlist import Playlist
 from app.session.rules import CARDS
@@ -49,7 +49,7 @@ class Kiosk:
         self._before_scene, self._theme = before_scene, Theme.load(exhibit.theme)
         self.words = Catalogue(languages[0])
         self._names = [Catalogue(code).name for code in languages]
-        self.screen = Screen(self._theme, self.words, size)
+        self.screen = KioskView(self._theme, self.words, size)
         self._buttons, self._presence, self._chance = Buttons(), Presence(), random.Random(0)
         self._chord_for, self._since_mouse, self._since_command = 0.0, math.inf, math.inf
         self.idle = 0.0
@@ -82,7 +82,7 @@ class Kiosk:
         if button or self._presence.is_shown_by(event, self.screen.size):
             self.idle = 0.0
             if self.tour or not button:
-                self.ghost.stop()
+                self.demo_hand.stop()
             self.tour = None
             if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
                 self._since_mouse = math.inf if self._events.is_echo(event, density) else 0.0
@@ -111,9 +111,9 @@ class Kiosk:
                 player.show(player.gallery.selected)
             elif player.editing:
                 player.act(Action.BUILD)  # plays it: the ghost must not edit a visitor's build
-            elif not self.ghost.is_busy:
-                player.playback.set_paused(False, player.stage)
-                self.ghost.perform(is_brisk=True)
+            elif not self.demo_hand.is_busy:
+                player.playback.set_paused(False, player.live)
+                self.demo_hand.perform(is_brisk=True)
         else:
             screen.explains &= command in ("previous", "next")
             player.gallery.is_open &= command == "scenes"
@@ -131,18 +131,18 @@ class Kiosk:
             self.tour.update(elapsed)
             if self.tour.is_over:
                 self.player.show(self._playlist.index + 1, afresh=True)
-                self.player.shelf.clear()  # what the ghost built is nobody's work
+                self.player.kept_work.clear()  # what the ghost built is nobody's work
                 self.tour = self._new_tour()
         elif self.idle >= self._exhibit.number("idle_seconds"):
             self.reset()
-        self.ghost.update(min(elapsed, LONGEST_FRAME))
+        self.demo_hand.update(min(elapsed, LONGEST_FRAME))
         self.screen.update(elapsed, size, self.player, self._controls())
         if self.tour or self.countdown:
             self.player.hud.show_hint(bool(self.tour))
-        self.player.update(elapsed, self.screen.stage.size)
+        self.player.update(elapsed, self.screen.scene_area.size)
 
     def draw(self, surface: pygame.Surface) -> None:
-        self.screen.draw(surface, self.player, self.ghost, self.countdown, bool(self.tour))
+        self.screen.draw(surface, self.player, self.demo_hand, self.countdown, bool(self.tour))
 
     def reset(self) -> None:
         """A new player has nothing that a visitor changed."""
@@ -153,16 +153,16 @@ class Kiosk:
         self._begin()
 
     def _begin(self) -> None:
-        size, rules = self.screen.stage.size, self._exhibit.rules
+        size, rules = self.screen.scene_area.size, self._exhibit.rules
         self.player = Player(
             self._playlist, self._theme, self.words, False, size, rules, self._before_scene
         )
         self._events = Events(self.player, self._take_press)
-        self.ghost = Ghost(self.player, self._chance)
+        self.demo_hand = DemoHand(self.player, self._chance)
         self.tour = self._new_tour()
 
     def _new_tour(self) -> Tour:
-        return Tour(self.player, self.ghost, self._exhibit.seconds_for(self._playlist.current))
+        return Tour(self.player, self.demo_hand, self._exhibit.seconds_for(self._playlist.current))
 
     def _controls(self) -> dict[str, str]:
         """Each on-screen button with its label."""
@@ -197,7 +197,7 @@ class Kiosk:
     def _take_press(self, pixel: tuple[float, float]) -> bool:
         if command := self.screen.press(pixel):
             self.obey(command)
-        return not self.screen.stage.collidepoint(pixel)
+        return not self.screen.scene_area.collidepoint(pixel)
 
     def _keyboard_is_taken(self, event: pygame.Event) -> bool:
         """By a number being typed into the lab, or by the gallery's arrows."""

@@ -17,7 +17,7 @@ import pygame
 
 from app.kiosk.exhibit import Exhibit, load_exhibit
 from app.kiosk.guard import Guard
-from app.kiosk.supervision.failures import Strikes
+from app.kiosk.supervision.failures import Failures
 from app.kiosk.supervision.supervisor import HANG_SECONDS, MARK, ORDERS
 from app.shell.stats import Stats
 from app.shell.warmup import warm_up
@@ -65,7 +65,7 @@ def run_window(options: argparse.Namespace) -> None:
     warm_up(window, Theme.load(exhibit.theme), words, lambda: tell("alive"))
     gc.freeze()
     tell("ready", "{}x{}".format(*window.surface.size))
-    guard = Guard(exhibit, offered, tell, orders["first"], Strikes(orders["strikes"]))
+    guard = Guard(exhibit, offered, tell, orders["first"], Failures(orders["strikes"]))
     _loop(window, guard)
     tell("dismissed")
     guard.close()

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.kiosk.demo_hand import Ghost
+from app.kiosk.demo_hand import DemoHand
 from app.shell.player import Player
 
 _DEMONSTRATE_AT = 0.45
@@ -16,10 +16,10 @@ _LOOK_SECONDS = 0.2
 class Tour:
     """For one scene."""
 
-    def __init__(self, player: Player, ghost: Ghost, seconds: float) -> None:
-        self._player, self._ghost, self._seconds = player, ghost, seconds
+    def __init__(self, player: Player, demo_hand: DemoHand, seconds: float) -> None:
+        self._player, self._demo_hand, self._seconds = player, demo_hand, seconds
         self._age = self._still_for = self._since_look = 0.0
-        self._has_demonstrated = "clock" in player.stage.scene.instruments
+        self._has_demonstrated = "clock" in player.live.scene.instruments
         """A timed experiment would be spoilt by a throw."""
         self._pose = np.zeros(0)
 
@@ -29,14 +29,14 @@ class Tour:
 
     def update(self, elapsed: float) -> None:
         self._age += elapsed
-        self._still_for = 0.0 if self._ghost.is_busy else self._still_for + elapsed
+        self._still_for = 0.0 if self._demo_hand.is_busy else self._still_for + elapsed
         self._since_look += elapsed
         if self._since_look >= _LOOK_SECONDS:
             self._look()
         is_due = self._age > _DEMONSTRATE_AT * self._seconds and not self._has_demonstrated
-        if (is_due or self._still_for > _STILL_SECONDS) and not self._ghost.is_busy:
+        if (is_due or self._still_for > _STILL_SECONDS) and not self._demo_hand.is_busy:
             self._has_demonstrated = True
-            self._ghost.perform()
+            self._demo_hand.perform()
 
     def _look(self) -> None:
         """From the pivots, so that a mere tremble from a drive is not taken for motion."""
@@ -44,7 +44,7 @@ class Tour:
             [
                 each.model.equations.motion(each.states[0])[:, :2].ravel()
                 / each.model.skeleton.reach
-                for each in self._player.stage.simulation.pendulums
+                for each in self._player.live.simulation.pendulums
             ]
         )
         self._since_look = 0.0

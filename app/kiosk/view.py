@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import pygame
 
-from app.kiosk.demo_hand import Ghost
+from app.kiosk.demo_hand import DemoHand
 from app.shell.player import Player
 from assets.catalogue import Catalogue
 from render.raster.canvas import new_surface
@@ -20,7 +20,7 @@ _TOURING_FADE, _VISITED_FADE = 1.2, 0.4
 _LIT_SECONDS = 0.3
 
 
-class Screen:
+class KioskView:
     def __init__(self, theme: Theme, words: Catalogue, size: tuple[int, int]) -> None:
         self._theme, self._words = theme, words
         self.explains = False
@@ -37,7 +37,7 @@ class Screen:
         return self.bar.window
 
     @property
-    def stage(self) -> pygame.Rect:
+    def scene_area(self) -> pygame.Rect:
         """What is left for the player."""
         return self.about.rest if self.about else self.bar.rest
 
@@ -54,7 +54,7 @@ class Screen:
         self._faded_for += min(elapsed, 0.05)
         if (self.bar.window, self.bar.labels) != (size, controls):
             self.bar = ControlBar(size, controls)
-        words, scene = self._words, player.stage.scene
+        words, scene = self._words, player.live.scene
         if not self.explains or player.gallery.is_open:
             self.about = None
             return
@@ -66,20 +66,33 @@ class Screen:
         self,
         surface: pygame.Surface,
         player: Player,
-        ghost: Ghost,
+        demo_hand: DemoHand,
         countdown: tuple[float, float] | None,
         is_touring: bool,
     ) -> None:
         theme, unit, lab = self._theme, unit_for(self.size), player.current.lab
-        showing = (player.shows_begun, id(player), player.gallery.is_open, self.stage, lab.is_shown)
+        showing = (
+            player.shows_begun,
+            id(player),
+            player.gallery.is_open,
+            self.scene_area,
+            lab.is_shown,
+        )
         if showing != self._showing:
             self._keep_last_picture(surface)
             self._showing = showing
-        player.draw(surface.subsurface(self.stage))
+        player.draw(surface.subsurface(self.scene_area))
         if self.about:
             self.about.draw(surface, theme)
-        if ghost.opacity:
-            draw_hand(surface, theme, as_point(ghost.pixel), unit, ghost.is_pressing, ghost.opacity)
+        if demo_hand.opacity:
+            draw_hand(
+                surface,
+                theme,
+                as_point(demo_hand.pixel),
+                unit,
+                demo_hand.is_pressing,
+                demo_hand.opacity,
+            )
         done = self._faded_for / (_TOURING_FADE if is_touring else _VISITED_FADE)
         if self._leaving and done < 1:
             self._leaving.set_alpha(round(255 * (1 - done * done * (3 - 2 * done))))
@@ -92,7 +105,9 @@ class Screen:
         lit |= {self._pressed} if self._lit_for > 0 else set()
         self.bar.draw(surface, theme, lit, dimmed=() if player.can_build else ("build",))
         if countdown:
-            draw_countdown(surface, theme, self.stage, self._words("kiosk.countdown"), *countdown)
+            draw_countdown(
+                surface, theme, self.scene_area, self._words("kiosk.countdown"), *countdown
+            )
 
     def _keep_last_picture(self, surface: pygame.Surface) -> None:
         """The surface still holds it."""

@@ -6,7 +6,7 @@ from sim.analysis.modes import Mode, normal_modes
 from sim.analysis.section import fill
 from sim.arrays import Floats
 from sim.core.model import Model
-from sim.integrate.step_control import NonFiniteError
+from sim.integrate.step_control import TooFastError
 
 _MOST_CROSSINGS, _MOST_SLICES = 20_000, 60_000
 """A slice takes about a millisecond."""
@@ -33,7 +33,7 @@ class SectionJob:
                 if rows is not None:
                     self.found.append((orbit, rows))
                     count += len(rows)
-        except NonFiniteError:
+        except TooFastError:
             pass  # what was found so far still stands
         self.progress = 1.0
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from app.lab.recording import Recording
 from app.live.playback import Playback
-from app.live.scene import Stage
+from app.live.scene import LiveScene
 from assets.catalogue import Catalogue
 from render.theme import Theme
 from render.ui.widgets import Row
@@ -19,14 +19,14 @@ _ALWAYS_RECORDED = 3
 """The first pendulums of a scene. A later one is recorded only while it is the chosen one."""
 
 
-class Bench:
-    def __init__(self, stage: Stage, playback: Playback, words: Catalogue, theme: Theme) -> None:
-        self.stage, self.simulation = stage, stage.simulation
+class LabContext:
+    def __init__(self, live: LiveScene, playback: Playback, words: Catalogue, theme: Theme) -> None:
+        self.live, self.simulation = live, live.simulation
         self.playback, self.words, self.theme = playback, words, theme
         self.index = 0
-        recorded = range(min(len(stage.scene.entries), _ALWAYS_RECORDED))
+        recorded = range(min(len(live.scene.entries), _ALWAYS_RECORDED))
         self._recordings = {index: Recording() for index in recorded}
-        stage.watchers.append(self._record)
+        live.watchers.append(self._record)
         self.simulation.when_future_is_lost.append(self._forget_after)
 
     @property
@@ -39,11 +39,11 @@ class Bench:
 
     @property
     def color(self) -> Floats:
-        color: Floats = self.stage.colors(self.theme)[self.index][0]
+        color: Floats = self.live.colors(self.theme)[self.index][0]
         return color
 
     def stop_recording(self) -> None:
-        self.stage.watchers.remove(self._record)
+        self.live.watchers.remove(self._record)
 
     def choose(self, index: int) -> None:
         if self.index >= _ALWAYS_RECORDED:
@@ -77,8 +77,8 @@ class Card:
     works_hidden = False
     """Whether it counts as open while the whole lab is put away."""
 
-    def __init__(self, name: str, bench: Bench) -> None:
-        self.name, self.bench, self.words = name, bench, bench.words
+    def __init__(self, name: str, context: LabContext) -> None:
+        self.name, self.context, self.words = name, context, context.words
 
     def rows(self) -> Iterator[Row]:
         raise NotImplementedError

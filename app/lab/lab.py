@@ -12,7 +12,7 @@ from app.lab.cards.modes import Modes
 from app.lab.cards.parameters import Parameters
 from app.lab.cards.plots import PlotCard
 from app.lab.cards.timeline import Timeline
-from app.lab.context import Bench, Card
+from app.lab.context import Card, LabContext
 from app.lab.dock import Dock
 from app.lab.overlays import OVERLAYS, Overlays
 from render.ui.widgets import Button, Choice, Note, Row
@@ -25,23 +25,23 @@ _PLOTS = {"plot": PlotChoice("time", "", ""), "second_plot": PlotChoice("phase",
 class Lab:
     def __init__(
         self,
-        bench: Bench,
+        context: LabContext,
         opened_by_user: Iterable[str],
         saves: Mapping[str, Callable[[], None]],
         offered: Collection[str],
     ) -> None:
-        scene, self.bench, self._saves = bench.stage.scene, bench, saves
+        scene, self.context, self._saves = context.live.scene, context, saves
         self.opened_by_user = set(opened_by_user)
-        self.overlays = Overlays(bench, set(OVERLAYS) & set(scene.instruments))
-        modes, choices = Modes(bench), _PLOTS | dict(zip(_PLOTS, scene.plots, strict=False))
-        self._plots = [PlotCard(name, bench, choice) for name, choice in choices.items()]
+        self.overlays = Overlays(context, set(OVERLAYS) & set(scene.instruments))
+        modes, choices = Modes(context), _PLOTS | dict(zip(_PLOTS, scene.plots, strict=False))
+        self._plots = [PlotCard(name, context, choice) for name, choice in choices.items()]
         cards = [
-            Timeline(bench),
-            Parameters(bench),
-            Measure(bench, self.overlays, modes.finder),
-            EnergyBars(bench),
+            Timeline(context),
+            Parameters(context),
+            Measure(context, self.overlays, modes.finder),
+            EnergyBars(context),
             modes,
-            Chaos(bench),
+            Chaos(context),
             *self._plots,
         ]
         self.cards: dict[str, Card] = {card.name: card for card in cards}
@@ -49,7 +49,7 @@ class Lab:
         asked_for = {*scene.instruments, *list(_PLOTS)[: len(scene.plots)]}
         self.opened = self.opened_by_user | (asked_for & set(self.cards))
         self.is_shown = bool(self.opened)
-        self.dock = Dock(bench.words, bench.theme)
+        self.dock = Dock(context.words, context.theme)
 
     @property
     def offers(self) -> list[str]:
@@ -106,7 +106,7 @@ class Lab:
             if name in self.opened
         ]
         self.dock.lay_out(
-            whole, self.bench.theme, [list(self._toolbar())] * bool(self.offered) + cards
+            whole, self.context.theme, [list(self._toolbar())] * bool(self.offered) + cards
         )
         return self.dock.rest
 
@@ -119,7 +119,7 @@ class Lab:
             card.close()
 
     def _toolbar(self) -> Iterator[Row]:
-        bench, words = self.bench, self.bench.words
+        context, words = self.context, self.context.words
         buttons = [
             Button(
                 words(f"card.{name}"),
@@ -134,11 +134,11 @@ class Lab:
         ]
         buttons.append(Button(words("card.close"), lambda: self.show(False), key="close"))
         yield from (buttons[first : first + 4] for first in range(0, len(buttons), 4))
-        entries = bench.stage.scene.entries
+        entries = context.live.scene.entries
         if len(entries) > 1:
-            label = words.pick(entries[bench.index].label) or words(
-                "lab.pendulum", number=bench.index + 1
+            label = words.pick(entries[context.index].label) or words(
+                "lab.pendulum", number=context.index + 1
             )
-            yield [Choice(label, lambda step: bench.choose(bench.index + step), key="pendulum")]
+            yield [Choice(label, lambda step: context.choose(context.index + step), key="pendulum")]
         if self._saves and (self.dock.focus or not self.opened):  # an exhibit has no keyboard
             yield [Note(words("lab.keys" if self.dock.focus else "lab.enter"))]

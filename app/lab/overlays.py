@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pygame
 
-from app.lab.context import Bench, written
+from app.lab.context import LabContext, written
 from app.live.framing import Framing
 from app.live.gestures import Gesture, arrow_rate
 from render import text
@@ -48,8 +48,8 @@ class Labels:
 
 
 class Overlays:
-    def __init__(self, bench: Bench, shown: set[str]) -> None:
-        self._bench, self.shown = bench, shown
+    def __init__(self, context: LabContext, shown: set[str]) -> None:
+        self._context, self.shown = context, shown
         self.readings: list[Reading] = []
         """The sizes of the last mass's arrows."""
         self._places: dict[str, Floats] = {}
@@ -71,13 +71,13 @@ class Overlays:
             if name == "protractor_centre":
                 distance = 2 * abs(distance - self._protractor_radius * framing.camera.scale)
             if distance < _REACH * unit:
-                return _Carry(pixel, place, framing, self._bench, _REACH * unit / 2)
+                return _Carry(pixel, place, framing, self._context, _REACH * unit / 2)
         return None
 
     def draw(self, canvas: Canvas, camera: Camera, sizes: Sizes, unit: float) -> Labels:
-        bench, labels = self._bench, Labels()
-        pendulum, model, theme = bench.pendulum, bench.model, bench.theme
-        motion = pendulum.motion(pendulum.leader, bench.stage.between)
+        context, labels = self._context, Labels()
+        pendulum, model, theme = context.pendulum, context.model, context.theme
+        motion = pendulum.motion(pendulum.leader, context.live.between)
         masses = spread(_MOST_ARROWS, model.equations.count)
 
         def arrows(
@@ -92,12 +92,13 @@ class Overlays:
             size = float(np.linalg.norm(values[-1]))
             self.readings.append(
                 Reading(
-                    bench.words(f"lab.{name}"), bench.words.decimals(written(size, unit_name, 3))
+                    context.words(f"lab.{name}"),
+                    context.words.decimals(written(size, unit_name, 3)),
                 )
             )
             if size:
                 place = ends[-1] + values[-1, ::-1] / size * 26 * unit  # beside its head
-                labels.symbols.append((bench.words(f"lab.{name}_symbol"), place))
+                labels.symbols.append((context.words(f"lab.{name}_symbol"), place))
 
         self.readings = []
         if "velocities" in self.shown:
@@ -105,10 +106,12 @@ class Overlays:
                 motion[1:, :2], motion[1:, 2:], 0.6 / arrow_rate(model), "green", "velocity", "m/s"
             )
         if "forces" in self.shown:
-            forces = forces_on(pendulum, bench.simulation.tick)
+            forces = forces_on(pendulum, context.simulation.tick)
             # The whole weight on Earth is a quarter of the pendulum's length, whatever gravity is.
             heaviest = (
-                model.linkage.total_mass * model.linkage.loads.max() / model.linkage.hefts.sum()
+                model.linkage.total_mass
+                * model.linkage.loads.max()
+                / model.linkage.gravitational_masses.sum()
             )
             metres_each = 0.25 * model.skeleton.reach / (9.81 * heaviest)
             uniform = bool(len(model.skeleton.bars))
@@ -128,12 +131,12 @@ class Overlays:
             labels.numbers += tools.draw_ruler(canvas, theme, pixels, metres, unit)
             place = pixels[1] + np.array([0, 44 * unit])
             labels.tags.append(
-                Tag(bench.words.decimals(written(metres, "m")), as_point(place), small=True)
+                Tag(context.words.decimals(written(metres, "m")), as_point(place), small=True)
             )
         if "protractor" in self.shown:
             self._draw_protractor(canvas, camera, motion[:, :2], unit, labels)
         if pendulum.probes and not pendulum.hands:
-            ghost = model.motion(pendulum.probes.ghost, pendulum.shift(bench.stage.between))[:, :2]
+            ghost = model.motion(pendulum.probes.ghost, pendulum.shift(context.live.between))[:, :2]
             points, ink = camera.to_pixels(ghost), linear(theme.text)
             hinges = camera.to_pixels(model.skeleton.hinges(ghost))
             canvas.strokes(hinges, points[1:], max(0.5 * sizes.rod, 0.6), ink, 0.3)
@@ -147,25 +150,25 @@ class Overlays:
         self, canvas: Canvas, camera: Camera, points: Floats, unit: float, labels: Labels
     ) -> None:
         """It reads the direction of the mass after the joint that it is nearest to."""
-        theme, place = self._bench.theme, self._places["protractor_centre"]
+        theme, place = self._context.theme, self._places["protractor_centre"]
         centre, radius = camera.to_pixels(place), min(self._protractor_radius * camera.scale, 1e4)
         labels.numbers += tools.draw_protractor(canvas, theme, centre, radius, unit)
         joint = int(
-            np.linalg.norm(self._bench.model.skeleton.hinges(points) - place, axis=1).argmin()
+            np.linalg.norm(self._context.model.skeleton.hinges(points) - place, axis=1).argmin()
         )
         angle = float(angle_of(points[joint + 1] - place))
         cues.draw_angle(canvas, theme, centre, angle, 0.6 * radius, unit)
         degrees = fixed(math.degrees(angle), 1)
-        words = self._bench.words("unit.degrees", value=degrees)
+        words = self._context.words("unit.degrees", value=degrees)
         labels.tags.append(Tag(words, (centre[0], centre[1] - 0.3 * radius), small=True))
 
     @property
     def _protractor_radius(self) -> float:
-        return 0.3 * self._bench.model.skeleton.reach
+        return 0.3 * self._context.model.skeleton.reach
 
     def _put_out(self, name: str) -> None:
-        model = self._bench.model
-        self._bench.stage.headroom = 0.38 * ("protractor" in self.shown)
+        model = self._context.model
+        self._context.live.headroom = 0.38 * ("protractor" in self.shown)
         if name == "protractor":
             self._places["protractor_centre"] = model.pivot.copy()
         elif name == "ruler":
@@ -178,17 +181,17 @@ class _Carry(Gesture):
     """Moves a handle, which snaps to the pivot and the masses."""
 
     def __init__(
-        self, pixel: Point, place: Floats, framing: Framing, bench: Bench, snap: float
+        self, pixel: Point, place: Floats, framing: Framing, context: LabContext, snap: float
     ) -> None:
         super().__init__(pixel)
-        self._place, self._framing, self._bench, self._snap = place, framing, bench, snap
+        self._place, self._framing, self._context, self._snap = place, framing, context, snap
         self._offset = place - framing.camera.to_metres(pixel)
 
     def update(self, elapsed: float, snapping: bool) -> None:
         if self.dragged:
-            camera, bench = self._framing.camera, self._bench
+            camera, context = self._framing.camera, self._context
             target = self._offset + camera.to_metres(self.pixel)
-            points = bench.pendulum.motion(0)[:, :2]
-            points = np.concatenate([points, bench.model.skeleton.hinges(points)])
+            points = context.pendulum.motion(0)[:, :2]
+            points = np.concatenate([points, context.model.skeleton.hinges(points)])
             gaps = np.linalg.norm(points - target, axis=1) * camera.scale
             self._place[:] = points[gaps.argmin()] if gaps.min() < self._snap else target

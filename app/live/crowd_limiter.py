@@ -3,7 +3,7 @@
 import statistics
 
 from app.live.playback import Playback
-from app.live.scene import Stage
+from app.live.scene import LiveScene
 from sim.runtime.commands import Limit
 
 _PHYSICS_SECONDS, _FRAME_SECONDS = 0.0088, 0.0175
@@ -18,9 +18,9 @@ _PATIENCE = 5
 """A slight overload must last for this many judgements."""
 
 
-class Governor:
-    def __init__(self, stage: Stage, playback: Playback) -> None:
-        self._simulation, self._playback = stage.simulation, playback
+class CrowdLimiter:
+    def __init__(self, live: LiveScene, playback: Playback) -> None:
+        self._simulation, self._playback = live.simulation, playback
         self._loads: list[float] = []
         self._seconds = 0.0
         self._tick = self._overloads = 0

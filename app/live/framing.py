@@ -5,8 +5,8 @@ import math
 import numpy as np
 import pygame
 
-from app.live.scene import Stage
-from render.world.camera import Camera, Room
+from app.live.scene import LiveScene
+from render.world.camera import Camera, Viewport
 from scenes.scene import View
 from sim.arrays import Floats, Point
 from sim.core.figure import Bounds
@@ -19,20 +19,20 @@ _QUICK, _WIDENING, _CLOSING_IN = 16.0, 7.0, 0.7
 
 
 class Framing:
-    def __init__(self, stage: Stage, room: Room) -> None:
-        self._stage, self._room = stage, room
-        self._outline, self._rate = stage.outline(), _QUICK
+    def __init__(self, live: LiveScene, room: Viewport) -> None:
+        self._live, self._room = live, room
+        self._outline, self._rate = live.outline(), _QUICK
         self._fitted = room.fit(self._outline)
         self._since_refit = 0.0
         self._chosen: tuple[Point, float] | None = None
         """The centre and the height, in metres, that the scene or the user has set."""
-        if view := stage.scene.view:
+        if view := live.scene.view:
             center, height = self._view_of(self._fitted)
             self._chosen = (view.center or center, view.height or height)
         self.camera = self._goal()
 
     def update(
-        self, elapsed: float, room: Room, resized: bool, hands: list[Point], paused: bool
+        self, elapsed: float, room: Viewport, resized: bool, hands: list[Point], paused: bool
     ) -> None:
         """`hands` are the pixels of the pointers that have hold of something."""
         if room != self._room:
@@ -65,7 +65,7 @@ class Framing:
 
     def fit(self) -> None:
         self._chosen = None
-        self._frame(self._stage.outline(), _QUICK)
+        self._frame(self._live.outline(), _QUICK)
 
     def zoom(self, pixel: Point, factor: float, at_once: bool = False) -> None:
         """Keep what is under `pixel` there."""
@@ -81,9 +81,7 @@ class Framing:
     def pan(self, right: float, down: float) -> None:
         """Stops before the motion is lost: a missed grab should not throw the scene away."""
         whole, camera = self._room.whole, self.camera
-        pixels = Bounds.around(camera.to_pixels(self._stage.outline())).padded(
-            0.1 * min(whole.size)
-        )
+        pixels = Bounds.around(camera.to_pixels(self._live.outline())).padded(0.1 * min(whole.size))
         x, y = whole.center
         right = min(max(right, min(x - pixels.right, 0)), max(x - pixels.left, 0))
         down = min(max(down, min(y - pixels.top, 0)), max(y - pixels.bottom, 0))
@@ -106,7 +104,7 @@ class Framing:
 
     def _refit(self, may_close_in: bool) -> None:
         self._since_refit = 0.0
-        outline = self._stage.outline()
+        outline = self._live.outline()
         framed, needed = Bounds.around(self._outline), Bounds.around(outline)
         if not framed.padded(0.004 * framed.width).contains(needed):
             self._frame(outline, _WIDENING)
@@ -117,7 +115,7 @@ class Framing:
         """Make room for a mass that swings out of the window. Zooming about the hand keeps the
         pointer over the same place, so the camera never drags what is held."""
         self._since_refit = _REFIT_SECONDS
-        points = np.concatenate([figure.points.reshape(-1, 2) for figure in self._stage.figures()])
+        points = np.concatenate([figure.points.reshape(-1, 2) for figure in self._live.figures()])
         whole = self._room.whole
         seen = Bounds(whole.left, whole.top, whole.right, whole.bottom)
         if seen.contains(Bounds.around(self.camera.to_pixels(points))):

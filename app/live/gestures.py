@@ -9,7 +9,7 @@ import numpy as np
 
 from app.live.framing import Framing
 from app.live.playback import Playback
-from app.live.scene import Spot, Stage
+from app.live.scene import LiveScene, Spot
 from app.live.velocity_arrow import ArrowScale
 from sim.arrays import Floats, Point, as_point, at_most
 from sim.core.editing import edited
@@ -104,18 +104,18 @@ class Pan(Drag):
 class _OnPendulum(Gesture):
     spot: Spot
 
-    def __init__(self, pixel: Point, framing: Framing, stage: Stage, spot: Spot) -> None:
+    def __init__(self, pixel: Point, framing: Framing, live: LiveScene, spot: Spot) -> None:
         super().__init__(pixel)
-        self._framing, self._stage, self.spot = framing, stage, spot
-        pendulum = stage.simulation.pendulums[spot.pendulum]
+        self._framing, self._live, self.spot = framing, live, spot
+        pendulum = live.simulation.pendulums[spot.pendulum]
         self._model, self._state = pendulum.model, pendulum.state_of(spot.copy)
         self._shift = Mount.of(self._model, 0).at(0)[:2]
         # The offset at the press is kept, so that nothing jumps to the pointer.
-        self._offset = stage.motion_at(spot)[:2] - framing.camera.to_metres(pixel)
+        self._offset = live.motion_at(spot)[:2] - framing.camera.to_metres(pixel)
 
     @property
     def is_outdated(self) -> bool:
-        return shape_of(self._stage.simulation.pendulums[self.spot.pendulum].model) != shape_of(
+        return shape_of(self._live.simulation.pendulums[self.spot.pendulum].model) != shape_of(
             self._model
         )
 
@@ -126,24 +126,24 @@ class _OnPendulum(Gesture):
     def _place(self, state: Floats) -> None:
         """Start from `state` for the copy in hand, and so from its nudges for the others."""
         first = self._model.copies_of(state, np.array([-self.spot.copy]))[0]
-        self._stage.place(self.spot.pendulum, first)
+        self._live.place(self.spot.pendulum, first)
 
 
 class Hold(_OnPendulum):
     def __init__(
-        self, pixel: Point, framing: Framing, stage: Stage, spot: Spot, playback: Playback
+        self, pixel: Point, framing: Framing, live: LiveScene, spot: Spot, playback: Playback
     ) -> None:
-        super().__init__(pixel, framing, stage, spot)
+        super().__init__(pixel, framing, live, spot)
         self._playback, self._sent = playback, as_point(self.target)
         self._hands: list[int] = []
-        for index, model in enumerate(stage.scene.models):
+        for index, model in enumerate(live.scene.models):
             # Pendulums that share a pivot are shaken together.
             is_shared = spot.grip.is_pivot and (model.pivot == self._model.pivot).all()
             if is_shared or index == spot.pendulum:
                 self._hands.append(next(_hand_numbers))
                 agility = min(max(1 / playback.speed, 1), 8)
-                stage.grab(self._hands[-1], replace(spot, pendulum=index), agility)
-        pendulum = stage.simulation.pendulums[spot.pendulum]
+                live.grab(self._hands[-1], replace(spot, pendulum=index), agility)
+        pendulum = live.simulation.pendulums[spot.pendulum]
         self.spot = replace(spot, copy=pendulum.leader)
         if spot.grip.is_pivot:  # the drive goes on shaking it about the hand
             self._offset -= pendulum.mount.driven_at(pendulum.tick)
@@ -152,10 +152,10 @@ class Hold(_OnPendulum):
     @property
     def is_outdated(self) -> bool:
         """A restart or an edit lets go."""
-        return super().is_outdated or not self._stage.simulation.holder_of(self._hands[0])
+        return super().is_outdated or not self._live.simulation.holder_of(self._hands[0])
 
     def update(self, elapsed: float, snapping: bool) -> None:
-        simulation, target = self._stage.simulation, as_point(self.target)
+        simulation, target = self._live.simulation, as_point(self.target)
         if target != self._sent:
             ticks = self._ticks_in(max(_GLIDE_SECONDS, 1.5 * elapsed))
             grip = self.spot.grip
@@ -174,7 +174,7 @@ class Hold(_OnPendulum):
         self._release(0)
 
     def _release(self, delay: int) -> None:
-        simulation = self._stage.simulation
+        simulation = self._live.simulation
         for hand in filter(simulation.holder_of, self._hands):
             simulation.send(Release(simulation.open_tick + delay, hand))
 
@@ -189,14 +189,14 @@ class SlideMagnet(_OnPendulum):
     def update(self, elapsed: float, snapping: bool) -> None:
         if not self.dragged or self.pixel == self._shown:
             return
-        self._shown, simulation = self.pixel, self._stage.simulation
+        self._shown, simulation = self.pixel, self._live.simulation
         pendulum = simulation.pendulums[self.spot.pendulum]
         model = pendulum.model
         place = at_most(
             self.target - model.pivot - pendulum.shift()[:2], 0.95 * model.skeleton.reach
         )
         moved = edited(model, "magnets", as_point(place.round(9)), self.spot.magnet)
-        self._stage.send(Edit(simulation.tick, self.spot.pendulum, moved))
+        self._live.send(Edit(simulation.tick, self.spot.pendulum, moved))
 
 
 class Pose(_OnPendulum):
@@ -222,14 +222,14 @@ class Push(_OnPendulum):
         self,
         pixel: Point,
         framing: Framing,
-        stage: Stage,
+        live: LiveScene,
         spot: Spot,
         scale: ArrowScale,
         reach: Floats | None = None,
     ) -> None:
-        super().__init__(pixel, framing, stage, spot)
+        super().__init__(pixel, framing, live, spot)
         self._scale, self._done = scale, pixel
-        motion = stage.motion_at(spot)
+        motion = live.motion_at(spot)
         mass = framing.camera.to_pixels(motion[:2])
         self._grip = np.zeros(2) if reach is None else mass + reach - pixel
         usual = 10 * self._model.skeleton.reach * arrow_rate(self._model)
@@ -239,7 +239,7 @@ class Push(_OnPendulum):
         if not self.dragged or self.pixel == self._done:
             return
         self._done = self.pixel
-        mass = self._framing.camera.to_pixels(self._stage.motion_at(self.spot)[:2])
+        mass = self._framing.camera.to_pixels(self._live.motion_at(self.spot)[:2])
         arrow = (self._grip + self.pixel - mass) * [1, -1]
         length = float(np.linalg.norm(arrow)) + 1e-300
         speed = min(self._scale.speed_of(length), self._fastest)

@@ -9,7 +9,7 @@ from app.live.framing import Framing
 from app.live.gestures import Drag, Gesture, Hold, Pan, Pose, Push, SlideMagnet, arrow_rate
 from app.live.picking import pick
 from app.live.playback import Playback
-from app.live.scene import Spot, Stage
+from app.live.scene import LiveScene, Spot
 from app.live.velocity_arrow import Arrow, ArrowScale
 from assets.catalogue import Catalogue
 from render.raster.canvas import Canvas
@@ -31,8 +31,10 @@ _HANDLE_GAP, _HANDLE_REACH = 56, 26
 
 
 class Pointer:
-    def __init__(self, stage: Stage, framing: Framing, playback: Playback, picture: float) -> None:
-        self._stage, self._framing, self._playback = stage, framing, playback
+    def __init__(
+        self, live: LiveScene, framing: Framing, playback: Playback, picture: float
+    ) -> None:
+        self._live, self._framing, self._playback = live, framing, playback
         self.picture = picture
         self.pixel: Point | None = None
         self.snapping = False
@@ -79,10 +81,10 @@ class Pointer:
     def press(self, pixel: Point, pushing: bool, who: Hashable = MOUSE) -> None:
         self.cancel(who)
         self.move(pixel, who)
-        figures = self._stage.figures(with_crowds=True)
+        figures = self._live.figures(with_crowds=True)
         sizes = sizes_of(figures, self._framing.camera, self.picture)
         spot = self._pick(pixel, figures, sizes)
-        where = (pixel, self._framing, self._stage)
+        where = (pixel, self._framing, self._live)
         gesture: Gesture
         if self._is_on_handle(pixel, sizes):
             arrow = self._arrow(sizes)
@@ -196,7 +198,7 @@ class Pointer:
     @property
     def _selected(self) -> Spot:
         """While paused, the mass whose angle and velocity are shown, unless an edit removed it."""
-        models, spot = self._stage.scene.models, self._chosen
+        models, spot = self._live.scene.models, self._chosen
         if (
             spot
             and spot.grip.outer <= models[spot.pendulum].equations.count
@@ -210,14 +212,14 @@ class Pointer:
         return max(self.picture / 1080, 0.45)
 
     def _sizes(self) -> Sequence[Sizes]:
-        return sizes_of(self._stage.figures(with_crowds=True), self._framing.camera, self.picture)
+        return sizes_of(self._live.figures(with_crowds=True), self._framing.camera, self.picture)
 
     def _pick(self, pixel: Point, figures: Sequence[Figure], sizes: Sequence[Sizes]) -> Spot | None:
         return pick(
             pixel,
             figures,
             sizes,
-            self._stage.shown,
+            self._live.shown,
             self._framing.camera,
             self.picture,
             pivots=not self._playback.paused,
@@ -225,13 +227,11 @@ class Pointer:
         )
 
     def _circle(self, spot: Spot, sizes: Sequence[Sizes]) -> tuple[Floats, float]:
-        centre = self._framing.camera.to_pixels(
-            self._stage.motion_at(spot, self._stage.between)[:2]
-        )
+        centre = self._framing.camera.to_pixels(self._live.motion_at(spot, self._live.between)[:2])
         size, camera = sizes[spot.pendulum], self._framing.camera
         if spot.magnet is not None:
             return centre, magnet_radius(
-                self._stage.scene.models[spot.pendulum].skeleton
+                self._live.scene.models[spot.pendulum].skeleton
             ) * camera.scale
         if spot.grip.is_pivot:
             return centre, 0.016 * self.picture
@@ -243,13 +243,13 @@ class Pointer:
         return float(bob) + _HANDLE_GAP * self._unit
 
     def _scale(self, sizes: Sequence[Sizes]) -> ArrowScale:
-        model = self._stage.scene.models[self._selected.pendulum]
+        model = self._live.scene.models[self._selected.pendulum]
         pixels_each = self._shortening * self._framing.camera.scale / arrow_rate(model)
         return ArrowScale(self._slack(sizes), pixels_each)
 
     def _arrow(self, sizes: Sequence[Sizes]) -> Arrow:
         """The selected mass's."""
-        motion = self._stage.motion_at(self._selected)
+        motion = self._live.motion_at(self._selected)
         speed = math.hypot(*motion[2:])
         if speed > 1e-9:
             heading = motion[2:] / speed
@@ -266,13 +266,13 @@ class Pointer:
         )
 
     def _angle(self) -> float:
-        pendulum = self._stage.simulation.pendulums[self._selected.pendulum]
+        pendulum = self._live.simulation.pendulums[self._selected.pendulum]
         angles = pendulum.model.angles(pendulum.state_of(self._selected.copy))
         return float(angles[self._selected.grip.outer - 1])
 
     def _draw_angle(self, canvas: Canvas, theme: Theme, words: Catalogue) -> Tag:
         spot, camera = self._selected, self._framing.camera
-        pendulum = self._stage.simulation.pendulums[spot.pendulum]
+        pendulum = self._live.simulation.pendulums[spot.pendulum]
         points = pendulum.motion(spot.copy)[:, :2]
         skeleton = pendulum.model.skeleton
         corner = skeleton.hinge_of(spot.grip.outer, points)

@@ -7,13 +7,13 @@ import pygame
 
 from app.live import readings
 from app.live.playback import Playback
-from app.live.scene import Stage
+from app.live.scene import LiveScene
 from assets.catalogue import Catalogue
 from render.raster.canvas import Canvas
 from render.theme import Theme
 from render.ui.boxes import draw_alert, draw_tag
 from render.ui.hud import HudLayout, LegendRow, Reading, Tag
-from render.world.camera import Room
+from render.world.camera import Viewport
 from scenes.scene import Scene
 from sim.analysis.chaos_map import has_basins
 
@@ -59,27 +59,27 @@ class Hud:
     def update(
         self,
         elapsed: float,
-        stage: Stage,
+        live: LiveScene,
         theme: Theme,
         area: pygame.Rect,
         extra: Sequence[Reading] = (),
-    ) -> Room:
+    ) -> Viewport:
         """Returns the room that is left for the pendulums."""
         self._hint_left -= elapsed
-        self._readings = [*extra, *readings.readings(stage, self._words)]
-        self._legend = readings.legend(stage, self._words, theme)
-        self._shortfalls = readings.shortfalls(stage, self._words)
-        self._hint = "hint.map" if "map" in stage.scene.instruments else "hint.playing"
-        if "map" in stage.scene.instruments and has_basins(stage.scene.models[0]):
+        self._readings = [*extra, *readings.readings(live, self._words)]
+        self._legend = readings.legend(live, self._words, theme)
+        self._shortfalls = readings.shortfalls(live, self._words)
+        self._hint = "hint.map" if "map" in live.scene.instruments else "hint.playing"
+        if "map" in live.scene.instruments and has_basins(live.scene.models[0]):
             self._hint = "hint.magnets"
-        return self._lay_out(elapsed, stage.scene, area)
+        return self._lay_out(elapsed, live.scene, area)
 
-    def update_heading(self, elapsed: float, scene: Scene, area: pygame.Rect) -> Room:
+    def update_heading(self, elapsed: float, scene: Scene, area: pygame.Rect) -> Viewport:
         """As `update`, for a scene that is not running and so has nothing to read off."""
         self._readings, self._legend = [], []
         return self._lay_out(elapsed, scene, area)
 
-    def _lay_out(self, elapsed: float, scene: Scene, area: pygame.Rect) -> Room:
+    def _lay_out(self, elapsed: float, scene: Scene, area: pygame.Rect) -> Viewport:
         self._notice_left -= elapsed
         title, caption = self._words.pick(scene.title), self._words.pick(scene.caption)
         content = (area, title, caption, len(self._readings), len(self._legend))

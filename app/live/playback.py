@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Callable
 
-from app.live.scene import Stage
+from app.live.scene import LiveScene
 from sim.tick import TICK, TICKS_PER_SECOND
 
 SPEEDS = tuple(2.0**power for power in range(-4, 5))
@@ -45,49 +45,49 @@ class Playback:
     def change_speed(self, steps: int) -> None:
         self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + steps, 0), len(SPEEDS) - 1)]
 
-    def set_paused(self, paused: bool, stage: Stage) -> None:
+    def set_paused(self, paused: bool, live: LiveScene) -> None:
         self.paused = paused
         self._owed = self._stride_cost = 0.0
-        stage.hold_still()
+        live.hold_still()
 
-    def seek(self, stage: Stage, tick: int) -> None:
+    def seek(self, live: LiveScene, tick: int) -> None:
         """Pause at a tick of the history. Getting there is work like any other."""
-        self.set_paused(True, stage)
-        if not 0 <= tick - stage.simulation.tick <= 30:
-            stage.go_back(tick)
-        self._owed = float(tick - stage.simulation.tick)
+        self.set_paused(True, live)
+        if not 0 <= tick - live.simulation.tick <= 30:
+            live.go_back(tick)
+        self._owed = float(tick - live.simulation.tick)
 
     @property
     def ticks_owed(self) -> int:
         return max(round(self._owed), 0)
 
-    def step(self, stage: Stage) -> None:
+    def step(self, live: LiveScene) -> None:
         if not self.paused:
-            self.set_paused(True, stage)
+            self.set_paused(True, live)
         self._owed = min(self._owed + STEP_TICKS, 10 * STEP_TICKS)
 
-    def advance(self, stage: Stage, elapsed: float) -> None:
-        """Play `elapsed` wall seconds, as far as the budget allows. Raises NonFiniteError."""
+    def advance(self, live: LiveScene, elapsed: float) -> None:
+        """Play `elapsed` wall seconds, as far as the budget allows. Raises TooFastError."""
         elapsed = min(elapsed, LONGEST_FRAME)
         wanted = 0.0 if self.paused else elapsed * self.speed * TICKS_PER_SECOND
         self._owed += wanted
-        self._work(stage)
-        stage.between = min(1 + self._owed, 1.0)
+        self._work(live)
+        live.between = min(1 + self._owed, 1.0)
         if wanted:
-            stage.simulation.get_ahead()
+            live.simulation.get_ahead()
             # A brief backlog is caught up with, so that one violent moment loses no time.
             dropped = max(self._owed - LONGEST_FRAME * self.speed * TICKS_PER_SECOND - 1, 0)
             self._owed -= dropped
             self._kept_up += (1 - dropped / wanted - self._kept_up) * -math.expm1(-elapsed / 0.7)
             self._is_slow = self._kept_up < (0.97 if self._is_slow else 0.9)
 
-    def _work(self, stage: Stage) -> None:
+    def _work(self, live: LiveScene) -> None:
         now = self.clock()
         deadline = now + _BUDGET
         self._spent, self._gained = 0.8 * self._spent, 0.8 * self._gained
         while self._owed > 1e-9 and now < deadline:
             affordable = max(1, int(_BUDGET / self._tick_cost))
-            gained = stage.work(min(math.ceil(self._owed - 1e-9), affordable))
+            gained = live.work(min(math.ceil(self._owed - 1e-9), affordable))
             began, now = now, self.clock()
             self._stride_cost += now - began
             self._spent += now - began

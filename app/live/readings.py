@@ -2,7 +2,7 @@
 
 import math
 
-from app.live.scene import Stage
+from app.live.scene import LiveScene
 from assets.catalogue import Catalogue
 from render.theme import Theme
 from render.ui.hud import LegendRow, Reading
@@ -10,15 +10,15 @@ from sim.analysis.period import Period, period_of
 from sim.runtime.pendulum import Pendulum
 
 
-def readings(stage: Stage, words: Catalogue) -> list[Reading]:
+def readings(live: LiveScene, words: Catalogue) -> list[Reading]:
     def seconds(value: float, places: int) -> str:
         return words("unit.seconds", value=f"{value:.{places}f}" if math.isfinite(value) else "∞")
 
     found = []
-    if "clock" in stage.scene.instruments:
-        found.append(Reading(words("instrument.clock"), seconds(stage.simulation.time, 2)))
-    if "period" in stage.scene.instruments:
-        periods = (_period(pendulum) for pendulum in stage.simulation.pendulums)
+    if "clock" in live.scene.instruments:
+        found.append(Reading(words("instrument.clock"), seconds(live.simulation.time, 2)))
+    if "period" in live.scene.instruments:
+        periods = (_period(pendulum) for pendulum in live.simulation.pendulums)
         if period := next(filter(None, periods), None):
             if period.amplitude is None:
                 label = words("instrument.turn_period")
@@ -28,19 +28,19 @@ def readings(stage: Stage, words: Catalogue) -> list[Reading]:
                 )
             small = Reading(words("instrument.small_angle_period"), seconds(period.small_angle, 4))
             found += [Reading(label, seconds(period.exact, 4)), small]
-    if "distance" in stage.scene.instruments:
-        first, second = (stage.motion_at(spot)[:2] for spot in stage.rivals)
+    if "distance" in live.scene.instruments:
+        first, second = (live.motion_at(spot)[:2] for spot in live.rivals)
         found.append(
             Reading(words("instrument.distance"), _length(math.dist(first, second), words))
         )
     return found
 
 
-def shortfalls(stage: Stage, words: Catalogue) -> list[str]:
+def shortfalls(live: LiveScene, words: Catalogue) -> list[str]:
     """A line for each crowd that is running with fewer members than its scene asks for."""
     return [
         words("status.members", shown=f"{len(each.crowd.members):,}", all=f"{each.model.copies:,}")
-        for each in stage.simulation.pendulums
+        for each in live.simulation.pendulums
         if each.crowd and len(each.crowd.members) < each.model.copies
     ]
 
@@ -51,10 +51,10 @@ def _length(metres: float, words: Catalogue) -> str:
     return words(f"unit.{name}", value=f"{metres / size:.2f}")
 
 
-def legend(stage: Stage, words: Catalogue, theme: Theme) -> list[LegendRow]:
+def legend(live: LiveScene, words: Catalogue, theme: Theme) -> list[LegendRow]:
     rows = []
     for entry, pendulum, colors in zip(
-        stage.scene.entries, stage.simulation.pendulums, stage.colors(theme), strict=True
+        live.scene.entries, live.simulation.pendulums, live.colors(theme), strict=True
     ):
         if label := words.pick(entry.label):
             period = _period(pendulum)

@@ -1,15 +1,15 @@
 """What to do when the motion overflows."""
 
 from app.live.playback import Playback
-from app.live.scene import Stage
+from app.live.scene import LiveScene
 
 _AT_ONCE = 30
 """Ticks."""
 
 
 class Recovery:
-    def __init__(self, stage: Stage, playback: Playback) -> None:
-        self._stage, self._playback = stage, playback
+    def __init__(self, live: LiveScene, playback: Playback) -> None:
+        self._live, self._playback = live, playback
         self._failed_at: int | None = None
 
     def recover(self) -> str:
@@ -17,13 +17,13 @@ class Recovery:
 
         Returns the key of the notice to show.
         """
-        simulation, last = self._stage.simulation, self._failed_at
+        simulation, last = self._live.simulation, self._failed_at
         self._playback.begin_scene()
         self._failed_at = simulation.tick
         if last is None or abs(simulation.tick - last) > _AT_ONCE:
             return "notice.went_back"
         if simulation.time > 0:
-            self._stage.restart()
+            self._live.restart()
             return "notice.restarted"
-        self._playback.set_paused(True, self._stage)
+        self._playback.set_paused(True, self._live)
         return "notice.stopped"

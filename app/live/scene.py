@@ -56,7 +56,7 @@ class _Gathering:
         return left * left * (3 - 2 * left)
 
 
-class Stage:
+class LiveScene:
     def __init__(
         self, scene: Scene, crowd_masses: int = LIVE_CROWD_MASSES, rewinds: bool = False
     ) -> None:
@@ -106,7 +106,9 @@ class Stage:
         before, figure = self._states(spot.pendulum, 1.0), self._figure(spot.pendulum, 1.0, True)
         simulation.send(Grab(simulation.tick, hand, spot.pendulum, spot.grip, spot.copy, agility))
         if pendulum.model.copies > 1:
-            offsets = pendulum.model.difference(before, pendulum.glimpse(self.shown[spot.pendulum]))
+            offsets = pendulum.model.difference(
+                before, pendulum.interpolated(self.shown[spot.pendulum])
+            )
             ticks = _GATHER_TICKS / agility
             self._gatherings[spot.pendulum] = _Gathering(offsets, figure, simulation.tick, ticks)
 
@@ -211,7 +213,7 @@ class Stage:
         if not run or self._outlines.get(index, (None,))[0] != run:
             length = skeleton.reach if skeleton.roots is None else model.linkage.span
             least = model.pivot + length * np.array([[-0.6, -1], [0.6, max(self.headroom, 0.12)]])
-            box = model.envelope(pendulum.glimpse(self.shown[index])) | Bounds.around(least)
+            box = model.envelope(pendulum.interpolated(self.shown[index])) | Bounds.around(least)
             self._outlines[index] = (run, box.padded(1.3 * bob_room(skeleton)).rounded(model.pivot))
         return self._outlines[index][1]
 
@@ -237,7 +239,7 @@ class Stage:
             trail.path.forget_after(tick)
 
     def _states(self, index: int, between: float) -> Floats:
-        states = self.simulation.pendulums[index].glimpse(self.shown[index], between)
+        states = self.simulation.pendulums[index].interpolated(self.shown[index], between)
         if gathering := self._gatherings.get(index):
             states += gathering.offsets * gathering.left_at(self.simulation.tick + between - 1)
         return states
@@ -247,7 +249,7 @@ class Stage:
         if not (with_crowd and is_crowd(pendulum.model)):
             return pendulum.model.figure(self._states(index, between), pendulum.shift(between))
         figure = pendulum.model.figure(
-            pendulum.glimpse(self.shown[index], between), pendulum.shift(between)
+            pendulum.interpolated(self.shown[index], between), pendulum.shift(between)
         )
         cloud, gathering = pendulum.cloud(between), self._gatherings.get(index)
         if gathering and (old := gathering.before.crowd) and old.tips.shape == cloud.tips.shape:

@@ -12,10 +12,10 @@ class MapJob:
     def __init__(self, chaos_map: ChaosMap, workers: int = max(WORKERS - 1, 1)) -> None:
         """By default one core is left for the window."""
         self.map = chaos_map
-        pieces = list(chaos_map.pieces())
-        self._waiting = iter(pieces)
-        self._total, self._done = sum(piece.cost for piece in pieces), 0.0
-        self._left = len(pieces)
+        batches = list(chaos_map.batches())
+        self._waiting = iter(batches)
+        self._total, self._done = sum(batch.cost for batch in batches), 0.0
+        self._left = len(batches)
         self._lock = threading.Lock()
         self._threads = [threading.Thread(target=self._work, daemon=True) for _ in range(workers)]
         for thread in self._threads:
@@ -39,12 +39,12 @@ class MapJob:
     def _work(self) -> None:
         while not self.map.is_cancelled:
             with self._lock:
-                piece = next(self._waiting, None)
-            if piece is None:
+                batch = next(self._waiting, None)
+            if batch is None:
                 return
-            self.map.compute(piece)
+            self.map.compute(batch)
             with self._lock:
-                self._done += piece.cost
+                self._done += batch.cost
                 self._left -= 1
 
 

@@ -8,7 +8,7 @@ import pygame
 from app.live.gestures import Drag
 from app.live.handling import Pointer
 from app.live.playback import Playback
-from app.live.scene import Stage
+from app.live.scene import LiveScene
 from app.maps.job import MapJob, scale_for
 from app.maps.watch import BasinWatch, FlipWatch
 from assets.catalogue import Catalogue
@@ -29,16 +29,16 @@ again, so that it can cross the map without ending the run."""
 
 class MapView:
     def __init__(
-        self, stage: Stage, playback: Playback, words: Catalogue, area: pygame.Rect
+        self, live: LiveScene, playback: Playback, words: Catalogue, area: pygame.Rect
     ) -> None:
-        self._stage, self._playback, self._words = stage, playback, words
-        model = stage.scene.models[0]
+        self._live, self._playback, self._words = live, playback, words
+        model = live.scene.models[0]
         self.panel, self.patch = MapPanel(area), Patch.of(model)
         self._seconds = usual_seconds(model)
         self.watch = (BasinWatch if has_basins(model) else FlipWatch)(
-            stage.simulation, self._seconds
+            live.simulation, self._seconds
         )
-        stage.watchers.append(self.watch.after_stride)
+        live.watchers.append(self.watch.after_stride)
         self.job = MapJob(self._new_map())
         self.is_aiming = False
         """The pendulum stands still, in the pose that is pointed at."""
@@ -52,7 +52,7 @@ class MapView:
         self.job.cancel()
 
     def show_all(self) -> None:
-        self.patch = Patch.of(self._stage.scene.models[0])
+        self.patch = Patch.of(self._live.scene.models[0])
 
     def zoom(self, pixel: Point, factor: float) -> None:
         self.move(self.angles_at(pixel), pixel, self.patch.span / factor)
@@ -66,13 +66,13 @@ class MapView:
     def release(self, pixel: Point) -> None:
         self._pose(pixel)
         self.is_aiming, self._clicked_at = False, pixel
-        self._playback.set_paused(False, self._stage)
+        self._playback.set_paused(False, self._live)
 
     def update(self, elapsed: float, area: pygame.Rect, pointer: Pointer) -> None:
         if area != self.panel.whole:
             self.panel = MapPanel(area)
         old = self.job.map
-        wanted = (self._stage.scene.models[0], self.patch, self.panel.plot.size)
+        wanted = (self._live.scene.models[0], self.patch, self.panel.plot.size)
         if (whole := Patch.of(wanted[0])).whole != self.patch.whole:
             self.patch = whole
         # While the model keeps changing, each map gets to show its coarsest picture.
@@ -96,8 +96,8 @@ class MapView:
             return []
         unit = unit_for(self.panel.whole.size)
         hinge, mass = camera.to_pixels(np.array([flip.hinge, flip.mass]))
-        cues.draw_ghost(
-            canvas, theme, hinge, mass, unit, self._stage.simulation.time - flip.seconds
+        cues.draw_flipped_link(
+            canvas, theme, hinge, mass, unit, self._live.simulation.time - flip.seconds
         )
         words = self._words("map.flip", value=f"{flip.seconds:.2f}")
         return [Tag(words, (mass[0], mass[1] - 52 * unit))]
@@ -106,8 +106,8 @@ class MapView:
         panel, words, job = self.panel, self._words, self.job
         progress, patch = job.progress, job.map.patch
         # Early passes change the whole picture; after them, a few repaints a second will do.
-        stage = progress if progress < 0.03 else math.floor(40 * progress)
-        if self._painted != (painted := (job, stage, theme, panel, words.language)):
+        live = progress if progress < 0.03 else math.floor(40 * progress)
+        if self._painted != (painted := (job, live, theme, panel, words.language)):
             self._painted = painted
             self._paint(theme)
         surface.blit(self._picture, panel.area, panel.area)
@@ -141,9 +141,7 @@ class MapView:
             panel.draw_magnets(picture, theme, words, places)
 
     def _new_map(self) -> ChaosMap:
-        return ChaosMap(
-            self._stage.scene.models[0], self.panel.plot.size, self._seconds, self.patch
-        )
+        return ChaosMap(self._live.scene.models[0], self.panel.plot.size, self._seconds, self.patch)
 
     def _aim(self, elapsed: float, pixel: Point | None) -> None:
         """A pose that the pointer leaves is let go, so that the pendulum never hangs frozen."""
@@ -152,7 +150,7 @@ class MapView:
         # A pose would cost a replay its future, so there it takes a click.
         if (
             not (pixel and self.panel.plot.collidepoint(pixel))
-            or self._stage.simulation.is_replaying
+            or self._live.simulation.is_replaying
         ):
             self.is_aiming = False
         elif self._clicked_at:
@@ -164,7 +162,7 @@ class MapView:
 
     def _pose(self, pixel: Point) -> None:
         self.is_aiming, self._clicked_at = True, None
-        self._stage.place(0, np.array([*self.angles_at(pixel), 0.0, 0.0]))
+        self._live.place(0, np.array([*self.angles_at(pixel), 0.0, 0.0]))
         self._playback.begin_scene()
         self.watch.refresh()
 

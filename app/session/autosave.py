@@ -3,14 +3,14 @@
 from collections import deque
 from pathlib import Path
 
-from app.capture.capture import Keeper
+from app.capture.capture import Capture
 from app.live.hud import Hud
 from app.session.kept_work import MOST_KEPT
 from app.session.work import Work
 from sim.core.model import Model
 
 
-class Rescue:
+class Autosave:
     def __init__(self, hud: Hud) -> None:
         self._hud = hud
         self._asked: list[Model] | None = None
@@ -25,15 +25,15 @@ class Rescue:
             self._saved.append(self._asked)
             self._asked = None
 
-    def finish(self, keeper: Keeper) -> None:
-        for path in keeper.close():
+    def finish(self, capture: Capture) -> None:
+        for path in capture.close():
             self.note_written(path)
 
     def keep(self, work: Work, folder: Path) -> None:
         """With a keeper of its own, so that no queue of other saves can turn it away."""
         if work.is_built and work.latest.models not in self._saved:
-            keeper = Keeper(self._hud)
-            keeper.saver.folder = folder
+            capture = Capture(self._hud)
+            capture.saver.folder = folder
             self.note_saving(work)
-            keeper.save_scene(work.for_saving())
-            self.finish(keeper)
+            capture.save_scene(work.for_saving())
+            self.finish(capture)

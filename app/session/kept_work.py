@@ -31,7 +31,7 @@ class _Item:
     """Of the scene's file, when the work was left."""
 
 
-class Shelf:
+class KeptWork:
     """Each method that takes the `present` work is about to replace it. None is no work."""
 
     def __init__(self, scene: Scene, overflow: Callable[[Work], None]) -> None:

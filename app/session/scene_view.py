@@ -6,26 +6,26 @@ from dataclasses import dataclass, field
 import numpy as np
 import pygame
 
-from app.lab.context import Bench
+from app.lab.context import LabContext
 from app.lab.lab import Lab
-from app.live.crowd_limiter import Governor
+from app.live.crowd_limiter import CrowdLimiter
 from app.live.framing import Framing
 from app.live.handling import Pointer
 from app.live.hud import Hud
 from app.live.playback import Playback
 from app.live.recovery import Recovery
-from app.live.scene import Stage
+from app.live.scene import LiveScene
 from app.maps.view import MapView
 from assets.catalogue import Catalogue
 from render.raster.canvas import Canvas
 from render.theme import Theme
 from render.ui.hud import unit_for
-from render.world.camera import Room
+from render.world.camera import Viewport
 from render.world.cues import draw_dots
 from scenes.scene import Scene
 from sim.arrays import Floats
 from sim.core.model import MOST_MASSES
-from sim.integrate.step_control import NonFiniteError
+from sim.integrate.step_control import TooFastError
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Setup:
     """A film shows every member of a crowd, however long that takes, and keeps no history."""
 
 
-class Show:
+class SceneView:
     def __init__(
         self,
         scene: Scene,
@@ -52,21 +52,23 @@ class Show:
     ) -> None:
         self._playback, self._hud, self._words = playback, hud, words
         self._is_film, rewinds = setup.is_film, "timeline" in setup.offered
-        self.stage = Stage(scene, MOST_MASSES) if setup.is_film else Stage(scene, rewinds=rewinds)
+        self.live = (
+            LiveScene(scene, MOST_MASSES) if setup.is_film else LiveScene(scene, rewinds=rewinds)
+        )
         playback.begin_scene()
-        bench = Bench(self.stage, playback, words, theme)
-        self.lab = Lab(bench, setup.opened, setup.saves, setup.offered)
+        context = LabContext(self.live, playback, words, theme)
+        self.lab = Lab(context, setup.opened, setup.saves, setup.offered)
         if not (setup.offered or self.lab.is_shown):
-            bench.stop_recording()
+            context.stop_recording()
         self._beside_lab = self.lab.lay_out(area)
         self.map: MapView | None = None
         if "map" in scene.instruments:
-            self.map = MapView(self.stage, playback, words, self._beside_lab)
-        self.framing = Framing(self.stage, self._room(0, theme))
-        self.pointer = Pointer(self.stage, self.framing, playback, min(area.size))
-        self._governor, self._recovery = (
-            Governor(self.stage, playback),
-            Recovery(self.stage, playback),
+            self.map = MapView(self.live, playback, words, self._beside_lab)
+        self.framing = Framing(self.live, self._room(0, theme))
+        self.pointer = Pointer(self.live, self.framing, playback, min(area.size))
+        self._limiter, self._recovery = (
+            CrowdLimiter(self.live, playback),
+            Recovery(self.live, playback),
         )
         self._drawing_cost = 0.0
         self._first_models = scene.models
@@ -76,7 +78,7 @@ class Show:
     @property
     def poses(self) -> dict[int, Floats]:
         """The starts that the user has set, by pendulum. Pointing at a map does not count."""
-        starts = enumerate(zip(self.stage.simulation.starts, self.stage.scene.models, strict=True))
+        starts = enumerate(zip(self.live.simulation.starts, self.live.scene.models, strict=True))
         return {
             index: start
             for index, (start, model) in starts
@@ -85,7 +87,7 @@ class Show:
 
     @property
     def is_changed(self) -> bool:
-        models = self.stage.scene.models
+        models = self.live.scene.models
         return self.began_changed or models != self._first_models or bool(self.poses)
 
     @property
@@ -109,20 +111,20 @@ class Show:
             self.map.close()
 
     def update(self, elapsed: float, area: pygame.Rect, theme: Theme, resized: bool) -> None:
-        pointer, self.lab.bench.theme = self.pointer, theme
+        pointer, self.lab.context.theme = self.pointer, theme
         pointer.update(elapsed)
         self.lab.update(elapsed)
         if self.map:
             self.map.update(elapsed, self._beside_lab, pointer)
         try:
-            self._playback.advance(self.stage, 0 if self.map and self.map.is_aiming else elapsed)
-        except NonFiniteError:
+            self._playback.advance(self.live, 0 if self.map and self.map.is_aiming else elapsed)
+        except TooFastError:
             if self._is_film:
                 raise
             pointer.cancel()
             self._hud.notify(self._recovery.recover())
         if not self._is_film:
-            self._governor.update(elapsed, self._drawing_cost)
+            self._limiter.update(elapsed, self._drawing_cost)
         self._beside_lab = self.lab.lay_out(area)
         if self.map and self.map.panel.whole != self._beside_lab:
             self.map.update(0, self._beside_lab, pointer)
@@ -134,15 +136,15 @@ class Show:
     def draw(
         self, surface: pygame.Surface, canvas: Canvas, theme: Theme, invitation: float | None
     ) -> None:
-        stage, camera, began = self.stage, self.framing.camera, self._playback.clock()
-        figures, sizes = stage.draw(canvas, camera, theme, min(surface.size))
-        labels = self.lab.overlays.draw(canvas, camera, sizes[self.lab.bench.index], self.unit)
+        live, camera, began = self.live, self.framing.camera, self._playback.clock()
+        figures, sizes = live.draw(canvas, camera, theme, min(surface.size))
+        labels = self.lab.overlays.draw(canvas, camera, sizes[self.lab.context.index], self.unit)
         labels.tags += self.pointer.draw(canvas, theme, self._words, (figures, sizes), invitation)
         if self.map:
             labels.tags += self.map.draw_flip(canvas, theme, camera)
-        if "distance" in stage.scene.instruments:
+        if "distance" in live.scene.instruments:
             first, second = (
-                camera.to_pixels(stage.motion_at(spot, stage.between)[:2]) for spot in stage.rivals
+                camera.to_pixels(live.motion_at(spot, live.between)[:2]) for spot in live.rivals
             )
             draw_dots(canvas, theme, first, second, 0, self.unit)
         self._hud.add_marks(canvas)
@@ -156,8 +158,8 @@ class Show:
         if self.lab.is_shown:
             self.lab.dock.draw(surface)
 
-    def _room(self, elapsed: float, theme: Theme) -> Room:
+    def _room(self, elapsed: float, theme: Theme) -> Viewport:
         readings = self.map.readings() if self.map else []
         return self._hud.update(
-            elapsed, self.stage, theme, self.area, readings + self.lab.overlays.readings
+            elapsed, self.live, theme, self.area, readings + self.lab.overlays.readings
         )

@@ -3,9 +3,9 @@
 import contextlib
 from dataclasses import dataclass
 
-from app.live.scene import Stage
+from app.live.scene import LiveScene
 from app.screens.builder.screen import Builder
-from app.session.scene_view import Show
+from app.session.scene_view import SceneView
 from scenes.saving import starting_at
 from scenes.scene import Scene
 from sim.arrays import Floats
@@ -21,24 +21,24 @@ class Work:
     builder: Builder | None
 
     @classmethod
-    def of(cls, show: Show, builder: Builder | None) -> "Work | None":
-        if not (show.is_changed or (builder and builder.bench.history.has_steps)):
+    def of(cls, show: SceneView, builder: Builder | None) -> "Work | None":
+        if not (show.is_changed or (builder and builder.editor.history.has_steps)):
             return None
-        return cls(show.stage.scene, show.poses, builder)
+        return cls(show.live.scene, show.poses, builder)
 
     @property
     def is_built(self) -> bool:
-        return bool(self.builder and self.builder.bench.history.past)
+        return bool(self.builder and self.builder.editor.history.past)
 
     @property
     def latest(self) -> Scene:
         """An open builder is ahead of the stage."""
         builder = self.builder
-        return builder.bench.history.present.scene if builder and builder.is_open else self.scene
+        return builder.editor.history.present.scene if builder and builder.is_open else self.scene
 
-    def pose(self, stage: Stage) -> None:
+    def pose(self, live: LiveScene) -> None:
         for index, state in self.poses.items():
-            stage.place(index, state)
+            live.place(index, state)
 
     def for_saving(self) -> Scene:
         """A scene that starts from the poses."""

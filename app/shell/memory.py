@@ -9,7 +9,7 @@ from app.shell.player import Player
 _trim = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
 
 
-class Housekeeper:
+class MemoryTrimmer:
     """A scene's objects refer to each other, and are too few to set off the collector."""
 
     def __init__(self) -> None:

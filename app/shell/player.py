@@ -7,23 +7,23 @@ from pathlib import Path
 import pygame
 
 import assets
-from app.capture.capture import Keeper
+from app.capture.capture import Capture
 from app.drafts.pendulum import is_editable
 from app.input import bindings, keyboard
 from app.input.bindings import Action
 from app.live.handling import Pointer
 from app.live.hud import Hud
 from app.live.playback import LONGEST_FRAME, Playback
-from app.live.scene import Stage
+from app.live.scene import LiveScene
 from app.screens.builder.screen import Builder
 from app.screens.gallery.screen import Gallery
-from app.screens.scene.corner_buttons import Offers
-from app.session.autosave import Rescue
-from app.session.kept_work import Shelf
+from app.screens.scene.corner_buttons import CornerButtons
+from app.session.autosave import Autosave
+from app.session.kept_work import KeptWork
 from app.session.playlist import Playlist
 from app.session.rules import Rules
 from app.session.scene_files import SceneFiles
-from app.session.scene_view import Setup, Show
+from app.session.scene_view import SceneView, Setup
 from app.session.work import Work
 from assets.catalogue import Catalogue
 from render.raster.canvas import Canvas
@@ -71,8 +71,8 @@ class Player:
         self._help: HelpPanel | None = None
         self._invitation = None if rules.is_calm else 0.0
         """Seconds for which a ripple has invited a first grab; None once there has been one."""
-        self.keeper, self.offers = Keeper(self.hud), Offers(words, rules.is_locked)
-        self.shelf, self._rescue = Shelf(playlist.current, self._keep), Rescue(self.hud)
+        self.capture, self.offers = Capture(self.hud), CornerButtons(words, rules.is_locked)
+        self.kept_work, self._autosave = KeptWork(playlist.current, self._keep), Autosave(self.hud)
         self._files = SceneFiles(playlist, self.hud)
         self.current = self._new_show(playlist.current, [])
         self._builder: Builder | None = None
@@ -80,11 +80,11 @@ class Player:
 
     @property
     def title(self) -> str:
-        return self.words("window.title", scene=self.words.pick(self.stage.scene.title))
+        return self.words("window.title", scene=self.words.pick(self.live.scene.title))
 
     @property
-    def stage(self) -> Stage:
-        return self.current.stage
+    def live(self) -> LiveScene:
+        return self.current.live
 
     @property
     def pointer(self) -> Pointer:
@@ -131,8 +131,8 @@ class Player:
         It is as the user left it, unless it is wanted `afresh`; their work is then one undo away.
         """
         self.pointer.cancel()
-        work, is_set_aside = self.shelf.go_to(scene, self.work, afresh)
-        if scene.path != self.stage.scene.path:
+        work, is_set_aside = self.kept_work.go_to(scene, self.work, afresh)
+        if scene.path != self.live.scene.path:
             self.hud.forget_notice("notice.work_")
         if work:
             self._resume(work)
@@ -148,8 +148,8 @@ class Player:
         """Stop all background work, finish any files, and save any unsaved builds."""
         self.gallery.close()
         self.current.close()
-        self._rescue.finish(self.keeper)
-        for work in filter(None, [*self.shelf.everything, self.work]):
+        self._autosave.finish(self.capture)
+        for work in filter(None, [*self.kept_work.everything, self.work]):
             self._keep(work)
 
     def act(self, action: Action) -> None:
@@ -159,7 +159,7 @@ class Player:
             self.pointer.cancel()
         if self.editing and not self.gallery.is_open and self._act_in(self.editing, action):
             return
-        playback, stage, lab = self.playback, self.stage, self.current.lab
+        playback, live, lab = self.playback, self.live, self.current.lab
         match action:
             case Action.PREVIOUS_SCENE:
                 self.show(self.playlist.index - 1)
@@ -171,26 +171,26 @@ class Player:
                 self._files.look_for_own_scenes()
                 self._open_gallery()
             case Action.PAUSE:
-                playback.set_paused(not playback.paused, stage)
+                playback.set_paused(not playback.paused, live)
                 self.hud.show_hint(playback.paused)
             case Action.STEP:
-                playback.step(stage)
+                playback.step(live)
             case Action.SLOWER | Action.FASTER:
                 playback.change_speed(1 if action is Action.FASTER else -1)
             case Action.RESTART:
-                stage.restart()
+                live.restart()
                 playback.begin_scene()
             case Action.RESET:
                 playback.speed, playback.paused = self.rules.speed, self._starts_paused
-                stage.show_trails, self.helping = True, False
+                live.show_trails, self.helping = True, False
                 self.hud.show_hint(True)
                 lab.show(False)
                 self._reset()
             case Action.UNDO | Action.REDO if not self.gallery.is_open:
                 self._step(action)
             case Action.TRAILS:
-                stage.show_trails = not stage.show_trails
-                self.hud.notify("notice.trails_on" if stage.show_trails else "notice.trails_off")
+                live.show_trails = not live.show_trails
+                self.hud.notify("notice.trails_on" if live.show_trails else "notice.trails_off")
             case Action.FIT:
                 self.current.framing.fit()
                 if self.current.map:
@@ -206,16 +206,16 @@ class Player:
             case _ if action in lab.cards:
                 lab.toggle_by_key(action.value)
             case Action.SCREENSHOT:
-                self.keeper.wants_screenshot = True
+                self.capture.wants_screenshot = True
             case Action.EXPORT:
-                self.keeper.export(lab, stage.scene.name)
+                self.capture.export(lab, live.scene.name)
             case Action.SAVE:
                 self._save()
             case Action.CLIP:
-                self.keeper.toggle_clip(stage.scene.name, self.size)
-            case Action.DRIVE if any(model.has_drive for model in stage.scene.models):
+                self.capture.toggle_clip(live.scene.name, self.size)
+            case Action.DRIVE if any(model.has_drive for model in live.scene.models):
                 self.pointer.cancel()
-                stage.switch_drives()
+                live.switch_drives()
             case Action.DRIVE if not self.rules.is_locked:
                 self.hud.notify("notice.no_drive")
             case Action.THEME:
@@ -236,7 +236,7 @@ class Player:
                 self.running = False
 
     def update(self, elapsed: float, size: tuple[int, int]) -> None:
-        saved = self.keeper.update(elapsed)
+        saved = self.capture.update(elapsed)
         elapsed = min(elapsed, LONGEST_FRAME)
         resized, self.size = size != self.size, size
         if resized:
@@ -248,7 +248,7 @@ class Player:
             self._translate()
         if self._invitation is not None:
             self._invitation = None if self.pointer.has_grabbed else self._invitation + elapsed
-        self._rescue.note_written(saved)
+        self._autosave.note_written(saved)
         if saved and saved.suffix == ".toml":
             self.playlist.look_for_own_scenes()
         follows_files = not (self.gallery.is_open or self.rules.is_locked)
@@ -269,19 +269,19 @@ class Player:
             self.gallery.draw(surface, self.theme)
         else:
             if self.editing:
-                self.editing.beyond = self.shelf.steps
+                self.editing.beyond = self.kept_work.steps
                 self.editing.draw(surface, self._canvas, self.theme, self.pointer.pixel)
             else:
                 self.current.draw(surface, self._canvas, self.theme, self._invitation)
             if self.helping:
                 self._help_panel().draw(surface)
-        self.keeper.take(surface, self.stage.scene.name)
+        self.capture.take(surface, self.live.scene.name)
         self.offers.places.clear()
         if not (self.gallery.is_open or self.editing):
             actions = [Action.GALLERY, *[Action.BUILD] * self.can_build]
             actions += [Action.LAB] * (not self.current.lab.is_shown)
             actions = [] if self.rules.is_locked else actions
-            actions += [Action.UNDO] * (Action.UNDO in self.shelf.steps and not self.work)
+            actions += [Action.UNDO] * (Action.UNDO in self.kept_work.steps and not self.work)
             self.offers.draw(surface, self.theme, self.current, actions)
         self.hud.write_alerts(surface, self.theme, is_browsing=self.gallery.is_open)
 
@@ -310,14 +310,14 @@ class Player:
     def _step(self, action: Action) -> None:
         """Undo or redo a reset."""
         self.pointer.cancel()
-        if work := self.shelf.step(self.work, action):
+        if work := self.kept_work.step(self.work, action):
             self._resume(work)
             self.hud.notify("notice.work_restored")
 
     def _resume(self, work: Work) -> None:
         self._replace_show(work.scene)
         self.current.began_changed, self._builder = True, work.builder
-        work.pose(self.stage)
+        work.pose(self.live)
         if self.editing:
             self.editing.update(0, self._free_area, resized=True)
 
@@ -326,15 +326,15 @@ class Player:
             self.hud.notify(notice, key=bindings.cap_of(action, self.words))
 
     def _save(self) -> None:
-        self._rescue.note_saving(self.work)
+        self._autosave.note_saving(self.work)
         if self.editing:
-            self.keeper.save_scene(self.editing.bench.draft.scene)
+            self.capture.save_scene(self.editing.editor.draft.scene)
         else:
-            self.keeper.save_moment(self.current)
+            self.capture.save_moment(self.current)
 
     def _keep(self, work: Work) -> None:
         if not self.rules.is_locked:
-            self._rescue.keep(work, self.keeper.saver.folder)
+            self._autosave.keep(work, self.capture.saver.folder)
 
     def _replace_show(self, scene: Scene) -> None:
         """Instruments that the user opened stay open."""
@@ -342,15 +342,15 @@ class Player:
         old.pointer.cancel()
         old.close()
         self.current = self._new_show(scene, old.lab.opened_by_user if old.lab.is_shown else [])
-        self.stage.show_trails = old.stage.show_trails
+        self.live.show_trails = old.live.show_trails
         self.pointer.pixel, self.pointer.snapping = old.pointer.pixel, old.pointer.snapping
 
     @property
     def can_build(self) -> bool:
-        return any(map(is_editable, self.stage.scene.models))
+        return any(map(is_editable, self.live.scene.models))
 
     def _begin_building_if_asked(self) -> None:
-        if "builder" in self.stage.scene.instruments and self.can_build:
+        if "builder" in self.live.scene.instruments and self.can_build:
             self._build()
             if self.editing:
                 self.editing.update(0, self._free_area, resized=True)
@@ -359,10 +359,10 @@ class Player:
         if not self.can_build:
             self.hud.notify("notice.not_editable")
             return
-        self.stage.hold_still()
-        self._builder = self._builder or Builder(self.stage, self.hud, self.words, self.act)
+        self.live.hold_still()
+        self._builder = self._builder or Builder(self.live, self.hud, self.words, self.act)
         self._builder.invites = not self.rules.is_calm
-        self._builder.open(self.stage, self.current.framing.camera, self._free_area)
+        self._builder.open(self.live, self.current.framing.camera, self._free_area)
 
     def _play(self) -> None:
         """Put what was built on show. The builder keeps its history, for coming back."""
@@ -373,7 +373,7 @@ class Player:
             self.current.began_changed = is_changed
             self.current.lab.plot_choices = plots
             self.current.framing.camera = builder.camera
-            self.playback.set_paused(False, self.stage)
+            self.playback.set_paused(False, self.live)
 
     def _act_in(self, builder: Builder, action: Action) -> bool:
         """Whether the builder has dealt with `action`."""
@@ -388,7 +388,7 @@ class Player:
             self._play()
         return leaving
 
-    def _new_show(self, scene: Scene, instruments: Iterable[str]) -> Show:
+    def _new_show(self, scene: Scene, instruments: Iterable[str]) -> SceneView:
         saves: dict[str, Callable[[], None]] = {
             action.value: functools.partial(self.act, action)
             for action in (Action.SCREENSHOT, Action.EXPORT, Action.SAVE)
@@ -398,7 +398,7 @@ class Player:
         setup = Setup(
             list(instruments), self.rules.instruments, {} if self.rules.is_locked else saves
         )
-        return Show(
+        return SceneView(
             self.rules.applied_to(scene),
             self.playback,
             self.hud,

@@ -10,7 +10,7 @@ import numpy as np
 import pygame
 
 from app.input.bindings import is_quit
-from app.live.scene import Stage
+from app.live.scene import LiveScene
 from app.maps.job import scale_for
 from app.shell.window import Window
 from assets.catalogue import Catalogue
@@ -101,15 +101,15 @@ def _exercise(model: Model) -> None:
 
 
 def _draw(name: str, theme: Theme) -> None:
-    stage, canvas = Stage(library.load(library.BUNDLED / f"{name}.toml"), 1000), Canvas()
-    while not stage.work(3):
+    live, canvas = LiveScene(library.load(library.BUNDLED / f"{name}.toml"), 1000), Canvas()
+    while not live.work(3):
         pass
-    stage.draw(canvas, Camera(0, 0, 1), theme, picture=16)
+    live.draw(canvas, Camera(0, 0, 1), theme, picture=16)
     canvas.finish(new_surface((16, 16)), theme)
 
 
 def _draw_a_map(model: Model, theme: Theme) -> None:
     first, second = (ChaosMap(model, (4, 4), 0.1, Patch.of(model)) for _ in range(2))
-    first.compute(next(first.pieces()))
+    first.compute(next(first.batches()))
     second.inherit(first)
     scale_for(second, theme).paint(second.times, new_surface((4, 4)))

@@ -23,7 +23,7 @@ from render.raster.marks import (
     unit,
 )
 from render.raster.pixels import CELL, as_cells, centres, copy_cell, read_cell, write_cell
-from render.raster.sparks import Sparks, Swarm, draw_sparks, listed_by_band, sums_for
+from render.raster.sparks import SparkLists, Sparks, draw_sparks, listed_by_band, sums_for
 from render.theme import Theme, linear
 from sim.arrays import Floats, Ints, aligned_zeros
 from sim.native.jit import inlined, kernel
@@ -66,7 +66,7 @@ class Raster:
         order = np.empty(_count_by_band(marks, height, starts), np.int64)
         _sort_by_band(marks, height, starts, order)
         next_band = np.zeros(1, np.int64)
-        swarm = listed_by_band(sparks, self.size)
+        listed = listed_by_band(sparks, self.size)
 
         def job(worker: int) -> None:
             cells, touched, spare = (
@@ -79,7 +79,7 @@ class Raster:
                 marks,
                 starts,
                 order,
-                swarm,
+                listed,
                 self._sums[worker],
                 cells,
                 touched,
@@ -176,7 +176,7 @@ def _draw_bands(
     marks: Marks,
     starts: Ints,
     order: Ints,
-    swarm: Swarm,
+    listed: SparkLists,
     sums: Marks,
     cells: Marks,
     touched: NDArray[np.uint8],
@@ -194,7 +194,7 @@ def _draw_bands(
             return
         top = number * BAND_ROWS
         band = Band(top, min(top + BAND_ROWS, height), columns, cells, touched)
-        draw_sparks(swarm, number, band, sums)
+        draw_sparks(listed, number, band, sums)
         for place in range(starts[number], starts[number + 1]):
             draw_mark(pointer_to(marks[order[place]]), band)
 

@@ -37,7 +37,7 @@ class Sparks:
     strength: float
 
 
-class Swarm(NamedTuple):
+class SparkLists(NamedTuple):
     """Sparks as rows (x, y, style), sorted in one pass into lists that grow a page at a time.
 
     List 2b has those inside band b, and list 2b + 1 those that reach from it into the next band.
@@ -59,11 +59,11 @@ def sums_for(columns: int) -> Marks:
     return aligned_zeros((BAND_ROWS + 2 * _MARGIN, columns * CELL + 2 * _MARGIN, 4), np.float32)
 
 
-def listed_by_band(groups: Sequence[Sparks], size: tuple[int, int]) -> Swarm:
+def listed_by_band(groups: Sequence[Sparks], size: tuple[int, int]) -> SparkLists:
     lists = 2 * (size[1] // BAND_ROWS + 2)
     pages = 1 + sum(len(group.numbers) // _PAGE + lists for group in groups)
     styles = sum(len(group.colors) for group in groups)
-    swarm = Swarm(
+    listed = SparkLists(
         np.empty((pages * _PAGE, 3), np.float32),
         np.zeros(lists, np.int64),
         np.zeros(pages, np.int64),
@@ -73,13 +73,13 @@ def listed_by_band(groups: Sequence[Sparks], size: tuple[int, int]) -> Swarm:
     first = 0
     for group in groups:
         own = slice(first, first + len(group.colors))
-        swarm.tints[own] = group.strength
-        swarm.tints[own, :, :3] *= group.colors[:, None]
-        swarm.sharpness[own] = 1 / min(group.radius, LARGEST_RADIUS)
+        listed.tints[own] = group.strength
+        listed.tints[own, :, :3] *= group.colors[:, None]
+        listed.sharpness[own] = 1 / min(group.radius, LARGEST_RADIUS)
         style = (first + 0.5, (len(group.colors) - 1) / max(int(group.numbers[-1]), 1))
-        _sort(group.places[0], group.places[1], group.numbers, group.view, style, size, swarm)
+        _sort(group.places[0], group.places[1], group.numbers, group.view, style, size, listed)
         first = own.stop
-    return swarm
+    return listed
 
 
 @kernel
@@ -90,7 +90,7 @@ def _sort(
     view: tuple[float, float, float],
     style: tuple[float, float],
     size: tuple[int, int],
-    swarm: Swarm,
+    listed: SparkLists,
 ) -> None:
     for i in range(len(xs)):
         x, y = view[0] + view[2] * xs[i], view[1] - view[2] * ys[i]
@@ -98,27 +98,27 @@ def _sort(
             continue
         # The bands of its first and last rows are the same or neighbours: their sum is the list.
         which = np.uintp(int((y - 1.5) * (1 / BAND_ROWS)) + int((y + 1.5) * (1 / BAND_ROWS)))
-        end = swarm.ends[which]
+        end = listed.ends[which]
         if end % _PAGE == 0:
-            swarm.earlier[0] += 1
-            swarm.earlier[swarm.earlier[0]] = end
-            end = swarm.earlier[0] * _PAGE
-        out = after(pointer_to(swarm.sparks), 3 * end)
+            listed.earlier[0] += 1
+            listed.earlier[listed.earlier[0]] = end
+            end = listed.earlier[0] * _PAGE
+        out = after(pointer_to(listed.sparks), 3 * end)
         out[0], out[1], out[2] = x, y, style[0] + style[1] * numbers[i]
-        swarm.ends[which] = end + 1
+        listed.ends[which] = end + 1
 
 
 @inlined
-def _add_page(swarm: Swarm, first: int, end: int, top: int, sums: Marks) -> tuple[int, int]:
+def _add_page(listed: SparkLists, first: int, end: int, top: int, sums: Marks) -> tuple[int, int]:
     """Returns the first and last columns of pixels at which a spark began."""
     pitch, leftmost, rightmost = 4 * sums.shape[1], sums.shape[1], 0
     for index in range(first, end):
-        spark = after(pointer_to(swarm.sparks), 3 * index)
+        spark = after(pointer_to(listed.sparks), 3 * index)
         x, y, style = spark[0] + (_MARGIN - 1.5), spark[1] + (_MARGIN - 1.5 - top), int(spark[2])
         column, row = int(x), int(y)
-        sharpness = pointer_to(swarm.sharpness)[style]
+        sharpness = pointer_to(listed.sharpness)[style]
         across = max(1.0 - abs(quad_offsets() - (x - column + 1)) * sharpness, 0.0)
-        light = as_quads(swarm.tints)[style] * across
+        light = as_quads(listed.tints)[style] * across
         for below in range(4):
             down = max(1 - abs(below - (y - row + 1)) * sharpness, 0.0)
             add_quad(after(pointer_to(sums), (row + below) * pitch + 4 * column), light * down)
@@ -127,17 +127,17 @@ def _add_page(swarm: Swarm, first: int, end: int, top: int, sums: Marks) -> tupl
 
 
 @inlined
-def draw_sparks(swarm: Swarm, number: int, band: Band, sums: Marks) -> None:
+def draw_sparks(listed: SparkLists, number: int, band: Band, sums: Marks) -> None:
     leftmost, rightmost = sums.shape[1], -1
     for which in range(max(2 * number - 1, 0), 2 * number + 2):
-        end = swarm.ends[which]
+        end = listed.ends[which]
         while end:
             page = (end - 1) // _PAGE
-            left, right = _add_page(swarm, page * _PAGE, end, band.top, sums)
+            left, right = _add_page(listed, page * _PAGE, end, band.top, sums)
             leftmost, rightmost, end = (
                 min(leftmost, left),
                 max(rightmost, right),
-                swarm.earlier[page],
+                listed.earlier[page],
             )
 
     # What fell in the margins is never read, so it need not be cleared.

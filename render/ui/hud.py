@@ -9,7 +9,7 @@ import pygame
 from render import text
 from render.raster.canvas import Canvas
 from render.theme import Theme
-from render.world.camera import Room
+from render.world.camera import Viewport
 from sim.arrays import Floats, Point
 from sim.core.figure import Skeleton
 
@@ -127,7 +127,7 @@ class HudLayout:
         taken.append(status.move_to(topright=area.topright))
         between = between.clip(between.move(0, max(taken[-1].bottom - between.top, 0)))
         beside.width -= status.width - margin / 2
-        self.room = Room(pygame.FRect(area), inner, tuple(taken), (between, beside))
+        self.room = Viewport(pygame.FRect(area), inner, tuple(taken), (between, beside))
 
     def draw_swatches(self, canvas: Canvas, legend: Sequence[LegendRow], first: int) -> None:
         size = self.small_size

@@ -59,7 +59,7 @@ class Camera:
 
 
 @dataclass(frozen=True)
-class Room:
+class Viewport:
     """The part of a picture that a scene may use."""
 
     whole: pygame.FRect

@@ -68,7 +68,7 @@ def draw_handle(canvas: Canvas, theme: Theme, centre: Floats, unit: float, activ
     canvas.discs(centre, 3 * unit, color)
 
 
-def draw_ghost(
+def draw_flipped_link(
     canvas: Canvas, theme: Theme, hinge: Floats, mass: Floats, unit: float, age: float
 ) -> None:
     """A link's outline at a moment `age` seconds ago, with one ripple to announce it."""

@@ -36,7 +36,7 @@ def draw_stalk(canvas: Canvas, theme: Theme, anchor: Point, handle: Point, unit:
     canvas.discs(dots, max(1.6 * unit, 0.8), linear(theme.quiet_text), 0.7)
 
 
-def draw_ghost_pull(
+def draw_pull_hint(
     canvas: Canvas,
     theme: Theme,
     places: Floats,

@@ -66,7 +66,7 @@ def catches(
         np.ascontiguousarray(starts),
         traps_of(model),
         float(seconds),
-        3 / model.linkage.briskness(model.gravity, 0)
+        3 / model.linkage.fastest_rate(model.gravity, 0)
         if model.gravity or model.linkage.ringing
         else 1.0,
         most_steps,

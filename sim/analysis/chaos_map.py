@@ -21,7 +21,7 @@ from sim.native.jit import kernel
 
 DEEPEST_ZOOM = 1e-9
 _COARSEST = 16
-_SAMPLES_PER_PIECE = 4096
+_SAMPLES_PER_BATCH = 4096
 
 Grains: TypeAlias = NDArray[np.float32]
 
@@ -82,7 +82,7 @@ class Patch:
 
 
 @dataclass(frozen=True)
-class Piece:
+class Batch:
     """The samples that are `spacing` pixels apart in some rows."""
 
     spacing: int
@@ -130,27 +130,27 @@ class ChaosMap:
             zoom = max(zoom, 2.0 * _COARSEST)
         _resample(other.times, other.grains, rows, columns, zoom, panned, self.times, self.grains)
 
-    def pieces(self) -> Iterator[Piece]:
+    def batches(self) -> Iterator[Batch]:
         width, height = self.size
         rows = (height + 1) // 2 if self._mirrored else height
         spacing = _COARSEST
         while spacing:
-            count = spacing * max(1, _SAMPLES_PER_PIECE * spacing // width)
+            count = spacing * max(1, _SAMPLES_PER_BATCH * spacing // width)
             for top in range(0, rows, count):
-                yield Piece(spacing, range(top, min(top + count, rows), spacing))
+                yield Batch(spacing, range(top, min(top + count, rows), spacing))
             spacing //= 2
 
-    def compute(self, piece: Piece) -> None:
+    def compute(self, batch: Batch) -> None:
         width, height = self.size
-        known = self.grains[piece.rows.start : piece.rows.stop : piece.spacing, :: piece.spacing]
+        known = self.grains[batch.rows.start : batch.rows.stop : batch.spacing, :: batch.spacing]
         rows, columns = np.nonzero(known)
-        rows, columns = piece.rows.start + piece.spacing * rows, piece.spacing * columns
+        rows, columns = batch.rows.start + batch.spacing * rows, batch.spacing * columns
         # Written so that mirrored pixels get exactly opposite angles.
         first = self.patch.center[0] + (columns + (1 - width) / 2) * (self.patch.span / width)
         second = self.patch.center[1] - (rows + (1 - height) / 2) * (self.patch.span / height)
         starts = np.stack([first, second], axis=-1)
         found = outcomes(self.model, starts, self.seconds, self.tolerance, self._most_steps)
-        _paint(rows, columns, found, piece.spacing, self._mirrored, self.times, self.grains)
+        _paint(rows, columns, found, batch.spacing, self._mirrored, self.times, self.grains)
 
     def cancel(self) -> None:
         self._most_steps[0] = 0

@@ -22,7 +22,10 @@ class Forces:
 
 def forces_on(pendulum: Pendulum, tick: int) -> Forces:
     model, state = pendulum.model, pendulum.states[pendulum.leader]
-    rates, hefts = state[len(state) // 2 :], model.linkage.hefts[:, None]
+    rates, gravitational_masses = (
+        state[len(state) // 2 :],
+        model.linkage.gravitational_masses[:, None],
+    )
     pivot = pendulum.mount.at(tick)
     held = forces_of(list(pendulum.hands.values()), model, state, pivot[:4], tick)
     felt = np.array([0, -model.fall]) - pivot[4:] - model.damping * pivot[2:4]
@@ -32,8 +35,12 @@ def forces_on(pendulum: Pendulum, tick: int) -> Forces:
     before, now, after = model.equations.motion(state + np.outer([-1, 0, 1], instant * flow))[:, 1:]
     accelerations = (after - before)[:, 2:] / (2 * instant)
 
-    share = hefts.sum() / model.linkage.total_mass
-    weights = hefts / share * np.array([0, -model.fall])
-    needed = hefts * (accelerations + model.damping * now[:, 2:]) - hefts / share * felt - held
+    share = gravitational_masses.sum() / model.linkage.total_mass
+    weights = gravitational_masses / share * np.array([0, -model.fall])
+    needed = (
+        gravitational_masses * (accelerations + model.damping * now[:, 2:])
+        - gravitational_masses / share * felt
+        - held
+    )
     supports = model.linkage.carried(needed - model.sideways_forces(state))
     return Forces(model.pivot + pivot[:2] + share * now[:, :2], weights, supports)

@@ -21,9 +21,9 @@ class Linkage:
     """Rest distance from the point above."""
     compliances: Floats
     """1/stiffness of that link; 0 for a rod."""
-    hefts: Floats
+    gravitational_masses: Floats
     """Gravitational energy is g·Σ heft·y. For a point mass this is its mass."""
-    inertias: Floats
+    inertial_masses: Floats
     """Kinetic energy is ½·Σ inertia·v². For a point mass this is its mass."""
     total_mass: float
 
@@ -34,7 +34,7 @@ class Linkage:
     @cached_property
     def loads(self) -> Floats:
         """μᵢ: the heft that link i carries."""
-        return self.carried(self.hefts)
+        return self.carried(self.gravitational_masses)
 
     @property
     def span(self) -> float:
@@ -58,13 +58,15 @@ class Linkage:
         pulled = _FARTHEST_PULL * self.hanging_lengths(gravity)
         return np.cumsum([0.0, *np.where(self.compliances > 0, pulled, self.lengths)])
 
-    def briskness(self, gravity: float, energy: float) -> float:
+    def fastest_rate(self, gravity: float, energy: float) -> float:
         """Roughly the fastest turning or ringing, in rad/s, with `energy` from the pivot."""
         sag = self.lengths + 0.5 * gravity * self.loads * self.compliances
         spare = max(energy + gravity * float(self.loads @ sag), 0.0)
-        turning = (2 * spare / self.lengths + gravity * self.loads) / (self.inertias * self.lengths)
+        turning = (2 * spare / self.lengths + gravity * self.loads) / (
+            self.inertial_masses * self.lengths
+        )
         springy = self.compliances > 0
-        ringing = 2 / (self.compliances * self.inertias)[springy]
+        ringing = 2 / (self.compliances * self.inertial_masses)[springy]
         return float(np.sqrt(max(turning.max(), ringing.max(initial=0.0))))
 
     def envelope(self, gravity: float, energy: float) -> Bounds:

@@ -154,12 +154,12 @@ class Model(ABC):
         """Faults in values that are each allowed alone."""
         faults, most = [], MOST_MASSES // len(self.linkage.lengths)
         if self.copies > most:
-            mend = f"found {self.copies}; with this many masses use at most {most}"
-            faults.append(Fault("copies", mend))
+            fix = f"found {self.copies}; with this many masses use at most {most}"
+            faults.append(Fault("copies", fix))
         shortest = float(self.linkage.lengths.min())
         if self.shake * (math.tau * self.number("drive.frequency")) ** 2 > HARDEST_SHAKE * shortest:
-            mend = "too violent for links this short; keep amplitude·(2π·frequency)² under"
-            faults.append(Fault("drive.frequency", f"{mend} {HARDEST_SHAKE * shortest:.3g} m/s²"))
+            fix = "too violent for links this short; keep amplitude·(2π·frequency)² under"
+            faults.append(Fault("drive.frequency", f"{fix} {HARDEST_SHAKE * shortest:.3g} m/s²"))
         return faults
 
     # What every type gets.
@@ -226,20 +226,25 @@ class Model(ABC):
     def energy(self, states: Floats, shift: Floats | None = None) -> Energy:
         """Without `shift`, as if the pivot stood still in its place."""
         masses, linkage = self.equations.motion(states)[..., 1:, :], self.linkage
-        kinetic = 0.5 * ((masses[..., 2] ** 2 + masses[..., 3] ** 2) * linkage.inertias).sum(
+        kinetic = 0.5 * ((masses[..., 2] ** 2 + masses[..., 3] ** 2) * linkage.inertial_masses).sum(
             axis=-1
         )
         gravitational = self.gravitational_energy(masses) + self.pivot_energy
         if shift is not None and shift.any():
             # ½m|v + V|² = ½mv² + V·(mv + ½mV)
-            momentum = linkage.hefts @ masses[..., 2:] + 0.5 * linkage.total_mass * shift[..., 2:]
+            momentum = (
+                linkage.gravitational_masses @ masses[..., 2:]
+                + 0.5 * linkage.total_mass * shift[..., 2:]
+            )
             kinetic = kinetic + (shift[..., 2:] * momentum).sum(axis=-1)
             gravitational = gravitational + self.fall * linkage.total_mass * shift[..., 1]
         return Energy(kinetic, gravitational, self.elastic_energy(states))
 
     def gravitational_energy(self, masses: Floats) -> Floats:
         """Of masses whose motion is given from the pivot."""
-        energy: Floats = self.gravity * (masses[..., 1] * self.linkage.hefts).sum(axis=-1)
+        energy: Floats = self.gravity * (masses[..., 1] * self.linkage.gravitational_masses).sum(
+            axis=-1
+        )
         return energy
 
     @property
@@ -287,9 +292,9 @@ class Model(ABC):
             raise FaultsError(
                 [Fault(source, f"found {links} entries; use at most {keys.MOST_LINKS}")]
             )
-        mend = f'"{source}" makes the number of links {links}; give that many, or one number'
+        fix = f'"{source}" makes the number of links {links}; give that many, or one number'
         if faults := [
-            Fault(key, f"found a list of {size}, but {mend}")
+            Fault(key, f"found a list of {size}, but {fix}")
             for key, size in sizes.items()
             if size != links
         ]:

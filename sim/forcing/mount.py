@@ -58,7 +58,7 @@ class Mount:
         return bool(self.amplitude.any() or self.glide[0].any())
 
     @property
-    def briskness(self) -> float:
+    def fastest_rate(self) -> float:
         """In rad/s."""
         return math.tau * self.frequency if self.amplitude.any() else 0.0
 

@@ -67,10 +67,10 @@ def _slope(
         call(system.locate, (n, constants, row, room))
         for i in range(n):
             vx, vy = room[2 * n + i], room[3 * n + i]
-            slope[2 * half] -= system.damping * system.inertias[i] * (vx * vx + vy * vy)
+            slope[2 * half] -= system.damping * system.inertial_masses[i] * (vx * vx + vy * vy)
             if is_shaken:
                 shaking = gravity[0] * vx + (gravity[1] + system.gravity) * vy
-                slope[2 * half] += system.hefts[i] * shaking
+                slope[2 * half] += system.gravitational_masses[i] * shaking
 
 
 @inlined

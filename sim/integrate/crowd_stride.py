@@ -17,10 +17,10 @@ from sim.core.model import Model
 from sim.forcing.mount import Mount
 from sim.integrate import blocks
 from sim.integrate.blocks import as_lanes, attempt
-from sim.integrate.step_control import SMALLEST_STEP, NonFiniteError, System, system_of
+from sim.integrate.step_control import SMALLEST_STEP, System, TooFastError, system_of
 from sim.native.jit import inlined, kernel
 from sim.native.pointers import Pointer, after, pointer_to
-from sim.native.team import WORKERS, Teamwork, claim
+from sim.native.team import WORKERS, ParallelJob, claim
 from sim.native.trig import wrap
 from sim.tick import TICK
 
@@ -54,7 +54,7 @@ class _Run(NamedTuple):
     failed: NDArray[np.bool_]
 
 
-class _Bench(NamedTuple):
+class _Scratch(NamedTuple):
     """One worker's memory, all in lanes."""
 
     packed: Floats
@@ -87,8 +87,8 @@ class CrowdStride:
             failed,
         )
         self._system = system_of(model, model.equations.crowd_addresses, TOLERANCE, mount, tick)
-        self._benches = [
-            _Bench(
+        self._scratch = [
+            _Scratch(
                 aligned_zeros(start.shape[1:], np.float64),
                 aligned_zeros((4, LANES), np.float64),
                 blocks.workspace(model),
@@ -96,28 +96,28 @@ class CrowdStride:
             for _ in range(min(WORKERS, len(progress)))
         ]
         self._steps = max(1, _SLICE // model.equations.count)
-        self._slice: Teamwork | None = None
+        self._slice: ParallelJob | None = None
 
     def get_ahead(self) -> None:
         """Have the other cores begin now, for a frame or so, while this one draws."""
         self._slice = self._open_slice(helpers_share=4)
 
     def work(self) -> bool:
-        """Do one slice, and say whether the stride is finished. Raises NonFiniteError."""
+        """Do one slice, and say whether the stride is finished. Raises TooFastError."""
         current, self._slice = self._slice or self._open_slice(helpers_share=1), None
         current.join()
         if self._run.failed[0]:
-            raise NonFiniteError
+            raise TooFastError
         return bool(self._run.progress["beats"].min() == self._run.beats)
 
-    def _open_slice(self, helpers_share: int) -> Teamwork:
+    def _open_slice(self, helpers_share: int) -> ParallelJob:
         counter = np.zeros(1, np.int64)
 
         def job(worker: int) -> None:
             steps = self._steps * (helpers_share if worker else 1)
-            _work(self._system, self._run, self._benches[worker], counter, steps)
+            _work(self._system, self._run, self._scratch[worker], counter, steps)
 
-        return Teamwork(job, len(self._benches))
+        return ParallelJob(job, len(self._scratch))
 
 
 @inlined
@@ -128,9 +128,9 @@ def _next_step(step: float, error: float) -> float:
 
 
 @inlined
-def _try(system: System, tick: int, row: Pointer, width: int, bench: _Bench) -> None:
+def _try(system: System, tick: int, row: Pointer, width: int, scratch: _Scratch) -> None:
     """Step each lane by its own step, and note its error."""
-    control, trial = as_lanes(bench.control), as_lanes(bench.trial)
+    control, trial = as_lanes(scratch.control), as_lanes(scratch.trial)
     step = control[_STEP]
     error = attempt(system, tick, control[_ELAPSED], row, width, step, trial)
     control[_ERROR] = error * min(step * (1 / _SHORTEST_COUNTED), 1.0)
@@ -140,23 +140,23 @@ def _try(system: System, tick: int, row: Pointer, width: int, bench: _Bench) -> 
 
 @inlined
 def _try_whole_beat(
-    system: System, run: _Run, bench: _Bench, at: Any, block: int, own: Any
+    system: System, run: _Run, scratch: _Scratch, at: Any, block: int, own: Any
 ) -> None:
-    width, trial = run.start.shape[1], as_lanes(bench.trial)
+    width, trial = run.start.shape[1], as_lanes(scratch.trial)
     source = run.later if at.beats else run.start
     row, out = after(as_lanes(source), block * width), after(as_lanes(run.later), block * width)
-    as_lanes(bench.control)[_STEP] = run.seconds
-    as_lanes(bench.control)[_ELAPSED] = 0.0
-    _try(system, run.first_tick + at.beats * run.beat_ticks, row, width, bench)
+    as_lanes(scratch.control)[_STEP] = run.seconds
+    as_lanes(scratch.control)[_ELAPSED] = 0.0
+    _try(system, run.first_tick + at.beats * run.beat_ticks, row, width, scratch)
     for lane in range(LANES):
-        if not bench.control[_ERROR, lane] <= 1:
+        if not scratch.control[_ERROR, lane] <= 1:
             straggler = own[at.stragglers]
             straggler.member, straggler.left = block * LANES + lane, run.seconds
-            error = bench.control[_ERROR, lane]
+            error = scratch.control[_ERROR, lane]
             straggler.step = _next_step(run.seconds, error if error < 1e6 else 1e6)
             at.stragglers += 1
             for i in range(width):
-                bench.trial[i, lane] = source[block, i, lane]
+                scratch.trial[i, lane] = source[block, i, lane]
     for i in range(width):
         if at.beats and at.beats == run.beats - 1:
             as_lanes(run.earlier)[block * width + i] = row[i]
@@ -171,25 +171,27 @@ def _place_of(run: _Run, member: int) -> Pointer:
 
 
 @inlined
-def _step_stragglers(system: System, run: _Run, bench: _Bench, at: Any, own: Any) -> None:
+def _step_stragglers(system: System, run: _Run, scratch: _Scratch, at: Any, own: Any) -> None:
     """One substep for the last blockful. Those that finish the beat leave the list."""
     width, first = run.start.shape[1], max(at.stragglers - LANES, 0)
-    packed, trial = pointer_to(bench.packed), pointer_to(bench.trial)
+    packed, trial = pointer_to(scratch.packed), pointer_to(scratch.trial)
     for lane in range(LANES):
         straggler = own[min(first + lane, at.stragglers - 1)]
         state = _place_of(run, straggler.member)
         for i in range(width):
             packed[i * LANES + lane] = state[i * LANES]
-        bench.control[_STEP, lane] = straggler.left / np.ceil(straggler.left / straggler.step)
-        bench.control[_ELAPSED, lane] = run.seconds - straggler.left
-    _try(system, run.first_tick + at.beats * run.beat_ticks, as_lanes(bench.packed), width, bench)
-    control = as_lanes(bench.control)
+        scratch.control[_STEP, lane] = straggler.left / np.ceil(straggler.left / straggler.step)
+        scratch.control[_ELAPSED, lane] = run.seconds - straggler.left
+    _try(
+        system, run.first_tick + at.beats * run.beat_ticks, as_lanes(scratch.packed), width, scratch
+    )
+    control = as_lanes(scratch.control)
     control[_NEXT_STEP] = _next_step(control[_STEP], control[_ERROR])  # lanes' `min` drops a NaN
 
     count, at.stragglers = at.stragglers - first, first
     for lane in range(count):
         member, left = own[first + lane].member, own[first + lane].left
-        step, error = bench.control[_STEP, lane], bench.control[_ERROR, lane]
+        step, error = scratch.control[_STEP, lane], scratch.control[_ERROR, lane]
         if error <= 1 or step <= SMALLEST_STEP:
             if not math.isfinite(error):
                 run.failed[0] = True
@@ -200,12 +202,12 @@ def _step_stragglers(system: System, run: _Run, bench: _Bench, at: Any, own: Any
             left -= step
         if left > 0:
             kept = own[at.stragglers]
-            kept.member, kept.left, kept.step = member, left, bench.control[_NEXT_STEP, lane]
+            kept.member, kept.left, kept.step = member, left, scratch.control[_NEXT_STEP, lane]
             at.stragglers += 1
 
 
 @kernel
-def _work(system: System, run: _Run, bench: _Bench, counter: Ints, steps: int) -> None:
+def _work(system: System, run: _Run, scratch: _Scratch, counter: Ints, steps: int) -> None:
     while True:
         number = claim(counter)
         if number >= len(run.progress):
@@ -217,10 +219,10 @@ def _work(system: System, run: _Run, bench: _Bench, counter: Ints, steps: int) -
                 return
             steps -= 1
             if at.tried < size:
-                _try_whole_beat(system, run, bench, at, first + at.tried, own)
+                _try_whole_beat(system, run, scratch, at, first + at.tried, own)
                 at.tried += 1
             else:
-                _step_stragglers(system, run, bench, at, own)
+                _step_stragglers(system, run, scratch, at, own)
             if at.tried == size and not at.stragglers:
                 at.beats += 1
                 at.tried = 0

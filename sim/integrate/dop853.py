@@ -66,9 +66,9 @@ def _slope(
         call(system.locate, (n, constants, row, motion))
         for i in range(n):
             own_x, own_y = motion[2 * n + i], motion[3 * n + i]
-            twice_kinetic += system.inertias[i] * (own_x * own_x + own_y * own_y)
-            momentum_x += system.hefts[i] * own_x
-            momentum_y += system.hefts[i] * own_y
+            twice_kinetic += system.inertial_masses[i] * (own_x * own_x + own_y * own_y)
+            momentum_x += system.gravitational_masses[i] * own_x
+            momentum_y += system.gravitational_masses[i] * own_y
     if len(hands):
         for i in range(2 * n):
             forces[i] = 0.0

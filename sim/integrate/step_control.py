@@ -28,7 +28,7 @@ _PROGRESS = np.dtype(
 )
 
 
-class NonFiniteError(ArithmeticError):
+class TooFastError(ArithmeticError):
     """The motion overflowed, or needs steps so short that it would never get anywhere."""
 
     place = ""
@@ -53,8 +53,8 @@ class System(NamedTuple):
     tolerance: float
     constants: Floats
     scales: Floats
-    inertias: Floats
-    hefts: Floats
+    inertial_masses: Floats
+    gravitational_masses: Floats
     total_mass: float
     mount: Floats
     """The pivot's motion, as `Mount.record`; empty if it stands still."""
@@ -74,8 +74,8 @@ def system_of(
         tolerance,
         equations.constants,
         equations.scales,
-        model.linkage.inertias,
-        model.linkage.hefts,
+        model.linkage.inertial_masses,
+        model.linkage.gravitational_masses,
         model.linkage.total_mass,
         mount.record if mount.moves_after(tick) else np.zeros(0),
     )

@@ -12,7 +12,7 @@ from sim.integrate import dop853
 from sim.integrate.step_control import (
     TOO_FAST,
     UNFINISHED,
-    NonFiniteError,
+    TooFastError,
     new_progress,
     system_of,
 )
@@ -63,7 +63,7 @@ class Stride:
         self._substeps = max(1, _SLICE // (equations.count + 4))
 
     def work(self) -> bool:
-        """Do one slice, and say whether the stride is finished. Raises NonFiniteError."""
+        """Do one slice, and say whether the stride is finished. Raises TooFastError."""
         outcome = dop853.advance(
             self._system,
             self._hands,
@@ -77,7 +77,7 @@ class Stride:
         if outcome == UNFINISHED:
             return False
         if outcome == TOO_FAST or not np.isfinite(self._rows).all():
-            raise NonFiniteError
+            raise TooFastError
         return True
 
 

@@ -148,7 +148,7 @@ class Chain(HingedModel):
     def skeleton(self) -> Skeleton:
         lengths = self.linkage.lengths
         return Skeleton(
-            self.linkage.hefts,
+            self.linkage.gravitational_masses,
             float(lengths.sum()),
             rods=in_series(self.links),
             spacing=float(lengths.mean()),
@@ -158,7 +158,7 @@ class Chain(HingedModel):
     def equations(self) -> Equations:
         lengths = self.linkage.lengths
         constants = np.concatenate(
-            [lengths, 1 / self.linkage.hefts, 1 / lengths, [self.number("friction")]]
+            [lengths, 1 / self.linkage.gravitational_masses, 1 / lengths, [self.number("friction")]]
         )
         return Equations(accelerate, locate, self.links, constants, self.scales(), self.links)
 
@@ -168,7 +168,11 @@ class Chain(HingedModel):
 
     def conflicts(self) -> list[Fault]:
         faults = super().conflicts()
-        most = MOST_FRICTION * self.linkage.hefts.min() * self.linkage.lengths.min() ** 2
+        most = (
+            MOST_FRICTION
+            * self.linkage.gravitational_masses.min()
+            * self.linkage.lengths.min() ** 2
+        )
         if self.number("friction") > most:
             faults.append(Fault("friction", f"would lock links this light; use at most {most:.3g}"))
         return faults

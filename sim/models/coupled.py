@@ -113,12 +113,12 @@ class _Row(Linkage):
     def reach_of(self, grip: Grip, gravity: float) -> tuple[Floats, float]:
         return self.roots[grip.outer - 1], grip.fraction * float(self.lengths[grip.outer - 1])
 
-    def briskness(self, gravity: float, energy: float) -> float:
-        return max(super().briskness(gravity, energy), self.ringing)
+    def fastest_rate(self, gravity: float, energy: float) -> float:
+        return max(super().fastest_rate(gravity, energy), self.ringing)
 
     def envelope(self, gravity: float, energy: float) -> Bounds:
         """As if any one pendulum might be given all the energy."""
-        weights = gravity * self.hefts * self.lengths
+        weights = gravity * self.gravitational_masses * self.lengths
         rise = (
             np.clip(energy + weights.sum(), 0, 2 * weights) / weights
             if weights.all()
@@ -160,7 +160,7 @@ class Coupled(Model):
     def skeleton(self) -> Skeleton:
         springs = self.links - 1 if self.number("stiffness") else 0
         return Skeleton(
-            self.linkage.hefts,
+            self.linkage.gravitational_masses,
             max(
                 self.linkage.span, min(self.links * self.number("spacing"), 1.6 * self.linkage.span)
             ),
@@ -177,7 +177,7 @@ class Coupled(Model):
         numbers = [self.number(key) for key in ("spacing", "stiffness", "torsion")]
         linkage, wrapping = self.linkage, 1 if self.skeleton.twisted else self.links
         constants = np.concatenate(
-            [linkage.lengths, 1 / linkage.hefts, self._rest_lengths, [0], numbers]
+            [linkage.lengths, 1 / linkage.gravitational_masses, self._rest_lengths, [0], numbers]
         )
         scales = np.repeat([1.0, self.typical_rate()], self.links)
         return Equations(accelerate, locate, self.links, constants, scales, wrapping)
@@ -186,8 +186,8 @@ class Coupled(Model):
         faults = super().conflicts()
         if self.linkage.ringing**2 > 4 * MOST_STIFFNESS_PER_MASS:
             key = "torsion" if self.number("torsion") else "stiffness"
-            mend = "too stiff for these masses; keep (stiffness + torsion/length²)/mass under 1e12"
-            faults.append(Fault(key, mend))
+            fix = "too stiff for these masses; keep (stiffness + torsion/length²)/mass under 1e12"
+            faults.append(Fault(key, fix))
         return faults
 
     def start(self) -> Floats:

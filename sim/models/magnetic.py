@@ -102,7 +102,7 @@ class _Plate(Linkage):
     def reach_of(self, grip: Grip, gravity: float) -> tuple[Floats, float]:
         return np.zeros(2), 2 * self.radius
 
-    def briskness(self, gravity: float, energy: float) -> float:
+    def fastest_rate(self, gravity: float, energy: float) -> float:
         return 2 * self.ringing + math.sqrt(gravity / self.span)
 
 
@@ -137,7 +137,12 @@ class Magnetic(Model):
 
     @cached_property
     def skeleton(self) -> Skeleton:
-        return Skeleton(self.linkage.hefts, self.linkage.radius, in_series(1), magnets=self.magnets)
+        return Skeleton(
+            self.linkage.gravitational_masses,
+            self.linkage.radius,
+            in_series(1),
+            magnets=self.magnets,
+        )
 
     @cached_property
     def equations(self) -> Equations:

@@ -163,7 +163,7 @@ class Mixed(Model):
     def skeleton(self) -> Skeleton:
         hanging, pairs = self.linkage.hanging_lengths(self.gravity), in_series(self.links)
         return Skeleton(
-            self.linkage.hefts,
+            self.linkage.gravitational_masses,
             float(hanging.sum()),
             rods=pairs[self._is_rod],
             springs=pairs[~self._is_rod],
@@ -178,16 +178,16 @@ class Mixed(Model):
         sizes = np.append(np.ones(self._rods), np.repeat(lengths[~is_rod], 2))
         stiffness = np.where(is_rod, 0, self.per_link("stiffness"))
         constants = np.concatenate(
-            [lengths, stiffness, 1 / self.linkage.hefts, slots, [len(sizes)]]
+            [lengths, stiffness, 1 / self.linkage.gravitational_masses, slots, [len(sizes)]]
         )
         scales = np.concatenate([sizes, sizes * self.typical_rate()])
         return Equations(accelerate, locate, self.links, constants, scales, self._rods)
 
     def conflicts(self) -> list[Fault]:
         """One number for a stretch means the springs alone; in a list, a rod's must be 0."""
-        mend = f'a "{RIGID}" link cannot stretch; use 0 for it'
+        fix = f'a "{RIGID}" link cannot stretch; use 0 for it'
         stretched = [
-            Fault(key, mend)
+            Fault(key, fix)
             for key in _STRETCHES
             if isinstance(self.values[key], tuple) and self.per_link(key)[self._is_rod].any()
         ]

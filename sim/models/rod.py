@@ -96,13 +96,15 @@ class Rod(HingedModel):
         whole, reach = np.array([[0, len(lengths)]], np.int64), float(lengths.sum())
         if self._is_uniform:
             return Skeleton(np.zeros(1), reach, bars=whole)
-        return Skeleton(self.linkage.hefts, reach, rods=whole, spacing=float(lengths[0]))
+        return Skeleton(
+            self.linkage.gravitational_masses, reach, rods=whole, spacing=float(lengths[0])
+        )
 
     @cached_property
     def equations(self) -> Equations:
         radii = np.cumsum(self.linkage.lengths)
-        inertia = (self.linkage.inertias * radii**2).sum()
-        moment = (self.linkage.hefts * radii).sum()
+        inertia = (self.linkage.inertial_masses * radii**2).sum()
+        moment = (self.linkage.gravitational_masses * radii).sum()
         constants = np.array([radii[0], moment / inertia, 1 / inertia])
         return Equations(accelerate, locate, len(radii), constants, self.scales(), 1)
 

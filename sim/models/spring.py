@@ -123,7 +123,7 @@ class Spring(Model):
     def skeleton(self) -> Skeleton:
         hanging = self.linkage.hanging_lengths(self.gravity)
         return Skeleton(
-            self.linkage.hefts,
+            self.linkage.gravitational_masses,
             float(hanging.sum()),
             springs=in_series(self.links),
             rest_lengths=self.linkage.lengths,
@@ -133,7 +133,9 @@ class Spring(Model):
     @cached_property
     def equations(self) -> Equations:
         lengths = self.linkage.lengths
-        constants = np.concatenate([lengths, self.per_link("stiffness"), 1 / self.linkage.hefts])
+        constants = np.concatenate(
+            [lengths, self.per_link("stiffness"), 1 / self.linkage.gravitational_masses]
+        )
         sizes = np.repeat(lengths, 2)
         scales = np.concatenate([sizes, sizes * self.typical_rate()])
         return Equations(accelerate, locate, self.links, constants, scales, 0)
@@ -179,12 +181,14 @@ def spring_conflicts(model: Model) -> list[Fault]:
     faults, linkage = [], model.linkage
     springy = linkage.compliances > 0
     if (linkage.lengths + model.per_link("stretch") <= 0)[springy].any():
-        mend = "leaves a spring with no length; use more than minus its rest length"
-        faults.append(Fault("stretch", mend))
-    lighter_end = np.minimum(linkage.hefts, np.append(np.inf, linkage.hefts[:-1]))
+        fix = "leaves a spring with no length; use more than minus its rest length"
+        faults.append(Fault("stretch", fix))
+    lighter_end = np.minimum(
+        linkage.gravitational_masses, np.append(np.inf, linkage.gravitational_masses[:-1])
+    )
     if (model.per_link("stiffness") > MOST_STIFFNESS_PER_MASS * lighter_end)[springy].any():
-        mend = "too stiff for its mass; use at most 1e12 N/m for each kg, or a rod"
-        faults.append(Fault("stiffness", mend))
+        fix = "too stiff for its mass; use at most 1e12 N/m for each kg, or a rod"
+        faults.append(Fault("stiffness", fix))
     return faults
 
 

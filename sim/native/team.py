@@ -24,7 +24,7 @@ def _helpers() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(max(WORKERS - 1, 1), thread_name_prefix="kernel")
 
 
-class Teamwork:
+class ParallelJob:
     """Helpers start on `job(worker)` at once, or as soon as they are free."""
 
     def __init__(self, job: Callable[[int], object], workers: int) -> None:
@@ -42,7 +42,7 @@ class Teamwork:
 
 
 def together(job: Callable[[int], object], workers: int) -> None:
-    Teamwork(job, workers).join()
+    ParallelJob(job, workers).join()
 
 
 def _claim(_: Any, counter: Any) -> Any:

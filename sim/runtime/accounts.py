@@ -9,7 +9,7 @@ from sim.core.model import Model
 
 
 @dataclass(frozen=True, eq=False)
-class Holdings:
+class Energies:
     """Joules in each copy at one moment."""
 
     energy: Floats
@@ -18,37 +18,37 @@ class Holdings:
     """How much more it is in the room's frame."""
 
     @classmethod
-    def of(cls, model: Model, states: Floats, shift: Floats) -> "Holdings":
+    def of(cls, model: Model, states: Floats, shift: Floats) -> "Energies":
         energy = model.energy(states).total
         return cls(
             energy, model.energy(states, shift).total - energy if shift.any() else 0 * energy
         )
 
-    def of_copy(self, copy: int) -> "Holdings":
-        return Holdings(self.energy[copy, None], self.carry[copy, None])
+    def of_copy(self, copy: int) -> "Energies":
+        return Energies(self.energy[copy, None], self.carry[copy, None])
 
 
 @dataclass(frozen=True, eq=False)
 class Accounts:
-    opening: Holdings
+    opening: Energies
     """Moved by every jump, so that only work is left to explain a change."""
     edit_work: float = 0.0
     """Joules put into the first copy by edits, reckoned from hanging at rest."""
 
-    def after_jump(self, before: Holdings, after: Holdings) -> "Accounts":
+    def after_jump(self, before: Energies, after: Energies) -> "Accounts":
         """One copy's accounts are broadcast to as many as there are `after`."""
         energy = self.opening.energy + (after.energy - before.energy)
         return replace(
-            self, opening=Holdings(energy, self.opening.carry + after.carry - before.carry)
+            self, opening=Energies(energy, self.opening.carry + after.carry - before.carry)
         )
 
-    def after_edit(self, before: Holdings, after: Holdings, rest_rises_by: float) -> "Accounts":
+    def after_edit(self, before: Energies, after: Energies, rest_rises_by: float) -> "Accounts":
         gain = after.energy[0] - before.energy[0] + after.carry[0] - before.carry[0] - rest_rises_by
         return replace(self.after_jump(before, after), edit_work=self.edit_work + float(gain))
 
     def of_copy(self, copy: int) -> "Accounts":
         return replace(self, opening=self.opening.of_copy(copy))
 
-    def imbalance(self, now: Holdings, ledger: Floats) -> Floats:
+    def imbalance(self, now: Energies, ledger: Floats) -> Floats:
         unexplained: Floats = np.abs(now.energy - self.opening.energy - ledger.sum(axis=1))
         return unexplained

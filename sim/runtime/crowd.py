@@ -72,7 +72,9 @@ class Crowd:
         )
         sample = states[spread(32, len(states))]
         energy = float(model.energy(sample).total.max()) - model.pivot_energy
-        turn_per_tick = max(model.linkage.briskness(model.gravity, energy), mount.briskness) * TICK
+        turn_per_tick = (
+            max(model.linkage.fastest_rate(model.gravity, energy), mount.fastest_rate) * TICK
+        )
         beat = int(max(_TURN_PER_BEAT / max(turn_per_tick, _TURN_PER_BEAT / _LONGEST_BEAT), 1))
         return cls(model, mount, tick, members, start, start, start, beat)
 
@@ -123,7 +125,7 @@ class Crowd:
         errors: Floats = np.abs(now - opening - work) / larger.clip(max(model.energy_scale, least))
         return errors
 
-    def glimpse(self, copies: Ints, between: float) -> Floats:
+    def interpolated(self, copies: Ints, between: float) -> Floats:
         """The interpolated states of the members nearest to `copies`."""
         places = np.minimum(np.searchsorted(self.members, copies), len(self.members) - 1)
         earlier, later = self._picked(self.earlier, places), self._picked(self.later, places)

@@ -14,7 +14,7 @@ from sim.forcing.mount import Mount
 from sim.integrate.crowd_stride import CrowdStride
 from sim.integrate.dop853 import DAMPING_WORK, HAND_WORK, LEDGER, PIVOT_WORK
 from sim.integrate.stride import Stride, coasted, with_ledger
-from sim.runtime.accounts import Accounts, Holdings
+from sim.runtime.accounts import Accounts, Energies
 from sim.runtime.crowd import MOST_EXACT_COPIES, Crowd, is_crowd
 from sim.runtime.probes import LONGEST_STRIDE, Probes
 from sim.tick import TICK
@@ -27,7 +27,11 @@ def shape_of(model: Model) -> tuple[object, ...]:
 
 def _build_of(model: Model) -> tuple[object, ...]:
     """A hand is made to suit this."""
-    return shape_of(model), model.linkage.lengths.tobytes(), model.linkage.hefts.tobytes()
+    return (
+        shape_of(model),
+        model.linkage.lengths.tobytes(),
+        model.linkage.gravitational_masses.tobytes(),
+    )
 
 
 @dataclass
@@ -85,7 +89,7 @@ class Pendulum:
     @property
     def pivot_work(self) -> Floats:
         """Joules put in through the pivot, by its drive or by a hand on it."""
-        return self._rows[:, PIVOT_WORK] + self._holdings().carry - self._accounts.opening.carry
+        return self._rows[:, PIVOT_WORK] + self._energies().carry - self._accounts.opening.carry
 
     @property
     def edit_work(self) -> float:
@@ -97,7 +101,9 @@ class Pendulum:
 
     def motion(self, copy: int, between: float = 1.0) -> Floats:
         """Of one copy's points, in the room's frame."""
-        return self.model.motion(self.glimpse(np.array([copy]), between)[0], self.shift(between))
+        return self.model.motion(
+            self.interpolated(np.array([copy]), between)[0], self.shift(between)
+        )
 
     def moment(self) -> tuple[Model, Floats]:
         """The first copy's state, and a model whose drive starts from the present phase."""
@@ -106,10 +112,10 @@ class Pendulum:
         phase = self.mount.phases(self.tick, 1).item()
         return self.model.changed(**{"drive.phase": phase}), self.states[0]
 
-    def _holdings(self) -> Holdings:
-        return Holdings.of(self.model, self.states, self.shift())
+    def _energies(self) -> Energies:
+        return Energies.of(self.model, self.states, self.shift())
 
-    def glimpse(self, copies: Ints, between: float = 1.0) -> Floats:
+    def interpolated(self, copies: Ints, between: float = 1.0) -> Floats:
         """States for drawing, `between` the last tick and this one."""
         own = np.minimum(copies, len(self._rows) - 1)
         states = self.states[own]
@@ -118,7 +124,7 @@ class Pendulum:
         if is_crowd(self.model) and copies.any():
             if not self.crowd:
                 return self.model.copies_of(states[0], copies)
-            states[copies > 0] = self.crowd.glimpse(copies[copies > 0], between)
+            states[copies > 0] = self.crowd.interpolated(copies[copies > 0], between)
         return states
 
     def cloud(self, between: float) -> Cloud:
@@ -127,14 +133,14 @@ class Pendulum:
             return Cloud(self.crowd.tips(between), self.crowd.members)
         # In the hand the members lie on a smooth arc, which a sample is enough to trace.
         members, sample = (spread(n, self.model.copies) for n in (self.most_members, 500))
-        tips = self.model.equations.motion(self.glimpse(sample, between))[:, -1]
+        tips = self.model.equations.motion(self.interpolated(sample, between))[:, -1]
         return Cloud(
             np.array([np.interp(members, sample, tips[:, axis]) for axis in (0, 1)], np.float32),
             members,
         )
 
     def state_of(self, copy: int) -> Floats:
-        state: Floats = self.glimpse(np.array([copy]))[0]
+        state: Floats = self.interpolated(np.array([copy]))[0]
         return state
 
     def every_state(self, seconds: float) -> Floats:
@@ -171,7 +177,7 @@ class Pendulum:
 
     def edit(self, model: Model, tick: int) -> None:
         """Whatever energy this adds is booked as the work of the edit."""
-        old, before, accounts = self.model, self._holdings(), self._accounts
+        old, before, accounts = self.model, self._energies(), self._accounts
         mount, self.mount = self.mount, self.mount.retuned(model, tick)
         keeps_hands = mount is self.mount and _build_of(model) == _build_of(old)
         if shape_of(model) == shape_of(old):
@@ -185,7 +191,7 @@ class Pendulum:
             self.leader, self.reshaped_at = 0, tick
             self._line_up(row)
         rise = model.resting_energy - old.resting_energy
-        self._open(accounts.after_edit(before, self._holdings(), rise))
+        self._open(accounts.after_edit(before, self._energies(), rise))
         self._previous = self.states
         self._forget_path()
         self.let_go(*(() if keeps_hands else self.hands))
@@ -216,7 +222,7 @@ class Pendulum:
         self.leader = 0
         """The copy that hands hold, and the others follow."""
         self._line_up(with_ledger(state[None])[0])
-        self._open(Accounts(self._holdings()))
+        self._open(Accounts(self._energies()))
         self._previous = self.states
         self._forget_path()
 
@@ -268,7 +274,7 @@ class Pendulum:
         A crowd's accounts run from when it last set off.
         """
         model = self.model
-        now, least = self._holdings(), max(model.energy_scale, 1e-300)
+        now, least = self._energies(), max(model.energy_scale, 1e-300)
         self._largest_energy = np.maximum(
             self._largest_energy, abs(now.energy - model.pivot_energy)
         )
@@ -344,7 +350,7 @@ class Pendulum:
     def _lead_with(self, row: Floats) -> None:
         """Every copy takes over the leader's accounts, corrected for its nudge."""
         self._line_up(row)
-        now = self._holdings()
+        now = self._energies()
         self._accounts = self._accounts.of_copy(self.leader).after_jump(
             now.of_copy(self.leader), now
         )

@@ -7,7 +7,7 @@ import numpy as np
 
 from sim.core.editing import carried
 from sim.core.model import MOST_MASSES, Model
-from sim.integrate.step_control import NonFiniteError
+from sim.integrate.step_control import TooFastError
 from sim.runtime.commands import Command, Edit, Grab, Limit, Move, Place, Probe, Release, Restart
 from sim.runtime.history import History, Snapshot
 from sim.runtime.pendulum import Advance, Pendulum
@@ -88,7 +88,7 @@ class Simulation:
     def work(self, ticks: int) -> int:
         """Do a slice of the stride in hand, or of a new one of at most `ticks`.
 
-        Returns the ticks gained, which is 0 until the stride is finished. After NonFiniteError
+        Returns the ticks gained, which is 0 until the stride is finished. After TooFastError
         the simulation stands at its last good state, with every hand let go.
         """
         if not self._strides:
@@ -102,7 +102,7 @@ class Simulation:
             self._finished = 0
         try:
             self._finished += self._strides[self._finished].work()
-        except NonFiniteError as error:
+        except TooFastError as error:
             error.place = f"pendulum {self._finished + 1}: after {self.time:g} s, "
             self._lose_future()
             raise

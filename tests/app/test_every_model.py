@@ -59,7 +59,7 @@ def test_it_is_held_shaken_measured_and_rewound(path, teacher_in):
     assert teacher.pendulum.energy_error().max() < 1e-7
 
     tick, ending = teacher.simulation.tick, teacher.motion().tolist()
-    teacher.player.stage.go_back(200)
+    teacher.player.live.go_back(200)
     teacher.simulation.advance(tick - teacher.simulation.tick)
     assert teacher.motion().tolist() == ending
 
@@ -102,7 +102,7 @@ def test_its_table_is_in_the_rooms_frame(path, model, capsys):
         speeds = np.gradient(table[f"p1_{axis}1"], table["t"])
         assert speeds[1:-1] == pytest.approx(table[f"p1_v{axis}1"][1:-1], abs=1e-4)
     if not model.skeleton.bars.size:
-        masses = enumerate(model.linkage.hefts, 1)
+        masses = enumerate(model.linkage.gravitational_masses, 1)
         kinetic = sum(
             m / 2 * (table[f"p1_vx{i}"] ** 2 + table[f"p1_vy{i}"] ** 2) for i, m in masses
         )

@@ -27,8 +27,8 @@ def test_words_and_panels_never_cover_the_motion(size, helping):
     for index in range(len(library.bundled())):
         player = visitor.player
         player.show(index)
-        room = player.hud.update(0, player.stage, player.theme, player.current.area)
-        for pixel in player.current.framing.camera.to_pixels(player.stage.outline()):
+        room = player.hud.update(0, player.live, player.theme, player.current.area)
+        for pixel in player.current.framing.camera.to_pixels(player.live.outline()):
             assert room.whole.collidepoint(pixel)
             assert not (player.current.map and player.current.map.panel.area.collidepoint(pixel))
             assert not any(block.inflate(-1, -1).collidepoint(pixel) for block in room.taken)

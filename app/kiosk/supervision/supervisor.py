@@ -16,7 +16,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from app.kiosk.supervision.failures import MOST_STRIKES, Strikes
+from app.kiosk.supervision.failures import MOST_FAILURES, Failures
 from app.kiosk.supervision.log import open_log
 from app.kiosk.supervision.process import Watched
 from app.system.errors import UserError
@@ -67,7 +67,7 @@ class Supervisor:
         self, command: Sequence[str], log: logging.Logger, hang: float = HANG_SECONDS
     ) -> None:
         self._command, self._log, self._hang = command, log, hang
-        self._strikes = Strikes()
+        self._failed = Failures()
         self._scene, self._scene_name = -1, ""
         self._stopped_by = self._refusal = ""
         self._has_played = self._is_ready = False
@@ -87,7 +87,7 @@ class Supervisor:
             if self._refusal and not self._has_played:
                 raise UserError(self._refusal)
             if self._is_ready:
-                self._strike()
+                self._count_failure()
             failures = 1 if time.monotonic() - began > _HEALTHY_SECONDS else failures + 1
             self._log.info("restarting in %g s", wait := backoff(failures))
             until = time.monotonic() + wait
@@ -101,7 +101,7 @@ class Supervisor:
         orders = {
             "supervisor": os.getpid(),
             "first": self._scene + 1,
-            "strikes": list(self._strikes),
+            "strikes": list(self._failed),
         }
         environment = {**os.environ, ORDERS: json.dumps(orders), "PYTHONIOENCODING": "utf-8"}
         try:
@@ -149,10 +149,10 @@ class Supervisor:
                 number, _, self._scene_name = detail.partition(" ")
                 self._scene = int(number)
             case "passed":
-                self._strikes.clear(self._scene)
+                self._failed.clear(self._scene)
             case "failed":
                 self._log.error("fault in scene %s: %s", self._scene_name, detail)
-                self._strike()
+                self._count_failure()
             case "refused":
                 self._refusal = f"{self._refusal}\n{detail}".strip()
             case "dismissed":
@@ -165,8 +165,8 @@ class Supervisor:
                     with contextlib.suppress(OSError):
                         print(f"pendularium: {detail}", file=sys.stderr)
 
-    def _strike(self) -> None:
-        if self._scene >= 0 and self._strikes.fail(self._scene):
+    def _count_failure(self) -> None:
+        if self._scene >= 0 and self._failed.fail(self._scene):
             self._log.error(
-                "skipping scene %s: it failed %d times running", self._scene_name, MOST_STRIKES
+                "skipping scene %s: it failed %d times running", self._scene_name, MOST_FAILURES
             )

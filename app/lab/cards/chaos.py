@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import pygame
 
 from app.lab.cards.plots import Plot, against_time
-from app.lab.context import Bench, Card, written
+from app.lab.context import Card, LabContext, written
 from app.lab.numbers import number_slider
 from render.ui.chart import Chart
 from render.ui.widgets import Note, Picture, Row, Style, Value
@@ -22,23 +22,23 @@ _DISTANCE = parameter.Parameter("ghost", "", "m", 1e-12, 1, 1e-6, usual=(1e-12, 
 class Chaos(Card):
     works_hidden = True
 
-    def __init__(self, bench: Bench) -> None:
-        super().__init__("chaos", bench)
+    def __init__(self, context: LabContext) -> None:
+        super().__init__("chaos", context)
         self._distance = 1e-6
         self._chart = Chart()
 
     def update(self, elapsed: float, is_open: bool) -> None:
         """A replay keeps the probes that it had: changing them would cost its future."""
-        simulation = self.bench.simulation
+        simulation = self.context.simulation
         for index, pendulum in enumerate(simulation.pendulums):
-            wanted = is_open and index == self.bench.index
+            wanted = is_open and index == self.context.index
             if wanted != bool(pendulum.probes) and not simulation.is_replaying:
-                self.bench.stage.send(
+                self.context.live.send(
                     Probe(simulation.tick, index, self._distance if wanted else None)
                 )
 
     def rows(self) -> Iterator[Row]:
-        words, probes = self.words, self.bench.pendulum.probes
+        words, probes = self.words, self.context.pendulum.probes
         yield [
             number_slider(_DISTANCE, words("lab.ghost"), self._distance, self._start_ghost, words)
         ]
@@ -49,8 +49,8 @@ class Chaos(Card):
         yield from ([Note(sentence, "text")] for sentence in self.verdict())
 
     def verdict(self) -> list[str]:
-        words, model, probes = self.words, self.bench.model, self.bench.pendulum.probes
-        if not probes and self.bench.simulation.is_replaying:
+        words, model, probes = self.words, self.context.model, self.context.pendulum.probes
+        if not probes and self.context.simulation.is_replaying:
             return [words("lab.not_in_replay")]
         if not probes or probes.seconds < 1:
             return [words("lab.measuring")]
@@ -58,7 +58,7 @@ class Chaos(Card):
         if probes.parted_after is not None:
             gap = written(PARTED * model.skeleton.reach, "m", 2, trim=True)
             sentences.append(words("lab.parted", gap=gap, seconds=f"{probes.parted_after:.1f}"))
-        age = (self.bench.simulation.tick - self.bench.pendulum.disturbed_at) * TICK
+        age = (self.context.simulation.tick - self.context.pendulum.disturbed_at) * TICK
         if math.isinf(horizon):
             # Nothing is known of what happened before the measuring began.
             form = "lab.regular" if age < probes.seconds + 1 else "lab.regular_lately"
@@ -70,9 +70,9 @@ class Chaos(Card):
         return self._plot().columns()
 
     def _plot(self) -> Plot:
-        probes = self.bench.pendulum.probes
+        probes = self.context.pendulum.probes
         seconds = min(30 * (1 + (probes.seconds if probes else 0) // 30), 90)
-        return against_time(self.bench, "separation", seconds, undisturbed=True)
+        return against_time(self.context, "separation", seconds, undisturbed=True)
 
     def _paint(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
         plot = self._plot()
@@ -81,4 +81,4 @@ class Chaos(Card):
     def _start_ghost(self, distance: parameter.Value) -> None:
         assert isinstance(distance, float)
         self._distance = distance
-        self.bench.stage.send(Probe(self.bench.simulation.tick, self.bench.index, distance))
+        self.context.live.send(Probe(self.context.simulation.tick, self.context.index, distance))

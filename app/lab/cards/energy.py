@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from app.lab.context import Bench, Card, written
+from app.lab.context import Card, LabContext, written
 from render.ticks import fixed
 from render.ui.widgets import Row, Value
 
@@ -17,13 +17,13 @@ _COLORS = {
 
 
 class EnergyBars(Card):
-    def __init__(self, bench: Bench) -> None:
-        super().__init__("energy", bench)
+    def __init__(self, context: LabContext) -> None:
+        super().__init__("energy", context)
         self._range, self._ranged_for = (0.0, 1e-12), (0, 0)
 
     def amounts(self) -> dict[str, float]:
         """In joules, with gravitational energy reckoned from hanging at rest."""
-        pendulum, model = self.bench.pendulum, self.bench.model
+        pendulum, model = self.context.pendulum, self.context.model
         energy = model.energy(pendulum.states[pendulum.leader], pendulum.shift())
         return {
             "kinetic": energy.kinetic.item(),
@@ -37,9 +37,9 @@ class EnergyBars(Card):
         }
 
     def rows(self) -> Iterator[Row]:
-        pendulum, amounts = self.bench.pendulum, self.amounts()
+        pendulum, amounts = self.context.pendulum, self.amounts()
         # The scale only widens, until the motion is disturbed.
-        if self._ranged_for != (key := (self.bench.index, pendulum.disturbed_at)):
+        if self._ranged_for != (key := (self.context.index, pendulum.disturbed_at)):
             self._range, self._ranged_for = (0.0, 1e-12), key
         barred = [*self._range, *(amounts[name] for name in _COLORS)]
         low, high = self._range = min(barred), max(barred)
@@ -48,7 +48,7 @@ class EnergyBars(Card):
         def joules(name: str) -> str:
             return f"{fixed(amounts[name], places)} J"
 
-        stored = self.bench.model.stored
+        stored = self.context.model.stored
         for name, color in _COLORS.items():
             bar = (-low / (high - low), (amounts[name] - low) / (high - low))
             yield [
@@ -56,7 +56,7 @@ class EnergyBars(Card):
                     self.words(f"quantity.{stored if name == 'elastic' else name}"),
                     joules(name),
                     bar,
-                    self.bench.theme.palette[color],
+                    self.context.theme.palette[color],
                 )
             ]
         yield [Value(self.words(f"lab.{name}"), joules(name)) for name in ("hand", "edits")]

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from app.lab.background import ModeFinder
-from app.lab.context import Bench, Card, written
+from app.lab.context import Card, LabContext, written
 from app.lab.numbers import number_slider
 from app.lab.overlays import OVERLAYS, Overlays
 from render.ui.widgets import Button, Row, Value
@@ -22,8 +22,8 @@ _PLACE = parameter.Parameter("place", "", "m", -1e4, 1e4, 0, usual=(-3, 3))
 class Stopwatch:
     """It reads the simulation's tick, so it slows, pauses and rewinds with the motion."""
 
-    def __init__(self, bench: Bench) -> None:
-        self._bench = bench
+    def __init__(self, context: LabContext) -> None:
+        self._context = context
         self.starts_on_release = False
         self._started: int | None = None
         self._stopped: int | None = None
@@ -35,7 +35,7 @@ class Stopwatch:
 
     @property
     def seconds(self) -> float:
-        now = self._bench.simulation.tick
+        now = self._context.simulation.tick
         if self._started is None:
             return 0.0
         return (
@@ -43,7 +43,7 @@ class Stopwatch:
         )
 
     def start_or_stop(self) -> None:
-        now = self._bench.simulation.tick
+        now = self._context.simulation.tick
         if self.is_running:
             self._stopped = now
         else:
@@ -54,13 +54,13 @@ class Stopwatch:
 
     def toggle_release(self) -> None:
         self.starts_on_release = not self.starts_on_release
-        if self._bench.simulation.time == 0:
+        if self._context.simulation.time == 0:
             self._last_release = -1
 
     def update(self) -> None:
-        if self._bench.simulation.is_replaying:
+        if self._context.simulation.is_replaying:
             return
-        pendulum = self._bench.pendulum
+        pendulum = self._context.pendulum
         if self.starts_on_release and pendulum.hands:
             self.reset()
         elif self.starts_on_release and pendulum.disturbed_at != self._last_release:
@@ -69,23 +69,23 @@ class Stopwatch:
 
 
 class Measure(Card):
-    def __init__(self, bench: Bench, overlays: Overlays, finder: ModeFinder) -> None:
-        super().__init__("measure", bench)
+    def __init__(self, context: LabContext, overlays: Overlays, finder: ModeFinder) -> None:
+        super().__init__("measure", context)
         self._overlays, self._finder = overlays, finder
-        self.stopwatch = Stopwatch(bench)
+        self.stopwatch = Stopwatch(context)
 
     def update(self, elapsed: float, is_open: bool) -> None:
         self.stopwatch.update()
 
     def periods(self) -> dict[str, Estimate]:
         """NaN for one that has not been timed yet. Those with no formula are left out."""
-        bench = self.bench
-        timings = (timed_period(bench.recent(seconds, undisturbed=True)) for seconds in (10, 90))
+        context = self.context
+        timings = (timed_period(context.recent(seconds, undisturbed=True)) for seconds in (10, 90))
         found = {"measured": next(filter(None, timings), Estimate(math.nan))}
-        if period := period_of(bench.model, bench.pendulum.states[0]):
+        if period := period_of(context.model, context.pendulum.states[0]):
             found["exact"] = Estimate(period.exact, period.uncertainty)
             found["small_angle"] = Estimate(period.small_angle)
-        elif modes := self._finder.modes_of(bench.model):
+        elif modes := self._finder.modes_of(context.model):
             seconds = 1 / modes[0].frequency
             found["slowest_mode"] = Estimate(seconds, modes[0].uncertainty * seconds**2)
         return found

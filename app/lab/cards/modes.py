@@ -4,7 +4,7 @@ import functools
 from collections.abc import Iterator
 
 from app.lab.background import ModeFinder
-from app.lab.context import Bench, Card, written
+from app.lab.context import Card, LabContext, written
 from app.lab.numbers import number_slider
 from render.ui.widgets import Button, Choice, Note, Row
 from sim.analysis.modes import Mode
@@ -15,14 +15,14 @@ _PER_PAGE = 6
 
 
 class Modes(Card):
-    def __init__(self, bench: Bench) -> None:
-        super().__init__("modes", bench)
+    def __init__(self, context: LabContext) -> None:
+        super().__init__("modes", context)
         self.finder = ModeFinder()
         self._percent, self._page = 20.0, 0
         self._started: tuple[Mode, int] | None = None
 
     def rows(self) -> Iterator[Row]:
-        words, modes = self.words, self.finder.modes_of(self.bench.model)
+        words, modes = self.words, self.finder.modes_of(self.context.model)
         if not modes:
             yield [Note(words("lab.measuring" if modes is None else "lab.no_modes"))]
             return
@@ -36,7 +36,7 @@ class Modes(Card):
                 ),
             )
             label = words("lab.mode", number=number, frequency=frequency, period=period)
-            is_running = self._started == (mode, self.bench.pendulum.disturbed_at)
+            is_running = self._started == (mode, self.context.pendulum.disturbed_at)
             yield [
                 Button(
                     label,
@@ -51,17 +51,19 @@ class Modes(Card):
         yield [number_slider(_SIZE, words("lab.mode_size"), self._percent, self._resize, words)]
 
     def _start(self, mode: Mode) -> None:
-        bench = self.bench
-        bench.stage.place(bench.index, bench.model.at_rest() + self._percent / 100 * mode.shape)
-        self._started = (mode, bench.pendulum.disturbed_at)
+        context = self.context
+        context.live.place(
+            context.index, context.model.at_rest() + self._percent / 100 * mode.shape
+        )
+        self._started = (mode, context.pendulum.disturbed_at)
 
     def _resize(self, percent: Value) -> None:
         assert isinstance(percent, float)
         self._percent = percent
         if (
             self._started
-            and self._started[1] == self.bench.pendulum.disturbed_at
-            and self._started[0] in (self.finder.modes_of(self.bench.model) or [])
+            and self._started[1] == self.context.pendulum.disturbed_at
+            and self._started[0] in (self.finder.modes_of(self.context.model) or [])
         ):
             self._start(self._started[0])
 

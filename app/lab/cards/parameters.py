@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from app.lab.context import Bench, Card
+from app.lab.context import Card, LabContext
 from app.lab.numbers import number_slider
 from render.ui.widgets import Button, Choice, Note, Row
 from scenes.format.schema import conflicts
@@ -20,19 +20,19 @@ _GRAVITIES = {"zero": 0.0, "moon": 1.62, "mars": 3.71, "earth": 9.81, "jupiter":
 
 
 class Parameters(Card):
-    def __init__(self, bench: Bench) -> None:
-        super().__init__("parameters", bench)
+    def __init__(self, context: LabContext) -> None:
+        super().__init__("parameters", context)
         self._chosen_link = 0
         """From 1; 0 means every link."""
 
     @property
     def _link(self) -> int | None:
-        is_one = 0 < self._chosen_link <= self.bench.model.links > 1
+        is_one = 0 < self._chosen_link <= self.context.model.links > 1
         return self._chosen_link - 1 if is_one else None
 
     def rows(self) -> Iterator[Row]:
-        model, words = self.bench.model, self.words
-        start = model.described(self.bench.simulation.starts[self.bench.index])
+        model, words = self.context.model, self.words
+        start = model.described(self.context.simulation.starts[self.context.index])
         yield self._slider(keys.GRAVITY)
         yield [
             Button(
@@ -45,7 +45,7 @@ class Parameters(Card):
         ]
         offered = [p for p in (*model.parameters, *keys.COMMON) if p.usual and p not in keys.DRIVE]
         yield from (self._slider(p) for p in offered if p.shape is not Shape.PER_LINK)
-        if "map" not in self.bench.stage.scene.instruments:
+        if "map" not in self.context.live.scene.instruments:
             yield from self._drive_rows()
         if model.links > 1:
             link = self._link
@@ -58,27 +58,27 @@ class Parameters(Card):
 
     def set(self, key: str, value: Value, link: int | None = None) -> None:
         """Raises FaultsError, having changed nothing, if the scene would not be allowed."""
-        bench, simulation = self.bench, self.bench.simulation
-        described = bench.model.described(simulation.starts[bench.index])
+        context, simulation = self.context, self.context.simulation
+        described = context.model.described(simulation.starts[context.index])
         if key in described:
             described[key][slice(None) if link is None else link] = value
-            start = bench.model.starting_from({k: each.tolist() for k, each in described.items()})
-            bench.stage.place(bench.index, start)
+            start = context.model.starting_from({k: each.tolist() for k, each in described.items()})
+            context.live.place(context.index, start)
             return
-        models = bench.stage.scene.models
-        changed = range(len(models)) if key == "gravity" else [bench.index]
+        models = context.live.scene.models
+        changed = range(len(models)) if key == "gravity" else [context.index]
         for index in changed:
             old, models[index] = models[index], edited(models[index], key, value, link)
             for state in (simulation.starts[index], simulation.pendulums[index].states[0]):
                 carried(state, old, models[index])  # to refuse now what could not be carried over
-        if faults := conflicts(bench.stage.scene.with_models(models)):
+        if faults := conflicts(context.live.scene.with_models(models)):
             raise FaultsError(faults)
         for index in changed:
-            bench.stage.send(Edit(simulation.tick, index, models[index]))
+            context.live.send(Edit(simulation.tick, index, models[index]))
 
     def _drive_rows(self) -> Iterator[Row]:
         """Until there is a drive, one button offers it."""
-        model, (amplitude, frequency, _, running) = self.bench.model, keys.DRIVE
+        model, (amplitude, frequency, _, running) = self.context.model, keys.DRIVE
         is_on = model.shake > 0
 
         def switch() -> None:
@@ -98,7 +98,7 @@ class Parameters(Card):
             yield self._slider(frequency)
 
     def _slider(self, parameter: Parameter, values: np.ndarray | None = None) -> Row:
-        model, key, link = self.bench.model, parameter.key, None
+        model, key, link = self.context.model, parameter.key, None
         value: Value | None = model.values[key]
         if parameter.shape is Shape.PER_LINK:
             link, each = self._link, (model.per_link(key) if values is None else values.round(10))
@@ -113,4 +113,4 @@ class Parameters(Card):
         ]
 
     def _step_link(self, step: int) -> None:
-        self._chosen_link = (self._chosen_link + step) % (self.bench.model.links + 1)
+        self._chosen_link = (self._chosen_link + step) % (self.context.model.links + 1)

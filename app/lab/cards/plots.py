@@ -9,7 +9,7 @@ import numpy as np
 import pygame
 
 from app.lab.background import SectionJob
-from app.lab.context import Bench, Card, written
+from app.lab.context import Card, LabContext, written
 from assets.catalogue import Catalogue
 from render.theme import linear
 from render.ui.chart import Axis, Chart, Curve
@@ -63,28 +63,28 @@ def logarithmic(label: str, values: Floats, decades: int) -> tuple[Axis, Floats]
     return Axis(label, low, high, is_logarithmic=True), powers
 
 
-def against_time(bench: Bench, name: str, seconds: float, undisturbed: bool = False) -> Plot:
-    rows, quantity = bench.recent(seconds, undisturbed).rows, QUANTITIES[COLUMNS[name]]
+def against_time(context: LabContext, name: str, seconds: float, undisturbed: bool = False) -> Plot:
+    rows, quantity = context.recent(seconds, undisturbed).rows, QUANTITIES[COLUMNS[name]]
     times, values = rows[:, COLUMNS["t"]], rows[:, COLUMNS[name]]
-    first = max(bench.simulation.time - seconds, times[0] if undisturbed and len(times) else 0)
-    x = Axis(axis_for(QUANTITIES[0], times[:0], bench.words).label, first, first + seconds)
-    y = axis_for(quantity, values, bench.words)
+    first = max(context.simulation.time - seconds, times[0] if undisturbed and len(times) else 0)
+    x = Axis(axis_for(QUANTITIES[0], times[:0], context.words).label, first, first + seconds)
+    y = axis_for(quantity, values, context.words)
     if name == "separation":
         y, values = logarithmic(y.label, values, 16)
-    return Plot(x, y, [Curve(np.stack([times, values], axis=1), bench.color, marks_end=True)])
+    return Plot(x, y, [Curve(np.stack([times, values], axis=1), context.color, marks_end=True)])
 
 
-def everything(bench: Bench) -> dict[str, Floats]:
-    rows = bench.recent(90).rows
+def everything(context: LabContext) -> dict[str, Floats]:
+    rows = context.recent(90).rows
     return {
-        axis_for(quantity, rows[:0, 0], bench.words).label: rows[:, COLUMNS[quantity.name]].copy()
-        for quantity in quantities_of(bench.model)
+        axis_for(quantity, rows[:0, 0], context.words).label: rows[:, COLUMNS[quantity.name]].copy()
+        for quantity in quantities_of(context.model)
     }
 
 
 class PlotCard(Card):
-    def __init__(self, name: str, bench: Bench, choice: PlotChoice) -> None:
-        super().__init__(name, bench)
+    def __init__(self, name: str, context: LabContext, choice: PlotChoice) -> None:
+        super().__init__(name, context)
         self.choose(choice)
         self._chart = Chart()
         self._image: pygame.Surface | None = None
@@ -99,7 +99,7 @@ class PlotCard(Card):
     @property
     def choice(self) -> PlotChoice:
         """As a scene file would give it, where plots are of the first pendulum."""
-        known = {quantity.name for quantity in quantities_of(self.bench.stage.scene.models[0])}
+        known = {quantity.name for quantity in quantities_of(self.context.live.scene.models[0])}
         return PlotChoice(self.kind, *(name * (name in known) for name in self._names.values()))
 
     def rows(self) -> Iterator[Row]:
@@ -119,9 +119,9 @@ class PlotCard(Card):
     def update(self, elapsed: float, is_open: bool) -> None:
         """A section fills itself whenever the pendulum has been left alone."""
         self._age += elapsed
-        pendulum = self.bench.pendulum
+        pendulum = self.context.pendulum
         wanted = is_open and self.kind == "section" and not pendulum.hands
-        start = self.bench.simulation.starts[self.bench.index].tobytes()
+        start = self.context.simulation.starts[self.context.index].tobytes()
         run = (pendulum.model, pendulum.disturbed_at, start) if wanted else None
         if run != self._job_for:
             self.close()
@@ -135,24 +135,24 @@ class PlotCard(Card):
         return self.plot().columns()
 
     def plot(self) -> Plot:
-        bench, x, y = self.bench, self._quantity("x"), self._quantity("y")
-        samples = bench.recent(_SECONDS[self.kind], undisturbed=True)
+        context, x, y = self.context, self._quantity("x"), self._quantity("y")
+        samples = context.recent(_SECONDS[self.kind], undisturbed=True)
         shown = [x, y] if self.kind in ("phase", "section") else [y]
         if self.kind == "section":
-            shown.append(QUANTITIES[COLUMNS[trigger_of(bench.model)]])
+            shown.append(QUANTITIES[COLUMNS[trigger_of(context.model)]])
         is_too_fast = any(samples.is_too_fast(quantity.name) for quantity in shown)
         if is_too_fast:
             samples = replace(samples, rows=samples.rows[:0])
         if self.kind == "time":
-            plot = against_time(bench, y.name, _SECONDS["time"])
+            plot = against_time(context, y.name, _SECONDS["time"])
         elif self.kind == "spectrum":
             plot = self._spectrum(samples, y)
         elif self.kind == "phase":
-            points = bench.recent(_SECONDS["phase"]).rows[:, [COLUMNS[x.name], COLUMNS[y.name]]]
-            plot = self._against(x, y, [Curve(points, bench.color, marks_end=True)])
+            points = context.recent(_SECONDS["phase"]).rows[:, [COLUMNS[x.name], COLUMNS[y.name]]]
+            plot = self._against(x, y, [Curve(points, context.color, marks_end=True)])
         else:
             plot = self._section(samples, x, y, is_too_fast)
-        is_exact = self.kind == "section" and bench.model.shake
+        is_exact = self.kind == "section" and context.model.shake
         is_false = is_too_fast and not is_exact
         return replace(plot, note=self.words("lab.too_fast_note")) if is_false else plot
 
@@ -161,7 +161,7 @@ class PlotCard(Card):
         return Plot(axis_for(x, across, self.words), axis_for(y, up, self.words), curves, note)
 
     def _section(self, samples: Samples, x: Quantity, y: Quantity, is_too_fast: bool) -> Plot:
-        model, theme, note = self.bench.model, self.bench.theme, ""
+        model, theme, note = self.context.model, self.context.theme, ""
         columns = [COLUMNS[x.name], COLUMNS[y.name]]
         filled = self._filled(columns) if model.shake or not is_too_fast else []
         points = signals.crossings(samples.rows, trigger_of(model))[:, columns]
@@ -184,9 +184,9 @@ class PlotCard(Card):
             return []
         orbits = np.repeat([orbit for orbit, _ in found], [len(rows) for _, rows in found])
         points = np.concatenate([rows for _, rows in found])[:, columns]
-        hues = self.bench.theme.colors("rainbow", 0, 7)
+        hues = self.context.theme.colors("rainbow", 0, 7)
         return [
-            Curve(points[orbits == n], hues[3 * n % 7] if n else self.bench.color, dotted=True)
+            Curve(points[orbits == n], hues[3 * n % 7] if n else self.context.color, dotted=True)
             for n in range(orbits[-1], -1, -1)
         ]
 
@@ -210,11 +210,11 @@ class PlotCard(Card):
             note = words(
                 "lab.peak", value=written(peak.value, "Hz", 5, uncertainty=peak.uncertainty)
             )
-        curve = Curve(np.stack([frequencies[shown], powers], axis=1), self.bench.color)
+        curve = Curve(np.stack([frequencies[shown], powers], axis=1), self.context.color)
         return Plot(Axis(across, 0, limit), y, [curve], note)
 
     def _paint(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
-        showing = (area.size, style, self.kind, *self._names.values(), self.bench.index)
+        showing = (area.size, style, self.kind, *self._names.values(), self.context.index)
         is_fresh = self.kind in ("section", "spectrum") and self._age < _SLOW_REFRESH
         if not (self._image and is_fresh and showing == self._drawn_for):
             plot, self._drawn_for, self._age = self.plot(), showing, 0.0
@@ -225,17 +225,17 @@ class PlotCard(Card):
 
     def _quantity(self, axis: str) -> Quantity:
         """The chosen one; or else what suits the kind of plot and the model."""
-        offered = {quantity.name: quantity for quantity in quantities_of(self.bench.model)}
+        offered = {quantity.name: quantity for quantity in quantities_of(self.context.model)}
         usual = {"x": "angle1", "y": "angle1" if self.kind in ("time", "spectrum") else "rate1"}
         if self.kind == "section":
-            if self.bench.model.links > 1:
+            if self.context.model.links > 1:
                 usual = {"x": "angle2", "y": "rate2"}
-            elif not self.bench.model.shake:
+            elif not self.context.model.shake:
                 usual = {"x": "length1", "y": "vy1"}
         return offered.get(self._names[axis]) or offered[usual[axis]]
 
     def _step(self, axis: str, step: int) -> None:
-        offered = quantities_of(self.bench.model)
+        offered = quantities_of(self.context.model)
         self._names[axis] = offered[
             (offered.index(self._quantity(axis)) + step) % len(offered)
         ].name

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from app.lab.context import Bench, Card
+from app.lab.context import Card, LabContext
 from render.ui.widgets import Button, Row, Slider
 from sim.tick import TICKS_PER_SECOND
 
@@ -10,18 +10,18 @@ _STEP_TICKS = 30
 
 
 class Timeline(Card):
-    def __init__(self, bench: Bench) -> None:
-        super().__init__("timeline", bench)
+    def __init__(self, context: LabContext) -> None:
+        super().__init__("timeline", context)
 
     def rows(self) -> Iterator[Row]:
-        bench, words, playback = self.bench, self.words, self.bench.playback
-        history = bench.simulation.history
+        context, words, playback = self.context, self.words, self.context.playback
+        history = context.simulation.history
         assert history
         oldest, newest = history.oldest, history.newest
-        now = min(bench.simulation.tick + playback.paused * playback.ticks_owed, newest)
+        now = min(context.simulation.tick + playback.paused * playback.ticks_owed, newest)
 
         def seek(tick: float) -> None:
-            playback.seek(bench.stage, min(max(round(tick), history.oldest), history.newest))
+            playback.seek(context.live, min(max(round(tick), history.oldest), history.newest))
 
         def enter(typed: str) -> str | None:
             kept = (newest - oldest) / TICKS_PER_SECOND
@@ -48,7 +48,9 @@ class Timeline(Card):
         play = words("lab.play" if playback.paused else "lab.pause")
         yield [
             Button(words("lab.back"), lambda: seek(now - TICKS_PER_SECOND), key="back"),
-            Button(play, lambda: playback.set_paused(not playback.paused, bench.stage), key="play"),
+            Button(
+                play, lambda: playback.set_paused(not playback.paused, context.live), key="play"
+            ),
             Button(words("lab.latest"), lambda: seek(newest), key="latest"),
-            Button(words("lab.again"), bench.stage.restart, key="again"),
+            Button(words("lab.again"), context.live.restart, key="again"),
         ]

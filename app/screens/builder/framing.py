@@ -6,7 +6,7 @@ import numpy as np
 
 from app.drafts.draft import Draft
 from render.ui.hud import unit_for
-from render.world.camera import Camera, Room
+from render.world.camera import Camera, Viewport
 from sim.core.figure import Bounds
 
 _GLIDE = 7.0
@@ -18,12 +18,12 @@ _ELBOW_ROOM = 150
 class DraftFraming:
     def __init__(self, camera: Camera) -> None:
         self.camera = self._goal = camera
-        self._framed: tuple[Draft, Room] | None = None
+        self._framed: tuple[Draft, Viewport] | None = None
 
     def fit(self) -> None:
         self._framed = None
 
-    def update(self, elapsed: float, draft: Draft, room: Room, resized: bool) -> None:
+    def update(self, elapsed: float, draft: Draft, room: Viewport, resized: bool) -> None:
         if self._framed != (draft, room):
             fitted = _fitted(draft, room)
             if (
@@ -38,7 +38,7 @@ class DraftFraming:
         self.camera = self.camera.towards(self._goal, fraction)
 
 
-def _fitted(draft: Draft, room: Room) -> Camera:
+def _fitted(draft: Draft, room: Viewport) -> Camera:
     link = max(draft.pieces[index].usual_length for index in draft.editable)
     box = Bounds.around(draft.points)
     box = box.padded(max(0.75 * link, 0.24 * max(box.width, box.height)))
@@ -46,7 +46,7 @@ def _fitted(draft: Draft, room: Room) -> Camera:
     return room.fit(box.rounded(np.array([box.left + box.right, box.bottom + box.top]) / 2))
 
 
-def _shows(camera: Camera, draft: Draft, room: Room) -> bool:
+def _shows(camera: Camera, draft: Draft, room: Viewport) -> bool:
     margin, pixels = _ELBOW_ROOM * unit_for(room.whole.size), camera.to_pixels(draft.points)
     inner = room.whole.inflate(-2 * margin, -2 * margin)
     words = room.taken[0].inflate(margin, margin)

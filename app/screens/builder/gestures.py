@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from app.drafts.draft import Draft, Part
-from app.drafts.editor import Workbench
+from app.drafts.editor import Editor
 from app.live.gestures import SNAP, Gesture
 from app.screens.builder.layout import Knob, Layout
 from sim.arrays import Point, as_point, direction
@@ -44,15 +44,15 @@ class ButtonPress(Press):
             self._act()
 
 
-class Edit(Press):
+class KnobDrag(Press):
     knob: Knob
 
-    def __init__(self, pixel: Point, knob: Knob, bench: Workbench, layout: Layout) -> None:
+    def __init__(self, pixel: Point, knob: Knob, editor: Editor, layout: Layout) -> None:
         super().__init__(pixel, knob)
-        self._bench, self._layout, self._before = bench, layout, bench.draft
+        self._editor, self._layout, self._before = editor, layout, editor.draft
         self._done: tuple[Point, bool] | None = None
-        if knob.name != "pivot" or bench.selected.piece != knob.part.piece:
-            bench.select(knob.part)
+        if knob.name != "pivot" or editor.selected.piece != knob.part.piece:
+            editor.select(knob.part)
 
     def move(self, pixel: Point) -> None:
         self.pixel = pixel
@@ -61,22 +61,22 @@ class Edit(Press):
     def update(self, elapsed: float, snapping: bool) -> None:
         if self.dragged and (self.pixel, snapping) != self._done:
             self._done = (self.pixel, snapping)
-            self._bench.draft = self._dragged(SNAP if snapping else 0.0)
+            self._editor.draft = self._dragged(SNAP if snapping else 0.0)
 
     def finish(self, elapsed: float, snapping: bool) -> None:
         self.update(elapsed, snapping)
-        self._bench.commit(self._dropped() if self.dragged else self._tapped())
+        self._editor.commit(self._dropped() if self.dragged else self._tapped())
         super().finish(elapsed, snapping)
 
     def cancel(self) -> None:
-        self._bench.revert()
+        self._editor.revert()
         super().cancel()
 
     @abstractmethod
     def _dragged(self, snap: float) -> Draft: ...
 
     def _dropped(self) -> Draft:
-        return self._bench.draft
+        return self._editor.draft
 
     def _tapped(self) -> Draft:
         return self._before
@@ -88,7 +88,7 @@ class Edit(Press):
         return self._layout.camera.to_metres(as_point(pixel.clip(area.topleft, area.bottomright)))
 
 
-class MoveMass(Edit):
+class MoveMass(KnobDrag):
     """By the mass or by its link. A tap on the link switches it."""
 
     @property
@@ -101,24 +101,24 @@ class MoveMass(Edit):
         return self._before.moved(self.knob.part, self._carried(start), snap)
 
     def _dropped(self) -> Draft:
-        return self._before.without(self.knob.part) if self.is_over_bin else self._bench.draft
+        return self._before.without(self.knob.part) if self.is_over_bin else self._editor.draft
 
     def _tapped(self) -> Draft:
         return self._before if self.knob.name == "mass" else self._before.switched(self.knob.part)
 
 
-class MovePivot(Edit):
+class MovePivot(KnobDrag):
     def _dragged(self, snap: float) -> Draft:
         return self._before.hung_from(self.knob.part.piece, self._carried(self.knob.centre))
 
 
-class Pull(Edit):
+class Pull(KnobDrag):
     """A new mass from the bud. A tap adds one too."""
 
     def _dragged(self, snap: float) -> Draft:
         target = self._carried(self.knob.centre)
         grown = self._grown(target)
-        return grown.moved(self._bench.selected, target, snap) if snap else grown
+        return grown.moved(self._editor.selected, target, snap) if snap else grown
 
     def _tapped(self) -> Draft:
         piece = self._before.pieces[self.knob.part.piece]
@@ -126,18 +126,18 @@ class Pull(Edit):
         return self._grown(as_point(piece.points[-1] + 0.8 * piece.usual_length * way))
 
     def _grown(self, target: Point) -> Draft:
-        bench, piece = self._bench, self.knob.part.piece
-        bench.draft, bench.has_grown = self._before.grown(piece, target), True
-        bench.select(bench.draft.tip_of(piece))
-        return bench.draft
+        editor, piece = self._editor, self.knob.part.piece
+        editor.draft, editor.has_grown = self._before.grown(piece, target), True
+        editor.select(editor.draft.tip_of(piece))
+        return editor.draft
 
 
-class Slide(Edit):
+class Slide(KnobDrag):
     """Mass or stiffness, on a logarithmic track through the handle. Up is more."""
 
-    def __init__(self, pixel: Point, knob: Knob, bench: Workbench, layout: Layout) -> None:
-        super().__init__(pixel, knob, bench, layout)
-        draft, link = bench.draft, bench.draft.link(knob.part)
+    def __init__(self, pixel: Point, knob: Knob, editor: Editor, layout: Layout) -> None:
+        super().__init__(pixel, knob, editor, layout)
+        draft, link = editor.draft, editor.draft.link(knob.part)
         self._set: Callable[[Part, float], Draft]
         if knob.name == "weight":
             value, (least, most), self._set = link.mass, draft.mass_range(knob.part), draft.weighed
@@ -160,7 +160,7 @@ class Slide(Edit):
         return self._set(self.knob.part, math.exp(np.interp(self.thumb[1], heights, self._logs)))
 
 
-EDITS: dict[str, type[Edit]] = {
+DRAGS: dict[str, type[KnobDrag]] = {
     "mass": MoveMass,
     "link": MoveMass,
     "to_rod": MoveMass,

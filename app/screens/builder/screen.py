@@ -7,12 +7,12 @@ import numpy as np
 import pygame
 
 from app.drafts.draft import Draft
-from app.drafts.editor import Workbench
+from app.drafts.editor import Editor
 from app.input.bindings import Action
 from app.live.hud import Hud
-from app.live.scene import Stage
+from app.live.scene import LiveScene
 from app.screens.builder.framing import DraftFraming
-from app.screens.builder.gestures import EDITS, ButtonPress, Press
+from app.screens.builder.gestures import DRAGS, ButtonPress, Press
 from app.screens.builder.layout import Knob, Layout, Toolbar
 from app.screens.builder.view import View
 from assets.catalogue import Catalogue
@@ -25,17 +25,17 @@ from sim.arrays import Point
 
 class Builder:
     def __init__(
-        self, stage: Stage, hud: Hud, words: Catalogue, act: Callable[[Action], None]
+        self, live: LiveScene, hud: Hud, words: Catalogue, act: Callable[[Action], None]
     ) -> None:
-        states = [pendulum.state_of(0) for pendulum in stage.simulation.pendulums]
-        self.bench = bench = Workbench(Draft.of(stage.scene, states))
+        states = [pendulum.state_of(0) for pendulum in live.simulation.pendulums]
+        self.editor = editor = Editor(Draft.of(live.scene, states))
         self._hud, self._words = hud, words
         self._buttons: dict[str, Callable[[], None]] = {
             "play": functools.partial(act, Action.BUILD),
             "undo": functools.partial(act, Action.UNDO),
             "redo": functools.partial(act, Action.REDO),
-            "add": bench.add_pendulum,
-            "bin": bench.remove_selected,
+            "add": editor.add_pendulum,
+            "bin": editor.remove_selected,
         }
         self.is_open, self.invites = False, True
         self.beyond: Collection[Action] = ()
@@ -53,25 +53,25 @@ class Builder:
 
     @property
     def layout(self) -> Layout:
-        now = (self.bench.draft, self.bench.selected, self.camera, self._toolbar)
+        now = (self.editor.draft, self.editor.selected, self.camera, self._toolbar)
         old = self._layout
         if not old or (old.draft, old.selected, old.camera, old.toolbar) != now:
             old = self._layout = Layout(*now)
         return old
 
-    def open(self, stage: Stage, camera: Camera, area: pygame.Rect) -> None:
+    def open(self, live: LiveScene, camera: Camera, area: pygame.Rect) -> None:
         """Whatever the lab has changed since it was built becomes one more edit."""
-        scene, starts = stage.scene, stage.simulation.starts
+        scene, starts = live.scene, live.simulation.starts
         if self._played and (
             scene.models != self._played.models
             or not all(map(np.array_equal, starts, (model.start() for model in scene.models)))
         ):
-            self.bench.commit(Draft.of(scene, starts))
+            self.editor.commit(Draft.of(scene, starts))
         self.is_open, self._framing = True, DraftFraming(camera)
         self.update(0, area, resized=False)
 
     def finish(self) -> Scene:
-        self.is_open, self._played = False, self.bench.draft.scene
+        self.is_open, self._played = False, self.editor.draft.scene
         return self._played
 
     def knob_at(self, pixel: Point) -> Knob | None:
@@ -88,17 +88,17 @@ class Builder:
         if knob.name in self._buttons:
             self._press = ButtonPress(pixel, knob, self._buttons[knob.name])
         else:
-            self._press = EDITS[knob.name](pixel, knob, self.bench, self.layout)
+            self._press = DRAGS[knob.name](pixel, knob, self.editor, self.layout)
         return self._press
 
     def edit(self, action: Action) -> Callable[[], None] | None:
         """What `action` would do here, if anything."""
-        bench = self.bench
+        editor = self.editor
         edits: dict[Action, Callable[[], None] | None] = {
-            Action.UNDO: bench.undo if bench.history.past else None,
-            Action.REDO: bench.redo if bench.history.future else None,
-            Action.REMOVE: bench.remove_selected,
-            Action.RESTART: bench.remove_selected,  # a Mac's "delete" key is Backspace
+            Action.UNDO: editor.undo if editor.history.past else None,
+            Action.REDO: editor.redo if editor.history.future else None,
+            Action.REMOVE: editor.remove_selected,
+            Action.RESTART: editor.remove_selected,  # a Mac's "delete" key is Backspace
             Action.FIT: self.fit,
         }
         return edits.get(action)
@@ -110,15 +110,15 @@ class Builder:
         self._seconds += elapsed
         if area != self._toolbar.area:
             self._toolbar = Toolbar(area)
-        room = self._hud.update_heading(elapsed, self.bench.draft.scene, self._toolbar.rest)
+        room = self._hud.update_heading(elapsed, self.editor.draft.scene, self._toolbar.rest)
         if not self._at_work:  # nothing moves under a finger
-            self._framing.update(elapsed, self.bench.draft, room, resized)
+            self._framing.update(elapsed, self.editor.draft, room, resized)
 
     def draw(
         self, surface: pygame.Surface, canvas: Canvas, theme: Theme, pointer: Point | None
     ) -> None:
-        view = View(self.bench, self.layout, self._at_work, theme)
-        inviting = "bud" if not self.bench.has_grown else "" if self._played else "play"
+        view = View(self.editor, self.layout, self._at_work, theme)
+        inviting = "bud" if not self.editor.has_grown else "" if self._played else "play"
         view.add_marks(canvas, min(surface.size), inviting * self.invites, self._seconds)
         canvas.finish(surface, theme)
         hovered = self.knob_at(pointer) if pointer and not self._at_work else None

@@ -6,9 +6,9 @@ from collections.abc import Collection
 import numpy as np
 import pygame
 
-from app.drafts.editor import Workbench
+from app.drafts.editor import Editor
 from app.input.bindings import Action
-from app.screens.builder.gestures import Edit, MoveMass, Press, Slide
+from app.screens.builder.gestures import KnobDrag, MoveMass, Press, Slide
 from app.screens.builder.layout import Knob, Layout
 from assets.catalogue import Catalogue
 from render.raster.canvas import Canvas
@@ -24,14 +24,14 @@ from sim.core.figure import Figure, Skeleton, in_series
 class View:
     """One frame."""
 
-    def __init__(self, bench: Workbench, layout: Layout, press: Press | None, theme: Theme) -> None:
-        self._bench, self._layout, self._press, self._theme = bench, layout, press, theme
+    def __init__(self, editor: Editor, layout: Layout, press: Press | None, theme: Theme) -> None:
+        self._editor, self._layout, self._press, self._theme = editor, layout, press, theme
         self._draft, self._unit = layout.draft, layout.unit
         self._colors = [
             theme.colors(piece.origin.color, index, 1)
             for index, piece in enumerate(self._draft.pieces)
         ]
-        is_busy = isinstance(press, Slide) or (isinstance(press, Edit) and press.dragged)
+        is_busy = isinstance(press, Slide) or (isinstance(press, KnobDrag) and press.dragged)
         self._handles = [] if is_busy else layout.handles
 
     def add_marks(self, canvas: Canvas, picture: float, inviting: str, seconds: float) -> None:
@@ -43,7 +43,7 @@ class View:
         if isinstance(press, Slide):
             handles.draw_track(canvas, theme, press.thumb[0], press.top, press.bottom, unit)
         if inviting == "bud" and not press:
-            self._add_ghost(canvas, seconds)
+            self._add_pull_hint(canvas, seconds)
         handles.draw_pivot_arrows(canvas, theme, layout.points[layout.selected.piece][0], unit)
         figures, sizes = [], []
         for index, piece in enumerate(self._draft.pieces):
@@ -65,7 +65,7 @@ class View:
     def draw_knobs(
         self, surface: pygame.Surface, hovered: Knob | None, beyond: Collection[Action]
     ) -> None:
-        theme, press, history = self._theme, self._press, self._bench.history
+        theme, press, history = self._theme, self._press, self._editor.history
         lit = press.knob if press else hovered
         for handle in self._handles:
             self._draw_knob(surface, handle, handle.centre, handle == lit)
@@ -97,7 +97,7 @@ class View:
             if press.knob.name == "weight":
                 return [Tag(words("unit.kilograms", value=f"{link.mass:g}"), place)]
             return [Tag(words("unit.stiffness", value=f"{link.stiffness:g}"), place)]
-        if not (isinstance(press, Edit) and press.dragged) or press.knob.name == "pivot":
+        if not (isinstance(press, KnobDrag) and press.dragged) or press.knob.name == "pivot":
             return []
         side = np.array([math.cos(link.angle), -math.sin(link.angle)])
         side *= np.array([85, 55]) * (unit if side[1] < 0 else -unit)
@@ -123,11 +123,11 @@ class View:
         figure = Figure(Skeleton(masses, self._draft.size, rods=rods), piece.points[None])
         return figure, Sizes(self._layout.bobs[index], max(0.15 * usual, self._unit), usual)
 
-    def _add_ghost(self, canvas: Canvas, seconds: float) -> None:
+    def _add_pull_hint(self, canvas: Canvas, seconds: float) -> None:
         if bud := next((handle for handle in self._handles if handle.name == "bud"), None):
             index, places = bud.part.piece, np.array([bud.anchor, bud.centre])
             bob, color = self._layout.usual_bobs[index], self._colors[index][0]
-            handles.draw_ghost_pull(canvas, self._theme, places, bob, color, self._unit, seconds)
+            handles.draw_pull_hint(canvas, self._theme, places, bob, color, self._unit, seconds)
 
     def _add_springs(self, canvas: Canvas, index: int) -> None:
         piece, points = self._draft.pieces[index], self._layout.points[index]

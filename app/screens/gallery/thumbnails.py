@@ -6,7 +6,7 @@ from collections import defaultdict
 import numpy as np
 import pygame
 
-from app.live.scene import Stage
+from app.live.scene import LiveScene
 from app.maps.job import MapJob, scale_for
 from render.raster.canvas import Canvas, new_surface
 from render.theme import Theme
@@ -14,7 +14,7 @@ from render.world.camera import Camera
 from scenes.scene import Scene
 from sim.analysis.chaos_map import ChaosMap, Patch, usual_seconds
 from sim.core.figure import Bounds
-from sim.integrate.step_control import NonFiniteError
+from sim.integrate.step_control import TooFastError
 
 _SECONDS = 8.4
 """Long enough for trails to grow."""
@@ -31,7 +31,7 @@ class Thumbnails:
         self._canvas = Canvas()
         self._style: tuple[tuple[int, int], Theme] | None = None
         self._images: dict[int, pygame.Surface] = {}
-        self._stages: dict[int, Stage] = {}
+        self._running: dict[int, LiveScene] = {}
         self._maps: dict[int, MapJob] = {}
         self._spent: defaultdict[int, float] = defaultdict(float)
 
@@ -52,17 +52,17 @@ class Thumbnails:
         deadline = now + seconds
         while now < deadline and (missing := [i for i in wanted if i not in self._images]):
             index = min(missing, key=self._spent.__getitem__)
-            if index not in self._stages:
-                self._stages[index] = Stage(self._scenes[index], _CROWD_MASSES)
-            stage = self._stages[index]
+            if index not in self._running:
+                self._running[index] = LiveScene(self._scenes[index], _CROWD_MASSES)
+            live = self._running[index]
             try:
-                stage.work(min(10 + stage.simulation.tick, 100))
-            except NonFiniteError:
+                live.work(min(10 + live.simulation.tick, 100))
+            except TooFastError:
                 self._spent[index] = _PATIENCE
             began, now = now, time.perf_counter()
             self._spent[index] += now - began
-            if self._spent[index] >= _PATIENCE or _is_ready(stage):
-                self._images[index] = self._picture(self._stages.pop(index), size, theme)
+            if self._spent[index] >= _PATIENCE or _is_ready(live):
+                self._images[index] = self._picture(self._running.pop(index), size, theme)
                 del self._spent[index]
 
     def close(self) -> None:
@@ -77,12 +77,12 @@ class Thumbnails:
             finished, self._images[index] = self._maps.pop(index).map, new_surface(size)
             scale_for(finished, theme).paint(finished.times, self._images[index])
 
-    def _picture(self, stage: Stage, size: tuple[int, int], theme: Theme) -> pygame.Surface:
+    def _picture(self, live: LiveScene, size: tuple[int, int], theme: Theme) -> pygame.Surface:
         image = new_surface(size)
         area = image.get_frect().inflate(-0.1 * min(size), -0.1 * min(size))
-        stage.draw(
+        live.draw(
             self._canvas,
-            Camera.fitting(Bounds.around(stage.outline()), area),
+            Camera.fitting(Bounds.around(live.outline()), area),
             theme,
             1.6 * min(size),
         )
@@ -90,12 +90,12 @@ class Thumbnails:
         return image
 
 
-def _is_ready(stage: Stage) -> bool:
+def _is_ready(live: LiveScene) -> bool:
     """Copies are given more time, until they have parted."""
-    if stage.simulation.time < _SECONDS:
+    if live.simulation.time < _SECONDS:
         return False
-    return stage.simulation.time > 4 * _SECONDS or all(
+    return live.simulation.time > 4 * _SECONDS or all(
         len(figure.points) == 1
         or np.ptp(figure.points[:, -1], axis=0).max() > 0.45 * figure.skeleton.reach
-        for figure in stage.figures()
+        for figure in live.figures()
     )

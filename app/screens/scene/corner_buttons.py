@@ -8,7 +8,7 @@ import pygame
 
 from app.input.bindings import Action
 from app.screens.builder.layout import corner_button
-from app.session.scene_view import Show
+from app.session.scene_view import SceneView
 from assets.catalogue import Catalogue
 from render import text
 from render.theme import Theme
@@ -20,7 +20,7 @@ _SECONDS = 4.0
 _TAGS = {Action.LAB: "card.open", Action.GALLERY: "gallery.title", Action.UNDO: "offer.undo"}
 
 
-class Offers:
+class CornerButtons:
     """Most show for a while after the pointer moves. What a scene is about shows always."""
 
     def __init__(self, words: Catalogue, is_public: bool = False) -> None:
@@ -32,9 +32,9 @@ class Offers:
         return next((each for each, at in self.places.items() if at.collidepoint(pixel)), None)
 
     def draw(
-        self, surface: pygame.Surface, theme: Theme, show: Show, actions: Collection[Action]
+        self, surface: pygame.Surface, theme: Theme, show: SceneView, actions: Collection[Action]
     ) -> None:
-        instruments, opacity = show.stage.scene.instruments, _SECONDS - self.since_pointed
+        instruments, opacity = show.live.scene.instruments, _SECONDS - self.since_pointed
         size, knob = text.points(24 * show.unit), corner_button("edit", show.area)
         right, y = knob.centre[0] + knob.radius, knob.centre[1]
         is_builder = "builder" in instruments
@@ -58,9 +58,9 @@ class Offers:
             self._draw_switch(surface, theme, show, corner_button("edit", show.area).radius)
 
     def _draw_switch(
-        self, surface: pygame.Surface, theme: Theme, show: Show, radius: float
+        self, surface: pygame.Surface, theme: Theme, show: SceneView, radius: float
     ) -> None:
-        is_on = any(model.shake for model in show.stage.scene.models)
+        is_on = any(model.shake for model in show.live.scene.models)
         size, area = text.points(22 * show.unit), show.area
         label = text.balanced(
             self._words("drive.stop" if is_on else "drive.start"), size, 9 * size, 2

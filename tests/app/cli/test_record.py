@@ -80,7 +80,7 @@ def test_a_clip_of_live_play_keeps_the_windows_time(teacher_in):
         teacher.look()
         time.sleep(0.01)
     teacher.player.close()
-    (path,) = teacher.player.keeper.saver.folder.iterdir()
+    (path,) = teacher.player.capture.saver.folder.iterdir()
     about, frames = frames_of(path)
     assert (about["size"], about["fps"]) == ((322, 242), 30)
     assert 15 < len(frames) <= 31

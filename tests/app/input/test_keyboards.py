@@ -86,14 +86,14 @@ def test_digits_at_a_slider_are_typed(events, gravity, teacher_in):
     for event in events:
         teacher.key(event.key, event.unicode, event.scancode, event.mod)
     teacher.key(pygame.K_RETURN)
-    assert (teacher.player.stage.scene.name, teacher.pendulum.model.gravity) == ("double", gravity)
+    assert (teacher.player.live.scene.name, teacher.pendulum.model.gravity) == ("double", gravity)
 
 
 def test_backspace_removes_the_chosen_mass(teacher_in):
     teacher = teacher_in("triple")
     teacher.key(pygame.K_w)
     teacher.key(pygame.K_BACKSPACE)
-    assert teacher.player.editing.bench.draft.scene.models[0].links == 2
+    assert teacher.player.editing.editor.draft.scene.models[0].links == 2
 
 
 @pytest.fixture

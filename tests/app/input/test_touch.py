@@ -72,7 +72,7 @@ def test_rewinding_with_another_finger_leaves_no_hand_behind(teacher_in):
     teacher.wait(1)
     teacher.finger(FINGERDOWN, 1, teacher.pixel(teacher.motion()))
     teacher.wait(0.5)
-    teacher.player.playback.seek(teacher.player.stage, 30)
+    teacher.player.playback.seek(teacher.player.live, 30)
     teacher.wait(0.1)
     teacher.key(pygame.K_SPACE)
     teacher.wait(3)

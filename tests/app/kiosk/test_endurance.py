@@ -2,7 +2,7 @@ import functools
 
 import pytest
 
-from app.live import scene as stage
+from app.live import scene as live
 from benchmarks.monkey import Monkey
 from sim.runtime.simulation import Simulation
 
@@ -18,7 +18,7 @@ def test_random_input_breaks_nothing(in_kiosk, tmp_path):
 def test_sixty_days_on_the_clocks_change_nothing(name, teacher_in, monkeypatch):
     def visit(days):
         monkeypatch.setattr(
-            stage, "Simulation", functools.partial(Simulation, tick=300 * 86400 * days)
+            live, "Simulation", functools.partial(Simulation, tick=300 * 86400 * days)
         )
         teacher = teacher_in(name)
         teacher.player.seconds = 86400 * days

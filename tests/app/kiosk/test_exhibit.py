@@ -40,9 +40,9 @@ def test_check_reports_every_fault_of_an_exhibit(scene_file, capsys):
         "true or",
         "means next",
     ]
-    for line, number, mend in zip(lines, "1234569", mends, strict=True):
+    for line, number, fix in zip(lines, "1234569", mends, strict=True):
         assert f"{path}: line {number}: " in line
-        assert mend in line
+        assert fix in line
 
 
 @pytest.mark.parametrize("key", [*OTHER_KEYS, *(parameter.key for parameter in PARAMETERS)])

@@ -34,13 +34,13 @@ def every_key():
 
 
 def state_of(player):
-    lab, keeper = player.current.lab, player.keeper
+    lab, capture = player.current.lab, player.capture
     return (
-        (player.playlist.index, player.stage.simulation.time, player.stage.scene.models[0].shake),
-        (player.playback.paused, player.playback.speed, player.stage.show_trails),
+        (player.playlist.index, player.live.simulation.time, player.live.scene.models[0].shake),
+        (player.playback.paused, player.playback.speed, player.live.show_trails),
         (player.gallery.is_open, bool(player.editing), player.current.framing.view),
         (lab.is_shown, sorted(lab.opened), lab.dock.focus, player.helping, player.theme.name),
-        (player.running, player.fullscreen, keeper.wants_screenshot, keeper.clip),
+        (player.running, player.fullscreen, capture.wants_screenshot, capture.clip),
     )
 
 
@@ -53,7 +53,7 @@ def test_a_key_does_what_the_manual_says(action, cap, press, public_at, teacher_
         each.player.current.framing._chosen = ((0, 0), 2)
     public.key(*press)
     commands = {
-        "ghost throws": kiosk.ghost.is_busy,
+        "ghost throws": kiosk.demo_hand.is_busy,
         "next language": kiosk.words.language == "fr",
         "What am I seeing": kiosk.screen.explains,
     }
@@ -67,8 +67,8 @@ def test_a_key_does_what_the_manual_says(action, cap, press, public_at, teacher_
 
 def built(public):
     public.key(pygame.K_t)
-    public.player.editing.bench.add_pendulum()
-    return public.player.editing.bench
+    public.player.editing.editor.add_pendulum()
+    return public.player.editing.editor
 
 
 @pytest.mark.parametrize("keys", [(pygame.K_w, pygame.K_SPACE), (pygame.K_SPACE, pygame.K_w)])
@@ -86,7 +86,7 @@ def test_the_ghost_never_edits_a_visitors_build(keys, public_at):
 
 def test_a_creation_outlasts_every_button_but_not_the_idle_reset(public_at, tmp_path):
     public = public_at(BUILDING)
-    bench = built(public)
+    editor = built(public)
     for control in ("next", "previous", "scenes", "scenes", "reset"):
         public.tap(control)
     public.wait(2)
@@ -96,12 +96,12 @@ def test_a_creation_outlasts_every_button_but_not_the_idle_reset(public_at, tmp_
         pytest.approx(0.4, abs=0.01),
     )
     public.tap("build")
-    assert public.player.editing.bench is bench
+    assert public.player.editing.editor is editor
     public.tap("next")
     public.wait(31, step=0.5)
     public.tap("previous")
     public.key(pygame.K_z, mod=pygame.KMOD_LCTRL)
-    assert len(public.player.editing.bench.draft.pieces) == 1
+    assert len(public.player.editing.editor.draft.pieces) == 1
     assert not (tmp_path / "Pendularium").exists()
 
 
@@ -117,9 +117,9 @@ def test_start_again_offers_a_visitors_settings_back(public_at):
 
 def test_the_tour_does_not_keep_what_the_ghost_built(public_at):
     public = public_at('scenes = ["build"]\nscene_seconds = 2')
-    public.player.editing.bench.add_pendulum()
+    public.player.editing.editor.add_pendulum()
     public.wait(2.2, step=0.1)
-    assert (public.player.work, public.player.shelf.steps) == (None, [])
+    assert (public.player.work, public.player.kept_work.steps) == (None, [])
 
 
 def test_a_layout_that_switches_under_a_held_key_leaves_it_not_stuck(public_at):

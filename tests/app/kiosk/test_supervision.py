@@ -14,8 +14,8 @@ import pytest
 from app.kiosk.exhibit import load_exhibit
 from app.kiosk.guard import Guard
 from app.kiosk.supervision import log, supervisor
-from app.kiosk.supervision.failures import Strikes
-from app.session.scene_view import Show
+from app.kiosk.supervision.failures import Failures
+from app.session.scene_view import SceneView
 from render.raster.canvas import new_surface
 from tests.desktops import until
 from tests.helpers import COMMAND, run_command
@@ -97,19 +97,19 @@ def test_a_child_that_holds_the_pipe_delays_neither_restart_nor_exit(failure, ca
 
 
 def test_a_scene_that_raises_is_passed_over_and_then_skipped(scene_file, monkeypatch):
-    draw = Show.draw
+    draw = SceneView.draw
 
     def failing(show, *arguments):
-        assert show.stage.scene.name != "triple", "a bug"
+        assert show.live.scene.name != "triple", "a bug"
         draw(show, *arguments)
 
-    monkeypatch.setattr(Show, "draw", failing)
+    monkeypatch.setattr(SceneView, "draw", failing)
     exhibit, told = (
         load_exhibit(scene_file('scenes = ["double", "triple", "simple"]\nscene_seconds = 1')),
         [],
     )
     guard, surface = (
-        Guard(exhibit, ["en"], lambda *words: told.append(words), 0, Strikes()),
+        Guard(exhibit, ["en"], lambda *words: told.append(words), 0, Failures()),
         new_surface((200, 200)),
     )
     for _ in range(60):

@@ -16,7 +16,7 @@ def test_the_tour_moves_on_and_dissolves_without_a_flash(public_at):
     for _ in range(330):
         public.wait(1 / 60)
         levels.append(public.look().mean())
-        names += [public.player.stage.scene.name]
+        names += [public.player.live.scene.name]
     assert names[::130] == ["double", "chaos-map", "double"]
     assert np.abs(np.diff(levels)).max() < 0.25 * np.ptp(levels)
 
@@ -55,12 +55,12 @@ def test_the_ghost_throws_what_hangs_still_again_and_again(public_at, scene_file
 @pytest.mark.parametrize("name", [name for name in TOUR if name != "butterfly"])
 def test_the_ghost_gets_hold_of_every_scene(name, public_at):
     public = public_at(f'scenes = ["{name}"]\nscene_seconds = 600')
-    public.kiosk.ghost.perform()
+    public.kiosk.demo_hand.perform()
     public.wait(1.8)
     public.look()
     for _ in range(70):
         public.wait(0.1, step=1 / 30)
-        assert public.kiosk.ghost.pixel.min() > 0
+        assert public.kiosk.demo_hand.pixel.min() > 0
     if name == "build":
         assert (public.player.editing, public.pendulum.model.links) == (None, 3)
     else:
@@ -102,7 +102,7 @@ def test_the_idle_reset_restores_everything_unless_the_countdown_is_cancelled(pu
     player = public.player
     assert (public.kiosk.words.language, public.kiosk.screen.about) == ("fr", None)
     assert (player.playback.speed, public.pendulum.model.gravity) == (1, 9.81)
-    assert (player.stage.show_trails, player.current.lab.is_shown) == (True, False)
+    assert (player.live.show_trails, player.current.lab.is_shown) == (True, False)
     assert player.current.framing.camera.scale == pytest.approx(scale, rel=0.01)
 
 
@@ -114,7 +114,7 @@ def test_a_stuck_key_and_a_trembling_lost_finger_do_not_hold_the_exhibit(public_
             pygame.FINGERMOTION if frame % 9 else pygame.FINGERDOWN, 1, (400 + frame % 3, 200)
         )
         public.wait(0.1, step=0.1)
-    assert (public.kiosk.resets, public.player.stage.scene.name) == (1, "rope")
+    assert (public.kiosk.resets, public.player.live.scene.name) == (1, "rope")
     assert public.kiosk.tour
     assert not public.player.pointer.gestures
 
@@ -196,7 +196,7 @@ def test_sound_follows_the_swing_and_needs_no_device(driver, public_at, monkeypa
     chimes._play = lambda *note: (notes.append(public.motion()[0]), play(*note))
     for _ in range(300):
         public.wait(1 / 60)
-        chimes.update(1 / 60, public.player.stage)
+        chimes.update(1 / 60, public.player.live)
     pygame.mixer.quit()
     assert bool(chimes.problem) == (not notes) == (driver != "dummy")
     assert np.abs(notes).max(initial=0) < 0.1

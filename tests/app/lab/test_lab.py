@@ -62,7 +62,7 @@ def test_the_keyboard_alone_reaches_every_control(teacher_in):
     assert teacher.pendulum.model.per_link("mass").tolist() == [3, 3]
     teacher.key(pygame.K_ESCAPE)
     teacher.key(pygame.K_RIGHT)
-    assert teacher.player.stage.scene.name == "triple"
+    assert teacher.player.live.scene.name == "triple"
     assert "parameters" in teacher.lab.opened
     teacher.key(pygame.K_r)
     assert not teacher.lab.is_shown
@@ -170,13 +170,13 @@ def test_no_line_streaks_across_a_wrap_or_a_gap():
 
 def test_pictures_and_data_are_saved_and_a_notice_says_where(teacher_in, tmp_path):
     teacher = teacher_in("simple")
-    teacher.player.keeper.saver.folder = tmp_path / "out"
+    teacher.player.capture.saver.folder = tmp_path / "out"
     teacher.key(pygame.K_g)
     teacher.wait(1)
     for key in (pygame.K_x, pygame.K_x, pygame.K_s):
         teacher.key(key)
     picture = teacher.look()
-    teacher.player.keeper.saver.close()
+    teacher.player.capture.saver.close()
     teacher.wait(0.1)
     (png,), tables = tmp_path.glob("out/*.png"), list(tmp_path.glob("out/*.csv"))
     assert str(png) in teacher.player.hud.notice
@@ -187,9 +187,9 @@ def test_pictures_and_data_are_saved_and_a_notice_says_where(teacher_in, tmp_pat
 
 def test_a_save_that_fails_says_so(teacher_in, scene_file):
     teacher = teacher_in("simple")
-    teacher.player.keeper.saver.folder = scene_file("") / "below-a-file"
+    teacher.player.capture.saver.folder = scene_file("") / "below-a-file"
     teacher.key(pygame.K_x)
-    teacher.player.keeper.saver.close()
+    teacher.player.capture.saver.close()
     teacher.wait(0.1)
     assert teacher.player.hud.notice.startswith("Not saved")
 
@@ -228,7 +228,7 @@ def test_every_instrument_works_with_every_model_and_nothing_overlaps(teacher_in
 )
 def test_random_use_of_the_lab_breaks_nothing(teacher_in, tmp_path, scene, seed):
     teacher, random = teacher_in(scene, size=(700, 500)), np.random.default_rng(seed)
-    teacher.player.keeper.saver.folder = tmp_path
+    teacher.player.capture.saver.folder = tmp_path
     clock = itertools.count(step=0.002)
     teacher.player.playback.clock = lambda: next(clock)
     teacher.lab.opened.update(teacher.lab.cards)
@@ -278,11 +278,11 @@ def test_crossing_the_map_or_rewinding_past_a_release_loses_nothing(teacher_in):
     teacher.wait(1)
     watch.start_or_stop()
     teacher.wait(1)
-    teacher.player.playback.seek(teacher.player.stage, 100)
+    teacher.player.playback.seek(teacher.player.live, 100)
     teacher.move(teacher.player.current.map.panel.plot.center)
     teacher.wait(1)
     teacher.move((1, 1))
-    teacher.player.playback.seek(teacher.player.stage, 900)
+    teacher.player.playback.seek(teacher.player.live, 900)
     teacher.wait(0.1)
     assert (teacher.simulation.history.newest, watch.seconds) == (900, pytest.approx(1))
 

@@ -68,7 +68,7 @@ def test_a_notice_is_on_screen_but_in_no_picture_or_clip(key, teacher_in, monkey
     teacher, taken = teacher_in("simple", paused=True), []
     teacher.key(key)
     monkeypatch.setattr(
-        teacher.player.keeper, "take", lambda surface, _: taken.append(pixels_of(surface))
+        teacher.player.capture, "take", lambda surface, _: taken.append(pixels_of(surface))
     )
     plain = teacher.look()
     teacher.player.hud.notify("notice.saved", path="simple.png")

@@ -79,12 +79,12 @@ def test_parted_copies_glide_into_the_hand():
     visitor = Visitor("rainbow")
     visitor.simulation.advance(6000)
     visitor.wait(0.1)
-    visitor.player.stage.hold_still()
-    before = visitor.player.stage.figures()[0].points
+    visitor.player.live.hold_still()
+    before = visitor.player.live.figures()[0].points
     visitor.press(visitor.pixel(before[30, -1]))
-    assert visitor.player.stage.figures()[0].points == pytest.approx(before)
+    assert visitor.player.live.figures()[0].points == pytest.approx(before)
     visitor.wait(0.6)
-    tips = visitor.player.stage.figures()[0].points[:, -1]
+    tips = visitor.player.live.figures()[0].points[:, -1]
     assert np.abs(tips - before[30, -1]).max() < 0.06 < 1 < np.ptp(before[:, -1], axis=0).max()
 
 
@@ -137,7 +137,7 @@ def test_the_scene_sets_the_view_and_the_user_can_zoom_pan_and_fit(scene_file):
 def test_the_camera_widens_for_a_throw_over_the_top():
     visitor = Visitor("simple")
     assert visitor.pixel((0, 1))[1] < 0
-    visitor.player.stage.place(0, np.array([0.0, 7.0]))
+    visitor.player.live.place(0, np.array([0.0, 7.0]))
     visitor.wait(1)
     assert visitor.pixel((0, 1))[1] > 0
 
@@ -174,5 +174,5 @@ def test_a_missed_throw_cannot_lose_the_pendulum():
 def test_posing_one_racer_returns_the_others_to_their_marks():
     visitor = Visitor("rod-race")
     visitor.wait(0.9)
-    visitor.player.stage.place(0, np.array([1.0, 0]))
+    visitor.player.live.place(0, np.array([1.0, 0]))
     assert [p.states[0].tolist() for p in visitor.simulation.pendulums[1:]] == [[np.pi / 2, 0]] * 2

@@ -134,7 +134,7 @@ def test_a_slow_machine_shows_fewer_members_and_says_how_many():
 
 def test_the_crowd_starts_as_one_and_is_drawn_as_a_coloured_cloud():
     visitor = Visitor("butterfly")
-    visitor.player.stage.simulation.pendulums[0].limit(5000)
+    visitor.player.live.simulation.pendulums[0].limit(5000)
     assert (
         np.ptp(visitor.pendulum.cloud(1).tips, axis=1).max()
         * visitor.player.current.framing.camera.scale
@@ -148,5 +148,5 @@ def test_the_crowd_starts_as_one_and_is_drawn_as_a_coloured_cloud():
 
 
 def test_twins_show_their_distance():
-    stage = Visitor("twins").player.stage
-    assert readings(stage, Catalogue())[-1].value == "1.00 µm"
+    live = Visitor("twins").player.live
+    assert readings(live, Catalogue())[-1].value == "1.00 µm"

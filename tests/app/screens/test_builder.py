@@ -6,9 +6,9 @@ import pygame
 import pytest
 
 from app.drafts.draft import MOST_PENDULUMS, Draft, Part
-from app.drafts.undo import History
+from app.drafts.undo import UndoStack
 from app.input.bindings import Action
-from app.live.scene import Stage
+from app.live.scene import LiveScene
 from scenes import library
 from scenes.format.schema import build_scene
 from tests.helpers import Teacher
@@ -27,7 +27,7 @@ class Child(Teacher):
 
     @property
     def models(self):
-        return self.player.editing.bench.draft.scene.models
+        return self.player.editing.editor.draft.scene.models
 
     def knob(self, name):
         knobs = [*self.layout.handles, *self.layout.toolbar.buttons]
@@ -61,10 +61,10 @@ def test_a_mixed_pendulum_is_built_and_played_without_a_keyboard():
     child.touch("add")
     child.touch("play")
     assert not child.player.editing
-    built, second = child.player.stage.scene.models
+    built, second = child.player.live.scene.models
     assert (built.name, second.name) == ("mixed", "chain")
     assert built.motion(built.start())[2, :2] == pytest.approx(target, abs=0.01)
-    assert built.linkage.hefts[1] > 2 * built.linkage.hefts[0]
+    assert built.linkage.gravitational_masses[1] > 2 * built.linkage.gravitational_masses[0]
     assert 0 < built.linkage.compliances[1] < 0.5 * soft.linkage.compliances[1]
     assert child.simulation.time > 1
 
@@ -102,7 +102,7 @@ def test_drags_stop_short_of_zero_and_stay_on_screen():
     child.touch("weight", by=(0, 5000))
     child.swipe(child.point(1), child.point(0))
     linkage = child.models[0].linkage
-    assert (linkage.lengths[0], linkage.hefts[0]) == pytest.approx((0.2, 0.1))
+    assert (linkage.lengths[0], linkage.gravitational_masses[0]) == pytest.approx((0.2, 0.1))
     child.swipe(child.point(1), (-9000, 9000))
     child.swipe(child.point(0), (9000, 9000))
     assert child.models[0].pivot.all()
@@ -143,13 +143,13 @@ def test_any_chain_is_edited_from_its_present_pose_and_keeps_its_other_keys(scen
         )
     )
     child.wait(0.7)
-    tip, rod = child.motion()[:2], child.player.stage.scene.models[1]
+    tip, rod = child.motion()[:2], child.player.live.scene.models[1]
     child.key(pygame.K_w)
     child.wait(1.5)
     for name in ("to_spring", "to_rod"):
         child.touch(name)
     child.key(pygame.K_SPACE)
-    chain, other = child.player.stage.scene.models
+    chain, other = child.player.live.scene.models
     assert child.motion() == pytest.approx([*tip, 0, 0])
     assert (chain.damping, chain.copies, chain.number("friction"), other) == (0.1, 3, 0.01, rod)
 
@@ -183,7 +183,7 @@ def test_every_handle_of_a_full_chain_is_apart_and_within_reach(size):
         child.touch("bud")
     assert child.models[0].links == 12
     for link in range(12):
-        child.player.editing.bench.select(Part(0, link))
+        child.player.editing.editor.select(Part(0, link))
         knobs = [*child.layout.handles, *child.layout.toolbar.buttons]
         for a, b in itertools.combinations(knobs, 2):
             assert math.dist(a.centre, b.centre) >= a.radius + b.radius
@@ -199,7 +199,7 @@ def test_every_handle_of_a_full_chain_is_apart_and_within_reach(size):
 def test_any_edits_give_a_valid_scene_and_can_all_be_undone(name):
     scene, random = library.find(name), np.random.default_rng(1)
     first = Draft.of(scene, [model.start() for model in scene.models])
-    history = History(first)
+    history = UndoStack(first)
     for _ in range(120):
         draft = history.present
         piece = int(random.choice(draft.editable))
@@ -232,9 +232,9 @@ def test_any_edits_give_a_valid_scene_and_can_all_be_undone(name):
             drawn = np.diff(model.motion(model.start())[:, :2], axis=0)
             assert drawn == pytest.approx(np.diff(piece.points, axis=0), abs=1e-6)
     assert len(history.past) > 60
-    stage = Stage(built)
-    stage.simulation.advance(30)
-    assert all(np.isfinite(pendulum.states).all() for pendulum in stage.simulation.pendulums)
+    live = LiveScene(built)
+    live.simulation.advance(30)
+    assert all(np.isfinite(pendulum.states).all() for pendulum in live.simulation.pendulums)
     while history.past:
         history = history.undone()
     assert history.present is first

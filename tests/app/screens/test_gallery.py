@@ -56,4 +56,4 @@ def test_a_drag_scrolls_and_glides_and_only_a_tap_chooses(browsing):
     visitor.move((x + 4, y + 4))
     assert gallery.is_open
     visitor.lift()
-    assert (gallery.is_open, visitor.player.stage.scene.name) == (False, f"s{index}")
+    assert (gallery.is_open, visitor.player.live.scene.name) == (False, f"s{index}")

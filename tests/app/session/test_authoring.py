@@ -18,7 +18,7 @@ ROD = '[[pendulum]]\nmodel = "rod"\nangle = 40\n'
 
 def save(teacher):
     teacher.key(pygame.K_s, mod=pygame.KMOD_LCTRL)
-    saver = teacher.player.keeper.saver
+    saver = teacher.player.capture.saver
     saver._writer.submit(int).result()
     teacher.player.update(0, teacher.size)
     return max(saver.folder.glob("*.toml"), key=lambda path: len(path.name), default=None)
@@ -49,11 +49,11 @@ def test_a_saved_file_reloads_and_a_broken_one_leaves_the_last_good_one(teacher_
 def test_a_dropped_file_opens_or_says_why_not(teacher_in, scene_file):
     teacher = teacher_in("double")
     teacher.send(pygame.DROPFILE, file=str(scene_file("mass = 1 kg", "bad.toml")))
-    assert teacher.player.stage.scene.name == "double"
+    assert teacher.player.live.scene.name == "double"
     assert "line 1" in teacher.player.hud.notice
     scene_file(ROD, "bad.toml")
     teacher.wait(0.5)
-    assert teacher.player.stage.scene.name == "bad"
+    assert teacher.player.live.scene.name == "bad"
     teacher.send(pygame.DROPFILE, file=str(scene_file(ROD, "mon pendule é.toml")))
     assert teacher.player.title.startswith("mon pendule é")
     scene_file(ROD + "length = 3", "bad.toml")
@@ -96,7 +96,7 @@ def test_a_saved_moment_carries_on_with_the_same_motion(name, teacher_in):
 
 def test_a_save_keeps_instruments_and_builder_work_and_replaces_nothing(teacher_in):
     teacher = teacher_in("build")
-    teacher.player.editing.bench.add_pendulum()
+    teacher.player.editing.context.add_pendulum()
     first = save(teacher)
     assert len(library.load(first).entries) == 2
     for key in (pygame.K_e, pygame.K_g):
@@ -122,7 +122,7 @@ def test_a_failed_save_is_reported_and_loses_nothing(number, teacher_in, monkeyp
         patch.setattr(Path, "write_bytes", fail)
         assert save(teacher) is None
     assert os.strerror(number) in teacher.player.hud.notice
-    assert not list(teacher.player.keeper.saver.folder.iterdir())
+    assert not list(teacher.player.capture.saver.folder.iterdir())
     assert teacher.simulation.time == pytest.approx(1)
     assert save(teacher)
 
@@ -151,10 +151,10 @@ def test_a_saved_moment_is_explained_but_a_rebuilt_or_unrelated_scene_is_not(
     teacher.wait(1)
     assert explanation(library.load(save(teacher)), words) == words("about.double")
     teacher.player.act(Action.BUILD)
-    teacher.player.editing.bench.add_pendulum()
+    teacher.player.editing.context.add_pendulum()
     text = library.find("double").path.read_text("utf-8")
     for other in (
-        teacher.player.editing.bench.draft.scene,
+        teacher.player.editing.context.draft.scene,
         library.load(scene_file(ROD, "double.toml")),
         library.load(scene_file(text.replace('"chain"', '"spring"'))),
     ):

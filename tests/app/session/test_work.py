@@ -7,7 +7,7 @@ import pygame
 import pytest
 
 from app.input.bindings import Action
-from app.session import kept_work as shelf
+from app.session import kept_work as kept_work
 from scenes import library
 
 CONTROL = pygame.KMOD_LCTRL
@@ -16,14 +16,14 @@ CHAIN = '[[pendulum]]\nmodel = "chain"\nangle = 30\n'
 
 def count(teacher):
     player = teacher.player
-    return len((player.editing.bench.draft.scene if player.editing else player.stage.scene).entries)
+    return len((player.editing.editor.draft.scene if player.editing else player.live.scene).entries)
 
 
 def build(teacher, added=2):
     if not teacher.player.editing:
         teacher.key(pygame.K_w)
     for _ in range(added):
-        teacher.player.editing.bench.add_pendulum()
+        teacher.player.editing.editor.add_pendulum()
     return teacher
 
 
@@ -116,7 +116,7 @@ def test_a_scene_that_was_only_watched_is_not_work(teacher_in, tmp_path):
         teacher.wait(0.1)
         teacher.key(pygame.K_RIGHT)
     assert teacher.player.editing
-    assert (teacher.player.shelf.everything, teacher.player.hud.notice) == ([], "")
+    assert (teacher.player.kept_work.everything, teacher.player.hud.notice) == ([], "")
 
 
 def test_quitting_saves_every_unsaved_build_once(teacher_in, scene_file, tmp_path, capsys):
@@ -133,12 +133,12 @@ def test_quitting_saves_every_unsaved_build_once(teacher_in, scene_file, tmp_pat
 
 
 def test_memory_is_bounded_and_a_crowded_out_build_is_saved(teacher_in, tmp_path, monkeypatch):
-    monkeypatch.setattr(shelf, "MOST_KEPT", 2)
+    monkeypatch.setattr(kept_work, "MOST_KEPT", 2)
     teacher = teacher_in("simple", "double", "triple", "spring")
     builders, stages = [], []
     for key in [pygame.K_r] * 4 + [pygame.K_RIGHT] * 3:
         builders.append(weakref.ref(build(teacher).player.editing))
-        stages.append(weakref.ref(teacher.player.stage))
+        stages.append(weakref.ref(teacher.player.live))
         teacher.key(key)
     gc.collect()
     assert [ref() is not None for ref in builders] == [False] * 5 + [True] * 2

@@ -8,7 +8,7 @@ from app.input import bindings
 from app.input.bindings import Action
 from app.live.playback import Playback
 from app.live.readings import readings
-from app.live.scene import Stage
+from app.live.scene import LiveScene
 from assets.catalogue import Catalogue
 from scenes import library
 from sim.runtime.simulation import Simulation
@@ -29,7 +29,7 @@ from tests.helpers import Visitor
 def test_keys_switch_scene_at_once(key, scancode, name):
     visitor = Visitor()
     visitor.key(key, scancode=scancode)
-    assert visitor.player.stage.scene.name == name
+    assert visitor.player.live.scene.name == name
 
 
 def test_the_gallery_shows_thumbnails_and_opens_a_scene():
@@ -44,7 +44,7 @@ def test_the_gallery_shows_thumbnails_and_opens_a_scene():
     assert has_pink
     visitor.key(pygame.K_RIGHT)
     visitor.key(pygame.K_RETURN)
-    assert (visitor.player.stage.scene.name, visitor.player.gallery.is_open) == ("spring", False)
+    assert (visitor.player.live.scene.name, visitor.player.gallery.is_open) == ("spring", False)
 
 
 def test_pause_step_and_speed():
@@ -82,15 +82,15 @@ def test_trails_can_be_turned_off():
 
 def test_frame_rate_speed_and_stalls_never_change_the_motion():
     scene = library.find("triple")
-    stage, playback = Stage(scene), Playback(paused=False)
+    live, playback = LiveScene(scene), Playback(paused=False)
     random = np.random.default_rng(0)
     for _ in range(200):
         playback.change_speed(int(random.integers(-1, 2)))
-        playback.advance(stage, random.choice([0, 0.001, 0.016, 0.05, 3.0]))
+        playback.advance(live, random.choice([0, 0.001, 0.016, 0.05, 3.0]))
     straight = Simulation(scene.models)
-    straight.advance(stage.simulation.tick)
+    straight.advance(live.simulation.tick)
     assert straight.tick > 300
-    assert np.array_equal(straight.pendulums[0].states, stage.simulation.pendulums[0].states)
+    assert np.array_equal(straight.pendulums[0].states, live.simulation.pendulums[0].states)
 
 
 def test_slowed_playback_draws_between_ticks():
@@ -101,7 +101,7 @@ def test_slowed_playback_draws_between_ticks():
     places = []
     for _ in range(20):
         visitor.wait(1 / 60)
-        places.append(visitor.player.stage.figures()[0].points[0, -1, 0])
+        places.append(visitor.player.live.figures()[0].points[0, -1, 0])
     assert np.diff(places) == pytest.approx(np.diff(places).mean(), rel=0.03)
 
 
@@ -140,7 +140,7 @@ def test_help_lists_every_action_with_the_keys_that_do_it():
 
 
 def test_the_simple_scene_shows_both_periods():
-    shown = readings(Stage(library.find("simple")), Catalogue())
+    shown = readings(LiveScene(library.find("simple")), Catalogue())
     assert [reading.value for reading in shown] == ["2.1529 s", "2.0061 s"]
 
 
@@ -179,7 +179,7 @@ def test_random_input_leaves_everything_finite_and_no_grab_stuck(seed, teacher_i
 def test_any_scene_can_be_presented_without_changing_the_playlist():
     player = Visitor("build", "simple").player
     player.present(library.find("triple"))
-    assert (player.stage.scene.name, player.editing) == ("triple", None)
+    assert (player.live.scene.name, player.editing) == ("triple", None)
     player.act(Action.RESET)
     assert [scene.name for scene in player.playlist.scenes] == ["build", "simple"]
     assert player.editing

@@ -10,8 +10,8 @@ DOUBLE = Chain(links=2)
 
 
 def finished(chaos_map):
-    for piece in chaos_map.pieces():
-        chaos_map.compute(piece)
+    for batch in chaos_map.batches():
+        chaos_map.compute(batch)
     return chaos_map
 
 
@@ -56,9 +56,9 @@ def test_a_result_depends_on_its_own_start_alone():
 
 def test_the_first_pieces_already_cover_the_picture():
     chaos_map = ChaosMap(DOUBLE, (127, 95), 3, Patch((1.0, 1.0), 2.0))
-    for piece in chaos_map.pieces():
-        if piece.spacing == 16:
-            chaos_map.compute(piece)
+    for batch in chaos_map.batches():
+        if batch.spacing == 16:
+            chaos_map.compute(batch)
     assert not np.isnan(chaos_map.times).any()
     assert np.count_nonzero(chaos_map.grains == 0) == 8 * 6
 

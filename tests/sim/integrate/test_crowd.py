@@ -5,7 +5,7 @@ import pytest
 
 from sim.core.figure import Grip
 from sim.integrate import crowd_stride
-from sim.integrate.step_control import NonFiniteError
+from sim.integrate.step_control import TooFastError
 from sim.models.chain import Chain
 from sim.models.rod import Rod
 from sim.models.spring import Spring
@@ -37,7 +37,7 @@ def test_members_move_as_single_pendulums_do(name, ticks):
     assert every.shape[0] == 301
     assert np.array_equal(every[0], exact.states[0])
     assert np.abs(pendulum.model.difference(every[::100], exact.states)).max() < 1e-5
-    drawn = exact.model.motion(exact.glimpse(np.arange(4), 0.4))[:, -1, :2]
+    drawn = exact.model.motion(exact.interpolated(np.arange(4), 0.4))[:, -1, :2]
     tips = pendulum.cloud(0.4).tips.T[::100] + pendulum.model.pivot
     assert tips == pytest.approx(drawn, abs=5e-4)
 
@@ -129,7 +129,7 @@ def test_a_million_copies_run():
 def test_an_overflow_in_one_member_is_noticed():
     simulation, pendulum = crowd_of(MODELS["double"])
     pendulum.crowd.later[3, 2, 17] = np.nan
-    with pytest.raises(NonFiniteError):
+    with pytest.raises(TooFastError):
         simulation.advance(5)
 
 

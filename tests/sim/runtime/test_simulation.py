@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from sim.core.figure import Grip
 from sim.integrate import stride
-from sim.integrate.step_control import NonFiniteError
+from sim.integrate.step_control import TooFastError
 from sim.models.chain import Chain
 from sim.models.rod import Rod
 from sim.models.spring import Spring
@@ -91,7 +91,7 @@ def test_an_overflow_leaves_every_pendulum_at_its_last_good_state():
     simulation = Simulation([Rod(angle=40), Chain(angle=[10, 20])])
     simulation.send(Place(0, 1, (0.1, 0.2, 1e150, 0.0)))
     before = bits(simulation)
-    with pytest.raises(NonFiniteError):
+    with pytest.raises(TooFastError):
         simulation.advance(5)
     assert (simulation.tick, bits(simulation)) == (0, before)
 
