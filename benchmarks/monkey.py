@@ -24,24 +24,24 @@ use_kernel_cache()
 import numpy as np
 import pygame
 
-from app.input.bindings import BINDINGS
 from app.kiosk.exhibit import exhibit_of
 from app.kiosk.kiosk import Kiosk
 from app.session.playlist import Playlist
-from app.session.rules import CARDS
 from app.shell.events import Events
+from app.shell.keys import KEYS
 from app.shell.player import Player
 from assets.catalogue import Catalogue, languages
 from render.raster.canvas import new_surface
 from render.theme import Theme
 from scenes import library
 from scenes.format.document import Document
+from scenes.format.instruments import CARDS
 from sim.runtime.commands import Release
 
 SIZES = [(120, 120), (640, 360), (800, 600), (450, 800), (961, 541), (1280, 200), (1280, 720)]
 SCENE_KEYS = [pygame.K_LEFT, *[pygame.K_RIGHT] * 4, pygame.K_r]
-KEYS = [key for binding in BINDINGS for key in binding.keys if key not in SCENE_KEYS]
-KEYS += [*b"0123456789.-+=?e", pygame.K_LSHIFT, pygame.K_F4]
+BOUND_KEYS = [key for binding in KEYS.bindings for key in binding.keys if key not in SCENE_KEYS]
+BOUND_KEYS += [*b"0123456789.-+=?e", pygame.K_LSHIFT, pygame.K_F4]
 DEAD_KEY = 1 << 30
 WINDOW_EVENTS = [
     *(pygame.WINDOWFOCUSLOST, pygame.WINDOWFOCUSGAINED, pygame.WINDOWLEAVE),
@@ -61,7 +61,7 @@ class Monkey:
             self.kiosk = Kiosk(exhibit, playlist, languages(), self.surface.size)
         else:
             words = Catalogue(self.chance.choice(languages()))
-            self._player = Player(playlist, Theme.load("dark"), words, False, self.surface.size)
+            self._player = Player(playlist, Theme.load("dark"), words, self.surface.size)
         self.front = self.kiosk or self._player
         self.handle = (self.kiosk or Events(self._player)).handle
         self._clock = itertools.count(0, 0.0004).__next__
@@ -74,7 +74,7 @@ class Monkey:
         while self.counts["events"] < events:
             for event in itertools.chain(*(self._burst() for _ in range(4))):
                 self.counts["events"] += 1
-                self.player.capture.saver.folder = self.folder
+                self.player.session.capture.saver.folder = self.folder
                 self.handle(event)
             self._frame(self.chance.choice([0, 1 / 60, 1 / 60, 1 / 60, 0.04, 0.5]))
             if self.chance.random() < 0.003:
@@ -83,28 +83,28 @@ class Monkey:
         self.front.close()
 
     def _frame(self, elapsed: float) -> None:
-        self.player.playback.clock = self._clock
+        self.player.session.playback.clock = self._clock
         self.front.update(elapsed, self.surface.size)
         player = self.player
         if self.chance.random() < 0.3:
             self.front.draw(self.surface)
-        for pendulum in player.live.simulation.pendulums:
+        for pendulum in player.session.live.simulation.pendulums:
             assert np.isfinite(pendulum.motion(0)).all(), "a state is not finite"
-        assert "too fast" not in player.hud.notice or player.words.language != "en"
+        assert "too fast" not in player.session.hud.notice or player.session.words.language != "en"
         if self.kiosk:
             assert player.running
             assert not player.fullscreen
             assert not any(self.folder.iterdir())
-        lab = player.current.lab
-        self.seen |= {player.live.scene.name, *(lab.opened if lab.is_shown else ())}
+        lab = player.session.view.lab
+        self.seen |= {player.session.live.scene.name, *(lab.opened if lab.is_shown else ())}
         panels = {
-            "gallery": player.gallery.is_open,
-            "builder": player.editing,
-            "help": player.helping,
+            "gallery": player.screens["gallery"],
+            "builder": player.screens["build"],
+            "help": player.screens["help"],
         }
         self.seen |= {name for name, is_open in panels.items() if is_open}
         self.counts["frames"] += 1
-        self.counts["frames with a grab"] += bool(player.pointer.handling)
+        self.counts["frames with a grab"] += bool(player.session.pointers.holding)
 
     def _walk_away(self) -> None:
         """Everybody lifts, though in the kiosk some lifts are lost. No hand may be left holding."""
@@ -119,8 +119,8 @@ class Monkey:
             assert self.kiosk.tour, "the exhibit did not reset"
             self.counts["idle resets"] += self.kiosk.resets - resets
             self.kiosk.demo_hand.stop()
-        assert not self.player.pointer.gestures, "a gesture is stuck"
-        simulation = self.player.live.simulation
+        assert not self.player.session.pointers.gestures, "a gesture is stuck"
+        simulation = self.player.session.live.simulation
         if not simulation.is_replaying:
             releases = {
                 command.hand for command in simulation._queue if isinstance(command, Release)
@@ -166,7 +166,7 @@ class Monkey:
 
     def _key(self) -> Iterator[pygame.Event]:
         chance = self.chance
-        key = chance.choice(SCENE_KEYS if chance.random() < 0.04 else KEYS)
+        key = chance.choice(SCENE_KEYS if chance.random() < 0.04 else BOUND_KEYS)
         if (
             key in (pygame.K_v, pygame.K_s, pygame.K_x, pygame.K_TAB, pygame.K_w)
             and chance.random() < 0.8
@@ -186,18 +186,18 @@ class Monkey:
         """Often something that can be pressed, since blind presses mostly miss."""
         chance, player, (width, height) = self.chance, self.player, self.surface.size
         targets = [(chance.uniform(0, width), chance.uniform(0, 0.8 * height))]
-        if builder := player.editing:
+        if builder := player.screens["build"]:
             targets += [knob.centre for knob in builder.layout.handles]
         elif chance.random() < 0.7:
-            points = chance.choice(player.live.figures()).points[0]
-            targets = player.current.framing.camera.to_pixels(points).tolist()
-        elif player.current.lab.is_shown:
-            area = player.current.lab.dock.area
+            points = chance.choice(player.session.live.figures()).points[0]
+            targets = player.session.view.framing.camera.to_pixels(points).tolist()
+        elif player.session.view.lab.is_shown:
+            area = player.session.view.lab.dock.area
             targets = [
                 (chance.uniform(area.left, area.right), chance.uniform(area.top, area.bottom))
             ]
         x, y = chance.choice(targets)
-        if self.kiosk and y >= self.kiosk.screen.bar.area.top:
+        if self.kiosk and y >= self.kiosk.view.bar.area.top:
             y = 0
         return (x, height - 20) if chance.random() < 0.02 else (x, y)
 

@@ -37,7 +37,7 @@ def run(command: list[str]) -> tuple[float, float]:
 def live_frames(folder: Path, recording: bool) -> str:
     import pygame
 
-    from app.input.bindings import Action
+    from app.input.actions import Action
     from app.session.playlist import Playlist
     from app.shell.player import Player
     from app.shell.warmup import steps
@@ -50,8 +50,8 @@ def live_frames(folder: Path, recording: bool) -> str:
         step()
     gc.freeze()
     surface, times = new_surface((1920, 1080)), []
-    player = Player(Playlist.from_names([]), Theme.load("dark"), Catalogue(), False, surface.size)
-    player.capture.saver.folder = folder
+    player = Player(Playlist.from_names([]), Theme.load("dark"), Catalogue(), surface.size)
+    player.session.capture.saver.folder = folder
     for frame in range(660):
         began = time.perf_counter()
         if recording and frame == 60:
@@ -60,7 +60,7 @@ def live_frames(folder: Path, recording: bool) -> str:
         player.draw(surface)
         times.append(time.perf_counter() - began)
         time.sleep(max(1 / 60 - times[-1], 0))
-    clip = player.capture.clip
+    clip = player.session.capture.clip
     player.close()
     median, p99, worst = 1000 * np.quantile(times[60:], [0.5, 0.99, 1])
     repeats = f"; {clip.repeated} of {clip.frames} frames repeated" if clip else ""

@@ -34,13 +34,13 @@ from app.kiosk.exhibit import exhibit_of
 from app.kiosk.guard import Guard
 from app.kiosk.supervision.failures import Failures
 from app.live import scene as live
-from app.session.rules import CARDS
 from app.shell.warmup import steps
 from assets.catalogue import languages
 from render.raster.canvas import new_surface
 from render.theme import Theme
 from scenes import library
 from scenes.format.document import Document
+from scenes.format.instruments import CARDS
 from sim.runtime.simulation import Simulation
 
 
@@ -69,7 +69,9 @@ class Soak:
         chance, kiosk = random.Random(0), self.guard.kiosk
         for _ in self.exhibit.scenes:
             player = kiosk.player
-            tip = player.current.framing.camera.to_pixels(player.live.figures()[0].points[0, -1])
+            tip = player.session.view.framing.camera.to_pixels(
+                player.session.live.figures()[0].points[0, -1]
+            )
             self._frames(1, [self._finger(pygame.FINGERDOWN, tip)])
             for _ in range(4):
                 tip = tip + [chance.gauss(0, 60), chance.gauss(0, 60)]  # noqa: RUF005 (an array)
@@ -80,8 +82,8 @@ class Soak:
             self._frames(
                 1, [pygame.Event(k, key=key, scancode=0, mod=0, unicode="") for k in kinds]
             )
-            resets, index = kiosk.resets, player.playlist.index
-            while kiosk.resets == resets or player.playlist.index == index:
+            resets, index = kiosk.resets, player.session.playlist.index
+            while kiosk.resets == resets or player.session.playlist.index == index:
                 self._frames(1)
 
     def _frames(self, count: int, events=()) -> None:
@@ -89,7 +91,7 @@ class Soak:
             if self.guard.kiosk and self.guard.kiosk.player is not self._player:
                 self._player = self.guard.kiosk.player
                 self._player.seconds += self._seconds
-                self._player.playback.clock = lambda: time.perf_counter() + self._seconds
+                self._player.session.playback.clock = lambda: time.perf_counter() + self._seconds
             began = time.perf_counter()
             self.guard.frame(events, 1.0, 1 / 30, self.surface)
             self.times.append(time.perf_counter() - began)

@@ -18,11 +18,12 @@ def _table(names: tuple[str, ...], rows: Iterable[Iterable[str]]) -> str:
 
 
 def tables() -> dict[str, str]:
-    from app.input import bindings
     from app.kiosk import buttons, exhibit
+    from app.shell.keys import KEYS
     from assets.catalogue import Catalogue
     from scenes import library
     from scenes.format import document, syntax, vocabulary
+    from scenes.format.instruments import INSTRUMENTS
     from sim.analysis import quantities
     from sim.core import keys, model
     from sim.core.parameter import Parameter
@@ -61,9 +62,7 @@ def tables() -> dict[str, str]:
         ("`friction`, over the lightest mass × (shortest length)²", MOST_FRICTION, " /s"),
     )
     words = Catalogue()
-    caps = (
-        (" or ".join(f"`{cap}`" for cap in caps), does) for caps, does in bindings.key_rows(words)
-    )
+    caps = ((" or ".join(f"`{cap}`" for cap in caps), does) for caps, does in KEYS.rows(words))
     return {
         "keys": _table(("Key", "Action"), caps),
         "bundled": _table(
@@ -72,7 +71,10 @@ def tables() -> dict[str, str]:
         "scene": described([keys.GRAVITY, vocabulary.ORDER], vocabulary.SCENE_KEYS),
         "instruments": _table(
             ("Name", "Shows"),
-            ((f'`"{name}"`', what) for name, what in vocabulary.INSTRUMENTS.items()),
+            (
+                (f'`"{name}"`', what)
+                for name, what in ((name, each.meaning) for name, each in INSTRUMENTS.items())
+            ),
         ),
         "view": _table(
             ("Key", "Meaning", "Allowed"),

@@ -33,12 +33,12 @@ def window_picture(scene: str, seconds: float) -> pygame.Surface:
     surface = new_surface((1280, 720))
     playlist = Playlist(library.bundled())
     playlist.index = [each.name for each in playlist.scenes].index(scene)
-    player = Player(playlist, Theme.load("dark"), Catalogue(), False, surface.size)
-    player.playback.clock = lambda: 0.0
-    player.pointer.has_grabbed = True
+    player = Player(playlist, Theme.load("dark"), Catalogue(), surface.size)
+    player.session.playback.clock = lambda: 0.0
+    player.session.view.handling.has_grabbed = True
     for _ in range(round(60 * seconds)):
         player.update(1 / 60, surface.size)
-    while player.current.is_working:
+    while player.session.view.is_working:
         time.sleep(0.1)
     player.draw(surface)
     player.close()
@@ -48,7 +48,7 @@ def window_picture(scene: str, seconds: float) -> pygame.Surface:
 def kiosk_picture() -> pygame.Surface:
     surface, exhibit = new_surface((1280, 720)), load_exhibit(None)
     kiosk = Kiosk(exhibit, Playlist(exhibit.scenes), ["en", "fr"], surface.size)
-    kiosk.player.playback.clock = lambda: 0.0
+    kiosk.player.session.playback.clock = lambda: 0.0
     for _ in range(round(60 * 23.2)):
         kiosk.update(1 / 60, surface.size)
         kiosk.draw(surface)

@@ -10,6 +10,7 @@ import numpy as np
 import pygame
 
 from app.session.playlist import Playlist
+from app.session.rules import Rules
 from app.shell.events import Events
 from app.shell.player import Player
 from assets.catalogue import Catalogue
@@ -51,13 +52,19 @@ class Visitor:
 
     def __init__(self, *scenes, size=(960, 540), paused=False, theme="dark"):
         playlist = Playlist.from_names([str(scene) for scene in scenes])
-        self.player = Player(playlist, Theme.load(theme), Catalogue(), paused, size)
-        self.player.playback.clock = lambda: 0.0  # a busy test machine must not slow the motion
+        self.player = Player(
+            playlist, Theme.load(theme), Catalogue(), size, Rules(starts_paused=paused)
+        )
+        self.session.playback.clock = lambda: 0.0  # a busy test machine must not slow the motion
         self.events, self.size, self.held = Events(self.player), size, False
 
     @property
+    def session(self):
+        return self.player.session
+
+    @property
     def simulation(self):
-        return self.player.live.simulation
+        return self.session.live.simulation
 
     @property
     def pendulum(self):
@@ -67,7 +74,7 @@ class Visitor:
         return self.pendulum.motion(0)[point]
 
     def pixel(self, place):
-        return tuple(self.player.current.framing.camera.to_pixels(np.array(place[:2], float)))
+        return tuple(self.session.view.framing.camera.to_pixels(np.array(place[:2], float)))
 
     def send(self, kind, **fields):
         self.events.handle(pygame.Event(kind, **fields))
@@ -115,7 +122,7 @@ class Teacher(Visitor):
 
     @property
     def lab(self):
-        return self.player.current.lab
+        return self.session.view.lab
 
     def place_of(self, key, across):
         self.wait(1 / 60)
@@ -143,5 +150,5 @@ class Teacher(Visitor):
     def skip(self, seconds):
         end = self.simulation.tick + round(300 * seconds)
         while self.simulation.tick < end:
-            self.player.live.work(min(end - self.simulation.tick, 60))
+            self.session.live.work(min(end - self.simulation.tick, 60))
         self.wait(1 / 60)

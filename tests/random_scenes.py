@@ -8,6 +8,7 @@ from hypothesis import assume, note
 from hypothesis import strategies as st
 
 from scenes.format import vocabulary
+from scenes.format.instruments import INSTRUMENTS
 from scenes.format.schema import build_scene
 from sim.core import keys
 from sim.core.parameter import MOST_POINTS, FaultsError, Shape
@@ -95,7 +96,7 @@ def scene_document(seed, model=None, most_masses=20_000):
     share = chance.choice([0, 0.2, 0.7])
     document["instruments"] = [
         name
-        for name in vocabulary.INSTRUMENTS
+        for name in INSTRUMENTS
         if suits.get(name, True) and chance.random() < (0.5 if name == "map" else share)
     ]
     quantities = ["angle1", "rate1", "x1", "vy1", "length1", "energy", "separation", "lyapunov"]

@@ -9,7 +9,7 @@ import numba.core.event
 import numpy as np
 import pygame
 
-from app.input.bindings import Action
+from app.input.actions import Action
 from app.session.playlist import Playlist
 from app.shell.player import Player
 from assets.catalogue import Catalogue
@@ -68,8 +68,8 @@ def no_compiling():
 def check_frames(scene):
     """Play it, pause it, and open the builder. `warm_up` must have run."""
     with no_compiling():
-        player = Player(Playlist([scene]), Theme.load("dark"), Catalogue(), False, SIZE)
-        player.playback.clock = itertools.count(step=0.003).__next__  # three slices a frame
+        player = Player(Playlist([scene]), Theme.load("dark"), Catalogue(), SIZE)
+        player.session.playback.clock = itertools.count(step=0.003).__next__  # three slices a frame
         try:
             for action in (None, None, Action.PAUSE, Action.BUILD):
                 if action:

@@ -10,7 +10,7 @@ import pygame
 import pytest
 
 import assets
-from app.input.bindings import BINDINGS
+from app.shell.keys import KEYS
 from app.system.errors import UserError
 from app.system.languages import choose_language, usable_languages
 from assets.catalogue import Catalogue, entries_of, languages, placeholders
@@ -97,7 +97,7 @@ def test_every_key_that_the_source_uses_exists():
     source = "".join(path.read_text(encoding="utf-8") for path in files)
     used = set(re.findall(rf'"((?:{sections})\.\w+)"', source))
     used |= set(re.findall(r'(?:words|notify)\(\s*"([\w.]+)"', source))
-    used |= {f"action.{binding.action}" for binding in BINDINGS}
+    used |= {f"action.{binding.action}" for binding in KEYS.bindings}
     used |= {f"group.{scene.group['en']}" for scene in library.bundled()}
     used = {key for key in used if f"parameter.{key}" not in ENGLISH}  # as in drive.running
     assert len(used) > 100

@@ -1,7 +1,7 @@
 """What the window can keep: a picture, the plotted data, the present moment, or a clip."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,17 +9,15 @@ import pygame
 
 from app.capture.clip import LONGEST_SECONDS, Clip
 from app.capture.saving import Saver, csv_of, outcome_of, png_of
-from app.lab.cards.plots import everything
-from app.lab.lab import Lab
 from app.live.hud import Hud
-from app.session.scene_view import SceneView
 from app.system.errors import UserError
 from app.system.stopping import undisturbed
 from app.system.terminal import say
 from scenes import library
 from scenes.format.document import SceneError
-from scenes.saving import file_of, starting_at
+from scenes.saving import file_of
 from scenes.scene import Scene
+from sim.arrays import Floats
 from sim.core.parameter import FaultsError
 
 
@@ -30,20 +28,17 @@ class Capture:
         self.wants_screenshot = False
         self.clip: Clip | None = None
 
-    def export(self, lab: Lab, name: str) -> None:
-        """What the open plots show; with none open, every recorded quantity."""
-        tables = lab.plotted() or [everything(lab.context)]
+    def export(self, tables: Sequence[dict[str, Floats]], name: str) -> None:
         self._save(name, ".csv", functools.partial(csv_of, tables))
 
-    def save_moment(self, show: SceneView) -> None:
+    def save_scene(self, make: Callable[[], Scene]) -> None:
         try:
-            self.save_scene(moment_of(show))
+            scene = make()
         except FaultsError as error:  # such as a spin faster than a file may start with
             fault = error.faults[0]
             reason = f"A scene file cannot start from this moment: {fault.key}: {fault.message}"
             self._hud.notify("notice.not_saved", reason=reason)
-
-    def save_scene(self, scene: Scene) -> None:
+            return
         if scene.path.parent == library.BUNDLED:  # it belongs with the user's own now
             scene = replace(scene, group={}, order=Scene.LAST)
         self._save(scene.name, ".toml", functools.partial(_contents_of, scene))
@@ -103,12 +98,3 @@ def _contents_of(scene: Scene) -> bytes:
         return file_of(scene)
     except SceneError as error:
         raise UserError(f"It would not open again: {str(error).splitlines()[0]}") from None
-
-
-def moment_of(show: SceneView) -> Scene:
-    """A scene that starts where this one is now, with the same view and instruments open."""
-    models = [starting_at(*pendulum.moment()) for pendulum in show.live.simulation.pendulums]
-    scene = show.live.scene.with_models(models)
-    kept = [name for name in scene.instruments if name not in (*show.lab.offers, "builder")]
-    instruments, plots = show.lab.on_show()
-    return replace(scene, view=show.framing.view, instruments=(*kept, *instruments), plots=plots)

@@ -9,9 +9,8 @@ from fractions import Fraction
 from pathlib import Path
 
 import assets
-from app.version import __version__
+from app.version import PROGRAM, __version__
 
-PROGRAM = "pendularium"
 _SMALLEST_SIDE, _LARGEST_SIDE = 120, 8192
 
 

@@ -10,7 +10,7 @@ from app.maps.job import MapJob, scale_for
 from app.system.errors import UserError
 from app.system.files import replacing
 from app.system.write_errors import check_disk, check_room, unknown_kind
-from scenes.format.schema import NEEDS_TWO_LINKS
+from scenes.format.instruments import INSTRUMENTS
 from scenes.scene import Scene
 from sim.analysis.chaos_map import ChaosMap, Patch, can_be_mapped, has_basins, usual_seconds
 from sim.native.team import WORKERS
@@ -20,7 +20,7 @@ def export_map(scene: Scene, size: tuple[int, int], seconds: float | None, outpu
     model = scene.models[0]
     if not can_be_mapped(model):
         found = f'found model = "{model.name}" with links = {model.links}'
-        raise UserError(f"{scene.path}: pendulum 1: {found}; the map {NEEDS_TWO_LINKS}")
+        raise UserError(f"{scene.path}: pendulum 1: {found}; the map {INSTRUMENTS['map'].needs}")
     if output.suffix.lower() not in (".png", ".npy"):
         raise unknown_kind(output, ".png or .npy")
     check_room(output, 16 * size[0] * size[1], "use a smaller --size")

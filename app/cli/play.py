@@ -8,6 +8,7 @@ import time
 import pygame
 
 from app.session.playlist import Playlist
+from app.session.rules import Rules
 from app.shell.events import Events
 from app.shell.memory import MemoryTrimmer
 from app.shell.player import Player
@@ -33,7 +34,9 @@ def play(playlist: Playlist, words: Catalogue, options: argparse.Namespace) -> N
             if options.stats:
                 print(Stats().report(0, 0))
             return
-        player = Player(playlist, theme, words, options.paused, window.surface.get_size())
+        player = Player(
+            playlist, theme, words, window.surface.size, Rules(starts_paused=options.paused)
+        )
         stack.callback(_close, window, player)
         player.fullscreen = options.fullscreen
         gc.freeze()  # the compiler leaves so many objects that a full collection would drop frames
@@ -48,7 +51,7 @@ def _close(window: Window, player: Player) -> None:
 
 def _loop(window: Window, player: Player, trace: Trace | None, options: argparse.Namespace) -> None:
     stats, events, trimmer = Stats(), Events(player), MemoryTrimmer()
-    trace_failure = None
+    session, trace_failure = player.session, None
     first = last = time.perf_counter()
     elapsed = 0.0
     try:
@@ -58,18 +61,18 @@ def _loop(window: Window, player: Player, trace: Trace | None, options: argparse
                 elapsed, last = began - last, began
             for event in pygame.event.get():
                 events.handle(event, window.density)
-            window.show(player.title, player.fullscreen, player.pointing)
+            window.show(player.title, player.fullscreen, player.screens.main.is_pointing)
             surface = window.surface
             player.update(elapsed, surface.get_size())
             player.draw(surface)
-            trimmer.update(player)
+            trimmer.update(session)
             if trace and not trace_failure:
                 try:
-                    trace.add(player.live.simulation)
+                    trace.add(session.live.simulation)
                 except UserError as error:
                     trace_failure = error
-                    player.hud.notify("notice.trace_stopped", reason=error)
-            for pendulum in player.live.simulation.pendulums:
+                    session.hud.notify("notice.trace_stopped", reason=error)
+            for pendulum in session.live.simulation.pendulums:
                 if pendulum.crowd:
                     stats.count_members(len(pendulum.crowd.members))
             stats.add(time.perf_counter() - began)
@@ -78,6 +81,6 @@ def _loop(window: Window, player: Player, trace: Trace | None, options: argparse
                 break
     finally:
         if options.stats:
-            print(stats.report(last - first, player.playback.seconds_played))
+            print(stats.report(last - first, session.playback.seconds_played))
     if trace_failure:
         raise trace_failure

@@ -13,6 +13,7 @@ from tqdm import tqdm
 
 from app.capture.saving import png_of
 from app.capture.video import even, gif, mp4
+from app.input.pointers import Pointers
 from app.live.hud import Hud
 from app.live.playback import LONGEST_FRAME, Playback
 from app.session.scene_view import SceneView, Setup
@@ -24,14 +25,13 @@ from assets.catalogue import Catalogue
 from render.raster.canvas import Canvas, new_surface
 from render.raster.exposure import Exposure
 from render.theme import Theme
+from scenes.format.instruments import INSTRUMENTS
 from scenes.scene import Scene
 from sim.integrate.step_control import TooFastError
 
 MOST_FRAMES = 2_000_000
 _FASTEST_GIF = Fraction(50)
 """Browsers slow down any GIF that asks for more."""
-_CONTROLS = ("parameters", "timeline", "measure", "modes", "builder", "drive")
-"""Instruments that are of no use without a pointer."""
 
 
 @dataclass(frozen=True)
@@ -90,47 +90,56 @@ def _pictures(
 ) -> Iterator[pygame.Surface]:
     """One surface, drawn again at each of `times`."""
     theme, surface, canvas = Theme.load(options.theme), new_surface(size), Canvas()
-    hud, area = Hud(words, gives_hints=False), surface.get_rect()
+    hud, area = Hud(words), surface.get_rect()
     playback = Playback(paused=False, clock=lambda: 0.0)  # no frame is ever late
-    show = SceneView(
-        _for_film(scene, options), playback, hud, words, theme, area, Setup(is_film=True)
+    view = SceneView(
+        _for_film(scene, options),
+        playback,
+        hud,
+        Pointers(),
+        words,
+        theme,
+        area,
+        Setup(is_film=True),
     )
     layout = "{l_bar}{bar}| {elapsed}<{remaining}"
     try:
         if options.long_exposure:
-            _expose(show, canvas, theme, float(options.end))
+            _expose(view, canvas, theme, float(options.end))
         with tqdm(total=float(options.end), bar_format=layout, leave=False, disable=None) as bar:
-            show.update(0, area, theme, resized=True)
-            while show.is_working:
+            view.update(0, area, size, theme, resized=True)
+            while view.is_working:
                 time.sleep(0.05)
             now = Fraction(0)
             for then in times:
                 while now < then:
                     step = min(then - now, Fraction(str(LONGEST_FRAME)))
-                    show.update(float(step), area, theme, resized=False)
+                    view.update(float(step), area, size, theme, resized=False)
                     now += step
                     bar.update(float(now) - bar.n)
-                show.draw(surface, canvas, theme, invitation=None)
+                view.draw(surface, canvas, theme, invitation=None)
                 yield surface
     finally:
-        show.close()
+        view.close()
 
 
 def _for_film(scene: Scene, options: RecordOptions) -> Scene:
     if options.has_text:
-        return replace(scene, instruments=tuple(i for i in scene.instruments if i not in _CONTROLS))
+        return replace(
+            scene, instruments=tuple(i for i in scene.instruments if INSTRUMENTS[i].is_filmed)
+        )
     entries = tuple(replace(entry, label={}) for entry in scene.entries)
     return replace(scene, title={}, caption={}, instruments=(), plots=(), entries=entries)
 
 
-def _expose(show: SceneView, canvas: Canvas, theme: Theme, seconds: float) -> None:
+def _expose(view: SceneView, canvas: Canvas, theme: Theme, seconds: float) -> None:
     """The more line there will be, the fainter each part of it, so that it never fills up."""
-    live = show.live
-    show.framing.hold()
-    live.show_trails, camera = False, show.framing.camera
+    live = view.live
+    view.framing.hold()
+    live.show_trails, camera = False, view.framing.camera
     lines = sum(len(live.traced(index)) for index in range(len(live.shown)))
     strength = theme.exposure * float(np.clip(2.6 / math.sqrt(seconds * lines + 1e-9), 0.02, 1.2))
-    exposure = Exposure(canvas.raster_for(show.area.size, theme), strength)
+    exposure = Exposure(canvas.raster_for(view.area.size, theme), strength)
 
     def trace() -> None:
         for index in range(len(live.shown)):

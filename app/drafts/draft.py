@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from app.drafts.pendulum import DraftPendulum, Link
+from scenes.format.instruments import INSTRUMENTS
 from scenes.format.schema import conflicts
 from scenes.format.vocabulary import COLOR_NAMES
 from scenes.scene import Entry, Scene
-from sim.analysis.chaos_map import can_be_mapped
 from sim.analysis.quantities import quantities_of
 from sim.arrays import Floats, Point
 from sim.core.parameter import FaultsError
@@ -50,17 +50,17 @@ class Draft:
         origin, entries = self.origin, tuple(piece.entry for piece in self.pieces)
         if not self.is_edited:
             return replace(origin, entries=entries)
-        first = entries[0].model
-        suits = {"map": can_be_mapped(first), "distance": len(entries) > 1 or first.copies > 1}
-        suits["drive"] = any(entry.model.has_drive for entry in entries)
-        names = {"", *(quantity.name for quantity in quantities_of(first))}
+        models = [entry.model for entry in entries]
+        names = {"", *(quantity.name for quantity in quantities_of(models[0]))}
         return replace(
             origin,
             entries=entries,
             view=None,
             caption=origin.caption if "builder" in origin.instruments else {},
             about=origin.about if "builder" in origin.instruments else {},
-            instruments=tuple(name for name in origin.instruments if suits.get(name, True)),
+            instruments=tuple(
+                name for name in origin.instruments if INSTRUMENTS[name].suits(models)
+            ),
             plots=tuple(plot for plot in origin.plots if {plot.x, plot.y} <= names),
         )
 

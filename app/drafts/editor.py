@@ -1,7 +1,13 @@
 """What the builder's gestures work on: the draft, its history and the selection."""
 
+from collections.abc import Sequence
+
+import numpy as np
+
 from app.drafts.draft import Draft, Part
 from app.drafts.undo import UndoStack
+from scenes.scene import Scene
+from sim.arrays import Floats
 
 
 class Editor:
@@ -10,11 +16,26 @@ class Editor:
         self.draft = draft
         """What is shown: the history's present, or what a drag is making of it."""
         self._selected = draft.tip_of(draft.editable[0])
-        self.has_grown = False
+        self.has_grown = self.has_played = False
+        self.played: Scene | None = None
+        """What is running, made from the draft. None while the draft is being edited."""
 
     @property
     def selected(self) -> Part:
         return self.draft.nearest(self._selected)
+
+    def play(self) -> Scene:
+        self.played, self.has_played = self.draft.scene, True
+        return self.played
+
+    def resume(self, scene: Scene, starts: Sequence[Floats]) -> None:
+        """Whatever the lab has changed since it was played becomes one more edit."""
+        played, self.played = self.played, None
+        if played and (
+            scene.models != played.models
+            or not all(map(np.array_equal, starts, (model.start() for model in scene.models)))
+        ):
+            self.commit(Draft.of(scene, starts))
 
     def select(self, part: Part) -> None:
         self._selected = part

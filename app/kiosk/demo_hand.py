@@ -7,14 +7,15 @@ from collections.abc import Callable, Generator
 
 import numpy as np
 
+from app.input.inputs import Press
 from app.live.gestures import Hold
 from app.live.scene import Spot
-from app.shell import presses
-from app.shell.player import Player
+from app.screens.builder.screen import BuilderScreen
+from app.session.session import Session
 from sim.arrays import Floats, angle_of, as_point, direction
 from sim.core.figure import Grip
 
-DEMO_HAND = "ghost"
+DEMO_HAND = "demonstration"
 Script = Generator[None, float, None]
 """It is sent each frame's seconds."""
 
@@ -22,10 +23,11 @@ _FADE_SECONDS = 0.4
 
 
 class DemoHand:
-    def __init__(self, player: Player, chance: random.Random) -> None:
-        self._player, self._chance = player, chance
+    def __init__(self, session: Session, chance: random.Random) -> None:
+        self._session, self._chance = session, chance
         self._script: Script | None = None
-        self._show, self._builder = player.current, player.editing
+        self._watched: object = None
+        """What was showing as it began. It stops if that changes."""
         self.pixel = np.zeros(2)
         self.opacity = 0.0
         self.is_pressing = False
@@ -36,22 +38,21 @@ class DemoHand:
 
     def perform(self, is_brisk: bool = False) -> None:
         self.stop()
-        self._show, self._builder = self._player.current, self._player.editing
+        main = self._session.screens.main
+        self._watched = (self._session.view, main)
         self._script = (
-            self._build() if self._player.editing else self._throw(0.45 if is_brisk else 1)
+            self._build(main)
+            if isinstance(main, BuilderScreen)
+            else self._throw(0.45 if is_brisk else 1)
         )
         next(self._script)
 
     def stop(self) -> None:
-        self._player.pointer.cancel(DEMO_HAND)
+        self._session.pointers.cancel(DEMO_HAND)
         self._script, self.is_pressing = None, False
 
     def update(self, elapsed: float) -> None:
-        player = self._player
-        if (player.current, player.editing) != (
-            self._show,
-            self._builder,
-        ) or player.gallery.is_open:
+        if self._watched != (self._session.view, self._session.screens.main):
             self.stop()
         if self._script:
             try:
@@ -63,7 +64,7 @@ class DemoHand:
 
     def _throw(self, pace: float) -> Script:
         """Take a tip, swing it up about its hinge, and fling it back."""
-        live, framing = self._show.live, self._show.framing
+        live, framing = self._session.view.live, self._session.view.framing
         index = self._chance.randrange(len(live.scene.entries))
         model = live.scene.models[index]
         skeleton, hinge, mass = model.skeleton, model.pivot, model.equations.count
@@ -75,9 +76,11 @@ class DemoHand:
         def tip() -> Floats:
             return live.motion_at(spot, live.between)[:2]
 
-        self.pixel = np.array([0.75, 0.95]) * self._show.area.size + self._show.area.topleft
+        self.pixel = (
+            np.array([0.75, 0.95]) * self._session.view.area.size + self._session.view.area.topleft
+        )
         yield from self._glide(lambda: framing.camera.to_pixels(tip()), 1.3 * pace)
-        self._press()
+        self._take_hold()
         first, radius = float(angle_of(tip() - hinge)), math.dist(tip(), hinge)
         side = math.copysign(1, first) if abs(first) > 0.4 else self._chance.choice((-1, 1))
         length = skeleton.reach if skeleton.roots is None else model.linkage.span
@@ -89,8 +92,8 @@ class DemoHand:
         elif skeleton.roots is not None:
             highest, sweep = side * (2.8 if skeleton.twisted else 0.7), 0.0
 
-        seen = self._show.area.inflate(
-            -0.08 * self._show.area.width, -0.08 * self._show.area.height
+        seen = self._session.view.area.inflate(
+            -0.08 * self._session.view.area.width, -0.08 * self._session.view.area.height
         )
         while abs(highest) > 0.5 and sweep:  # the camera frames only what the motion can reach now
             if seen.collidepoint(
@@ -101,7 +104,9 @@ class DemoHand:
 
         def swing(angle: float, distance: float) -> None:
             pixel = framing.camera.to_pixels(hinge + distance * direction(np.array(angle)))
-            self._move(pixel.clip(self._show.area.topleft, self._show.area.bottomright))
+            self._move(
+                pixel.clip(self._session.view.area.topleft, self._session.view.area.bottomright)
+            )
 
         def lifting(done: float) -> None:
             eased = _eased(min(1.25 * done, 1))
@@ -111,18 +116,16 @@ class DemoHand:
         yield from _over(0.2, lambda done: swing(highest - side * sweep * done**2, reach))
         self._lift()
 
-    def _build(self) -> Script:
+    def _build(self, builder: BuilderScreen) -> Script:
         """Pull out two more masses, and press play."""
-        builder = self._player.editing
-        assert builder
-        self.pixel = np.array(self._player.size) * [0.5, 0.95]
+        self.pixel = np.array(self._session.size) * [0.5, 0.95]
         for name in ("bud", "bud", "play"):
             yield from _over(0.8, lambda _: None)
             if knob := builder.knob_named(name):
                 yield from self._glide(functools.partial(np.array, knob.centre), 1.0)
-                self._press()
+                self.is_pressing = builder.handle(Press(as_point(self.pixel), DEMO_HAND))
                 way = direction(np.array(self._chance.uniform(1.0, 2.2))) * [1, -1]
-                pulled = self.pixel + way * 0.16 * min(self._player.size) * (name == "bud")
+                pulled = self.pixel + way * 0.16 * min(self._session.size) * (name == "bud")
                 yield from self._glide(pulled.copy, 0.9 if name == "bud" else 0.25)
                 self._lift()
 
@@ -130,23 +133,20 @@ class DemoHand:
         start = self.pixel
         return _over(seconds, lambda done: self._move(start + _eased(done) * (goal() - start)))
 
-    def _press(self) -> None:
+    def _take_hold(self) -> None:
         """A miss must not drag the view, or work a control."""
-        self.is_pressing, player = True, self._player
-        if player.editing:
-            presses.press(player, DEMO_HAND, as_point(self.pixel))
-        else:
-            player.pointer.press(as_point(self.pixel), pushing=False, who=DEMO_HAND)
-            if not isinstance(player.pointer.gestures[DEMO_HAND], Hold):
-                player.pointer.cancel(DEMO_HAND)
+        self.is_pressing = True
+        gesture = self._session.view.handling.gesture_at(as_point(self.pixel))
+        if isinstance(gesture, Hold):
+            self._session.pointers.begin(gesture, DEMO_HAND)
 
     def _move(self, pixel: Floats) -> None:
         self.pixel = pixel
-        self._player.pointer.move(as_point(pixel), DEMO_HAND)
+        self._session.pointers.move(as_point(pixel), DEMO_HAND)
 
     def _lift(self) -> None:
         self.is_pressing = False
-        self._player.pointer.lift(DEMO_HAND)
+        self._session.pointers.lift(DEMO_HAND)
 
 
 def _over(seconds: float, step: Callable[[float], None]) -> Script:

@@ -7,12 +7,13 @@ from pathlib import Path
 
 import assets
 from app.kiosk.buttons import COMMANDS, KEY_NAMES, is_button
-from app.session.rules import CARDS, Rules
+from app.session.rules import Rules
 from app.system.errors import UserError
 from app.system.languages import language_code
 from assets.catalogue import languages
 from scenes import library
 from scenes.format.document import Document, SceneError, read_document
+from scenes.format.instruments import CARDS
 from scenes.format.schema import check_format, names_in
 from scenes.format.vocabulary import FORMAT, quoted
 from scenes.scene import Scene

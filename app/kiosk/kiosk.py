@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 import pygame
 
-from app.input.bindings import Action, binding_for
+from app.input.actions import Action
 from app.kiosk.buttons import Buttons
 from app.kiosk.demo_hand import DemoHand
 from app.kiosk.exhibit import Exhibit
@@ -15,11 +15,13 @@ from app.kiosk.tour import Tour
 from app.kiosk.view import KioskView
 from app.live.playback import LONGEST_FRAME
 from app.session.playlist import Playlist
-from app.session.rules import CARDS
+from app.session.screen import Level
 from app.shell.events import Events
+from app.shell.keys import KEYS
 from app.shell.player import Player
 from assets.catalogue import Catalogue
 from render.theme import Theme
+from scenes.format.instruments import CARDS
 from scenes.scene import Scene
 
 _ACTIONS = {
@@ -49,7 +51,7 @@ class Kiosk:
         self._before_scene, self._theme = before_scene, Theme.load(exhibit.theme)
         self.words = Catalogue(languages[0])
         self._names = [Catalogue(code).name for code in languages]
-        self.screen = KioskView(self._theme, self.words, size)
+        self.view = KioskView(self._theme, self.words, size)
         self._buttons, self._presence, self._chance = Buttons(), Presence(), random.Random(0)
         self._chord_for, self._since_mouse, self._since_command = 0.0, math.inf, math.inf
         self.idle = 0.0
@@ -79,7 +81,7 @@ class Kiosk:
 
     def handle(self, event: pygame.Event, density: float = 1.0) -> None:
         button = self._buttons.newly_pressed(event)
-        if button or self._presence.is_shown_by(event, self.screen.size):
+        if button or self._presence.is_shown_by(event, self.view.size):
             self.idle = 0.0
             if self.tour or not button:
                 self.demo_hand.stop()
@@ -94,32 +96,33 @@ class Kiosk:
         if button and is_command:
             self.obey(self._exhibit.commands[button])
         elif not self._changes_picture(event) or self._takes_command():
-            self._events.handle(event, density, self.screen.size)
+            self._events.handle(event, density, self.view.size)
 
     def obey(self, command: str) -> None:
-        player, screen = self.player, self.screen
+        player, session, view = self.player, self.player.session, self.view
         if not self._takes_command():
             return
         if command == "language":
             place = self._languages.index(self.words.language) + 1
             self.words.switch(self._languages[place % len(self._languages)])
+            session.hud.forget_notice()
         elif command == "about":
-            screen.explains = not screen.explains or player.gallery.is_open
-            player.gallery.is_open = False
+            view.explains = not view.explains or bool(player.screens[Action.GALLERY])
+            player.screens.close(Action.GALLERY)
         elif command == "throw":
-            if player.gallery.is_open:
-                player.show(player.gallery.selected)
-            elif player.editing:
-                player.act(Action.BUILD)  # plays it: the ghost must not edit a visitor's build
+            if player.screens.main.level is not Level.SCENE:
+                player.act(Action.PAUSE)  # plays the chosen scene, or the build
             elif not self.demo_hand.is_busy:
-                player.playback.set_paused(False, player.live)
+                session.playback.set_paused(False, session.live)
                 self.demo_hand.perform(is_brisk=True)
         else:
-            screen.explains &= command in ("previous", "next")
-            player.gallery.is_open &= command == "scenes"
+            view.explains &= command in ("previous", "next")
+            if command != "scenes":
+                player.screens.close(Action.GALLERY)
             player.act(_ACTIONS[command])
-            if command == "lab" and player.current.lab.is_shown and not player.current.lab.opened:
-                player.current.lab.toggle(next(iter(player.rules.instruments)))
+            lab = session.view.lab
+            if command == "lab" and lab.is_shown and not lab.opened:
+                lab.toggle(next(iter(session.rules.instruments)))
 
     def update(self, elapsed: float, size: tuple[int, int]) -> None:
         is_held = self._exhibit.staff_keys <= self._buttons.held
@@ -130,39 +133,41 @@ class Kiosk:
         if self.tour:
             self.tour.update(elapsed)
             if self.tour.is_over:
-                self.player.show(self._playlist.index + 1, afresh=True)
-                self.player.kept_work.clear()  # what the ghost built is nobody's work
+                self.player.session.show(self._playlist.index + 1, afresh=True)
+                self.player.session.kept_work.clear()  # what the hand built is nobody's work
                 self.tour = self._new_tour()
         elif self.idle >= self._exhibit.number("idle_seconds"):
             self.reset()
         self.demo_hand.update(min(elapsed, LONGEST_FRAME))
-        self.screen.update(elapsed, size, self.player, self._controls())
+        self.view.update(elapsed, size, self.player, self._controls())
         if self.tour or self.countdown:
-            self.player.hud.show_hint(bool(self.tour))
-        self.player.update(elapsed, self.screen.scene_area.size)
+            self.player.session.hud.show_hint(bool(self.tour))
+        self.player.update(elapsed, self.view.scene_area.size)
 
     def draw(self, surface: pygame.Surface) -> None:
-        self.screen.draw(surface, self.player, self.demo_hand, self.countdown, bool(self.tour))
+        self.view.draw(surface, self.player, self.demo_hand, self.countdown, bool(self.tour))
 
     def reset(self) -> None:
         """A new player has nothing that a visitor changed."""
         self.close()
         self.resets += 1
         self.words.switch(self._languages[0])
-        self.screen.explains = False
+        self.view.explains = False
         self._begin()
 
     def _begin(self) -> None:
-        size, rules = self.screen.scene_area.size, self._exhibit.rules
+        size, rules = self.view.scene_area.size, self._exhibit.rules
         self.player = Player(
-            self._playlist, self._theme, self.words, False, size, rules, self._before_scene
+            self._playlist, self._theme, self.words, size, rules, self._before_scene
         )
         self._events = Events(self.player, self._take_press)
-        self.demo_hand = DemoHand(self.player, self._chance)
+        self.demo_hand = DemoHand(self.player.session, self._chance)
         self.tour = self._new_tour()
 
     def _new_tour(self) -> Tour:
-        return Tour(self.player, self.demo_hand, self._exhibit.seconds_for(self._playlist.current))
+        return Tour(
+            self.player.session, self.demo_hand, self._exhibit.seconds_for(self._playlist.current)
+        )
 
     def _controls(self) -> dict[str, str]:
         """Each on-screen button with its label."""
@@ -191,18 +196,14 @@ class Kiosk:
     def _changes_picture(self, event: pygame.Event) -> bool:
         if event.type != pygame.KEYDOWN or self._keyboard_is_taken(event):
             return False
-        binding = binding_for(event)
+        binding = KEYS.binding_for(event)
         return bool(binding and binding.action in _FLASHING)
 
     def _take_press(self, pixel: tuple[float, float]) -> bool:
-        if command := self.screen.press(pixel):
+        if command := self.view.press(pixel):
             self.obey(command)
-        return not self.screen.scene_area.collidepoint(pixel)
+        return not self.view.scene_area.collidepoint(pixel)
 
     def _keyboard_is_taken(self, event: pygame.Event) -> bool:
         """By a number being typed into the lab, or by the gallery's arrows."""
-        is_arrow = event.type == pygame.KEYDOWN and event.key in (pygame.K_LEFT, pygame.K_RIGHT)
-        is_working = (
-            event.type == pygame.KEYDOWN and self.player.current.lab.dock.typing is not None
-        )
-        return is_working or (is_arrow and self.player.gallery.is_open)
+        return event.type == pygame.KEYDOWN and self.player.screens.claims(event)

@@ -87,7 +87,9 @@ def _loop(window: Window, guard: Guard) -> None:
         window.stay_up(events)
         guard.frame(events, window.density, elapsed, window.surface)
         if kiosk := guard.kiosk:
-            window.show(kiosk.player.title, window.is_fullscreen, kiosk.player.pointing)
+            window.show(
+                kiosk.player.title, window.is_fullscreen, kiosk.player.screens.main.is_pointing
+            )
             window.show_cursor(kiosk.shows_cursor)
         stats.add(time.perf_counter() - began)
         if since_report >= report_after:

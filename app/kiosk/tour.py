@@ -1,9 +1,9 @@
-"""What happens while nobody is there: when the ghost plays, and when the scene changes."""
+"""What happens while nobody is there: when the hand demonstrates, and the scene changes."""
 
 import numpy as np
 
 from app.kiosk.demo_hand import DemoHand
-from app.shell.player import Player
+from app.session.session import Session
 
 _DEMONSTRATE_AT = 0.45
 """A share of the scene's time. Until then the scene tells its own story."""
@@ -16,10 +16,10 @@ _LOOK_SECONDS = 0.2
 class Tour:
     """For one scene."""
 
-    def __init__(self, player: Player, demo_hand: DemoHand, seconds: float) -> None:
-        self._player, self._demo_hand, self._seconds = player, demo_hand, seconds
+    def __init__(self, session: Session, demo_hand: DemoHand, seconds: float) -> None:
+        self._session, self._demo_hand, self._seconds = session, demo_hand, seconds
         self._age = self._still_for = self._since_look = 0.0
-        self._has_demonstrated = "clock" in player.live.scene.instruments
+        self._has_demonstrated = "clock" in session.live.scene.instruments
         """A timed experiment would be spoilt by a throw."""
         self._pose = np.zeros(0)
 
@@ -44,7 +44,7 @@ class Tour:
             [
                 each.model.equations.motion(each.states[0])[:, :2].ravel()
                 / each.model.skeleton.reach
-                for each in self._player.live.simulation.pendulums
+                for each in self._session.live.simulation.pendulums
             ]
         )
         self._since_look = 0.0

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 import pygame
 
+from app.input.actions import Action
 from app.kiosk.demo_hand import DemoHand
 from app.shell.player import Player
 from assets.catalogue import Catalogue
@@ -54,8 +55,8 @@ class KioskView:
         self._faded_for += min(elapsed, 0.05)
         if (self.bar.window, self.bar.labels) != (size, controls):
             self.bar = ControlBar(size, controls)
-        words, scene = self._words, player.live.scene
-        if not self.explains or player.gallery.is_open:
+        words, scene = self._words, player.session.live.scene
+        if not self.explains or player.screens[Action.GALLERY]:
             self.about = None
             return
         content = (self.bar.rest, words("kiosk.about"), explanation(scene, words))
@@ -70,11 +71,11 @@ class KioskView:
         countdown: tuple[float, float] | None,
         is_touring: bool,
     ) -> None:
-        theme, unit, lab = self._theme, unit_for(self.size), player.current.lab
+        theme, unit, lab = self._theme, unit_for(self.size), player.session.view.lab
         showing = (
-            player.shows_begun,
+            player.session.scenes_begun,
             id(player),
-            player.gallery.is_open,
+            player.screens[Action.GALLERY],
             self.scene_area,
             lab.is_shown,
         )
@@ -100,10 +101,14 @@ class KioskView:
         else:
             self._faded_for = math.inf
 
-        states = {"about": self.about, "scenes": player.gallery.is_open, "build": player.editing}
+        states = {
+            "about": self.about,
+            "scenes": player.screens[Action.GALLERY],
+            "build": player.screens[Action.BUILD],
+        }
         lit = {name for name, is_on in (states | {"lab": lab.is_shown}).items() if is_on}
         lit |= {self._pressed} if self._lit_for > 0 else set()
-        self.bar.draw(surface, theme, lit, dimmed=() if player.can_build else ("build",))
+        self.bar.draw(surface, theme, lit, dimmed=() if player.session.can_build else ("build",))
         if countdown:
             draw_countdown(
                 surface, theme, self.scene_area, self._words("kiosk.countdown"), *countdown

@@ -1,4 +1,4 @@
-"""What every instrument works on: the stage, the chosen pendulum, and its recorded motion."""
+"""What every instrument works on: the running scene, the chosen pendulum and its record."""
 
 import math
 from collections.abc import Iterator

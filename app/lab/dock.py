@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import pygame
 
 from app.input import keyboard
-from app.live.gestures import Gesture
+from app.input.gesture import Gesture
 from assets.catalogue import Catalogue
 from render import text
 from render.theme import Theme

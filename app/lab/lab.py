@@ -10,14 +10,15 @@ from app.lab.cards.energy import EnergyBars
 from app.lab.cards.measure import Measure
 from app.lab.cards.modes import Modes
 from app.lab.cards.parameters import Parameters
-from app.lab.cards.plots import PlotCard
+from app.lab.cards.plots import PlotCard, everything
 from app.lab.cards.timeline import Timeline
 from app.lab.context import Card, LabContext
 from app.lab.dock import Dock
-from app.lab.overlays import OVERLAYS, Overlays
+from app.lab.overlays import Overlays
 from render.ui.widgets import Button, Choice, Note, Row
+from scenes.format.instruments import OVERLAYS
 from scenes.scene import PlotChoice
-from sim.arrays import Floats
+from sim.arrays import Floats, Point
 
 _PLOTS = {"plot": PlotChoice("time", "", ""), "second_plot": PlotChoice("phase", "", "")}
 
@@ -52,9 +53,8 @@ class Lab:
         self.dock = Dock(context.words, context.theme)
 
     @property
-    def offers(self) -> list[str]:
-        """The names of the instruments that are the lab's."""
-        return [*self.cards, *OVERLAYS]
+    def is_typing(self) -> bool:
+        return self.dock.typing is not None
 
     @property
     def is_working(self) -> bool:
@@ -92,6 +92,15 @@ class Lab:
         if not shown:
             self.dock.leave()
 
+    def enter(self, whole: pygame.Rect) -> None:
+        """Move the keyboard into it."""
+        self.show(True)
+        self.lay_out(whole)
+        self.dock.enter()
+
+    def covers(self, pixel: Point) -> bool:
+        return self.is_shown and self.dock.area.collidepoint(pixel)
+
     def update(self, elapsed: float) -> None:
         for name, card in self.cards.items():
             card.update(elapsed, (self.is_shown or card.works_hidden) and name in self.opened)
@@ -110,9 +119,11 @@ class Lab:
         )
         return self.dock.rest
 
-    def plotted(self) -> list[dict[str, Floats]]:
-        tables = (card.plotted() for name, card in self.cards.items() if name in self.opened)
-        return [table for table in tables if table] if self.is_shown else []
+    def tables(self) -> list[dict[str, Floats]]:
+        """What the open plots show; with none open, every recorded quantity."""
+        shown = self.opened if self.is_shown else ()
+        tables = (card.plotted() for name, card in self.cards.items() if name in shown)
+        return [table for table in tables if table] or [everything(self.context)]
 
     def close(self) -> None:
         for card in self.cards.values():

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 import pygame
 
+from app.input.gesture import Gesture
 from app.lab.context import LabContext, written
 from app.live.framing import Framing
-from app.live.gestures import Gesture, arrow_rate
+from app.live.gestures import arrow_rate
 from render import text
 from render.raster.canvas import Canvas
 from render.theme import Theme, linear
@@ -20,7 +21,6 @@ from render.world.figures import Sizes
 from sim.analysis.forces import forces_on
 from sim.arrays import Floats, Point, angle_of, as_point, spread
 
-OVERLAYS = ("velocities", "forces", "ruler", "protractor")
 _MOST_ARROWS = 8
 _REACH = 30
 """In units of the interface."""
@@ -47,13 +47,28 @@ class Labels:
                     text.write(surface, words, size, theme.quiet_text, centre, "center")
 
 
+@dataclass(frozen=True, eq=False)
+class _Arrows:
+    """One for each mass. The last is named, and read out."""
+
+    name: str
+    unit: str
+    color: str
+    tails: Floats
+    values: Floats
+    metres_each: float
+
+    @property
+    def last_size(self) -> float:
+        return float(np.linalg.norm(self.values[-1]))
+
+
 class Overlays:
     def __init__(self, context: LabContext, shown: set[str]) -> None:
         self._context, self.shown = context, shown
-        self.readings: list[Reading] = []
-        """The sizes of the last mass's arrows."""
+        self._arrows: list[_Arrows] = []
         self._places: dict[str, Floats] = {}
-        for name in OVERLAYS[2:]:
+        for name in ("ruler", "protractor"):
             self._put_out(name)
 
     def toggle(self, name: str) -> None:
@@ -74,57 +89,53 @@ class Overlays:
                 return _Carry(pixel, place, framing, self._context, _REACH * unit / 2)
         return None
 
+    @property
+    def readings(self) -> list[Reading]:
+        """The sizes of the last mass's arrows."""
+        words = self._context.words
+        return [
+            Reading(
+                words(f"lab.{each.name}"), words.decimals(written(each.last_size, each.unit, 3))
+            )
+            for each in self._arrows
+        ]
+
+    def update(self) -> None:
+        context, self._arrows = self._context, []
+        if not self.shown & {"velocities", "forces"}:
+            return
+        pendulum, model = context.pendulum, context.model
+        motion = pendulum.motion(pendulum.leader, context.live.between)
+        if "velocities" in self.shown:
+            each = 0.6 / arrow_rate(model)
+            self._arrows.append(
+                _Arrows("velocity", "m/s", "green", motion[1:, :2], motion[1:, 2:], each)
+            )
+        if "forces" in self.shown:
+            forces, linkage = forces_on(pendulum, context.simulation.tick), model.linkage
+            # The whole weight on Earth is a quarter of the pendulum's length, whatever gravity is.
+            heaviest = linkage.total_mass * linkage.loads.max() / linkage.gravitational_masses.sum()
+            each = 0.25 * model.skeleton.reach / (9.81 * heaviest)
+            uniform = bool(len(model.skeleton.bars))
+            centres = forces.centres if uniform else motion[1:, :2]
+            hinges = motion[:1, :2] if uniform else centres
+            self._arrows.append(_Arrows("weight", "N", "blue", centres, forces.weights, each))
+            self._arrows.append(_Arrows("tension", "N", "orange", hinges, forces.supports, each))
+
     def draw(self, canvas: Canvas, camera: Camera, sizes: Sizes, unit: float) -> Labels:
         context, labels = self._context, Labels()
         pendulum, model, theme = context.pendulum, context.model, context.theme
-        motion = pendulum.motion(pendulum.leader, context.live.between)
         masses = spread(_MOST_ARROWS, model.equations.count)
-
-        def arrows(
-            tails: Floats, values: Floats, metres_each: float, color: str, name: str, unit_name: str
-        ) -> None:
-            """The last one is named, and read out."""
-            starts, ends = camera.to_pixels(tails), camera.to_pixels(tails + metres_each * values)
+        for arrows in self._arrows:
+            starts = camera.to_pixels(arrows.tails)
+            ends = camera.to_pixels(arrows.tails + arrows.metres_each * arrows.values)
             for mass in masses:
                 cues.draw_arrow(
-                    canvas, linear(theme.palette[color]), starts[mass], ends[mass], unit
+                    canvas, linear(theme.palette[arrows.color]), starts[mass], ends[mass], unit
                 )
-            size = float(np.linalg.norm(values[-1]))
-            self.readings.append(
-                Reading(
-                    context.words(f"lab.{name}"),
-                    context.words.decimals(written(size, unit_name, 3)),
-                )
-            )
-            if size:
-                place = ends[-1] + values[-1, ::-1] / size * 26 * unit  # beside its head
-                labels.symbols.append((context.words(f"lab.{name}_symbol"), place))
-
-        self.readings = []
-        if "velocities" in self.shown:
-            arrows(
-                motion[1:, :2], motion[1:, 2:], 0.6 / arrow_rate(model), "green", "velocity", "m/s"
-            )
-        if "forces" in self.shown:
-            forces = forces_on(pendulum, context.simulation.tick)
-            # The whole weight on Earth is a quarter of the pendulum's length, whatever gravity is.
-            heaviest = (
-                model.linkage.total_mass
-                * model.linkage.loads.max()
-                / model.linkage.gravitational_masses.sum()
-            )
-            metres_each = 0.25 * model.skeleton.reach / (9.81 * heaviest)
-            uniform = bool(len(model.skeleton.bars))
-            centres = forces.centres if uniform else motion[1:, :2]
-            arrows(centres, forces.weights, metres_each, "blue", "weight", "N")
-            arrows(
-                motion[:1, :2] if uniform else centres,
-                forces.supports,
-                metres_each,
-                "orange",
-                "tension",
-                "N",
-            )
+            if size := arrows.last_size:
+                place = ends[-1] + arrows.values[-1, ::-1] / size * 26 * unit  # beside its head
+                labels.symbols.append((context.words(f"lab.{arrows.name}_symbol"), place))
         if "ruler" in self.shown:
             ends = np.array([self._places["ruler_start"], self._places["ruler_end"]])
             metres, pixels = math.dist(*ends), camera.to_pixels(ends)
@@ -134,7 +145,8 @@ class Overlays:
                 Tag(context.words.decimals(written(metres, "m")), as_point(place), small=True)
             )
         if "protractor" in self.shown:
-            self._draw_protractor(canvas, camera, motion[:, :2], unit, labels)
+            points = pendulum.motion(pendulum.leader, context.live.between)[:, :2]
+            self._draw_protractor(canvas, camera, points, unit, labels)
         if pendulum.probes and not pendulum.hands:
             ghost = model.motion(pendulum.probes.ghost, pendulum.shift(context.live.between))[:, :2]
             points, ink = camera.to_pixels(ghost), linear(theme.text)

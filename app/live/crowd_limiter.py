@@ -20,14 +20,14 @@ _PATIENCE = 5
 
 class CrowdLimiter:
     def __init__(self, live: LiveScene, playback: Playback) -> None:
-        self._simulation, self._playback = live.simulation, playback
+        self._live, self._playback = live, playback
         self._loads: list[float] = []
         self._seconds = 0.0
         self._tick = self._overloads = 0
 
     def update(self, elapsed: float, drawing: float) -> None:
         """`drawing` is the seconds that the last picture took."""
-        simulation = self._simulation
+        simulation = self._live.simulation
         crowds = {i: each.crowd for i, each in enumerate(simulation.pendulums) if each.crowd}
         moving, self._tick = simulation.open_tick != self._tick, simulation.tick
         if not crowds or not moving or simulation.is_replaying or self._playback.paused:
@@ -53,8 +53,8 @@ class CrowdLimiter:
         for index, crowd in crowds.items():
             members = float(f"{0.85 * len(crowd.members) / min(max(load, 0.05), 20):.2g}")
             if load > 1 or members > simulation.pendulums[index].most_members:
-                simulation.send(Limit(simulation.open_tick, index, int(members)))
+                self._live.send(Limit(simulation.open_tick, index, int(members)))
         if load > 1:
             self._overloads = 0
-            simulation.abandon_stride()
+            self._live.abandon_stride()
             self._playback.begin_scene()

@@ -1,12 +1,12 @@
-"""What a pressed pointer does until it lifts: hold, pose, push, slide or pan."""
+"""The gestures on a running scene: hold, pose, push, slide or pan."""
 
-import itertools
 import math
-from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
+from app.input.gesture import SNAP, Drag, Gesture
 from app.live.framing import Framing
 from app.live.playback import Playback
 from app.live.scene import LiveScene, Spot
@@ -20,80 +20,20 @@ from sim.runtime.commands import Edit, Move, Release
 from sim.runtime.pendulum import shape_of
 from sim.tick import TICKS_PER_SECOND
 
-SNAP = math.radians(5)
-_LEAST_PINCH = 40
 _GLIDE_SECONDS = 0.04
 """The hand takes this long to reach the pointer, which irons out the uneven beat of its events."""
-_hand_numbers = itertools.count()
-
-
-class Gesture(ABC):
-    spot: Spot | None = None
-    slop: float = 3
-    """A press that moves fewer pixels than this is a click."""
-
-    def __init__(self, pixel: Point) -> None:
-        self.pixel = self._pressed_at = pixel
-        self.dragged = False
-        self.still_for, self._rested_at = 0.0, pixel
-
-    @property
-    def is_outdated(self) -> bool:
-        """Whether what it holds is no longer there."""
-        return False
-
-    def age(self, elapsed: float, tremor: float) -> None:
-        self.still_for += elapsed
-        if math.dist(self.pixel, self._rested_at) > tremor:
-            self.still_for, self._rested_at = 0.0, self.pixel
-
-    def move(self, pixel: Point) -> None:
-        self.pixel = pixel
-        self.dragged |= math.dist(pixel, self._pressed_at) >= self.slop
-
-    @abstractmethod
-    def update(self, elapsed: float, snapping: bool) -> None:
-        """Act on the pointer's newest position. Called once a frame."""
-
-    def finish(self, elapsed: float, snapping: bool) -> None:
-        """The pointer has lifted."""
-        self.update(elapsed, snapping)
-
-    def cancel(self) -> None:  # noqa: B027 (most gestures leave nothing to undo)
-        """The gesture is cut short."""
-
-
-class Drag(Gesture):
-    """Moves a picture. Two together zoom it."""
-
-    def __init__(self, pixel: Point) -> None:
-        super().__init__(pixel)
-        self._done = pixel
-
-    @abstractmethod
-    def carry(self, start: Point, end: Point, zoom: float) -> None:
-        """Bring what is at `start` to `end`."""
-
-    def update(self, elapsed: float, snapping: bool) -> None:
-        if self.dragged and self.pixel != self._done:
-            self.carry(self._done, self.pixel, 1.0)
-            self._done = self.pixel
-
-    def pinch_with(self, other: "Drag") -> None:
-        before, now = np.array([self._done, other._done]), np.array([self.pixel, other.pixel])
-        if (before != now).any():
-            zoom = max(math.dist(*now), _LEAST_PINCH) / max(math.dist(*before), _LEAST_PINCH)
-            self.carry(as_point(before.mean(axis=0)), as_point(now.mean(axis=0)), zoom)
-
-    def skip(self) -> None:
-        """The movement so far is spent."""
-        self._done, self.dragged = self.pixel, True
 
 
 class Pan(Drag):
-    def __init__(self, pixel: Point, framing: Framing) -> None:
+    yields_to_holds = True
+
+    def __init__(self, pixel: Point, framing: Framing, ended: Callable[["Pan"], None]) -> None:
         super().__init__(pixel)
-        self._framing = framing
+        self._framing, self._ended = framing, ended
+
+    def finish(self, elapsed: float, snapping: bool) -> None:
+        super().finish(elapsed, snapping)
+        self._ended(self)
 
     def carry(self, start: Point, end: Point, zoom: float) -> None:
         if zoom != 1:
@@ -101,8 +41,8 @@ class Pan(Drag):
         self._framing.pan(end[0] - start[0], end[1] - start[1])
 
 
-class _OnPendulum(Gesture):
-    spot: Spot
+class OnPendulum(Gesture):
+    holds = True
 
     def __init__(self, pixel: Point, framing: Framing, live: LiveScene, spot: Spot) -> None:
         super().__init__(pixel)
@@ -129,7 +69,7 @@ class _OnPendulum(Gesture):
         self._live.place(self.spot.pendulum, first)
 
 
-class Hold(_OnPendulum):
+class Hold(OnPendulum):
     def __init__(
         self, pixel: Point, framing: Framing, live: LiveScene, spot: Spot, playback: Playback
     ) -> None:
@@ -140,9 +80,8 @@ class Hold(_OnPendulum):
             # Pendulums that share a pivot are shaken together.
             is_shared = spot.grip.is_pivot and (model.pivot == self._model.pivot).all()
             if is_shared or index == spot.pendulum:
-                self._hands.append(next(_hand_numbers))
                 agility = min(max(1 / playback.speed, 1), 8)
-                live.grab(self._hands[-1], replace(spot, pendulum=index), agility)
+                self._hands.append(live.grab(replace(spot, pendulum=index), agility))
         pendulum = live.simulation.pendulums[spot.pendulum]
         self.spot = replace(spot, copy=pendulum.leader)
         if spot.grip.is_pivot:  # the drive goes on shaking it about the hand
@@ -161,7 +100,7 @@ class Hold(_OnPendulum):
             grip = self.spot.grip
             goal = as_point(np.subtract(target, grip.root)) if grip.is_pivot else target
             for hand in self._hands:
-                simulation.send(Move(simulation.open_tick, hand, goal, ticks))
+                self._live.send(Move(simulation.open_tick, hand, goal, ticks))
             self._sent = target
 
     def finish(self, elapsed: float, snapping: bool) -> None:
@@ -176,14 +115,14 @@ class Hold(_OnPendulum):
     def _release(self, delay: int) -> None:
         simulation = self._live.simulation
         for hand in filter(simulation.holder_of, self._hands):
-            simulation.send(Release(simulation.open_tick + delay, hand))
+            self._live.send(Release(simulation.open_tick + delay, hand))
 
     def _ticks_in(self, wall_seconds: float) -> int:
         speed = self._playback.slow_motion or self._playback.speed
         return max(1, round(wall_seconds * speed * TICKS_PER_SECOND))
 
 
-class SlideMagnet(_OnPendulum):
+class SlideMagnet(OnPendulum):
     _shown: Point | None = None
 
     def update(self, elapsed: float, snapping: bool) -> None:
@@ -199,7 +138,7 @@ class SlideMagnet(_OnPendulum):
         self._live.send(Edit(simulation.tick, self.spot.pendulum, moved))
 
 
-class Pose(_OnPendulum):
+class Pose(OnPendulum):
     _shown: tuple[Point, bool] | None = None
 
     def update(self, elapsed: float, snapping: bool) -> None:
@@ -215,7 +154,7 @@ class Pose(_OnPendulum):
             self._place(state)
 
 
-class Push(_OnPendulum):
+class Push(OnPendulum):
     """Drags out a starting velocity. `reach` is from the mass to the arrow's end at the press."""
 
     def __init__(

@@ -1,12 +1,14 @@
-"""The mouse and the fingers over a scene: which gesture a press begins, and its cues."""
+"""Taking hold of a pendulum: which gesture a press begins, and the cues that show it."""
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
+from app.input.gesture import Gesture
+from app.input.pointers import Pointers
 from app.live.framing import Framing
-from app.live.gestures import Drag, Gesture, Hold, Pan, Pose, Push, SlideMagnet, arrow_rate
+from app.live.gestures import Hold, OnPendulum, Pose, Push, SlideMagnet, arrow_rate
 from app.live.picking import pick
 from app.live.playback import Playback
 from app.live.scene import LiveScene, Spot
@@ -17,49 +19,36 @@ from render.theme import Theme, linear
 from render.ticks import fixed
 from render.ui.hud import Tag
 from render.world import cues
-from render.world.figures import Sizes, sizes_of
+from render.world.figures import Sizes
 from render.world.fixtures import magnet_radius
 from sim.arrays import Floats, Point, as_point
 from sim.core.figure import Figure, Grip
 
-MOUSE = "mouse"
-MOST_FINGERS = 10
-_YIELDS_AFTER, _LOST_AFTER = 3.0, 30.0
-"""Seconds without moving, after which a finger gives way to another, and is taken for lost."""
 _HANDLE_GAP, _HANDLE_REACH = 56, 26
 """In units: from a bob's edge to its velocity handle, and how near a press must be to that."""
 
 
-class Pointer:
+class Handling:
     def __init__(
-        self, live: LiveScene, framing: Framing, playback: Playback, picture: float
+        self,
+        live: LiveScene,
+        framing: Framing,
+        playback: Playback,
+        pointers: Pointers,
+        picture: float,
     ) -> None:
         self._live, self._framing, self._playback = live, framing, playback
-        self.picture = picture
-        self.pixel: Point | None = None
-        self.snapping = False
-        self.gestures: dict[Hashable, Gesture] = {}
-        """By whose they are: the mouse's, or a finger's."""
+        self._pointers, self._picture = pointers, picture
         self.has_grabbed = False
         self._hovered: Spot | None = None
+        self._is_ring_hovered = False
         self._chosen: Spot | None = None
-        self._elapsed = 0.0
         self._shortening = 1.0
         """Of the velocity arrow, kept from when its ring was taken so that the ring never jumps."""
 
     @property
-    def gesture(self) -> Gesture | None:
-        """The mouse's."""
-        return self.gestures.get(MOUSE)
-
-    @property
-    def handling(self) -> list[Gesture]:
-        """The gestures that have hold of something on the stage."""
-        return [gesture for gesture in self.gestures.values() if gesture.spot]
-
-    @property
     def is_on_something(self) -> bool:
-        return bool(self._hovered or (self.gesture and self.gesture.spot))
+        return bool(self._hovered or self._pointers.gesture in self._held)
 
     @property
     def arrow(self) -> Arrow:
@@ -69,20 +58,9 @@ class Pointer:
     def is_on_ring(self, pixel: Point) -> bool:
         return self._playback.paused and self._is_on_handle(pixel, self._sizes())
 
-    def make_room(self) -> bool:
-        """For one more finger, if need be at the cost of one that has stopped moving."""
-        if len(self.gestures.keys() - {MOUSE}) >= MOST_FINGERS:
-            stillest = max(self.gestures, key=lambda who: self.gestures[who].still_for)
-            if self.gestures[stillest].still_for < _YIELDS_AFTER:
-                return False
-            self.cancel(stillest)
-        return True
-
-    def press(self, pixel: Point, pushing: bool, who: Hashable = MOUSE) -> None:
-        self.cancel(who)
-        self.move(pixel, who)
-        figures = self._live.figures(with_crowds=True)
-        sizes = sizes_of(figures, self._framing.camera, self.picture)
+    def gesture_at(self, pixel: Point, pushing: bool = False) -> Gesture | None:
+        """What a press begins, unless it misses."""
+        figures, sizes = self._live.figures_and_sizes(self._framing.camera, self._picture)
         spot = self._pick(pixel, figures, sizes)
         where = (pixel, self._framing, self._live)
         gesture: Gesture
@@ -91,7 +69,7 @@ class Pointer:
             self._shortening *= arrow.scale.pixels_each / self._scale(sizes).pixels_each
             gesture = Push(*where, self._selected, arrow.scale, arrow.reach)
         elif not spot:
-            gesture = Pan(pixel, self._framing)
+            return None
         elif spot.magnet is not None:
             gesture = SlideMagnet(*where, spot)
         elif not self._playback.paused:
@@ -102,80 +80,32 @@ class Pointer:
             gesture = (
                 Push(*where, self._selected, self._scale(sizes)) if pushing else Pose(*where, spot)
             )
-        self.gestures[who] = gesture
-        self.has_grabbed |= bool(gesture.spot)
+        self.has_grabbed = True
+        return gesture
 
-    def move(self, pixel: Point, who: Hashable = MOUSE) -> None:
-        if who == MOUSE:
-            self.pixel = pixel
-        if gesture := self.gestures.get(who):
-            gesture.move(pixel)
-
-    def begin(self, gesture: Gesture, who: Hashable = MOUSE) -> None:
-        """A press that something other than the pendulum has taken."""
-        self.cancel(who)
-        self.gestures[who] = gesture
-
-    def lift(self, who: Hashable = MOUSE) -> None:
-        self._drop_outdated()
-        self._share_drags()
-        if gesture := self.gestures.pop(who, None):
-            gesture.finish(self._elapsed, self.snapping)
-
-    def cancel(self, *whose: Hashable) -> None:
-        """Everybody's, unless some are named."""
-        for who in whose or list(self.gestures):
-            if gesture := self.gestures.pop(who, None):
-                gesture.cancel()
-
-    def update(self, elapsed: float) -> None:
-        self._elapsed = elapsed
-        self._drop_outdated()
-        self._share_drags()
-        for who, gesture in list(self.gestures.items()):
-            gesture.age(elapsed, 0.01 * self.picture)
-            if who != MOUSE and gesture.still_for > _LOST_AFTER:
-                self.cancel(who)
-            else:
-                gesture.update(elapsed, self.snapping)
-                self._drop_outdated()
-
-    def _drop_outdated(self) -> None:
-        """Another finger's slider may have changed what this one holds."""
-        for who in [who for who, gesture in self.gestures.items() if gesture.is_outdated]:
-            self.cancel(who)
-
-    def _share_drags(self) -> None:
-        """Two drags on one thing are a pinch. The view keeps still while anything is held."""
-        drags = [gesture for gesture in self.gestures.values() if isinstance(gesture, Drag)]
-        for kind in {type(drag) for drag in drags}:
-            same = [drag for drag in drags if type(drag) is kind]
-            is_barred = kind is Pan and bool(self.handling)
-            if len(same) > 1 and not is_barred:
-                same[0].pinch_with(same[1])
-            if len(same) > 1 or is_barred:
-                for drag in same:
-                    drag.skip()
+    def update(self, picture: float) -> None:
+        """Find what the mouse is over. `picture` is the window's shorter side."""
+        self._picture = picture
+        self._pointers.drop_outdated()
+        self._hovered, self._is_ring_hovered = None, False
+        if (pixel := self._pointers.pixel) and not self._pointers.gesture:
+            figures, sizes = self._live.figures_and_sizes(self._framing.camera, self._picture)
+            self._is_ring_hovered = self._is_on_handle(pixel, sizes)
+            self._hovered = (
+                self._selected if self._is_ring_hovered else self._pick(pixel, figures, sizes)
+            )
 
     def draw(
         self,
         canvas: Canvas,
         theme: Theme,
         words: Catalogue,
-        drawn: tuple[Sequence[Figure], Sequence[Sizes]],
+        sizes: Sequence[Sizes],
         invitation: float | None,
     ) -> list[Tag]:
         """Add the cues, and return their labels. `invitation` is the ripple's clock, if shown."""
-        figures, sizes = drawn
-        self._drop_outdated()
-        pixel = None if self.gesture else self.pixel
-        on_handle = bool(pixel and self._is_on_handle(pixel, sizes))
-        self._hovered = None
-        if pixel:
-            self._hovered = self._selected if on_handle else self._pick(pixel, figures, sizes)
-
-        for gesture in self.handling:
-            assert gesture.spot
+        on_handle = self._is_ring_hovered
+        for gesture in self._held:
             centre, radius = self._circle(gesture.spot, sizes)
             cues.draw_hover(canvas, theme, centre, radius, self._unit, held=True)
             if isinstance(gesture, Hold):
@@ -183,13 +113,13 @@ class Pointer:
                 cues.draw_dots(canvas, theme, centre, target, 40, self._unit)
         if self._hovered and not on_handle:
             cues.draw_hover(canvas, theme, *self._circle(self._hovered, sizes), self._unit, False)
-        elif invitation is not None and not (self._playback.paused or self.handling):
+        elif invitation is not None and not (self._playback.paused or self._held):
             centre, radius = self._circle(self._selected, sizes)
             cues.draw_invitation(canvas, theme, centre, radius, self._unit, invitation)
 
         if not self._playback.paused:
             return []
-        active = on_handle or any(isinstance(gesture, Push) for gesture in self.handling)
+        active = on_handle or any(isinstance(gesture, Push) for gesture in self._held)
         return [
             self._draw_angle(canvas, theme, words),
             *self._draw_velocity(canvas, theme, words, sizes, active),
@@ -208,11 +138,15 @@ class Pointer:
         return Spot(0, Grip.on_mass(models[0].equations.count))
 
     @property
+    def _held(self) -> list[OnPendulum]:
+        return [each for each in self._pointers.holding if isinstance(each, OnPendulum)]
+
+    @property
     def _unit(self) -> float:
-        return max(self.picture / 1080, 0.45)
+        return max(self._picture / 1080, 0.45)
 
     def _sizes(self) -> Sequence[Sizes]:
-        return sizes_of(self._live.figures(with_crowds=True), self._framing.camera, self.picture)
+        return self._live.figures_and_sizes(self._framing.camera, self._picture)[1]
 
     def _pick(self, pixel: Point, figures: Sequence[Figure], sizes: Sequence[Sizes]) -> Spot | None:
         return pick(
@@ -221,9 +155,9 @@ class Pointer:
             sizes,
             self._live.shown,
             self._framing.camera,
-            self.picture,
+            self._picture,
             pivots=not self._playback.paused,
-            taken=[gesture.spot for gesture in self.handling if gesture.spot],
+            taken=[gesture.spot for gesture in self._held],
         )
 
     def _circle(self, spot: Spot, sizes: Sequence[Sizes]) -> tuple[Floats, float]:
@@ -234,7 +168,7 @@ class Pointer:
                 self._live.scene.models[spot.pendulum].skeleton
             ) * camera.scale
         if spot.grip.is_pivot:
-            return centre, 0.016 * self.picture
+            return centre, 0.016 * self._picture
         bob = float(size.bobs[spot.grip.outer - 1]) if spot.grip.is_mass else 0.0
         return centre, bob or size.bar
 

@@ -15,23 +15,21 @@ from render.ui.boxes import draw_alert, draw_tag
 from render.ui.hud import HudLayout, LegendRow, Reading, Tag
 from render.world.camera import Viewport
 from scenes.scene import Scene
-from sim.analysis.chaos_map import has_basins
 
 _HINT_SECONDS, _NOTICE_SECONDS, _FADE_SECONDS = 9.0, 1.2, 0.8
 
 
 class Hud:
-    def __init__(self, words: Catalogue, gives_hints: bool = True, is_public: bool = False) -> None:
+    def __init__(self, words: Catalogue, is_public: bool = False) -> None:
         """In public, captions are larger and hints name no keys."""
         self._is_public = is_public
-        self._words, self._gives_hints = words, gives_hints
+        self._words = words
         self.problem = ""
         """Shown for as long as it is set."""
         self.recording: float | None = None
         """The length of the clip that is being recorded."""
-        self._hint, self._hint_left = "hint.playing", _HINT_SECONDS
+        self._hint, self._hint_left = "", _HINT_SECONDS
         self._notice_key, self._notice, self._notice_left = "", "", 0.0
-        self._hint_words = ""
         self._readings: list[Reading] = []
         self._legend: list[LegendRow] = []
         self._layout = HudLayout(pygame.Rect(0, 0, 640, 480), "", "", 0, 0)
@@ -49,9 +47,10 @@ class Hud:
     def age_notice(self, elapsed: float) -> None:
         self._notice_left -= elapsed
 
-    def forget_notice(self, kind: str = "") -> None:
-        """If its key begins with `kind`."""
-        self._notice_left *= not self._notice_key.startswith(kind)
+    def forget_notice(self, *keys: str) -> None:
+        """If it is one of `keys`, or none are named."""
+        if not keys or self._notice_key in keys:
+            self._notice_left = 0.0
 
     def show_hint(self, shown: bool) -> None:
         self._hint_left = _HINT_SECONDS if shown else 0.0
@@ -62,6 +61,7 @@ class Hud:
         live: LiveScene,
         theme: Theme,
         area: pygame.Rect,
+        hint: str,
         extra: Sequence[Reading] = (),
     ) -> Viewport:
         """Returns the room that is left for the pendulums."""
@@ -69,18 +69,15 @@ class Hud:
         self._readings = [*extra, *readings.readings(live, self._words)]
         self._legend = readings.legend(live, self._words, theme)
         self._shortfalls = readings.shortfalls(live, self._words)
-        self._hint = "hint.map" if "map" in live.scene.instruments else "hint.playing"
-        if "map" in live.scene.instruments and has_basins(live.scene.models[0]):
-            self._hint = "hint.magnets"
-        return self._lay_out(elapsed, live.scene, area)
+        self._hint = self._words(f"{'kiosk' if self._is_public else 'hint'}.{hint}")
+        return self._lay_out(live.scene, area)
 
-    def update_heading(self, elapsed: float, scene: Scene, area: pygame.Rect) -> Viewport:
+    def update_heading(self, scene: Scene, area: pygame.Rect) -> Viewport:
         """As `update`, for a scene that is not running and so has nothing to read off."""
-        self._readings, self._legend = [], []
-        return self._lay_out(elapsed, scene, area)
+        self._readings, self._legend, self._hint = [], [], ""
+        return self._lay_out(scene, area)
 
-    def _lay_out(self, elapsed: float, scene: Scene, area: pygame.Rect) -> Viewport:
-        self._notice_left -= elapsed
+    def _lay_out(self, scene: Scene, area: pygame.Rect) -> Viewport:
         title, caption = self._words.pick(scene.title), self._words.pick(scene.caption)
         content = (area, title, caption, len(self._readings), len(self._legend))
         if content != self._laid_out_for:
@@ -96,7 +93,7 @@ class Hud:
     def write(
         self, surface: pygame.Surface, theme: Theme, playback: Playback | None, tags: Sequence[Tag]
     ) -> None:
-        """Without a `playback` there is no hint or status."""
+        """Without a `playback` there is no status."""
         layout, size = self._layout, self._layout.small_size
         layout.write(surface, theme, self._readings, self._legend)
         for tag in tags:
@@ -110,12 +107,6 @@ class Hud:
                 within=layout.area,
             )
 
-        self._hint_words = ""
-        if playback and self._hint_left > 0 and self._gives_hints:
-            key = "hint.paused" if playback.paused else self._hint
-            key = key.replace("hint.", "kiosk.") if self._is_public else key
-            self._hint_words = self._words(key)
-
         x, y = layout.status_corner
         for status in self.statuses(playback) if playback else ():
             ink, area = theme.accent, layout.area
@@ -128,9 +119,9 @@ class Hud:
         top = whole.top + size
         if self.notice:
             self._write_notice(surface, theme, whole if is_browsing else self._layout.area)
-        elif self._hint_words and not is_browsing:
+        elif self._hint and self._hint_left > 0 and not is_browsing:
             opacity = self._hint_left / _FADE_SECONDS
-            self._layout.write_hint(surface, theme, self._hint_words, opacity)
+            self._layout.write_hint(surface, theme, self._hint, opacity)
         if self.recording is not None:
             words = self._words("status.recording", seconds=int(self.recording))
             place = (whole.centerx if is_browsing else self._layout.area.centerx, top)

@@ -16,9 +16,11 @@ _BUDGET = 0.009
 
 
 class Playback:
-    def __init__(self, paused: bool, clock: Callable[[], float] = time.perf_counter) -> None:
+    def __init__(
+        self, paused: bool, speed: float = 1.0, clock: Callable[[], float] = time.perf_counter
+    ) -> None:
         self.paused = paused
-        self.speed = 1.0
+        self.speed = speed
         self.seconds_played = 0.0
         self.clock = clock
         self.begin_scene()

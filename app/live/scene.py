@@ -1,6 +1,7 @@
 """A scene on show: its simulation, its trails, and its picture between ticks."""
 
 import contextlib
+import itertools
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -17,7 +18,7 @@ from sim.core.figure import Bounds, Figure, Grip
 from sim.core.model import Model
 from sim.core.parameter import FaultsError
 from sim.native.team import WORKERS
-from sim.runtime.commands import Command, Edit, Grab, Place, Restart
+from sim.runtime.commands import Command, Edit, Grab, Limit, Move, Place, Release, Restart
 from sim.runtime.crowd import is_crowd
 from sim.runtime.history import HORIZON
 from sim.runtime.simulation import Simulation
@@ -80,13 +81,18 @@ class LiveScene:
         self._gatherings: dict[int, _Gathering] = {}
         self.watchers: list[Callable[[], None]] = []
         """Called after every stride, while the pendulums' paths still hold its ticks."""
+        self._hand_numbers = itertools.count()
+        self._figures: tuple[object, list[Figure]] | None = None
+        """With the moment that they show. Any command makes them out of date."""
         self._colors: tuple[Theme, list[Floats]] | None = None
 
     def work(self, ticks: int) -> int:
         """As `Simulation.work`, laying trails."""
-        gained = self.simulation.work(ticks)
+        try:
+            gained = self.simulation.work(ticks)
+        finally:
+            self._follow_simulation()
         if gained:
-            self._follow_edits()
             for watcher in self.watchers:
                 watcher()
             for index, entry in enumerate(self.scene.entries):
@@ -99,18 +105,20 @@ class LiveScene:
             }
         return gained
 
-    def grab(self, hand: int, spot: Spot, agility: float) -> None:
-        simulation = self.simulation
-        simulation.abandon_stride()
+    def grab(self, spot: Spot, agility: float) -> int:
+        """Returns the number of the new hand."""
+        simulation, hand = self.simulation, next(self._hand_numbers)
+        self.abandon_stride()
         pendulum = simulation.pendulums[spot.pendulum]
         before, figure = self._states(spot.pendulum, 1.0), self._figure(spot.pendulum, 1.0, True)
-        simulation.send(Grab(simulation.tick, hand, spot.pendulum, spot.grip, spot.copy, agility))
+        self.send(Grab(simulation.tick, hand, spot.pendulum, spot.grip, spot.copy, agility))
         if pendulum.model.copies > 1:
             offsets = pendulum.model.difference(
                 before, pendulum.interpolated(self.shown[spot.pendulum])
             )
             ticks = _GATHER_TICKS / agility
             self._gatherings[spot.pendulum] = _Gathering(offsets, figure, simulation.tick, ticks)
+        return hand
 
     def place(self, pendulum: int, state: Floats) -> None:
         self.send(Place(self.simulation.tick, pendulum, tuple(state.tolist())))
@@ -119,21 +127,25 @@ class LiveScene:
         self.send(Restart(self.simulation.tick))
 
     def send(self, command: Command) -> None:
-        """A command for the present tick, carried out at once."""
-        self.hold_still()
+        """Every command goes this way. One that makes the picture jump is carried out at once."""
+        if not isinstance(command, Grab | Move | Release | Limit):
+            self.hold_still()
         self.simulation.send(command)
-        self._follow_edits()
+        self._follow_simulation()
 
     def go_back(self, tick: int) -> None:
         self.simulation.go_back(tick)
         self.hold_still()
-        self._follow_edits()
 
     def hold_still(self) -> None:
         """Show the present tick exactly."""
-        self.simulation.abandon_stride()
+        self.abandon_stride()
         self._gatherings.clear()
         self.between = 1.0
+
+    def abandon_stride(self) -> None:
+        self.simulation.abandon_stride()
+        self._follow_simulation()
 
     @property
     def rivals(self) -> tuple[Spot, Spot]:
@@ -143,8 +155,17 @@ class LiveScene:
         last = self.scene.models[0].copies - 1
         return Spot(0, tips[0]), Spot(0, tips[0], last) if last else Spot(1, tips[1])
 
-    def figures(self, with_crowds: bool = False) -> list[Figure]:
-        return [self._figure(i, self.between, with_crowds) for i in range(len(self.shown))]
+    def figures(self) -> list[Figure]:
+        """Without the tips of any crowd."""
+        return [self._figure(i, self.between, False) for i in range(len(self.shown))]
+
+    def figures_and_sizes(self, camera: Camera, picture: float) -> tuple[list[Figure], list[Sizes]]:
+        """As drawn. `picture` is the shorter side of the picture, in pixels."""
+        moment = (self.simulation.tick, self.between)
+        if not self._figures or self._figures[0] != moment:
+            figures = [self._figure(i, self.between, True) for i in range(len(self.shown))]
+            self._figures = (moment, figures)
+        return self._figures[1], sizes_of(self._figures[1], camera, picture)
 
     def motion_at(self, spot: Spot, between: float = 1.0) -> Floats:
         """(x, y, vx, vy), by default at the present tick."""
@@ -184,12 +205,8 @@ class LiveScene:
                     switched = model.changed(**{"drive.running": not is_on})
                     self.send(Edit(self.simulation.tick, index, switched))
 
-    def draw(
-        self, canvas: Canvas, camera: Camera, theme: Theme, picture: float
-    ) -> tuple[list[Figure], list[Sizes]]:
-        """`picture` is the shorter side of the picture, in pixels. Returns what was drawn."""
-        figures, colors = self.figures(with_crowds=True), self.colors(theme)
-        sizes = sizes_of(figures, camera, picture)
+    def draw(self, canvas: Canvas, camera: Camera, theme: Theme, picture: float) -> list[Sizes]:
+        (figures, sizes), colors = self.figures_and_sizes(camera, picture), self.colors(theme)
         if self.show_trails:
             now, radius = self.simulation.tick + self.between - 1, max(0.0024 * picture, 0.7)
             for index, pendulum in enumerate(self.simulation.pendulums):
@@ -200,7 +217,7 @@ class LiveScene:
                     own = self.trail_colors(index, theme)
                     trail.draw(canvas, camera, theme, now, tips, own, radius, since)
         draw_figures(canvas, camera, theme, figures, colors, sizes, picture)
-        return figures, sizes
+        return sizes
 
     def _outline_of(self, index: int) -> Floats:
         """Kept for as long as the energy cannot change."""
@@ -217,7 +234,9 @@ class LiveScene:
             self._outlines[index] = (run, box.padded(1.3 * bob_room(skeleton)).rounded(model.pivot))
         return self._outlines[index][1]
 
-    def _follow_edits(self) -> None:
+    def _follow_simulation(self) -> None:
+        """The simulation owns the models, and all that is worked out from them follows it."""
+        self._figures = None
         models = [pendulum.model for pendulum in self.simulation.pendulums]
         if models != self.scene.models:
             self.scene = self.scene.with_models(models)

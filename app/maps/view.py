@@ -5,8 +5,8 @@ import math
 import numpy as np
 import pygame
 
-from app.live.gestures import Drag
-from app.live.handling import Pointer
+from app.input.gesture import Drag
+from app.input.pointers import Pointers
 from app.live.playback import Playback
 from app.live.scene import LiveScene
 from app.maps.job import MapJob, scale_for
@@ -40,6 +40,7 @@ class MapView:
         )
         live.watchers.append(self.watch.after_stride)
         self.job = MapJob(self._new_map())
+        self.hint = "magnets" if has_basins(model) else "map"
         self.is_aiming = False
         """The pendulum stands still, in the pose that is pointed at."""
         self._clicked_at: Point | None = None
@@ -50,6 +51,9 @@ class MapView:
 
     def close(self) -> None:
         self.job.cancel()
+
+    def covers(self, pixel: Point) -> bool:
+        return self.panel.plot.collidepoint(pixel)
 
     def show_all(self) -> None:
         self.patch = Patch.of(self._live.scene.models[0])
@@ -68,7 +72,7 @@ class MapView:
         self.is_aiming, self._clicked_at = False, pixel
         self._playback.set_paused(False, self._live)
 
-    def update(self, elapsed: float, area: pygame.Rect, pointer: Pointer) -> None:
+    def update(self, elapsed: float, area: pygame.Rect, pointers: Pointers) -> None:
         if area != self.panel.whole:
             self.panel = MapPanel(area)
         old = self.job.map
@@ -84,7 +88,7 @@ class MapView:
             new = self._new_map()
             new.inherit(old)
             self.job = MapJob(new)
-        self._aim(elapsed, None if pointer.handling else pointer.pixel)
+        self._aim(elapsed, None if pointers.holding else pointers.pixel)
         self.watch.refresh()
 
     def readings(self) -> list[Reading]:

@@ -30,10 +30,10 @@ class Autosave:
             self.note_written(path)
 
     def keep(self, work: Work, folder: Path) -> None:
-        """With a keeper of its own, so that no queue of other saves can turn it away."""
+        """With a capture of its own, so that no queue of other saves can turn it away."""
         if work.is_built and work.latest.models not in self._saved:
             capture = Capture(self._hud)
             capture.saver.folder = folder
             self.note_saving(work)
-            capture.save_scene(work.for_saving())
+            capture.save_scene(work.for_saving)
             self.finish(capture)

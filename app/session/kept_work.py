@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from app.input.bindings import Action
+from app.input.actions import Action
 from app.session.work import Work
 from scenes.scene import Scene
 
@@ -19,7 +19,7 @@ class _Place(enum.Enum):
     REDO = enum.auto()
 
 
-_STEPS = {Action.UNDO: _Place.UNDO, Action.REDO: _Place.REDO}
+_STEPS: dict[str, _Place] = {Action.UNDO: _Place.UNDO, Action.REDO: _Place.REDO}
 
 
 @dataclass(eq=False)
@@ -44,7 +44,7 @@ class KeptWork:
         return [item.work for item in self._items]
 
     @property
-    def steps(self) -> list[Action]:
+    def steps(self) -> list[str]:
         """Which of undo and redo have somewhere to go."""
         return [action for action, place in _STEPS.items() if self._newest(place)]
 
@@ -62,11 +62,11 @@ class KeptWork:
         self._trim()
         return (item.work if item and not is_stale else None), is_stale
 
-    def step(self, present: Work | None, action: Action) -> Work | None:
+    def step(self, present: Work | None, action: str) -> Work | None:
         """Undo a reset, or go forward again. If there is nothing to go to, nothing changes."""
         if not (item := self._take(_STEPS[action])):
             return None
-        self._put(present, _Place.REDO if action is Action.UNDO else _Place.UNDO)
+        self._put(present, _Place.REDO if action == Action.UNDO else _Place.UNDO)
         self._trim()
         return item.work
 

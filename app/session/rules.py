@@ -3,12 +3,10 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from app.input.bindings import Action
+from app.input.actions import Action
+from scenes.format.instruments import CARDS, INSTRUMENTS
 from scenes.scene import Scene
 
-CARDS = ("timeline", "parameters", "measure", "energy", "modes", "chaos", "plot", "second_plot")
-_CONTROLS = ("timeline", "parameters", "modes")
-"""Instruments that are for working, and not only for watching."""
 _STAFF_ONLY = (
     *(Action.QUIT, Action.FULL_SCREEN, Action.THEME, Action.HELP, Action.ENTER_LAB),
     *(Action.SCREENSHOT, Action.EXPORT, Action.SAVE, Action.CLIP),
@@ -23,22 +21,25 @@ class Rules:
     builder: bool = True
     is_calm: bool = False
     """Reduced motion: half speed, and nothing ripples."""
+    starts_paused: bool = False
 
     @property
     def speed(self) -> float:
         return 0.5 if self.is_calm else 1.0
 
-    def allows(self, action: Action) -> bool:
+    def allows(self, action: str) -> bool:
         if action in CARDS:
             return action in self.instruments
-        if action is Action.LAB:
+        if action == Action.LAB:
             return bool(self.instruments)
-        if action is Action.BUILD:
+        if action == Action.BUILD:
             return self.builder
         return not (self.is_locked and action in _STAFF_ONLY)
 
     def applied_to(self, scene: Scene) -> Scene:
         """A scene may open what can only be watched, whatever is offered."""
-        barred = [name for name in _CONTROLS if name not in self.instruments]
+        barred = [
+            n for n, each in INSTRUMENTS.items() if each.is_control and n not in self.instruments
+        ]
         barred += ["builder"] * (not self.builder)
         return replace(scene, instruments=tuple(n for n in scene.instruments if n not in barred))

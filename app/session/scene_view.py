@@ -1,16 +1,17 @@
-"""One scene as the window shows it: the stage, with its camera, pointer, map and lab."""
+"""One scene as the window shows it: running, with its camera, hands, map and lab."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pygame
 
+from app.input.pointers import Pointers
 from app.lab.context import LabContext
 from app.lab.lab import Lab
 from app.live.crowd_limiter import CrowdLimiter
 from app.live.framing import Framing
-from app.live.handling import Pointer
+from app.live.handling import Handling
 from app.live.hud import Hud
 from app.live.playback import Playback
 from app.live.recovery import Recovery
@@ -20,8 +21,10 @@ from assets.catalogue import Catalogue
 from render.raster.canvas import Canvas
 from render.theme import Theme
 from render.ui.hud import unit_for
-from render.world.camera import Viewport
+from render.world.camera import Camera, Viewport
 from render.world.cues import draw_dots
+from scenes.format.instruments import INSTRUMENTS, Kind
+from scenes.saving import starting_at
 from scenes.scene import Scene
 from sim.arrays import Floats
 from sim.core.model import MOST_MASSES
@@ -45,12 +48,13 @@ class SceneView:
         scene: Scene,
         playback: Playback,
         hud: Hud,
+        pointers: Pointers,
         words: Catalogue,
         theme: Theme,
         area: pygame.Rect,
         setup: Setup,
     ) -> None:
-        self._playback, self._hud, self._words = playback, hud, words
+        self._playback, self._hud, self._pointers, self._words = playback, hud, pointers, words
         self._is_film, rewinds = setup.is_film, "timeline" in setup.offered
         self.live = (
             LiveScene(scene, MOST_MASSES) if setup.is_film else LiveScene(scene, rewinds=rewinds)
@@ -65,13 +69,14 @@ class SceneView:
         if "map" in scene.instruments:
             self.map = MapView(self.live, playback, words, self._beside_lab)
         self.framing = Framing(self.live, self._room(0, theme))
-        self.pointer = Pointer(self.live, self.framing, playback, min(area.size))
+        self.handling = Handling(self.live, self.framing, playback, pointers, min(area.size))
         self._limiter, self._recovery = (
             CrowdLimiter(self.live, playback),
             Recovery(self.live, playback),
         )
         self._drawing_cost = 0.0
         self._first_models = scene.models
+        self.has_run = False
         self.began_changed = False
         """Whether its scene was already the user's work, and not a file's."""
 
@@ -104,42 +109,66 @@ class SceneView:
         """On a map or a section."""
         return bool(self.map and self.map.job.progress < 1) or self.lab.is_working
 
+    def moment(self) -> Scene:
+        """A scene that starts where this one is now, with the same view and instruments open."""
+        models = [starting_at(*pendulum.moment()) for pendulum in self.live.simulation.pendulums]
+        scene = self.live.scene.with_models(models)
+        kept = [name for name in scene.instruments if INSTRUMENTS[name].kind is Kind.FIXED]
+        instruments, plots = self.lab.on_show()
+        return replace(
+            scene, view=self.framing.view, instruments=(*kept, *instruments), plots=plots
+        )
+
+    def continue_from(self, old: "SceneView", camera: Camera) -> None:
+        """For a scene that the builder has made out of `old`."""
+        self.began_changed, self.framing.camera = old.is_changed, camera
+        self.lab.plot_choices = old.lab.plot_choices
+
+    def fit(self) -> None:
+        self.framing.fit()
+        if self.map:
+            self.map.show_all()
+
     def close(self) -> None:
         """Stop all background work."""
         self.lab.close()
         if self.map:
             self.map.close()
 
-    def update(self, elapsed: float, area: pygame.Rect, theme: Theme, resized: bool) -> None:
-        pointer, self.lab.context.theme = self.pointer, theme
-        pointer.update(elapsed)
+    def update(
+        self, elapsed: float, area: pygame.Rect, size: tuple[int, int], theme: Theme, resized: bool
+    ) -> None:
+        """`area` is its part of a picture of `size`."""
+        pointers, self.lab.context.theme, self.has_run = self._pointers, theme, True
         self.lab.update(elapsed)
         if self.map:
-            self.map.update(elapsed, self._beside_lab, pointer)
+            self.map.update(elapsed, self._beside_lab, pointers)
         try:
             self._playback.advance(self.live, 0 if self.map and self.map.is_aiming else elapsed)
         except TooFastError:
             if self._is_film:
                 raise
-            pointer.cancel()
+            pointers.cancel()
             self._hud.notify(self._recovery.recover())
         if not self._is_film:
             self._limiter.update(elapsed, self._drawing_cost)
         self._beside_lab = self.lab.lay_out(area)
         if self.map and self.map.panel.whole != self._beside_lab:
-            self.map.update(0, self._beside_lab, pointer)
-        hands = [gesture.pixel for gesture in pointer.handling]
+            self.map.update(0, self._beside_lab, pointers)
+        hands = [gesture.pixel for gesture in pointers.holding]
+        self.lab.overlays.update()
         self.framing.update(
             elapsed, self._room(elapsed, theme), resized, hands, self._playback.paused
         )
+        self.handling.update(min(size))
 
     def draw(
         self, surface: pygame.Surface, canvas: Canvas, theme: Theme, invitation: float | None
     ) -> None:
         live, camera, began = self.live, self.framing.camera, self._playback.clock()
-        figures, sizes = live.draw(canvas, camera, theme, min(surface.size))
+        sizes = live.draw(canvas, camera, theme, min(surface.size))
         labels = self.lab.overlays.draw(canvas, camera, sizes[self.lab.context.index], self.unit)
-        labels.tags += self.pointer.draw(canvas, theme, self._words, (figures, sizes), invitation)
+        labels.tags += self.handling.draw(canvas, theme, self._words, sizes, invitation)
         if self.map:
             labels.tags += self.map.draw_flip(canvas, theme, camera)
         if "distance" in live.scene.instruments:
@@ -159,7 +188,6 @@ class SceneView:
             self.lab.dock.draw(surface)
 
     def _room(self, elapsed: float, theme: Theme) -> Viewport:
-        readings = self.map.readings() if self.map else []
-        return self._hud.update(
-            elapsed, self.live, theme, self.area, readings + self.lab.overlays.readings
-        )
+        readings = [*(self.map.readings() if self.map else ()), *self.lab.overlays.readings]
+        hint = "paused" if self._playback.paused else self.map.hint if self.map else "playing"
+        return self._hud.update(elapsed, self.live, theme, self.area, hint, readings)

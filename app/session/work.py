@@ -3,8 +3,8 @@
 import contextlib
 from dataclasses import dataclass
 
+from app.drafts.editor import Editor
 from app.live.scene import LiveScene
-from app.screens.builder.screen import Builder
 from app.session.scene_view import SceneView
 from scenes.saving import starting_at
 from scenes.scene import Scene
@@ -18,23 +18,23 @@ class Work:
 
     scene: Scene
     poses: dict[int, Floats]
-    builder: Builder | None
+    editor: Editor | None
 
     @classmethod
-    def of(cls, show: SceneView, builder: Builder | None) -> "Work | None":
-        if not (show.is_changed or (builder and builder.editor.history.has_steps)):
+    def of(cls, view: SceneView, editor: Editor | None) -> "Work | None":
+        if not (view.is_changed or (editor and editor.history.has_steps)):
             return None
-        return cls(show.live.scene, show.poses, builder)
+        return cls(view.live.scene, view.poses, editor)
 
     @property
     def is_built(self) -> bool:
-        return bool(self.builder and self.builder.editor.history.past)
+        return bool(self.editor and self.editor.history.past)
 
     @property
     def latest(self) -> Scene:
-        """An open builder is ahead of the stage."""
-        builder = self.builder
-        return builder.editor.history.present.scene if builder and builder.is_open else self.scene
+        """A draft that has not been played is ahead of the running scene."""
+        editor = self.editor
+        return editor.history.present.scene if editor and not editor.played else self.scene
 
     def pose(self, live: LiveScene) -> None:
         for index, state in self.poses.items():
@@ -42,7 +42,7 @@ class Work:
 
     def for_saving(self) -> Scene:
         """A scene that starts from the poses."""
-        if self.builder and self.builder.is_open:
+        if self.editor and not self.editor.played:
             return self.latest
         models = self.scene.models
         for index, state in self.poses.items():

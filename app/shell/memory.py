@@ -4,7 +4,7 @@ import ctypes
 import gc
 import sys
 
-from app.shell.player import Player
+from app.session.session import Session
 
 _trim = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
 
@@ -15,8 +15,8 @@ class MemoryTrimmer:
     def __init__(self) -> None:
         self._seen: object = None
 
-    def update(self, player: Player) -> None:
-        if self._seen != (seen := (id(player), player.shows_begun)):
+    def update(self, session: Session) -> None:
+        if self._seen != (seen := (id(session), session.scenes_begun)):
             self._seen = seen
             gc.collect()
             if _trim:

@@ -9,9 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pygame
 
-from app.input.bindings import is_quit
 from app.live.scene import LiveScene
 from app.maps.job import scale_for
+from app.shell.keys import KEYS
 from app.shell.window import Window
 from assets.catalogue import Catalogue
 from render.raster.canvas import Canvas, new_surface
@@ -79,7 +79,7 @@ def warm_up(
             if beat:
                 beat()
                 pygame.event.clear(_INPUT)
-            elif any(is_quit(event) for event in pygame.event.get()):
+            elif any(KEYS.is_quit(event) for event in pygame.event.get()):
                 return False
             seconds = time.perf_counter() - began
             done = sum(share * (job.done() + 0.7 * job.running()) for share, job in pending)

@@ -6,7 +6,7 @@ import os
 import sys
 from typing import TextIO
 
-from app.cli.arguments import PROGRAM
+from app.version import PROGRAM
 
 
 def open_streams() -> None:

@@ -58,6 +58,21 @@ def draw_box(
     surface.blit(box, area)
 
 
+def _tag_lines(words: str, size: int, bounds: pygame.Rect) -> tuple[str, ...]:
+    return text.wrap(words, size, max(bounds.width - 3 * size, size))
+
+
+def tag_area(
+    words: str, size: int, place: tuple[float, float], anchor: text.Anchor, bounds: pygame.Rect
+) -> pygame.Rect:
+    lines = _tag_lines(words, size, bounds)
+    widest = max((text.width_of(line, size) for line in lines), default=0)
+    height = len(lines) * text.line_height(size) + size // 2
+    area = pygame.Rect(0, 0, widest + round(1.5 * size), height)
+    setattr(area, anchor, np.clip(place, -_FAR, _FAR).round().tolist())
+    return area.clamp(bounds)
+
+
 def draw_tag(
     surface: pygame.Surface,
     theme: Theme,
@@ -71,12 +86,8 @@ def draw_tag(
 ) -> pygame.Rect:
     """Words on a pill, legible over a busy picture, and kept `within` a part of the surface."""
     bounds = surface.get_rect().clip(within or surface.get_rect())
-    lines = text.wrap(words, size, max(bounds.width - 3 * size, size))
-    widest = max((text.width_of(line, size) for line in lines), default=0)
+    area, lines = tag_area(words, size, place, anchor, bounds), _tag_lines(words, size, bounds)
     step = text.line_height(size)
-    area = pygame.Rect(0, 0, widest + round(1.5 * size), len(lines) * step + size // 2)
-    setattr(area, anchor, np.clip(place, -_FAR, _FAR).round().tolist())
-    area.clamp_ip(bounds)
     draw_box(surface, area, 0.93 * size, theme.panel, theme.line, size / 22, opacity)
     for number, line in enumerate(lines):
         middle = area.centery + (number - (len(lines) - 1) / 2) * step

@@ -8,6 +8,7 @@ import numpy as np
 import pygame
 
 from render.theme import Rgb
+from render.ui.hud import unit_for
 from sim.arrays import Floats, Point
 
 _Line = list[Point]
@@ -101,6 +102,12 @@ _ICONS: dict[str, list[_Line]] = {
     "to_spring": [[(0.707 * (x + y), 0.707 * (y - x)) for x, y in _COIL]],
     "to_rod": [[(-0.36, 0.36), (0.36, -0.36)], _disc(-0.36, 0.36, 0.07), _disc(0.36, -0.36, 0.07)],
 }
+
+
+def corner_place(area: pygame.Rect) -> tuple[Point, float]:
+    """The centre and radius that the builder's play button shares with the way back to it."""
+    unit = unit_for(area.size)
+    return (area.right - 96 * unit, area.bottom - 116 * unit), 58 * unit
 
 
 def draw_button(

@@ -7,13 +7,13 @@ from pathlib import Path
 import webcolors
 
 from assets.catalogue import DEFAULT_LANGUAGE
+from scenes.format.instruments import INSTRUMENTS
 from scenes.format.vocabulary import (
     CENTER,
     COLOR_NAMES,
     COLORS,
     FORMAT,
     HEIGHT,
-    INSTRUMENTS,
     LONGEST_TEXT,
     LOOK_KEYS,
     MOST_PENDULUMS,
@@ -26,7 +26,6 @@ from scenes.format.vocabulary import (
     quoted,
 )
 from scenes.scene import Entry, PlotChoice, Scene, Translations, View, name_of
-from sim.analysis.chaos_map import can_be_mapped
 from sim.analysis.quantities import quantities_of
 from sim.core import keys
 from sim.core.model import MOST_MASSES, Model
@@ -43,9 +42,6 @@ from sim.core.parameter import (
 )
 from sim.models.registry import MODELS
 
-NEEDS_TWO_LINKS = (
-    'needs a first pendulum with model = "chain" and links = 2, or model = "magnetic", and no drive'
-)
 _PARAMETERS = {p.key: p for model in MODELS.values() for p in (*model.parameters, *keys.COMMON)}
 _PENDULUM_KEYS = ("drive", *LOOK_KEYS, *_PARAMETERS)
 
@@ -87,12 +83,11 @@ def conflicts(scene: Scene) -> list[Fault]:
     if (masses := sum(model.copies * model.equations.count for model in models)) > MOST_MASSES:
         fix = f"the scene has {masses:,} masses in all; use at most {MOST_MASSES:,}"
         faults.append(Fault("copies", fix))
-    if "map" in scene.instruments and not can_be_mapped(models[0]):
-        faults.append(Fault("instruments", f'"map" {NEEDS_TWO_LINKS}'))
-    if "drive" in scene.instruments and not any(model.has_drive for model in models):
-        faults.append(Fault("instruments", '"drive" needs a pendulum with a drive to switch'))
-    if "distance" in scene.instruments and len(models) == models[0].copies == 1:
-        faults.append(Fault("instruments", '"distance" needs two to compare; add copies = 2'))
+    faults += [
+        Fault("instruments", f'"{name}" {INSTRUMENTS[name].needs}')
+        for name in scene.instruments
+        if not INSTRUMENTS[name].suits(models)
+    ]
     return faults
 
 

@@ -21,24 +21,6 @@ CENTER = Parameter(
 HEIGHT = Parameter("height", "The distance shown from top to bottom", "m", 1e-6, 1e6, 5)
 TRAIL = Parameter("trail", "Time until the trail has faded away; 0 for none", "s", 0, 600, 3)
 
-INSTRUMENTS = {
-    "clock": "The time",
-    "period": "The exact and small-angle periods of the first single pendulum or rod, undamped",
-    "distance": "Between the tips of the first and last copies, or of the first two pendulums",
-    "map": "The chaos map of a two-link chain, or the basins of magnets",
-    "drive": "A switch for the shaking",
-    "builder": "The builder, open from the start",
-    "parameters": "The lab's sliders",
-    "energy": "The lab's energy bars",
-    "measure": "The lab's period timer and stopwatch",
-    "modes": "The lab's normal modes",
-    "chaos": "The lab's ghost and Lyapunov exponent",
-    "timeline": "The lab's rewind slider",
-    "velocities": "Velocity arrows",
-    "forces": "Force arrows",
-    "ruler": "A ruler",
-    "protractor": "A protractor",
-}
 PLOT_KINDS = ("time", "phase", "section", "spectrum")
 COLOR_NAMES = (*assets.read("themes", "dark")["palette"], "steel", "rainbow", "dusk")
 

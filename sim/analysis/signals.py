@@ -103,14 +103,14 @@ def timed_period(samples: Samples) -> Estimate | None:
         if len(places) >= 2:
             # A short period spans few samples, so it is timed over all those of the last second.
             is_short = places[-1] - places[-2] < 0.1 / TICK
-            cycles = np.count_nonzero(places >= places[-1] - 1 / TICK) - 1 if is_short else 1
+            cycles = int((places >= places[-1] - 1 / TICK).sum()) - 1 if is_short else 1
             around = samples.rows[places[[-1 - cycles, -1], None] + np.arange(-1, 4)]
             first, second = at_crossings(around[:, :4], column)[:, COLUMNS["t"]].tolist()
             values = around[..., column]
             values = np.unwrap(values, period=360) if ANGLES[column] else values
             errors = 0.03 * np.abs(np.diff(values, 4)[:, 0]) + 2 * samples.unseen(name)
             ticks = float((errors / np.abs(values[:, 2] - values[:, 1])).sum())
-            return Estimate((second - first) / int(cycles), ticks * TICK / int(cycles))
+            return Estimate((second - first) / cycles, ticks * TICK / cycles)
     return None
 
 

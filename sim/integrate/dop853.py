@@ -133,7 +133,7 @@ def advance(
                 return UNFINISHED
             substeps -= 1
 
-            step = next_step(at, longest)
+            step = next_step(at)
             for stage in range(STAGES + 1):
                 _combine(stage, slopes, width, trial)
                 for i in range(width):
@@ -149,6 +149,8 @@ def advance(
             both = order_5 + 0.01 * order_3 + 1e-300
             # Dividing by an overflow would give the wildest step no error at all.
             error = step * order_5 / math.sqrt(both) if math.isfinite(both) else math.inf
+            if error <= 1 and step > longest:
+                error = (step / longest) ** 8
 
             verdict = judge(at, step, error)
             if verdict == TOO_FAST:

@@ -106,10 +106,10 @@ def growth(error: float) -> float:
 
 
 @inlined
-def next_step(at: Any, longest: float) -> float:
+def next_step(at: Any) -> float:
     """Equal steps to the end of the span leave no sliver."""
     remaining: float = at.span - at.time
-    return remaining / float(np.ceil(remaining / min(at.step, longest)))
+    return remaining / float(np.ceil(remaining / at.step))
 
 
 @inlined

@@ -59,7 +59,7 @@ def test_it_is_held_shaken_measured_and_rewound(path, teacher_in):
     assert teacher.pendulum.energy_error().max() < 1e-7
 
     tick, ending = teacher.simulation.tick, teacher.motion().tolist()
-    teacher.player.live.go_back(200)
+    teacher.session.live.go_back(200)
     teacher.simulation.advance(tick - teacher.simulation.tick)
     assert teacher.motion().tolist() == ending
 

@@ -5,14 +5,14 @@ import pygame
 import pytest
 
 from app.cli.main import main
-from app.input.bindings import Action
+from app.input.actions import Action
 
 
 def test_the_switch_drops_kapitzas_pendulum_and_a_hand_stands_it_up_again(teacher_in):
     visitor = teacher_in("kapitza")
     visitor.wait(3)
     visitor.look()
-    visitor.press(visitor.player.offers.places[Action.DRIVE].center)
+    visitor.press(visitor.player.screens["scene"].buttons.places[Action.DRIVE].center)
     visitor.lift()
     visitor.skip(30)
     assert visitor.motion()[1] < -0.59
@@ -50,7 +50,7 @@ def test_dragging_a_magnet_moves_its_basin(teacher_in):
     visitor.wait(0.3)
     assert visitor.pendulum.model.magnets[0] == pytest.approx((0.4, 0.3), abs=0.01)
     assert visitor.pendulum.energy_error().max() < 1e-9
-    job = visitor.player.current.map.job
+    job = visitor.session.view.map.job
     assert job.wait(100)
     assert job.map.model is visitor.pendulum.model
     visitor.look()

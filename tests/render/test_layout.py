@@ -5,7 +5,7 @@ import pygame
 import pytest
 
 import assets
-from app.input.bindings import Action
+from app.input.actions import Action
 from app.system.languages import usable_languages
 from assets.catalogue import languages
 from render import text
@@ -26,11 +26,15 @@ def test_words_and_panels_never_cover_the_motion(size, helping):
         visitor.key(pygame.K_h)
     for index in range(len(library.bundled())):
         player = visitor.player
-        player.show(index)
-        room = player.hud.update(0, player.live, player.theme, player.current.area)
-        for pixel in player.current.framing.camera.to_pixels(player.live.outline()):
+        player.session.show(index)
+        room = player.session.hud.update(
+            0, player.session.live, player.session.theme, player.session.view.area, "playing"
+        )
+        for pixel in player.session.view.framing.camera.to_pixels(player.session.live.outline()):
             assert room.whole.collidepoint(pixel)
-            assert not (player.current.map and player.current.map.panel.area.collidepoint(pixel))
+            assert not (
+                player.session.view.map and player.session.view.map.panel.area.collidepoint(pixel)
+            )
             assert not any(block.inflate(-1, -1).collidepoint(pixel) for block in room.taken)
     player.close()
 
@@ -96,7 +100,7 @@ def test_no_words_are_cut_short_or_collide(language, size, scale, written, teach
     text.set_scale(scale)
     teacher = teacher_in(size=size)
     player, faults = teacher.player, []
-    player.words.switch(language)
+    player.session.words.switch(language)
 
     def inspect():
         written.clear()
@@ -104,7 +108,7 @@ def test_no_words_are_cut_short_or_collide(language, size, scale, written, teach
         player.draw(new_surface(size))
         assert written
         for surface, words, area, _ in written:
-            is_cut = words.endswith("…") and words != player.words("lab.measuring")
+            is_cut = words.endswith("…") and words != player.session.words("lab.measuring")
             if is_cut or area.left < 0 or area.right > surface.width:
                 faults.append(words)
         for first, second in itertools.combinations(written, 2):
@@ -112,9 +116,9 @@ def test_no_words_are_cut_short_or_collide(language, size, scale, written, teach
                 faults.append((first[1], second[1]))
 
     for index in range(len(library.bundled())):
-        player.show(index)
+        player.session.show(index)
         inspect()
-    player.present(library.find("kapitza"))
+    player.session.present(library.find("kapitza"))
     for card in teacher.lab.cards:
         teacher.lab.opened, teacher.lab.is_shown = {card}, True
         inspect()

@@ -9,8 +9,9 @@ import numpy as np
 from app.lab.background import ModeFinder
 from app.lab.context import Card, LabContext, written
 from app.lab.numbers import number_slider
-from app.lab.overlays import OVERLAYS, Overlays
+from app.lab.overlays import Overlays
 from render.ui.widgets import Button, Row, Value
+from scenes.format.instruments import OVERLAYS
 from sim.analysis.period import period_of
 from sim.analysis.signals import TOO_FAST, Estimate, timed_period
 from sim.core import parameter

@@ -8,7 +8,7 @@ import numpy as np
 
 from app.drafts.draft import Draft, Part
 from app.drafts.editor import Editor
-from app.live.gestures import SNAP, Gesture
+from app.input.gesture import SNAP, Gesture
 from app.screens.builder.layout import Knob, Layout
 from sim.arrays import Point, as_point, direction
 
@@ -16,7 +16,7 @@ _SLOP, _TRACK = 12, 380
 """In units: how far a tapping finger may slip, and the length of a handle's track."""
 
 
-class Press(Gesture):
+class KnobPress(Gesture):
     """On nothing, it does nothing."""
 
     def __init__(self, pixel: Point, knob: Knob | None = None) -> None:
@@ -33,7 +33,7 @@ class Press(Gesture):
         self.is_over = True
 
 
-class ButtonPress(Press):
+class ButtonPress(KnobPress):
     def __init__(self, pixel: Point, knob: Knob, act: Callable[[], None]) -> None:
         super().__init__(pixel, knob)
         self._act = act
@@ -44,7 +44,7 @@ class ButtonPress(Press):
             self._act()
 
 
-class KnobDrag(Press):
+class KnobDrag(KnobPress):
     knob: Knob
 
     def __init__(self, pixel: Point, knob: Knob, editor: Editor, layout: Layout) -> None:

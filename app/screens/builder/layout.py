@@ -9,6 +9,7 @@ import pygame
 
 from app.drafts.draft import Draft, Part
 from render.ui.hud import unit_for
+from render.ui.icons import corner_place
 from render.world.camera import Camera
 from sim.arrays import Floats, Point, as_point
 
@@ -32,19 +33,13 @@ class Knob:
         return math.dist(pixel, self.centre) <= 1.2 * self.radius
 
 
-def corner_button(name: str, area: pygame.Rect) -> Knob:
-    """Play, and the way back from playing, share one place."""
-    unit = unit_for(area.size)
-    return Knob(name, (area.right - 96 * unit, area.bottom - 116 * unit), 58 * unit)
-
-
 class Toolbar:
     """Up the right side of a wide area, or along the bottom of a tall one."""
 
     def __init__(self, area: pygame.Rect) -> None:
         self.area = area
         self.unit = unit = unit_for(area.size)
-        play = corner_button("play", area)
+        play = Knob("play", *corner_place(area))
         x, y = play.centre
         wide = area.width >= area.height
         step = min(108 * unit, (y - area.top if wide else x - area.left) / 5.1)

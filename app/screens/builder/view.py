@@ -7,8 +7,8 @@ import numpy as np
 import pygame
 
 from app.drafts.editor import Editor
-from app.input.bindings import Action
-from app.screens.builder.gestures import KnobDrag, MoveMass, Press, Slide
+from app.input.actions import Action
+from app.screens.builder.gestures import KnobDrag, KnobPress, MoveMass, Slide
 from app.screens.builder.layout import Knob, Layout
 from assets.catalogue import Catalogue
 from render.raster.canvas import Canvas
@@ -24,7 +24,9 @@ from sim.core.figure import Figure, Skeleton, in_series
 class View:
     """One frame."""
 
-    def __init__(self, editor: Editor, layout: Layout, press: Press | None, theme: Theme) -> None:
+    def __init__(
+        self, editor: Editor, layout: Layout, press: KnobPress | None, theme: Theme
+    ) -> None:
         self._editor, self._layout, self._press, self._theme = editor, layout, press, theme
         self._draft, self._unit = layout.draft, layout.unit
         self._colors = [
@@ -63,7 +65,7 @@ class View:
                 cues.draw_invitation(canvas, theme, centre, knob.radius, unit, seconds)
 
     def draw_knobs(
-        self, surface: pygame.Surface, hovered: Knob | None, beyond: Collection[Action]
+        self, surface: pygame.Surface, hovered: Knob | None, beyond: Collection[str]
     ) -> None:
         theme, press, history = self._theme, self._press, self._editor.history
         lit = press.knob if press else hovered

@@ -5,11 +5,13 @@ from collections.abc import Callable
 
 import pygame
 
-from app.live.gestures import Gesture
+from app.input.actions import Action
+from app.input.gesture import Gesture
+from app.input.inputs import Hover, Input, Key, Press, Scroll
 from app.screens.gallery.thumbnails import Thumbnails
-from app.session.playlist import Playlist
+from app.session.screen import Level, Screen
+from app.session.session import Session
 from assets.catalogue import Catalogue
-from render.theme import Theme
 from render.ui.gallery import GalleryPage
 from scenes.library import BUNDLED
 from scenes.scene import Scene
@@ -23,47 +25,67 @@ _ARROWS = {
     pygame.K_UP: (0, -1),
     pygame.K_DOWN: (0, 1),
 }
+_EDITING = (Action.BUILD, Action.UNDO, Action.REDO, Action.REMOVE, Action.RESTART)
+"""These would change work that cannot be seen."""
 _SLOP = 16
 """In units: how far a tapping finger may slip."""
 _GLIDE_SECONDS = 0.3
 
 
-class Gallery:
-    """Of the scenes that the playlist has now. If they are replaced, make another."""
+class GalleryScreen(Screen):
+    level = Level.MENU
 
-    def __init__(
-        self, playlist: Playlist, words: Catalogue, size: tuple[int, int], has_keys: bool = True
-    ) -> None:
-        self._has_keys = has_keys
-        self._playlist, self.scenes, self._words = playlist, list(playlist.scenes), words
+    def __init__(self, session: Session) -> None:
+        self._session, self._has_keys = session, not session.rules.is_locked
+        self.scenes: list[Scene] = []
         self._thumbnails = Thumbnails(self.scenes)
-        self.page = GalleryPage(size, [[0]])
-        self.translate()
-        self.is_open = False
+        self.groups: dict[str, list[int]] = {}
+        """Each heading with its scenes, in the order in which the playlist reaches them."""
+        self.page = GalleryPage(session.size, [[0]])
+        self._laid_out_for: object = None
         self.selected = 0
         self.scrolled = 0.0
         self.speed = 0.0
         """Pixels a second, while the page glides on after a flick."""
 
-    def translate(self) -> None:
-        self.groups: dict[str, list[int]] = {}
-        """Each heading with its scenes, in the order in which the playlist reaches them."""
-        for index, scene in enumerate(self.scenes):
-            self.groups.setdefault(_heading_of(scene, self._words), []).append(index)
-        self.page = GalleryPage(self.page.window, list(self.groups.values()))
+    def open(self) -> bool:
+        playlist = self._session.playlist
+        self._session.files.look_for_own_scenes()
+        if self.scenes != playlist.scenes:
+            self.stop()
+            self.scenes = list(playlist.scenes)
+            self._thumbnails = Thumbnails(self.scenes)
+        self.selected, self._laid_out_for = playlist.index, None
+        return True
 
-    def open(self) -> None:
-        self.is_open = True
-        self._select(min(self._playlist.index, len(self.scenes) - 1))
-
-    def close(self) -> None:
+    def stop(self) -> None:
         self._thumbnails.close()
 
-    def steer(self, key: int) -> bool:
-        """Move the selection if `key` is an arrow."""
-        if key in _ARROWS:
-            self._select(self.page.neighbour(self.selected, *_ARROWS[key]))
-        return key in _ARROWS
+    def handle(self, given: Input) -> bool:
+        session = self._session
+        match given:
+            case Key() if given.event.key in _ARROWS:
+                self._select(self.page.neighbour(self.selected, *_ARROWS[given.event.key]))
+            case Key() if given.event.key in (pygame.K_RETURN, pygame.K_KP_ENTER):
+                session.show(self.selected)
+            case Action.PAUSE:
+                session.show(self.selected)
+            case Press(button=pygame.BUTTON_LEFT):
+                session.pointers.cancel()  # the newest finger browses, so a resting one is no bar
+                session.pointers.begin(_Browse(given.pixel, self, session.show), given.who)
+            case Hover() if not session.pointers.gestures:
+                self.point_at(given.pixel)
+            case Scroll():
+                self.scroll(-0.12 * given.notches * session.size[1])
+            case Action.HELP:
+                session.screens.close(Action.GALLERY)
+                return bool(session.screens[Action.HELP])
+            case _:
+                return given in _EDITING
+        return True
+
+    def claims(self, key: pygame.Event) -> bool:
+        return key.key in (pygame.K_LEFT, pygame.K_RIGHT)
 
     def point_at(self, pixel: Point) -> int | None:
         index = self.page.card_at(pixel, self.scrolled)
@@ -71,25 +93,27 @@ class Gallery:
             self.selected = index
         return index
 
-    def press(self, pixel: Point, choose: Callable[[int], None]) -> Gesture:
-        return _Browse(pixel, self, choose)
-
     def scroll(self, pixels: float) -> None:
         self.scrolled = min(max(self.scrolled + pixels, 0), self.page.most_scroll)
 
-    def update(self, elapsed: float) -> None:
+    def update(self, elapsed: float, area: pygame.Rect) -> pygame.Rect:
+        words = self._session.words
+        if self._laid_out_for != (area.size, words.language):
+            self._laid_out_for, self.groups = (area.size, words.language), {}
+            for index, scene in enumerate(self.scenes):
+                self.groups.setdefault(_heading_of(scene, words), []).append(index)
+            self.page = GalleryPage(area.size, list(self.groups.values()))
+            self._select(self.selected)
         self.scroll(self.speed * elapsed)
         moving = abs(self.speed) > 10 and 0 < self.scrolled < self.page.most_scroll
         self.speed *= math.exp(-elapsed / _GLIDE_SECONDS) if moving else 0.0
+        visible = self.page.visible(self.scrolled)
+        self._thumbnails.work(visible, self.page.thumbnail, self._session.theme, _THUMBNAIL_SECONDS)
+        return area
 
-    def draw(self, surface: pygame.Surface, theme: Theme) -> None:
-        scenes, words = self.scenes, self._words
-        if self.page.window != surface.get_size():
-            self.page = GalleryPage(surface.get_size(), list(self.groups.values()))
-            self._select(self.selected)
+    def draw(self, surface: pygame.Surface) -> None:
+        scenes, words, theme = self.scenes, self._session.words, self._session.theme
         page, visible = self.page, self.page.visible(self.scrolled)
-        self._thumbnails.work(visible, page.thumbnail, theme, _THUMBNAIL_SECONDS)
-
         caption = words.pick(scenes[self.selected].caption)
         page.draw_frame(
             surface, theme, words("gallery.title"), caption, words("gallery.hint") * self._has_keys
@@ -119,7 +143,7 @@ class Gallery:
 class _Browse(Gesture):
     """A drag scrolls. A tap chooses, unless it was made to stop a gliding page."""
 
-    def __init__(self, pixel: Point, gallery: Gallery, choose: Callable[[int], None]) -> None:
+    def __init__(self, pixel: Point, gallery: GalleryScreen, choose: Callable[[int], None]) -> None:
         super().__init__(pixel)
         self._gallery, self._choose, self._done = gallery, choose, pixel[1]
         was_gliding = abs(gallery.speed) > 200 * gallery.page.unit

@@ -1,21 +1,19 @@
 """The buttons over a scene that lead to everything else without a keyboard."""
 
 import math
-from collections.abc import Collection
-from dataclasses import replace
+from collections.abc import Callable
+from typing import Concatenate, ParamSpec
 
 import pygame
 
-from app.input.bindings import Action
-from app.screens.builder.layout import corner_button
-from app.session.scene_view import SceneView
-from assets.catalogue import Catalogue
+from app.input.actions import Action
+from app.session.session import Session
 from render import text
-from render.theme import Theme
-from render.ui.boxes import draw_tag
-from render.ui.icons import draw_button
+from render.ui.boxes import draw_tag, tag_area
+from render.ui.icons import corner_place, draw_button
 from sim.arrays import Point
 
+_Rest = ParamSpec("_Rest")
 _SECONDS = 4.0
 _TAGS = {Action.LAB: "card.open", Action.GALLERY: "gallery.title", Action.UNDO: "offer.undo"}
 
@@ -23,62 +21,78 @@ _TAGS = {Action.LAB: "card.open", Action.GALLERY: "gallery.title", Action.UNDO: 
 class CornerButtons:
     """Most show for a while after the pointer moves. What a scene is about shows always."""
 
-    def __init__(self, words: Catalogue, is_public: bool = False) -> None:
-        self._words, self._is_public = words, is_public
-        self.since_pointed = math.inf
-        self.places: dict[Action, pygame.Rect] = {}
+    def __init__(self, session: Session) -> None:
+        self._session, self._since_woken = session, math.inf
+        self.places: dict[str, pygame.Rect] = {}
+        self._painters: list[Callable[[pygame.Surface], object]] = []
 
-    def action_at(self, pixel: Point) -> Action | None:
+    def wake(self) -> None:
+        self._since_woken = 0.0
+
+    def action_at(self, pixel: Point) -> str | None:
         return next((each for each, at in self.places.items() if at.collidepoint(pixel)), None)
 
-    def draw(
-        self, surface: pygame.Surface, theme: Theme, show: SceneView, actions: Collection[Action]
-    ) -> None:
-        instruments, opacity = show.live.scene.instruments, _SECONDS - self.since_pointed
-        size, knob = text.points(24 * show.unit), corner_button("edit", show.area)
-        right, y = knob.centre[0] + knob.radius, knob.centre[1]
-        is_builder = "builder" in instruments
-        if Action.BUILD in actions and (is_builder or opacity > 0):
+    def update(self, elapsed: float) -> None:
+        self._since_woken += elapsed
+        self.places, self._painters = {}, []
+        session, view, theme = self._session, self._session.view, self._session.theme
+        instruments, is_public = session.live.scene.instruments, session.rules.is_locked
+        # In public no pointer hovers, and only undo is offered.
+        opacity = 1.0 if is_public else _SECONDS - self._since_woken
+        size, (centre, radius) = text.points(24 * view.unit), corner_place(view.area)
+        right, is_builder = centre[0] + radius, "builder" in instruments
+        if not is_public and (is_builder or opacity > 0) and session.can_build:
             inks = (theme.accent, theme.accent) if is_builder else (theme.line, theme.text)
-            knob = knob if is_builder else replace(knob, radius=0.62 * knob.radius)
-            own = 1.0 if is_builder else opacity
-            draw_button(surface, "edit", knob.centre, knob.radius, (theme.panel, *inks), own)
-            self._place(Action.BUILD, knob.centre, 1.15 * knob.radius)
-            right = self.places[Action.BUILD].left - size / 2
-        if self._is_public:  # no pointer hovers there, and only undo is offered
-            opacity = 1.0
-        for action, key in _TAGS.items():
-            if action in actions and opacity > 0:
-                words, place = self._words(key), (right, y)
-                tag = draw_tag(
-                    surface, theme, words, size, theme.text, place, "midright", opacity, show.area
-                )
-                self.places[action], right = tag.inflate(size // 2, size), tag.left - size / 2
+            own, shown = (radius, 1.0) if is_builder else (0.62 * radius, opacity)
+            self._paint(draw_button, "edit", centre, own, (theme.panel, *inks), shown)
+            right = self._place(Action.BUILD, centre, 1.15 * own).left - size / 2
+        for action in self._tagged() if opacity > 0 else ():
+            words, place = session.words(_TAGS[action]), (right, centre[1])
+            self._paint(
+                draw_tag, theme, words, size, theme.text, place, "midright", opacity, view.area
+            )
+            tag = tag_area(words, size, place, "midright", view.area)
+            self.places[action], right = tag.inflate(size // 2, size), tag.left - size / 2
         if "drive" in instruments:
-            self._draw_switch(surface, theme, show, corner_button("edit", show.area).radius)
+            self._add_switch(radius)
 
-    def _draw_switch(
-        self, surface: pygame.Surface, theme: Theme, show: SceneView, radius: float
-    ) -> None:
-        is_on = any(model.shake for model in show.live.scene.models)
-        size, area = text.points(22 * show.unit), show.area
-        label = text.balanced(
-            self._words("drive.stop" if is_on else "drive.start"), size, 9 * size, 2
-        )
+    def draw(self, surface: pygame.Surface) -> None:
+        for paint in self._painters:
+            paint(surface)
+
+    def _tagged(self) -> list[Action]:
+        session, is_public = self._session, self._session.rules.is_locked
+        shown = {
+            Action.LAB: not (is_public or session.view.lab.is_shown),
+            Action.GALLERY: not is_public,
+            Action.UNDO: Action.UNDO in session.kept_work.steps and not session.work,
+        }
+        return [action for action in _TAGS if shown[action]]
+
+    def _add_switch(self, radius: float) -> None:
+        view, theme, words = self._session.view, self._session.theme, self._session.words
+        is_on = any(model.shake for model in view.live.scene.models)
+        size, area = text.points(22 * view.unit), view.area
+        label = text.balanced(words("drive.stop" if is_on else "drive.start"), size, 9 * size, 2)
         half = max(radius, *(text.width_of(line, size) / 2 for line in label))
         centre = (area.right - half - 1.5 * size, area.top + 0.6 * area.height)
         if area.width < 1.3 * area.height:  # there the pendulum sweeps the whole width
             centre = (area.left + half + 1.5 * size, area.bottom - radius - 6 * size)
-        inks = (
-            (theme.accent, theme.accent, theme.ground)
-            if is_on
-            else (theme.panel, theme.accent, theme.accent)
-        )
-        draw_button(surface, "power", centre, radius, inks)
+        face, icon = (theme.accent, theme.ground) if is_on else (theme.panel, theme.accent)
+        self._paint(draw_button, "power", centre, radius, (face, theme.accent, icon))
         for number, line in enumerate(label):
             top = centre[1] + radius + (0.4 + 1.25 * number) * size
-            text.write(surface, line, size, theme.text, (centre[0], top), "midtop")
+            self._paint(text.write, line, size, theme.text, (centre[0], top), "midtop")
         self._place(Action.DRIVE, centre, 1.25 * radius)
 
-    def _place(self, action: Action, centre: Point, radius: float) -> None:
+    def _paint(
+        self,
+        draw: Callable[Concatenate[pygame.Surface, _Rest], object],
+        *arguments: _Rest.args,
+        **options: _Rest.kwargs,
+    ) -> None:
+        self._painters.append(lambda surface: draw(surface, *arguments, **options))
+
+    def _place(self, action: Action, centre: Point, radius: float) -> pygame.Rect:
         self.places[action] = pygame.Rect(0, 0, 2 * radius, 2 * radius).move_to(center=centre)
+        return self.places[action]

@@ -49,8 +49,8 @@ def test_an_mp4_has_exactly_its_frames_and_the_pictures_colours(tmp_path):
 
 def test_a_picture_is_the_windows_own(tmp_path):
     visitor = Visitor("rod-race", size=(640, 360))
-    visitor.player.hud.show_hint(False)
-    visitor.player.pointer.has_grabbed = True
+    visitor.session.hud.show_hint(False)
+    visitor.session.view.handling.has_grabbed = True
     visitor.wait(2)
     still = recorded(tmp_path / "a.png", "rod-race", "--seconds", 2, "--size", "640x360")
     assert np.abs(still - visitor.look()).max() <= 2
@@ -80,7 +80,7 @@ def test_a_clip_of_live_play_keeps_the_windows_time(teacher_in):
         teacher.look()
         time.sleep(0.01)
     teacher.player.close()
-    (path,) = teacher.player.capture.saver.folder.iterdir()
+    (path,) = teacher.session.capture.saver.folder.iterdir()
     about, frames = frames_of(path)
     assert (about["size"], about["fps"]) == ((322, 242), 30)
     assert 15 < len(frames) <= 31

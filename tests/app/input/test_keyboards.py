@@ -5,8 +5,9 @@ import pygame
 import pytest
 from pygame import KMOD_CAPS, KMOD_LCTRL, KMOD_LSHIFT, KMOD_RALT
 
-from app.input import bindings, keyboard
-from app.input.bindings import Action
+from app.input import keyboard
+from app.input.actions import Action
+from app.shell.keys import KEYS
 from assets.catalogue import Catalogue
 from render.text import fonts
 
@@ -56,10 +57,10 @@ def press(position, cap, typed, mod=0):
     ],
 )
 def test_a_key_means_what_its_cap_or_else_its_position_says(event, meaning):
-    binding = bindings.binding_for(event)
+    binding = KEYS.binding_for(event)
     action = binding and binding.action
-    assert (bindings.scene_number(event) if action is Action.CHOOSE_SCENE else action) == meaning
-    assert bindings.is_quit(event) == (meaning is Action.QUIT)
+    assert (KEYS.scene_number(event) if action is Action.CHOOSE_SCENE else action) == meaning
+    assert KEYS.is_quit(event) == (meaning is Action.QUIT)
 
 
 @pytest.mark.parametrize(
@@ -86,14 +87,14 @@ def test_digits_at_a_slider_are_typed(events, gravity, teacher_in):
     for event in events:
         teacher.key(event.key, event.unicode, event.scancode, event.mod)
     teacher.key(pygame.K_RETURN)
-    assert (teacher.player.live.scene.name, teacher.pendulum.model.gravity) == ("double", gravity)
+    assert (teacher.session.live.scene.name, teacher.pendulum.model.gravity) == ("double", gravity)
 
 
 def test_backspace_removes_the_chosen_mass(teacher_in):
     teacher = teacher_in("triple")
     teacher.key(pygame.K_w)
     teacher.key(pygame.K_BACKSPACE)
-    assert teacher.player.editing.editor.draft.scene.models[0].links == 2
+    assert teacher.player.screens["build"].editor.draft.scene.models[0].links == 2
 
 
 @pytest.fixture
@@ -102,8 +103,9 @@ def on_mac(monkeypatch):
 
 
 def test_a_macs_help_names_the_command_key_and_the_manual_does_not(on_mac, teacher_in):
-    assert (("⌘Z",), "Undo an edit") in teacher_in("simple").player._help_panel()._rows
-    assert (("Ctrl+Z",), "Undo an edit") in bindings.key_rows(Catalogue())
+    (teacher := teacher_in("simple")).key(pygame.K_h)
+    assert (("⌘Z",), "Undo an edit") in teacher.player.screens["help"]._panel._rows
+    assert (("Ctrl+Z",), "Undo an edit") in KEYS.rows(Catalogue())
     assert fonts.files_for("⌘") == {"⌘": fonts.bundled()}
 
 
@@ -120,13 +122,13 @@ def test_a_trackpad_pinches_but_never_grabs_or_pans(first, second, zooms, on_mac
     teacher = teacher_in("simple", paused=True)
     teacher.wait(2)
     teacher.move(aim := (400, 200))
-    framing, start = teacher.player.current.framing, np.array(teacher.pixel(teacher.motion()))
+    framing, start = teacher.session.view.framing, np.array(teacher.pixel(teacher.motion()))
     before = framing.camera
     for step in range(40):
         for number, (gap, way) in enumerate(((0, first), (100, second))):
             kind = pygame.FINGERMOTION if step else pygame.FINGERDOWN
             teacher.finger(kind, number, start + np.array([gap, 0]) + step * np.array(way))
-        assert not teacher.player.pointer.gestures
+        assert not teacher.session.pointers.gestures
     teacher.wait(2)
     assert framing.camera.scale > 1.8 * before.scale if zooms else framing.view is None
     assert framing.camera.to_metres(aim) == pytest.approx(before.to_metres(aim), abs=1e-3)

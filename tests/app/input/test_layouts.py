@@ -26,10 +26,11 @@ from app.shell.player import Player
 update, log = Player.update, open(sys.argv.pop(1), "a", buffering=1)
 def watched(player, *arguments):
     update(player, *arguments)
-    work, dock = player.work, player.current.lab.dock
-    scene = work.latest if work else player.stage.scene
-    model, mode = scene.models[0], "builder" if player.editing else "play"
-    print(scene.name, mode, model.links, model.gravity, player.playback.speed, dock.focus, file=log)
+    work, dock = player.session.work, player.session.view.lab.dock
+    scene = work.latest if work else player.session.live.scene
+    model, mode = scene.models[0], "builder" if player.screens["build"] else "play"
+    speed = player.session.playback.speed
+    print(scene.name, mode, model.links, model.gravity, speed, dock.focus, file=log)
 Player.update = watched
 sys.exit(main())
 """

@@ -40,12 +40,12 @@ def test_a_touch_and_its_mouse_event_are_one_press(mouse_first, flagged, teacher
                 teacher.finger(finger, 1, pixel)
                 teacher.finger(finger, 1, pixel)  # some drivers repeat it
     assert teacher.lab.opened == {"energy"}
-    assert not teacher.player.pointer.gestures
+    assert not teacher.session.pointers.gestures
 
 
 def test_a_pinch_keeps_what_is_under_both_fingers(teacher_in):
     visitor = teacher_in("simple")
-    framing = visitor.player.current.framing
+    framing = visitor.session.view.framing
     starts, ends = np.array([[100, 400], [200, 450]]), np.array([[150, 350], [350, 450]])
     under = [framing.camera.to_metres(pixel) for pixel in starts]
     for kind, pixels in ((FINGERDOWN, starts), (FINGERMOTION, ends)):
@@ -57,7 +57,7 @@ def test_a_pinch_keeps_what_is_under_both_fingers(teacher_in):
 
 def test_a_pinch_zooms_the_map_and_releases_nothing(teacher_in):
     visitor = teacher_in("chaos-map")
-    view = visitor.player.current.map
+    view = visitor.session.view.map
     x, y = view.panel.plot.center
     for kind, gap in ((FINGERDOWN, 30), (FINGERMOTION, 90), (FINGERUP, 90)):
         for finger in (-1, 1):
@@ -72,7 +72,7 @@ def test_rewinding_with_another_finger_leaves_no_hand_behind(teacher_in):
     teacher.wait(1)
     teacher.finger(FINGERDOWN, 1, teacher.pixel(teacher.motion()))
     teacher.wait(0.5)
-    teacher.player.playback.seek(teacher.player.live, 30)
+    teacher.session.playback.seek(teacher.session.live, 30)
     teacher.wait(0.1)
     teacher.key(pygame.K_SPACE)
     teacher.wait(3)

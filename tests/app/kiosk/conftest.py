@@ -24,7 +24,7 @@ class Public(Visitor):
 
     def wait(self, seconds, step=1 / 60):
         for _ in range(round(seconds / step)):
-            self.player.playback.clock = lambda: 0.0
+            self.player.session.playback.clock = lambda: 0.0
             self.kiosk.update(step, self.size)
 
     def look(self):
@@ -34,7 +34,7 @@ class Public(Visitor):
 
     def tap(self, control):
         for kind in (pygame.FINGERDOWN, pygame.FINGERUP):
-            self.finger(kind, 99, self.kiosk.screen.bar.cells[control].center)
+            self.finger(kind, 99, self.kiosk.view.bar.cells[control].center)
         self.wait(0.4)
 
 

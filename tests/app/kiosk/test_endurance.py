@@ -22,7 +22,7 @@ def test_sixty_days_on_the_clocks_change_nothing(name, teacher_in, monkeypatch):
         )
         teacher = teacher_in(name)
         teacher.player.seconds = 86400 * days
-        teacher.player.playback.clock = lambda: 86400.0 * days
+        teacher.session.playback.clock = lambda: 86400.0 * days
         teacher.wait(1)
         teacher.press(teacher.pixel(teacher.motion()))
         teacher.drag([(0.01 * frame, 0.3) for frame in range(30)])

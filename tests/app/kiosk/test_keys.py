@@ -5,10 +5,10 @@ import re
 import pygame
 import pytest
 
-from app.input import bindings
-from app.input.bindings import Action
-from app.session.rules import CARDS
+from app.input.actions import Action
+from app.shell.keys import KEYS
 from assets.catalogue import Catalogue
+from scenes.format.instruments import CARDS
 from tests.helpers import ROOT
 
 EXHIBIT = f'scenes = ["kapitza", "double"]\nlanguages = ["en", "fr"]\ninstruments = {list(CARDS)}'
@@ -24,7 +24,7 @@ def exceptions():
 
 
 def every_key():
-    for binding, (caps, _) in zip(bindings.BINDINGS, bindings.key_rows(Catalogue()), strict=True):
+    for binding, (caps, _) in zip(KEYS.bindings, KEYS.rows(Catalogue()), strict=True):
         mod = pygame.KMOD_LCTRL * binding.with_control
         presses = [(key, "", 0, mod) for key in binding.keys]
         presses += [(ord(each), each, 0, 0) for each in binding.characters[:1]]
@@ -34,12 +34,30 @@ def every_key():
 
 
 def state_of(player):
-    lab, capture = player.current.lab, player.capture
+    lab, capture = player.session.view.lab, player.session.capture
     return (
-        (player.playlist.index, player.live.simulation.time, player.live.scene.models[0].shake),
-        (player.playback.paused, player.playback.speed, player.live.show_trails),
-        (player.gallery.is_open, bool(player.editing), player.current.framing.view),
-        (lab.is_shown, sorted(lab.opened), lab.dock.focus, player.helping, player.theme.name),
+        (
+            player.session.playlist.index,
+            player.session.live.simulation.time,
+            player.session.live.scene.models[0].shake,
+        ),
+        (
+            player.session.playback.paused,
+            player.session.playback.speed,
+            player.session.live.show_trails,
+        ),
+        (
+            bool(player.screens["gallery"]),
+            bool(player.screens["build"]),
+            player.session.view.framing.view,
+        ),
+        (
+            lab.is_shown,
+            sorted(lab.opened),
+            lab.dock.focus,
+            player.screens["help"],
+            player.session.theme.name,
+        ),
         (player.running, player.fullscreen, capture.wants_screenshot, capture.clip),
     )
 
@@ -50,12 +68,12 @@ def test_a_key_does_what_the_manual_says(action, cap, press, public_at, teacher_
     kiosk, said = public.kiosk, exceptions().get(cap, "as usual")
     usual.wait(1 / 60)
     for each in (public, usual):
-        each.player.current.framing._chosen = ((0, 0), 2)
+        each.player.session.view.framing._chosen = ((0, 0), 2)
     public.key(*press)
     commands = {
         "ghost throws": kiosk.demo_hand.is_busy,
         "next language": kiosk.words.language == "fr",
-        "What am I seeing": kiosk.screen.explains,
+        "What am I seeing": kiosk.view.explains,
     }
     assert commands == {words: words in said for words in commands}
     if said == "as usual" or "Start again" in said:
@@ -67,8 +85,8 @@ def test_a_key_does_what_the_manual_says(action, cap, press, public_at, teacher_
 
 def built(public):
     public.key(pygame.K_t)
-    public.player.editing.editor.add_pendulum()
-    return public.player.editing.editor
+    public.player.screens["build"].editor.add_pendulum()
+    return public.player.screens["build"].editor
 
 
 @pytest.mark.parametrize("keys", [(pygame.K_w, pygame.K_SPACE), (pygame.K_SPACE, pygame.K_w)])
@@ -78,10 +96,10 @@ def test_the_ghost_never_edits_a_visitors_build(keys, public_at):
         public.key(key)
         public.wait(0.4)
     for _ in range(50):
-        assert not (public.player.editing and public.player.pointer.gestures)
+        assert not (public.player.screens["build"] and public.session.pointers.gestures)
         public.wait(0.1)
-    assert bool(public.player.editing) == (keys[1] == pygame.K_w)
-    assert public.player.work is None
+    assert bool(public.player.screens["build"]) == (keys[1] == pygame.K_w)
+    assert public.session.work is None
 
 
 def test_a_creation_outlasts_every_button_but_not_the_idle_reset(public_at, tmp_path):
@@ -96,30 +114,32 @@ def test_a_creation_outlasts_every_button_but_not_the_idle_reset(public_at, tmp_
         pytest.approx(0.4, abs=0.01),
     )
     public.tap("build")
-    assert public.player.editing.editor is editor
+    assert public.player.screens["build"].editor is editor
     public.tap("next")
     public.wait(31, step=0.5)
     public.tap("previous")
     public.key(pygame.K_z, mod=pygame.KMOD_LCTRL)
-    assert len(public.player.editing.editor.draft.pieces) == 1
+    assert len(public.player.screens["build"].editor.draft.pieces) == 1
     assert not (tmp_path / "Pendularium").exists()
 
 
 def test_start_again_offers_a_visitors_settings_back(public_at):
     public = public_at(EXHIBIT)
-    public.player.current.lab.cards["parameters"].set("gravity", 3.0)
+    public.session.view.lab.cards["parameters"].set("gravity", 3.0)
     public.tap("reset")
     public.look()
     assert public.pendulum.model.gravity == 9.81
-    public.finger(pygame.FINGERDOWN, 1, public.player.offers.places[Action.UNDO].center)
+    public.finger(
+        pygame.FINGERDOWN, 1, public.player.screens["scene"].buttons.places[Action.UNDO].center
+    )
     assert public.pendulum.model.gravity == 3
 
 
 def test_the_tour_does_not_keep_what_the_ghost_built(public_at):
     public = public_at('scenes = ["build"]\nscene_seconds = 2')
-    public.player.editing.editor.add_pendulum()
+    public.player.screens["build"].editor.add_pendulum()
     public.wait(2.2, step=0.1)
-    assert (public.player.work, public.player.kept_work.steps) == (None, [])
+    assert (public.session.work, public.session.kept_work.steps) == (None, [])
 
 
 def test_a_layout_that_switches_under_a_held_key_leaves_it_not_stuck(public_at):

@@ -2,9 +2,9 @@ import numpy as np
 import pygame
 import pytest
 
-from app.input.bindings import BINDINGS
 from app.kiosk.chimes import Chimes
 from app.kiosk.exhibit import TOUR
+from app.shell.keys import KEYS
 from scenes import library
 
 HANGING = '[[pendulum]]\nmodel = "chain"\nlinks = 2\ndamping = 3\n'
@@ -16,7 +16,7 @@ def test_the_tour_moves_on_and_dissolves_without_a_flash(public_at):
     for _ in range(330):
         public.wait(1 / 60)
         levels.append(public.look().mean())
-        names += [public.player.live.scene.name]
+        names += [public.session.live.scene.name]
     assert names[::130] == ["double", "chaos-map", "double"]
     assert np.abs(np.diff(levels)).max() < 0.25 * np.ptp(levels)
 
@@ -24,14 +24,14 @@ def test_the_tour_moves_on_and_dissolves_without_a_flash(public_at):
 def test_drumming_and_a_flat_hand_are_slowed_to_single_presses(public_at):
     public = public_at('scenes = ["double", "simple"]')
     for frame in range(60):
-        public.finger(pygame.FINGERDOWN, frame, public.kiosk.screen.bar.cells["next"].center)
+        public.finger(pygame.FINGERDOWN, frame, public.kiosk.view.bar.cells["next"].center)
         public.wait(1 / 60)
-    assert public.player.shows_begun == 1 + 3
+    assert public.session.scenes_begun == 1 + 3
 
 
 def test_a_nudged_mouse_leaves_the_map_running_and_a_sloppy_tap_lets_go(public_at):
     public = public_at('scenes = ["chaos-map"]')
-    x, y = public.player.current.map.panel.plot.topleft
+    x, y = public.session.view.map.panel.plot.topleft
     for step in range(3):
         public.move((x + 90 + step, y + 90))
         public.wait(0.5)
@@ -62,10 +62,10 @@ def test_the_ghost_gets_hold_of_every_scene(name, public_at):
         public.wait(0.1, step=1 / 30)
         assert public.kiosk.demo_hand.pixel.min() > 0
     if name == "build":
-        assert (public.player.editing, public.pendulum.model.links) == (None, 3)
+        assert (public.player.screens["build"], public.pendulum.model.links) == (None, 3)
     else:
         assert any(each.hand_work.any() for each in public.simulation.pendulums)
-        assert not public.player.pointer.gestures
+        assert not public.session.pointers.gestures
 
 
 def test_the_first_touch_takes_over_from_the_ghost_and_grabs(public_at):
@@ -84,13 +84,13 @@ def test_the_idle_reset_restores_everything_unless_the_countdown_is_cancelled(pu
         'scenes = ["double"]\nidle_seconds = 20\n'
         'languages = ["fr", "ja"]\ninstruments = "parameters"'
     )
-    scale = public.player.current.framing.camera.scale
+    scale = public.session.view.framing.camera.scale
     for control in ("language", "about", "lab"):
         public.tap(control)
     public.key(pygame.K_UP)
     public.key(pygame.K_t)
     public.send(pygame.MOUSEWHEEL, precise_y=4)
-    public.player.current.lab.cards["parameters"].set("gravity", 1.62)
+    public.session.view.lab.cards["parameters"].set("gravity", 1.62)
     public.wait(19, step=0.1)
     assert public.kiosk.countdown == pytest.approx((1, 10))
     public.look()
@@ -100,10 +100,10 @@ def test_the_idle_reset_restores_everything_unless_the_countdown_is_cancelled(pu
 
     public.wait(11.2, step=0.1)
     player = public.player
-    assert (public.kiosk.words.language, public.kiosk.screen.about) == ("fr", None)
-    assert (player.playback.speed, public.pendulum.model.gravity) == (1, 9.81)
-    assert (player.live.show_trails, player.current.lab.is_shown) == (True, False)
-    assert player.current.framing.camera.scale == pytest.approx(scale, rel=0.01)
+    assert (public.kiosk.words.language, public.kiosk.view.about) == ("fr", None)
+    assert (player.session.playback.speed, public.pendulum.model.gravity) == (1, 9.81)
+    assert (player.session.live.show_trails, player.session.view.lab.is_shown) == (True, False)
+    assert player.session.view.framing.camera.scale == pytest.approx(scale, rel=0.01)
 
 
 def test_a_stuck_key_and_a_trembling_lost_finger_do_not_hold_the_exhibit(public_at):
@@ -114,9 +114,9 @@ def test_a_stuck_key_and_a_trembling_lost_finger_do_not_hold_the_exhibit(public_
             pygame.FINGERMOTION if frame % 9 else pygame.FINGERDOWN, 1, (400 + frame % 3, 200)
         )
         public.wait(0.1, step=0.1)
-    assert (public.kiosk.resets, public.player.live.scene.name) == (1, "rope")
+    assert (public.kiosk.resets, public.session.live.scene.name) == (1, "rope")
     assert public.kiosk.tour
-    assert not public.player.pointer.gestures
+    assert not public.session.pointers.gestures
 
 
 def test_screen_buttons_keys_and_a_gamepad_give_the_same_commands(public_at):
@@ -134,7 +134,7 @@ def test_screen_buttons_keys_and_a_gamepad_give_the_same_commands(public_at):
     ):
         act()
         public.wait(0.4)
-        visited.append(public.player.playlist.index)
+        visited.append(public.session.playlist.index)
     assert visited == [1, 2, 0, 2, 1]
     public.send(pygame.JOYBUTTONDOWN, instance_id=0, button=0)
     public.wait(2.5)
@@ -145,17 +145,19 @@ def test_no_input_quits_saves_or_opens_what_the_curator_withheld(public_at, tmp_
     public = public_at('scenes = ["period", "double"]\nbuilder = false')
     dropped = scene_file(HANGING)
     for mod in (0, pygame.KMOD_LCTRL, pygame.KMOD_LALT):
-        for key in [key for binding in BINDINGS for key in binding.keys]:
+        for key in [key for binding in KEYS.bindings for key in binding.keys]:
             public.key(key, mod=mod)
             public.look()
-            lab = public.player.current.lab
-            assert not any([public.player.editing, lab.dock._controls(), public.player.fullscreen])
+            lab = public.session.view.lab
+            assert not any(
+                [public.player.screens["build"], lab.dock._controls(), public.player.fullscreen]
+            )
             public.wait(0.4, step=0.4)
     public.send(pygame.QUIT)
     public.send(pygame.DROPFILE, file=str(dropped))
     public.wait(0.5)
     assert public.player.running
-    assert len(public.player.playlist.scenes) == 2
+    assert len(public.session.playlist.scenes) == 2
     assert {path.name for path in tmp_path.iterdir()} == {"exhibit.toml", "scene.toml"}
 
 
@@ -196,7 +198,7 @@ def test_sound_follows_the_swing_and_needs_no_device(driver, public_at, monkeypa
     chimes._play = lambda *note: (notes.append(public.motion()[0]), play(*note))
     for _ in range(300):
         public.wait(1 / 60)
-        chimes.update(1 / 60, public.player.live)
+        chimes.update(1 / 60, public.session.live)
     pygame.mixer.quit()
     assert bool(chimes.problem) == (not notes) == (driver != "dummy")
     assert np.abs(notes).max(initial=0) < 0.1

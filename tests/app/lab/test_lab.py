@@ -5,10 +5,10 @@ import numpy as np
 import pygame
 import pytest
 
-from app.input.bindings import Action
-from app.lab.overlays import OVERLAYS
+from app.input.actions import Action
 from render.ui.chart import Axis, segments
 from render.ui.widgets import Slider
+from scenes.format.instruments import OVERLAYS
 from scenes.format.schema import PLOT_KINDS
 
 
@@ -17,7 +17,7 @@ def test_a_finger_alone_opens_the_lab_slides_and_types(teacher_in):
     assert not teacher.lab.is_shown
     teacher.move((5, 300))
     teacher.look()
-    teacher.press(teacher.player.offers.places[Action.LAB].center)
+    teacher.press(teacher.player.screens["scene"].buttons.places[Action.LAB].center)
     teacher.lift()
     teacher.tap("card.parameters")
     teacher.tap("moon")
@@ -62,7 +62,7 @@ def test_the_keyboard_alone_reaches_every_control(teacher_in):
     assert teacher.pendulum.model.per_link("mass").tolist() == [3, 3]
     teacher.key(pygame.K_ESCAPE)
     teacher.key(pygame.K_RIGHT)
-    assert teacher.player.live.scene.name == "triple"
+    assert teacher.session.live.scene.name == "triple"
     assert "parameters" in teacher.lab.opened
     teacher.key(pygame.K_r)
     assert not teacher.lab.is_shown
@@ -119,7 +119,7 @@ def test_scrubbing_brings_back_the_picture_and_the_plots(teacher_in):
     teacher.move((2, 2))
     teacher.wait(11)
     tick, picture = teacher.simulation.tick, teacher.look()
-    plotted = teacher.lab.plotted()[0]["Angle 1 (°)"].copy()
+    plotted = teacher.lab.tables()[0]["Angle 1 (°)"].copy()
     teacher.key(pygame.K_SPACE)
     teacher.lab.cards["parameters"].set("links", 4)
     teacher.skip(70)
@@ -127,11 +127,11 @@ def test_scrubbing_brings_back_the_picture_and_the_plots(teacher_in):
     teacher.type("timeline", str((teacher.simulation.tick - tick + 1) / 300))
     teacher.wait(0.1)
     assert (teacher.simulation.tick, teacher.pendulum.model.links) == (tick - 1, 2)
-    assert np.array_equal(teacher.lab.plotted()[0]["Angle 1 (°)"], plotted[:-1])
+    assert np.array_equal(teacher.lab.tables()[0]["Angle 1 (°)"], plotted[:-1])
     teacher.key(pygame.K_f)
     teacher.move((2, 2))
     teacher.wait(11)
-    scene = slice(0, teacher.player.current.area.right)
+    scene = slice(0, teacher.session.view.area.right)
     lit, lit_again = (each[scene, :, 0] > 90 for each in (picture, teacher.look()))
     assert (lit & lit_again).sum() > 0.8 * lit.sum() > 2000
 
@@ -170,16 +170,16 @@ def test_no_line_streaks_across_a_wrap_or_a_gap():
 
 def test_pictures_and_data_are_saved_and_a_notice_says_where(teacher_in, tmp_path):
     teacher = teacher_in("simple")
-    teacher.player.capture.saver.folder = tmp_path / "out"
+    teacher.session.capture.saver.folder = tmp_path / "out"
     teacher.key(pygame.K_g)
     teacher.wait(1)
     for key in (pygame.K_x, pygame.K_x, pygame.K_s):
         teacher.key(key)
     picture = teacher.look()
-    teacher.player.capture.saver.close()
+    teacher.session.capture.saver.close()
     teacher.wait(0.1)
     (png,), tables = tmp_path.glob("out/*.png"), list(tmp_path.glob("out/*.csv"))
-    assert str(png) in teacher.player.hud.notice
+    assert str(png) in teacher.session.hud.notice
     assert pygame.image.load(png).size == picture.shape[:2]
     heading, *rows = csv.reader(tables[1].read_text("utf-8-sig").splitlines())
     assert (heading, len(rows)) == (["Time (s)", "Angle 1 (°)"], 300)
@@ -187,11 +187,11 @@ def test_pictures_and_data_are_saved_and_a_notice_says_where(teacher_in, tmp_pat
 
 def test_a_save_that_fails_says_so(teacher_in, scene_file):
     teacher = teacher_in("simple")
-    teacher.player.capture.saver.folder = scene_file("") / "below-a-file"
+    teacher.session.capture.saver.folder = scene_file("") / "below-a-file"
     teacher.key(pygame.K_x)
-    teacher.player.capture.saver.close()
+    teacher.session.capture.saver.close()
     teacher.wait(0.1)
-    assert teacher.player.hud.notice.startswith("Not saved")
+    assert teacher.session.hud.notice.startswith("Not saved")
 
 
 @pytest.mark.parametrize("scene", ["double", "rod-race", "double-spring", "rope", "spring-crowd"])
@@ -211,8 +211,8 @@ def test_every_instrument_works_with_every_model_and_nothing_overlaps(teacher_in
     places = [place for _, place in dock._placed]
     assert not any(a.colliderect(b) for a, b in itertools.combinations(places, 2))
     assert all(dock.area.left <= place.left and place.right <= size[0] for place in places)
-    assert not dock.area.colliderect(teacher.player.current.area)
-    assert len(teacher.lab.plotted()) == 3
+    assert not dock.area.colliderect(teacher.session.view.area)
+    assert len(teacher.lab.tables()) == 3
 
 
 @pytest.mark.parametrize(
@@ -228,9 +228,9 @@ def test_every_instrument_works_with_every_model_and_nothing_overlaps(teacher_in
 )
 def test_random_use_of_the_lab_breaks_nothing(teacher_in, tmp_path, scene, seed):
     teacher, random = teacher_in(scene, size=(700, 500)), np.random.default_rng(seed)
-    teacher.player.capture.saver.folder = tmp_path
+    teacher.session.capture.saver.folder = tmp_path
     clock = itertools.count(step=0.002)
-    teacher.player.playback.clock = lambda: next(clock)
+    teacher.session.playback.clock = lambda: next(clock)
     teacher.lab.opened.update(teacher.lab.cards)
     for _ in range(150):
         teacher.lab.show(True)
@@ -278,11 +278,11 @@ def test_crossing_the_map_or_rewinding_past_a_release_loses_nothing(teacher_in):
     teacher.wait(1)
     watch.start_or_stop()
     teacher.wait(1)
-    teacher.player.playback.seek(teacher.player.live, 100)
-    teacher.move(teacher.player.current.map.panel.plot.center)
+    teacher.session.playback.seek(teacher.session.live, 100)
+    teacher.move(teacher.session.view.map.panel.plot.center)
     teacher.wait(1)
     teacher.move((1, 1))
-    teacher.player.playback.seek(teacher.player.live, 900)
+    teacher.session.playback.seek(teacher.session.live, 900)
     teacher.wait(0.1)
     assert (teacher.simulation.history.newest, watch.seconds) == (900, pytest.approx(1))
 

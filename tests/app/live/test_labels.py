@@ -34,7 +34,7 @@ def test_labels_and_ring_stay_in_view_and_the_ring_drags_smoothly(
         teacher.wait(0.5)
         tags.clear()
         teacher.look()
-        area, arrow = teacher.player.current.area, teacher.player.pointer.arrow
+        area, arrow = teacher.session.view.area, teacher.session.view.handling.arrow
         assert area.size != size
         assert len(tags) >= 4 + bool(start[1])
         assert all(area.contains(box) for _, box in tags), start
@@ -49,7 +49,7 @@ def test_labels_and_ring_stay_in_view_and_the_ring_drags_smoothly(
         teacher.move(tuple(place - 4 * way))
         teacher.wait(1 / 60)
         teacher.lift()
-        after = teacher.player.pointer.arrow
+        after = teacher.session.view.handling.arrow
         assert 0.75 * arrow.speed < after.speed < arrow.speed, start
         assert after.reach == pytest.approx(arrow.reach - 4 * way, abs=0.1), start
 
@@ -60,7 +60,7 @@ def test_the_ring_stays_in_view_when_its_mass_does_not(teacher_in, scene_file):
         scene_file(SCENE.format(50, 90, 9.81).replace("[[pendulum]]", view)), paused=True
     )
     teacher.look()
-    assert teacher.player.current.area.collidepoint(tuple(teacher.player.pointer.arrow.ring))
+    assert teacher.session.view.area.collidepoint(tuple(teacher.session.view.handling.arrow.ring))
 
 
 @pytest.mark.parametrize("key", [pygame.K_f, pygame.K_w])
@@ -68,9 +68,9 @@ def test_a_notice_is_on_screen_but_in_no_picture_or_clip(key, teacher_in, monkey
     teacher, taken = teacher_in("simple", paused=True), []
     teacher.key(key)
     monkeypatch.setattr(
-        teacher.player.capture, "take", lambda surface, _: taken.append(pixels_of(surface))
+        teacher.session.capture, "take", lambda surface, _: taken.append(pixels_of(surface))
     )
     plain = teacher.look()
-    teacher.player.hud.notify("notice.saved", path="simple.png")
+    teacher.session.hud.notify("notice.saved", path="simple.png")
     assert not np.array_equal(teacher.look(), plain)
     assert np.array_equal(*taken)

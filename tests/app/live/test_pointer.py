@@ -25,7 +25,7 @@ def test_hovering_shows_a_cue(scene_file):
     plain = visitor.look()
     visitor.move(visitor.pixel((0, -0.4)))
     assert (visitor.look() != plain).any()
-    assert visitor.player.pointing
+    assert visitor.player.screens.main.is_pointing
 
 
 @pytest.mark.parametrize(("speed", "goes_over"), [(3, False), (9, True)])
@@ -72,19 +72,19 @@ def test_interruptions_end_a_grab(interruption):
     interruption(visitor)
     visitor.wait(0.1)
     assert not visitor.pendulum.hands
-    assert not visitor.player.pointer.gesture
+    assert not visitor.session.pointers.gesture
 
 
 def test_parted_copies_glide_into_the_hand():
     visitor = Visitor("rainbow")
     visitor.simulation.advance(6000)
     visitor.wait(0.1)
-    visitor.player.live.hold_still()
-    before = visitor.player.live.figures()[0].points
+    visitor.session.live.hold_still()
+    before = visitor.session.live.figures()[0].points
     visitor.press(visitor.pixel(before[30, -1]))
-    assert visitor.player.live.figures()[0].points == pytest.approx(before)
+    assert visitor.session.live.figures()[0].points == pytest.approx(before)
     visitor.wait(0.6)
-    tips = visitor.player.live.figures()[0].points[:, -1]
+    tips = visitor.session.live.figures()[0].points[:, -1]
     assert np.abs(tips - before[30, -1]).max() < 0.06 < 1 < np.ptp(before[:, -1], axis=0).max()
 
 
@@ -122,7 +122,7 @@ def test_the_scene_sets_the_view_and_the_user_can_zoom_pan_and_fit(scene_file):
     visitor.move(visitor.pixel((2, 1)))
     visitor.send(pygame.MOUSEWHEEL, precise_y=3)
     visitor.wait(1)
-    assert visitor.player.current.framing.camera.scale > 1.5 * 108
+    assert visitor.session.view.framing.camera.scale > 1.5 * 108
     assert visitor.pixel((2, 1)) == pytest.approx(visitor.last)
     visitor.press(visitor.last)
     visitor.move((900, 20))
@@ -137,7 +137,7 @@ def test_the_scene_sets_the_view_and_the_user_can_zoom_pan_and_fit(scene_file):
 def test_the_camera_widens_for_a_throw_over_the_top():
     visitor = Visitor("simple")
     assert visitor.pixel((0, 1))[1] < 0
-    visitor.player.live.place(0, np.array([0.0, 7.0]))
+    visitor.session.live.place(0, np.array([0.0, 7.0]))
     visitor.wait(1)
     assert visitor.pixel((0, 1))[1] > 0
 
@@ -168,11 +168,11 @@ def test_a_missed_throw_cannot_lose_the_pendulum():
     visitor.move((5000, -3000))
     visitor.lift()
     assert pygame.Rect(0, 0, 960, 540).collidepoint(visitor.pixel((-1.5, -1.5)))
-    assert "fits the view" in visitor.player.hud.notice
+    assert "fits the view" in visitor.session.hud.notice
 
 
 def test_posing_one_racer_returns_the_others_to_their_marks():
     visitor = Visitor("rod-race")
     visitor.wait(0.9)
-    visitor.player.live.place(0, np.array([1.0, 0]))
+    visitor.session.live.place(0, np.array([1.0, 0]))
     assert [p.states[0].tolist() for p in visitor.simulation.pendulums[1:]] == [[np.pi / 2, 0]] * 2

@@ -18,13 +18,13 @@ def visitor():
 
 
 def on_map(visitor, across, down):
-    plot = visitor.player.current.map.panel.plot
+    plot = visitor.session.view.map.panel.plot
     return plot.left + int(across * plot.width), plot.top + int(down * plot.height)
 
 
 @pytest.mark.parametrize("place", [(0.93, 0.3), (0.1, 0.08), (0.2, 0.6), (0.7, 0.95)])
 def test_pointing_poses_and_a_click_flips_when_the_map_says(visitor, place):
-    view, (x, y) = visitor.player.current.map, on_map(visitor, *place)
+    view, (x, y) = visitor.session.view.map, on_map(visitor, *place)
     visitor.move((x, y))
     visitor.wait(0.5)
     expected = [360 * place[0] - 180, 180 - 360 * place[1], 0, 0]
@@ -43,7 +43,7 @@ def test_pointing_poses_and_a_click_flips_when_the_map_says(visitor, place):
 
 
 def test_zoom_keeps_its_place_cancels_stale_work_and_stops_at_a_billionth(visitor):
-    view, pixel = visitor.player.current.map, on_map(visitor, 0.83, 0.21)
+    view, pixel = visitor.session.view.map, on_map(visitor, 0.83, 0.21)
     first, angles = view.job, view.angles_at(pixel)
     visitor.move(pixel)
     for _ in range(60):
@@ -119,7 +119,7 @@ def test_an_output_too_large_for_memory_is_refused_before_it_starts(tmp_path, ca
 
 def test_a_slow_machine_shows_fewer_members_and_says_how_many():
     visitor = Visitor("butterfly", size=(320, 200))
-    playback, times = visitor.player.playback, [0.0]
+    playback, times = visitor.session.playback, [0.0]
 
     def clock():  # a slice takes 30 ms for every 100,000 members
         times[0] += 3e-7 * len(visitor.pendulum.crowd.members)
@@ -129,15 +129,15 @@ def test_a_slow_machine_shows_fewer_members_and_says_how_many():
     visitor.wait(6)
     members = len(visitor.pendulum.crowd.members)
     assert 2000 < members < 30_000
-    assert visitor.player.hud.statuses(playback) == [f"Showing {members:,} of 100,000"]
+    assert visitor.session.hud.statuses(playback) == [f"Showing {members:,} of 100,000"]
 
 
 def test_the_crowd_starts_as_one_and_is_drawn_as_a_coloured_cloud():
     visitor = Visitor("butterfly")
-    visitor.player.live.simulation.pendulums[0].limit(5000)
+    visitor.session.live.simulation.pendulums[0].limit(5000)
     assert (
         np.ptp(visitor.pendulum.cloud(1).tips, axis=1).max()
-        * visitor.player.current.framing.camera.scale
+        * visitor.session.view.framing.camera.scale
         < 1
     )
     lit = (visitor.look().max(axis=-1) > 60).sum()
@@ -148,5 +148,5 @@ def test_the_crowd_starts_as_one_and_is_drawn_as_a_coloured_cloud():
 
 
 def test_twins_show_their_distance():
-    live = Visitor("twins").player.live
+    live = Visitor("twins").player.session.live
     assert readings(live, Catalogue())[-1].value == "1.00 µm"

@@ -7,7 +7,7 @@ import pytest
 
 from app.drafts.draft import MOST_PENDULUMS, Draft, Part
 from app.drafts.undo import UndoStack
-from app.input.bindings import Action
+from app.input.actions import Action
 from app.live.scene import LiveScene
 from scenes import library
 from scenes.format.schema import build_scene
@@ -23,11 +23,11 @@ class Child(Teacher):
 
     @property
     def layout(self):
-        return self.player.editing.layout
+        return self.player.screens["build"].layout
 
     @property
     def models(self):
-        return self.player.editing.editor.draft.scene.models
+        return self.player.screens["build"].editor.draft.scene.models
 
     def knob(self, name):
         knobs = [*self.layout.handles, *self.layout.toolbar.buttons]
@@ -60,15 +60,15 @@ def test_a_mixed_pendulum_is_built_and_played_without_a_keyboard():
     child.touch("stiffness", by=(0, -60))
     child.touch("add")
     child.touch("play")
-    assert not child.player.editing
-    built, second = child.player.live.scene.models
+    assert not child.player.screens["build"]
+    built, second = child.session.live.scene.models
     assert (built.name, second.name) == ("mixed", "chain")
     assert built.motion(built.start())[2, :2] == pytest.approx(target, abs=0.01)
     assert built.linkage.gravitational_masses[1] > 2 * built.linkage.gravitational_masses[0]
     assert 0 < built.linkage.compliances[1] < 0.5 * soft.linkage.compliances[1]
     assert child.simulation.time > 1
 
-    child.swipe(child.player.offers.places[Action.BUILD].center)
+    child.swipe(child.player.screens["scene"].buttons.places[Action.BUILD].center)
     assert child.models == [built, second]
     child.touch("undo")
     assert child.models == [built]
@@ -143,13 +143,13 @@ def test_any_chain_is_edited_from_its_present_pose_and_keeps_its_other_keys(scen
         )
     )
     child.wait(0.7)
-    tip, rod = child.motion()[:2], child.player.live.scene.models[1]
+    tip, rod = child.motion()[:2], child.session.live.scene.models[1]
     child.key(pygame.K_w)
     child.wait(1.5)
     for name in ("to_spring", "to_rod"):
         child.touch(name)
     child.key(pygame.K_SPACE)
-    chain, other = child.player.live.scene.models
+    chain, other = child.session.live.scene.models
     assert child.motion() == pytest.approx([*tip, 0, 0])
     assert (chain.damping, chain.copies, chain.number("friction"), other) == (0.1, 3, 0.01, rod)
 
@@ -170,9 +170,9 @@ def test_a_scene_with_nothing_to_edit_says_so(scene_file):
     child.move((5, 5))
     child.key(pygame.K_w)
     child.look()
-    assert not child.player.editing
-    assert Action.BUILD not in child.player.offers.places
-    assert "rods and springs" in child.player.hud.notice
+    assert not child.player.screens["build"]
+    assert Action.BUILD not in child.player.screens["scene"].buttons.places
+    assert "rods and springs" in child.session.hud.notice
 
 
 @pytest.mark.parametrize("size", [(800, 600), (600, 1000)])
@@ -183,13 +183,13 @@ def test_every_handle_of_a_full_chain_is_apart_and_within_reach(size):
         child.touch("bud")
     assert child.models[0].links == 12
     for link in range(12):
-        child.player.editing.editor.select(Part(0, link))
+        child.player.screens["build"].editor.select(Part(0, link))
         knobs = [*child.layout.handles, *child.layout.toolbar.buttons]
         for a, b in itertools.combinations(knobs, 2):
             assert math.dist(a.centre, b.centre) >= a.radius + b.radius
         for knob in knobs:
             assert pygame.Rect((0, 0), size).collidepoint(knob.centre)
-            assert child.player.editing.knob_at(knob.centre) == knob
+            assert child.player.screens["build"].knob_at(knob.centre) == knob
             assert knob.name != "bud"
 
 

@@ -13,7 +13,7 @@ def browsing(scene_file):
         ]
         visitor = Visitor(*paths, size=(800, 600))
         visitor.key(pygame.K_TAB)
-        return visitor, visitor.player.gallery
+        return visitor, visitor.player.screens["gallery"]
 
     return open_gallery
 
@@ -47,13 +47,16 @@ def test_a_drag_scrolls_and_glides_and_only_a_tap_chooses(browsing):
     assert gallery.scrolled == 100
     visitor.lift()
     visitor.wait(3)
-    assert gallery.is_open
+    assert visitor.player.screens["gallery"]
     assert gallery.scrolled > 200
 
     index = gallery.page.visible(gallery.scrolled)[8]
     x, y = gallery.page.card(index, gallery.scrolled).center
     visitor.press((x, y))
     visitor.move((x + 4, y + 4))
-    assert gallery.is_open
+    assert visitor.player.screens["gallery"]
     visitor.lift()
-    assert (gallery.is_open, visitor.player.live.scene.name) == (False, f"s{index}")
+    assert (visitor.player.screens["gallery"], visitor.session.live.scene.name) == (
+        None,
+        f"s{index}",
+    )

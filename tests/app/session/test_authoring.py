@@ -6,7 +6,7 @@ from pathlib import Path
 import pygame
 import pytest
 
-from app.input.bindings import Action
+from app.input.actions import Action
 from app.kiosk.view import explanation
 from app.session.playlist import Playlist
 from assets.catalogue import Catalogue
@@ -18,7 +18,7 @@ ROD = '[[pendulum]]\nmodel = "rod"\nangle = 40\n'
 
 def save(teacher):
     teacher.key(pygame.K_s, mod=pygame.KMOD_LCTRL)
-    saver = teacher.player.capture.saver
+    saver = teacher.session.capture.saver
     saver._writer.submit(int).result()
     teacher.player.update(0, teacher.size)
     return max(saver.folder.glob("*.toml"), key=lambda path: len(path.name), default=None)
@@ -33,8 +33,8 @@ def test_a_saved_file_reloads_and_a_broken_one_leaves_the_last_good_one(teacher_
 
     scene_file(ROD + "length = 2,5\n")
     teacher.wait(20)
-    assert "line 4: pendulum 1, length" in teacher.player.hud.problem
-    assert "decimal comma" in teacher.player.hud.problem
+    assert "line 4: pendulum 1, length" in teacher.session.hud.problem
+    assert "decimal comma" in teacher.session.hud.problem
     assert teacher.simulation.time > 20
     assert (teacher.look()[300:660, :40] != before[300:660, :40]).mean() > 0.3
 
@@ -43,17 +43,17 @@ def test_a_saved_file_reloads_and_a_broken_one_leaves_the_last_good_one(teacher_
     scene_file(ROD + "length = 2.5\n")
     teacher.wait(0.5)
     teacher.key(pygame.K_r)
-    assert (teacher.pendulum.model.skeleton.reach, teacher.player.hud.problem) == (2.5, "")
+    assert (teacher.pendulum.model.skeleton.reach, teacher.session.hud.problem) == (2.5, "")
 
 
 def test_a_dropped_file_opens_or_says_why_not(teacher_in, scene_file):
     teacher = teacher_in("double")
     teacher.send(pygame.DROPFILE, file=str(scene_file("mass = 1 kg", "bad.toml")))
-    assert teacher.player.live.scene.name == "double"
-    assert "line 1" in teacher.player.hud.notice
+    assert teacher.session.live.scene.name == "double"
+    assert "line 1" in teacher.session.hud.notice
     scene_file(ROD, "bad.toml")
     teacher.wait(0.5)
-    assert teacher.player.live.scene.name == "bad"
+    assert teacher.session.live.scene.name == "bad"
     teacher.send(pygame.DROPFILE, file=str(scene_file(ROD, "mon pendule é.toml")))
     assert teacher.player.title.startswith("mon pendule é")
     scene_file(ROD + "length = 3", "bad.toml")
@@ -67,10 +67,10 @@ def test_own_scenes_join_the_gallery_and_a_broken_one_hides_none(teacher_in, sce
     scene_file("oops", "Pendularium/a.toml")
     scene_file(ROD, "Pendularium/b.toml")
     teacher = teacher_in()
-    assert "a.toml: line 1" in teacher.player.hud.notice
+    assert "a.toml: line 1" in teacher.session.hud.notice
     scene_file(ROD, "Pendularium/c.toml.txt")
     teacher.key(pygame.K_TAB)
-    gallery = teacher.player.gallery
+    gallery = teacher.player.screens["gallery"]
     assert [gallery.scenes[i].name for i in gallery.groups["Your scenes"]] == ["b", "c"]
     assert len(Playlist.from_names([str(tmp_path / "Pendularium")]).scenes) == 2
     with pytest.raises(SceneError):
@@ -96,7 +96,7 @@ def test_a_saved_moment_carries_on_with_the_same_motion(name, teacher_in):
 
 def test_a_save_keeps_instruments_and_builder_work_and_replaces_nothing(teacher_in):
     teacher = teacher_in("build")
-    teacher.player.editing.context.add_pendulum()
+    teacher.session.editor.add_pendulum()
     first = save(teacher)
     assert len(library.load(first).entries) == 2
     for key in (pygame.K_e, pygame.K_g):
@@ -107,7 +107,7 @@ def test_a_save_keeps_instruments_and_builder_work_and_replaces_nothing(teacher_
     reopened = teacher_in(second)
     assert (reopened.lab.opened, reopened.lab.cards["plot"].kind) == ({"energy", "plot"}, "phase")
     assert len(reopened.simulation.pendulums) == 2
-    assert teacher.player.playlist.index_of(second)
+    assert teacher.session.playlist.index_of(second)
 
 
 @pytest.mark.parametrize("number", [errno.ENOSPC, errno.EROFS])
@@ -121,8 +121,8 @@ def test_a_failed_save_is_reported_and_loses_nothing(number, teacher_in, monkeyp
     with monkeypatch.context() as patch:
         patch.setattr(Path, "write_bytes", fail)
         assert save(teacher) is None
-    assert os.strerror(number) in teacher.player.hud.notice
-    assert not list(teacher.player.capture.saver.folder.iterdir())
+    assert os.strerror(number) in teacher.session.hud.notice
+    assert not list(teacher.session.capture.saver.folder.iterdir())
     assert teacher.simulation.time == pytest.approx(1)
     assert save(teacher)
 
@@ -130,7 +130,7 @@ def test_a_failed_save_is_reported_and_loses_nothing(number, teacher_in, monkeyp
 def test_a_view_beyond_a_files_range_is_saved_as_the_nearest(teacher_in, scene_file):
     soft = '[[pendulum]]\nmodel = "spring"\nstiffness = 1e-6\nangle = [100, 10]'
     teacher = teacher_in(scene_file(soft))
-    teacher.player.current.framing.zoom((9, 9), 0.5)
+    teacher.session.view.framing.zoom((9, 9), 0.5)
     assert library.load(save(teacher)).view.height <= 1e6
 
 
@@ -151,10 +151,10 @@ def test_a_saved_moment_is_explained_but_a_rebuilt_or_unrelated_scene_is_not(
     teacher.wait(1)
     assert explanation(library.load(save(teacher)), words) == words("about.double")
     teacher.player.act(Action.BUILD)
-    teacher.player.editing.context.add_pendulum()
+    teacher.session.editor.add_pendulum()
     text = library.find("double").path.read_text("utf-8")
     for other in (
-        teacher.player.editing.context.draft.scene,
+        teacher.session.editor.draft.scene,
         library.load(scene_file(ROD, "double.toml")),
         library.load(scene_file(text.replace('"chain"', '"spring"'))),
     ):

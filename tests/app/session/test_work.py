@@ -6,7 +6,7 @@ import weakref
 import pygame
 import pytest
 
-from app.input.bindings import Action
+from app.input.actions import Action
 from app.session import kept_work as kept_work
 from scenes import library
 
@@ -16,14 +16,20 @@ CHAIN = '[[pendulum]]\nmodel = "chain"\nangle = 30\n'
 
 def count(teacher):
     player = teacher.player
-    return len((player.editing.editor.draft.scene if player.editing else player.live.scene).entries)
+    return len(
+        (
+            player.screens["build"].editor.draft.scene
+            if player.screens["build"]
+            else player.session.live.scene
+        ).entries
+    )
 
 
 def build(teacher, added=2):
-    if not teacher.player.editing:
+    if not teacher.player.screens["build"]:
         teacher.key(pygame.K_w)
     for _ in range(added):
-        teacher.player.editing.editor.add_pendulum()
+        teacher.player.screens["build"].editor.add_pendulum()
     return teacher
 
 
@@ -50,7 +56,7 @@ def test_a_build_and_its_undo_are_there_on_return(way, is_played, teacher_in, sc
     teacher.look()
     teacher.key(pygame.K_1, "1", pygame.KSCAN_1)
     teacher.look()
-    assert (count(teacher), bool(teacher.player.editing)) == (3, not is_played)
+    assert (count(teacher), bool(teacher.player.screens["build"])) == (3, not is_played)
     build(teacher, added=0).key(pygame.K_z, mod=CONTROL)
     assert count(teacher) == 2
 
@@ -66,7 +72,7 @@ def test_settings_and_poses_come_back(keys, teacher_in):
         teacher.key(key)
     if pygame.K_r in keys:
         assert teacher.pendulum.model.gravity == 9.81
-        assert "Ctrl+Z" in teacher.player.hud.notice
+        assert "Ctrl+Z" in teacher.session.hud.notice
         teacher.key(pygame.K_z, mod=CONTROL)
     assert teacher.pendulum.model.gravity == 3
     assert teacher.motion() == pytest.approx([-1, 0, 0, 0], abs=1e-6)
@@ -75,9 +81,9 @@ def test_settings_and_poses_come_back(keys, teacher_in):
 def test_the_offer_to_undo_is_not_carried_into_another_scene(teacher_in):
     teacher = build(teacher_in("simple", "double"))
     teacher.key(pygame.K_r)
-    assert "Ctrl+Z" in teacher.player.hud.notice
+    assert "Ctrl+Z" in teacher.session.hud.notice
     teacher.key(pygame.K_RIGHT)
-    assert not teacher.player.hud.notice
+    assert not teacher.session.hud.notice
 
 
 def test_resets_are_undone_and_redone_in_order_even_by_touch(teacher_in):
@@ -87,7 +93,7 @@ def test_resets_are_undone_and_redone_in_order_even_by_touch(teacher_in):
     seen = []
     for name in ("undo", "undo", "undo", "redo", "redo", "redo"):
         teacher.look()
-        teacher.press(teacher.player.editing.knob_named(name).centre)
+        teacher.press(teacher.player.screens["build"].knob_named(name).centre)
         teacher.lift()
         seen.append(count(teacher))
     assert seen == [1, 3, 2, 3, 1, 2]
@@ -98,10 +104,10 @@ def test_a_changed_file_wins_and_the_build_is_one_undo_away(teacher_in, scene_fi
     scene_file(CHAIN + "length = 2.5\n")
     teacher.wait(0.5)
     assert (count(teacher), teacher.pendulum.model.skeleton.reach) == (1, 2.5)
-    assert "Ctrl+Z" in teacher.player.hud.notice
+    assert "Ctrl+Z" in teacher.session.hud.notice
     teacher.move((5, 5))
     teacher.look()
-    teacher.press(teacher.player.offers.places[Action.UNDO].center)
+    teacher.press(teacher.player.screens["scene"].buttons.places[Action.UNDO].center)
     teacher.lift()
     teacher.wait(0.5)
     teacher.key(pygame.K_LEFT)
@@ -115,8 +121,8 @@ def test_a_scene_that_was_only_watched_is_not_work(teacher_in, tmp_path):
     for _ in range(4):
         teacher.wait(0.1)
         teacher.key(pygame.K_RIGHT)
-    assert teacher.player.editing
-    assert (teacher.player.kept_work.everything, teacher.player.hud.notice) == ([], "")
+    assert teacher.player.screens["build"]
+    assert (teacher.session.kept_work.everything, teacher.session.hud.notice) == ([], "")
 
 
 def test_quitting_saves_every_unsaved_build_once(teacher_in, scene_file, tmp_path, capsys):
@@ -137,8 +143,8 @@ def test_memory_is_bounded_and_a_crowded_out_build_is_saved(teacher_in, tmp_path
     teacher = teacher_in("simple", "double", "triple", "spring")
     builders, stages = [], []
     for key in [pygame.K_r] * 4 + [pygame.K_RIGHT] * 3:
-        builders.append(weakref.ref(build(teacher).player.editing))
-        stages.append(weakref.ref(teacher.player.live))
+        builders.append(weakref.ref(build(teacher).session.editor))
+        stages.append(weakref.ref(teacher.session.live))
         teacher.key(key)
     gc.collect()
     assert [ref() is not None for ref in builders] == [False] * 5 + [True] * 2

@@ -4,13 +4,14 @@ import numpy as np
 import pygame
 import pytest
 
-from app.input import bindings
-from app.input.bindings import Action
+from app.input.actions import Action
 from app.live.playback import Playback
 from app.live.readings import readings
 from app.live.scene import LiveScene
+from app.shell.keys import KEYS
 from assets.catalogue import Catalogue
 from scenes import library
+from scenes.format.instruments import CARDS
 from sim.runtime.simulation import Simulation
 from tests.helpers import Visitor
 
@@ -29,13 +30,13 @@ from tests.helpers import Visitor
 def test_keys_switch_scene_at_once(key, scancode, name):
     visitor = Visitor()
     visitor.key(key, scancode=scancode)
-    assert visitor.player.live.scene.name == name
+    assert visitor.session.live.scene.name == name
 
 
 def test_the_gallery_shows_thumbnails_and_opens_a_scene():
     visitor = Visitor("double", "spring", "simple")
     visitor.key(pygame.K_TAB, mod=pygame.KMOD_LALT)
-    assert not visitor.player.gallery.is_open
+    assert not visitor.player.screens["gallery"]
     visitor.key(pygame.K_TAB)
     for _ in range(2000):
         red, green, blue = visitor.look().transpose(2, 0, 1)
@@ -44,7 +45,7 @@ def test_the_gallery_shows_thumbnails_and_opens_a_scene():
     assert has_pink
     visitor.key(pygame.K_RIGHT)
     visitor.key(pygame.K_RETURN)
-    assert (visitor.player.live.scene.name, visitor.player.gallery.is_open) == ("spring", False)
+    assert (visitor.session.live.scene.name, visitor.player.screens["gallery"]) == ("spring", None)
 
 
 def test_pause_step_and_speed():
@@ -101,21 +102,21 @@ def test_slowed_playback_draws_between_ticks():
     places = []
     for _ in range(20):
         visitor.wait(1 / 60)
-        places.append(visitor.player.live.figures()[0].points[0, -1, 0])
+        places.append(visitor.session.live.figures()[0].points[0, -1, 0])
     assert np.diff(places) == pytest.approx(np.diff(places).mean(), rel=0.03)
 
 
 def test_a_costly_scene_runs_in_slow_motion_and_says_so(scene_file):
     visitor = Visitor(scene_file('[[pendulum]]\nmodel = "chain"\nlinks = 900\nangle = 90'))
-    playback, clock = visitor.player.playback, itertools.count(step=0.005)
+    playback, clock = visitor.session.playback, itertools.count(step=0.005)
     playback.clock = lambda: next(clock)  # each slice seems to take 5 ms
     visitor.wait(4)
     assert next(clock) < 240 * 0.0151
     assert playback.slow_motion == pytest.approx(visitor.simulation.time / 4, rel=0.15)
-    assert "Slow motion" in visitor.player.hud.statuses(playback)[0]
+    assert "Slow motion" in visitor.session.hud.statuses(playback)[0]
     playback.clock = lambda: 0.0
     visitor.key(pygame.K_RIGHT)
-    assert visitor.player.hud.statuses(playback) == []
+    assert visitor.session.hud.statuses(playback) == []
 
 
 def test_an_overflow_goes_back_with_a_notice_and_then_starts_over():
@@ -123,20 +124,22 @@ def test_an_overflow_goes_back_with_a_notice_and_then_starts_over():
     visitor.wait(0.5)
     visitor.pendulum.states[0, 2] = 1e150
     visitor.wait(1 / 60)
-    assert "last good moment" in visitor.player.hud.notice
+    assert "last good moment" in visitor.session.hud.notice
     assert np.isfinite(visitor.pendulum.states).all()
     visitor.wait(0.5)
-    assert "started over" in visitor.player.hud.notice
+    assert "started over" in visitor.session.hud.notice
     assert 0 < visitor.simulation.time < 0.5
 
 
 def test_help_lists_every_action_with_the_keys_that_do_it():
-    assert [binding.action for binding in bindings.BINDINGS] == list(Action)
-    assert (("H", "?"), "This help") in bindings.key_rows(Catalogue())
+    assert sorted(binding.action for binding in KEYS.bindings) == sorted(
+        {*Action, *CARDS} - {"second_plot"}
+    )
+    assert (("H", "?"), "This help") in KEYS.rows(Catalogue())
     visitor = Visitor()
     visitor.key(pygame.K_SLASH, "?", mod=pygame.KMOD_LSHIFT)
     visitor.wait(1 / 60)
-    assert visitor.player.covers((950, 530))
+    assert not visitor.session.view.area.collidepoint(950, 530)
 
 
 def test_the_simple_scene_shows_both_periods():
@@ -147,7 +150,7 @@ def test_the_simple_scene_shows_both_periods():
 @pytest.mark.parametrize("seed", range(3))
 def test_random_input_leaves_everything_finite_and_no_grab_stuck(seed, teacher_in):
     visitor, random = teacher_in(size=(400, 300)), np.random.default_rng(seed)
-    keys = [key for binding in bindings.BINDINGS for key in binding.keys]
+    keys = [key for binding in KEYS.bindings for key in binding.keys]
     sizes = [(400, 300), (120, 120), (130, 700), (900, 121)]
     for _ in range(500):
         pixel = tuple(random.uniform(-50, 450, 2))
@@ -178,8 +181,8 @@ def test_random_input_leaves_everything_finite_and_no_grab_stuck(seed, teacher_i
 
 def test_any_scene_can_be_presented_without_changing_the_playlist():
     player = Visitor("build", "simple").player
-    player.present(library.find("triple"))
-    assert (player.live.scene.name, player.editing) == ("triple", None)
+    player.session.present(library.find("triple"))
+    assert (player.session.live.scene.name, player.screens["build"]) == ("triple", None)
     player.act(Action.RESET)
-    assert [scene.name for scene in player.playlist.scenes] == ["build", "simple"]
-    assert player.editing
+    assert [scene.name for scene in player.session.playlist.scenes] == ["build", "simple"]
+    assert player.screens["build"]

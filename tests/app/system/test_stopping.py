@@ -34,13 +34,13 @@ def terminal():
         os.killpg(0, int(number))
 
 if "--size" in arguments[:2]:
-    from app.input.bindings import Action
+    from app.input.actions import Action
     from app.shell.player import Player
 
     def update(self, *arguments, update=Player.update):
-        if not self.keeper.clip:
+        if not self.session.capture.clip:
             self.act(Action.CLIP)
-        elif self.keeper.clip.frames > 20:
+        elif self.session.capture.clip.frames > 20:
             (pathlib.Path(folder) / "stop").touch()
         update(self, *arguments)
 

@@ -1,0 +1,151 @@
+"""What keys, presses and the wheel do to the running scene."""
+
+import functools
+
+import pygame
+
+from app.input.actions import Action
+from app.input.inputs import Hover, Input, Key, Pinch, Press, Scroll
+from app.input.pointers import MOUSE
+from app.live.gestures import Pan
+from app.maps.view import MapDrag
+from app.screens.scene.corner_buttons import CornerButtons
+from app.session.screen import Level, Screen
+from app.session.session import Session
+from sim.arrays import Point
+
+_ZOOM_PER_NOTCH, _MAP_ZOOM_PER_NOTCH = 1.18, 1.5
+_INTERRUPTING = (Action.PAUSE, Action.STEP, Action.RESTART, Action.ENTER_LAB)
+"""Actions that end any gesture."""
+
+
+class SceneScreen(Screen):
+    level = Level.SCENE
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self.buttons = CornerButtons(session)
+        self._invitation = None if session.rules.is_calm else 0.0
+        """Seconds for which a ripple has invited a first grab; None once there has been one."""
+
+    def handle(self, given: Input) -> bool:
+        session, lab = self._session, self._session.view.lab
+        match given:
+            case str():
+                return self._act(given)
+            case Key():
+                if not lab.dock.key_down(given.event):
+                    return False
+                session.pointers.cancel()
+            case Press():
+                self.buttons.wake()
+                self._press(given)
+            case Hover():
+                self.buttons.wake()
+            case Scroll() if lab.covers(self._aim):
+                lab.dock.scroll(-4 * given.notches * lab.dock.style.size)
+            case Scroll() if given.notches:
+                self._zoom(_ZOOM_PER_NOTCH**given.notches, _MAP_ZOOM_PER_NOTCH**given.notches)
+            case Pinch():
+                self._zoom(given.factor, given.factor)
+        return True
+
+    def claims(self, key: pygame.Event) -> bool:
+        return self._session.view.lab.is_typing
+
+    def update(self, elapsed: float, area: pygame.Rect) -> pygame.Rect:
+        session, view = self._session, self._session.view
+        if self._invitation is not None:
+            self._invitation = None if view.handling.has_grabbed else self._invitation + elapsed
+        view.update(elapsed, area, session.size, session.theme, session.is_resized)
+        self.buttons.update(elapsed)
+        self.is_pointing = view.handling.is_on_something
+        return area
+
+    def draw(self, surface: pygame.Surface) -> None:
+        session = self._session
+        session.view.draw(surface, session.canvas, session.theme, self._invitation)
+
+    def draw_controls(self, surface: pygame.Surface) -> None:
+        self.buttons.draw(surface)
+
+    def _act(self, action: str) -> bool:
+        session = self._session
+        playback, live, view, lab = session.playback, session.live, session.view, session.view.lab
+        if action in _INTERRUPTING:
+            session.pointers.cancel()
+        match action:
+            case Action.PAUSE:
+                playback.set_paused(not playback.paused, live)
+                session.hud.show_hint(playback.paused)
+            case Action.STEP:
+                playback.step(live)
+            case Action.SLOWER | Action.FASTER:
+                playback.change_speed(1 if action == Action.FASTER else -1)
+            case Action.RESTART:
+                live.restart()
+                playback.begin_scene()
+            case Action.UNDO | Action.REDO:
+                session.step(action)
+            case Action.TRAILS:
+                live.show_trails = not live.show_trails
+                session.hud.notify("notice.trails_on" if live.show_trails else "notice.trails_off")
+            case Action.FIT:
+                view.fit()
+            case Action.LAB:
+                lab.show(not lab.is_shown)
+            case Action.ENTER_LAB:
+                lab.enter(session.screens.area)
+            case Action.BACK if lab.is_shown:
+                lab.show(False)
+            case _ if action in lab.cards:
+                lab.toggle_by_key(action)
+            case Action.EXPORT:
+                session.capture.export(lab.tables(), live.scene.name)
+            case Action.SAVE:
+                session.save(view.moment)
+            case Action.DRIVE if any(model.has_drive for model in live.scene.models):
+                session.pointers.cancel()
+                live.switch_drives()
+            case Action.DRIVE if not session.rules.is_locked:
+                session.hud.notify("notice.no_drive")
+            case _:
+                return False
+        return True
+
+    def _press(self, press: Press) -> None:
+        session, view, pixel = self._session, self._session.view, press.pixel
+        begin = functools.partial(session.pointers.begin, who=press.who)
+        if view.lab.covers(pixel):
+            begin(view.lab.dock.press(pixel))
+            return
+        view.lab.dock.leave()
+        is_on_ring = view.handling.is_on_ring(pixel)  # at the edge, it may lie under a button
+        if not is_on_ring and (action := self.buttons.action_at(pixel)):
+            session.act(action)
+        elif not is_on_ring and (
+            tool := view.lab.overlays.gesture_at(pixel, view.framing, view.unit)
+        ):
+            begin(tool)
+        elif view.map and view.map.covers(pixel):
+            begin(MapDrag(pixel, view.map))
+        elif view.area.collidepoint(pixel):
+            taken = view.handling.gesture_at(pixel, pushing=press.button == pygame.BUTTON_RIGHT)
+            begin(taken or Pan(pixel, view.framing, functools.partial(self._panned, press)))
+
+    def _panned(self, press: Press, pan: Pan) -> None:
+        if not pan.dragged and pan.clicks == 2:
+            self._session.act(Action.FIT)
+        elif pan.dragged and press.who == MOUSE and not self._session.rules.is_locked:
+            self._session.hud.notify("notice.view_moved")
+
+    def _zoom(self, factor: float, map_factor: float) -> None:
+        view = self._session.view
+        if view.map and view.map.covers(self._aim):
+            view.map.zoom(self._aim, map_factor)
+        elif not self._session.pointers.holding:
+            view.framing.zoom(self._aim, factor)
+
+    @property
+    def _aim(self) -> Point:
+        return self._session.pointers.pixel or self._session.view.area.center

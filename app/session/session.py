@@ -1,0 +1,197 @@
+"""The state that all screens share, and the ways in which the open scene is replaced."""
+
+import functools
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import pygame
+
+from app.capture.capture import Capture
+from app.drafts.editor import Editor
+from app.drafts.pendulum import is_editable
+from app.input.actions import Action
+from app.input.bindings import KeyMap
+from app.input.pointers import Pointers
+from app.live.hud import Hud
+from app.live.playback import Playback
+from app.live.scene import LiveScene
+from app.session.autosave import Autosave
+from app.session.kept_work import KeptWork
+from app.session.playlist import Playlist
+from app.session.rules import Rules
+from app.session.scene_files import SceneFiles
+from app.session.scene_view import SceneView, Setup
+from app.session.screen import Level, ScreenStack
+from app.session.work import Work
+from assets.catalogue import Catalogue
+from render.raster.canvas import Canvas
+from render.theme import Theme
+from render.world.camera import Camera
+from scenes.scene import Scene
+
+
+class Session:
+    def __init__(
+        self,
+        playlist: Playlist,
+        theme: Theme,
+        words: Catalogue,
+        rules: Rules,
+        size: tuple[int, int],
+        keys: KeyMap[object],
+        act: Callable[[str], None],
+        before_scene: Callable[[Scene], None],
+    ) -> None:
+        self.playlist, self.theme, self.words, self.rules = playlist, theme, words, rules
+        self.keys, self._before_scene = keys, before_scene
+        self.act = act
+        """Does what the key for an action would."""
+        self.size, self.is_resized = size, False
+        self.playback = Playback(rules.starts_paused, rules.speed)
+        self.hud = Hud(words, is_public=rules.is_locked)
+        self.pointers, self.canvas = Pointers(), Canvas()
+        self.screens = ScreenStack(pygame.Rect((0, 0), size))
+        self.capture, self._autosave = Capture(self.hud), Autosave(self.hud)
+        self.kept_work = KeptWork(playlist.current, self._keep)
+        self.files = SceneFiles(playlist, self.hud)
+        self.scenes_begun = 0
+        self.editor: Editor | None = None
+        """The open scene's draft, once the builder has been opened on it."""
+        self.view = self._new_view(playlist.current, [])
+
+    @property
+    def live(self) -> LiveScene:
+        return self.view.live
+
+    @property
+    def work(self) -> Work | None:
+        """What the user has made of the open scene."""
+        return Work.of(self.view, self.editor)
+
+    @property
+    def can_build(self) -> bool:
+        return any(map(is_editable, self.live.scene.models))
+
+    def update(self, elapsed: float) -> None:
+        """Keep up with the files that are being written, by the program or by an editor."""
+        saved = self.capture.update(elapsed)
+        self._autosave.note_written(saved)
+        if saved and saved.suffix == ".toml":
+            self.playlist.look_for_own_scenes()
+        follows_files = not (self.screens.main.level is Level.MENU or self.rules.is_locked)
+        if follows_files and (index := self.files.follow(elapsed)) is not None:
+            self.show(index)
+
+    def show(self, index: int, afresh: bool = False) -> None:
+        """Open scene `index` of the playlist, as `present` does."""
+        self.playlist.index, self.files.awaited = index % len(self.playlist.scenes), None
+        self.present(self.playlist.current, afresh)
+
+    def open_file(self, path: Path) -> None:
+        """A file, or a folder of them, that was dropped on the window."""
+        if (index := self.files.open(path)) is not None:
+            self.show(index)
+
+    def present(self, scene: Scene, afresh: bool = False) -> None:
+        """Open any scene, leaving the playlist as it is.
+
+        It is as the user left it, unless it is wanted `afresh`; their work is then one undo away.
+        """
+        self.pointers.cancel()
+        work, is_set_aside = self.kept_work.go_to(scene, self.work, afresh)
+        if scene.path != self.live.scene.path:
+            self.hud.forget_notice("notice.work_kept", "notice.work_set_aside")
+        if work:
+            self._resume(work)
+            self._tell_of("notice.work_kept", Action.RESET)
+            return
+        self._replace_view(scene)
+        self.editor = None
+        self.build_if_asked()
+        if is_set_aside:
+            self._tell_of("notice.work_set_aside", Action.UNDO)
+
+    def build_if_asked(self) -> None:
+        if "builder" in self.live.scene.instruments and self.can_build:
+            self.act(Action.BUILD)
+
+    def play_draft(self, camera: Camera) -> None:
+        """Run what was built. The editor keeps its undo, for coming back."""
+        assert self.editor
+        old = self.view
+        self._replace_view(self.editor.play())
+        self.view.continue_from(old, camera)
+        self.playback.set_paused(False, self.live)
+
+    def reset(self) -> None:
+        self.playback.speed, self.playback.paused = self.rules.speed, self.rules.starts_paused
+        self.live.show_trails = True
+        self.view.lab.show(False)
+        self.hud.show_hint(True)
+        self.screens.close_levels(Level.PANEL)
+        # In an exhibit, a visitor who starts their creation again wants to see it again.
+        is_creation = self.rules.is_locked and bool(self.work and self.work.is_built)
+        self.show(self.playlist.index, afresh=not is_creation)
+        if is_creation and self.screens[Action.BUILD]:
+            self.act(Action.BUILD)
+
+    def step(self, action: str) -> None:
+        """Undo or redo a reset."""
+        self.pointers.cancel()
+        if work := self.kept_work.step(self.work, action):
+            self._resume(work)
+            self.hud.notify("notice.work_restored")
+
+    def save(self, scene: Callable[[], Scene]) -> None:
+        self._autosave.note_saving(self.work)
+        self.capture.save_scene(scene)
+
+    def close(self) -> None:
+        """Stop all background work, finish any files, and save any unsaved builds."""
+        self.view.close()
+        self._autosave.finish(self.capture)
+        for work in filter(None, [*self.kept_work.everything, self.work]):
+            self._keep(work)
+
+    def _resume(self, work: Work) -> None:
+        self._replace_view(work.scene)
+        self.view.began_changed, self.editor = True, work.editor
+        work.pose(self.live)
+        if self.editor and not self.editor.played:
+            self.act(Action.BUILD)
+
+    def _tell_of(self, notice: str, action: Action) -> None:
+        if not self.rules.is_locked:  # an exhibit has no keyboard
+            self.hud.notify(notice, key=self.keys.cap_of(action, self.words))
+
+    def _keep(self, work: Work) -> None:
+        if not self.rules.is_locked:
+            self._autosave.keep(work, self.capture.saver.folder)
+
+    def _replace_view(self, scene: Scene) -> None:
+        """Instruments that the user opened stay open."""
+        old = self.view
+        self.pointers.cancel()
+        old.close()
+        self.screens.close_levels(Level.TOOL, Level.MENU)
+        self.view = self._new_view(scene, old.lab.opened_by_user if old.lab.is_shown else [])
+        self.live.show_trails = old.live.show_trails
+
+    def _new_view(self, scene: Scene, instruments: Iterable[str]) -> SceneView:
+        saving = () if self.rules.is_locked else (Action.SCREENSHOT, Action.EXPORT, Action.SAVE)
+        self._before_scene(scene)
+        self.scenes_begun += 1
+        return SceneView(
+            self.rules.applied_to(scene),
+            self.playback,
+            self.hud,
+            self.pointers,
+            self.words,
+            self.theme,
+            self.screens.area,
+            Setup(
+                list(instruments),
+                self.rules.instruments,
+                {action: functools.partial(self.act, action) for action in saving},
+            ),
+        )

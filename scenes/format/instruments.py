@@ -1,0 +1,72 @@
+"""Every instrument that a scene may name, declared once."""
+
+import enum
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from sim.analysis.chaos_map import can_be_mapped
+from sim.core.model import Model
+
+
+class Kind(enum.Enum):
+    FIXED = enum.auto()
+    """Only a scene's file opens it."""
+    SCREEN = enum.auto()
+    CARD = enum.auto()
+    """A part of the lab's panel."""
+    OVERLAY = enum.auto()
+    """The lab draws it over the scene."""
+
+
+@dataclass(frozen=True)
+class Instrument:
+    meaning: str
+    kind: Kind = Kind.FIXED
+    is_filmed: bool = True
+    """False if it is of no use without a pointer."""
+    is_control: bool = False
+    """If so, an exhibit shows it only where the exhibit's file offers it."""
+    suits: Callable[[Sequence[Model]], bool] = lambda models: True
+    needs: str = ""
+    """What to say of a scene that it does not suit."""
+
+
+INSTRUMENTS = {
+    "clock": Instrument("The time"),
+    "period": Instrument(
+        "The exact and small-angle periods of the first single pendulum or rod, undamped"
+    ),
+    "distance": Instrument(
+        "Between the tips of the first and last copies, or of the first two pendulums",
+        suits=lambda models: len(models) > 1 or models[0].copies > 1,
+        needs="needs two to compare; add copies = 2",
+    ),
+    "map": Instrument(
+        "The chaos map of a two-link chain, or the basins of magnets",
+        suits=lambda models: can_be_mapped(models[0]),
+        needs='needs a first pendulum with model = "chain" and links = 2, or model = "magnetic", '
+        "and no drive",
+    ),
+    "drive": Instrument(
+        "A switch for the shaking",
+        is_filmed=False,
+        suits=lambda models: any(model.has_drive for model in models),
+        needs="needs a pendulum with a drive to switch",
+    ),
+    "builder": Instrument("The builder, open from the start", Kind.SCREEN, is_filmed=False),
+    "timeline": Instrument("The lab's rewind slider", Kind.CARD, is_filmed=False, is_control=True),
+    "parameters": Instrument("The lab's sliders", Kind.CARD, is_filmed=False, is_control=True),
+    "measure": Instrument("The lab's period timer and stopwatch", Kind.CARD, is_filmed=False),
+    "energy": Instrument("The lab's energy bars", Kind.CARD),
+    "modes": Instrument("The lab's normal modes", Kind.CARD, is_filmed=False, is_control=True),
+    "chaos": Instrument("The lab's ghost and Lyapunov exponent", Kind.CARD),
+    "velocities": Instrument("Velocity arrows", Kind.OVERLAY),
+    "forces": Instrument("Force arrows", Kind.OVERLAY),
+    "ruler": Instrument("A ruler", Kind.OVERLAY),
+    "protractor": Instrument("A protractor", Kind.OVERLAY),
+}
+
+PLOT_CARDS = ("plot", "second_plot")
+"""A scene opens these with its [[plot]] tables."""
+CARDS = (*(name for name, each in INSTRUMENTS.items() if each.kind is Kind.CARD), *PLOT_CARDS)
+OVERLAYS = tuple(name for name, each in INSTRUMENTS.items() if each.kind is Kind.OVERLAY)
