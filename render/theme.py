@@ -65,6 +65,8 @@ class Theme:
     fade_power: float
     hue_lightness: float
     palette: Mapping[str, Rgb]
+    scale: float = 1.0
+    """How much larger than usual the words and controls are."""
 
     @classmethod
     def load(cls, name: str) -> "Theme":

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -50,10 +51,14 @@ def pixels_of(surface):
 class Visitor:
     """Drives a player with real events, at 60 frames a second of pretended time."""
 
-    def __init__(self, *scenes, size=(960, 540), paused=False, theme="dark"):
+    def __init__(self, *scenes, size=(960, 540), paused=False, theme="dark", scale=1):
         playlist = Playlist.from_names([str(scene) for scene in scenes])
         self.player = Player(
-            playlist, Theme.load(theme), Catalogue(), size, Rules(starts_paused=paused)
+            playlist,
+            replace(Theme.load(theme), scale=scale),
+            Catalogue(),
+            size,
+            Rules(starts_paused=paused),
         )
         self.session.playback.clock = lambda: 0.0  # a busy test machine must not slow the motion
         self.events, self.size, self.held = Events(self.player), size, False

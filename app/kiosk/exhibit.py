@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import assets
@@ -11,6 +11,7 @@ from app.session.rules import Rules
 from app.system.errors import UserError
 from app.system.languages import language_code
 from assets.catalogue import languages
+from render.theme import Theme
 from scenes import library
 from scenes.format.document import Document, SceneError, read_document
 from scenes.format.instruments import CARDS
@@ -35,6 +36,7 @@ TOUR = (
     "double-spring", "chaos-map", "beats", "inverted-triple", "bungee", "rod-race", "driven-chaos",
 )  # fmt: skip
 MOST_SCENES = 200
+_LARGE_TEXT = 1.3
 _STAFF_KEYS = ("ctrl", "shift", "q")
 
 
@@ -83,7 +85,7 @@ class Exhibit:
     """What is wrong with the scene files that were left out."""
     languages: tuple[str, ...]
     rules: Rules
-    theme: str
+    theme: Theme
     staff_keys: frozenset[str]
     commands: Mapping[str, str]
     """By the name of the button."""
@@ -123,6 +125,7 @@ def exhibit_of(document: Document) -> Exhibit:
     themes = assets.names("themes")
     if (theme := named(given.get("theme", "dark"))) not in themes:
         faults.append(not_named("theme", given["theme"], themes, OTHER_KEYS["theme"][1]))
+    theme = "contrast" if values["high_contrast"] or theme not in themes else theme
     staff_keys = _buttons("staff_keys", given.get("staff_keys", list(_STAFF_KEYS)), faults)
     for key in ("staff_keys", "languages"):
         if given.get(key) == []:
@@ -139,7 +142,7 @@ def exhibit_of(document: Document) -> Exhibit:
         problems,
         _languages(given.get("languages", []), faults),
         rules,
-        "contrast" if values["high_contrast"] else theme,
+        replace(Theme.load(theme), scale=_LARGE_TEXT if values["large_text"] else 1.0),
         frozenset(staff_keys),
         commands,
         values,

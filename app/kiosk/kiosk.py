@@ -20,7 +20,6 @@ from app.shell.events import Events
 from app.shell.keys import KEYS
 from app.shell.player import Player
 from assets.catalogue import Catalogue
-from render.theme import Theme
 from scenes.format.instruments import CARDS
 from scenes.scene import Scene
 
@@ -48,7 +47,7 @@ class Kiosk:
         before_scene: Callable[[Scene], None] = lambda scene: None,
     ) -> None:
         self._exhibit, self._playlist, self._languages = exhibit, playlist, list(languages)
-        self._before_scene, self._theme = before_scene, Theme.load(exhibit.theme)
+        self._before_scene, self._theme = before_scene, exhibit.theme
         self.words = Catalogue(languages[0])
         self._names = [Catalogue(code).name for code in languages]
         self.view = KioskView(self._theme, self.words, size)

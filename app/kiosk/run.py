@@ -25,13 +25,10 @@ from app.shell.window import Window
 from app.system.errors import UserError
 from app.system.languages import choose_language, usable_languages
 from assets.catalogue import DEFAULT_LANGUAGE, Catalogue, languages
-from render import text
-from render.theme import Theme
 from scenes.format.document import SceneError
 
 _BEAT_SECONDS, _REPORT_SECONDS = 0.5, 60.0
 _FIRST_REPORT_SECONDS = 5.0
-_LARGE_TEXT = 1.3
 _SET_PARENT_DEATH_SIGNAL = 1
 
 
@@ -61,8 +58,7 @@ def run_window(options: argparse.Namespace) -> None:
         tell("warning", f"skipping a scene: {problem}")
     with contextlib.suppress(pygame.error):
         pygame.joystick.init()
-    text.set_scale(_LARGE_TEXT if exhibit.values["large_text"] else 1)
-    warm_up(window, Theme.load(exhibit.theme), words, lambda: tell("alive"))
+    warm_up(window, exhibit.theme, words, lambda: tell("alive"))
     gc.freeze()
     tell("ready", "{}x{}".format(*window.surface.size))
     guard = Guard(exhibit, offered, tell, orders["first"], Failures(orders["strikes"]))

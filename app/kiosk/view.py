@@ -26,7 +26,7 @@ class KioskView:
         self._theme, self._words = theme, words
         self.explains = False
         """Whether "what am I seeing?" is open."""
-        self.bar = ControlBar(size, {})
+        self.bar = ControlBar(size, {}, theme.scale)
         self.about: AboutPanel | None = None
         self._pressed, self._lit_for = "", 0.0
         self._showing: object = None
@@ -54,12 +54,17 @@ class KioskView:
         self._lit_for -= elapsed
         self._faded_for += min(elapsed, 0.05)
         if (self.bar.window, self.bar.labels) != (size, controls):
-            self.bar = ControlBar(size, controls)
+            self.bar = ControlBar(size, controls, self._theme.scale)
         words, scene = self._words, player.session.live.scene
         if not self.explains or player.screens[Action.GALLERY]:
             self.about = None
             return
-        content = (self.bar.rest, words("kiosk.about"), explanation(scene, words))
+        content = (
+            self.bar.rest,
+            words("kiosk.about"),
+            explanation(scene, words),
+            self._theme.scale,
+        )
         if not self.about or self.about.content != content:
             self.about = AboutPanel(*content)
 
@@ -71,7 +76,11 @@ class KioskView:
         countdown: tuple[float, float] | None,
         is_touring: bool,
     ) -> None:
-        theme, unit, lab = self._theme, unit_for(self.size), player.session.view.lab
+        theme, unit, lab = (
+            self._theme,
+            unit_for(self.size, self._theme.scale),
+            player.session.view.lab,
+        )
         showing = (
             player.session.scenes_begun,
             id(player),

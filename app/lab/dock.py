@@ -37,7 +37,7 @@ class Dock:
 
     def lay_out(self, whole: pygame.Rect, theme: Theme, cards: Sequence[Sequence[Row]]) -> None:
         """On the right of a wide area, or at the foot of a tall one. Cards flow into columns."""
-        size = text.points(18.5 * unit_for(whole.size))
+        size = text.points(18.5 * unit_for(whole.size, theme.scale))
         self.style, pad = Style(theme, size, self._words.decimals), round(0.8 * size)
         if whole.width >= whole.height:
             width = min(_COLUMN * size, round(0.56 * whole.width))

@@ -70,16 +70,16 @@ class Hud:
         self._legend = readings.legend(live, self._words, theme)
         self._shortfalls = readings.shortfalls(live, self._words)
         self._hint = self._words(f"{'kiosk' if self._is_public else 'hint'}.{hint}")
-        return self._lay_out(live.scene, area)
+        return self._lay_out(live.scene, theme, area)
 
-    def update_heading(self, scene: Scene, area: pygame.Rect) -> Viewport:
+    def update_heading(self, scene: Scene, theme: Theme, area: pygame.Rect) -> Viewport:
         """As `update`, for a scene that is not running and so has nothing to read off."""
         self._readings, self._legend, self._hint = [], [], ""
-        return self._lay_out(scene, area)
+        return self._lay_out(scene, theme, area)
 
-    def _lay_out(self, scene: Scene, area: pygame.Rect) -> Viewport:
+    def _lay_out(self, scene: Scene, theme: Theme, area: pygame.Rect) -> Viewport:
         title, caption = self._words.pick(scene.title), self._words.pick(scene.caption)
-        content = (area, title, caption, len(self._readings), len(self._legend))
+        content = (area, title, caption, len(self._readings), len(self._legend), theme.scale)
         if content != self._laid_out_for:
             self._layout, self._laid_out_for = (
                 HudLayout(*content, 1.35 if self._is_public else 1),

@@ -29,11 +29,11 @@ again, so that it can cross the map without ending the run."""
 
 class MapView:
     def __init__(
-        self, live: LiveScene, playback: Playback, words: Catalogue, area: pygame.Rect
+        self, live: LiveScene, playback: Playback, words: Catalogue, panel: MapPanel
     ) -> None:
         self._live, self._playback, self._words = live, playback, words
         model = live.scene.models[0]
-        self.panel, self.patch = MapPanel(area), Patch.of(model)
+        self.panel, self.patch = panel, Patch.of(model)
         self._seconds = usual_seconds(model)
         self.watch = (BasinWatch if has_basins(model) else FlipWatch)(
             live.simulation, self._seconds
@@ -74,7 +74,7 @@ class MapView:
 
     def update(self, elapsed: float, area: pygame.Rect, pointers: Pointers) -> None:
         if area != self.panel.whole:
-            self.panel = MapPanel(area)
+            self.panel = MapPanel(area, self.panel.scale)
         old = self.job.map
         wanted = (self._live.scene.models[0], self.patch, self.panel.plot.size)
         if (whole := Patch.of(wanted[0])).whole != self.patch.whole:
@@ -98,7 +98,7 @@ class MapView:
         """Leave a ghost of the link where it went over."""
         if not (flip := self.watch.seen):
             return []
-        unit = unit_for(self.panel.whole.size)
+        unit = unit_for(self.panel.whole.size, theme.scale)
         hinge, mass = camera.to_pixels(np.array([flip.hinge, flip.mass]))
         cues.draw_flipped_link(
             canvas, theme, hinge, mass, unit, self._live.simulation.time - flip.seconds

@@ -21,6 +21,7 @@ from assets.catalogue import Catalogue
 from render.raster.canvas import Canvas
 from render.theme import Theme
 from render.ui.hud import unit_for
+from render.ui.map_panel import MapPanel
 from render.world.camera import Camera, Viewport
 from render.world.cues import draw_dots
 from scenes.format.instruments import INSTRUMENTS, Kind
@@ -67,7 +68,7 @@ class SceneView:
         self._beside_lab = self.lab.lay_out(area)
         self.map: MapView | None = None
         if "map" in scene.instruments:
-            self.map = MapView(self.live, playback, words, self._beside_lab)
+            self.map = MapView(self.live, playback, words, MapPanel(self._beside_lab, theme.scale))
         self.framing = Framing(self.live, self._room(0, theme))
         self.handling = Handling(self.live, self.framing, playback, pointers, min(area.size))
         self._limiter, self._recovery = (
@@ -102,7 +103,7 @@ class SceneView:
 
     @property
     def unit(self) -> float:
-        return unit_for(self.area.size)
+        return unit_for(self.area.size, self.lab.context.theme.scale)
 
     @property
     def is_working(self) -> bool:

@@ -22,18 +22,6 @@ SMALLEST = 11
 STAND_IN = "•"
 """Drawn for a character that no font has."""
 
-_scale = 1.0
-
-
-def set_scale(factor: float) -> None:
-    """Enlarge the interface, wherever it is laid out from now on."""
-    global _scale
-    _scale = factor
-
-
-def scale() -> float:
-    return _scale
-
 
 def font(size: int) -> pygame.font.Font:
     return fonts.sized(fonts.bundled(), size)

@@ -29,10 +29,10 @@ _HAND = (
 class ControlBar:
     """Along the bottom, where a child can reach. All of a button's cell takes a press."""
 
-    def __init__(self, window: tuple[int, int], labels: Mapping[str, str]) -> None:
+    def __init__(self, window: tuple[int, int], labels: Mapping[str, str], scale: float) -> None:
         self.window, self.labels = window, labels
         width, height = window
-        unit = unit_for(window)
+        unit = unit_for(window, scale)
         self._size = text.points(20 * unit)
         bar = min(round(112 * unit + 1.5 * self._size), height // 3)
         self._is_narrow = width < 1300 * unit
@@ -80,8 +80,8 @@ class ControlBar:
 class AboutPanel:
     """Beside the scene, or under it in a tall window. The type shrinks until all of it fits."""
 
-    def __init__(self, whole: pygame.Rect, heading: str, words: str) -> None:
-        self.content = (whole, heading, words)
+    def __init__(self, whole: pygame.Rect, heading: str, words: str, scale: float) -> None:
+        self.content = (whole, heading, words, scale)
         self.rest = whole.copy()
         if whole.width >= whole.height:
             self.rest.width = round(0.64 * whole.width)
@@ -89,7 +89,7 @@ class AboutPanel:
         else:
             self.rest.height = round(0.64 * whole.height)
             self.area = whole.clip(whole.move(0, self.rest.height))
-        for size in range(text.points(34 * unit_for(whole.size)), text.SMALLEST - 1, -1):
+        for size in range(text.points(34 * unit_for(whole.size, scale)), text.SMALLEST - 1, -1):
             width, large = max(self.area.width - 3 * size, 1), round(1.35 * size)
             self._lines = [(line, large) for line in text.wrap(heading, large, width, 2)]
             self._lines += [
@@ -117,7 +117,10 @@ def draw_countdown(
     surface: pygame.Surface, theme: Theme, area: pygame.Rect, words: str, left: float, length: float
 ) -> None:
     """A ring of dots runs out around the seconds that are `left`."""
-    size, opacity = text.points(30 * unit_for(area.size)), min(2.5 * (length - left), 1)
+    size, opacity = (
+        text.points(30 * unit_for(area.size, theme.scale)),
+        min(2.5 * (length - left), 1),
+    )
     lines = text.balanced(words, size, max(min(area.width - 8 * size, 22 * size), size), 3)
     box = pygame.Rect(0, 0, max(text.width_of(line, size) for line in lines) + 6.4 * size, 5 * size)
     box.midbottom = (area.centerx, area.bottom - size)

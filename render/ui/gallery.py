@@ -45,9 +45,11 @@ class GalleryPage:
     `groups` holds the numbers of each group's cards.
     """
 
-    def __init__(self, window: tuple[int, int], groups: Sequence[Sequence[int]]) -> None:
+    def __init__(
+        self, window: tuple[int, int], groups: Sequence[Sequence[int]], scale: float
+    ) -> None:
         self.window, self._groups = window, groups
-        unit = self.unit = unit_for(window)
+        unit = self.unit = unit_for(window, scale)
         self._margin, self._gap = round(46 * unit), round(24 * unit)
         self._title_size, self._size = text.points(46 * unit), text.points(22 * unit)
         self._heading_size = text.points(28 * unit)

@@ -44,7 +44,9 @@ class HelpPanel:
     def _arrangement(self) -> tuple[bool, int, int]:
         """Side or bottom, columns and type size: the largest type that leaves half the window."""
         width, height = self.window
-        sizes = range(text.points(22 * unit_for(self.window)), text.SMALLEST - 1, -1)
+        sizes = range(
+            text.points(22 * unit_for(self.window, self.theme.scale)), text.SMALLEST - 1, -1
+        )
         sides = (width >= height, width < height)
         for share, at_side, size, columns in itertools.product(
             (0.5, 0.7, 1), sides, sizes, (1, 2, 3)

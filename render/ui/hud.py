@@ -41,10 +41,10 @@ class LegendRow:
     color: Floats
 
 
-def unit_for(size: tuple[float, float]) -> float:
+def unit_for(size: tuple[float, float], scale: float) -> float:
     """Interface sizes are given for 1080p. Small windows get more than their share."""
     share = min(size) / 1080
-    return text.scale() * (share if share >= 1 else float(share**0.8))
+    return scale * (share if share >= 1 else float(share**0.8))
 
 
 class HudLayout:
@@ -57,11 +57,12 @@ class HudLayout:
         caption: str,
         readings: int,
         legend_rows: int,
+        scale: float = 1.0,
         emphasis: float = 1.0,
     ) -> None:
         """`emphasis` enlarges the title, the caption and the hint."""
         self.area = area
-        unit = self.unit = unit_for(area.size)
+        unit = self.unit = unit_for(area.size, scale)
         self.margin = margin = round(46 * unit)
         self.title_size, self.caption_size = (
             text.points(size * unit * emphasis) for size in (46, 25)
@@ -96,9 +97,7 @@ class HudLayout:
         reading = (14.5 * self.small_size, 1.9 * self.small_size + 1.3 * self.value_size)
         row = (15.5 * self.small_size, 3.1 * self.small_size)
         bottom = area.bottom - (0.6 * margin if wide else self.footer)
-        tallest = (
-            (bottom - heading_bottom - margin / 2) if wide else 0.3 * area.height * text.scale()
-        )
+        tallest = (bottom - heading_bottom - margin / 2) if wide else 0.3 * area.height * scale
         cells = _flow([reading] * readings + [row] * legend_rows, width, tallest) if roomy else []
         cells_top = bottom - max((cell.bottom for cell in cells), default=0)
         self.cells = [cell.move(area.left + margin, cells_top) for cell in cells]

@@ -8,7 +8,6 @@ import numpy as np
 import pygame
 
 from render.theme import Rgb
-from render.ui.hud import unit_for
 from sim.arrays import Floats, Point
 
 _Line = list[Point]
@@ -104,9 +103,8 @@ _ICONS: dict[str, list[_Line]] = {
 }
 
 
-def corner_place(area: pygame.Rect) -> tuple[Point, float]:
+def corner_place(area: pygame.Rect, unit: float) -> tuple[Point, float]:
     """The centre and radius that the builder's play button shares with the way back to it."""
-    unit = unit_for(area.size)
     return (area.right - 96 * unit, area.bottom - 116 * unit), 58 * unit
 
 

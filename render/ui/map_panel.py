@@ -21,9 +21,9 @@ _LEGEND_TIMES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1)
 class MapPanel:
     """The map takes the right of a wide area or the foot of a tall one; `rest` is left over."""
 
-    def __init__(self, whole: pygame.Rect) -> None:
-        self.whole = whole
-        size = self._size = text.points(20 * unit_for(whole.size))
+    def __init__(self, whole: pygame.Rect, scale: float) -> None:
+        self.whole, self.scale = whole, scale
+        size = self._size = text.points(20 * unit_for(whole.size, scale))
         left, right, top, bottom = (round(each * size) for each in (4.2, 2, 4.4, 4.2))
         wide = whole.width >= whole.height
         room = (0.58 * whole.width, whole.height) if wide else (whole.width, 0.58 * whole.height)

@@ -43,7 +43,7 @@ def test_words_and_panels_never_cover_the_motion(size, helping):
 @pytest.mark.parametrize("groups", [[1], [10], [10, 5, 4, 4, 3, 2], [1] * 30, [3, 190, 7]])
 def test_gallery_cards_are_apart_and_all_can_be_reached(size, groups):
     count, ends = sum(groups), itertools.accumulate(groups, initial=0)
-    page = GalleryPage(size, [range(*pair) for pair in itertools.pairwise(ends)])
+    page = GalleryPage(size, [range(*pair) for pair in itertools.pairwise(ends)], 1)
     cards = [page.card(index, 0) for index in range(count)]
     assert not any(a.colliderect(b) for a, b in itertools.combinations(cards, 2))
     assert all(card.left >= 0 and card.right <= size[0] for card in cards)
@@ -88,8 +88,7 @@ def written(monkeypatch):
         return area
 
     monkeypatch.setattr(text, "write", spy)
-    yield lines
-    text.set_scale(1)
+    return lines
 
 
 @pytest.mark.parametrize("language", languages())
@@ -97,8 +96,7 @@ def written(monkeypatch):
 def test_no_words_are_cut_short_or_collide(language, size, scale, written, teacher_in):
     if withheld := usable_languages([language])[1]:
         pytest.skip(withheld[0])
-    text.set_scale(scale)
-    teacher = teacher_in(size=size)
+    teacher = teacher_in(size=size, scale=scale)
     player, faults = teacher.player, []
     player.session.words.switch(language)
 
@@ -131,8 +129,7 @@ def test_no_words_are_cut_short_or_collide(language, size, scale, written, teach
 
 def test_larger_text_enlarges_the_heading_the_readings_and_the_lab(written, teacher_in):
     def heights(scale):
-        text.set_scale(scale)
-        teacher = teacher_in("simple", size=(1920, 1080))
+        teacher = teacher_in("simple", size=(1920, 1080), scale=scale)
         teacher.lab.show(True)
         written.clear()
         teacher.look()

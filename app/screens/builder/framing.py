@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from app.drafts.draft import Draft
-from render.ui.hud import unit_for
 from render.world.camera import Camera, Viewport
 from sim.core.figure import Bounds
 
@@ -23,14 +22,16 @@ class DraftFraming:
     def fit(self) -> None:
         self._framed = None
 
-    def update(self, elapsed: float, draft: Draft, room: Viewport, resized: bool) -> None:
+    def update(
+        self, elapsed: float, draft: Draft, room: Viewport, unit: float, resized: bool
+    ) -> None:
         if self._framed != (draft, room):
             fitted = _fitted(draft, room)
             if (
                 not self._framed
                 or self._framed[1].whole != room.whole
                 or fitted.scale > 1.35 * self._goal.scale
-                or not _shows(self._goal, draft, room)
+                or not _shows(self._goal, draft, room, unit)
             ):
                 self._goal = fitted
             self._framed = (draft, room)
@@ -46,8 +47,8 @@ def _fitted(draft: Draft, room: Viewport) -> Camera:
     return room.fit(box.rounded(np.array([box.left + box.right, box.bottom + box.top]) / 2))
 
 
-def _shows(camera: Camera, draft: Draft, room: Viewport) -> bool:
-    margin, pixels = _ELBOW_ROOM * unit_for(room.whole.size), camera.to_pixels(draft.points)
+def _shows(camera: Camera, draft: Draft, room: Viewport, unit: float) -> bool:
+    margin, pixels = _ELBOW_ROOM * unit, camera.to_pixels(draft.points)
     inner = room.whole.inflate(-2 * margin, -2 * margin)
     words = room.taken[0].inflate(margin, margin)
     return all(inner.collidepoint(p) and not words.collidepoint(p) for p in pixels.tolist())

@@ -36,10 +36,10 @@ class Knob:
 class Toolbar:
     """Up the right side of a wide area, or along the bottom of a tall one."""
 
-    def __init__(self, area: pygame.Rect) -> None:
+    def __init__(self, area: pygame.Rect, scale: float) -> None:
         self.area = area
-        self.unit = unit = unit_for(area.size)
-        play = Knob("play", *corner_place(area))
+        self.unit = unit = unit_for(area.size, scale)
+        play = Knob("play", *corner_place(area, unit))
         x, y = play.centre
         wide = area.width >= area.height
         step = min(108 * unit, (y - area.top if wide else x - area.left) / 5.1)

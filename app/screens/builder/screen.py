@@ -29,7 +29,7 @@ class BuilderScreen(Screen):
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._toolbar = Toolbar(session.screens.area)
+        self._toolbar = Toolbar(session.screens.area, session.theme.scale)
         self._layout: Layout | None = None
         self._press: KnobPress | None = None
         self._hovered: Knob | None = None
@@ -85,11 +85,13 @@ class BuilderScreen(Screen):
         session, pixel = self._session, self._session.pointers.pixel
         self._seconds += elapsed
         if area != self._toolbar.area:
-            self._toolbar = Toolbar(area)
-        viewport = session.hud.update_heading(self.editor.draft.scene, self._toolbar.rest)
+            self._toolbar = Toolbar(area, session.theme.scale)
+        viewport = session.hud.update_heading(
+            self.editor.draft.scene, session.theme, self._toolbar.rest
+        )
         if not self._at_work:  # nothing moves under a finger
             at_once = session.is_resized or not self._glides
-            self._framing.update(elapsed, self.editor.draft, viewport, at_once)
+            self._framing.update(elapsed, self.editor.draft, viewport, self._toolbar.unit, at_once)
         self._glides = True
         self._hovered = self.knob_at(pixel) if pixel and not self._at_work else None
         self.is_pointing = bool(session.pointers.gesture or self._hovered)

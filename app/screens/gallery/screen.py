@@ -41,7 +41,7 @@ class GalleryScreen(Screen):
         self._thumbnails = Thumbnails(self.scenes)
         self.groups: dict[str, list[int]] = {}
         """Each heading with its scenes, in the order in which the playlist reaches them."""
-        self.page = GalleryPage(session.size, [[0]])
+        self.page = GalleryPage(session.size, [[0]], session.theme.scale)
         self._laid_out_for: object = None
         self.selected = 0
         self.scrolled = 0.0
@@ -102,7 +102,9 @@ class GalleryScreen(Screen):
             self._laid_out_for, self.groups = (area.size, words.language), {}
             for index, scene in enumerate(self.scenes):
                 self.groups.setdefault(_heading_of(scene, words), []).append(index)
-            self.page = GalleryPage(area.size, list(self.groups.values()))
+            self.page = GalleryPage(
+                area.size, list(self.groups.values()), self._session.theme.scale
+            )
             self._select(self.selected)
         self.scroll(self.speed * elapsed)
         moving = abs(self.speed) > 10 and 0 < self.scrolled < self.page.most_scroll

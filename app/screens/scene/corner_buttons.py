@@ -39,7 +39,7 @@ class CornerButtons:
         instruments, is_public = session.live.scene.instruments, session.rules.is_locked
         # In public no pointer hovers, and only undo is offered.
         opacity = 1.0 if is_public else _SECONDS - self._since_woken
-        size, (centre, radius) = text.points(24 * view.unit), corner_place(view.area)
+        size, (centre, radius) = text.points(24 * view.unit), corner_place(view.area, view.unit)
         right, is_builder = centre[0] + radius, "builder" in instruments
         if not is_public and (is_builder or opacity > 0) and session.can_build:
             inks = (theme.accent, theme.accent) if is_builder else (theme.line, theme.text)

@@ -59,6 +59,6 @@ def test_a_frozen_version_1_exhibit():
     exhibit = load_exhibit(ROOT / "tests/scenes/version-1/exhibit.toml")
     assert [scene.name for scene in exhibit.scenes] == ["double", "notepad"]
     assert [exhibit.number(p.key) for p in PARAMETERS] == [30, 90, 5, 0, 2, 4, 1, 0.5, 1, 0, 1]
-    assert (exhibit.languages, exhibit.theme) == (("fr", "en"), "light")
+    assert (exhibit.languages, exhibit.theme.name) == (("fr", "en"), "light")
     assert (exhibit.staff_keys, exhibit.commands["n"]) == ({"alt", "button 8"}, "next")
     assert exhibit.rules.instruments == ("energy", "plot")
