@@ -71,7 +71,7 @@ def test_a_key_does_what_the_manual_says(action, cap, press, public_at, teacher_
         each.player.session.view.framing._chosen = ((0, 0), 2)
     public.key(*press)
     commands = {
-        "ghost throws": kiosk.demo_hand.is_busy,
+        "demonstration hand throws": kiosk.demo_hand.is_busy,
         "next language": kiosk.words.language == "fr",
         "What am I seeing": kiosk.view.explains,
     }
