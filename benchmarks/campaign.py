@@ -13,10 +13,7 @@ import warnings
 from collections import Counter
 from pathlib import Path
 
-from app.system.kernel_cache import use_kernel_cache
-
 os.environ |= {"SDL_VIDEODRIVER": "dummy", "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
-use_kernel_cache()
 
 from app.shell import warmup
 from render.theme import Theme

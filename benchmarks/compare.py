@@ -14,12 +14,10 @@ from unittest import mock
 
 import numpy as np
 
-from app.system.kernel_cache import use_kernel_cache
 from benchmarks import frames, peers
 from benchmarks.peers import Result
 
 os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
-use_kernel_cache()
 
 from app.maps.job import MapJob
 from scenes import library

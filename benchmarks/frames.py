@@ -19,8 +19,6 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from app.system.kernel_cache import use_kernel_cache
-
 PROGRAM = [sys.executable, str(Path(__file__).parent.parent / "main.py"), "--size", "1920x1080"]
 LAB = Path(__file__).with_name("energy-and-two-plots.toml")
 
@@ -81,7 +79,6 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=20)
     options = parser.parse_args()
     os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
-    use_kernel_cache()
     from scenes import library
 
     print(

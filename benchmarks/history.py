@@ -8,8 +8,6 @@ import os
 
 import psutil
 
-from app.system.kernel_cache import use_kernel_cache
-
 
 def measure(name: str, rewinds: bool) -> tuple[float, float]:
     """Megabytes in use, and seconds that can be rewound."""
@@ -32,7 +30,6 @@ def measure(name: str, rewinds: bool) -> tuple[float, float]:
 
 if __name__ == "__main__":
     os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
-    use_kernel_cache()
     print("| Scene | Seconds of history | MB with it | MB without |\n| --- | --- | --- | --- |")
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as fresh:
         for name in ("double", "rod-race", "rainbow", "butterfly"):

@@ -16,10 +16,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from app.system.kernel_cache import use_kernel_cache
-
 os.environ |= {"SDL_VIDEODRIVER": "dummy", "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
-use_kernel_cache()
 
 import numpy as np
 import pygame

@@ -16,8 +16,6 @@ import imageio_ffmpeg
 import numpy as np
 import psutil
 
-from app.system.kernel_cache import use_kernel_cache
-
 PROGRAM = [sys.executable, str(Path(__file__).parent.parent / "main.py")]
 
 
@@ -69,7 +67,6 @@ def live_frames(folder: Path, recording: bool) -> str:
 
 def main() -> None:
     os.environ |= {"SDL_VIDEODRIVER": "dummy", "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
-    use_kernel_cache()
     with tempfile.TemporaryDirectory() as folder:
         print("| Command | Seconds of motion | Speed | Peak MB |\n| --- | --- | --- | --- |")
         for words, ending, short in (

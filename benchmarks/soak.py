@@ -17,14 +17,11 @@ import threading
 import time
 from pathlib import Path
 
-from app.system.kernel_cache import use_kernel_cache
-
 os.environ |= {
     "SDL_VIDEODRIVER": "dummy",
     "SDL_AUDIODRIVER": "dummy",
     "PYGAME_HIDE_SUPPORT_PROMPT": "1",
 }
-use_kernel_cache()
 
 import numpy as np
 import psutil

@@ -7,8 +7,6 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from app.system.kernel_cache import use_kernel_cache
-
 DOCS = Path(__file__).parent
 
 
@@ -126,7 +124,6 @@ def refreshed(page: str, current: dict[str, str]) -> str:
 
 if __name__ == "__main__":
     os.environ["SDL_VIDEODRIVER"] = "dummy"
-    use_kernel_cache()
     import pygame
 
     pygame.display.init()

@@ -5,13 +5,11 @@ import sys
 import hypothesis
 import pytest
 
-from app.system.kernel_cache import use_kernel_cache
 from tests import desktops
 
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
 os.environ["LANGUAGE"] = "en"  # outranks the locale and the desktop's settings
-use_kernel_cache()
 
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=40, database=None

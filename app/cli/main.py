@@ -8,7 +8,6 @@ import sys
 
 from app.cli.arguments import parse
 from app.system.errors import UserError
-from app.system.kernel_cache import use_kernel_cache
 from app.system.stopping import Stopped, stoppable
 from app.system.terminal import flush_streams, has_lost_reader, open_streams, say
 from assets.catalogue import Catalogue
@@ -38,7 +37,6 @@ def _status_of(options: argparse.Namespace) -> int:
     try:
         # An exhibit's supervisor and window each have their own answer to signals.
         with contextlib.nullcontext() if options.command == "kiosk" else stoppable():
-            use_kernel_cache()
             _run(options)
             sys.stdout.flush()
     except UserError as error:

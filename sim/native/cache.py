@@ -20,25 +20,28 @@ from numba.core import serialize
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 
+from sim.native.cache_folder import cache_folder
+
 _CHECKSUM_BYTES = 32
 
 
 def cached(compiled: Any) -> Any:
-    """Give one of Numba's functions a cache, if the program has chosen a folder."""
-    if numba.config.CACHE_DIR:
-        compiled._cache = KernelCache(compiled.__wrapped__, Path(numba.config.CACHE_DIR))
+    """Give one of our compiled functions a cache. Other users of Numba are not affected."""
+    compiled._cache = KernelCache(compiled.__wrapped__)
     return compiled
 
 
 class KernelCache(NullCache):  # type: ignore[misc]
-    """For one function. The folder must be named after all the sources that it may call."""
+    """For one function. Nothing on disk is touched until the function is first used."""
 
-    def __init__(self, function: Callable[..., Any], folder: Path) -> None:
-        self._name, self._folder = f"{function.__module__}.{function.__qualname__}", folder
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._name = f"{function.__module__}.{function.__qualname__}"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
-        path = self._path(signature, context.codegen())
+        if not (folder := cache_folder()):
+            return None
+        path = folder / self._file_name(signature, context.codegen())
         try:
             data = path.read_bytes()
         except OSError:
@@ -50,7 +53,10 @@ class KernelCache(NullCache):  # type: ignore[misc]
 
     def save_overload(self, signature: Any, result: Any) -> None:
         assert not result.library.has_dynamic_globals, "it holds this process's own addresses"
-        path, code = self._path(signature, result.codegen), serialize.dumps(result._reduce())
+        if not (folder := cache_folder()):
+            return
+        path = folder / self._file_name(signature, result.codegen)
+        code = serialize.dumps(result._reduce())
         draft = path.with_suffix(f".{secrets.token_hex(4)}.part")
         shutil.rmtree(path, ignore_errors=True)  # a folder in its place could not be replaced
         with contextlib.suppress(OSError):
@@ -60,11 +66,9 @@ class KernelCache(NullCache):  # type: ignore[misc]
             finally:
                 draft.unlink(missing_ok=True)
 
-    def _path(self, signature: Any, codegen: Any) -> Path:
+    def _file_name(self, signature: Any, codegen: Any) -> str:
         key = (signature, codegen.magic_tuple(), numba.__version__, sys.version)
-        return (
-            self._folder / f"{self._name}-{hashlib.sha256(repr(key).encode()).hexdigest()[:16]}.nbc"
-        )
+        return f"{self._name}-{hashlib.sha256(repr(key).encode()).hexdigest()[:16]}.nbc"
 
 
 def _checksum(path: Path, code: bytes) -> bytes:

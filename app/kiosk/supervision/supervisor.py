@@ -21,6 +21,7 @@ from app.kiosk.supervision.log import open_log
 from app.kiosk.supervision.process import Watched
 from app.system.errors import UserError
 from app.version import __version__
+from sim.native.cache_folder import cache_folder
 
 MARK = "\x1e"
 ORDERS = "PENDULARIUM_KIOSK"
@@ -44,7 +45,7 @@ def backoff(failures: int) -> float:
 def supervise(arguments: Sequence[str], log_path: Path | None) -> None:
     """Returns when the staff or a signal end the show. Raises UserError if it never began."""
     with contextlib.ExitStack() as stack:
-        if "NUMBA_CACHE_DIR" not in os.environ:  # so that at least a restart need not compile
+        if not cache_folder():  # so that at least a restart need not compile
             with contextlib.suppress(OSError):
                 folder = tempfile.TemporaryDirectory(
                     prefix="pendularium-", ignore_cleanup_errors=True

@@ -1,6 +1,5 @@
 import io
 import json
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -11,7 +10,6 @@ import pytest
 from app.cli.arguments import parse
 from app.cli.main import main
 from app.shell.stats import Stats
-from app.system import kernel_cache
 from scenes import library
 from tests.helpers import COMMAND, ROOT, run_command
 
@@ -176,17 +174,3 @@ def test_stats_find_quantiles():
     for milliseconds in range(1, 201):
         stats.add(milliseconds / 1000)
     assert [stats.milliseconds_at(q) for q in (0.5, 0.99)] == pytest.approx([100, 198], rel=1e-3)
-
-
-def test_the_kernel_cache_changes_with_any_source_and_survives_nowhere_to_write(
-    tmp_path, monkeypatch
-):
-    source = tmp_path / "sim/native/helper.py"
-    source.parent.mkdir(parents=True)
-    source.write_text("a = 1")
-    before = kernel_cache.source_digest(tmp_path)
-    source.write_text("a = 2")
-    assert kernel_cache.source_digest(tmp_path) != before
-    monkeypatch.setenv("NUMBA_CACHE_DIR", str(source / "below-a-file"))
-    kernel_cache.use_kernel_cache()
-    assert "NUMBA_CACHE_DIR" not in os.environ

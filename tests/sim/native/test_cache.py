@@ -5,11 +5,10 @@ import sys
 
 import pytest
 
+from sim.native.cache_folder import source_digest
 from tests.helpers import ROOT
 
 SCRIPT = """
-from app.system.kernel_cache import use_kernel_cache
-use_kernel_cache()
 import numba.core.event, numpy as np
 from sim.models.rod import Rod
 with numba.core.event.install_recorder("numba:run_pass") as compiling:
@@ -55,3 +54,42 @@ def test_a_damaged_cache_compiles_again_and_is_then_whole(damage, sound, tmp_pat
     damage(sorted(tmp_path.glob("cache/*/*")))
     assert run(tmp_path / "cache") == ["0.5", "True"]
     assert run(tmp_path / "cache") == ["0.5", "False"]
+
+
+def test_with_nowhere_to_write_it_compiles_every_time(tmp_path):
+    (tmp_path / "file").touch()
+    assert run(tmp_path / "file/below") == ["0.5", "True"]
+
+
+def test_the_folder_changes_with_any_source(tmp_path):
+    source = tmp_path / "sim/native/helper.py"
+    source.parent.mkdir(parents=True)
+    source.write_text("a = 1")
+    before = source_digest(tmp_path)
+    source.write_text("a = 2")
+    assert source_digest(tmp_path) != before
+
+
+USERS_SCRIPT = """
+import os, numba
+before = dict(os.environ), numba.config.CACHE_DIR
+from sim.models.rod import Rod
+Rod().motion(Rod().start())
+
+@numba.njit(cache=True)
+def own(x):
+    return min(x, 2.0) + abs(x)
+
+assert own(3.0) == 5.0
+assert (dict(os.environ), numba.config.CACHE_DIR) == before
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="moves the user's cache folder")
+def test_a_users_own_numba_code_is_cached_where_it_always_was(tmp_path):
+    (tmp_path / "own.py").write_text(USERS_SCRIPT)
+    environment = {**os.environ, "XDG_CACHE_HOME": str(tmp_path), "PYTHONPATH": str(ROOT)}
+    environment.pop("NUMBA_CACHE_DIR", None)
+    subprocess.run([sys.executable, "own.py"], env=environment, cwd=tmp_path, check=True)
+    assert list(tmp_path.glob("__pycache__/own.own-*.nbi"))
+    assert list(tmp_path.glob("pendularium/kernels-*/*.nbc"))

@@ -1,6 +1,7 @@
-"""Chooses where compiled kernels are kept. Must run before Numba is imported."""
+"""Chooses the folder in which compiled kernels are kept."""
 
 import contextlib
+import functools
 import hashlib
 import os
 import re
@@ -11,22 +12,31 @@ from pathlib import Path
 
 import platformdirs
 
-_ROOT = Path(__file__).resolve().parents[2]
 _PREFIX = "kernels-"
 _KEPT_DAYS = 30
 _ROOM_NEEDED = 30_000_000
 
 
-def use_kernel_cache() -> None:
-    """Point Numba at a folder named after the sources, so that a stale kernel is never loaded.
+def source_digest(root: Path) -> str:
+    digest = hashlib.sha256()
+    for path in sorted([*root.glob("sim/**/*.py"), *root.glob("render/**/*.py")]):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]
 
-    With nowhere to write, kernels are compiled at every start.
+
+# Read now, with the code: the files may have been edited by the time that a kernel is first used.
+_NAME = _PREFIX + source_digest(Path(__file__).resolve().parents[2])
+
+
+@functools.cache
+def cache_folder() -> Path | None:
+    """A folder named after the sources, so that a stale kernel is never loaded.
+
+    None if there is nowhere to write.
     """
-    chosen = os.environ.pop("NUMBA_CACHE_DIR", "")
+    chosen = os.environ.get("NUMBA_CACHE_DIR")
     base = Path(chosen) if chosen else platformdirs.user_cache_path("pendularium", appauthor=False)
-    if base.name.startswith(_PREFIX):  # inherited from a parent process
-        base = base.parent
-    folder = base / f"{_PREFIX}{source_digest(_ROOT)}"
+    folder = base.absolute() / _NAME
     try:
         if folder.is_file():
             folder.unlink()
@@ -36,18 +46,11 @@ def use_kernel_cache() -> None:
         trial.touch()
         trial.unlink()
         if shutil.disk_usage(folder).free < _ROOM_NEEDED and not any(folder.iterdir()):
-            return
+            return None
     except OSError:
-        return
-    os.environ["NUMBA_CACHE_DIR"] = str(folder)
+        return None
     _remove_unused(base)
-
-
-def source_digest(root: Path) -> str:
-    digest = hashlib.sha256()
-    for path in sorted([*root.glob("sim/**/*.py"), *root.glob("render/**/*.py")]):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
+    return folder
 
 
 def _remove_unused(base: Path) -> None:
