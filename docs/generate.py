@@ -46,18 +46,18 @@ def tables() -> dict[str, str]:
         ("Links of one pendulum", keys.MOST_LINKS, ""),
         ("Copies × masses, in the whole scene", model.MOST_MASSES, ""),
         (
-            "A spring's stiffness over the lighter mass at its ends",
+            "A spring's stiffness ÷ the lighter of the masses at its ends",
             spring.MOST_STIFFNESS_PER_MASS,
             " /s²",
         ),
-        ("A magnet's strength over mass × gap³", spring.MOST_STIFFNESS_PER_MASS, " /s²"),
+        ("A magnet's strength ÷ (mass × gap³)", spring.MOST_STIFFNESS_PER_MASS, " /s²"),
         ("A drive's frequency", keys.DRIVE[1].high, " Hz"),
         (
-            "A drive's amplitude × (2π × frequency)², over the shortest link",
+            "A drive's amplitude × (2π × frequency)² ÷ the shortest link's length",
             model.HARDEST_SHAKE,
             " /s²",
         ),
-        ("`friction`, over the lightest mass × (shortest length)²", MOST_FRICTION, " /s"),
+        ("`friction` ÷ (the lightest mass × the shortest length²)", MOST_FRICTION, " /s"),
     )
     words = Catalogue()
     caps = ((" or ".join(f"`{cap}`" for cap in caps), does) for caps, does in KEYS.rows(words))
@@ -90,7 +90,7 @@ def tables() -> dict[str, str]:
         ),
         "exhibit": described(exhibit.PARAMETERS, exhibit.OTHER_KEYS),
         "buttons": _table(
-            ("Command", "Usual buttons"),
+            ("Command", "Default keys and buttons"),
             ((f"`{name}`", vocabulary.quoted(usual)) for name, usual in buttons.COMMANDS.items()),
         ),
         "limits": _table(
