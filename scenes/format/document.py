@@ -17,6 +17,7 @@ from scenes.format.syntax import cause_of, objection_to
 from sim.core.parameter import Fault
 
 LARGEST_FILE = 50_000_000
+_FIRST_READ = 100_000
 """Room for every number of the most pendulums with the most links, at full precision."""
 _MOST_LINES = 2_000_000
 MOST_STATEMENTS = 20_000
@@ -168,7 +169,9 @@ def read_document(path: Path) -> Document:
     stamp = stamp_of(path)
     try:
         with path.open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
+            data = file.read(_FIRST_READ)  # a read sets aside all the memory that it asks for
+            if len(data) == _FIRST_READ:
+                data += file.read(LARGEST_FILE + 1 - _FIRST_READ)
     except OSError as error:
         raise SceneError(f"{path}: cannot be read: {error.strerror}") from None
     return replace(document_of(path, data), stamp=stamp)
