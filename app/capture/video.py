@@ -75,8 +75,7 @@ def _source(kind: str, size: tuple[int, int], fps: Fraction) -> list[str]:
 def _ffmpeg(arguments: Sequence[str], is_background: bool = False) -> Iterator[IO[bytes]]:
     """Raises OSError if the file cannot be written, and UserError for any other failure."""
     try:
-        program = imageio_ffmpeg.get_ffmpeg_exe()
-        process = _start([program, "-y", "-nostdin", "-loglevel", "error", "-xerror", *arguments])
+        process = _start(["-y", "-nostdin", "-loglevel", "error", "-xerror", *arguments])
     except (RuntimeError, OSError):
         raise UserError("the video encoder does not start; reinstall imageio-ffmpeg") from None
     assert process.stdin
@@ -106,16 +105,18 @@ def _ffmpeg(arguments: Sequence[str], is_background: bool = False) -> Iterator[I
             process.stdin.close()
 
 
-def _start(command: list[str]) -> subprocess.Popen[bytes]:
+def _start(arguments: list[str]) -> subprocess.Popen[bytes]:
     """Deaf to Ctrl+C and to the terminal's closing: we decide whether its file is finished."""
     pipe = subprocess.PIPE
     if sys.platform == "win32":
+        command = [imageio_ffmpeg.get_ffmpeg_exe(), *arguments]
         own_console = subprocess.CREATE_NO_WINDOW
         return subprocess.Popen(command, stdin=pipe, stderr=pipe, creationflags=own_console)
     else:  # noqa: RET505 (the type checker needs it)
         before = signal.pthread_sigmask(signal.SIG_BLOCK, SIGNALS)  # a child inherits this
         try:
-            return subprocess.Popen(command, stdin=pipe, stderr=pipe)
+            program = imageio_ffmpeg.get_ffmpeg_exe()  # which runs it once, as a trial
+            return subprocess.Popen([program, *arguments], stdin=pipe, stderr=pipe)
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
