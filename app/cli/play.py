@@ -64,7 +64,8 @@ def _loop(window: Window, player: Player, trace: Trace | None, options: argparse
             window.show(player.title, player.fullscreen, player.screens.main.is_pointing)
             surface = window.surface
             player.update(elapsed, surface.get_size())
-            player.draw(surface)
+            with undisturbed():  # or the window could close while other threads draw on it
+                player.draw(surface)
             trimmer.update(session)
             if trace and not trace_failure:
                 try:

@@ -19,6 +19,7 @@ from app.live.playback import LONGEST_FRAME, Playback
 from app.session.scene_view import SceneView, Setup
 from app.system.errors import UserError
 from app.system.files import replacing
+from app.system.stopping import undisturbed
 from app.system.terminal import say
 from app.system.write_errors import check_disk, unknown_kind
 from assets.catalogue import Catalogue
@@ -117,7 +118,8 @@ def _pictures(
                     view.update(float(step), area, size, theme, resized=False)
                     now += step
                     bar.update(float(now) - bar.n)
-                view.draw(surface, canvas, theme, invitation=None)
+                with undisturbed():  # or the surface could be freed while other threads draw on it
+                    view.draw(surface, canvas, theme, invitation=None)
                 yield surface
     finally:
         view.close()
