@@ -4,6 +4,7 @@ import contextlib
 import ctypes
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -40,6 +41,31 @@ def started(command, environment=None, **options):
             with contextlib.suppress(subprocess.TimeoutExpired):
                 process.wait(10)
             process.kill()
+
+
+OWN_TERMINAL = (
+    {"creationflags": subprocess.CREATE_NO_WINDOW}
+    if sys.platform == "win32"
+    else {"start_new_session": True}
+)
+"""Options for a process that is to get `press_ctrl_c`, which would otherwise reach the tests."""
+
+_CTRL_C_IN_CONSOLE = """
+import ctypes, sys
+kernel = ctypes.windll.kernel32
+kernel.FreeConsole()
+assert kernel.AttachConsole(int(sys.argv[1]))
+kernel.SetConsoleCtrlHandler(None, True)
+assert kernel.GenerateConsoleCtrlEvent(0, 0)
+"""
+
+
+def press_ctrl_c(process):
+    """As from a keyboard, it reaches all that the process has started too."""
+    if sys.platform == "win32":  # only a process attached to the console can do it
+        subprocess.run([sys.executable, "-c", _CTRL_C_IN_CONSOLE, str(process.pid)], check=True)
+    else:
+        os.killpg(process.pid, signal.SIGINT)
 
 
 @contextlib.contextmanager

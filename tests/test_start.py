@@ -1,6 +1,5 @@
 import os
 import shutil
-import signal
 import subprocess
 import sys
 import tomllib
@@ -10,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import start
+from tests.desktops import OWN_TERMINAL, press_ctrl_c, started
 from tests.helpers import ROOT
 
 NO_BUILD = "ERROR: No matching distribution found for numba<0.63"
@@ -70,10 +70,10 @@ def test_the_install_is_found_in_any_folder_whatever_the_local_encoding(clone):
 
 SLOW_TO_FINISH = """
 import signal, sys, time
-signal.signal(getattr(signal, "SIGBREAK", signal.SIGINT), signal.default_int_handler)
+signal.signal(signal.SIGINT, signal.default_int_handler)
 try:
     print("playing", flush=True)
-    while True:
+    for _ in range(6000):
         time.sleep(0.01)
 except KeyboardInterrupt:
     time.sleep(1)
@@ -84,14 +84,10 @@ except KeyboardInterrupt:
 
 def test_an_interrupt_lets_the_program_finish_its_files(clone):
     (clone / "main.py").write_text(SLOW_TO_FINISH)
-    with subprocess.Popen(
-        [sys.executable, str(clone / "start.py")],
-        stdout=subprocess.PIPE,
-        text=True,
-        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-    ) as process:
+    command = [sys.executable, str(clone / "start.py")]
+    with started(command, stdout=subprocess.PIPE, text=True, **OWN_TERMINAL) as process:
         assert process.stdout.readline() == "playing\n"
-        process.send_signal(getattr(signal, "CTRL_BREAK_EVENT", signal.SIGINT))
+        press_ctrl_c(process)
         assert (process.wait(200), process.stdout.read()) == (7, "finished\n")
 
 

@@ -2,7 +2,6 @@ import contextlib
 import logging
 import os
 import re
-import signal
 import subprocess
 import sys
 import time
@@ -17,7 +16,7 @@ from app.kiosk.supervision import log, supervisor
 from app.kiosk.supervision.failures import Failures
 from app.session.scene_view import SceneView
 from render.raster.canvas import new_surface
-from tests.desktops import until
+from tests.desktops import OWN_TERMINAL, press_ctrl_c, until
 from tests.helpers import COMMAND, run_command
 
 STAND_IN = """
@@ -186,7 +185,7 @@ def test_in_a_real_window_it_comes_back_and_then_leaves_nothing(
     kiosk = subprocess.Popen(
         [*COMMAND, "kiosk", str(exhibit), "--log", str(path)],
         env={**desktop.environment, "HOME": os.devnull},
-        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        **OWN_TERMINAL,
     )
     try:
         until(lambda: f"window ready: {desktop.size}" in path.read_text())
@@ -199,8 +198,10 @@ def test_in_a_real_window_it_comes_back_and_then_leaves_nothing(
         assert not is_gone(window)
         if ending == "staff keys":
             desktop.hold("ctrl", "shift", "q")
+        elif ending == "asked to stop" and sys.platform == "win32":  # which has no SIGTERM
+            press_ctrl_c(kiosk)
         elif ending == "asked to stop":
-            kiosk.send_signal(getattr(signal, "CTRL_BREAK_EVENT", signal.SIGTERM))
+            kiosk.terminate()
         else:
             psutil.Process(int(re.search(r"process (\d+)", path.read_text())[1])).kill()
         assert (kiosk.wait(60) == 0) == (ending != "killed")

@@ -1,6 +1,7 @@
 """Ctrl+C, a request to terminate, and a terminal that closes."""
 
 import ctypes
+import os
 import signal
 import subprocess
 import sys
@@ -10,10 +11,11 @@ import imageio_ffmpeg
 import pytest
 
 from app.system.stopping import SIGNALS, Stopped, stoppable, undisturbed
+from tests.desktops import OWN_TERMINAL
 from tests.helpers import ROOT
 
 # The program, which presses V if it plays. Once the file "stop" exists, its whole process group
-# gets the signal, as from a terminal. Windows has no such call that would spare the tests.
+# gets the signal, as from a terminal. On Windows only Ctrl+C can be sent so, to its console.
 PROGRAM = """
 import os, pathlib, signal, sys, threading, time
 import platformdirs
@@ -28,10 +30,12 @@ if hasattr(signal, "SIGHUP"):
 def terminal():
     while not (pathlib.Path(folder) / "stop").exists():
         time.sleep(0.02)
-    if sys.platform == "win32":
-        signal.raise_signal(int(number))
-    else:
+    if sys.platform != "win32":
         os.killpg(0, int(number))
+    elif int(number) == signal.SIGINT:
+        os.kill(0, signal.CTRL_C_EVENT)
+    else:
+        signal.raise_signal(int(number))
 
 if "--size" in arguments[:2]:
     from app.input.actions import Action
@@ -54,7 +58,7 @@ CLOSING = signal.SIGBREAK if sys.platform == "win32" else signal.SIGHUP
 
 def started(folder, number, *arguments):
     command = [sys.executable, "-c", PROGRAM, folder, str(int(number)), *arguments]
-    return subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE, start_new_session=True)
+    return subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE, **OWN_TERMINAL)
 
 
 @pytest.mark.filterwarnings("ignore::ResourceWarning")
@@ -93,6 +97,40 @@ def test_an_interrupted_command_leaves_only_the_old_file(number, arguments, name
         (tmp_path / "stop").touch()
         assert (process.stderr.read(), process.wait(200)) == (b"", 128 + number)
     assert (list(folder.iterdir()), path.read_text()) == ([path], "old")
+
+
+# Ctrl+C comes just after another thread has begun a frame, and that thread is then held up.
+MID_FRAME = """
+import signal, sys, threading, time
+from app.cli.main import main
+from render.raster import bands
+from sim.native.team import ParallelJob
+
+def together(job, workers, usual=bands.together):
+    if workers == 1 or threading.current_thread() is not threading.main_thread():
+        return usual(job, workers)
+    has_begun = threading.Event()
+    def late(worker):
+        if worker:
+            has_begun.set()
+            time.sleep(1)
+        job(worker)
+    drawing = ParallelJob(late, workers)
+    has_begun.wait()
+    signal.raise_signal(signal.SIGINT)
+    drawing.join()
+
+bands.together = together
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.exit(main())
+"""
+
+
+@pytest.mark.parametrize("arguments", ["double", "record double --seconds 1 -o a.png"])
+def test_no_thread_is_left_drawing_on_a_picture_that_is_gone(arguments, tmp_path):
+    command = [sys.executable, "-c", MID_FRAME, *arguments.split(), "--size", "3840x2400"]
+    environment = {**os.environ, "PYTHONPATH": str(ROOT), "NUMBA_NUM_THREADS": "2"}
+    assert subprocess.call(command, cwd=tmp_path, env=environment, timeout=200) == 130
 
 
 @pytest.fixture
