@@ -32,9 +32,23 @@ class Schedule:
         steps = math.ceil(self.seconds / self.every - Fraction(1, 10**6))
         return max(steps, 1 if self.seconds else 0) + 1
 
-    def __iter__(self) -> Iterator[Fraction]:
-        yield from (index * self.every for index in range(self.count - 1))
-        yield self.seconds
+    def count_through(self, tick: int) -> int:
+        """How many of the times come before the tick after `tick`."""
+        limit = Fraction(tick + 1, TICKS_PER_SECOND)
+        if self.seconds < limit:
+            return self.count
+        return min(math.ceil(limit / self.every), self.count - 1)
+
+    def rows(self, start: int, stop: int) -> tuple[Floats, Ints, Floats]:
+        """The times from number `start` up to `stop`, each one's tick, and the seconds past it."""
+        # Python's own integers, which neither round nor overflow.
+        above = np.arange(start, stop, dtype=object) * self.every.numerator
+        below = np.full(stop - start, self.every.denominator, dtype=object)
+        if stop == self.count:
+            above[-1], below[-1] = self.seconds.as_integer_ratio()
+        ticks, parts = above * TICKS_PER_SECOND // below, above * TICKS_PER_SECOND % below
+        rests = parts / (below * TICKS_PER_SECOND)
+        return (above / below).astype(np.float64), ticks.astype(np.int64), rests.astype(np.float64)
 
 
 def sample(models: Sequence[Model], schedule: Schedule) -> Iterator[tuple[Floats, list[Floats]]]:
@@ -50,33 +64,33 @@ def sample(models: Sequence[Model], schedule: Schedule) -> Iterator[tuple[Floats
     numbers = sum(model.copies * len(model.equations.scales) for model in models)
     most = max(1, min(1000, _BATCH_NUMBERS // numbers))
     paths = [pendulum.states[None] for pendulum in pendulums]
-    batch: list[tuple[float, int, float, list[Floats]]] = []
+    count = schedule.count
 
-    for time in schedule:
-        tick, part = divmod(time.numerator * TICKS_PER_SECOND, time.denominator)
-        while simulation.tick < tick:
+    for start in range(0, count, most):
+        times, ticks, rests = schedule.rows(start, min(start + most, count))
+        pieces: list[list[Floats]] = []
+        row = 0
+        while row < len(ticks):
             # A crowd keeps no path, so it must stop at each time.
-            if simulation.work(min(_BATCH_TICKS, (tick if crowded else end) - simulation.tick)):
-                paths = [pendulum.path for pendulum in pendulums]
-        rest = part / (time.denominator * TICKS_PER_SECOND)
-        states = [
-            pendulum.every_state(rest)
-            if pendulum.crowd
-            else path[tick - simulation.tick - 1].copy()
-            for pendulum, path in zip(pendulums, paths, strict=True)
-        ]
-        batch.append((float(time), tick, rest, states))
-        if len(batch) == most or time == schedule.seconds:
-            times, ticks, rests, rows = zip(*batch, strict=True)
-            by_pendulum = zip(models, zip(*rows, strict=True), strict=True)
-            yield (
-                np.array(times),
+            tick = int(ticks[row])
+            while simulation.tick < tick:
+                if simulation.work(min(_BATCH_TICKS, (tick if crowded else end) - simulation.tick)):
+                    paths = [pendulum.path for pendulum in pendulums]
+            stop = row + 1 if crowded else int(ticks.searchsorted(simulation.tick, "right"))
+            pieces.append(
                 [
-                    _onward(model, np.array(own), np.array(ticks), np.array(rests))
-                    for model, own in by_pendulum
-                ],
+                    pendulum.every_state(float(rests[row]))[None]
+                    if pendulum.crowd
+                    else path[ticks[row:stop] - simulation.tick - 1]
+                    for pendulum, path in zip(pendulums, paths, strict=True)
+                ]
             )
-            batch = []
+            row = stop
+        by_pendulum = zip(models, zip(*pieces, strict=True), strict=True)
+        yield (
+            times,
+            [_onward(model, np.concatenate(own), ticks, rests) for model, own in by_pendulum],
+        )
 
 
 def _onward(model: Model, states: Floats, ticks: Ints, rests: Floats) -> Floats:
