@@ -19,7 +19,6 @@ from app.system.write_errors import check_disk, check_room, unknown_kind
 from scenes.scene import Scene
 from sim.arrays import Floats
 from sim.core.model import Model
-from sim.forcing.mount import Mount
 from sim.integrate.step_control import TooFastError
 from sim.runtime import table
 from sim.runtime.sampling import Schedule, sample
@@ -42,11 +41,10 @@ def simulate(scene: Scene, schedule: Schedule, output: Path | None) -> None:
 
 
 def _write_csv(models: Sequence[Model], schedule: Schedule, file: TextIO) -> None:
-    first_copies = [model.changed(copies=1) for model in models]
     file.write(table.header(models))
-    for times, states in _with_progress(first_copies, schedule, quiet=file.isatty()):
-        shifts = [Mount.of(model, 0).at_times(times) for model in models]
-        file.write(table.lines(models, times, [own[:, 0] for own in states], shifts))
+    samples = _with_progress(table.first_copies(models), schedule, quiet=file.isatty())
+    for rows in table.batches(models, samples):
+        file.write(table.lines(rows))
     file.flush()
 
 
@@ -68,8 +66,7 @@ def _write_npz(models: Sequence[Model], schedule: Schedule, output: Path) -> Non
         for times, states in _with_progress(models, schedule, quiet=False):
             arrays = [times]
             for model, own in zip(models, states, strict=True):
-                shifts = Mount.of(model, 0).at_times(times)[:, None]
-                arrays += np.split(model.motion(own, shifts)[..., 1:, :], 2, axis=-1)
+                arrays += table.vectors(model, times, own)
             for spool, array in zip(spools, arrays, strict=True):
                 spool.write(np.ascontiguousarray(array, "<f8").data)
         with zipfile.ZipFile(draft, "w") as archive:

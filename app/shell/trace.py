@@ -28,7 +28,7 @@ class Trace:
         models = [pendulum.model for pendulum in simulation.pendulums]
         states = [pendulum.states[:1] for pendulum in simulation.pendulums]
         shifts = [pendulum.shift()[None] for pendulum in simulation.pendulums]
-        text = table.lines(models, np.array([simulation.time]), states, shifts)
+        text = table.lines(table.rows(models, np.array([simulation.time]), states, shifts))
         shape = [model.equations.count for model in models]
         if shape != self._shape:
             self._shape, text = shape, table.header(models) + text

@@ -1,33 +1,61 @@
-"""The table of motion, which `simulate` and `--trace` both write."""
+"""The table of motion, which `simulate`, `--trace` and the Python API all give."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
 from sim.arrays import Floats
 from sim.core.model import Model
+from sim.forcing.mount import Mount
 
 _PER_MASS = ("x", "y", "vx", "vy", "angle")
 _PER_PENDULUM = ("kinetic", "potential", "energy")
 
 
-def header(models: Sequence[Model]) -> str:
+def columns(models: Sequence[Model]) -> list[str]:
     names = ["t"]
     for p, model in enumerate(models, 1):
         masses = range(1, model.equations.count + 1)
         names += [f"p{p}_{name}{i}" for i in masses for name in _PER_MASS]
         names += [f"p{p}_{name}" for name in _PER_PENDULUM]
-    return ",".join(names) + "\n"
+    return names
 
 
-def lines(
+def header(models: Sequence[Model]) -> str:
+    return ",".join(columns(models)) + "\n"
+
+
+def rows(
     models: Sequence[Model], times: Floats, states: Sequence[Floats], shifts: Sequence[Floats]
-) -> str:
-    """One line for each time. Each pendulum's `states` and its pivot's `shifts` go by time."""
-    columns = [times]
+) -> Floats:
+    """One row for each time. Each pendulum's `states` and its pivot's `shifts` go by time."""
+    parts = [times]
     for model, own, shift in zip(models, states, shifts, strict=True):
         per_mass = np.dstack([model.motion(own, shift)[:, 1:], np.degrees(model.angles(own))])
         energy = model.energy(own, shift)
-        columns += [per_mass.reshape(len(own), -1), energy.kinetic, energy.potential, energy.total]
-    rows = (np.column_stack(columns) + 0.0).tolist()  # adding zero turns −0.0 into 0.0
-    return "".join(",".join(map(repr, row)) + "\n" for row in rows)
+        parts += [per_mass.reshape(len(own), -1), energy.kinetic, energy.potential, energy.total]
+    return np.column_stack(parts) + 0.0  # adding zero turns −0.0 into 0.0
+
+
+def lines(rows: Floats) -> str:
+    return "".join(",".join(map(repr, row)) + "\n" for row in rows.tolist())
+
+
+def first_copies(models: Sequence[Model]) -> list[Model]:
+    """All that the table needs to have run."""
+    return [model.changed(copies=1) if model.copies > 1 else model for model in models]
+
+
+def batches(
+    models: Sequence[Model], samples: Iterable[tuple[Floats, list[Floats]]]
+) -> Iterator[Floats]:
+    """The `rows` of an undisturbed run, from what `sample` yields."""
+    for times, states in samples:
+        shifts = [Mount.of(model, 0).at_times(times) for model in models]
+        yield rows(models, times, [own[:, 0] for own in states], shifts)
+
+
+def vectors(model: Model, times: Floats, states: Floats) -> list[Floats]:
+    """Positions and velocities in an undisturbed run, each shaped (time, copy, mass, axis)."""
+    shifts = Mount.of(model, 0).at_times(times)[:, None]
+    return np.split(model.motion(states, shifts)[..., 1:, :], 2, axis=-1)
