@@ -1,14 +1,16 @@
 """Finding scene files and reading them."""
 
 import os
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from scenes.format.document import Document, SceneError, read_document
 from scenes.format.schema import build_scene
+from scenes.format.vocabulary import SCENE_KEYS
+from scenes.overrides import Overridden, Override
 from scenes.scene import Scene
-from sim.core.parameter import FaultsError, suggestion
+from sim.core.parameter import Fault, FaultsError, suggestion
 
 BUNDLED = Path(__file__).parent
 
@@ -17,8 +19,8 @@ def bundled() -> list[Scene]:
     return _in_order([load(path) for path in files_in(BUNDLED)])
 
 
-def find(name: str) -> Scene:
-    return load(path_of(name))
+def find(name: str, overrides: Sequence[Override] = ()) -> Scene:
+    return load(path_of(name), overrides)
 
 
 def path_of(name: str, folder: Path = Path()) -> Path:
@@ -58,34 +60,56 @@ def files_in(folder: Path) -> list[Path]:
     raise SceneError(f"{folder}: no scenes in this folder; their names must end in .toml")
 
 
-def load_folder(folder: Path, skip: Container[Path] = ()) -> tuple[list[Scene], list[str]]:
+def load_folder(
+    folder: Path, skip: Container[Path] = (), overrides: Sequence[Override] = ()
+) -> tuple[list[Scene], list[str]]:
     """The scenes that load, and what is wrong with the others."""
     scenes, problems = [], []
     for path in (path for path in _listing(folder) if path not in skip):
         try:
             if not (document := read_document(path)).is_exhibit:
-                scenes.append(scene_of(document))
+                scenes.append(scene_of(document, overrides))
         except SceneError as error:
             problems.append(str(error))
     return _in_order(scenes), problems
 
 
-def load(path: Path) -> Scene:
-    return scene_of(read_document(path))
+def load(path: Path, overrides: Sequence[Override] = ()) -> Scene:
+    return scene_of(read_document(path), overrides)
 
 
-def scene_of(document: Document) -> Scene:
+def scene_of(document: Document, overrides: Sequence[Override] = ()) -> Scene:
     if document.is_exhibit:
         raise SceneError(
             f"{document.path}: line 1: this is an exhibit, not a scene; run it with kiosk"
         )
+    changed = overridden(document, overrides) if overrides else None
     try:
-        scene = build_scene(document.path, document.values)
+        scene = build_scene(document.path, (changed or document).values)
     except FaultsError as error:
-        document.raise_for(error.faults)
-        raise
+        # The file's own faults come first, since they may be the cause of the others.
+        own = _faults_of(document) if changed else error.faults
+        document.raise_for(fault for fault in error.faults if fault in own)
+        assert changed
+        lines = (f"{document.path}: {changed.explain(fault)}" for fault in error.faults)
+        raise SceneError("\n".join(lines)) from None
     document.raise_for([])
-    return replace(scene, stamp=document.stamp)
+    return replace(scene, stamp=document.stamp, overrides=tuple(overrides))
+
+
+def overridden(document: Document, overrides: Sequence[Override]) -> Overridden:
+    try:
+        return Overridden(document.values, overrides, SCENE_KEYS)
+    except SceneError as error:
+        raise SceneError(f"{document.path}: {error}") from None
+
+
+def _faults_of(document: Document) -> Sequence[Fault]:
+    try:
+        build_scene(document.path, document.values)
+    except FaultsError as error:
+        return error.faults
+    return ()
 
 
 def _listing(folder: Path) -> list[Path]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import ClassVar, TypeAlias
 
+from scenes.overrides import Override
 from sim.arrays import Point
 from sim.core.model import Model
 
@@ -55,6 +56,8 @@ class Scene:
     entries: tuple[Entry, ...]
     stamp: tuple[int, ...] = ()
     """Of its file, when that was read."""
+    overrides: tuple[Override, ...] = ()
+    """What was given in place of its file's values. They apply again when that is reloaded."""
 
     def with_models(self, models: Sequence[Model]) -> "Scene":
         pairs = zip(self.entries, models, strict=True)

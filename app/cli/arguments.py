@@ -7,9 +7,13 @@ import re
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import assets
 from app.version import PROGRAM, __version__
+
+if TYPE_CHECKING:
+    from scenes.overrides import Override
 
 _SMALLEST_SIDE, _LARGEST_SIDE = 120, 8192
 
@@ -53,6 +57,7 @@ def _play_parser() -> argparse.ArgumentParser:
     )
     add = parser.add_argument
     add("scenes", nargs="*", metavar="SCENE", help="a bundled scene, a file, or a folder of files")
+    _add_overrides(parser)
     add("--size", type=_size, metavar="WxH", help="the window's size, such as 1280x720")
     add("--fullscreen", action="store_true", help="fill the screen")
     add("--paused", action="store_true", help="start paused, ready to pose")
@@ -80,6 +85,7 @@ def _simulate_parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("scene", type=_one_match, metavar="SCENE", help="a bundled scene or a file")
     add("--seconds", type=_seconds, required=True, metavar="T", help="how long to run")
+    _add_overrides(parser)
     add("--every", type=_interval, default="0.01", metavar="DT", help="between rows; default: 0.01")
     add(
         "-o",
@@ -106,6 +112,7 @@ def _record_parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("scene", type=_one_match, metavar="SCENE", help="a bundled scene or a file")
     add("--seconds", type=_seconds, required=True, metavar="T", help="how long to run")
+    _add_overrides(parser)
     add(
         "--fps", type=_frame_rate, metavar="N", help="frames a second; default: 60, or 25 for a GIF"
     )
@@ -128,6 +135,7 @@ def _map_parser() -> argparse.ArgumentParser:
         metavar="SCENE",
         help="a scene whose first pendulum is double or magnetic",
     )
+    _add_overrides(parser)
     add("--size", type=_map_size, default="1024x1024", metavar="WxH", help="default: 1024x1024")
     add(
         "--seconds",
@@ -158,6 +166,28 @@ def _kiosk_parser() -> argparse.ArgumentParser:
 def _add_language(parser: argparse.ArgumentParser) -> None:
     codes = ", ".join(assets.names("text"))
     parser.add_argument("--lang", metavar="CODE", help=f"{codes}; default: the system's")
+
+
+def _add_overrides(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        type=_override,
+        dest="overrides",
+        metavar="KEY=VALUE",
+        help="change a value, such as gravity=1.6, drive.frequency=2 or p2.mass=3; repeatable",
+    )
+
+
+def _override(text: str) -> "Override":
+    from scenes.format.document import SceneError
+    from scenes.overrides import Override
+
+    try:
+        return Override.parse(text)
+    except SceneError as error:
+        raise argparse.ArgumentTypeError(str(error).removeprefix("--set ")) from None
 
 
 def _path(text: str) -> Path:

@@ -95,7 +95,7 @@ def _play(options: argparse.Namespace) -> None:
     from app.cli.play import play
     from app.session.playlist import Playlist
 
-    playlist = Playlist.from_names(options.scenes)
+    playlist = Playlist.from_names(options.scenes, options.overrides)
     for problem in playlist.problems:
         say(problem)
     play(playlist, _words(options), options)
@@ -115,7 +115,11 @@ def _simulate(options: argparse.Namespace) -> None:
     from scenes.library import find
     from sim.runtime.sampling import Schedule
 
-    simulate(find(options.scene), Schedule(options.seconds, options.every), options.output)
+    simulate(
+        find(options.scene, options.overrides),
+        Schedule(options.seconds, options.every),
+        options.output,
+    )
 
 
 def _map(options: argparse.Namespace) -> None:
@@ -123,7 +127,7 @@ def _map(options: argparse.Namespace) -> None:
     from scenes.library import find
 
     seconds = float(options.seconds) if options.seconds else None
-    export_map(find(options.scene), options.size, seconds, options.output)
+    export_map(find(options.scene, options.overrides), options.size, seconds, options.output)
 
 
 def _check(options: argparse.Namespace) -> None:
@@ -145,7 +149,7 @@ def _record(options: argparse.Namespace) -> None:
         options.theme,
         options.start,
     )
-    record(find(options.scene), take, _words(options), options.output)
+    record(find(options.scene, options.overrides), take, _words(options), options.output)
 
 
 _COMMANDS = {

@@ -1,12 +1,14 @@
 """The scenes that the keys and the gallery move between."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from app.system.files import own_folder
 from scenes import library
 from scenes.format.document import SceneError, stamp_of
+from scenes.overrides import Override
 from scenes.scene import Scene
 
 
@@ -20,15 +22,18 @@ class Playlist:
     """Where to look for the user's own scenes."""
 
     @classmethod
-    def from_names(cls, names: list[str]) -> "Playlist":
-        """Several scenes, or a folder, play alone. One scene has the usual ones for company."""
+    def from_names(cls, names: list[str], overrides: Sequence[Override] = ()) -> "Playlist":
+        """Several scenes, or a folder, play alone. One scene has the usual ones for company.
+
+        `overrides` apply to the named scenes, or else to the one that opens first.
+        """
         chosen: list[Scene] = []
         errors: list[str] = []
         left_out: list[str] = []
         for name in names:
             try:
                 found = cls.of_file_or_folder(
-                    Path(name) if library.is_folder(name) else library.path_of(name)
+                    Path(name) if library.is_folder(name) else library.path_of(name), overrides
                 )
                 chosen += found.scenes
                 left_out += found.problems
@@ -40,19 +45,21 @@ class Playlist:
             return cls(chosen, problems=left_out)
         playlist = cls(library.bundled(), folder=own_folder())
         playlist.problems = playlist.look_for_own_scenes()
+        if overrides and not chosen:
+            chosen = [library.load(playlist.current.path, overrides)]
         if chosen:
-            if (known := playlist.index_of(chosen[0].path)) is None:
+            if playlist.index_of(chosen[0].path) is None:
                 playlist.scenes.insert(0, chosen[0])
-            playlist.index = known or 0
+            playlist.index = playlist.put(chosen[0])
         return playlist
 
     @classmethod
-    def of_file_or_folder(cls, path: Path) -> "Playlist":
+    def of_file_or_folder(cls, path: Path, overrides: Sequence[Override] = ()) -> "Playlist":
         """Raises SceneError if there is nothing to play."""
         if not os.path.isdir(path):  # noqa: PTH112 (this never raises)
-            return cls([library.load(path)])
+            return cls([library.load(path, overrides)])
         library.files_in(path)
-        scenes, problems = library.load_folder(path)
+        scenes, problems = library.load_folder(path, overrides=overrides)
         if not scenes:
             raise SceneError(
                 "\n".join(problems) or f"{path}: only exhibits here; name a folder of scenes"

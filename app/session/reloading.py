@@ -1,9 +1,11 @@
 """Notices when a scene's file is saved."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from scenes import library
 from scenes.format.document import SceneError, stamp_of
+from scenes.overrides import Override
 from scenes.scene import Scene
 
 _POLL_SECONDS = 0.15
@@ -18,7 +20,9 @@ class Reloader:
         self._seen: object = None
         self._since_poll = 0.0
 
-    def changed(self, path: Path, loaded: object, elapsed: float) -> Scene | None:
+    def changed(
+        self, path: Path, loaded: object, elapsed: float, overrides: Sequence[Override] = ()
+    ) -> Scene | None:
         """The scene in `path`, if the file no longer has the stamp `loaded`.
 
         An editor may empty or remove a file as it saves, so a change must last for a poll.
@@ -34,7 +38,7 @@ class Reloader:
             return None
         self._tried, self.problem = stamp, ""
         try:
-            return library.load(path)
+            return library.load(path, overrides)
         except SceneError as error:
             self.problem = str(error).replace(f"{path}: ", f"{path.name}: ")
             return None

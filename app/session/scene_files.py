@@ -33,7 +33,8 @@ class SceneFiles:
     def follow(self, elapsed: float) -> int | None:
         current = self._playlist.current
         path, stamp = (self.awaited, None) if self.awaited else (current.path, current.stamp)
-        scene = self._reloader.changed(path, stamp, elapsed)
+        overrides = () if self.awaited else current.overrides
+        scene = self._reloader.changed(path, stamp, elapsed, overrides)
         self._hud.problem = self._reloader.problem
         if not scene:
             return None

@@ -39,8 +39,8 @@ _EXHIBIT_KEYS = {
 _SPELLINGS = {"colour": "color", "centre": "center"}
 
 
-class SceneError(Exception):
-    """A file cannot be used. Each line of the message names the file and the fix."""
+class SceneError(ValueError):
+    """A scene cannot be used. Each line of the message names a place and the fix."""
 
 
 @dataclass
@@ -51,6 +51,7 @@ class Document:
     stamp: tuple[int, ...] = ()
     hints: list[Fault] = field(default_factory=list)
     """What loads, but perhaps not as it was meant."""
+    _has_text: bool = True
     _lines: dict[str, int] = field(default_factory=dict)
     _faults: list[tuple[int, Fault]] = field(default_factory=list)
 
@@ -72,15 +73,14 @@ class Document:
         found = self._faults + [(self._line_of(f.key), f) for f in faults if f.key not in dropped]
         if found:
             found.sort(key=lambda each: each[0])
-            raise SceneError("\n".join(self._message(*each) for each in found))
+            raise SceneError("\n".join(self._message(*each) for each in found)) from None
 
     def located(self, fault: Fault) -> str:
         return self._message(self._line_of(fault.key), fault)
 
     def _message(self, line: int, fault: Fault) -> str:
-        """A character that cannot be shown is written as its escape."""
-        text = f"{self.path}: line {line}: {fault.key}: {fault.message}"
-        return re.sub(r"[\x00-\x1f\x7f\x85\u2028\u2029]", lambda c: ascii(c[0])[1:-1], text)
+        place = f"{self.path}: line {line}" if self._has_text else self.path
+        return one_line(f"{place}: {fault.key}: {fault.message}")
 
     def _line_of(self, key: str) -> int:
         """Of the key, or else of the nearest thing that holds it."""
@@ -198,6 +198,23 @@ def document_of(path: Path, data: bytes) -> Document:
     document = Document(path)
     document._take(text)
     return document
+
+
+def document_from(path: Path, values: dict[str, Any]) -> Document:
+    """For values that come from no file. `path` only names them."""
+    document = Document(path, _has_text=False)
+    document.values = document._fold(values, {})
+    return document
+
+
+def tidied(values: dict[str, Any]) -> dict[str, Any]:
+    """A copy with its keys spelt as a document's are."""
+    return document_from(Path(), values).values
+
+
+def one_line(text: str) -> str:
+    """A character that cannot be shown is written as its escape."""
+    return re.sub(r"[\x00-\x1f\x7f\x85\u2028\u2029]", lambda c: ascii(c[0])[1:-1], text)
 
 
 def _is_plainly_ours(data: bytes, encoding: str) -> bool:
