@@ -15,8 +15,7 @@ from pathlib import Path
 
 os.environ |= {"SDL_VIDEODRIVER": "dummy", "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
 
-from app.shell import warmup
-from render.theme import Theme
+from app.shell.kernel_sets import compile_all
 from scenes.format.schema import build_scene
 from sim.core.parameter import FaultsError
 from tests import scene_checks
@@ -31,8 +30,7 @@ def main():
     parser.add_argument("--count", type=int, default=1000)
     parser.add_argument("--only", choices=CHECKS, action="append")
     options, outcomes = parser.parse_args(), Counter()
-    for _, step in warmup.steps(Theme.load("dark")):
-        step()
+    compile_all()
     warnings.simplefilter("error", RuntimeWarning)
     for seed in range(options.first, options.first + options.count):
         try:

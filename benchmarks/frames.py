@@ -1,4 +1,4 @@
-"""Work per frame, memory and start-up time of the real program, at 1920×1080.
+"""Work per frame and memory of the real program, at 1920×1080.
 
     python -m benchmarks.frames [--seconds 20] [SCENE ...]
 
@@ -12,7 +12,6 @@ import json
 import os
 import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 
@@ -20,6 +19,7 @@ import numpy as np
 import psutil
 
 PROGRAM = [sys.executable, str(Path(__file__).parent.parent / "main.py"), "--size", "1920x1080"]
+COMPILE_ALL = "from app.shell.kernel_sets import compile_all; compile_all()"
 LAB = Path(__file__).with_name("energy-and-two-plots.toml")
 
 
@@ -65,14 +65,6 @@ def plain_pygame_milliseconds(name: str) -> float:
     return 1000 * float(np.median(times))
 
 
-def seconds_to_start(cache: str) -> float:
-    """From launch to exit, for a run of one frame."""
-    began = time.perf_counter()
-    environment = {**os.environ, "NUMBA_CACHE_DIR": cache}
-    subprocess.run([*PROGRAM, "--quit-after", "0"], env=environment, check=True)
-    return time.perf_counter() - began
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scenes", nargs="*")
@@ -85,7 +77,7 @@ def main() -> None:
         "| Scene | Members | Speed | Frames/s | Median ms | p99 ms | Memory MB | Plain pygame ms |"
     )
     print("| --- | --- | --- | --- | --- | --- | --- | --- |")
-    played("double", 0)
+    subprocess.run([sys.executable, "-c", COMPILE_ALL], check=True)
     for name in options.scenes or [*(scene.name for scene in library.bundled()), str(LAB)]:
         stats, memory = played(name, options.seconds)
         wall, members = stats["wall_seconds"], stats.get("fewest_members", "")
@@ -96,10 +88,6 @@ def main() -> None:
             f"| {plain_pygame_milliseconds(name):.1f} |",
             flush=True,
         )
-    if not options.scenes:
-        with tempfile.TemporaryDirectory() as cache:
-            first, later = seconds_to_start(cache), seconds_to_start(cache)
-        print(f"\nThe first start took {first:.1f} s, and the next {later:.1f} s.")
 
 
 if __name__ == "__main__":

@@ -47,7 +47,9 @@ WINDOW_EVENTS = [
 
 
 class Monkey:
-    def __init__(self, seed: int, in_kiosk: bool, folder: Path) -> None:
+    def __init__(
+        self, seed: int, in_kiosk: bool, folder: Path, player: Player | None = None
+    ) -> None:
         pygame.display.init()
         self.chance, self.folder, self.counts = random.Random(seed), folder, Counter[str]()
         self.surface, self.places, self.seen = new_surface((800, 600)), {}, set()
@@ -58,7 +60,7 @@ class Monkey:
             self.kiosk = Kiosk(exhibit, playlist, languages(), self.surface.size)
         else:
             words = Catalogue(self.chance.choice(languages()))
-            self._player = Player(playlist, Theme.load("dark"), words, self.surface.size)
+            self._player = player or Player(playlist, Theme.load("dark"), words, self.surface.size)
         self.front = self.kiosk or self._player
         self.handle = (self.kiosk or Events(self._player)).handle
         self._clock = itertools.count(0, 0.0004).__next__
@@ -68,8 +70,15 @@ class Monkey:
         return self.kiosk.player if self.kiosk else self._player
 
     def run(self, events: int) -> None:
-        while self.counts["events"] < events:
+        self.play(events)
+        self.front.close()
+
+    def play(self, events: int, keys: bool = True) -> None:
+        end = self.counts["events"] + events
+        while self.counts["events"] < end:
             for event in itertools.chain(*(self._burst() for _ in range(4))):
+                if event.type == pygame.KEYDOWN and not keys:
+                    continue
                 self.counts["events"] += 1
                 self.player.session.capture.saver.folder = self.folder
                 self.handle(event)
@@ -77,7 +86,6 @@ class Monkey:
             if self.chance.random() < 0.003:
                 self._walk_away()
         self._walk_away()
-        self.front.close()
 
     def _frame(self, elapsed: float) -> None:
         self.player.session.playback.clock = self._clock

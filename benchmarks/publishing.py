@@ -37,15 +37,14 @@ def live_frames(folder: Path, recording: bool) -> str:
 
     from app.input.actions import Action
     from app.session.playlist import Playlist
+    from app.shell.kernel_sets import compile_all
     from app.shell.player import Player
-    from app.shell.warmup import steps
     from assets.catalogue import Catalogue
     from render.raster.canvas import new_surface
     from render.theme import Theme
 
     pygame.display.init()
-    for _, step in steps(Theme.load("dark")):
-        step()
+    compile_all()
     gc.freeze()
     surface, times = new_surface((1920, 1080)), []
     player = Player(Playlist.from_names([]), Theme.load("dark"), Catalogue(), surface.size)

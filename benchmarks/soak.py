@@ -31,10 +31,9 @@ from app.kiosk.exhibit import exhibit_of
 from app.kiosk.guard import Guard
 from app.kiosk.supervision.failures import Failures
 from app.live import scene as live
-from app.shell.warmup import steps
+from app.shell.kernel_sets import compile_all
 from assets.catalogue import languages
 from render.raster.canvas import new_surface
-from render.theme import Theme
 from scenes import library
 from scenes.format.document import Document
 from scenes.format.instruments import CARDS
@@ -123,8 +122,7 @@ def main() -> None:
     parser.add_argument("--days", type=float, default=0)
     options = parser.parse_args()
     pygame.display.init()
-    for _, step in steps(Theme.load("dark")):
-        step()
+    compile_all()
     gc.freeze()
     live.Simulation = functools.partial(Simulation, tick=round(300 * 86400 * options.days))
     soak, process, began, laps = Soak(options.days), psutil.Process(), time.monotonic(), []

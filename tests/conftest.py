@@ -1,5 +1,4 @@
 import os
-import subprocess
 import sys
 
 import hypothesis
@@ -20,9 +19,9 @@ hypothesis.settings.load_profile("seeded")
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_setupnodes():
     """Compile once before the workers start, or each would, and into the same files."""
-    from tests.helpers import COMMAND
+    from app.shell.kernel_sets import compile_all
 
-    subprocess.run([*COMMAND, "--size", "200x200", "--quit-after", "0.01"], check=False)
+    compile_all()
 
 
 @pytest.fixture(scope="session", autouse=True)

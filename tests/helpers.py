@@ -51,7 +51,7 @@ def pixels_of(surface):
 class Visitor:
     """Drives a player with real events, at 60 frames a second of pretended time."""
 
-    def __init__(self, *scenes, size=(960, 540), paused=False, theme="dark", scale=1):
+    def __init__(self, *scenes, size=(960, 540), paused=False, theme="dark", scale=1, warmup=None):
         playlist = Playlist.from_names([str(scene) for scene in scenes])
         self.player = Player(
             playlist,
@@ -59,6 +59,7 @@ class Visitor:
             Catalogue(),
             size,
             Rules(starts_paused=paused),
+            warmup=warmup,
         )
         self.session.playback.clock = lambda: 0.0  # a busy test machine must not slow the motion
         self.events, self.size, self.held = Events(self.player), size, False

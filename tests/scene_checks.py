@@ -66,7 +66,7 @@ def no_compiling():
 
 
 def check_frames(scene):
-    """Play it, pause it, and open the builder. `warm_up` must have run."""
+    """Play it, pause it, and open the builder. `compile_all` must have run."""
     with no_compiling():
         player = Player(Playlist([scene]), Theme.load("dark"), Catalogue(), SIZE)
         player.session.playback.clock = itertools.count(step=0.003).__next__  # three slices a frame

@@ -10,11 +10,12 @@ import pygame
 from app.session.playlist import Playlist
 from app.session.rules import Rules
 from app.shell.events import Events
+from app.shell.first_wait import wait_for_scene
 from app.shell.memory import MemoryTrimmer
 from app.shell.player import Player
 from app.shell.stats import Stats
 from app.shell.trace import Trace
-from app.shell.warmup import warm_up
+from app.shell.warmup import Warmup
 from app.shell.window import Window
 from app.system.errors import UserError
 from app.system.stopping import undisturbed
@@ -30,15 +31,15 @@ def play(playlist: Playlist, words: Catalogue, options: argparse.Namespace) -> N
         trace = None
         if options.trace:
             trace = stack.enter_context(contextlib.closing(Trace(options.trace)))
-        if not warm_up(window, theme, words):
+        warmup = stack.enter_context(contextlib.closing(Warmup()))
+        if not wait_for_scene(warmup, window, theme, words, playlist):
             if options.stats:
                 print(Stats().report(0, 0))
             return
-        player = Player(
-            playlist, theme, words, window.surface.size, Rules(starts_paused=options.paused)
-        )
+        rules = Rules(starts_paused=options.paused)
+        player = Player(playlist, theme, words, window.surface.size, rules, warmup=warmup)
         stack.callback(_close, window, player)
-        player.fullscreen = options.fullscreen
+        player.fullscreen = window.is_fullscreen
         gc.freeze()  # the compiler leaves so many objects that a full collection would drop frames
         _loop(window, player, trace, options)
 

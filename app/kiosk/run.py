@@ -2,14 +2,11 @@
 
 import argparse
 import contextlib
-import ctypes
 import faulthandler
 import gc
 import json
 import os
 import signal
-import sys
-import threading
 import time
 
 import psutil
@@ -19,17 +16,18 @@ from app.kiosk.exhibit import Exhibit, load_exhibit
 from app.kiosk.guard import Guard
 from app.kiosk.supervision.failures import Failures
 from app.kiosk.supervision.supervisor import HANG_SECONDS, MARK, ORDERS
+from app.shell.first_wait import wait_for_everything
 from app.shell.stats import Stats
-from app.shell.warmup import warm_up
+from app.shell.warmup import Warmup
 from app.shell.window import Window
 from app.system.errors import UserError
 from app.system.languages import choose_language, usable_languages
+from app.system.process import end_with
 from assets.catalogue import DEFAULT_LANGUAGE, Catalogue, languages
 from scenes.format.document import SceneError
 
 _BEAT_SECONDS, _REPORT_SECONDS = 0.5, 60.0
 _FIRST_REPORT_SECONDS = 5.0
-_SET_PARENT_DEATH_SIGNAL = 1
 
 
 def tell(word: str, detail: object = "") -> None:
@@ -58,7 +56,8 @@ def run_window(options: argparse.Namespace) -> None:
         tell("warning", f"skipping a scene: {problem}")
     with contextlib.suppress(pygame.error):
         pygame.joystick.init()
-    warm_up(window, exhibit.theme, words, lambda: tell("alive"))
+    with contextlib.closing(Warmup()) as warmup:
+        wait_for_everything(warmup, window, exhibit.theme, words, lambda: tell("alive"))
     gc.freeze()
     tell("ready", "{}x{}".format(*window.surface.size))
     guard = Guard(exhibit, offered, tell, orders["first"], Failures(orders["strikes"]))
@@ -115,13 +114,4 @@ def _languages(exhibit: Exhibit, asked: str | None) -> list[str]:
 def _end_with_the_supervisor(pid: int) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in a terminal is the supervisor's
-    if sys.platform == "linux":  # this works even while the process hangs
-        ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
-
-    def wait_for_it() -> None:
-        """Not by reading standard input: on Windows, that can block the loading of libraries."""
-        with contextlib.suppress(psutil.NoSuchProcess):
-            psutil.Process(pid).wait()
-        os._exit(0)
-
-    threading.Thread(target=wait_for_it, daemon=True).start()
+    end_with(pid)

@@ -41,9 +41,11 @@ class Session:
         keys: KeyMap[object],
         act: Callable[[str], None],
         before_scene: Callable[[Scene], None],
+        put_off: Callable[[int, Callable[[], None]], bool],
     ) -> None:
+        """`put_off(index, show)` is True if a scene is not ready. It then calls `show` later."""
         self.playlist, self.theme, self.words, self.rules = playlist, theme, words, rules
-        self.keys, self._before_scene = keys, before_scene
+        self.keys, self._before_scene, self._put_off = keys, before_scene, put_off
         self.act = act
         """Does what the key for an action would."""
         self.size, self.is_resized = size, False
@@ -83,9 +85,11 @@ class Session:
             self.show(index)
 
     def show(self, index: int, afresh: bool = False) -> None:
-        """Open scene `index` of the playlist, as `present` does."""
-        self.playlist.index, self.files.awaited = index % len(self.playlist.scenes), None
-        self.present(self.playlist.current, afresh)
+        """Open scene `index` of the playlist, as `present` does, once its kernels are ready."""
+        index, self.files.awaited = index % len(self.playlist.scenes), None
+        if not self._put_off(index, functools.partial(self.show, index, afresh)):
+            self.playlist.index = index
+            self.present(self.playlist.current, afresh)
 
     def open_file(self, path: Path) -> None:
         """A file, or a folder of them, that was dropped on the window."""

@@ -1,6 +1,7 @@
 """The running program, apart from its window. It offers input to the screens, and draws them."""
 
 from collections.abc import Callable
+from functools import partial
 
 import pygame
 
@@ -9,14 +10,19 @@ from app.input.actions import Action
 from app.input.inputs import Input
 from app.live.playback import LONGEST_FRAME
 from app.screens.scene.screen import SceneScreen
+from app.screens.waiting import Request, WaitingScreen
 from app.session.playlist import Playlist
 from app.session.rules import Rules
 from app.session.screen import Level, Screen
 from app.session.session import Session
+from app.shell.kernel_sets import sets_for_action, sets_for_scene
 from app.shell.keys import KEYS
+from app.shell.warmup import Warmup
 from assets.catalogue import Catalogue
 from render.theme import Theme
 from scenes.scene import Scene
+
+_WAITING = "waiting"
 
 
 class Player:
@@ -28,9 +34,14 @@ class Player:
         size: tuple[int, int],
         rules: Rules = Rules(),  # noqa: B008 (it is immutable)
         before_scene: Callable[[Scene], None] = lambda scene: None,
+        warmup: Warmup | None = None,
     ) -> None:
+        """Without a `warmup`, nothing waits: a kernel that is not ready is compiled on the spot."""
+        self._warmup = warmup
         self.running, self.fullscreen, self.seconds = True, False, 0.0
-        self.session = Session(playlist, theme, words, rules, size, KEYS, self.act, before_scene)
+        self.session = Session(
+            playlist, theme, words, rules, size, KEYS, self.act, before_scene, self._put_off_scene
+        )
         self.screens = self.session.screens
         self._made: dict[str, Screen] = {}
         """A screen is made when it is first opened, and then kept."""
@@ -43,12 +54,17 @@ class Player:
         return words("window.title", scene=words.pick(self.session.live.scene.title))
 
     def act(self, action: str) -> None:
-        if not self.session.rules.allows(action) or self.handle(action):
+        if (
+            not self.session.rules.allows(action)
+            or self._put_off_action(action)
+            or self.handle(action)
+        ):
             return
         session = self.session
         match action:
             case Action.PREVIOUS_SCENE | Action.NEXT_SCENE:
-                session.show(session.playlist.index + (1 if action == Action.NEXT_SCENE else -1))
+                index = self._request.index if self._request else session.playlist.index
+                session.show(index + (1 if action == Action.NEXT_SCENE else -1))
             case Action.RESET:
                 session.reset()
             case Action.SCREENSHOT:
@@ -77,6 +93,9 @@ class Player:
 
     def update(self, elapsed: float, size: tuple[int, int]) -> None:
         session = self.session
+        request = self._request
+        if self._warmup and self._warmup.work_on(request.needs if request else ()) and request:
+            request.carry_out()
         session.update(elapsed)
         elapsed = min(elapsed, LONGEST_FRAME)
         self.seconds += elapsed
@@ -98,6 +117,36 @@ class Player:
         for screen in self._made.values():
             screen.stop()
         self.session.close()
+
+    @property
+    def _request(self) -> Request | None:
+        """What the user is waiting for."""
+        screen = self.screens[_WAITING]
+        return screen.request if isinstance(screen, WaitingScreen) else None
+
+    def _put_off_scene(self, index: int, show: Callable[[], None]) -> bool:
+        session, scene = self.session, self.session.playlist.scenes[index]
+        needs = sets_for_scene(scene, with_lab=session.view.lab.is_shown)
+        return self._put_off(Request(session.words.pick(scene.title), needs, show, index))
+
+    def _put_off_action(self, action: str) -> bool:
+        session = self.session
+        needs = sets_for_action(action, session.live.scene)
+        if not needs or (action == Action.BUILD and not session.can_build):
+            return False
+        name = action if action in (Action.GALLERY, Action.BUILD, Action.CLIP) else Action.LAB
+        title, act = session.words(f"waiting.{name}"), partial(self.act, action)
+        return self._put_off(Request(title, needs, act, session.playlist.index))
+
+    def _put_off(self, request: Request) -> bool:
+        """Says whether it has to wait. Either way, any earlier request is dropped."""
+        self.screens.close(_WAITING)
+        if not self._warmup or self._warmup.has(request.needs):
+            return False
+        self.session.pointers.cancel()
+        progress = partial(self._warmup.progress, request.needs)
+        self.screens.push(_WAITING, WaitingScreen(self.session, request, progress))
+        return True
 
     def _open(self, name: str) -> None:
         """It is laid out at once, since more input may come before the next frame."""

@@ -1,115 +1,107 @@
-"""Compiles, or loads, every kernel before play, so that nothing freezes the window later."""
+"""Gets kernels ready without ever holding up the window's thread.
 
-import functools
+Child processes compile sets of kernels into the cache, and a thread loads each set when it is first
+wanted. If the children cannot help, as when there is nowhere to write, that thread compiles it.
+"""
+
+import contextlib
+import os
 import sys
-import time
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Collection, Iterable
+from concurrent.futures import ThreadPoolExecutor, wait
 
-import numpy as np
-import pygame
+from app.shell import kernel_sets
+from app.shell.kernel_sets import SETS
+from app.system.process import Watched
+from sim.native.cache import NotCachedError, only_from_cache
+from sim.native.cache_folder import cache_folder
 
-from app.live.scene import LiveScene
-from app.maps.job import scale_for
-from app.shell.keys import KEYS
-from app.shell.window import Window
-from assets.catalogue import Catalogue
-from render.raster.canvas import Canvas, new_surface
-from render.raster.yuv import YuvFrame
-from render.theme import Theme
-from render.ui.splash import draw_splash
-from render.world.camera import Camera
-from scenes import library
-from sim.analysis.chaos_map import ChaosMap, Patch
-from sim.analysis.forces import forces_on
-from sim.core.figure import Grip
-from sim.core.model import Model
-from sim.forcing.impulse import apparent_mass
-from sim.forcing.mount import STILL
-from sim.models.registry import MODELS
-from sim.runtime.crowd import MOST_EXACT_COPIES
-from sim.runtime.simulation import Simulation
-
-_INPUT = (
-    pygame.MOUSEMOTION,
-    pygame.MOUSEBUTTONDOWN,
-    pygame.FINGERDOWN,
-    pygame.FINGERMOTION,
-    pygame.KEYDOWN,
-)
-_EXPLAIN_AFTER = 1.5
-"""Seconds. A start from the cache is over sooner, and needs no excuse."""
+_GROUPS = {each.group for each in SETS.values()}
+_BACKGROUND = "background"
+_PATIENCE = 0.25
+"""Seconds. Loading from the cache takes less, and is not worth a waiting screen."""
 
 
-def steps(theme: Theme) -> list[tuple[float, Callable[[], object]]]:
-    """Each step, with its rough share of a first start."""
-    models = [model() for model in MODELS.values()]
-    crowd = models[0].changed(copies=MOST_EXACT_COPIES + 1)
-    return [
-        *((1.3, functools.partial(_exercise, model)) for model in models),
-        (2.0, lambda: Simulation(models).advance(1)),
-        (0.5, lambda: forces_on(Simulation(models).pendulums[0], 0)),
-        (2.5, lambda: Simulation([crowd]).advance(1)),
-        (2.5, lambda: _draw_a_map(MODELS["chain"](links=2), theme)),
-        (2.0, lambda: _draw_a_map(MODELS["magnetic"](), theme)),
-        (0.5, lambda: YuvFrame((2, 2)).of(np.zeros((2, 2), np.uint32))),
-        (0.3, lambda: STILL.at_times(np.zeros(1))),
-        (4.0, lambda: Canvas().finish(new_surface((16, 16)), theme)),
-        (2.5, lambda: _draw("double", theme)),
-        (2.0, lambda: _draw("butterfly", theme)),
-    ]
+class Warmup:
+    def __init__(self) -> None:
+        """Begins by loading every set that the cache holds."""
+        self._loaded: set[str] = set()
+        self._loadable = set() if cache_folder() else set(SETS)
+        """The sets for which a child has nothing more to do."""
+        self._children: dict[str, tuple[Watched, list[str]]] = {}
+        """By group, each with the sets that it was given."""
+        self._has_tried_background = False
+        self._loader = ThreadPoolExecutor(1, thread_name_prefix="loader")
+        self._survey = self._loading = self._loader.submit(self._load, SETS, may_compile=False)
 
+    def has(self, wanted: Collection[str]) -> bool:
+        """As `work_on`, with a moment's wait for sets that only have to be loaded."""
+        if not self.work_on(wanted) and self._loadable.issuperset(wanted):
+            wait([self._loading], _PATIENCE)
+        return self._loaded.issuperset(wanted)
 
-def warm_up(
-    window: Window, theme: Theme, words: Catalogue, beat: Callable[[], None] | None = None
-) -> bool:
-    """Keep the window alive while another thread compiles. False if the user closed it.
+    def work_on(self, wanted: Collection[str]) -> bool:
+        """Call every frame with the sets that the user is waiting for. True once they are ready.
 
-    An exhibit gives a `beat` to call every frame. It cannot be closed.
-    """
-    work = steps(theme)
-    total = sum(share for share, _ in work)
-    began, shown = time.perf_counter(), 0.0
-    usual_interval = sys.getswitchinterval()
-    sys.setswitchinterval(0.0005)  # or each drawing call would wait 5 ms for the compiler
-    compiler = ThreadPoolExecutor(1)
-    try:
-        pending = [(share, compiler.submit(step)) for share, step in work]
-        while not pending[-1][1].done():
-            if beat:
-                beat()
-                pygame.event.clear(_INPUT)
-            elif any(KEYS.is_quit(event) for event in pygame.event.get()):
-                return False
-            seconds = time.perf_counter() - began
-            done = sum(share * (job.done() + 0.7 * job.running()) for share, job in pending)
-            shown += 0.08 * (done / total - shown)
-            sentence = words("window.preparing") if seconds > _EXPLAIN_AFTER else ""
-            draw_splash(window.surface, theme, (words("window.name"), sentence), shown, seconds)
-            window.present()
-        for _, job in pending:
-            job.result()
-        return True
-    finally:
-        compiler.shutdown(wait=False, cancel_futures=True)
-        sys.setswitchinterval(usual_interval)
+        While none is wanted, the rest are compiled on whatever time the cores have to spare.
+        """
+        if not self._survey.done():
+            return False
+        if self._loading.done():
+            self._loading.result()
+            self._hear_children()
+            missing = [name for name in SETS if name not in self._loadable]
+            for group in _GROUPS:
+                self._assign(group, [n for n in missing if n in wanted and SETS[n].group == group])
+            if missing and not wanted and not self._has_tried_background:
+                self._has_tried_background = True
+                self._assign(_BACKGROUND, missing)
+            if due := self._loadable.intersection(wanted) - self._loaded:
+                self._loading = self._loader.submit(self._load, due, may_compile=True)
+        return self._loaded.issuperset(wanted)
 
+    def progress(self, wanted: Collection[str]) -> float:
+        """Roughly, from 0 to 1. A set that is under way counts for a part."""
+        return min((len(self._loaded.intersection(wanted)) + 1) / (len(wanted) + 0.2), 1)
 
-def _exercise(model: Model) -> None:
-    apparent_mass(model, model.start(), Grip.on_mass(1))
-    assert model.equations.crowd_addresses
+    def close(self) -> None:
+        self._loader.shutdown(wait=False)
+        for group in list(self._children):
+            self._assign(group, [])
 
+    def _assign(self, group: str, names: list[str]) -> None:
+        """Leave the group with a child that compiles `names`, or with none."""
+        if group in self._children:
+            if names and set(names) <= set(self._children[group][1]):
+                return
+            self._children.pop(group)[0].end()  # the cache only ever holds whole files
+        if names:
+            command = [sys.executable, "-P", "-m", kernel_sets.__name__, str(os.getpid()), *names]
+            environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
+            try:
+                self._children[group] = Watched(command, environment, group == _BACKGROUND), names
+            except OSError:
+                self._loadable.update(names)
 
-def _draw(name: str, theme: Theme) -> None:
-    live, canvas = LiveScene(library.load(library.BUNDLED / f"{name}.toml"), 1000), Canvas()
-    while not live.work(3):
-        pass
-    live.draw(canvas, Camera(0, 0, 1), theme, picture=16)
-    canvas.finish(new_surface((16, 16)), theme)
+    def _hear_children(self) -> None:
+        for group, (child, names) in list(self._children.items()):
+            while not child.lines.empty():
+                if (line := child.lines.get()) is None:
+                    del self._children[group]
+                    if group != _BACKGROUND:  # a child that failed is not tried again
+                        self._loadable.update(names)
+                elif line.strip() in names:
+                    self._loadable.add(line.strip())
 
-
-def _draw_a_map(model: Model, theme: Theme) -> None:
-    first, second = (ChaosMap(model, (4, 4), 0.1, Patch.of(model)) for _ in range(2))
-    first.compute(next(first.batches()))
-    second.inherit(first)
-    scale_for(second, theme).paint(second.times, new_surface((4, 4)))
+    def _load(self, names: Iterable[str], may_compile: bool) -> None:
+        usual_interval = sys.getswitchinterval()
+        sys.setswitchinterval(0.0005)  # or each drawing call would wait 5 ms for this thread
+        try:
+            with contextlib.nullcontext() if may_compile else only_from_cache():
+                for name in names:
+                    with contextlib.suppress(NotCachedError):
+                        SETS[name].run()
+                        self._loadable.add(name)
+                        self._loaded.add(name)
+        finally:
+            sys.setswitchinterval(usual_interval)

@@ -7,6 +7,8 @@ import pygame
 from render import text
 from render.theme import Theme
 
+_GLIDE_SECONDS = 1.2
+
 
 def draw_icon() -> pygame.Surface:
     theme = Theme.load("dark")
@@ -20,25 +22,35 @@ def draw_icon() -> pygame.Surface:
     return icon
 
 
-def draw_splash(
-    surface: pygame.Surface, theme: Theme, words: tuple[str, str], done: float, seconds: float
-) -> None:
-    """A name, a sentence, a bar that is `done` full, and a bob that swings to show life."""
-    width, height = surface.get_size()
-    unit, x, y = min(width, height) / 1080, width / 2, height / 2
-    surface.fill(theme.ground)
+class Splash:
+    """A title, some sentences, a progress bar, and a bob that swings to show life."""
 
-    pivot, angle = pygame.Vector2(x, y - 260 * unit), 0.5 * math.sin(3.2 * seconds)
-    bob = pivot + 170 * unit * pygame.Vector2(math.sin(angle), math.cos(angle))
-    pygame.draw.aaline(surface, theme.rod, pivot, bob)
-    pygame.draw.aacircle(surface, theme.rod, pivot, max(5 * unit, 1))
-    pygame.draw.aacircle(surface, theme.palette["gold"], bob, max(20 * unit, 2))
+    def __init__(self) -> None:
+        self.seconds = self._filled = 0.0
 
-    text.write(surface, words[0], text.points(64 * unit), theme.text, (x, y + 10 * unit), "center")
-    bar = pygame.Rect(x - 220 * unit, y + 90 * unit, 440 * unit, max(6 * unit, 2))
-    surface.fill(theme.line, bar)
-    surface.fill(theme.accent, (bar.x, bar.y, bar.width * done, bar.height))
-    size = text.points(24 * unit)
-    for number, line in enumerate(text.wrap(words[1], size, width - 2 * size)):
-        place = (x, y + 130 * unit + number * text.line_height(size))
-        text.write(surface, line, size, theme.quiet_text, place, "midtop")
+    def update(self, elapsed: float, progress: float) -> None:
+        """The bar glides towards `progress`, which moves in a few large jumps."""
+        self.seconds += elapsed
+        self._filled += max(progress - self._filled, 0) * -math.expm1(-elapsed / _GLIDE_SECONDS)
+
+    def draw(self, surface: pygame.Surface, theme: Theme, title: str, *sentences: str) -> None:
+        width, height = surface.get_size()
+        unit, x, y = min(width, height) / 1080, width / 2, height / 2
+        surface.fill(theme.ground)
+
+        pivot, angle = pygame.Vector2(x, y - 260 * unit), 0.5 * math.sin(3.2 * self.seconds)
+        bob = pivot + 170 * unit * pygame.Vector2(math.sin(angle), math.cos(angle))
+        pygame.draw.aaline(surface, theme.rod, pivot, bob)
+        pygame.draw.aacircle(surface, theme.rod, pivot, max(5 * unit, 1))
+        pygame.draw.aacircle(surface, theme.palette["gold"], bob, max(20 * unit, 2))
+
+        title, size = text.fitted(title, text.points(64 * unit), 0.94 * width)
+        text.write(surface, title, size, theme.text, (x, y + 10 * unit), "center")
+        bar = pygame.Rect(x - 220 * unit, y + 90 * unit, 440 * unit, max(6 * unit, 2))
+        surface.fill(theme.line, bar)
+        surface.fill(theme.accent, (bar.x, bar.y, bar.width * self._filled, bar.height))
+        size = text.points(24 * unit)
+        lines = (line for each in sentences for line in text.wrap(each, size, width - 2 * size))
+        for number, line in enumerate(lines):
+            place = (x, y + 130 * unit + number * text.line_height(size))
+            text.write(surface, line, size, theme.quiet_text, place, "midtop")

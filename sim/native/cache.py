@@ -11,7 +11,7 @@ import pickle
 import secrets
 import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,22 @@ from numba.core.compiler import CompileResult
 from sim.native.cache_folder import cache_folder
 
 _CHECKSUM_BYTES = 32
+_may_compile = True
+
+
+class NotCachedError(Exception):
+    """A kernel was called within `only_from_cache`, and would have had to be compiled."""
+
+
+@contextlib.contextmanager
+def only_from_cache() -> Iterator[None]:
+    """This holds for every thread, since a kernel may be shared among several."""
+    global _may_compile
+    _may_compile = False
+    try:
+        yield
+    finally:
+        _may_compile = True
 
 
 def cached(compiled: Any) -> Any:
@@ -38,18 +54,12 @@ class KernelCache(NullCache):  # type: ignore[misc]
         self._name = f"{function.__module__}.{function.__qualname__}"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
-        if not (folder := cache_folder()):
-            return None
-        path = folder / self._file_name(signature, context.codegen())
-        try:
-            data = path.read_bytes()
-        except OSError:
-            return None
-        checksum, code = data[:_CHECKSUM_BYTES], data[_CHECKSUM_BYTES:]
-        if checksum != _checksum(path, code):
-            return None
-        return CompileResult._rebuild(context, *pickle.loads(code))
+        if code := self._read(self._file_name(signature, context.codegen())):
+            context.refresh()
+            return CompileResult._rebuild(context, *pickle.loads(code))
+        if not _may_compile:
+            raise NotCachedError(self._name)
+        return None
 
     def save_overload(self, signature: Any, result: Any) -> None:
         assert not result.library.has_dynamic_globals, "it holds this process's own addresses"
@@ -65,6 +75,15 @@ class KernelCache(NullCache):  # type: ignore[misc]
                 draft.replace(path)
             finally:
                 draft.unlink(missing_ok=True)
+
+    def _read(self, name: str) -> bytes | None:
+        if folder := cache_folder():
+            with contextlib.suppress(OSError):
+                data = (folder / name).read_bytes()
+                checksum, code = data[:_CHECKSUM_BYTES], data[_CHECKSUM_BYTES:]
+                if checksum == _checksum(folder / name, code):
+                    return code
+        return None
 
     def _file_name(self, signature: Any, codegen: Any) -> str:
         key = (signature, codegen.magic_tuple(), numba.__version__, sys.version)

@@ -5,8 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 
-from app.shell import warmup
-from render.theme import Theme
+from app.shell.kernel_sets import compile_all
 from scenes import library
 from scenes.format.schema import build_scene
 from sim.models.registry import MODELS
@@ -16,8 +15,7 @@ from tests.scene_checks import check_energy, check_frames
 
 @pytest.fixture(scope="module", autouse=True)
 def _warm():
-    for _, step in warmup.steps(Theme.load("dark")):
-        step()
+    compile_all()
 
 
 def scene_of(pendulum, **keys):

@@ -18,8 +18,8 @@ from pathlib import Path
 
 from app.kiosk.supervision.failures import MOST_FAILURES, Failures
 from app.kiosk.supervision.log import open_log
-from app.kiosk.supervision.process import Watched
 from app.system.errors import UserError
+from app.system.process import Watched
 from app.version import __version__
 from sim.native.cache_folder import cache_folder
 

@@ -1,31 +1,50 @@
-"""A process that can be heard and ended without ever waiting on anything that it has started."""
+"""Child processes that can be heard, and that end with their parent."""
 
 import contextlib
+import ctypes
 import os
 import queue
+import signal
 import subprocess
+import sys
 import threading
 from collections.abc import Mapping, Sequence
 
 import psutil
 
 _LAST_LINE = b"\x04ended\n"
+_SET_PARENT_DEATH_SIGNAL = 1
 
 
 class Watched:
-    def __init__(self, command: Sequence[str], environment: Mapping[str, str]) -> None:
+    """It can be ended without ever waiting on anything that it has started."""
+
+    def __init__(
+        self, command: Sequence[str], environment: Mapping[str, str], is_idle: bool = False
+    ) -> None:
+        """If it `is_idle`, it gets only the processor time that nothing else wants."""
         self.lines: queue.SimpleQueue[str | None] = queue.SimpleQueue()
         """All that it prints, and then None once it has ended."""
         reading, writing = os.pipe()
         try:
             self._process = subprocess.Popen(
-                command, stdin=subprocess.DEVNULL, stdout=writing, stderr=writing, env=environment
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=writing,
+                stderr=writing,
+                env=environment,
+                creationflags=getattr(subprocess, "IDLE_PRIORITY_CLASS", 0) if is_idle else 0,
             )
         except OSError:
             os.close(reading)
             os.close(writing)
             raise
         self.pid = self._process.pid
+        if is_idle and sys.platform != "win32":
+            with contextlib.suppress(OSError):
+                os.setpriority(os.PRIO_PROCESS, self.pid, 19)
+                if sys.platform == "linux":
+                    os.sched_setscheduler(self.pid, os.SCHED_IDLE, os.sched_param(0))
         threading.Thread(target=self._read, args=(reading,), daemon=True).start()
         threading.Thread(target=self._mark_the_end, args=(writing,), daemon=True).start()
 
@@ -57,3 +76,17 @@ class Watched:
         with contextlib.suppress(OSError):
             os.write(writing, b"\n" + _LAST_LINE)
         os.close(writing)
+
+
+def end_with(parent: int) -> None:
+    """Called in a child, which then ends when the process `parent` does, however that ends."""
+    if sys.platform == "linux":  # this works even while the process hangs
+        ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
+
+    def wait_for_it() -> None:
+        """Not by reading standard input: on Windows, that can block the loading of libraries."""
+        with contextlib.suppress(psutil.NoSuchProcess):
+            psutil.Process(parent).wait()
+        os._exit(0)
+
+    threading.Thread(target=wait_for_it, daemon=True).start()

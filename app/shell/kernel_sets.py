@@ -1,0 +1,124 @@
+"""The window's kernels, in sets that are compiled together, and which sets each thing needs.
+
+A set is defined by a small job that calls its kernels with the same types as play does. Run as a
+program, this module compiles the sets that it is given into the cache, and prints each one's name.
+"""
+
+import gc
+import sys
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from app.input.actions import Action
+from app.maps.job import scale_for
+from app.system.process import end_with
+from render.raster.canvas import Canvas, new_surface
+from render.raster.sparks import Sparks, listed_by_band
+from render.raster.yuv import YuvFrame
+from render.theme import Theme
+from render.world.camera import Camera
+from render.world.trail import Trail
+from scenes.format.instruments import CARDS, OVERLAYS
+from scenes.scene import Scene
+from sim.analysis.chaos_map import ChaosMap, Patch
+from sim.analysis.forces import forces_on
+from sim.core.figure import Grip
+from sim.core.model import Model
+from sim.forcing.impulse import apparent_mass
+from sim.forcing.mount import STILL
+from sim.models.registry import MODELS
+from sim.runtime.crowd import MOST_EXACT_COPIES, is_crowd
+from sim.runtime.simulation import Simulation
+
+
+def _draw() -> None:
+    canvas, theme, trail = Canvas(), Theme.load("dark"), Trail(1, copies=1)
+    trail.path.extend(3, np.zeros((3, 1, 2)))
+    trail.draw(canvas, Camera(0, 0, 1), theme, 4, np.zeros((1, 2)), np.ones((1, 3)), 1.0)
+    canvas.finish(new_surface((16, 16)), theme)
+
+
+def _swing(kind: type[Model]) -> None:
+    model = kind()
+    Simulation([model]).advance(1)
+    apparent_mass(model, model.start(), Grip.on_mass(1))
+    STILL.at_times(np.zeros(1))
+
+
+def _swing_a_crowd(kind: type[Model]) -> None:
+    simulation = Simulation([kind().changed(copies=MOST_EXACT_COPIES + 1)])
+    simulation.advance(1)
+    simulation.pendulums[0].interpolated(np.arange(2), 0.5)
+    cloud = simulation.pendulums[0].cloud(0.5)
+    listed_by_band(
+        [Sparks(cloud.tips, cloud.members, (0.0, 0.0, 1.0), np.ones((1, 3)), 1, 1)], (16, 16)
+    )
+
+
+def _draw_a_map(model: Model) -> None:
+    first, second = (ChaosMap(model, (4, 4), 0.1, Patch.of(model)) for _ in range(2))
+    first.compute(next(first.batches()))
+    second.inherit(first)
+    scale_for(second, Theme.load("dark")).paint(second.times, new_surface((4, 4)))
+
+
+class KernelSet(NamedTuple):
+    group: str
+    """Groups have few kernels in common, so each can be compiled on a core of its own."""
+    run: Callable[[], object]
+
+
+SETS = {
+    "drawing": KernelSet("drawing", _draw),
+    **{name: KernelSet("physics", partial(_swing, kind)) for name, kind in MODELS.items()},
+    "lab": KernelSet("physics", lambda: forces_on(Simulation([MODELS["chain"]()]).pendulums[0], 0)),
+    **{
+        f"{name} crowd": KernelSet("physics", partial(_swing_a_crowd, kind))
+        for name, kind in MODELS.items()
+    },
+    "chain map": KernelSet("maps", lambda: _draw_a_map(MODELS["chain"](links=2))),
+    "magnetic map": KernelSet("maps", lambda: _draw_a_map(MODELS["magnetic"]())),
+    "clip": KernelSet("drawing", lambda: YuvFrame((2, 2)).of(np.zeros((2, 2), np.uint32))),
+}
+"""In the order in which they are compiled in the background."""
+
+
+def compile_all() -> None:
+    """In this process, for scripts that must not be interrupted by the compiler later."""
+    for each in SETS.values():
+        each.run()
+
+
+def sets_for_scene(scene: Scene, with_lab: bool = False) -> set[str]:
+    with_lab |= bool(scene.plots) or any(name in CARDS + OVERLAYS for name in scene.instruments)
+    needs = {"drawing", *(model.name for model in scene.models)}
+    # The lab can turn any pendulum into a crowd.
+    needs |= {f"{model.name} crowd" for model in scene.models if with_lab or is_crowd(model)}
+    if with_lab:
+        needs.add("lab")
+    if "map" in scene.instruments:
+        needs.add(f"{scene.models[0].name} map")
+    if "builder" in scene.instruments:
+        needs |= sets_for_action(Action.BUILD, scene)
+    return needs
+
+
+def sets_for_action(action: str, scene: Scene) -> set[str]:
+    if action in (Action.LAB, Action.ENTER_LAB, *CARDS):
+        return sets_for_scene(scene, with_lab=True)
+    if action == Action.BUILD:
+        return {name for name, each in SETS.items() if each.group == "physics"}
+    if action == Action.GALLERY:
+        return set(SETS) - {"clip"}
+    return {"clip"} if action == Action.CLIP else set()
+
+
+if __name__ == "__main__":
+    end_with(int(sys.argv[1]))
+    gc.set_threshold(200_000)  # the collector would take a tenth of the compiler's time
+    for name in sys.argv[2:]:
+        SETS[name].run()
+        print(name, flush=True)
