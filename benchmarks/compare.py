@@ -140,7 +140,7 @@ def evaluate(address, count, constants, gravity, state, out, scratch, repeats):
 def evaluation_seconds(links: int) -> float:
     equations, repeats = level_chain(links).equations, 10_000_000 // links
     state = np.random.default_rng(0).normal(size=2 * links)
-    gravity, out = np.array([0, -9.81]), np.zeros(links + 1)
+    gravity, out = np.array([0, -9.81]), np.zeros(links + 2)
     arguments = (equations.addresses[0], links, equations.constants, gravity, state, out)
     evaluate(*arguments, np.zeros(8 * links), 1)
     began = time.perf_counter()

@@ -9,6 +9,8 @@ from numpy.typing import DTypeLike, NDArray
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.int64]
 Point: TypeAlias = tuple[float, float]
+Vector: TypeAlias = tuple[float, ...]
+"""Two or three numbers."""
 
 _ALIGNMENT = 256
 
@@ -32,6 +34,11 @@ def wrapped(angles: Floats) -> Floats:
     return angles - math.tau * np.rint(angles / math.tau)
 
 
+def snapped(angles: Floats, snap: float) -> Floats:
+    """To the nearest multiples of `snap`, unless that is 0."""
+    return wrapped(np.rint(angles / snap) * snap) if snap else angles
+
+
 def direction(angles: Floats) -> Floats:
     """Unit vectors (sin θ, −cos θ), on a new last axis."""
     return np.stack([np.sin(angles), -np.cos(angles)], axis=-1)
@@ -40,6 +47,23 @@ def direction(angles: Floats) -> Floats:
 def angle_of(vectors: Floats) -> Floats:
     """The inverse of `direction`."""
     return np.arctan2(vectors[..., 0], -vectors[..., 1])
+
+
+def places(motion: Floats) -> Floats:
+    """The last axis of a motion holds a place, in two or three numbers, and then a velocity."""
+    return motion[..., : motion.shape[-1] // 2]
+
+
+def velocities(motion: Floats) -> Floats:
+    return motion[..., motion.shape[-1] // 2 :]
+
+
+def in_space(planar: Floats, dimensions: int) -> Floats:
+    """Pairs (x, y) on the last axis, each followed by z = 0 if there are three dimensions."""
+    if dimensions == 2:
+        return planar
+    pairs = planar.reshape(*planar.shape[:-1], -1, 2)
+    return np.concatenate([pairs, 0 * pairs[..., :1]], axis=-1).reshape(*planar.shape[:-1], -1)
 
 
 def as_point(vector: Floats) -> Point:

@@ -52,7 +52,7 @@ def _rounding(pendulum):
     the energy by which errors are divided. So can anything, without gravity."""
     energy = pendulum.model.energy(pendulum.states)
     joules = 1e-13 * np.abs(pendulum.damping_work) + 1e-10 * (energy.kinetic + abs(energy.elastic))
-    joules += 1e-12 * pendulum.model.linkage.total_mass * pendulum.model.linkage.span
+    joules += 1e-12 * pendulum.model.masses.total * pendulum.model.span
     return joules.max() / max(
         pendulum.model.energy_scale, abs(energy.total - pendulum.model.pivot_energy).max(), 1e-300
     )

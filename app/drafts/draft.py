@@ -67,7 +67,7 @@ class Draft:
     @cached_property
     def size(self) -> float:
         """The length of the longest pendulum that the scene began with."""
-        return max(float(model.linkage.lengths.sum()) for model in self.origin.models)
+        return max(model.span for model in self.origin.models)
 
     @cached_property
     def points(self) -> Floats:

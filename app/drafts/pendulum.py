@@ -3,11 +3,13 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TypeGuard
 
 import numpy as np
 
 from scenes.scene import Entry
 from sim.arrays import Floats, Point, as_point, direction
+from sim.core.linkage import LinkedModel
 from sim.core.model import Model
 from sim.core.parameter import Shape
 from sim.models.registry import MODELS
@@ -15,7 +17,7 @@ from sim.models.registry import MODELS
 _EDITABLE = ("chain", "spring", "mixed")
 
 
-def is_editable(model: Model) -> bool:
+def is_editable(model: Model) -> TypeGuard[LinkedModel]:
     return model.name in _EDITABLE
 
 
@@ -49,14 +51,14 @@ class DraftPendulum:
     @classmethod
     def of(cls, entry: Entry, state: Floats) -> "DraftPendulum":
         """At rest in the pose of `state`."""
-        model, linkage = entry.model, entry.model.linkage
+        model = entry.model
         if not is_editable(model):
             return cls(entry, as_point(model.pivot), ())
-        pose = model.described(state)
+        linkage, pose = model.linkage, model.described(state)
         strains = np.clip(pose.get("stretch", 0.0) / linkage.lengths, -0.95, 1e3 / linkage.lengths)
         columns = [
             linkage.lengths,
-            linkage.gravitational_masses,
+            model.masses.gravitational,
             pose["angle"],
             linkage.compliances,
             strains,
@@ -78,11 +80,12 @@ class DraftPendulum:
 
     @cached_property
     def usual_length(self) -> float:
-        return float(np.median(self.origin.model.linkage.lengths))
+        model = self.origin.model
+        return float(np.median(model.linkage.lengths)) if is_editable(model) else model.span
 
     @cached_property
     def usual_mass(self) -> float:
-        return float(np.median(self.origin.model.linkage.gravitational_masses))
+        return float(np.median(self.origin.model.masses.gravitational))
 
     @cached_property
     def firmness(self) -> Floats:

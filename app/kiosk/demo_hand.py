@@ -13,7 +13,7 @@ from app.live.scene import Spot
 from app.screens.builder.screen import BuilderScreen
 from app.session.session import Session
 from sim.arrays import Floats, angle_of, as_point, direction
-from sim.core.figure import Grip
+from sim.core.skeleton import Axle, Grip
 
 DEMO_HAND = "demonstration"
 Script = Generator[None, float, None]
@@ -67,10 +67,10 @@ class DemoHand:
         live, framing = self._session.view.live, self._session.view.framing
         index = self._chance.randrange(len(live.scene.entries))
         model = live.scene.models[index]
-        skeleton, hinge, mass = model.skeleton, model.pivot, model.equations.count
-        if skeleton.roots is not None:
-            mass = self._chance.randint(1, mass)
-            hinge = hinge + skeleton.roots[mass - 1]
+        skeleton, hinge = model.skeleton, model.pivot
+        mass, axles = int(self._chance.choice(skeleton.tips.tolist())), skeleton.all(Axle)
+        if axles:
+            hinge = skeleton.hinges(model.motion(model.start()))[mass - 1, :2]
         spot = Spot(index, Grip.on_mass(mass))
 
         def tip() -> Floats:
@@ -83,14 +83,14 @@ class DemoHand:
         self._take_hold()
         first, radius = float(angle_of(tip() - hinge)), math.dist(tip(), hinge)
         side = math.copysign(1, first) if abs(first) > 0.4 else self._chance.choice((-1, 1))
-        length = skeleton.reach if skeleton.roots is None else model.linkage.span
-        is_bendy = model.links > 1 and skeleton.roots is None
+        length = model.span if axles else skeleton.reach
+        is_bendy = model.links > 1 and not axles
         reach = length * (0.85 if is_bendy or not model.fall else 1)
         highest, sweep = side * self._chance.uniform(1.7, 2.3), self._chance.uniform(0.25, 0.5)
         if model.shake and model.number("drive.frequency") > 5:  # stand it up gently
             highest, sweep, reach = side * 3.0, 0.0, length
-        elif skeleton.roots is not None:
-            highest, sweep = side * (2.8 if skeleton.twisted else 0.7), 0.0
+        elif axles:
+            highest, sweep = side * (2.8 if axles[0].is_twisted else 0.7), 0.0
 
         seen = self._session.view.area.inflate(
             -0.08 * self._session.view.area.width, -0.08 * self._session.view.area.height

@@ -17,9 +17,10 @@ from render.ticks import fixed
 from render.ui.hud import Reading, Tag
 from render.world import cues, tools
 from render.world.camera import Camera
-from render.world.figures import Sizes
+from render.world.painter import Sizes
 from sim.analysis.forces import forces_on
 from sim.arrays import Floats, Point, angle_of, as_point, spread
+from sim.core.skeleton import Bars
 
 _MOST_ARROWS = 8
 _REACH = 30
@@ -112,11 +113,12 @@ class Overlays:
                 _Arrows("velocity", "m/s", "green", motion[1:, :2], motion[1:, 2:], each)
             )
         if "forces" in self.shown:
-            forces, linkage = forces_on(pendulum, context.simulation.tick), model.linkage
+            forces, masses = forces_on(pendulum, context.simulation.tick), model.masses
+            is_row = len(model.skeleton.tips) > 1
+            heaviest = masses.gravitational.max() if is_row else masses.total
             # The whole weight on Earth is a quarter of the pendulum's length, whatever gravity is.
-            heaviest = linkage.total_mass * linkage.loads.max() / linkage.gravitational_masses.sum()
             each = 0.25 * model.skeleton.reach / (9.81 * heaviest)
-            uniform = bool(len(model.skeleton.bars))
+            uniform = bool(model.skeleton.all(Bars))
             centres = forces.centres if uniform else motion[1:, :2]
             hinges = motion[:1, :2] if uniform else centres
             self._arrows.append(_Arrows("weight", "N", "blue", centres, forces.weights, each))

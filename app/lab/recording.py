@@ -9,7 +9,7 @@ from sim.analysis.signals import Samples
 from sim.arrays import Floats
 from sim.core.model import Model
 from sim.forcing.mount import Mount
-from sim.integrate.dop853 import DAMPING_WORK, LEDGER
+from sim.integrate.derivative import DAMPING_WORK, LEDGER
 from sim.integrate.stride import coasted
 from sim.runtime.history import HORIZON
 from sim.runtime.pendulum import Pendulum

@@ -136,6 +136,7 @@ class SlideMagnet(OnPendulum):
         )
         moved = edited(model, "magnets", as_point(place.round(9)), self.spot.magnet)
         self._live.send(Edit(simulation.tick, self.spot.pendulum, moved))
+        self.spot = replace(self.spot, grip=replace(self.spot.grip, root=as_point(place)))
 
 
 class Pose(OnPendulum):

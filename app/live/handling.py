@@ -19,10 +19,11 @@ from render.theme import Theme, linear
 from render.ticks import fixed
 from render.ui.hud import Tag
 from render.world import cues
-from render.world.figures import Sizes
 from render.world.fixtures import magnet_radius
+from render.world.painter import Sizes
 from sim.arrays import Floats, Point, as_point
-from sim.core.figure import Figure, Grip
+from sim.core.figure import Figure
+from sim.core.skeleton import Grip, Springs
 
 _HANDLE_GAP, _HANDLE_REACH = 56, 26
 """In units: from a bob's edge to its velocity handle, and how near a press must be to that."""
@@ -209,16 +210,17 @@ class Handling:
         pendulum = self._live.simulation.pendulums[spot.pendulum]
         points = pendulum.motion(spot.copy)[:, :2]
         skeleton = pendulum.model.skeleton
-        corner = skeleton.hinge_of(spot.grip.outer, points)
+        link, upper = skeleton.link_to(spot.grip.outer)
+        corner = skeleton.joints(points)[upper]
         length = float(np.linalg.norm(points[spot.grip.outer] - corner))
-        if skeleton.magnets is not None:  # from above, an angle from straight down means nothing
+        if skeleton.is_from_above:  # then an angle from straight down means nothing
             place = camera.to_pixels(corner) + np.array([0, 36 * self._unit])
             return Tag(words("unit.metres", value=f"{length:.3g}"), as_point(place))
         radius = min(max(0.42 * length * camera.scale, 40 * self._unit), 130 * self._unit)
         angle = self._angle()
         place = cues.draw_angle(canvas, theme, camera.to_pixels(corner), angle, radius, self._unit)
         degrees = fixed(math.degrees(angle), 1)
-        if skeleton.roots is None and spot.grip.outer in skeleton.springs[:, 1]:
+        if isinstance(link, Springs):
             label = words("unit.angle_and_length", angle=degrees, length=f"{length:.3g}")
             return Tag(label, as_point(place))
         return Tag(words("unit.degrees", value=degrees), as_point(place))

@@ -1,16 +1,16 @@
 """Finds what a pointer is on."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from app.live.scene import Spot
 from render.world.camera import Camera
-from render.world.figures import Sizes
 from render.world.fixtures import magnet_radius
+from render.world.painter import Sizes
 from sim.arrays import Floats, Ints, Point
-from sim.core.figure import PIVOT, Figure, Grip, Skeleton
+from sim.core.figure import Figure
+from sim.core.skeleton import Axle, Grip, Links, Magnets, Skeleton
 
 _MASS_MARGIN, _ROD_MARGIN = 0.05, 0.028
 """How far outside a mass or a rod a press still takes it, as a share of the picture."""
@@ -34,8 +34,9 @@ def pick(
     candidates: list[tuple[float, Spot]] = []
     for index, (figure, size) in enumerate(zip(figures, sizes, strict=True)):
         # Of a crowd's arms, which are only a haze, those of the solid first copy can be taken.
-        points = camera.to_pixels(figure.points[: 1 if figure.crowd else None]) - pixel
-        gaps = np.linalg.norm(points[:, 1:], axis=-1) - size.bobs
+        skeleton, taken_from = figure.skeleton, figure.points[: 1 if figure.crowd else None]
+        points = camera.to_pixels(skeleton.joints(taken_from)) - pixel
+        gaps = np.linalg.norm(points[:, 1 : len(size.bobs) + 1], axis=-1) - size.bobs
         held = [spot.grip for spot in taken if spot.pendulum == index]
         gaps[:, [grip.outer - 1 for grip in held if grip.is_mass]] = np.inf
         copy, mass = _least(gaps)
@@ -43,14 +44,14 @@ def pick(
             spot = Spot(index, Grip.on_mass(mass + 1), int(shown[index][copy]))
             candidates.append((gaps[copy, mass] - 0.02 * picture, spot))
 
-        skeleton = figure.skeleton
-        if skeleton.magnets is not None:
+        for magnets in skeleton.all(Magnets):
             # A bob rests on a magnet, so the magnet is taken by what shows around it.
-            rims = np.linalg.norm(points[0, 0] + skeleton.magnets * camera.stretch, axis=-1)
+            rims = np.linalg.norm(points[0, magnets.joints], axis=-1)
             rims -= magnet_radius(skeleton) * camera.scale
             if rims.min() < 0.012 * picture and gaps[copy, mass] > 0.004 * picture:
-                candidates.append((-picture, Spot(index, PIVOT, magnet=int(rims.argmin()))))
-        gap, on_pivot = _near_pivot(points[0, 0], skeleton, camera)
+                grip = skeleton.grip(int(magnets.joints[rims.argmin()]), 0, 0.0)
+                candidates.append((-picture, Spot(index, grip, magnet=int(rims.argmin()))))
+        gap, on_pivot = _near_pivot(points[0], skeleton, camera)
         if pivots and not any(grip.is_pivot for grip in held) and gap <= _PIVOT_MARGIN * picture:
             candidates.append((gap - _PIVOT_MARGIN * picture, Spot(index, on_pivot)))
 
@@ -63,24 +64,29 @@ def pick(
                 spot = Spot(index, Grip.on_mass(len(size.bobs)), copy)
                 candidates.append((gaps.min() - 0.02 * picture - size.bobs[-1], spot))
 
-        pairs = np.concatenate([figure.skeleton.rods, figure.skeleton.bars])
-        if len(pairs) and skeleton.magnets is None:
-            starts, ends = replace(skeleton, rods=pairs).rod_ends(points, camera.stretch)
+        if rigid := [part.joints for part in skeleton.all(Links) if part.is_rigid]:
+            pairs = np.concatenate(rigid)
+            starts, ends = points[:, pairs[:, 0]], points[:, pairs[:, 1]]
             ways = ends - starts
             along = -(starts * ways).sum(axis=-1) / ((ways * ways).sum(axis=-1) + 1e-12)
-            fractions = np.clip(along, _NEAREST_THE_PIVOT * (pairs[:, 0] == 0), 1)
+            fractions = np.clip(
+                along, _NEAREST_THE_PIVOT * ~np.isin(pairs[:, 0], np.arange(len(size.bobs)) + 1), 1
+            )
             gaps = np.linalg.norm(starts + fractions[..., None] * ways, axis=-1)
             gaps[(fractions > 0.9) & np.isin(pairs[:, 1], [grip.outer for grip in held])] = np.inf
             copy, rod = _least(gaps)
             if gaps[copy, rod] <= _ROD_MARGIN * picture + size.rod:
-                grip = skeleton.grip_on_rod(rod, float(fractions[copy, rod]))
+                grip = skeleton.grip(
+                    int(pairs[rod, 0]), int(pairs[rod, 1]), float(fractions[copy, rod])
+                )
                 candidates.append((gaps[copy, rod], Spot(index, grip, int(shown[index][copy]))))
     return min(candidates, key=lambda candidate: candidate[0])[1] if candidates else None
 
 
-def _near_pivot(pivot: Floats, skeleton: Skeleton, camera: Camera) -> tuple[float, Grip]:
-    """`pivot` is in pixels from the pointer. A row is taken anywhere along its axle."""
-    half = 0.0 if skeleton.roots is None else float(skeleton.roots[-1, 0]) * camera.scale
+def _near_pivot(joints: Floats, skeleton: Skeleton, camera: Camera) -> tuple[float, Grip]:
+    """`joints` are in pixels from the pointer. A row is taken anywhere along its axle."""
+    pivot = joints[0]
+    half = max((joints[axle.joints[-1], 0] - pivot[0] for axle in skeleton.all(Axle)), default=0.0)
     along = float(np.clip(-pivot[0], -half, half))
     return float(np.hypot(pivot[0] + along, pivot[1])), Grip(0, 0, 0.0, (along / camera.scale, 0.0))
 

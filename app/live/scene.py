@@ -10,13 +10,15 @@ import numpy as np
 from render.raster.canvas import Canvas
 from render.theme import Theme
 from render.world.camera import Camera
-from render.world.figures import Sizes, bob_room, draw_figures, sizes_of
+from render.world.figures import bob_room, draw_figures, sizes_of
+from render.world.painter import Sizes
 from render.world.trail import Trail
 from scenes.scene import Entry, Scene
 from sim.arrays import Floats, Ints, spread
-from sim.core.figure import Bounds, Figure, Grip
+from sim.core.figure import Bounds, Figure
 from sim.core.model import Model
 from sim.core.parameter import FaultsError
+from sim.core.skeleton import Grip, Links
 from sim.native.team import WORKERS
 from sim.runtime.commands import Command, Edit, Grab, Limit, Move, Place, Release, Restart
 from sim.runtime.crowd import is_crowd
@@ -40,7 +42,7 @@ class Spot:
     grip: Grip
     copy: int = 0
     magnet: int | None = None
-    """If set, the place is this magnet, and `grip` is the pivot."""
+    """If set, the place is this magnet."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,11 +171,7 @@ class LiveScene:
 
     def motion_at(self, spot: Spot, between: float = 1.0) -> Floats:
         """(x, y, vx, vy), by default at the present tick."""
-        pendulum = self.simulation.pendulums[spot.pendulum]
-        motion, magnets = pendulum.motion(spot.copy, between), pendulum.model.skeleton.magnets
-        if spot.magnet is not None and magnets is not None:
-            motion[0, :2] += magnets[spot.magnet]
-        return spot.grip.of(motion)
+        return spot.grip.of(self.simulation.pendulums[spot.pendulum].motion(spot.copy, between))
 
     def outline(self) -> Floats:
         """Points around all that the pendulums have the energy to reach, with some elbow room."""
@@ -223,12 +221,11 @@ class LiveScene:
         """Kept for as long as the energy cannot change."""
         pendulum = self.simulation.pendulums[index]
         model, skeleton = pendulum.model, pendulum.model.skeleton
-        is_free = not (
-            model.dissipates or pendulum.hands or pendulum.mount.moves_after(pendulum.tick)
-        )
+        is_held = pendulum.hands or pendulum.mount.moves_after(pendulum.tick)
+        is_free = model.is_conservative and not is_held
         run = (model, pendulum.mount, pendulum.disturbed_at, self.headroom) if is_free else None
         if not run or self._outlines.get(index, (None,))[0] != run:
-            length = skeleton.reach if skeleton.roots is None else model.linkage.span
+            length = skeleton.reach if len(skeleton.tips) == 1 else model.span
             least = model.pivot + length * np.array([[-0.6, -1], [0.6, max(self.headroom, 0.12)]])
             box = model.envelope(pendulum.interpolated(self.shown[index])) | Bounds.around(least)
             self._outlines[index] = (run, box.padded(1.3 * bob_room(skeleton)).rounded(model.pivot))
@@ -302,8 +299,8 @@ class LiveScene:
 
 def _hues_for(entry: Entry, copies: int) -> int:
     """A lone row spreads its hues along its masses."""
-    is_row = entry.model.skeleton.roots is not None
-    return entry.model.links if is_row and copies == 1 and entry.color else copies
+    is_row = len(entry.model.skeleton.tips) > 1
+    return entry.model.equations.count if is_row and copies == 1 and entry.color else copies
 
 
 def _samples_of(models: list[Model]) -> list[Ints]:
@@ -315,6 +312,5 @@ def _sample_of(model: Model, most_masses: int) -> Ints:
     most = max(most_masses // model.equations.count, 1)
     if not is_crowd(model):
         return spread(most, model.copies)
-    skeleton = model.skeleton
-    arms = len(skeleton.rods) + 3 * len(skeleton.bars) + 6 * len(skeleton.springs)
+    arms = max(sum(part.strokes * len(part.joints) for part in model.skeleton.all(Links)), 1)
     return spread(max(min(4, most), min(200, most, _CROWD_ARMS // arms)), model.copies)

@@ -4,7 +4,7 @@ import threading
 
 from render.raster.color_scale import BasinScale, ColorScale
 from render.theme import Theme
-from sim.analysis.chaos_map import ChaosMap
+from sim.analysis.chaos_map import ChaosMap, has_basins
 from sim.native.team import WORKERS
 
 
@@ -49,6 +49,6 @@ class MapJob:
 
 
 def scale_for(chaos_map: ChaosMap, theme: Theme) -> ColorScale | BasinScale:
-    if (magnets := chaos_map.model.skeleton.magnets) is not None:
-        return BasinScale(len(magnets), theme)
+    if has_basins(chaos_map.model):
+        return BasinScale(len(chaos_map.model.skeleton.anchors), theme)
     return ColorScale.fitting(chaos_map.times, chaos_map.seconds)

@@ -140,8 +140,9 @@ class MapView:
         panel.draw_axes(picture, theme, words, "basins" if has_basins(model) else "map", low, high)
         if isinstance(scale, ColorScale):
             panel.draw_legend(picture, theme, words, scale)
-        elif (magnets := model.skeleton.magnets) is not None:
-            places = [patch.place_of(as_point(each / model.linkage.span)) for each in magnets]
+        else:
+            magnets = model.skeleton.anchors
+            places = [patch.place_of(as_point(each / model.span)) for each in magnets]
             panel.draw_magnets(picture, theme, words, places)
 
     def _new_map(self) -> ChaosMap:

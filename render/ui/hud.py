@@ -11,7 +11,7 @@ from render.raster.canvas import Canvas
 from render.theme import Theme
 from render.world.camera import Viewport
 from sim.arrays import Floats, Point
-from sim.core.figure import Skeleton
+from sim.core.skeleton import Bars, Skeleton
 
 
 @dataclass(frozen=True)
@@ -133,7 +133,7 @@ class HudLayout:
         for row, cell in zip(legend, self.cells[first:], strict=False):
             start = np.array([cell.left + 0.2 * size, cell.top + 1.3 * size])
             way = np.array([3.2 * size, 0])
-            thickness = 0.22 if len(row.skeleton.bars) else 0.07
+            thickness = 0.22 if row.skeleton.all(Bars) else 0.07
             canvas.strokes(start, start + way, thickness * size, row.color, shine=0.8)
             if bobs := min(int(np.count_nonzero(row.skeleton.bob_masses)), 6):
                 places = start + np.arange(1, bobs + 1)[:, None] / bobs * way

@@ -8,9 +8,8 @@ import numpy as np
 from render.raster.canvas import Canvas
 from render.theme import Theme, linear
 from render.world import zigzag
-from render.world.camera import Camera
 from sim.arrays import Floats, Ints, direction
-from sim.core.figure import Figure, Skeleton
+from sim.core.skeleton import Skeleton
 
 _MAGNET_PER_REACH = 0.105
 _RIMS = np.array([0.5, 1])[:, None, None] * direction(np.linspace(0, math.tau, 121))
@@ -56,15 +55,11 @@ def draw_axle(
         canvas.balls(hinges, 0.52 * boss, linear(theme.rod))
 
 
-def draw_plate(canvas: Canvas, camera: Camera, theme: Theme, figure: Figure) -> None:
+def draw_plate(canvas: Canvas, theme: Theme, middle: Floats, reach: float, places: Floats) -> None:
     """Seen from above: each magnet has its own colour, and as many pips as its number."""
-    skeleton, centre = figure.skeleton, figure.points[0, 0]
-    assert skeleton.magnets is not None
-    places = camera.to_pixels(centre + skeleton.magnets)
-    radius, colors = magnet_radius(skeleton) * camera.scale, theme.magnet_colors(len(places))
-    middle, line = camera.to_pixels(centre), max(0.025 * radius, 1)
+    radius, colors = _MAGNET_PER_REACH * reach, theme.magnet_colors(len(places))
     # Rings this large would be painted over their whole squares.
-    rims = middle + skeleton.reach * camera.scale * _RIMS
+    rims, line = middle + reach * _RIMS, max(0.025 * radius, 1)
     ink = 0.7 * linear(theme.line) + 0.3 * linear(theme.ground)
     canvas.strokes(rims[:, :-1], rims[:, 1:], line / 2, ink)
     canvas.glows(places, 3.2 * radius, colors, 0.3 * theme.glow)

@@ -45,6 +45,7 @@ def outcomes(
 ) -> Floats:
     if isinstance(model, Magnetic):
         return catches(model, starts, seconds, tolerance, most_steps)
+    assert isinstance(model, Chain)
     return flip_times(model, starts, seconds, tolerance, most_steps)
 
 
@@ -60,7 +61,7 @@ class Patch:
     @classmethod
     def of(cls, model: Model) -> "Patch":
         """The whole plane."""
-        span = 2 * model.skeleton.reach / model.linkage.span if has_basins(model) else math.tau
+        span = 2 * model.skeleton.reach / model.span if has_basins(model) else math.tau
         return cls((0.0, 0.0), span, span)
 
     def angles_at(self, across: float, down: float) -> Point:

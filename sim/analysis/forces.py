@@ -4,14 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sim.arrays import Floats, as_point
-from sim.forcing.hand import forces_of
+from sim.arrays import Floats, in_space, places, velocities
+from sim.forcing.hand import records_of
+from sim.integrate.derivative import evaluated
 from sim.runtime.pendulum import Pendulum
 
 
 @dataclass(frozen=True, eq=False)
 class Forces:
-    """Each is shaped (mass, 2), in metres or newtons."""
+    """Each is shaped (mass, axis), in metres or newtons."""
 
     centres: Floats
     """Where each weight acts: at the mass, or at the middle of a uniform rod."""
@@ -22,25 +23,16 @@ class Forces:
 
 def forces_on(pendulum: Pendulum, tick: int) -> Forces:
     model, state = pendulum.model, pendulum.states[pendulum.leader]
-    rates, gravitational_masses = (
-        state[len(state) // 2 :],
-        model.linkage.gravitational_masses[:, None],
-    )
-    pivot = pendulum.mount.at(tick)
-    held = forces_of(list(pendulum.hands.values()), model, state, pivot[:4], tick)
-    felt = np.array([0, -model.fall]) - pivot[4:] - model.damping * pivot[2:4]
-    turning = model.equations.accelerations(state, as_point(felt), held)
-    flow = np.concatenate([rates, turning - model.damping * rates])
+    hands, axes = records_of(list(pendulum.hands.values()), model), model.equations.dimensions
+    flow, felt, outside = evaluated(model, state, pendulum.mount, hands, tick)
     instant = 1e-5 / (np.abs(flow / model.equations.scales).max() + 1e-9)
     before, now, after = model.equations.motion(state + np.outer([-1, 0, 1], instant * flow))[:, 1:]
-    accelerations = (after - before)[:, 2:] / (2 * instant)
+    accelerations = velocities(after - before) / (2 * instant)
 
-    share = gravitational_masses.sum() / model.linkage.total_mass
-    weights = gravitational_masses / share * np.array([0, -model.fall])
-    needed = (
-        gravitational_masses * (accelerations + model.damping * now[:, 2:])
-        - gravitational_masses / share * felt
-        - held
-    )
-    supports = model.linkage.carried(needed - model.sideways_forces(state))
-    return Forces(model.pivot + pivot[:2] + share * now[:, :2], weights, supports)
+    masses = model.masses.gravitational[:, None]
+    share = masses.sum() / model.masses.total
+    weights = masses / share * in_space(np.array([0, -model.fall]), axes)
+    moving = masses * (accelerations + model.damping * velocities(now))
+    supports = model.supports(state, moving - masses / share * in_space(felt, axes) - outside)
+    pivot = in_space(model.pivot + pendulum.mount.at(tick)[:2], axes)
+    return Forces(pivot + share * places(now), weights, supports)

@@ -23,7 +23,7 @@ class Mode:
 def normal_modes(model: Model) -> list[Mode]:
     """Slowest first. Motions that nothing restores, as without gravity, are left out."""
     rest, equations = model.at_rest(), model.equations
-    half, no_forces = len(rest) // 2, np.zeros((equations.count, 2))
+    half, no_forces = len(rest) // 2, np.zeros((equations.count, equations.dimensions))
     scales = equations.scales[:half]
 
     def restoring(size: float) -> Floats:

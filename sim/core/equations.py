@@ -7,12 +7,13 @@ A state is the model's coordinates followed by their rates. `count` is its numbe
 
 writes the second derivative of each coordinate, without damping. `gravity` is (x, y) as felt
 from the pivot, which is all that a model sees of a drive. If `pushed`, `forces` holds an
-outside force (x, y) for each mass. A model with friction of its own adds that friction's power
-to the number that follows the last derivative.
+outside force for each mass. A model that is not conservative adds the power of its own friction
+to the number that follows the last derivative, and that of its own drive to the next.
 
     locate(count, constants, state, motion)
 
-writes every mass's x, then every y, vx and vy, relative to the pivot.
+writes every mass's x, then every y, vx and vy, relative to the pivot. In three dimensions, z
+follows y and vz follows vy, and a force has three numbers too.
 
 Neither may branch on the state: each is compiled for one state, and again for a block of states
 in SIMD lanes.
@@ -41,6 +42,21 @@ _FLOATS = types.CPointer(_FLOAT)
 
 
 @dataclass(frozen=True, eq=False)
+class Masses:
+    """One entry for each point. For a point mass, both are its mass."""
+
+    gravitational: Floats
+    """Gravitational energy is g·Σ gravitational·y."""
+    inertial: Floats
+    """Kinetic energy is ½·Σ inertial·v²."""
+    total: float
+
+    @classmethod
+    def at_points(cls, masses: Floats) -> "Masses":
+        return cls(masses, masses, float(masses.sum()))
+
+
+@dataclass(frozen=True, eq=False)
 class Equations:
     accelerate: Callable[..., None]
     locate: Callable[..., None]
@@ -50,6 +66,7 @@ class Equations:
     """A typical size for each number in a state, against which errors are judged."""
     angle_count: int
     """How many of the leading coordinates are angles, to be kept wrapped."""
+    dimensions: int = 2
 
     @cached_property
     def addresses(self) -> tuple[int, int]:
@@ -67,20 +84,21 @@ class Equations:
 
     def _compiled_for(self, number: Any) -> tuple[int, int]:
         own = types.CPointer(number)
-        accelerate = types.void(_INT, _FLOATS, own, own, _INT, _FLOATS, own, own)
+        accelerate = types.void(_INT, _FLOATS, own, own, _INT, own, own, own)
         locate = types.void(_INT, _FLOATS, own, own)
         return address_of(self.accelerate, accelerate), address_of(self.locate, locate)
 
     def motion(self, states: Floats) -> Floats:
-        """(x, y, vx, vy) of the pivot and of each mass, relative to the pivot: (…, point, 4)."""
+        """Each point's place and velocity from the pivot, which is first: (…, point, 4 or 6)."""
         flat = np.array(states, np.float64, order="C").reshape(-1, len(self.scales))
-        motion = np.zeros((len(flat), self.count + 1, 4))
-        _locate_all(self.addresses[1], self.constants, flat, np.empty((4, self.count)), motion)
-        return motion.reshape(*states.shape[:-1], self.count + 1, 4)
+        one = np.empty((2 * self.dimensions, self.count))
+        motion = np.zeros((len(flat), self.count + 1, len(one)))
+        _locate_all(self.addresses[1], self.constants, flat, one, motion)
+        return motion.reshape(*states.shape[:-1], *motion.shape[1:])
 
     def accelerations(self, state: Floats, gravity: tuple[float, float], forces: Floats) -> Floats:
-        """The coordinates' second derivatives, with `forces` shaped (mass, 2)."""
-        out = np.zeros(len(state) // 2 + 1)
+        """The coordinates' second derivatives, with `forces` shaped (mass, axis)."""
+        out = np.zeros(len(state) // 2 + 2)
         _accelerate_one(
             self.addresses[0],
             self.count,
@@ -92,7 +110,7 @@ class Equations:
             out,
             np.empty(SCRATCH_PER_MASS * self.count),
         )
-        return out[:-1]
+        return out[:-2]
 
 
 @kernel
@@ -103,7 +121,7 @@ def _locate_all(
     for row in range(len(states)):
         call(locate, (count, pointer_to(constants), pointer_to(states[row]), pointer_to(one)))
         for mass in range(count):
-            for part in range(4):
+            for part in range(len(one)):
                 motion[row, mass + 1, part] = one[part, mass]
 
 

@@ -1,13 +1,17 @@
 """Masses hung in series from a pivot: the facts about them that need no equations of motion."""
 
+from abc import abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 
 from sim.arrays import Floats
-from sim.core.figure import Bounds, Grip
+from sim.core.equations import Masses
+from sim.core.figure import Bounds
+from sim.core.model import Model
+from sim.core.parameter import Fault
+from sim.core.skeleton import Grip
 
 _FARTHEST_PULL = 2.5
 """A hand may stretch a spring to this many times its hanging length."""
@@ -21,20 +25,12 @@ class Linkage:
     """Rest distance from the point above."""
     compliances: Floats
     """1/stiffness of that link; 0 for a rod."""
-    gravitational_masses: Floats
-    """Gravitational energy is g·Σ heft·y. For a point mass this is its mass."""
-    inertial_masses: Floats
-    """Kinetic energy is ½·Σ inertia·v². For a point mass this is its mass."""
-    total_mass: float
-
-    @classmethod
-    def of_point_masses(cls, lengths: Floats, masses: Floats, compliances: Floats) -> Self:
-        return cls(lengths, compliances, masses, masses, float(masses.sum()))
+    masses: Masses
 
     @cached_property
     def loads(self) -> Floats:
-        """μᵢ: the heft that link i carries."""
-        return self.carried(self.gravitational_masses)
+        """μᵢ: the mass that link i carries."""
+        return self.carried(self.masses.gravitational)
 
     @property
     def span(self) -> float:
@@ -63,10 +59,10 @@ class Linkage:
         sag = self.lengths + 0.5 * gravity * self.loads * self.compliances
         spare = max(energy + gravity * float(self.loads @ sag), 0.0)
         turning = (2 * spare / self.lengths + gravity * self.loads) / (
-            self.inertial_masses * self.lengths
+            self.masses.inertial * self.lengths
         )
         springy = self.compliances > 0
-        ringing = 2 / (self.compliances * self.inertial_masses)[springy]
+        ringing = 2 / (self.compliances * self.masses.inertial)[springy]
         return float(np.sqrt(max(turning.max(), ringing.max(initial=0.0))))
 
     def envelope(self, gravity: float, energy: float) -> Bounds:
@@ -77,7 +73,7 @@ class Linkage:
         """
         count = len(self.lengths)
         weights = gravity * self.loads
-        typical = weights[0] + abs(energy) / self.lengths.sum() + 1e-9 * self.total_mass
+        typical = weights[0] + abs(energy) / self.lengths.sum() + 1e-9 * self.masses.total
         pulls = typical * np.geomspace(1e-4, 1e3, 57)[:, None]
         masses = np.unique(np.linspace(0, count - 1, 8).astype(int))
 
@@ -93,3 +89,51 @@ class Linkage:
 
         side = extent(np.hypot(pulls, weights))
         return Bounds(-side, -extent(pulls + weights), side, extent(np.abs(pulls - weights)))
+
+
+class LinkedModel(Model):
+    """A model whose limits can be worked out from its `linkage`, in place of being estimated."""
+
+    @cached_property
+    @abstractmethod
+    def linkage(self) -> Linkage: ...
+
+    @cached_property
+    def masses(self) -> Masses:
+        return self.linkage.masses
+
+    @property
+    def span(self) -> float:
+        return self.linkage.span
+
+    @property
+    def energy_scale(self) -> float:
+        """g·Σ mᵢ·(rest distance of mass i from the pivot)."""
+        return self.gravity * float((self.linkage.loads * self.linkage.lengths).sum())
+
+    def reach_of(self, grip: Grip) -> tuple[Floats, float]:
+        return self.linkage.reach_of(grip, self.gravity)
+
+    def supports(self, state: Floats, forces: Floats) -> Floats:
+        return self.linkage.carried(forces - self.sideways_forces(state))
+
+    def sideways_forces(self, state: Floats) -> Floats | float:
+        """On each mass, from whatever is neither a link, gravity, damping nor a hand."""
+        return 0.0
+
+    def fastest_rate(self, states: Floats) -> float:
+        return self.linkage.fastest_rate(self.gravity, self._most_energy(states))
+
+    def envelope(self, states: Floats) -> Bounds:
+        energy = self._most_energy(states)
+        if self.shake:  # a drive may stand it upright at any time
+            energy = max(energy, self.energy_scale)
+        box = self.linkage.envelope(self.gravity, energy).padded(self.shake)
+        x, y = self.pivot.tolist()
+        return Bounds(box.left + x, box.bottom + y, box.right + x, box.top + y)
+
+    def conflicts(self) -> list[Fault]:
+        return self.size_conflicts(float(self.linkage.lengths.min()))
+
+    def _most_energy(self, states: Floats) -> float:
+        return float(self.energy(states).total.max()) - self.pivot_energy

@@ -1,5 +1,6 @@
 """What every type of pendulum provides, and what it gets in return."""
 
+import functools
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -10,12 +11,23 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from sim.arrays import Floats, Ints, Point, wrapped
+from sim.arrays import (
+    Floats,
+    Ints,
+    Vector,
+    angle_of,
+    in_space,
+    places,
+    snapped,
+    velocities,
+    wrapped,
+)
 from sim.core import keys
-from sim.core.equations import Equations
-from sim.core.figure import Bounds, Figure, Grip, Skeleton
-from sim.core.linkage import Linkage
+from sim.core.equations import Equations, Masses
+from sim.core.figure import Bounds, Figure
 from sim.core.parameter import Fault, FaultsError, Parameter, Shape, Value, read_all, unknown_keys
+from sim.core.posing import reaching
+from sim.core.skeleton import Grip, Skeleton
 
 MOST_MASSES = 6_000_000
 """Copies times masses, in one scene."""
@@ -50,7 +62,8 @@ class Model(ABC):
 
     name: ClassVar[str]
     summary: ClassVar[str]
-    parameters: ClassVar[tuple[Parameter, ...]]
+    parameters: tuple[Parameter, ...]
+    """The keys of this type. An instance may add its own before it calls `__init__`."""
     stored: ClassVar[str] = "elastic"
     """The name of the potential energy that is not gravity's."""
 
@@ -77,19 +90,19 @@ class Model(ABC):
         if faults := self.conflicts():
             raise FaultsError(faults)
 
-    # What a type of pendulum provides.
-
-    @cached_property
-    @abstractmethod
-    def linkage(self) -> Linkage: ...
-
-    @cached_property
-    @abstractmethod
-    def skeleton(self) -> Skeleton: ...
+    # The mechanics, which every type must provide.
 
     @cached_property
     @abstractmethod
     def equations(self) -> Equations: ...
+
+    @cached_property
+    @abstractmethod
+    def masses(self) -> Masses: ...
+
+    @cached_property
+    @abstractmethod
+    def skeleton(self) -> Skeleton: ...
 
     @abstractmethod
     def start(self) -> Floats:
@@ -99,38 +112,69 @@ class Model(ABC):
     def described(self, state: Floats) -> dict[str, Floats]:
         """The inverse of `start`: the value, for each link, of every key that sets the state."""
 
-    @abstractmethod
+    # Abilities. Each is worked out from the mechanics, unless a type knows better.
+
     def at_rest(self) -> Floats:
         """Hanging still."""
-
-    @abstractmethod
-    def angles(self, states: Floats) -> Floats:
-        """The wrapped angle of the link above each mass."""
-
-    @abstractmethod
-    def turned(self, state: Floats, angles: Floats) -> Floats:
-        """One state for each of `angles`, with that angle added to every link's."""
-
-    @abstractmethod
-    def posed(self, state: Floats, grip: Grip, target: Point, snap: float) -> Floats:
-        """At rest, with `grip` brought towards `target`, which is relative to the pivot.
-
-        Unless `snap` is 0, the links that moved take angles that are multiples of it.
-        """
+        return np.zeros(len(self.equations.scales))
 
     def elastic_energy(self, states: Floats) -> Floats:
         return np.zeros(states.shape[:-1])
 
-    def sideways_forces(self, state: Floats) -> Floats:
-        """On each mass, from whatever is neither a link, gravity, damping nor a hand."""
-        return np.zeros((self.equations.count, 2))
+    def angles(self, states: Floats) -> Floats:
+        """The wrapped angle of the link above each mass, as seen from the front."""
+        return angle_of(self._links(states))
 
     def turning(self, states: Floats) -> Floats:
         """The rate at which each of `angles` changes."""
-        motion = self.equations.motion(states)
-        x, y, vx, vy = np.moveaxis(motion[..., 1:, :] - self.skeleton.hinges(motion), -1, 0)
-        rates: Floats = (x * vy - y * vx) / np.maximum(x * x + y * y, 1e-300)
+        links = self._links(states)
+        x, y, speeds = links[..., 0], links[..., 1], velocities(links)
+        rates: Floats = (x * speeds[..., 1] - y * speeds[..., 0]) / (x * x + y * y).clip(1e-300)
         return rates
+
+    def turned(self, state: Floats, angles: Floats) -> Floats:
+        """One state for each of `angles`, with that angle added to every link's."""
+        states, count = np.tile(state, (len(angles), 1)), self.equations.angle_count
+        states[:, :count] = wrapped(state[:count] + angles[:, None])
+        return states
+
+    def posed(self, state: Floats, grip: Grip, target: Vector, snap: float) -> Floats:
+        """At rest, with `grip` brought towards `target`, which is relative to the pivot.
+
+        Unless `snap` is 0, the links that moved take angles that are multiples of it.
+        """
+        count = self.equations.angle_count
+        posed = reaching(self.equations, state, grip, np.array(target), self.span)
+        posed[:count] = snapped(wrapped(posed[:count]), snap)
+        return posed
+
+    def reach_of(self, grip: Grip) -> tuple[Floats, float]:
+        """The centre, from the pivot, and the radius of the disc that a hand can move `grip` in."""
+        return np.zeros(2), 3 * self.skeleton.reach
+
+    def supports(self, state: Floats, forces: Floats) -> Floats:
+        """The pull of the link above each mass, given all that the mechanism does to each."""
+        return forces
+
+    def envelope(self, states: Floats) -> Bounds:
+        """A box that no mass can leave until something does work on it."""
+        return Bounds.around(self.pivot).padded(self.skeleton.reach + self.shake)
+
+    def fastest_rate(self, states: Floats) -> float:
+        """Roughly the fastest turning or ringing, in rad/s, that will come of `states`."""
+        half = states.shape[-1] // 2
+        rates = np.abs(states[..., half:]) / self.equations.scales[:half]
+        return float(rates.max()) + 4 * self.typical_rate()
+
+    @property
+    def span(self) -> float:
+        """The rest distance from a hinge to the farthest mass."""
+        return self.skeleton.reach
+
+    @property
+    def energy_scale(self) -> float:
+        """What energy errors are divided by."""
+        return self.gravity * self.masses.total * self.span
 
     @property
     def fall(self) -> float:
@@ -152,17 +196,25 @@ class Model(ABC):
 
     def conflicts(self) -> list[Fault]:
         """Faults in values that are each allowed alone."""
-        faults, most = [], MOST_MASSES // len(self.linkage.lengths)
+        return self.size_conflicts(self.span)
+
+    # What every type gets.
+
+    def size_conflicts(self, shortest_link: float) -> list[Fault]:
+        faults, most = [], MOST_MASSES // len(self.masses.inertial)
         if self.copies > most:
             fix = f"found {self.copies}; with this many masses use at most {most}"
             faults.append(Fault("copies", fix))
-        shortest = float(self.linkage.lengths.min())
-        if self.shake * (math.tau * self.number("drive.frequency")) ** 2 > HARDEST_SHAKE * shortest:
+        hardest = HARDEST_SHAKE * shortest_link
+        if self.shake * (math.tau * self.number("drive.frequency")) ** 2 > hardest:
             fix = "too violent for links this short; keep amplitude·(2π·frequency)² under"
-            faults.append(Fault("drive.frequency", f"{fix} {HARDEST_SHAKE * shortest:.3g} m/s²"))
+            faults.append(Fault("drive.frequency", f"{fix} {hardest:.3g} m/s²"))
         return faults
 
-    # What every type gets.
+    @property
+    def is_conservative(self) -> bool:
+        """Whether its energy is constant while its pivot stands still and no hand is on it."""
+        return not self.dissipates
 
     def changed(self, /, **values: object) -> Self:
         return type(self)(**{**self.given, **values})
@@ -200,21 +252,21 @@ class Model(ABC):
         return states
 
     def motion(self, states: Floats, shift: Floats | None = None) -> Floats:
-        """(x, y, vx, vy) of the pivot and of each mass, in the room's frame: (…, point, 4).
+        """As `Equations.motion`, in the room's frame.
 
-        `shift` is the same for a pivot that is out of its place, and is broadcast over `states`.
+        `shift` is (x, y, vx, vy) of a pivot that is out of its place, broadcast over `states`.
         """
         motion = self.equations.motion(states)
         motion[..., :2] += self.pivot
         if shift is not None:
-            motion += shift[..., None, :]
+            motion += in_space(shift, self.equations.dimensions)[..., None, :]
         return motion
 
     def figure(self, states: Floats, shift: Floats | None = None) -> Figure:
         track = None
         if self.has_drive:
             track = self.pivot + np.outer([-1, 1], np.array(self.values["drive.amplitude"]))
-        return Figure(self.skeleton, self.motion(states, shift)[..., :2], track=track)
+        return Figure(self.skeleton, places(self.motion(states, shift)), track=track)
 
     def difference(self, states: Floats, others: Floats) -> Floats:
         """`states` − `others`, taking angles the short way round."""
@@ -225,55 +277,44 @@ class Model(ABC):
 
     def energy(self, states: Floats, shift: Floats | None = None) -> Energy:
         """Without `shift`, as if the pivot stood still in its place."""
-        masses, linkage = self.equations.motion(states)[..., 1:, :], self.linkage
-        kinetic = 0.5 * ((masses[..., 2] ** 2 + masses[..., 3] ** 2) * linkage.inertial_masses).sum(
-            axis=-1
-        )
-        gravitational = self.gravitational_energy(masses) + self.pivot_energy
+        motion, masses = self.equations.motion(states)[..., 1:, :], self.masses
+        kinetic = self.kinetic_energy(states, motion)
+        gravitational = self.gravitational_energy(motion) + self.pivot_energy
         if shift is not None and shift.any():
             # ½m|v + V|² = ½mv² + V·(mv + ½mV)
-            momentum = (
-                linkage.gravitational_masses @ masses[..., 2:]
-                + 0.5 * linkage.total_mass * shift[..., 2:]
-            )
+            own = masses.gravitational @ velocities(motion)[..., :2]
+            momentum = own + 0.5 * masses.total * shift[..., 2:]
             kinetic = kinetic + (shift[..., 2:] * momentum).sum(axis=-1)
-            gravitational = gravitational + self.fall * linkage.total_mass * shift[..., 1]
+            gravitational = gravitational + self.fall * masses.total * shift[..., 1]
         return Energy(kinetic, gravitational, self.elastic_energy(states))
 
-    def gravitational_energy(self, masses: Floats) -> Floats:
-        """Of masses whose motion is given from the pivot."""
-        energy: Floats = self.gravity * (masses[..., 1] * self.linkage.gravitational_masses).sum(
-            axis=-1
-        )
+    def kinetic_energy(self, states: Floats, motion: Floats) -> Floats:
+        """`motion` is that of the masses, from the pivot."""
+        squares = functools.reduce(np.add, np.moveaxis(velocities(motion), -1, 0) ** 2)
+        energy: Floats = 0.5 * (squares * self.masses.inertial).sum(axis=-1)
         return energy
 
-    @property
-    def energy_scale(self) -> float:
-        """g·Σ mᵢ·(rest distance of mass i from the pivot), by which energy errors are divided."""
-        return self.gravity * float((self.linkage.loads * self.linkage.lengths).sum())
-
-    def envelope(self, states: Floats) -> Bounds:
-        """A box that no mass can leave until something does work on it."""
-        energy = float(self.energy(states).total.max()) - self.pivot_energy
-        if self.shake:  # a drive may stand it upright at any time
-            energy = max(energy, self.energy_scale)
-        box = self.linkage.envelope(self.gravity, energy).padded(self.shake)
-        x, y = self.pivot.tolist()
-        return Bounds(box.left + x, box.bottom + y, box.right + x, box.top + y)
+    def gravitational_energy(self, motion: Floats) -> Floats:
+        energy: Floats = self.gravity * (motion[..., 1] * self.masses.gravitational).sum(axis=-1)
+        return energy
 
     def typical_rate(self) -> float:
         """A rate of turn, in rad/s, that is ordinary for a pendulum of this size."""
-        return math.sqrt(max(self.gravity, 1.0) / self.linkage.span)
+        return math.sqrt(max(self.gravity, 1.0) / self.span)
 
     @property
     def pivot_energy(self) -> float:
         """The part of the gravitational energy that comes from the height of the pivot."""
-        return self.fall * self.linkage.total_mass * float(self.pivot[1])
+        return self.fall * self.masses.total * float(self.pivot[1])
 
     @cached_property
     def resting_energy(self) -> float:
         """The gravitational energy of hanging still, which the lab takes as its zero."""
         return self.energy(self.at_rest()).gravitational.item()
+
+    def _links(self, states: Floats) -> Floats:
+        motion = self.equations.motion(states)
+        return motion[..., 1:, :] - self.skeleton.hinges(motion)
 
     def _count_links(self, stated: bool) -> int:
         sizes = {

@@ -2,26 +2,26 @@
 
 import numpy as np
 
-from sim.arrays import Floats, Point
-from sim.core.figure import Grip
+from sim.arrays import Floats, Vector, velocities
 from sim.core.model import Model
+from sim.core.skeleton import Grip
 
 
 def response(model: Model, state: Floats, grip: Grip) -> tuple[Floats, Floats]:
-    """For a unit impulse at `grip` along x, then y: the change of state, and of velocity there."""
-    half = len(state) // 2
+    """For a unit impulse at `grip` along each axis: the change of state, and of velocity there."""
+    half, axes = len(state) // 2, model.equations.dimensions
     at_rest = np.concatenate([state[:half], np.zeros(half)])
-    changes = np.zeros((2, len(state)))
-    for axis in range(2):
-        forces = np.zeros((model.equations.count + 1, 2))
+    changes = np.zeros((axes, len(state)))
+    for axis in range(axes):
+        forces = np.zeros((model.equations.count + 1, axes))
         unforced = model.equations.accelerations(at_rest, (0, 0), forces[1:])
         # A large trial force keeps the difference clear of a stiff spring's rounding.
-        trial = 1e6 * model.linkage.total_mass
+        trial = 1e6 * model.masses.total
         forces[grip.inner, axis] = trial * (1 - grip.fraction)
         forces[grip.outer, axis] = trial * grip.fraction
         forced = model.equations.accelerations(at_rest, (0, 0), forces[1:])
         changes[axis, half:] = (forced - unforced) / trial
-    mobility = np.array([grip.of(model.motion(at_rest + change))[2:] for change in changes])
+    mobility = np.array([velocities(grip.of(model.motion(at_rest + change))) for change in changes])
     return changes, mobility
 
 
@@ -31,10 +31,10 @@ def apparent_mass(model: Model, state: Floats, grip: Grip) -> float:
     return float(1 / np.linalg.eigvalsh(mobility)[-1])
 
 
-def launched(model: Model, state: Floats, grip: Grip, velocity: Point) -> Floats:
+def launched(model: Model, state: Floats, grip: Grip, velocity: Vector) -> Floats:
     """`state` after the blow at `grip` that comes nearest to giving it `velocity`."""
     changes, mobility = response(model, state, grip)
-    wanted = np.array(velocity) - grip.of(model.motion(state))[2:]
+    wanted = np.array(velocity) - velocities(grip.of(model.motion(state)))
     # A nearly straight chain barely yields along itself; forcing that would spin its links wildly.
     impulse = np.linalg.pinv(mobility, rcond=0.02) @ wanted
     result: Floats = state + impulse @ changes

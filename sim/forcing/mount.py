@@ -12,7 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sim.arrays import Floats, Point, at_most
+from sim.arrays import Floats, Vector, at_most
 from sim.core.model import Model
 from sim.native.jit import inlined, kernel
 from sim.native.pointers import Pointer, after, pointer_to
@@ -107,11 +107,11 @@ class Mount:
         return new._gliding(gap, np.zeros(2), tick, math.ceil(ticks))
 
     def following(
-        self, model: Model, target: Point, tick: int, ticks: int, agility: float
+        self, model: Model, target: Vector, tick: int, ticks: int, agility: float
     ) -> "Mount":
         """Bound for `target`, in the room's frame, or for the nearest place within reach."""
         reach, now = model.skeleton.reach, self._glide_at(tick)
-        goal = at_most(np.array(target) - model.pivot, _FARTHEST * reach)
+        goal = at_most(np.array(target[:2]) - model.pivot, _FARTHEST * reach)
         least = math.dist(goal, now[0]) / (_MOST_SPEED * agility * reach * TICK)
         return self._gliding(now, goal, tick, math.ceil(max(_FOLLOW_TICKS / agility, ticks, least)))
 

@@ -17,7 +17,8 @@ from sim.core.model import Model
 from sim.forcing.mount import Mount
 from sim.integrate import blocks
 from sim.integrate.blocks import as_lanes, attempt
-from sim.integrate.step_control import SMALLEST_STEP, System, TooFastError, system_of
+from sim.integrate.derivative import System, system_of
+from sim.integrate.step_control import SMALLEST_STEP, TooFastError
 from sim.native.jit import inlined, kernel
 from sim.native.pointers import Pointer, after, pointer_to
 from sim.native.team import WORKERS, ParallelJob, claim
@@ -91,7 +92,7 @@ class CrowdStride:
             _Scratch(
                 aligned_zeros(start.shape[1:], np.float64),
                 aligned_zeros((4, LANES), np.float64),
-                blocks.workspace(model),
+                blocks.workspace(self._system),
             )
             for _ in range(min(WORKERS, len(progress)))
         ]

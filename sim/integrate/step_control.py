@@ -1,14 +1,13 @@
 """How DOP853's substeps are chosen, for single pendulums and for blocks of them alike."""
 
 import math
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sim.arrays import Floats
-from sim.core.model import Model
-from sim.forcing.mount import STILL, Mount
+from sim.integrate.derivative import System
 from sim.native.jit import inlined
 from sim.native.pointers import Pointer
 from sim.tick import TICK
@@ -39,46 +38,6 @@ class TooFastError(ArithmeticError):
             f"{self.place}it moves too fast to follow, needing over a billion steps a second; "
             "use less extreme values of length, mass, stiffness, gravity or angular_velocity"
         )
-
-
-class System(NamedTuple):
-    """All that the integrator knows of a model."""
-
-    accelerate: int
-    locate: int
-    masses: int
-    angle_count: int
-    gravity: float
-    damping: float
-    tolerance: float
-    constants: Floats
-    scales: Floats
-    inertial_masses: Floats
-    gravitational_masses: Floats
-    total_mass: float
-    mount: Floats
-    """The pivot's motion, as `Mount.record`; empty if it stands still."""
-
-
-def system_of(
-    model: Model, addresses: tuple[int, int], tolerance: float, mount: Mount = STILL, tick: int = 0
-) -> System:
-    """For a run that begins at `tick`."""
-    equations = model.equations
-    return System(
-        *addresses,
-        equations.count,
-        equations.angle_count,
-        model.fall,
-        model.damping,
-        tolerance,
-        equations.constants,
-        equations.scales,
-        model.linkage.inertial_masses,
-        model.linkage.gravitational_masses,
-        model.linkage.total_mass,
-        mount.record if mount.moves_after(tick) else np.zeros(0),
-    )
 
 
 def new_progress(count: int, span: Floats | float) -> NDArray[Any]:

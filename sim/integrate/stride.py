@@ -1,21 +1,36 @@
-"""One pendulum's run over a few ticks, worked at in slices of about a millisecond."""
+"""The run loop for single pendulums: a few ticks, worked at in slices of about a millisecond.
 
+Every tick first tries one whole step, so the substeps depend on the state alone. A run can be
+broken off after any substep and taken up again without changing a bit, which keeps the window
+responsive when one tick costs more than a frame.
+"""
+
+import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sim.arrays import Floats, Ints
 from sim.core.model import Model
-from sim.forcing.hand import Hand, records_of
-from sim.forcing.mount import STILL, Mount
-from sim.integrate import dop853
+from sim.forcing.hand import Hand, HandRecords, records_of
+from sim.forcing.mount import STILL, Mount, longest_step
+from sim.integrate.derivative import LEDGER, System, system_of
 from sim.integrate.step_control import (
+    FINISHED,
+    REJECTED,
     TOO_FAST,
     UNFINISHED,
     TooFastError,
+    judge,
     new_progress,
-    system_of,
+    next_step,
 )
+from sim.integrate.stepper import DOP853, Stepper
+from sim.native.jit import kernel
+from sim.native.pointers import call, pointer_to
+from sim.native.trig import wrap
 from sim.tick import TICK
 
 _SLICE = 4000
@@ -43,6 +58,7 @@ class Stride:
         hands: Sequence[Hand] = (),
         spans: Floats | float = TICK,
         mount: Mount = STILL,
+        stepper: Stepper = DOP853,
     ) -> None:
         """`rows` are states with their ledgers. `spans` shortens the tick, for each row."""
         equations = model.equations
@@ -59,12 +75,13 @@ class Stride:
         self._hands = records_of(hands, model)
         self._rows = np.array(rows, order="C")
         self._progress = new_progress(len(rows), spans)
-        self._space = dop853.workspace(equations.count, rows.shape[1])
+        self._stepper, self._space = stepper.address, stepper.workspace(self._system)
         self._substeps = max(1, _SLICE // (equations.count + 4))
 
     def work(self) -> bool:
         """Do one slice, and say whether the stride is finished. Raises TooFastError."""
-        outcome = dop853.advance(
+        outcome = _advance(
+            self._stepper,
             self._system,
             self._hands,
             self._first_ticks,
@@ -82,7 +99,7 @@ class Stride:
 
 
 def with_ledger(states: Floats) -> Floats:
-    return np.concatenate([states, np.zeros((len(states), dop853.LEDGER))], axis=1)
+    return np.concatenate([states, np.zeros((len(states), LEDGER))], axis=1)
 
 
 def coasted(
@@ -92,4 +109,48 @@ def coasted(
     stride = Stride(model, with_ledger(states), 1, ticks, spans=seconds, mount=mount)
     while not stride.work():
         pass
-    return stride.history[0, :, : -dop853.LEDGER]
+    return stride.history[0, :, :-LEDGER]
+
+
+@kernel
+def _advance(
+    stepper: int,
+    system: System,
+    hands: HandRecords,
+    first_ticks: Ints,
+    rows: Floats,
+    progress: NDArray[Any],
+    history: Floats,
+    space: Floats,
+    substeps: int,
+) -> int:
+    """Run until `history`, shaped (tick, row, width), is full or `substeps` are spent."""
+    width, trial = rows.shape[1], pointer_to(space)
+    # The ledger has no error control, and a drive may show in nothing else.
+    longest = longest_step(pointer_to(system.mount)) if len(system.mount) else math.inf
+
+    for index in range(len(rows)):
+        row, at = pointer_to(rows[index]), progress[index]
+        while at.spans < len(history):
+            if substeps <= 0:
+                return UNFINISHED
+            substeps -= 1
+
+            step, tick = next_step(at), first_ticks[index] + at.spans
+            call(stepper, (system, hands, tick, at.time, step, row, trial))
+            error = trial[width]
+            if error <= 1 and step > longest:
+                error = (step / longest) ** 8
+
+            verdict = judge(at, step, error)
+            if verdict == TOO_FAST:
+                return TOO_FAST
+            if verdict == REJECTED:
+                continue
+
+            for i in range(width):
+                row[i] = wrap(trial[i]) if i < system.angle_count else trial[i]
+            if verdict == FINISHED:
+                for i in range(width):
+                    history[at.spans - 1, index, i] = row[i]
+    return FINISHED

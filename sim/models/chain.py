@@ -16,13 +16,19 @@ from functools import cached_property
 
 import numpy as np
 
-from sim.arrays import Floats, Point, angle_of
+from sim.arrays import Floats, Vector, angle_of, snapped
 from sim.core import keys
-from sim.core.equations import Equations
-from sim.core.figure import Grip, Skeleton, in_series
+from sim.core.equations import Equations, Masses
 from sim.core.linkage import Linkage
 from sim.core.parameter import Fault, Parameter
-from sim.models.hinged import HingedModel, snapped
+from sim.core.skeleton import (
+    BRACKET,
+    Grip,
+    Rods,
+    Skeleton,
+    in_series,
+)
+from sim.models.hinged import HingedModel
 from sim.native.pointers import Pointer, after
 from sim.native.trig import sincos
 
@@ -140,17 +146,17 @@ class Chain(HingedModel):
 
     @cached_property
     def linkage(self) -> Linkage:
-        return Linkage.of_point_masses(
-            self.per_link("length"), self.per_link("mass"), np.zeros(self.links)
+        return Linkage(
+            self.per_link("length"), np.zeros(self.links), Masses.at_points(self.per_link("mass"))
         )
 
     @cached_property
     def skeleton(self) -> Skeleton:
         lengths = self.linkage.lengths
         return Skeleton(
-            self.linkage.gravitational_masses,
+            self.masses.gravitational,
             float(lengths.sum()),
-            rods=in_series(self.links),
+            (BRACKET, Rods(in_series(self.links))),
             spacing=float(lengths.mean()),
         )
 
@@ -158,7 +164,7 @@ class Chain(HingedModel):
     def equations(self) -> Equations:
         lengths = self.linkage.lengths
         constants = np.concatenate(
-            [lengths, 1 / self.linkage.gravitational_masses, 1 / lengths, [self.number("friction")]]
+            [lengths, 1 / self.masses.gravitational, 1 / lengths, [self.number("friction")]]
         )
         return Equations(accelerate, locate, self.links, constants, self.scales(), self.links)
 
@@ -168,11 +174,7 @@ class Chain(HingedModel):
 
     def conflicts(self) -> list[Fault]:
         faults = super().conflicts()
-        most = (
-            MOST_FRICTION
-            * self.linkage.gravitational_masses.min()
-            * self.linkage.lengths.min() ** 2
-        )
+        most = MOST_FRICTION * self.masses.gravitational.min() * self.linkage.lengths.min() ** 2
         if self.number("friction") > most:
             faults.append(Fault("friction", f"would lock links this light; use at most {most:.3g}"))
         return faults
@@ -183,7 +185,7 @@ class Chain(HingedModel):
     def swing_rate(self) -> float | None:
         return math.sqrt(self.gravity / self.linkage.lengths[0]) if self.links == 1 else None
 
-    def posed(self, state: Floats, grip: Grip, target: Point, snap: float) -> Floats:
+    def posed(self, state: Floats, grip: Grip, target: Vector, snap: float) -> Floats:
         """A rod turns alone about its upper end. A mass pulls the links above it along."""
         points = self.equations.motion(state)[: grip.outer + 1, :2]
         first = 0 if grip.is_mass else grip.inner
@@ -193,7 +195,7 @@ class Chain(HingedModel):
         return posed
 
 
-def reach_for(points: Floats, lengths: Floats, target: Point) -> Floats:
+def reach_for(points: Floats, lengths: Floats, target: Vector) -> Floats:
     """Link vectors that take the last point towards `target`, with the first point fixed.
 
     FABRIK: drag the chain by its end to the target, then by its start back home, and repeat.

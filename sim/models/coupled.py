@@ -14,14 +14,20 @@ from functools import cached_property
 
 import numpy as np
 
-from sim.arrays import Floats, Point, angle_of, wrapped
+from sim.arrays import Floats, Vector, angle_of, snapped, wrapped
 from sim.core import keys
-from sim.core.equations import Equations
-from sim.core.figure import Bounds, Grip, Skeleton, in_series
-from sim.core.linkage import Linkage
-from sim.core.model import Model
+from sim.core.equations import Equations, Masses
+from sim.core.figure import Bounds
+from sim.core.linkage import Linkage, LinkedModel
 from sim.core.parameter import Fault, Parameter
-from sim.models.hinged import snapped
+from sim.core.skeleton import (
+    Axle,
+    Grip,
+    Rods,
+    Skeleton,
+    Springs,
+    in_series,
+)
 from sim.models.spring import MOST_STIFFNESS_PER_MASS, pull
 from sim.native.pointers import Pointer, after
 from sim.native.trig import sincos
@@ -118,7 +124,7 @@ class _Row(Linkage):
 
     def envelope(self, gravity: float, energy: float) -> Bounds:
         """As if any one pendulum might be given all the energy."""
-        weights = gravity * self.gravitational_masses * self.lengths
+        weights = gravity * self.masses.gravitational * self.lengths
         rise = (
             np.clip(energy + weights.sum(), 0, 2 * weights) / weights
             if weights.all()
@@ -130,7 +136,7 @@ class _Row(Linkage):
         return Bounds(float(left), -self.span, float(right), top)
 
 
-class Coupled(Model):
+class Coupled(LinkedModel):
     name = "coupled"
     summary = "A row of simple pendulums, centred on the pivot and joined by springs."
     parameters = (
@@ -149,8 +155,12 @@ class Coupled(Model):
         lengths, masses = self.per_link("length"), self.per_link("mass")
         places = (np.arange(self.links) - (self.links - 1) / 2) * self.number("spacing")
         stiffest = ((self.number("stiffness") + self.number("torsion") / lengths**2) / masses).max()
-        roots, total = np.outer(places, [1, 0]), float(masses.sum())
-        return _Row(lengths, 0 * lengths, masses, masses, total, roots, 2 * float(stiffest) ** 0.5)
+        roots, ringing = np.outer(places, [1, 0]), 2 * float(stiffest) ** 0.5
+        return _Row(lengths, 0 * lengths, Masses.at_points(masses), roots, ringing)
+
+    @property
+    def _is_twisted(self) -> bool:
+        return self.number("torsion") > 0
 
     @cached_property
     def _rest_lengths(self) -> Floats:
@@ -159,25 +169,22 @@ class Coupled(Model):
     @cached_property
     def skeleton(self) -> Skeleton:
         springs = self.links - 1 if self.number("stiffness") else 0
-        return Skeleton(
-            self.linkage.gravitational_masses,
-            max(
-                self.linkage.span, min(self.links * self.number("spacing"), 1.6 * self.linkage.span)
-            ),
-            rods=in_series(self.links) * np.array([0, 1], np.int64),
-            springs=in_series(springs) + 1,
-            rest_lengths=self._rest_lengths[:springs],
-            spacing=self.number("spacing"),
-            roots=self.linkage.roots,
-            twisted=self.number("torsion") > 0,
+        bobs, spacing = np.arange(self.links) + 1, self.number("spacing")
+        parts = (
+            Axle(bobs + self.links, self._is_twisted),
+            Rods(np.stack([bobs + self.links, bobs], axis=1)),
+            Springs(in_series(springs) + 1, self._rest_lengths[:springs]),
         )
+        reach = max(self.span, min(self.links * spacing, 1.6 * self.span))
+        masses, hinges = self.masses.gravitational, self.linkage.roots
+        return Skeleton(masses, reach, parts, spacing, hinges, hung_from=bobs + self.links)
 
     @cached_property
     def equations(self) -> Equations:
         numbers = [self.number(key) for key in ("spacing", "stiffness", "torsion")]
-        linkage, wrapping = self.linkage, 1 if self.skeleton.twisted else self.links
+        linkage, wrapping = self.linkage, 1 if self._is_twisted else self.links
         constants = np.concatenate(
-            [linkage.lengths, 1 / linkage.gravitational_masses, self._rest_lengths, [0], numbers]
+            [linkage.lengths, 1 / self.masses.gravitational, self._rest_lengths, [0], numbers]
         )
         scales = np.repeat([1.0, self.typical_rate()], self.links)
         return Equations(accelerate, locate, self.links, constants, scales, wrapping)
@@ -195,11 +202,8 @@ class Coupled(Model):
 
     def described(self, state: Floats) -> dict[str, Floats]:
         angles, rates = np.cumsum(state.reshape(2, -1), axis=1)
-        angles = angles if self.skeleton.twisted else wrapped(angles)
+        angles = angles if self._is_twisted else wrapped(angles)
         return {"angle": np.degrees(angles), "angular_velocity": np.degrees(rates)}
-
-    def at_rest(self) -> Floats:
-        return np.zeros(2 * self.links)
 
     def angles(self, states: Floats) -> Floats:
         return wrapped(np.cumsum(states[..., : self.links], axis=-1))
@@ -227,7 +231,7 @@ class Coupled(Model):
         states[:, 0] = wrapped(state[0] + angles)
         return states
 
-    def posed(self, state: Floats, grip: Grip, target: Point, snap: float) -> Floats:
+    def posed(self, state: Floats, grip: Grip, target: Vector, snap: float) -> Floats:
         """One pendulum turns to the target, the short way round."""
         angles, own = np.cumsum(state[: self.links]), grip.outer - 1
         wanted = snapped(angle_of(np.array(target) - self.linkage.roots[own]), snap)

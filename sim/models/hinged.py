@@ -3,10 +3,10 @@
 import numpy as np
 
 from sim.arrays import Floats, wrapped
-from sim.core.model import Model
+from sim.core.linkage import LinkedModel
 
 
-class HingedModel(Model):
+class HingedModel(LinkedModel):
     """State: the angle θ of each link, then each θ̇."""
 
     def start(self) -> Floats:
@@ -21,17 +21,5 @@ class HingedModel(Model):
         rates = states[..., self.links :]
         return np.broadcast_to(rates, (*states.shape[:-1], self.equations.count))
 
-    def at_rest(self) -> Floats:
-        return np.zeros(2 * self.links)
-
-    def turned(self, state: Floats, angles: Floats) -> Floats:
-        states = np.tile(state, (len(angles), 1))
-        states[:, : self.links] = wrapped(state[: self.links] + angles[:, None])
-        return states
-
     def scales(self) -> Floats:
         return np.repeat([1.0, self.typical_rate()], self.links)
-
-
-def snapped(angles: Floats, snap: float) -> Floats:
-    return wrapped(np.rint(angles / snap) * snap) if snap else angles

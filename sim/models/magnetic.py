@@ -14,13 +14,19 @@ from functools import cached_property
 
 import numpy as np
 
-from sim.arrays import Floats, Point, at_most
+from sim.arrays import Floats, Vector, at_most
 from sim.core import keys
-from sim.core.equations import Equations
-from sim.core.figure import Bounds, Grip, Skeleton, in_series
-from sim.core.linkage import Linkage
-from sim.core.model import Model
+from sim.core.equations import Equations, Masses
+from sim.core.figure import Bounds
+from sim.core.linkage import Linkage, LinkedModel
 from sim.core.parameter import Fault, Parameter, Shape
+from sim.core.skeleton import (
+    Grip,
+    Magnets,
+    Skeleton,
+    Strings,
+    in_series,
+)
 from sim.models.spring import MOST_STIFFNESS_PER_MASS
 from sim.native.jit import inlined
 from sim.native.pointers import Pointer
@@ -78,7 +84,7 @@ def locate(n: int, constants: Pointer, state: Pointer, motion: Pointer) -> None:
 
 
 @inlined
-def energy_per_mass(constants: Pointer, state: Pointer) -> float:
+def energy_per_mass(constants: Pointer, state: tuple[float, float, float, float]) -> float:
     length = constants[_LENGTH]
     x, y, vx, vy = length * state[0], length * state[1], length * state[2], length * state[3]
     energy = 0.5 * (vx * vx + vy * vy + constants[_RESTORING] * (x * x + y * y))
@@ -106,7 +112,7 @@ class _Plate(Linkage):
         return 2 * self.ringing + math.sqrt(gravity / self.span)
 
 
-class Magnetic(Model):
+class Magnetic(LinkedModel):
     name = "magnetic"
     summary = "A bob over magnets, seen from above. Its angles are small tilts of its string."
     stored = "magnetic"
@@ -133,20 +139,17 @@ class Magnetic(Model):
         length, mass, gap = self.per_link("length"), self.per_link("mass"), self.number("gap")
         radius = max(self.number("plate"), float(np.linalg.norm(self.magnets, axis=1).max()))
         ringing = math.sqrt(self.number("strength") / (mass[0] * gap**3))
-        return _Plate(length, np.zeros(1), mass, mass, float(mass[0]), radius, ringing)
+        return _Plate(length, np.zeros(1), Masses.at_points(mass), radius, ringing)
 
     @cached_property
     def skeleton(self) -> Skeleton:
-        return Skeleton(
-            self.linkage.gravitational_masses,
-            self.linkage.radius,
-            in_series(1),
-            magnets=self.magnets,
-        )
+        parts = (Magnets(np.arange(len(self.magnets)) + 2), Strings(in_series(1)))
+        masses, radius = self.masses.gravitational, self.linkage.radius
+        return Skeleton(masses, radius, parts, anchors=self.magnets, is_from_above=True)
 
     @cached_property
     def equations(self) -> Equations:
-        length, w = self.linkage.span, 1 / self.linkage.total_mass
+        length, w = self.span, 1 / self.masses.total
         numbers = [length, w, self.gravity / length, w * self.number("strength")]
         numbers += [self.number("gap") ** 2, len(self.magnets)]
         tilt = self.linkage.radius / length
@@ -164,10 +167,9 @@ class Magnetic(Model):
     @property
     def energy_scale(self) -> float:
         """The depth of one magnet's well, and the rise to the edge of the picture."""
-        rise = 0.5 * self.linkage.radius**2 / self.linkage.span
+        rise = 0.5 * self.linkage.radius**2 / self.span
         return (
-            self.number("strength") / self.number("gap")
-            + self.linkage.total_mass * self.gravity * rise
+            self.number("strength") / self.number("gap") + self.masses.total * self.gravity * rise
         )
 
     def conflicts(self) -> list[Fault]:
@@ -208,7 +210,7 @@ class Magnetic(Model):
         return self.gravitational_energy(places[..., None, :]) + self._magnetic_energy(places)
 
     def at_rest(self) -> Floats:
-        return np.append(self.wells[0] / self.linkage.span, [0, 0])
+        return np.append(self.wells[0] / self.span, [0, 0])
 
     def angles(self, states: Floats) -> Floats:
         return states[..., :1]
@@ -216,16 +218,16 @@ class Magnetic(Model):
     def turning(self, states: Floats) -> Floats:
         return states[..., 2:3]
 
-    def gravitational_energy(self, masses: Floats) -> Floats:
-        stiffness = self.linkage.total_mass * self.gravity / self.linkage.span
-        energy: Floats = 0.5 * stiffness * (masses[..., 0, :2] ** 2).sum(axis=-1)
+    def gravitational_energy(self, motion: Floats) -> Floats:
+        stiffness = self.masses.total * self.gravity / self.span
+        energy: Floats = 0.5 * stiffness * (motion[..., 0, :2] ** 2).sum(axis=-1)
         return energy
 
     def elastic_energy(self, states: Floats) -> Floats:
-        return self._magnetic_energy(self.linkage.span * states[..., :2])
+        return self._magnetic_energy(self.span * states[..., :2])
 
     def sideways_forces(self, state: Floats) -> Floats:
-        ways = self.magnets - self.linkage.span * state[:2]
+        ways = self.magnets - self.span * state[:2]
         squares = (ways**2).sum(axis=1) + self.number("gap") ** 2
         forces: Floats = self.number("strength") * squares[None] ** -1.5 @ ways
         return forces
@@ -241,9 +243,9 @@ class Magnetic(Model):
         states: Floats = state + angles[:, None] * np.array([1, 1, 0, 0])
         return states
 
-    def posed(self, state: Floats, grip: Grip, target: Point, snap: float) -> Floats:
+    def posed(self, state: Floats, grip: Grip, target: Vector, snap: float) -> Floats:
         place = at_most(np.array(target), 2 * self.linkage.radius)
-        return np.append(place / self.linkage.span, [0, 0])
+        return np.append(place / self.span, [0, 0])
 
     def _magnetic_energy(self, places: Floats) -> Floats:
         squares = ((places[..., None, :] - self.magnets) ** 2).sum(axis=-1) + self.number(

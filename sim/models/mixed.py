@@ -13,16 +13,21 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.arrays import Floats, Point, angle_of, as_point, wrapped
+from sim.arrays import Floats, Vector, angle_of, as_point, snapped, wrapped
 from sim.core import keys
-from sim.core.equations import Equations
-from sim.core.figure import Grip, Skeleton, in_series
-from sim.core.linkage import Linkage
-from sim.core.model import Model
+from sim.core.equations import Equations, Masses
+from sim.core.linkage import Linkage, LinkedModel
 from sim.core.parameter import Fault
+from sim.core.skeleton import (
+    BRACKET,
+    Grip,
+    Rods,
+    Skeleton,
+    Springs,
+    in_series,
+)
 from sim.models import spring
 from sim.models.chain import reach_for
-from sim.models.hinged import snapped
 from sim.models.spring import pull
 from sim.native.pointers import Pointer, after
 from sim.native.trig import sincos
@@ -123,7 +128,7 @@ def locate(n: int, constants: Pointer, state: Pointer, motion: Pointer) -> None:
         motion[i], motion[n + i], motion[2 * n + i], motion[3 * n + i] = x, y, vx, vy
 
 
-class Mixed(Model):
+class Mixed(LinkedModel):
     name = "mixed"
     summary = "Point masses joined by links, each a massless rod or spring."
     parameters = (
@@ -149,25 +154,29 @@ class Mixed(Model):
     def _rods(self) -> int:
         return int(self._is_rod.sum())
 
+    @cached_property
+    def _rest_lengths(self) -> Floats:
+        return self.linkage.lengths[~self._is_rod]
+
     @property
     def layout(self) -> object:
         return self._is_rod.tobytes()
 
     @cached_property
     def linkage(self) -> Linkage:
-        return Linkage.of_point_masses(
-            self.per_link("length"), self.per_link("mass"), 1 / self.per_link("stiffness")
+        return Linkage(
+            self.per_link("length"),
+            1 / self.per_link("stiffness"),
+            Masses.at_points(self.per_link("mass")),
         )
 
     @cached_property
     def skeleton(self) -> Skeleton:
         hanging, pairs = self.linkage.hanging_lengths(self.gravity), in_series(self.links)
         return Skeleton(
-            self.linkage.gravitational_masses,
+            self.masses.gravitational,
             float(hanging.sum()),
-            rods=pairs[self._is_rod],
-            springs=pairs[~self._is_rod],
-            rest_lengths=self.linkage.lengths[~self._is_rod],
+            (BRACKET, Rods(pairs[self._is_rod]), Springs(pairs[~self._is_rod], self._rest_lengths)),
             spacing=float(hanging.mean()),
         )
 
@@ -178,7 +187,7 @@ class Mixed(Model):
         sizes = np.append(np.ones(self._rods), np.repeat(lengths[~is_rod], 2))
         stiffness = np.where(is_rod, 0, self.per_link("stiffness"))
         constants = np.concatenate(
-            [lengths, stiffness, 1 / self.linkage.gravitational_masses, slots, [len(sizes)]]
+            [lengths, stiffness, 1 / self.masses.gravitational, slots, [len(sizes)]]
         )
         scales = np.concatenate([sizes, sizes * self.typical_rate()])
         return Equations(accelerate, locate, self.links, constants, scales, self._rods)
@@ -231,13 +240,13 @@ class Mixed(Model):
         return angles
 
     def elastic_energy(self, states: Floats) -> Floats:
-        stretch = np.linalg.norm(self._spring_vectors(states), axis=-1) - self.skeleton.rest_lengths
+        stretch = np.linalg.norm(self._spring_vectors(states), axis=-1) - self._rest_lengths
         energy: Floats = 0.5 * (stretch**2 / self.linkage.compliances[~self._is_rod]).sum(axis=-1)
         return energy
 
     def swing_rate(self) -> float | None:
         is_simple = self.links == self._rods == 1
-        return float(np.sqrt(self.gravity / self.linkage.span)) if is_simple else None
+        return float(np.sqrt(self.gravity / self.span)) if is_simple else None
 
     def turned(self, state: Floats, angles: Floats) -> Floats:
         states = np.tile(state.reshape(2, -1), (len(angles), 1, 1))
@@ -246,7 +255,7 @@ class Mixed(Model):
         states[..., self._rods :] = (vectors * np.exp(1j * angles)[:, None, None]).view(np.float64)
         return states.reshape(len(angles), -1)
 
-    def posed(self, state: Floats, grip: Grip, target: Point, snap: float) -> Floats:
+    def posed(self, state: Floats, grip: Grip, target: Vector, snap: float) -> Floats:
         """A spring stretches to the target. A rod pulls along the rods above it, up to a spring."""
         points, last = self.equations.motion(state)[:, :2], grip.outer - 1
         hinged, vectors = np.zeros((2, self.links)), np.zeros((2, self.links, 2))

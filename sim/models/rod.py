@@ -10,13 +10,13 @@ from functools import cached_property
 
 import numpy as np
 
-from sim.arrays import Floats, Point, angle_of
+from sim.arrays import Floats, Vector, angle_of, snapped
 from sim.core import keys
-from sim.core.equations import Equations
-from sim.core.figure import Grip, Skeleton
+from sim.core.equations import Equations, Masses
 from sim.core.linkage import Linkage
 from sim.core.parameter import Parameter, Shape
-from sim.models.hinged import HingedModel, snapped
+from sim.core.skeleton import BRACKET, Bars, Grip, Rods, Skeleton, in_series
+from sim.models.hinged import HingedModel
 from sim.native.pointers import Pointer
 from sim.native.trig import sincos
 
@@ -84,27 +84,26 @@ class Rod(HingedModel):
         length, mass = self.per_link("length"), self.per_link("mass")
         if self._is_uniform:
             # Reckoned at the tip: the centre of mass is halfway there, and I = ml²/3.
-            return Linkage(length, np.zeros(1), mass / 2, mass / 3, float(mass[0]))
+            return Linkage(length, np.zeros(1), Masses(mass / 2, mass / 3, float(mass[0])))
         n = int(self.number("points"))
-        return Linkage.of_point_masses(
-            np.repeat(length / n, n), np.repeat(mass / n, n), np.zeros(n)
+        return Linkage(
+            np.repeat(length / n, n), np.zeros(n), Masses.at_points(np.repeat(mass / n, n))
         )
 
     @cached_property
     def skeleton(self) -> Skeleton:
         lengths = self.linkage.lengths
-        whole, reach = np.array([[0, len(lengths)]], np.int64), float(lengths.sum())
+        links, reach = in_series(len(lengths)), float(lengths.sum())
         if self._is_uniform:
-            return Skeleton(np.zeros(1), reach, bars=whole)
-        return Skeleton(
-            self.linkage.gravitational_masses, reach, rods=whole, spacing=float(lengths[0])
-        )
+            return Skeleton(np.zeros(1), reach, (BRACKET, Bars(links)))
+        parts = (BRACKET, Rods(np.array([[0, len(lengths)]], np.int64)))
+        return Skeleton(self.masses.gravitational, reach, parts, float(lengths[0]))
 
     @cached_property
     def equations(self) -> Equations:
         radii = np.cumsum(self.linkage.lengths)
-        inertia = (self.linkage.inertial_masses * radii**2).sum()
-        moment = (self.linkage.gravitational_masses * radii).sum()
+        inertia = (self.masses.inertial * radii**2).sum()
+        moment = (self.masses.gravitational * radii).sum()
         constants = np.array([radii[0], moment / inertia, 1 / inertia])
         return Equations(accelerate, locate, len(radii), constants, self.scales(), 1)
 
@@ -114,5 +113,5 @@ class Rod(HingedModel):
     def swing_rate(self) -> float:
         return math.sqrt(self.gravity * self.equations.constants[_MOMENT_RATIO])
 
-    def posed(self, state: Floats, grip: Grip, target: Point, snap: float) -> Floats:
+    def posed(self, state: Floats, grip: Grip, target: Vector, snap: float) -> Floats:
         return np.append(snapped(angle_of(np.array([target])), snap), 0.0)

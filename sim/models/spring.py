@@ -13,14 +13,18 @@ from functools import cached_property
 
 import numpy as np
 
-from sim.arrays import Floats, Point, angle_of, direction
+from sim.arrays import Floats, Vector, angle_of, direction, snapped
 from sim.core import keys
-from sim.core.equations import Equations
-from sim.core.figure import Grip, Skeleton, in_series
-from sim.core.linkage import Linkage
-from sim.core.model import Model
+from sim.core.equations import Equations, Masses
+from sim.core.linkage import Linkage, LinkedModel
 from sim.core.parameter import Fault, Parameter, Shape
-from sim.models.hinged import snapped
+from sim.core.skeleton import (
+    BRACKET,
+    Grip,
+    Skeleton,
+    Springs,
+    in_series,
+)
 from sim.native.jit import inlined
 from sim.native.pointers import Pointer, after
 
@@ -99,7 +103,7 @@ def locate(n: int, constants: Pointer, state: Pointer, motion: Pointer) -> None:
         motion[i], motion[n + i], motion[2 * n + i], motion[3 * n + i] = x, y, vx, vy
 
 
-class Spring(Model):
+class Spring(LinkedModel):
     name = "spring"
     summary = "Point masses joined by massless springs."
     parameters = (
@@ -115,18 +119,19 @@ class Spring(Model):
 
     @cached_property
     def linkage(self) -> Linkage:
-        return Linkage.of_point_masses(
-            self.per_link("length"), self.per_link("mass"), 1 / self.per_link("stiffness")
+        return Linkage(
+            self.per_link("length"),
+            1 / self.per_link("stiffness"),
+            Masses.at_points(self.per_link("mass")),
         )
 
     @cached_property
     def skeleton(self) -> Skeleton:
         hanging = self.linkage.hanging_lengths(self.gravity)
         return Skeleton(
-            self.linkage.gravitational_masses,
+            self.masses.gravitational,
             float(hanging.sum()),
-            springs=in_series(self.links),
-            rest_lengths=self.linkage.lengths,
+            (BRACKET, Springs(in_series(self.links), self.linkage.lengths)),
             spacing=float(hanging.mean()),
         )
 
@@ -134,7 +139,7 @@ class Spring(Model):
     def equations(self) -> Equations:
         lengths = self.linkage.lengths
         constants = np.concatenate(
-            [lengths, self.per_link("stiffness"), 1 / self.linkage.gravitational_masses]
+            [lengths, self.per_link("stiffness"), 1 / self.masses.gravitational]
         )
         sizes = np.repeat(lengths, 2)
         scales = np.concatenate([sizes, sizes * self.typical_rate()])
@@ -167,7 +172,7 @@ class Spring(Model):
         states: Floats = (vectors * np.exp(1j * angles)[:, None]).view(np.float64)
         return states
 
-    def posed(self, state: Floats, grip: Grip, target: Point, snap: float) -> Floats:
+    def posed(self, state: Floats, grip: Grip, target: Vector, snap: float) -> Floats:
         """The mass goes to the target, and those below it come along."""
         posed = np.concatenate([state[: 2 * self.links], np.zeros(2 * self.links)])
         posed[2 * grip.inner : 2 * grip.outer] = posed_spring(self, state, grip, target, snap)
@@ -177,14 +182,14 @@ class Spring(Model):
         return states[..., : 2 * self.links].reshape(*states.shape[:-1], self.links, 2)
 
 
-def spring_conflicts(model: Model) -> list[Fault]:
+def spring_conflicts(model: LinkedModel) -> list[Fault]:
     faults, linkage = [], model.linkage
     springy = linkage.compliances > 0
     if (linkage.lengths + model.per_link("stretch") <= 0)[springy].any():
         fix = "leaves a spring with no length; use more than minus its rest length"
         faults.append(Fault("stretch", fix))
     lighter_end = np.minimum(
-        linkage.gravitational_masses, np.append(np.inf, linkage.gravitational_masses[:-1])
+        model.masses.gravitational, np.append(np.inf, model.masses.gravitational[:-1])
     )
     if (model.per_link("stiffness") > MOST_STIFFNESS_PER_MASS * lighter_end)[springy].any():
         fix = "too stiff for its mass; use at most 1e12 N/m for each kg, or a rod"
@@ -192,7 +197,7 @@ def spring_conflicts(model: Model) -> list[Fault]:
     return faults
 
 
-def starting_vectors(model: Model) -> Floats:
+def starting_vectors(model: LinkedModel) -> Floats:
     """Each link's vector, then each one's rate: shaped (2, link, 2)."""
     lengths = (model.linkage.lengths + model.per_link("stretch"))[:, None]
     along = direction(np.radians(model.per_link("angle")))
@@ -202,7 +207,7 @@ def starting_vectors(model: Model) -> Floats:
     return np.stack([lengths * along, rates])
 
 
-def described_vectors(model: Model, vectors: Floats) -> dict[str, Floats]:
+def described_vectors(model: LinkedModel, vectors: Floats) -> dict[str, Floats]:
     """The inverse of `starting_vectors`."""
     (x, y), (vx, vy) = vectors.transpose(0, 2, 1)
     lengths = np.maximum(np.hypot(x, y), 1e-9)
@@ -214,7 +219,9 @@ def described_vectors(model: Model, vectors: Floats) -> dict[str, Floats]:
     }
 
 
-def posed_spring(model: Model, state: Floats, grip: Grip, target: Point, snap: float) -> Floats:
+def posed_spring(
+    model: LinkedModel, state: Floats, grip: Grip, target: Vector, snap: float
+) -> Floats:
     """The vector of the spring above `grip` that comes nearest to `target`."""
     link = np.array(target) - model.equations.motion(state)[grip.inner, :2]
     farthest = np.diff(model.linkage.farthest(model.gravity))[grip.inner]

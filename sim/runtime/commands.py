@@ -6,9 +6,9 @@ The same scene and the same commands give the same bits, whoever sends them.
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from sim.arrays import Point
-from sim.core.figure import Grip
+from sim.arrays import Vector
 from sim.core.model import Model
+from sim.core.skeleton import Grip
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Move:
 
     tick: int
     hand: int
-    target: Point
+    target: Vector
     ticks: int
 
 

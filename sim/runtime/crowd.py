@@ -67,14 +67,10 @@ class Crowd:
 
     @classmethod
     def of(cls, model: Model, mount: Mount, tick: int, members: Ints, states: Floats) -> "Crowd":
-        start = blocks.packed(
-            states, states.shape[1] + (model.dissipates or mount.moves_after(tick))
-        )
-        sample = states[spread(32, len(states))]
-        energy = float(model.energy(sample).total.max()) - model.pivot_energy
-        turn_per_tick = (
-            max(model.linkage.fastest_rate(model.gravity, energy), mount.fastest_rate) * TICK
-        )
+        does_work = mount.moves_after(tick) or not model.is_conservative
+        start = blocks.packed(states, states.shape[1] + does_work)
+        rate = max(model.fastest_rate(states[spread(32, len(states))]), mount.fastest_rate)
+        turn_per_tick = rate * TICK
         beat = int(max(_TURN_PER_BEAT / max(turn_per_tick, _TURN_PER_BEAT / _LONGEST_BEAT), 1))
         return cls(model, mount, tick, members, start, start, start, beat)
 
@@ -134,13 +130,13 @@ class Crowd:
         return blocks.unpacked(later, len(places))[:, :size]
 
     def tips(self, between: float) -> Tips:
-        """The interpolated place of each member's last mass, from the pivot: shaped (2, member)."""
+        """The interpolated place of each member's last mass, from the pivot: (axis, member)."""
         equations, counter = self.model.equations, np.zeros(1, np.int64)
-        tips = np.empty((2, len(self.later) * LANES), np.float32)
+        tips = np.empty((equations.dimensions, len(self.later) * LANES), np.float32)
         sizes = (equations.count, self._size // 2, equations.angle_count)
 
         def job(worker: int) -> None:
-            space = aligned_zeros((self._size + 4 * equations.count, LANES), np.float64)
+            space = aligned_zeros((self._size + 2 * len(tips) * equations.count, LANES), np.float64)
             _locate_tips(
                 equations.crowd_addresses[1], sizes, equations.constants,
                 self.earlier, self.later, self._moment(between), counter, space, tips,
@@ -221,7 +217,7 @@ def _locate_tips(
                 as_lanes(earlier[block]), as_lanes(later[block]), half, angle_count, moment, state
             )
             call(locate, (masses, pointer_to(constants), state, after(state, 2 * half)))
-            for axis in range(2):
+            for axis in range(len(tips)):
                 found = pointer_to(space[2 * half + (axis + 1) * masses - 1])
                 out = after(pointer_to(tips[axis]), block * LANES)
                 for lane in range(LANES):

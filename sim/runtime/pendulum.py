@@ -5,14 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sim.arrays import Floats, Ints, Point, spread
+from sim.arrays import Floats, Ints, Vector, places, spread
 from sim.core.editing import carried
-from sim.core.figure import Cloud, Grip
+from sim.core.figure import Cloud
 from sim.core.model import Model
+from sim.core.skeleton import Grip
 from sim.forcing.hand import Hand
 from sim.forcing.mount import Mount
 from sim.integrate.crowd_stride import CrowdStride
-from sim.integrate.dop853 import DAMPING_WORK, HAND_WORK, LEDGER, PIVOT_WORK
+from sim.integrate.derivative import DAMPING_WORK, DRIVE_WORK, HAND_WORK, LEDGER
 from sim.integrate.stride import Stride, coasted, with_ledger
 from sim.runtime.accounts import Accounts, Energies
 from sim.runtime.crowd import MOST_EXACT_COPIES, Crowd, is_crowd
@@ -27,11 +28,7 @@ def shape_of(model: Model) -> tuple[object, ...]:
 
 def _build_of(model: Model) -> tuple[object, ...]:
     """A hand is made to suit this."""
-    return (
-        shape_of(model),
-        model.linkage.lengths.tobytes(),
-        model.linkage.gravitational_masses.tobytes(),
-    )
+    return shape_of(model), model.span, model.masses.gravitational.tobytes()
 
 
 @dataclass
@@ -87,9 +84,9 @@ class Pendulum:
         return self._rows[:, DAMPING_WORK]
 
     @property
-    def pivot_work(self) -> Floats:
+    def drive_work(self) -> Floats:
         """Joules put in through the pivot, by its drive or by a hand on it."""
-        return self._rows[:, PIVOT_WORK] + self._energies().carry - self._accounts.opening.carry
+        return self._rows[:, DRIVE_WORK] + self._energies().carry - self._accounts.opening.carry
 
     @property
     def edit_work(self) -> float:
@@ -134,10 +131,8 @@ class Pendulum:
         # In the hand the members lie on a smooth arc, which a sample is enough to trace.
         members, sample = (spread(n, self.model.copies) for n in (self.most_members, 500))
         tips = self.model.equations.motion(self.interpolated(sample, between))[:, -1]
-        return Cloud(
-            np.array([np.interp(members, sample, tips[:, axis]) for axis in (0, 1)], np.float32),
-            members,
-        )
+        axes = [np.interp(members, sample, axis) for axis in places(tips).T]
+        return Cloud(np.array(axes, np.float32), members)
 
     def state_of(self, copy: int) -> Floats:
         state: Floats = self.interpolated(np.array([copy]))[0]
@@ -247,7 +242,7 @@ class Pendulum:
             self.model, state, self.shift(), grip, self.tick, agility
         )
 
-    def move(self, number: int, target: Point, ticks: int) -> None:
+    def move(self, number: int, target: Vector, ticks: int) -> None:
         hand = self.hands[number]
         if hand.grip.is_pivot:
             self.mount = self.mount.following(self.model, target, self.tick, ticks, hand.agility)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sim.arrays import Floats
+from sim.arrays import Floats, places
 from sim.core.model import Model
 from sim.forcing.mount import Mount
 from sim.integrate.stride import Stride, tolerance, with_ledger
@@ -93,8 +93,9 @@ class Probes:
 
 def separation(model: Model, states: Floats, others: Floats) -> Floats:
     """Metres between the tips."""
-    gaps = (model.equations.motion(states) - model.equations.motion(others))[..., -1, :2]
-    return np.hypot(gaps[..., 0], gaps[..., 1])
+    gaps = (model.equations.motion(states) - model.equations.motion(others))[..., -1, :]
+    distances: Floats = np.linalg.norm(places(gaps), axis=-1)
+    return distances
 
 
 def _growth_that_spoils(model: Model) -> float:

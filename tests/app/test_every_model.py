@@ -8,6 +8,7 @@ import pytest
 
 from app.cli.main import main
 from sim.analysis.forces import forces_on
+from sim.core.skeleton import Bars
 from sim.integrate.stride import Stride, with_ledger
 from sim.models.registry import MODELS
 from sim.runtime.simulation import Simulation
@@ -101,8 +102,8 @@ def test_its_table_is_in_the_rooms_frame(path, model, capsys):
     for axis in "xy":
         speeds = np.gradient(table[f"p1_{axis}1"], table["t"])
         assert speeds[1:-1] == pytest.approx(table[f"p1_v{axis}1"][1:-1], abs=1e-4)
-    if not model.skeleton.bars.size:
-        masses = enumerate(model.linkage.gravitational_masses, 1)
+    if not model.skeleton.all(Bars):
+        masses = enumerate(model.masses.gravitational, 1)
         kinetic = sum(
             m / 2 * (table[f"p1_vx{i}"] ** 2 + table[f"p1_vy{i}"] ** 2) for i, m in masses
         )

@@ -24,7 +24,7 @@ def test_every_key_keeps_its_meaning():
     assert [entry.color for entry in scene.entries[:3]] == ["#102030", "dusk", "#ff6347"]
     assert (scene.entries[0].label, scene.entries[0].trail) == ({"en": "Chain"}, 7)
     first = scene.models[0]
-    assert (first.gravity, first.damping, first.copies, first.linkage.total_mass) == (
+    assert (first.gravity, first.damping, first.copies, first.masses.total) == (
         3.71,
         0.1,
         3,

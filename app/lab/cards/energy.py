@@ -32,7 +32,7 @@ class EnergyBars(Card):
             "energy": energy.total.item() - model.resting_energy,
             "dissipated": -float(pendulum.damping_work[pendulum.leader]),
             "hand": float(pendulum.hand_work[pendulum.leader]),
-            "drive": float(pendulum.pivot_work[pendulum.leader]),
+            "drive": float(pendulum.drive_work[pendulum.leader]),
             "edits": pendulum.edit_work,
         }
 

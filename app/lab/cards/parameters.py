@@ -84,7 +84,7 @@ class Parameters(Card):
         def switch() -> None:
             with contextlib.suppress(FaultsError):
                 if not model.has_drive:
-                    self.set(amplitude.key, (0.0, float(f"{0.05 * model.linkage.span:.2g}")))
+                    self.set(amplitude.key, (0.0, float(f"{0.05 * model.span:.2g}")))
                 self.set(running.key, not is_on)
 
         yield [Button(self.words(f"parameter.{running.key}"), switch, is_on, key=running.key)]

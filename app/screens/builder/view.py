@@ -16,9 +16,11 @@ from render.theme import Rgb, Theme
 from render.ui.hud import Tag
 from render.ui.icons import draw_button
 from render.world import cues, handles
-from render.world.figures import Sizes, draw_figures, sizes_of
+from render.world.figures import draw_figures, sizes_of
+from render.world.painter import Sizes
 from sim.arrays import Point, as_point
-from sim.core.figure import Figure, Skeleton, in_series
+from sim.core.figure import Figure
+from sim.core.skeleton import BRACKET, Rods, Skeleton, in_series
 
 
 class View:
@@ -122,7 +124,9 @@ class View:
         piece, usual = self._draft.pieces[index], self._layout.usual_bobs[index]
         masses = np.array([link.mass for link in piece.links])
         rods = in_series(len(masses))[[link.stiffness is None for link in piece.links]]
-        figure = Figure(Skeleton(masses, self._draft.size, rods=rods), piece.points[None])
+        figure = Figure(
+            Skeleton(masses, self._draft.size, (BRACKET, Rods(rods))), piece.points[None]
+        )
         return figure, Sizes(self._layout.bobs[index], max(0.15 * usual, self._unit), usual)
 
     def _add_pull_hint(self, canvas: Canvas, seconds: float) -> None:

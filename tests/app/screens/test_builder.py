@@ -64,7 +64,7 @@ def test_a_mixed_pendulum_is_built_and_played_without_a_keyboard():
     built, second = child.session.live.scene.models
     assert (built.name, second.name) == ("mixed", "chain")
     assert built.motion(built.start())[2, :2] == pytest.approx(target, abs=0.01)
-    assert built.linkage.gravitational_masses[1] > 2 * built.linkage.gravitational_masses[0]
+    assert built.masses.gravitational[1] > 2 * built.masses.gravitational[0]
     assert 0 < built.linkage.compliances[1] < 0.5 * soft.linkage.compliances[1]
     assert child.simulation.time > 1
 
@@ -102,7 +102,7 @@ def test_drags_stop_short_of_zero_and_stay_on_screen():
     child.touch("weight", by=(0, 5000))
     child.swipe(child.point(1), child.point(0))
     linkage = child.models[0].linkage
-    assert (linkage.lengths[0], linkage.gravitational_masses[0]) == pytest.approx((0.2, 0.1))
+    assert (linkage.lengths[0], linkage.masses.gravitational[0]) == pytest.approx((0.2, 0.1))
     child.swipe(child.point(1), (-9000, 9000))
     child.swipe(child.point(0), (9000, 9000))
     assert child.models[0].pivot.all()

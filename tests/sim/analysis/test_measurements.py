@@ -10,8 +10,8 @@ from sim.analysis.forces import forces_on
 from sim.analysis.modes import normal_modes
 from sim.analysis.quantities import COLUMNS, measured
 from sim.core.editing import edited
-from sim.core.figure import Grip
 from sim.core.parameter import FaultsError
+from sim.core.skeleton import Grip
 from sim.models.chain import Chain
 from sim.models.rod import Rod
 from sim.models.spring import Spring

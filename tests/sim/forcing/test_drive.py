@@ -4,7 +4,7 @@ import pytest
 from scenes import library
 from sim.analysis.quantities import COLUMNS
 from sim.analysis.section import fill
-from sim.core.figure import PIVOT
+from sim.core.skeleton import PIVOT
 from sim.forcing.mount import Mount
 from sim.models.chain import Chain
 from sim.models.mixed import Mixed
@@ -36,9 +36,9 @@ def test_motion_and_the_drives_work_match_particles_in_the_rooms_frame():
     simulation.advance(600)
     end = pendulum.motion(0)[1:]
     assert [*end[:, :2].flat, *end[:, 2:].flat] == pytest.approx(expected[:-1], abs=1e-8)
-    assert pendulum.pivot_work == pytest.approx(expected[-1], abs=1e-8)
+    assert pendulum.drive_work == pytest.approx(expected[-1], abs=1e-8)
     gain = model.energy(pendulum.states, pendulum.shift()).total - opening
-    assert gain == pytest.approx(pendulum.pivot_work + pendulum.damping_work, abs=1e-9)
+    assert gain == pytest.approx(pendulum.drive_work + pendulum.damping_work, abs=1e-9)
 
 
 @pytest.mark.parametrize(("margin", "stands"), [(1.1, True), (0.9, False)])
@@ -114,7 +114,7 @@ def test_a_pivot_follows_the_hand_smoothly_and_goes_home():
     simulation.advance(300)
     assert pendulum.motion(0)[0].tolist() == [1, 2, 0, 0]
     gain = pendulum.model.energy(pendulum.states).total - pendulum.model.resting_energy
-    assert pendulum.pivot_work == pytest.approx(gain, abs=1e-6)
+    assert pendulum.drive_work == pytest.approx(gain, abs=1e-6)
 
 
 def test_the_section_waits_out_a_long_transient():

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from sim.core.figure import Grip
+from sim.core.skeleton import Grip
 from sim.forcing.impulse import apparent_mass, launched
 from sim.models.chain import Chain
 from sim.models.rod import Rod
@@ -56,7 +56,7 @@ def test_wild_shaking_stays_bounded_and_its_work_is_accounted_for(name):
         glide(simulation, reach * random.choice([0, 1, 1e6]) * random.normal(size=2), 6)
         assert pendulum.energy_error().max() < 1e-5
         kinetic = model.energy(pendulum.states[0]).kinetic
-        assert np.sqrt(2 * kinetic / model.linkage.total_mass) < 150 * reach
+        assert np.sqrt(2 * kinetic / model.masses.total) < 150 * reach
 
 
 def test_the_rest_keeps_swinging_under_a_still_hand():

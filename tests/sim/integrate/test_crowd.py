@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from sim.core.figure import Grip
+from sim.core.skeleton import Grip
 from sim.integrate import crowd_stride
 from sim.integrate.step_control import TooFastError
 from sim.models.chain import Chain

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import roots_laguerre
 
-from sim.core.figure import Grip
+from sim.core.skeleton import Grip
 from sim.models.chain import Chain
 from tests import oracles
 from tests.helpers import path_of

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sim.core.editing import edited
-from sim.core.figure import Grip
+from sim.core.skeleton import Grip
 from sim.models.chain import Chain
 from sim.models.rod import Rod
 from sim.models.spring import Spring

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sim.core.figure import Grip
+from sim.core.skeleton import Grip
 from sim.integrate import stride
 from sim.integrate.step_control import TooFastError
 from sim.models.chain import Chain

@@ -1,0 +1,148 @@
+"""Draws one figure's parts and bobs. `DRAWING` has a line for each kind of part."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from render.raster.canvas import Canvas
+from render.theme import Theme, linear
+from render.world import fixtures, zigzag
+from render.world.camera import Camera
+from sim.arrays import Floats
+from sim.core.figure import Figure
+from sim.core.skeleton import Axle, Bars, Links, Magnets, Part, Rods, Springs, Strings
+
+SOLID_COPIES = 3
+"""More copies than this are drawn as light, so that they show through each other."""
+STAND, BODIES, LINKS = range(3)
+"""Layers, from the back."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sizes:
+    """A figure's proportions, in pixels."""
+
+    bobs: Floats
+    rod: float
+    largest: float
+
+    @property
+    def bar(self) -> float:
+        return 0.36 * self.largest
+
+
+class Painter:
+    def __init__(
+        self,
+        canvas: Canvas,
+        camera: Camera,
+        theme: Theme,
+        figure: Figure,
+        colors: Floats,
+        sizes: Sizes,
+        boss: float,
+        is_tinted: bool,
+    ) -> None:
+        """`boss` is the size of a pivot. Rods are tinted to tell pendulums apart."""
+        self.canvas, self.theme, self.sizes, self.boss = canvas, theme, sizes, boss
+        self.skeleton, self.scale, self._is_tinted = figure.skeleton, camera.scale, is_tinted
+        # The first copy is the one in the hand, so it is drawn last.
+        self.joints = camera.to_pixels(self.skeleton.joints(figure.points[::-1]))
+        self.copies = len(self.joints)
+        # A lone row has a colour for each mass.
+        self.colors = colors[::-1, None, :] if len(colors) == self.copies else colors[None]
+        self.as_light = self.copies > SOLID_COPIES
+        self.beam_strength = 2.6 * theme.exposure / math.sqrt(self.copies + 10)
+
+    def draw(self, layer: int) -> None:
+        for part in self.skeleton.parts:
+            own_layer, draw = DRAWING.get(type(part), (None, None))
+            if draw and own_layer == layer and len(part.joints):
+                draw(self, part)
+
+    def ends(self, part: Links) -> tuple[Floats, Floats]:
+        return self.joints[:, part.joints[:, 0]], self.joints[:, part.joints[:, 1]]
+
+    def lines(self, starts: Floats, ends: Floats, radius: float, color: Floats) -> None:
+        if self.as_light:
+            own = self.colors.reshape(self.copies, *[1] * (starts.ndim - 2), 3)
+            self.canvas.beams(starts, ends, radius, own, self.beam_strength)
+        else:
+            self.canvas.strokes(starts, ends, radius, color, shine=0.8)
+
+    @property
+    def rod_color(self) -> Floats:
+        color = linear(self.theme.rod)
+        return 0.3 * color + 0.7 * self.colors if self._is_tinted or self.colors.size > 3 else color
+
+    def bobs(self) -> None:
+        shown = np.flatnonzero(self.sizes.bobs)
+        if len(shown) > 100:  # of several in one pixel, one will do
+            every = int(min(max(0.7 / (self.skeleton.spacing * self.scale), 1), 100))
+            shown = shown[::-every][::-1]
+        centres, radii = self.joints[:, shown + 1], self.sizes.bobs[shown]
+        if not len(shown):
+            return
+        colors = self.colors if self.colors.shape[1] == 1 else self.colors[:, shown]
+        if self.as_light:  # only the tips are solid
+            tips = np.isin(shown + 1, self.skeleton.tips)
+            self.canvas.discs(centres[:, ~tips], 0.3 * radii[~tips], self.colors, 0.85)
+            centres, radii = centres[:, tips], radii[tips]
+        crowding = math.sqrt(self.copies * max(1.0, len(radii) / 8))
+        self.canvas.glows(centres, 3.6 * radii, colors, 0.75 * self.theme.glow / crowding)
+        self.canvas.balls(centres, radii, colors)
+
+
+def _rods(painter: Painter, part: Rods) -> None:
+    painter.lines(*painter.ends(part), painter.sizes.rod, painter.rod_color)
+
+
+def _bars(painter: Painter, part: Bars) -> None:
+    painter.lines(*painter.ends(part), painter.sizes.bar, painter.colors)
+
+
+def _strings(painter: Painter, part: Strings) -> None:
+    painter.lines(*painter.ends(part), max(0.3 * painter.sizes.rod, 0.5), painter.rod_color)
+
+
+def _springs(painter: Painter, part: Springs) -> None:
+    (starts, ends), rest = painter.ends(part), part.rest_lengths * painter.scale
+    bob, wire = painter.sizes.largest, max(0.62 * painter.sizes.rod, 0.5)
+    lengths = np.linalg.norm(ends - starts, axis=-1)
+    color = zigzag.tint(lengths / rest - 1, painter.theme)[..., None, :]
+    if 0.72 * bob < 1 and len(rest) > 100:  # coils this fine could not be seen
+        painter.lines(starts, ends, wire, color[..., 0, :])
+        return
+    leads, coils = np.minimum(1.7 * bob, 0.25 * rest), zigzag.coils_for(len(rest))
+    corners = zigzag.corners(starts, ends, rest, 0.72 * bob, leads, coils)
+    # Every other stroke is the far side of the coil: dimmer, and drawn first.
+    far = (0.68 * np.sqrt(color) + 0.32 * np.sqrt(linear(painter.theme.ground))) ** 2
+    painter.lines(corners[..., 2:-2:2, :], corners[..., 3:-1:2, :], wire, far)
+    painter.lines(corners[..., 1:-1:2, :], corners[..., 2::2, :], wire, color)
+    painter.lines(corners[..., [0, -2], :], corners[..., [1, -1], :], wire, color)
+
+
+def _axle(painter: Painter, part: Axle) -> None:
+    hinges, bobs = painter.joints[-1, part.joints], painter.joints[-1, 1 : len(part.joints) + 1]
+    fixtures.draw_axle(painter.canvas, painter.theme, hinges, bobs, part.is_twisted, painter.boss)
+
+
+def _magnets(painter: Painter, part: Magnets) -> None:
+    centre, places = painter.joints[-1, 0], painter.joints[-1, part.joints]
+    radius = painter.skeleton.reach * painter.scale
+    fixtures.draw_plate(painter.canvas, painter.theme, centre, radius, places)
+    painter.canvas.discs(centre, 0.35 * painter.boss, linear(painter.theme.quiet_text))
+
+
+DRAWING: dict[type[Part], tuple[int, Callable[[Painter, Any], None]]] = {
+    Magnets: (STAND, _magnets),
+    Axle: (STAND, _axle),
+    Bars: (BODIES, _bars),
+    Rods: (LINKS, _rods),
+    Strings: (LINKS, _strings),
+    Springs: (LINKS, _springs),
+}
+"""Brackets are not here, because pendulums share them."""

@@ -1,0 +1,166 @@
+"""The rate of change of a row: a model's own equations, with all that acts on it from outside.
+
+A row is a state followed by the ledger: the work done by damping and friction, by the drive, and
+by hands. The drive's is reckoned so that the three add up to the change in the energy seen from
+the pivot, which needs no accelerations of the masses.
+
+The same code is compiled for one row, and for a block of rows in SIMD lanes.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.arrays import Floats
+from sim.core.equations import SCRATCH_PER_MASS
+from sim.core.model import Model
+from sim.forcing.hand import HandRecords, push
+from sim.forcing.mount import STILL, Mount, pivot_at
+from sim.native.jit import inlined, kernel
+from sim.native.pointers import Pointer, after, call, pointer_to
+
+LEDGER = 3
+DAMPING_WORK, DRIVE_WORK, HAND_WORK = range(-LEDGER, 0)
+
+
+class System(NamedTuple):
+    """All that the integrator knows of a model."""
+
+    accelerate: int
+    locate: int
+    masses: int
+    dimensions: int
+    angle_count: int
+    does_work: bool
+    """False if only a hand can change the energy."""
+    gravity: float
+    damping: float
+    tolerance: float
+    total_mass: float
+    constants: Floats
+    scales: Floats
+    inertial_masses: Floats
+    gravitational_masses: Floats
+    mount: Floats
+    """The pivot's motion, as `Mount.record`; empty if it stands still."""
+
+
+def system_of(
+    model: Model, addresses: tuple[int, int], tolerance: float, mount: Mount = STILL, tick: int = 0
+) -> System:
+    """For a run that begins at `tick`. Steppers are compiled for exactly these types."""
+    equations, masses, moves = model.equations, model.masses, mount.moves_after(tick)
+    arrays = (equations.constants, equations.scales, masses.inertial, masses.gravitational)
+    constants, scales, inertial, gravitational = (np.ascontiguousarray(a, float) for a in arrays)
+    return System(
+        *addresses,
+        int(equations.count),
+        int(equations.dimensions),
+        int(equations.angle_count),
+        bool(moves or not model.is_conservative),
+        float(model.fall),
+        float(model.damping),
+        float(tolerance),
+        float(masses.total),
+        constants,
+        scales,
+        inertial,
+        gravitational,
+        mount.record if moves else np.zeros(0),
+    )
+
+
+def room_for(system: System) -> Floats:
+    """What `derivative` works in: the gravity that is felt, forces, motion, and scratch."""
+    room = np.zeros(2 + (3 * system.dimensions + SCRATCH_PER_MASS) * system.masses)
+    room[1] = -system.gravity
+    return room
+
+
+@inlined
+def derivative(
+    system: System,
+    hands: HandRecords | None,
+    tick: int,
+    time: float,
+    row: Pointer,
+    slope: Pointer,
+    room: Pointer,
+) -> None:
+    """Write `slope`, `time` seconds after `tick`. A ledger that cannot change is not written."""
+    n, half, pushed = system.masses, len(system.scales) // 2, 0
+    forces, out = after(room, 2), after(slope, half)
+    if hands is not None:
+        pushed = len(hands)
+    if system.does_work or pushed:
+        _act_from_outside(system, hands, tick, time, row, after(out, half), room)
+    constants, scratch = pointer_to(system.constants), after(forces, 3 * system.dimensions * n)
+    call(system.accelerate, (n, constants, room, row, pushed, forces, out, scratch))
+    for i in range(half):
+        slope[i] = row[half + i]
+    if system.damping:
+        # The force −γmv on every mass is the generalised force −γMq̇, which adds −γq̇.
+        for i in range(half):
+            out[i] -= system.damping * row[half + i]
+
+
+@inlined
+def _act_from_outside(
+    system: System,
+    hands: HandRecords | None,
+    tick: int,
+    time: float,
+    row: Pointer,
+    powers: Pointer,
+    room: Pointer,
+) -> None:
+    """Fill in the gravity and the forces of `room`, and the ledger's three `powers`."""
+    n, axes, damping = system.masses, system.dimensions, system.damping
+    forces, motion = after(room, 2), after(room, 2 + axes * n)
+    x = y = vx = vy = ax = ay = 0.0
+    if len(system.mount):
+        x, y, vx, vy, ax, ay = pivot_at(pointer_to(system.mount), tick, time)
+        room[0], room[1] = -ax - damping * vx, -system.gravity - ay - damping * vy
+
+    call(system.locate, (n, pointer_to(system.constants), row, motion))
+    velocities = after(motion, axes * n)
+    twice_kinetic = momentum_x = momentum_y = 0.0
+    for i in range(n):
+        momentum_x += system.gravitational_masses[i] * velocities[i]
+        momentum_y += system.gravitational_masses[i] * velocities[n + i]
+        for axis in range(axes):
+            speed = velocities[axis * n + i]
+            twice_kinetic += system.inertial_masses[i] * speed * speed
+
+    # A force's power in the room's frame exceeds that seen from the pivot by F·V.
+    carried = -damping * (
+        vx * (momentum_x + system.total_mass * vx) + vy * (momentum_y + system.total_mass * vy)
+    )
+    powers[0] = carried - damping * (twice_kinetic + vx * momentum_x + vy * momentum_y)
+    powers[1] = -(ax * momentum_x + ay * momentum_y) - carried
+    if hands is not None:
+        powers[2] = 0.0
+        for i in range(axes * n):
+            forces[i] = 0.0
+        for i in range(len(hands)):
+            power, carried = push(hands[i], tick, time, (x, y, vx, vy), n, axes, motion, forces)
+            powers[1] -= carried
+            powers[2] += power + carried
+
+
+def evaluated(
+    model: Model, state: Floats, mount: Mount, hands: HandRecords, tick: int
+) -> tuple[Floats, Floats, Floats]:
+    """As `tick` begins: the state's rate of change, the gravity felt, and each mass's force."""
+    system = system_of(model, model.equations.addresses, 1.0, mount, tick)
+    slope, room = np.zeros(len(state) + LEDGER), room_for(system)
+    _evaluate(system, hands, tick, np.array(state, float), slope, room)
+    forces = room[2 : 2 + system.dimensions * system.masses]
+    return slope[:-LEDGER], room[:2], forces.reshape(system.masses, -1)
+
+
+@kernel
+def _evaluate(
+    system: System, hands: HandRecords, tick: int, state: Floats, slope: Floats, room: Floats
+) -> None:
+    derivative(system, hands, tick, 0.0, pointer_to(state), pointer_to(slope), pointer_to(room))
