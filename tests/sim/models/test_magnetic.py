@@ -45,8 +45,8 @@ def test_the_map_names_the_magnet_on_which_the_bob_ends():
 
 def test_mirrored_magnets_have_mirrored_basins():
     basins = ChaosMap(SCENE, (40, 40), 40, Patch.of(SCENE))
-    for piece in basins.pieces():
-        basins.compute(piece)
+    for batch in basins.batches():
+        basins.compute(batch)
     numbers = basins.times.astype(int)
     assert (np.array([0, 1, 3, 2])[numbers[:, ::-1]] == numbers).mean() > 0.99
     assert numbers[14, 20] == 1  # magnet 1 is above the centre
