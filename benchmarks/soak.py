@@ -3,8 +3,8 @@
     python -m benchmarks.soak [--minutes 30] [--days 0]
 
 `--days` starts every clock that far on. A lap is the whole tour once, and always holds the same
-work; the first tenth of the run is warm-up. The peer is a fixed sum timed in each lap, which shows
-how much of any change in frame time is the computer's own.
+work; the first tenth of the run is warm-up. Each lap also times one unchanging calculation. If
+that slows down too, a change in frame time is the computer's doing and not the program's.
 """
 
 import argparse

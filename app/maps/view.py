@@ -95,7 +95,7 @@ class MapView:
         return self.watch.readings(self._words, self.is_aiming)
 
     def draw_flip(self, canvas: Canvas, theme: Theme, camera: Camera) -> list[Tag]:
-        """Leave a ghost of the link where it went over."""
+        """Leave a pale copy of the link where it went over."""
         if not (flip := self.watch.seen):
             return []
         unit = unit_for(self.panel.whole.size, theme.scale)

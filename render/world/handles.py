@@ -49,12 +49,12 @@ def draw_pull_hint(
     phase, (mass, bud) = seconds / 2.2 % 1, places
     out = min(phase / 0.6, 1)
     way = (bud - mass) / (np.linalg.norm(bud - mass) + 1e-9)
-    ghost = bud + out * out * (3 - 2 * out) * unit * (150 * way + np.array([0, 60 * out]))
+    preview = bud + out * out * (3 - 2 * out) * unit * (150 * way + np.array([0, 60 * out]))
     opacity = min(5 * phase, 1, 4 * (1 - phase)) ** (1 + theme.fade_power / 2)
-    canvas.strokes(mass, ghost, max(0.1 * bob, 0.6), linear(theme.rod), 0.14 * opacity)
-    canvas.discs(ghost, bob, linear(theme.ground), opacity)
-    canvas.discs(ghost, bob, color, 0.14 * opacity)
-    canvas.rings(ghost, bob, max(2 * unit, 1), color, 0.7 * opacity)
+    canvas.strokes(mass, preview, max(0.1 * bob, 0.6), linear(theme.rod), 0.14 * opacity)
+    canvas.discs(preview, bob, linear(theme.ground), opacity)
+    canvas.discs(preview, bob, color, 0.14 * opacity)
+    canvas.rings(preview, bob, max(2 * unit, 1), color, 0.7 * opacity)
 
 
 def draw_pivot_arrows(canvas: Canvas, theme: Theme, pivot: Floats, unit: float) -> None:

@@ -44,12 +44,15 @@ SCENE_KEYS = {
     "instruments": ("What is open at the start", "a list of the names below"),
     "view": ("Fixes the camera", "a [view] table"),
     "plot": ("Opens plots", f"up to {MOST_PLOTS} [[plot]] tables"),
-    "pendulum": ("Pendulums do not touch each other", f"1 to {MOST_PENDULUMS} [[pendulum]] tables"),
+    "pendulum": (
+        "The pendulums, which pass through each other",
+        f"1 to {MOST_PENDULUMS} [[pendulum]] tables",
+    ),
 }
 LOOK_KEYS = {
     "model": ("The type of pendulum; required", f"one of {quoted(MODELS)}"),
-    "color": ("Pendularium's own names suit themselves to the theme. The last two give a hue to "
-              "each copy, or to each mass of a lone row", COLORS),
+    "color": ("The colour of its masses. Pendularium's own names adapt to the theme. `rainbow` and "
+              "`dusk` give each copy its own hue, or each mass of a single row", COLORS),
     "label": ("A name for the legend, which lists as many as fit", WORDS),
     "trail": None,
 }  # fmt: skip

@@ -133,9 +133,14 @@ class Model(ABC):
         return rates
 
     def turned(self, state: Floats, angles: Floats) -> Floats:
-        """One state for each of `angles`, with that angle added to every link's."""
+        """One state for each of `angles`, with that added to every angle, or else coordinate."""
         states, count = np.tile(state, (len(angles), 1)), self.equations.angle_count
-        states[:, :count] = wrapped(state[:count] + angles[:, None])
+        if count:
+            states[:, :count] = wrapped(state[:count] + angles[:, None])
+        else:
+            states[:, : len(state) // 2] += np.outer(
+                angles, self.equations.scales[: len(state) // 2]
+            )
         return states
 
     def posed(self, state: Floats, grip: Grip, target: Vector, snap: float) -> Floats:

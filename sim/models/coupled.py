@@ -34,11 +34,17 @@ from sim.native.trig import sincos
 
 SPACING = Parameter("spacing", "From each hinge to the next", "m", 1e-6, 1e4, 0.5, usual=(0.02, 2))
 STIFFNESS = Parameter(
-    "stiffness", "Of the springs between the bobs; 0 for none", "N/m", 0, 1e12, 1, usual=(0.01, 1e3)
+    "stiffness",
+    "Stiffness of the springs between the bobs; 0 for none",
+    "N/m",
+    0,
+    1e12,
+    1,
+    usual=(0.01, 1e3),
 )
 TORSION = Parameter(
     "torsion",
-    "Of the springs between the hinges; 0 for none",
+    "Stiffness of the torsion springs between the hinges; 0 for none",
     "N·m/rad",
     0,
     1e9,

@@ -90,7 +90,7 @@ def built(public):
 
 
 @pytest.mark.parametrize("keys", [(pygame.K_w, pygame.K_SPACE), (pygame.K_SPACE, pygame.K_w)])
-def test_the_ghost_never_edits_a_visitors_build(keys, public_at):
+def test_the_demonstration_never_edits_a_visitors_build(keys, public_at):
     public = public_at('scenes = ["simple"]')
     for key in keys:
         public.key(key)
@@ -135,7 +135,7 @@ def test_start_again_offers_a_visitors_settings_back(public_at):
     assert public.pendulum.model.gravity == 3
 
 
-def test_the_tour_does_not_keep_what_the_ghost_built(public_at):
+def test_the_tour_does_not_keep_what_the_demonstration_built(public_at):
     public = public_at('scenes = ["build"]\nscene_seconds = 2')
     public.player.screens["build"].editor.add_pendulum()
     public.wait(2.2, step=0.1)

@@ -41,7 +41,7 @@ def test_a_nudged_mouse_leaves_the_map_running_and_a_sloppy_tap_lets_go(public_a
     assert public.simulation.start_tick > 0
 
 
-def test_the_ghost_throws_what_hangs_still_again_and_again(public_at, scene_file):
+def test_the_demonstration_throws_what_hangs_still_again_and_again(public_at, scene_file):
     scene_file(HANGING)
     public = public_at('scenes = ["scene.toml"]\nscene_seconds = 600')
     heights = []
@@ -53,7 +53,7 @@ def test_the_ghost_throws_what_hangs_still_again_and_again(public_at, scene_file
 
 
 @pytest.mark.parametrize("name", [name for name in TOUR if name != "butterfly"])
-def test_the_ghost_gets_hold_of_every_scene(name, public_at):
+def test_the_demonstration_gets_hold_of_every_scene(name, public_at):
     public = public_at(f'scenes = ["{name}"]\nscene_seconds = 600')
     public.kiosk.demo_hand.perform()
     public.wait(1.8)
@@ -68,7 +68,7 @@ def test_the_ghost_gets_hold_of_every_scene(name, public_at):
         assert not public.session.pointers.gestures
 
 
-def test_the_first_touch_takes_over_from_the_ghost_and_grabs(public_at):
+def test_the_first_touch_takes_over_from_the_demonstration_and_grabs(public_at):
     public = public_at('scenes = ["double", "rope"]\nscene_seconds = 4')
     public.wait(3.6)
     assert public.pendulum.hands
