@@ -50,13 +50,18 @@ PARAMETERS = (
         "idle_seconds", "How long after the last input the exhibit resets", "s", 1, 86400, 60
     ),
     Parameter(
-        "countdown_seconds", "The last part of that, up to half, shows a countdown", "s", 0, 600, 10
+        "countdown_seconds",
+        "How long a countdown shows before the reset; at most half of `idle_seconds`",
+        "s",
+        0,
+        600,
+        10,
     ),
     _switch("builder", "Whether visitors may build", default=True),
     Parameter("display", "Which screen to fill, from 1", "", 1, 64, 1, Shape.COUNT),
     Parameter("staff_seconds", "How long `staff_keys` must be held", "s", 0.5, 60, 3),
     _switch("sound", "A soft chime as each weight swings through its lowest point"),
-    Parameter("volume", "Of the sound", "", 0, 1, 0.3),
+    Parameter("volume", "How loud the sound is", "", 0, 1, 0.3),
     _switch("large_text", "Words are about a third larger"),
     _switch("high_contrast", "White and strong colours on black, in place of `theme`"),
     _switch("reduced_motion", "Scenes play at half speed, and nothing ripples"),
@@ -66,8 +71,8 @@ OTHER_KEYS = {
     "format": ("The file format's version", f"{FORMAT}, which is also the default"),
     "scenes": ("The tour; by default, sixteen bundled scenes",
                f"up to {MOST_SCENES} bundled names, files or folders, relative to this file"),
-    "languages": ("Those offered; the first is shown after a reset. By default all, with the "
-                  "system's first", 'a list of codes, such as ["en", "fr", "ja"]'),
+    "languages": ("The languages offered; a reset returns to the first. By default all are "
+                  "offered, starting with the system's", 'a list of codes, such as ["en", "fr", "ja"]'),
     "instruments": ("What the lab offers; by default there is no lab", f"any of {quoted(CARDS)}"),
     "theme": ('The colours; by default "dark"', f"one of {quoted(assets.names('themes'))}"),
     "staff_keys": (f"Held together, they exit; by default {quoted(_STAFF_KEYS)}",
