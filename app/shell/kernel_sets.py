@@ -25,8 +25,8 @@ from scenes.format.instruments import CARDS, OVERLAYS
 from scenes.scene import Scene
 from sim.analysis.chaos_map import ChaosMap, Patch
 from sim.analysis.forces import forces_on
-from sim.core.skeleton import Grip
 from sim.core.model import Model
+from sim.core.skeleton import Grip
 from sim.forcing.impulse import apparent_mass
 from sim.forcing.mount import STILL
 from sim.models.registry import MODELS
