@@ -49,11 +49,7 @@ def set_up(requirement: str) -> None:
     print(f"Setting up {ENVIRONMENT}. This happens once.", file=sys.stderr)
     if not PYTHON.exists():
         make_environment()
-    spell_path_in_ascii()  # or an earlier install may keep pip from starting
-    try:
-        install(requirement)
-    finally:
-        spell_path_in_ascii()
+    install(requirement)
     stamp.touch()
 
 
@@ -92,13 +88,6 @@ def advice_on(printed: str) -> str:
         if re.search(sign, printed):
             return advice.format(version=platform.python_version(), system=sysconfig.get_platform())
     return "The reason is above. To start afresh, delete the folder .venv."
-
-
-def spell_path_in_ascii() -> None:
-    """pip leaves this folder's path in UTF-8, which Python 3.11 reads in the local encoding."""
-    for libraries in ("Lib/site-packages", "lib/*/site-packages"):
-        for path in ENVIRONMENT.glob(f"{libraries}/*pendularium*.pth"):
-            path.write_text(f"import sys; sys.path.append({str(ROOT)!a})\n", encoding="ascii")
 
 
 def hand_over(arguments: list[str]) -> None:

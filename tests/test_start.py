@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pytest
 
-import start
 from tests.desktops import OWN_TERMINAL, press_ctrl_c, started
 from tests.helpers import ROOT
 
@@ -52,20 +51,6 @@ def test_a_failed_install_is_blamed_on_its_cause(clone, printed, advice):
     assert printed in result.stderr
     assert advice in result.stderr.splitlines()[-1]
     assert not list(clone.glob(".venv/installed-*"))
-
-
-def test_the_install_is_found_in_any_folder_whatever_the_local_encoding(clone):
-    (clone / "pip.py").write_text(
-        "import os, pathlib, sysconfig\n"
-        "path = pathlib.Path(sysconfig.get_path('purelib'), '_editable_impl_pendularium.pth')\n"
-        "path.write_bytes(os.getcwd().encode())"
-    )
-    (clone / "main.py").touch()
-    assert run_start(clone).returncode == 0
-    (path,) = clone.glob(".venv/[Ll]ib/**/*.pth")
-    assert path.read_bytes().isascii()
-    python = clone / start.PYTHON.relative_to(start.ROOT)
-    subprocess.run([python, "-I", "-c", "import main"], check=True)
 
 
 SLOW_TO_FINISH = """
