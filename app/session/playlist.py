@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from app.system.files import own_folder
@@ -48,9 +48,11 @@ class Playlist:
         if overrides and not chosen:
             chosen = [library.load(playlist.current.path, overrides)]
         if chosen:
-            if playlist.index_of(chosen[0].path) is None:
+            if (known := playlist.index_of(chosen[0].path)) is None:
                 playlist.scenes.insert(0, chosen[0])
-            playlist.index = playlist.put(chosen[0])
+            else:  # its full path is what marks it as bundled, or as the user's own
+                playlist.scenes[known] = replace(chosen[0], path=playlist.scenes[known].path)
+            playlist.index = known or 0
         return playlist
 
     @classmethod

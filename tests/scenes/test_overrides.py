@@ -119,6 +119,16 @@ def test_only_the_named_scenes_change_or_else_the_first(scene_file, tmp_path):
     assert changed("spring", str(tmp_path)) == ["spring", "a", "b"]
 
 
+def test_an_own_scene_stays_changed_when_its_folder_is_read_again(
+    scene_file, tmp_path, monkeypatch
+):
+    (tmp_path / "Pendularium").mkdir()
+    monkeypatch.chdir(scene_file(ROD, "Pendularium/a.toml").parent)
+    playlist = Playlist.from_names(["a.toml"], parsed("gravity=7"))
+    playlist.look_for_own_scenes()
+    assert playlist.current.models[0].gravity == 7
+
+
 def test_in_play_it_outlasts_reset_and_reload_and_never_reaches_the_file(
     teacher_in, scene_file, monkeypatch
 ):
