@@ -72,7 +72,8 @@ OTHER_KEYS = {
     "scenes": ("The tour; by default, sixteen bundled scenes",
                f"up to {MOST_SCENES} bundled names, files or folders, relative to this file"),
     "languages": ("The languages offered; a reset returns to the first. By default all are "
-                  "offered, starting with the system's", 'a list of codes, such as ["en", "fr", "ja"]'),
+                  "offered, starting with the system's",
+                  'a list of codes, such as ["en", "fr", "ja"]'),
     "instruments": ("What the lab offers; by default there is no lab", f"any of {quoted(CARDS)}"),
     "theme": ('The colours; by default "dark"', f"one of {quoted(assets.names('themes'))}"),
     "staff_keys": (f"Held together, they exit; by default {quoted(_STAFF_KEYS)}",

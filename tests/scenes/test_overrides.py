@@ -42,7 +42,7 @@ def test_keys_reach_the_scene_any_pendulum_and_their_tables():
     texts += ["p2.drive.amplitude=[0,.1]", "p2.drive.frequency=6"]
     scene = library.find("rod-race", parsed(*texts))
     assert [model.gravity for model in scene.models] == [2, 2, 2]
-    assert [model.linkage.total_mass for model in scene.models] == pytest.approx([3, 1, 1])
+    assert [model.masses.total for model in scene.models] == pytest.approx([3, 1, 1])
     assert [model.skeleton.reach for model in scene.models] == pytest.approx([1, 1, 4])
     assert [model.shake for model in scene.models] == [0, 0.1, 0]
     assert (scene.entries[1].color, scene.view.height) == ("#ff8000", 7)
@@ -81,7 +81,7 @@ def test_faults_are_blamed_on_whatever_made_them(scene_file):
         library.load(path, parsed("length=2"))
     with pytest.raises(SceneError, match=r"scene.toml: --set mass=-2: pendulum 1, mass: found -2"):
         library.load(path, parsed("length=2", "mass=-2"))
-    assert library.load(path, parsed("mass=2")).models[0].linkage.total_mass == 2
+    assert library.load(path, parsed("mass=2")).models[0].masses.total == 2
 
 
 @pytest.mark.parametrize(
