@@ -92,13 +92,16 @@ def _kiosk(options: argparse.Namespace) -> None:
 
 
 def _play(options: argparse.Namespace) -> None:
-    from app.cli.play import play
-    from app.session.playlist import Playlist
+    from app.shell.compilers import Compilers
 
-    playlist = Playlist.from_names(options.scenes, options.overrides)
-    for problem in playlist.problems:
-        say(problem)
-    play(playlist, _words(options), options)
+    with contextlib.closing(Compilers()) as compilers:
+        from app.cli.play import play
+        from app.session.playlist import Playlist
+
+        playlist = Playlist.from_names(options.scenes, options.overrides)
+        for problem in playlist.problems:
+            say(problem)
+        play(playlist, _words(options), options, compilers)
 
 
 def _list(options: argparse.Namespace) -> None:

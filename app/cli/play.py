@@ -9,6 +9,7 @@ import pygame
 
 from app.session.playlist import Playlist
 from app.session.rules import Rules
+from app.shell.compilers import Compilers
 from app.shell.events import Events
 from app.shell.first_wait import wait_for_scene
 from app.shell.memory import MemoryTrimmer
@@ -23,7 +24,9 @@ from assets.catalogue import Catalogue
 from render.theme import Theme
 
 
-def play(playlist: Playlist, words: Catalogue, options: argparse.Namespace) -> None:
+def play(
+    playlist: Playlist, words: Catalogue, options: argparse.Namespace, compilers: Compilers
+) -> None:
     theme = Theme.load(options.theme)
     with contextlib.ExitStack() as stack:
         window = Window(words("window.name"), options.size, options.fullscreen)
@@ -31,7 +34,7 @@ def play(playlist: Playlist, words: Catalogue, options: argparse.Namespace) -> N
         trace = None
         if options.trace:
             trace = stack.enter_context(contextlib.closing(Trace(options.trace)))
-        warmup = stack.enter_context(contextlib.closing(Warmup()))
+        warmup = stack.enter_context(contextlib.closing(Warmup(compilers)))
         if not wait_for_scene(warmup, window, theme, words, playlist):
             if options.stats:
                 print(Stats().report(0, 0))

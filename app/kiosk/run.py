@@ -16,6 +16,7 @@ from app.kiosk.exhibit import Exhibit, load_exhibit
 from app.kiosk.guard import Guard
 from app.kiosk.supervision.failures import Failures
 from app.kiosk.supervision.supervisor import HANG_SECONDS, MARK, ORDERS
+from app.shell.compilers import Compilers
 from app.shell.first_wait import wait_for_everything
 from app.shell.stats import Stats
 from app.shell.warmup import Warmup
@@ -56,7 +57,7 @@ def run_window(options: argparse.Namespace) -> None:
         tell("warning", f"skipping a scene: {problem}")
     with contextlib.suppress(pygame.error):
         pygame.joystick.init()
-    with contextlib.closing(Warmup()) as warmup:
+    with contextlib.closing(Warmup(Compilers())) as warmup:
         wait_for_everything(warmup, window, exhibit.theme, words, lambda: tell("alive"))
     gc.freeze()
     tell("ready", "{}x{}".format(*window.surface.size))

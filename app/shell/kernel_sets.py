@@ -14,6 +14,7 @@ import numpy as np
 
 from app.input.actions import Action
 from app.maps.job import scale_for
+from app.shell.compilers import DRAWING
 from app.system.process import end_with
 from render.raster.canvas import Canvas, new_surface
 from render.raster.sparks import Sparks, listed_by_band
@@ -72,7 +73,7 @@ class KernelSet(NamedTuple):
 
 
 SETS = {
-    "drawing": KernelSet("drawing", _draw),
+    DRAWING: KernelSet(DRAWING, _draw),
     **{name: KernelSet("physics", partial(_swing, kind)) for name, kind in MODELS.items()},
     "lab": KernelSet("physics", lambda: forces_on(Simulation([MODELS["chain"]()]).pendulums[0], 0)),
     **{
@@ -81,7 +82,7 @@ SETS = {
     },
     "chain map": KernelSet("maps", lambda: _draw_a_map(MODELS["chain"](links=2))),
     "magnetic map": KernelSet("maps", lambda: _draw_a_map(MODELS["magnetic"]())),
-    "clip": KernelSet("drawing", lambda: YuvFrame((2, 2)).of(np.zeros((2, 2), np.uint32))),
+    "clip": KernelSet(DRAWING, lambda: YuvFrame((2, 2)).of(np.zeros((2, 2), np.uint32))),
 }
 """In the order in which they are compiled in the background."""
 
@@ -94,7 +95,7 @@ def compile_all() -> None:
 
 def sets_for_scene(scene: Scene, with_lab: bool = False) -> set[str]:
     with_lab |= bool(scene.plots) or any(name in CARDS + OVERLAYS for name in scene.instruments)
-    needs = {"drawing", *(model.name for model in scene.models)}
+    needs = {DRAWING, *(model.name for model in scene.models)}
     # The lab can turn any pendulum into a crowd.
     needs |= {f"{model.name} crowd" for model in scene.models if with_lab or is_crowd(model)}
     if with_lab:

@@ -5,31 +5,27 @@ wanted. If the children cannot help, as when there is nowhere to write, that thr
 """
 
 import contextlib
-import os
 import sys
 from collections.abc import Collection, Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
 
-from app.shell import kernel_sets
+from app.shell.compilers import BACKGROUND, Compilers
 from app.shell.kernel_sets import SETS
-from app.system.process import Watched
 from sim.native.cache import NotCachedError, only_from_cache
 from sim.native.cache_folder import cache_folder
 
 _GROUPS = {each.group for each in SETS.values()}
-_BACKGROUND = "background"
 _PATIENCE = 0.25
 """Seconds. Loading from the cache takes less, and is not worth a waiting screen."""
 
 
 class Warmup:
-    def __init__(self) -> None:
+    def __init__(self, compilers: Compilers) -> None:
         """Begins by loading every set that the cache holds."""
+        self._compilers = compilers
         self._loaded: set[str] = set()
         self._loadable = set() if cache_folder() else set(SETS)
         """The sets for which a child has nothing more to do."""
-        self._children: dict[str, tuple[Watched, list[str]]] = {}
-        """By group, each with the sets that it was given."""
         self._has_tried_background = False
         self._loader = ThreadPoolExecutor(1, thread_name_prefix="loader")
         self._survey = self._loading = self._loader.submit(self._load, SETS, may_compile=False)
@@ -49,13 +45,14 @@ class Warmup:
             return False
         if self._loading.done():
             self._loading.result()
-            self._hear_children()
+            self._loadable |= self._compilers.finished()
             missing = [name for name in SETS if name not in self._loadable]
             for group in _GROUPS:
-                self._assign(group, [n for n in missing if n in wanted and SETS[n].group == group])
+                names = [name for name in missing if name in wanted and SETS[name].group == group]
+                self._compilers.assign(group, names)
             if missing and not wanted and not self._has_tried_background:
                 self._has_tried_background = True
-                self._assign(_BACKGROUND, missing)
+                self._compilers.assign(BACKGROUND, missing)
             if due := self._loadable.intersection(wanted) - self._loaded:
                 self._loading = self._loader.submit(self._load, due, may_compile=True)
         return self._loaded.issuperset(wanted)
@@ -66,32 +63,7 @@ class Warmup:
 
     def close(self) -> None:
         self._loader.shutdown(wait=False)
-        for group in list(self._children):
-            self._assign(group, [])
-
-    def _assign(self, group: str, names: list[str]) -> None:
-        """Leave the group with a child that compiles `names`, or with none."""
-        if group in self._children:
-            if names and set(names) <= set(self._children[group][1]):
-                return
-            self._children.pop(group)[0].end()  # the cache only ever holds whole files
-        if names:
-            command = [sys.executable, "-P", "-m", kernel_sets.__name__, str(os.getpid()), *names]
-            environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
-            try:
-                self._children[group] = Watched(command, environment, group == _BACKGROUND), names
-            except OSError:
-                self._loadable.update(names)
-
-    def _hear_children(self) -> None:
-        for group, (child, names) in list(self._children.items()):
-            while not child.lines.empty():
-                if (line := child.lines.get()) is None:
-                    del self._children[group]
-                    if group != _BACKGROUND:  # a child that failed is not tried again
-                        self._loadable.update(names)
-                elif line.strip() in names:
-                    self._loadable.add(line.strip())
+        self._compilers.close()
 
     def _load(self, names: Iterable[str], may_compile: bool) -> None:
         usual_interval = sys.getswitchinterval()

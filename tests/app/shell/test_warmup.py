@@ -20,7 +20,8 @@ import render
 import sim
 from app.input.actions import Action
 from app.session.playlist import Playlist
-from app.shell import warmup as warmup_module
+from app.shell import compilers as compilers_module
+from app.shell.compilers import Compilers
 from app.shell.first_wait import wait_for_scene
 from app.shell.kernel_sets import SETS, compile_all, sets_for_scene
 from app.shell.warmup import Warmup
@@ -114,7 +115,7 @@ def test_every_kernel_that_the_window_can_use_is_in_a_set():
 def monkey_with_kernels_loaded_on_demand(scene, folder):
     """The cache is full, but a set is loaded only when the player asks for it."""
     with mock.patch.object(Warmup, "_load"):
-        warmup = Warmup()
+        warmup = Warmup(Compilers())
         warmup._loading.result()
     warmup._loadable.update(SETS)
     uses, player = Uses(warmup), visitor_with(warmup, scene).player
@@ -139,8 +140,8 @@ def test_only_the_loader_ever_loads_or_compiles_a_kernel(scene, tmp_path):
 
 
 def start_and_play():
-    with mock.patch.object(warmup_module, "Watched") as spawn:
-        visitor = visitor_with(Warmup(), "double")
+    with mock.patch.object(compilers_module, "Watched") as spawn:
+        visitor = visitor_with(Warmup(Compilers()), "double")
         for action in (Action.LAB, Action.BUILD, Action.GALLERY):
             visitor.player.act(action)
             visitor.wait(0.1)
@@ -154,7 +155,7 @@ def test_with_a_full_cache_nothing_waits_and_no_child_is_started():
 
 
 def ask_for_what_is_missing():
-    warmup = Warmup()
+    warmup = Warmup(Compilers())
     uses, visitor = Uses(warmup), visitor_with(warmup, "double", "spring", "triple", "beats")
     screens, session = visitor.player.screens, visitor.session
     visitor.wait(0.1)
@@ -192,13 +193,13 @@ def ask_for_what_is_missing():
 
 
 def test_what_is_not_ready_waits_and_is_compiled_first_and_the_rest_follows(cache_without):
-    folder = cache_without("*.spring.*", "*.coupled.*", "*._push_all-*")
+    folder = cache_without("*.spring.*", "*.coupled.*", "*._evaluate-*")
     assert in_a_new_process(ask_for_what_is_missing) == set()
     assert len(list(folder.glob("*.spring.*"))) == len(list(cache_folder().glob("*.spring.*")))
 
 
 def load_a_clip(executable):
-    sys.executable, warmup = executable, Warmup()
+    sys.executable, warmup = executable, Warmup(Compilers())
     uses = Uses(warmup)
     until(lambda: warmup.work_on({"clip"}))
     return uses.compiling
