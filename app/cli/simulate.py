@@ -52,7 +52,7 @@ def _write_npz(models: Sequence[Model], schedule: Schedule, output: Path) -> Non
     """A zip takes its members one by one, so each array is first streamed to a file of its own."""
     shapes: dict[str, tuple[int, ...]] = {"t": (schedule.count,)}
     for p, model in enumerate(models, 1):
-        shape = (schedule.count, model.copies, model.equations.count, 2)
+        shape = (schedule.count, model.copies, model.equations.count, model.equations.dimensions)
         shapes |= {f"p{p}_position": shape, f"p{p}_velocity": shape}
     size = sum(8 * math.prod(shape) for shape in shapes.values())
     check_room(output, size, "use a larger --every, fewer --seconds or fewer copies")

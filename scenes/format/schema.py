@@ -34,6 +34,7 @@ from sim.core.parameter import (
     FaultsError,
     Parameter,
     Shape,
+    flattened,
     named,
     not_allowed,
     not_named,
@@ -43,7 +44,8 @@ from sim.core.parameter import (
 from sim.models.registry import MODELS
 
 _PARAMETERS = {p.key: p for model in MODELS.values() for p in (*model.parameters, *keys.COMMON)}
-_PENDULUM_KEYS = ("drive", *LOOK_KEYS, *_PARAMETERS)
+_TABLES = dict.fromkeys(key for model in MODELS.values() for key in model.tables)
+_PENDULUM_KEYS = (*_TABLES, *LOOK_KEYS, *_PARAMETERS)
 
 
 def build_scene(path: Path, document: Mapping[str, object]) -> Scene:
@@ -205,8 +207,9 @@ def _entries(given: object, gravity: object, faults: list[Fault]) -> tuple[Entry
 
 
 def _model(table: Mapping[str, object], gravity: object, faults: list[Fault]) -> Model | None:
-    table = _with_flat_drive(table, faults)
-    if (name := named(table.get("model"))) not in MODELS:
+    name = named(table.get("model"))
+    table = _flat(table, MODELS.get(name, Model).tables, faults)
+    if name not in MODELS:
         allowed = f"one of {quoted(MODELS)}"
         if "model" not in table:
             faults.append(Fault("model", f"missing; use {allowed}"))
@@ -218,25 +221,28 @@ def _model(table: Mapping[str, object], gravity: object, faults: list[Fault]) ->
         read_all((keys.LINKS, keys.LENGTH, keys.MASS, keys.ANGLE, *keys.COMMON), table, faults)
         return None
 
-    physical = [parameter.key for parameter in (*MODELS[name].parameters, *keys.COMMON)]
+    kind = MODELS[name]
+    physical = [parameter.key for parameter in (*kind.parameters_for(table), *keys.COMMON)]
     misplaced = [key for key in table if key in SCENE_KEYS]
     faults.extend(Fault(key, "move this line above the first [[pendulum]]") for key in misplaced)
     faults.extend(
-        unknown_keys((k for k in table if k not in misplaced), (*physical, "drive", *LOOK_KEYS))
+        unknown_keys((k for k in table if k not in misplaced), (*physical, *kind.tables, *LOOK_KEYS))
     )
     try:
-        return MODELS[name](gravity=gravity, **{k: table[k] for k in physical if k in table})
+        return kind(gravity=gravity, **{k: table[k] for k in physical if k in table})
     except FaultsError as error:
         faults.extend(error.faults)
         return None
 
 
-def _with_flat_drive(table: Mapping[str, object], faults: list[Fault]) -> dict[str, object]:
-    flat, form = dict(table), "{ amplitude = [x, y], frequency = Hz }"
-    if isinstance(drive := flat.pop("drive", {}), dict):
-        flat |= {f"drive.{key}": value for key, value in drive.items()}
-    else:
-        faults.append(not_allowed("drive", drive, form))
+def _flat(
+    table: Mapping[str, object], tables: Collection[str], faults: list[Fault]
+) -> dict[str, object]:
+    flat, form = flattened(table, tables), "{ amplitude = [x, y], frequency = Hz }"
+    for key in tables:
+        if key in flat:
+            allowed = form if key == "drive" else "a table, such as { name = 1 }"
+            faults.append(not_allowed(key, flat.pop(key), allowed))
     if any(key.startswith("drive.") for key in flat):
         missing = (key for key in ("amplitude", "frequency") if f"drive.{key}" not in flat)
         faults.extend(Fault("drive", f"has no {key}; use {form}") for key in missing)

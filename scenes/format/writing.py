@@ -37,18 +37,15 @@ def text_of(scene: Scene) -> str:
 def _pendulum(entry: Entry) -> dict[str, Any]:
     model = entry.model
     table: dict[str, Any] = {"model": model.name}
-    drive = {}
     for parameter in (*model.parameters, *keys.COMMON):
         value = model.links if parameter.key == "links" else model.values[parameter.key]
         if parameter.shape is Shape.PER_LINK and isinstance(value, tuple) and len(set(value)) == 1:
             value = value[0]
-        if parameter in keys.DRIVE:
-            if value != parameter.default:
-                drive[parameter.key.removeprefix("drive.")] = value
-        elif value != parameter.default:
-            table[parameter.key] = value
-    if drive:
-        table["drive"] = {"amplitude": [0, 0], "frequency": 1} | drive
+        if value != parameter.default:
+            outer, _, key = parameter.key.rpartition(".")
+            (table.setdefault(outer, {}) if outer else table)[key] = value
+    if "drive" in table:
+        table["drive"] = {"amplitude": [0, 0], "frequency": 1} | table["drive"]
     if entry.color:
         table["color"] = entry.color
     if entry.label:

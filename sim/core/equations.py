@@ -67,6 +67,17 @@ class Equations:
     angle_count: int
     """How many of the leading coordinates are angles, to be kept wrapped."""
     dimensions: int = 2
+    includes_damping: bool = False
+    """True if `accelerate` applies the damping itself."""
+    has_clock: bool = False
+    """True if the last coordinate is the time, whose rate is always 1."""
+
+    @cached_property
+    def free(self) -> Floats:
+        """1 for each number in a state that may be nudged, and 0 for the clock's."""
+        free = np.ones((2, len(self.scales) // 2))
+        free[:, -1] = not self.has_clock
+        return free.ravel()
 
     @cached_property
     def addresses(self) -> tuple[int, int]:

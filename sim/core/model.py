@@ -25,7 +25,16 @@ from sim.arrays import (
 from sim.core import keys
 from sim.core.equations import Equations, Masses
 from sim.core.figure import Bounds, Figure
-from sim.core.parameter import Fault, FaultsError, Parameter, Shape, Value, read_all, unknown_keys
+from sim.core.parameter import (
+    Fault,
+    FaultsError,
+    Parameter,
+    Shape,
+    Value,
+    flattened,
+    read_all,
+    unknown_keys,
+)
 from sim.core.posing import reaching
 from sim.core.skeleton import Grip, Skeleton
 
@@ -63,14 +72,15 @@ class Model(ABC):
     name: ClassVar[str]
     summary: ClassVar[str]
     parameters: tuple[Parameter, ...]
-    """The keys of this type. An instance may add its own before it calls `__init__`."""
+    """The keys of this type."""
+    tables: ClassVar[tuple[str, ...]] = ("drive",)
+    """The keys that hold tables. What is inside them is declared with dotted keys."""
     stored: ClassVar[str] = "elastic"
     """The name of the potential energy that is not gravity's."""
 
     def __init__(self, /, **given: object) -> None:
-        if isinstance(drive := given.get("drive"), Mapping):
-            del given["drive"]
-            given |= {f"drive.{key}": value for key, value in drive.items()}
+        given = flattened(given, self.tables)
+        self.parameters = self.parameters_for(given)
         declared = (*self.parameters, *keys.COMMON, keys.GRAVITY)
         faults = unknown_keys(given, (parameter.key for parameter in declared))
         self.values: Mapping[str, Value] = MappingProxyType(read_all(declared, given, faults))
@@ -89,6 +99,11 @@ class Model(ABC):
         self.amplitude = np.array(self.values["drive.amplitude"], np.float64) * bool(running)
         if faults := self.conflicts():
             raise FaultsError(faults)
+
+    @classmethod
+    def parameters_for(cls, given: Mapping[str, object]) -> tuple[Parameter, ...]:
+        """The keys that go with these values, for a type whose keys the user names."""
+        return cls.parameters
 
     # The mechanics, which every type must provide.
 
@@ -195,6 +210,11 @@ class Model(ABC):
     def dissipates(self) -> bool:
         return self.damping > 0
 
+    @property
+    def coordinates(self) -> tuple[str, ...]:
+        """The names of the leading coordinates, if the user chose them."""
+        return ()
+
     def swing_rate(self) -> float | None:
         """ω, if the motion obeys θ̈ = −ω² sin θ apart from damping."""
         return None
@@ -222,7 +242,7 @@ class Model(ABC):
         return not self.dissipates
 
     def changed(self, /, **values: object) -> Self:
-        return type(self)(**{**self.given, **values})
+        return type(self)(**{**self.given, **flattened(values, self.tables)})
 
     @property
     def has_drive(self) -> bool:

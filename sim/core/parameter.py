@@ -121,6 +121,17 @@ class Parameter:
         return FaultsError([not_allowed(self.key, given, self.allowed)])
 
 
+def flattened(given: Mapping[str, object], tables: Iterable[str]) -> dict[str, object]:
+    """The keys inside `tables` become dotted ones, such as "drive.phase"."""
+    flat: dict[str, object] = {}
+    for key, value in given.items():
+        if key in tables and isinstance(value, Mapping):
+            flat |= {f"{key}.{name}": each for name, each in value.items()}
+        else:
+            flat[key] = value
+    return flat
+
+
 def read_all(
     parameters: Iterable[Parameter], given: Mapping[str, object], faults: list[Fault]
 ) -> dict[str, Value]:

@@ -16,7 +16,7 @@ def reaching(
 ) -> Floats:
     """At rest, as near to `target` as small steps lead: Levenberg–Marquardt on the gap."""
     half = len(state) // 2
-    scales, best = equations.scales[:half], state[:half].copy()
+    scales, best = (equations.scales * equations.free)[:half], state[:half].copy()
 
     def gap_and_slopes(coordinates: Floats) -> tuple[Floats, Floats]:
         """A point's velocities at unit rates are the columns of its Jacobian."""
@@ -33,4 +33,4 @@ def reaching(
             best, gap, slopes, caution = trial, new_gap, new_slopes, max(caution / 4, 1e-9)
         else:
             caution *= 8
-    return np.append(best, np.zeros(half))
+    return np.append(best, 1 - equations.free[half:])

@@ -35,6 +35,8 @@ class System(NamedTuple):
     """False if only a hand can change the energy."""
     gravity: float
     damping: float
+    rate_damping: float
+    """The same, unless the model's equations include it."""
     tolerance: float
     total_mass: float
     constants: Floats
@@ -60,6 +62,7 @@ def system_of(
         bool(moves or not model.is_conservative),
         float(model.fall),
         float(model.damping),
+        0.0 if equations.includes_damping else float(model.damping),
         float(tolerance),
         float(masses.total),
         constants,
@@ -98,10 +101,10 @@ def derivative(
     call(system.accelerate, (n, constants, room, row, pushed, forces, out, scratch))
     for i in range(half):
         slope[i] = row[half + i]
-    if system.damping:
+    if system.rate_damping:
         # The force −γmv on every mass is the generalised force −γMq̇, which adds −γq̇.
         for i in range(half):
-            out[i] -= system.damping * row[half + i]
+            out[i] -= system.rate_damping * row[half + i]
 
 
 @inlined

@@ -43,7 +43,7 @@ class Probes:
         trial = model.turned(state, np.array([1e-6]))[0]
         radius = max(1e6 * separation(model, trial, state).item(), 0.1 * model.skeleton.reach)
         ghost = model.turned(state, np.array([distance / radius]))[0]
-        way = np.random.default_rng(0).normal(size=len(state))
+        way = np.random.default_rng(0).normal(size=len(state)) * model.equations.free
         offset = _SHADOW_DISTANCE * model.equations.scales * way / np.linalg.norm(way)
         return cls(distance, ghost, state + offset, ghost[None][:0])
 

@@ -8,7 +8,10 @@ from sim.arrays import Floats
 from sim.core.model import Model
 from sim.forcing.mount import Mount
 
-_PER_MASS = ("x", "y", "vx", "vy", "angle")
+_PER_MASS = {
+    2: ("x", "y", "vx", "vy", "angle"),
+    3: ("x", "y", "z", "vx", "vy", "vz", "angle"),
+}
 _PER_PENDULUM = ("kinetic", "potential", "energy")
 
 
@@ -16,8 +19,10 @@ def columns(models: Sequence[Model]) -> list[str]:
     names = ["t"]
     for p, model in enumerate(models, 1):
         masses = range(1, model.equations.count + 1)
-        names += [f"p{p}_{name}{i}" for i in masses for name in _PER_MASS]
+        per_mass = _PER_MASS[model.equations.dimensions]
+        names += [f"p{p}_{name}{i}" for i in masses for name in per_mass]
         names += [f"p{p}_{name}" for name in _PER_PENDULUM]
+        names += [f"p{p}_{kind}_{name}" for kind in ("q", "rate") for name in model.coordinates]
     return names
 
 
@@ -34,6 +39,7 @@ def rows(
         per_mass = np.dstack([model.motion(own, shift)[:, 1:], np.degrees(model.angles(own))])
         energy = model.energy(own, shift)
         parts += [per_mass.reshape(len(own), -1), energy.kinetic, energy.potential, energy.total]
+        parts += [half[:, : len(model.coordinates)] for half in np.split(own, 2, axis=1)]
     return np.column_stack(parts) + 0.0  # adding zero turns −0.0 into 0.0
 
 
