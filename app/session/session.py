@@ -6,14 +6,16 @@ from pathlib import Path
 
 import pygame
 
+import assets
 from app.capture.capture import Capture
+from app.drafts.draft import Draft
 from app.drafts.editor import Editor
 from app.drafts.pendulum import is_editable
 from app.input.actions import Action
 from app.input.bindings import KeyMap
 from app.input.pointers import Pointers
 from app.live.hud import Hud
-from app.live.playback import Playback
+from app.live.playback import LONGEST_FRAME, Playback
 from app.live.scene import LiveScene
 from app.session.autosave import Autosave
 from app.session.kept_work import KeptWork
@@ -74,15 +76,19 @@ class Session:
     def can_build(self) -> bool:
         return any(map(is_editable, self.live.scene.models))
 
-    def update(self, elapsed: float) -> None:
-        """Keep up with the files that are being written, by the program or by an editor."""
-        saved = self.capture.update(elapsed)
-        self._autosave.note_written(saved)
-        if saved and saved.suffix == ".toml":
-            self.playlist.look_for_own_scenes()
-        follows_files = not (self.screens.main.level is Level.MENU or self.rules.is_locked)
-        if follows_files and (index := self.files.follow(elapsed)) is not None:
-            self.show(index)
+    def update(self, elapsed: float, size: tuple[int, int]) -> None:
+        self._follow_files(elapsed)
+        elapsed = min(elapsed, LONGEST_FRAME)
+        self.is_resized, self.size = size != self.size, size
+        if self.is_resized:
+            self.pointers.cancel()  # the scene has moved under the pointer
+        self.pointers.update(elapsed, min(size))
+        self.hud.age_notice(elapsed)
+        self.screens.update(elapsed, pygame.Rect((0, 0), size))
+
+    def next_theme(self) -> None:
+        names = assets.names("themes")
+        self.theme = Theme.load(names[(names.index(self.theme.name) + 1) % len(names)])
 
     def show(self, index: int, afresh: bool = False) -> None:
         """Open scene `index` of the playlist, as `present` does, once its kernels are ready."""
@@ -119,6 +125,14 @@ class Session:
         if "builder" in self.live.scene.instruments and self.can_build:
             self.act(Action.BUILD)
 
+    def edit_draft(self) -> None:
+        """Give the open scene an editor, or bring the one that it has up to date."""
+        scene, simulation = self.live.scene, self.live.simulation
+        self.live.hold_still()
+        states = [pendulum.state_of(0) for pendulum in simulation.pendulums]
+        self.editor = self.editor or Editor(Draft.of(scene, states))
+        self.editor.resume(scene, simulation.starts)
+
     def play_draft(self, camera: Camera) -> None:
         """Run what was built. The editor keeps its undo, for coming back."""
         assert self.editor
@@ -139,8 +153,8 @@ class Session:
         if is_creation and self.screens[Action.BUILD]:
             self.act(Action.BUILD)
 
-    def step(self, action: str) -> None:
-        """Undo or redo a reset."""
+    def undo_or_redo(self, action: str) -> None:
+        """Of a reset. The builder has its own undo for edits."""
         self.pointers.cancel()
         if work := self.kept_work.step(self.work, action):
             self._resume(work)
@@ -156,6 +170,16 @@ class Session:
         self._autosave.finish(self.capture)
         for work in filter(None, [*self.kept_work.everything, self.work]):
             self._keep(work)
+
+    def _follow_files(self, elapsed: float) -> None:
+        """Keep up with the files that are being written, by the program or by an editor."""
+        saved = self.capture.update(elapsed)
+        self._autosave.note_written(saved)
+        if saved and saved.suffix == ".toml":
+            self.playlist.look_for_own_scenes()
+        follows_files = not (self.screens.main.level is Level.MENU or self.rules.is_locked)
+        if follows_files and (index := self.files.follow(elapsed)) is not None:
+            self.show(index)
 
     def _resume(self, work: Work) -> None:
         self._replace_view(work.scene)

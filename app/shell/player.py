@@ -5,7 +5,6 @@ from functools import partial
 
 import pygame
 
-import assets
 from app.input.actions import Action
 from app.input.inputs import Input
 from app.live.playback import LONGEST_FRAME
@@ -72,10 +71,7 @@ class Player:
             case Action.CLIP:
                 session.capture.toggle_clip(session.live.scene.name, session.size)
             case Action.THEME:
-                names = assets.names("themes")
-                session.theme = Theme.load(
-                    names[(names.index(session.theme.name) + 1) % len(names)]
-                )
+                session.next_theme()
             case Action.FULL_SCREEN | Action.BACK:
                 self.fullscreen = action == Action.FULL_SCREEN and not self.fullscreen
             case Action.QUIT:
@@ -92,19 +88,11 @@ class Player:
         return is_taken
 
     def update(self, elapsed: float, size: tuple[int, int]) -> None:
-        session = self.session
         request = self._request
         if self._warmup and self._warmup.work_on(request.needs if request else ()) and request:
             request.carry_out()
-        session.update(elapsed)
-        elapsed = min(elapsed, LONGEST_FRAME)
-        self.seconds += elapsed
-        session.is_resized, session.size = size != session.size, size
-        if session.is_resized:
-            session.pointers.cancel()  # the scene has moved under the pointer
-        session.pointers.update(elapsed, min(size))
-        session.hud.age_notice(elapsed)
-        self.screens.update(elapsed, pygame.Rect((0, 0), size))
+        self.seconds += min(elapsed, LONGEST_FRAME)
+        self.session.update(elapsed, size)
 
     def draw(self, surface: pygame.Surface) -> None:
         session, main = self.session, self.screens.main

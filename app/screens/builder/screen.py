@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 import pygame
 
-from app.drafts.draft import Draft
 from app.drafts.editor import Editor
 from app.input.actions import Action
 from app.input.inputs import Input, Press
@@ -24,7 +23,6 @@ _NEEDING_MOTION = (Action.STEP, Action.LAB, Action.ENTER_LAB, Action.EXPORT, *CA
 
 
 class BuilderScreen(Screen):
-    editor: Editor
     _framing: DraftFraming
 
     def __init__(self, session: Session) -> None:
@@ -36,19 +34,19 @@ class BuilderScreen(Screen):
         self._seconds, self._glides = 0.0, False
 
     def open(self) -> bool:
-        session, live = self._session, self._session.live
+        session = self._session
         if not session.can_build:
             session.hud.notify("notice.not_editable")
             return False
-        live.hold_still()
-        if not session.editor:
-            states = [pendulum.state_of(0) for pendulum in live.simulation.pendulums]
-            session.editor = Editor(Draft.of(live.scene, states))
-        self.editor = session.editor
-        self.editor.resume(live.scene, live.simulation.starts)
+        session.edit_draft()
         self._framing = DraftFraming(session.view.framing.camera)
         self._seconds, self._glides = 0.0, session.view.has_run
         return True
+
+    @property
+    def editor(self) -> Editor:
+        assert self._session.editor
+        return self._session.editor
 
     @property
     def layout(self) -> Layout:

@@ -86,7 +86,7 @@ class SceneScreen(Screen):
                 live.restart()
                 playback.begin_scene()
             case Action.UNDO | Action.REDO:
-                session.step(action)
+                session.undo_or_redo(action)
             case Action.TRAILS:
                 live.show_trails = not live.show_trails
                 session.hud.notify("notice.trails_on" if live.show_trails else "notice.trails_off")
