@@ -23,21 +23,21 @@ _SHORTEST, _LONGEST = 0.2, 3.0
 """A link's length, against its pendulum's usual link and against the scene's size."""
 _MASS_RANGE = 10.0
 _SOFTEST, _USUAL_STIFFNESS, _STIFFEST = 0.7, 4.0, 70.0
-"""Against `Piece.firmness`: a new spring sags by a quarter of its length."""
+"""Against `DraftPendulum.firmness`: a new spring sags by a quarter of its length."""
 _FARTHEST_PIVOT = 8.0
 
 
-class Part(NamedTuple):
-    """One link of one piece, with its mass."""
+class LinkId(NamedTuple):
+    """Which link of which pendulum. A link includes the mass at its end."""
 
-    piece: int
+    pendulum: int
     link: int
 
 
 @dataclass(frozen=True)
 class Draft:
     origin: Scene = field(compare=False)
-    pieces: tuple[DraftPendulum, ...]
+    pendulums: tuple[DraftPendulum, ...]
     is_edited: bool = field(default=False, compare=False)
 
     @classmethod
@@ -47,7 +47,7 @@ class Draft:
     @cached_property
     def scene(self) -> Scene:
         """An ordinary scene, without whatever only suited the pendulums as they were."""
-        origin, entries = self.origin, tuple(piece.entry for piece in self.pieces)
+        origin, entries = self.origin, tuple(pendulum.entry for pendulum in self.pendulums)
         if not self.is_edited:
             return replace(origin, entries=entries)
         models = [entry.model for entry in entries]
@@ -71,102 +71,106 @@ class Draft:
 
     @cached_property
     def points(self) -> Floats:
-        return np.concatenate([piece.points for piece in self.pieces])
+        return np.concatenate([pendulum.points for pendulum in self.pendulums])
 
     @property
     def editable(self) -> list[int]:
-        return [index for index, piece in enumerate(self.pieces) if piece.links]
+        return [index for index, pendulum in enumerate(self.pendulums) if pendulum.links]
 
-    def link(self, part: Part) -> Link:
-        return self.pieces[part.piece].links[part.link]
+    def link(self, at: LinkId) -> Link:
+        return self.pendulums[at.pendulum].links[at.link]
 
-    def tip_of(self, piece: int) -> Part:
-        return Part(piece, len(self.pieces[piece].links) - 1)
+    def tip_of(self, pendulum: int) -> LinkId:
+        return LinkId(pendulum, len(self.pendulums[pendulum].links) - 1)
 
-    def nearest(self, part: Part) -> Part:
-        """`part`, or what is closest to it if it has gone."""
-        piece = min(self.editable, key=lambda index: abs(index - part.piece))
-        return min(Part(piece, part.link), self.tip_of(piece))
+    def nearest(self, at: LinkId) -> LinkId:
+        """`at`, or what is closest to it if it has gone."""
+        pendulum = min(self.editable, key=lambda index: abs(index - at.pendulum))
+        return min(LinkId(pendulum, at.link), self.tip_of(pendulum))
 
-    def can_grow(self, piece: int) -> bool:
-        own = self.pieces[piece]
+    def can_grow(self, pendulum: int) -> bool:
+        own = self.pendulums[pendulum]
         return 0 < len(own.links) < own.origin.model.links + MOST_ADDED_MASSES
 
     @property
     def can_add_pendulum(self) -> bool:
-        return len(self.pieces) < MOST_PENDULUMS
+        return len(self.pendulums) < MOST_PENDULUMS
 
-    def can_remove(self, part: Part) -> bool:
-        return len(self.pieces[part.piece].links) > 1 or len(self.editable) > 1
+    def can_remove(self, at: LinkId) -> bool:
+        return len(self.pendulums[at.pendulum].links) > 1 or len(self.editable) > 1
 
-    def mass_range(self, part: Part) -> tuple[float, float]:
-        usual, mass = self.pieces[part.piece].usual_mass, self.link(part).mass
+    def mass_range(self, at: LinkId) -> tuple[float, float]:
+        usual, mass = self.pendulums[at.pendulum].usual_mass, self.link(at).mass
         return min(usual / _MASS_RANGE, mass), max(usual * _MASS_RANGE, mass)
 
-    def stiffness_range(self, part: Part) -> tuple[float, float]:
-        firmness = float(self.pieces[part.piece].firmness[part.link])
-        now = self.link(part).stiffness or firmness
+    def stiffness_range(self, at: LinkId) -> tuple[float, float]:
+        firmness = float(self.pendulums[at.pendulum].firmness[at.link])
+        now = self.link(at).stiffness or firmness
         return min(_SOFTEST * firmness, now), max(_STIFFEST * firmness, now)
 
-    def grown(self, piece: int, target: Point) -> "Draft":
+    def grown(self, pendulum: int, target: Point) -> "Draft":
         """With a new mass on a rod, from the last one towards `target`."""
-        if not self.can_grow(piece):
+        if not self.can_grow(pendulum):
             return self
-        own = self.pieces[piece]
+        own = self.pendulums[pendulum]
         link = self._aimed(own, Link(own.usual_length, own.usual_mass, 0.0), own.points[-1], target)
-        return self._with_links(piece, (*own.links, link))
+        return self._with_links(pendulum, (*own.links, link))
 
-    def moved(self, part: Part, target: Point, snap: float = 0.0) -> "Draft":
+    def moved(self, at: LinkId, target: Point, snap: float = 0.0) -> "Draft":
         """The mass goes towards `target`, and those below it come along."""
-        own = self.pieces[part.piece]
-        link = self._aimed(own, self.link(part), own.points[part.link], target)
+        own = self.pendulums[at.pendulum]
+        link = self._aimed(own, self.link(at), own.points[at.link], target)
         if snap:
             link = replace(link, angle=round(link.angle / snap) * snap)
-        return self._with_link(part, link)
+        return self._with_link(at, link)
 
-    def weighed(self, part: Part, mass: float) -> "Draft":
-        mass = _within(_rounded(mass), *self.mass_range(part))
-        return self._with_link(part, replace(self.link(part), mass=mass))
+    def weighed(self, at: LinkId, mass: float) -> "Draft":
+        mass = _within(_rounded(mass), *self.mass_range(at))
+        return self._with_link(at, replace(self.link(at), mass=mass))
 
-    def stiffened(self, part: Part, stiffness: float) -> "Draft":
-        if self.link(part).stiffness is None:
+    def stiffened(self, at: LinkId, stiffness: float) -> "Draft":
+        if self.link(at).stiffness is None:
             return self
-        stiffness = _rounded(_within(stiffness, *self.stiffness_range(part)))
-        return self._with_link(part, replace(self.link(part), stiffness=stiffness, is_tuned=True))
+        stiffness = _rounded(_within(stiffness, *self.stiffness_range(at)))
+        return self._with_link(at, replace(self.link(at), stiffness=stiffness, is_tuned=True))
 
-    def switched(self, part: Part) -> "Draft":
+    def switched(self, at: LinkId) -> "Draft":
         """A rod becomes a spring, or a spring a rod. No mass moves."""
-        link, stiffness = self.link(part), None
+        link, stiffness = self.link(at), None
         if link.stiffness is None:
-            stiffness = _rounded(_USUAL_STIFFNESS * self.pieces[part.piece].firmness[part.link])
+            stiffness = _rounded(_USUAL_STIFFNESS * self.pendulums[at.pendulum].firmness[at.link])
         switched = Link(link.span, link.mass, link.angle, stiffness, is_tuned=stiffness is None)
-        return self._with_link(part, switched)
+        return self._with_link(at, switched)
 
-    def without(self, part: Part) -> "Draft":
+    def without(self, at: LinkId) -> "Draft":
         """The masses below move up. A pendulum goes with its only mass."""
-        if not self.can_remove(part):
+        if not self.can_remove(at):
             return self
-        links = self.pieces[part.piece].links
+        links = self.pendulums[at.pendulum].links
         if len(links) > 1:
-            return self._with_links(part.piece, links[: part.link] + links[part.link + 1 :])
-        return self._with_pieces(self.pieces[: part.piece] + self.pieces[part.piece + 1 :])
+            return self._with_links(at.pendulum, links[: at.link] + links[at.link + 1 :])
+        return self._with_pendulums(
+            self.pendulums[: at.pendulum] + self.pendulums[at.pendulum + 1 :]
+        )
 
-    def hung_from(self, piece: int, pivot: Point) -> "Draft":
+    def hung_from(self, pendulum: int, pivot: Point) -> "Draft":
         far, digits = _FARTHEST_PIVOT * self.size, 2 - math.floor(math.log10(self.size))
         x, y = (
             round(_within(wanted, home - far, home + far), digits)
             for wanted, home in zip(pivot, self.origin.models[0].pivot.tolist(), strict=True)
         )
-        return self._with_piece(piece, replace(self.pieces[piece], pivot=(x, y)))
+        return self._with_pendulum(pendulum, replace(self.pendulums[pendulum], pivot=(x, y)))
 
     def with_another_pendulum(self) -> "Draft":
         """A simple one in a new colour, to the right of the rest."""
         if not self.can_add_pendulum:
             return self
-        like = self.pieces[self.editable[-1]]
+        like = self.pendulums[self.editable[-1]]
         length = _rounded(max(like.usual_length, self.size / 2))
         right = float(self.points[:, 0].max())
-        taken = [piece.origin.color or COLOR_NAMES[i] for i, piece in enumerate(self.pieces)]
+        taken = [
+            pendulum.origin.color or COLOR_NAMES[i] for i, pendulum in enumerate(self.pendulums)
+        ]
         try:
             model = MODELS["chain"](
                 gravity=like.origin.model.gravity,
@@ -180,38 +184,40 @@ class Draft:
             return self
         color = next(name for name in COLOR_NAMES if name not in taken)
         entry = Entry(model, color, {}, like.origin.trail)
-        return self._with_pieces((*self.pieces, DraftPendulum.of(entry, model.start())))
+        return self._with_pendulums((*self.pendulums, DraftPendulum.of(entry, model.start())))
 
-    def _aimed(self, piece: DraftPendulum, link: Link, hinge: Floats, target: Point) -> Link:
+    def _aimed(self, pendulum: DraftPendulum, link: Link, hinge: Floats, target: Point) -> Link:
         x, y = (np.array(target) - hinge).tolist()
-        step = 1 - math.floor(math.log10(0.5 * piece.usual_length))
+        step = 1 - math.floor(math.log10(0.5 * pendulum.usual_length))
         length = _within(
             round(math.hypot(x, y) / (1 + link.strain), step),
-            min(_SHORTEST * piece.usual_length, link.length),
+            min(_SHORTEST * pendulum.usual_length, link.length),
             max(_LONGEST * self.size, link.length),
         )
         return replace(link, length=length, angle=math.atan2(x, -y) if x or y else link.angle)
 
-    def _with_link(self, part: Part, link: Link) -> "Draft":
-        links = self.pieces[part.piece].links
-        return self._with_links(part.piece, (*links[: part.link], link, *links[part.link + 1 :]))
+    def _with_link(self, at: LinkId, link: Link) -> "Draft":
+        links = self.pendulums[at.pendulum].links
+        return self._with_links(at.pendulum, (*links[: at.link], link, *links[at.link + 1 :]))
 
     def _with_links(self, index: int, links: tuple[Link, ...]) -> "Draft":
-        piece = replace(self.pieces[index], links=links)
+        pendulum = replace(self.pendulums[index], links=links)
         borne = (
             link
             if link.is_tuned or (link.stiffness or 0) >= least
             else replace(link, stiffness=_rounded(least))
-            for link, least in zip(links, (1.5 * piece.firmness).tolist(), strict=True)
+            for link, least in zip(links, (1.5 * pendulum.firmness).tolist(), strict=True)
         )
-        return self._with_piece(index, replace(piece, links=tuple(borne)))
+        return self._with_pendulum(index, replace(pendulum, links=tuple(borne)))
 
-    def _with_piece(self, index: int, piece: DraftPendulum) -> "Draft":
-        return self._with_pieces((*self.pieces[:index], piece, *self.pieces[index + 1 :]))
+    def _with_pendulum(self, index: int, pendulum: DraftPendulum) -> "Draft":
+        return self._with_pendulums(
+            (*self.pendulums[:index], pendulum, *self.pendulums[index + 1 :])
+        )
 
-    def _with_pieces(self, pieces: tuple[DraftPendulum, ...]) -> "Draft":
+    def _with_pendulums(self, pendulums: tuple[DraftPendulum, ...]) -> "Draft":
         """Every edit ends here, where the rules for scene files have the last word."""
-        draft = Draft(self.origin, pieces, is_edited=True)
+        draft = Draft(self.origin, pendulums, is_edited=True)
         try:
             return self if draft == self or conflicts(draft.scene) else draft
         except FaultsError:

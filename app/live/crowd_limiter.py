@@ -57,4 +57,4 @@ class CrowdLimiter:
         if load > 1:
             self._overloads = 0
             self._live.abandon_stride()
-            self._playback.begin_scene()
+            self._playback.reset_pacing()

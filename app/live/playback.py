@@ -23,9 +23,10 @@ class Playback:
         self.speed = speed
         self.seconds_played = 0.0
         self.clock = clock
-        self.begin_scene()
+        self.reset_pacing()
 
-    def begin_scene(self) -> None:
+    def reset_pacing(self) -> None:
+        """Forget the backlog, and what the physics has lately cost."""
         self._owed = 0.0
         """Ticks that the picture is ahead of the simulation; in (−1, 0] when all is well."""
         self._tick_cost = _BUDGET

@@ -18,7 +18,7 @@ class Recovery:
         Returns the key of the notice to show.
         """
         simulation, last = self._live.simulation, self._failed_at
-        self._playback.begin_scene()
+        self._playback.reset_pacing()
         self._failed_at = simulation.tick
         if last is None or abs(simulation.tick - last) > _AT_ONCE:
             return "notice.went_back"

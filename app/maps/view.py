@@ -168,7 +168,7 @@ class MapView:
     def _pose(self, pixel: Point) -> None:
         self.is_aiming, self._clicked_at = True, None
         self._live.place(0, np.array([*self.angles_at(pixel), 0.0, 0.0]))
-        self._playback.begin_scene()
+        self._playback.reset_pacing()
         self.watch.refresh()
 
 

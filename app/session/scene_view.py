@@ -60,7 +60,7 @@ class SceneView:
         self.live = (
             LiveScene(scene, MOST_MASSES) if setup.is_film else LiveScene(scene, rewinds=rewinds)
         )
-        playback.begin_scene()
+        playback.reset_pacing()
         context = LabContext(self.live, playback, words, theme)
         self.lab = Lab(context, setup.opened, setup.saves, setup.offered)
         if not (setup.offered or self.lab.is_shown):

@@ -22,19 +22,19 @@ class Work:
 
     @classmethod
     def of(cls, view: SceneView, editor: Editor | None) -> "Work | None":
-        if not (view.is_changed or (editor and editor.history.has_steps)):
+        if not (view.is_changed or (editor and editor.undo_stack.has_steps)):
             return None
         return cls(view.live.scene, view.poses, editor)
 
     @property
     def is_built(self) -> bool:
-        return bool(self.editor and self.editor.history.past)
+        return bool(self.editor and self.editor.undo_stack.past)
 
     @property
     def latest(self) -> Scene:
         """A draft that has not been played is ahead of the running scene."""
         editor = self.editor
-        return editor.history.present.scene if editor and not editor.played else self.scene
+        return editor.undo_stack.present.scene if editor and not editor.played else self.scene
 
     def pose(self, live: LiveScene) -> None:
         for index, state in self.poses.items():

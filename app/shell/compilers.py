@@ -3,7 +3,7 @@
 import os
 import sys
 
-from app.system.process import Watched
+from app.system.process import ChildProcess
 from sim.native.cache_folder import cache_folder
 
 BACKGROUND = "background"
@@ -16,7 +16,7 @@ class Compilers:
     """At most one child for each group."""
 
     def __init__(self) -> None:
-        self._children: dict[str, tuple[Watched, list[str]]] = {}
+        self._children: dict[str, tuple[ChildProcess, list[str]]] = {}
         self._finished: set[str] = set()
         if (folder := cache_folder()) and not any(folder.iterdir()):
             self.assign(DRAWING, [DRAWING])  # a head start, while this process is still importing
@@ -31,7 +31,7 @@ class Compilers:
             command = [sys.executable, "-P", "-m", f"{__package__}.kernel_sets", str(os.getpid())]
             environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
             try:
-                child = Watched([*command, *names], environment, is_idle=group == BACKGROUND)
+                child = ChildProcess([*command, *names], environment, is_idle=group == BACKGROUND)
                 self._children[group] = child, names
             except OSError:
                 self._finished.update(names)

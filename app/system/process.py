@@ -16,7 +16,7 @@ _LAST_LINE = b"\x04ended\n"
 _SET_PARENT_DEATH_SIGNAL = 1
 
 
-class Watched:
+class ChildProcess:
     """It can be ended without ever waiting on anything that it has started."""
 
     def __init__(

@@ -19,7 +19,7 @@ from pathlib import Path
 from app.kiosk.supervision.failures import MOST_FAILURES, Failures
 from app.kiosk.supervision.log import open_log
 from app.system.errors import UserError
-from app.system.process import Watched
+from app.system.process import ChildProcess
 from app.version import __version__
 from sim.native.cache_folder import cache_folder
 
@@ -110,7 +110,7 @@ class Supervisor:
         }
         environment = {**os.environ, ORDERS: json.dumps(orders), "PYTHONIOENCODING": "utf-8"}
         try:
-            process = Watched(self._command, environment)
+            process = ChildProcess(self._command, environment)
         except OSError as error:
             return f"the window's process could not be started: {error.strerror}"
         try:

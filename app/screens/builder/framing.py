@@ -40,7 +40,7 @@ class DraftFraming:
 
 
 def _fitted(draft: Draft, room: Viewport) -> Camera:
-    link = max(draft.pieces[index].usual_length for index in draft.editable)
+    link = max(draft.pendulums[index].usual_length for index in draft.editable)
     box = Bounds.around(draft.points)
     box = box.padded(max(0.75 * link, 0.24 * max(box.width, box.height)))
     box |= Bounds(box.left, min(box.bottom, box.top - 3.1 * link), box.right, box.top)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from app.drafts.draft import Draft, Part
+from app.drafts.draft import Draft, LinkId
 from app.drafts.editor import Editor
 from app.input.gesture import SNAP, Gesture
 from app.screens.builder.layout import Knob, Layout
@@ -51,8 +51,8 @@ class KnobDrag(KnobPress):
         super().__init__(pixel, knob)
         self._editor, self._layout, self._before = editor, layout, editor.draft
         self._done: tuple[Point, bool] | None = None
-        if knob.name != "pivot" or editor.selected.piece != knob.part.piece:
-            editor.select(knob.part)
+        if knob.name != "pivot" or editor.selected.pendulum != knob.at.pendulum:
+            editor.select(knob.at)
 
     def move(self, pixel: Point) -> None:
         self.pixel = pixel
@@ -94,22 +94,22 @@ class MoveMass(KnobDrag):
     @property
     def is_over_bin(self) -> bool:
         button = self._layout.toolbar.button_at(self.pixel)
-        return bool(button and button.name == "bin" and self._before.can_remove(self.knob.part))
+        return bool(button and button.name == "bin" and self._before.can_remove(self.knob.at))
 
     def _dragged(self, snap: float) -> Draft:
-        start = as_point(self._layout.bob(self.knob.part)[0])
-        return self._before.moved(self.knob.part, self._carried(start), snap)
+        start = as_point(self._layout.bob(self.knob.at)[0])
+        return self._before.moved(self.knob.at, self._carried(start), snap)
 
     def _dropped(self) -> Draft:
-        return self._before.without(self.knob.part) if self.is_over_bin else self._editor.draft
+        return self._before.without(self.knob.at) if self.is_over_bin else self._editor.draft
 
     def _tapped(self) -> Draft:
-        return self._before if self.knob.name == "mass" else self._before.switched(self.knob.part)
+        return self._before if self.knob.name == "mass" else self._before.switched(self.knob.at)
 
 
 class MovePivot(KnobDrag):
     def _dragged(self, snap: float) -> Draft:
-        return self._before.hung_from(self.knob.part.piece, self._carried(self.knob.centre))
+        return self._before.hung_from(self.knob.at.pendulum, self._carried(self.knob.centre))
 
 
 class Pull(KnobDrag):
@@ -121,14 +121,16 @@ class Pull(KnobDrag):
         return grown.moved(self._editor.selected, target, snap) if snap else grown
 
     def _tapped(self) -> Draft:
-        piece = self._before.pieces[self.knob.part.piece]
-        way = direction(np.array(piece.links[-1].angle - 0.6 * np.sign(piece.links[-1].angle)))
-        return self._grown(as_point(piece.points[-1] + 0.8 * piece.usual_length * way))
+        pendulum = self._before.pendulums[self.knob.at.pendulum]
+        way = direction(
+            np.array(pendulum.links[-1].angle - 0.6 * np.sign(pendulum.links[-1].angle))
+        )
+        return self._grown(as_point(pendulum.points[-1] + 0.8 * pendulum.usual_length * way))
 
     def _grown(self, target: Point) -> Draft:
-        editor, piece = self._editor, self.knob.part.piece
-        editor.draft, editor.has_grown = self._before.grown(piece, target), True
-        editor.select(editor.draft.tip_of(piece))
+        editor, pendulum = self._editor, self.knob.at.pendulum
+        editor.draft, editor.has_grown = self._before.grown(pendulum, target), True
+        editor.select(editor.draft.tip_of(pendulum))
         return editor.draft
 
 
@@ -137,12 +139,12 @@ class Slide(KnobDrag):
 
     def __init__(self, pixel: Point, knob: Knob, editor: Editor, layout: Layout) -> None:
         super().__init__(pixel, knob, editor, layout)
-        draft, link = editor.draft, editor.draft.link(knob.part)
-        self._set: Callable[[Part, float], Draft]
+        draft, link = editor.draft, editor.draft.link(knob.at)
+        self._set: Callable[[LinkId, float], Draft]
         if knob.name == "weight":
-            value, (least, most), self._set = link.mass, draft.mass_range(knob.part), draft.weighed
+            value, (least, most), self._set = link.mass, draft.mass_range(knob.at), draft.weighed
         else:
-            value, (least, most) = link.stiffness or 1.0, draft.stiffness_range(knob.part)
+            value, (least, most) = link.stiffness or 1.0, draft.stiffness_range(knob.at)
             self._set = draft.stiffened
         self._logs = np.log([most, value, least])
         share = math.log(most / value) / math.log(most / least)
@@ -157,7 +159,7 @@ class Slide(KnobDrag):
 
     def _dragged(self, snap: float) -> Draft:
         heights = [self.top, self.knob.centre[1], self.bottom]
-        return self._set(self.knob.part, math.exp(np.interp(self.thumb[1], heights, self._logs)))
+        return self._set(self.knob.at, math.exp(np.interp(self.thumb[1], heights, self._logs)))
 
 
 DRAGS: dict[str, type[KnobDrag]] = {

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pygame
 
-from app.drafts.draft import Draft, Part
+from app.drafts.draft import Draft, LinkId
 from render.ui.hud import unit_for
 from render.ui.icons import corner_place
 from render.world.camera import Camera
@@ -25,7 +25,7 @@ class Knob:
     name: str
     centre: Point
     radius: float
-    part: Part = Part(0, 0)  # noqa: RUF009 (a named tuple is immutable)
+    at: LinkId = LinkId(0, 0)  # noqa: RUF009 (a named tuple is immutable)
     anchor: Point = (0.0, 0.0)
     """The place on the pendulum that it belongs to."""
 
@@ -60,45 +60,45 @@ class Toolbar:
 class Layout:
     """A draft in pixels."""
 
-    def __init__(self, draft: Draft, selected: Part, camera: Camera, toolbar: Toolbar) -> None:
+    def __init__(self, draft: Draft, selected: LinkId, camera: Camera, toolbar: Toolbar) -> None:
         self.draft, self.selected, self.camera, self.toolbar = draft, selected, camera, toolbar
         self.unit = toolbar.unit
-        self.points = {i: camera.to_pixels(draft.pieces[i].points) for i in draft.editable}
+        self.points = {i: camera.to_pixels(draft.pendulums[i].points) for i in draft.editable}
         self.usual_bobs, self.bobs = {}, {}
         for index in self.points:
-            piece = draft.pieces[index]
-            link = piece.usual_length * camera.scale
+            pendulum = draft.pendulums[index]
+            link = pendulum.usual_length * camera.scale
             usual = min(max(0.2 * link, min(0.42 * link, 9 * self.unit), 1.0), 32 * self.unit)
-            shares = np.array([link.mass for link in piece.links]) / piece.usual_mass
+            shares = np.array([link.mass for link in pendulum.links]) / pendulum.usual_mass
             self.usual_bobs[index], self.bobs[index] = usual, usual * shares.clip(0.05, 15) ** 0.3
 
-    def bob(self, part: Part) -> tuple[Floats, float]:
-        return self.points[part.piece][part.link + 1], float(self.bobs[part.piece][part.link])
+    def bob(self, at: LinkId) -> tuple[Floats, float]:
+        return self.points[at.pendulum][at.link + 1], float(self.bobs[at.pendulum][at.link])
 
     @cached_property
     def handles(self) -> list[Knob]:
-        """The selected part's own, and a bud on the end of every pendulum that stands clear."""
-        draft, part, radius = self.draft, self.selected, 34 * self.unit
+        """The selected link's own, and a bud on the end of every pendulum that stands clear."""
+        draft, at, radius = self.draft, self.selected, 34 * self.unit
         placed: list[Knob] = []
 
-        def place(name: str, part: Part, anchor: Floats, clear: float, bearing: complex) -> None:
+        def place(name: str, at: LinkId, anchor: Floats, clear: float, bearing: complex) -> None:
             centre = self._free_place(anchor, clear + 1.6 * radius, bearing, radius, placed)
-            placed.append(Knob(name, centre, radius, part, as_point(anchor)))
+            placed.append(Knob(name, centre, radius, at, as_point(anchor)))
 
-        tips = [self.points[part.piece][-1]]
+        tips = [self.points[at.pendulum][-1]]
         for index in filter(draft.can_grow, self._selected_first):
             end, tip = self.points[index][-1], draft.tip_of(index)
-            if index == part.piece or all(math.dist(end, other) > 5 * radius for other in tips):
+            if index == at.pendulum or all(math.dist(end, other) > 5 * radius for other in tips):
                 tips.append(end)
                 place("bud", tip, *self.bob(tip), self._heading(tip))
-        (mass, bob), side = self.bob(part), self._heading(part) * 1j
+        (mass, bob), side = self.bob(at), self._heading(at) * 1j
         side *= -1 if side.real < 0 else 1
-        middle = (self.points[part.piece][part.link] + mass) / 2
-        place("weight", part, mass, bob + 0.6 * radius, side)
-        is_spring = draft.link(part).stiffness is not None
-        place("to_rod" if is_spring else "to_spring", part, middle, 0.7 * radius, -side)
+        middle = (self.points[at.pendulum][at.link] + mass) / 2
+        place("weight", at, mass, bob + 0.6 * radius, side)
+        is_spring = draft.link(at).stiffness is not None
+        place("to_rod" if is_spring else "to_spring", at, middle, 0.7 * radius, -side)
         if is_spring:
-            place("stiffness", part, middle, 0.7 * radius, side)
+            place("stiffness", at, middle, 0.7 * radius, side)
         return placed
 
     def knob_at(self, pixel: Point) -> Knob | None:
@@ -111,12 +111,12 @@ class Layout:
             radii = np.append(20 * self.unit, self.bobs[index])
             distances = np.linalg.norm(points - pixel, axis=1)
             point = int(np.argmin(distances - 0.5 * radii))
-            name, part = "mass" if point else "pivot", Part(index, max(point - 1, 0))
-            joint = Knob(name, as_point(points[point]), radii[point], part)
+            name, at = "mass" if point else "pivot", LinkId(index, max(point - 1, 0))
+            joint = Knob(name, as_point(points[point]), radii[point], at)
             joints.append((distances[point] - radii[point], joint))
             gaps = _gaps_to_links(np.array([pixel]), points)[0]
-            part = Part(index, int(np.argmin(gaps)))
-            links.append((gaps[part.link], Knob("link", pixel, 0, part)))
+            at = LinkId(index, int(np.argmin(gaps)))
+            links.append((gaps[at.link], Knob("link", pixel, 0, at)))
         (off_joint, joint), (off_link, link) = (
             min(found, key=lambda pair: pair[0]) for found in (joints, links)
         )
@@ -128,10 +128,10 @@ class Layout:
 
     @property
     def _selected_first(self) -> list[int]:
-        return sorted(self.points, key=lambda index: index != self.selected.piece)
+        return sorted(self.points, key=lambda index: index != self.selected.pendulum)
 
-    def _heading(self, part: Part) -> complex:
-        angle = self.draft.link(part).angle
+    def _heading(self, at: LinkId) -> complex:
+        angle = self.draft.link(at).angle
         return complex(math.sin(angle), math.cos(angle))
 
     def _free_place(

@@ -11,7 +11,7 @@ from app.input.inputs import Input, Press
 from app.screens.builder.framing import DraftFraming
 from app.screens.builder.gestures import DRAGS, ButtonPress, KnobPress
 from app.screens.builder.layout import Knob, Layout, Toolbar
-from app.screens.builder.view import View
+from app.screens.builder.view import BuilderView
 from app.session.screen import Screen
 from app.session.session import Session
 from scenes.format.instruments import CARDS
@@ -97,7 +97,7 @@ class BuilderScreen(Screen):
 
     def draw(self, surface: pygame.Surface) -> None:
         session, editor = self._session, self.editor
-        view = View(editor, self.layout, self._at_work, session.theme)
+        view = BuilderView(editor, self.layout, self._at_work, session.theme)
         inviting = "bud" if not editor.has_grown else "" if editor.has_played else "play"
         inviting *= not session.rules.is_calm
         view.add_marks(session.canvas, min(surface.size), inviting, self._seconds)
@@ -130,8 +130,8 @@ class BuilderScreen(Screen):
     def _edit_for(self, action: str) -> Callable[[], None] | None:
         editor = self.editor
         edits: dict[str, Callable[[], None] | None] = {
-            Action.UNDO: editor.undo if editor.history.past else None,
-            Action.REDO: editor.redo if editor.history.future else None,
+            Action.UNDO: editor.undo if editor.undo_stack.past else None,
+            Action.REDO: editor.redo if editor.undo_stack.future else None,
             Action.REMOVE: editor.remove_selected,
             Action.RESTART: editor.remove_selected,  # a Mac's "delete" key is Backspace
             Action.FIT: self._framing.fit,

@@ -23,7 +23,7 @@ from sim.core.figure import Figure
 from sim.core.skeleton import BRACKET, Rods, Skeleton, in_series
 
 
-class View:
+class BuilderView:
     """One frame."""
 
     def __init__(
@@ -32,8 +32,8 @@ class View:
         self._editor, self._layout, self._press, self._theme = editor, layout, press, theme
         self._draft, self._unit = layout.draft, layout.unit
         self._colors = [
-            theme.colors(piece.origin.color, index, 1)
-            for index, piece in enumerate(self._draft.pieces)
+            theme.colors(pendulum.origin.color, index, 1)
+            for index, pendulum in enumerate(self._draft.pendulums)
         ]
         is_busy = isinstance(press, Slide) or (isinstance(press, KnobDrag) and press.dragged)
         self._handles = [] if is_busy else layout.handles
@@ -48,14 +48,14 @@ class View:
             handles.draw_track(canvas, theme, press.thumb[0], press.top, press.bottom, unit)
         if inviting == "bud" and not press:
             self._add_pull_hint(canvas, seconds)
-        handles.draw_pivot_arrows(canvas, theme, layout.points[layout.selected.piece][0], unit)
+        handles.draw_pivot_arrows(canvas, theme, layout.points[layout.selected.pendulum][0], unit)
         figures, sizes = [], []
-        for index, piece in enumerate(self._draft.pieces):
-            if piece.links:
+        for index, pendulum in enumerate(self._draft.pendulums):
+            if pendulum.links:
                 figure, size = self._rods_and_bobs(index)
                 self._add_springs(canvas, index)
             else:
-                figure = piece.origin.model.figure(piece.origin.model.start()[None])
+                figure = pendulum.origin.model.figure(pendulum.origin.model.start()[None])
                 (size,) = sizes_of([figure], layout.camera, picture)
             figures.append(figure)
             sizes.append(size)
@@ -69,15 +69,15 @@ class View:
     def draw_knobs(
         self, surface: pygame.Surface, hovered: Knob | None, beyond: Collection[str]
     ) -> None:
-        theme, press, history = self._theme, self._press, self._editor.history
+        theme, press, undo_stack = self._theme, self._press, self._editor.undo_stack
         lit = press.knob if press else hovered
         for handle in self._handles:
             self._draw_knob(surface, handle, handle.centre, handle == lit)
         if isinstance(press, Slide):
             self._draw_knob(surface, press.knob, press.thumb, True)
         usable = {
-            "undo": bool(history.past) or Action.UNDO in beyond,
-            "redo": bool(history.future) or Action.REDO in beyond,
+            "undo": bool(undo_stack.past) or Action.UNDO in beyond,
+            "redo": bool(undo_stack.future) or Action.REDO in beyond,
             "add": self._draft.can_add_pendulum,
             "bin": self._draft.can_remove(self._layout.selected),
         }
@@ -93,8 +93,8 @@ class View:
 
     def readouts(self, words: Catalogue) -> list[Tag]:
         """The value being dragged, clear of the finger."""
-        press, part, unit = self._press, self._layout.selected, self._unit
-        link, (mass, _) = self._draft.link(part), self._layout.bob(part)
+        press, at, unit = self._press, self._layout.selected, self._unit
+        link, (mass, _) = self._draft.link(at), self._layout.bob(at)
         if isinstance(press, Slide):
             x, y = press.thumb
             place = (x + math.copysign(125 * unit, x - press.knob.anchor[0]), y)
@@ -105,7 +105,7 @@ class View:
             return []
         side = np.array([math.cos(link.angle), -math.sin(link.angle)])
         side *= np.array([85, 55]) * (unit if side[1] < 0 else -unit)
-        middle = (self._layout.points[part.piece][part.link] + mass) / 2
+        middle = (self._layout.points[at.pendulum][at.link] + mass) / 2
         return [Tag(words("unit.metres", value=f"{link.length:.3g}"), as_point(middle + side))]
 
     def _draw_knob(self, surface: pygame.Surface, knob: Knob, centre: Point, lit: bool) -> None:
@@ -114,34 +114,34 @@ class View:
         if knob.name == "play":
             inks = (theme.accent, theme.accent, theme.ground)
         elif knob.name == "bud":
-            red, green, blue = (round(255 * x**0.5) for x in self._colors[knob.part.piece][0])
+            red, green, blue = (round(255 * x**0.5) for x in self._colors[knob.at.pendulum][0])
             inks = (theme.panel, (red, green, blue), (red, green, blue))
         elif lit:
             inks = (theme.panel, theme.accent, theme.accent)
         draw_button(surface, knob.name, centre, knob.radius * (1.08 if lit else 1), inks)
 
     def _rods_and_bobs(self, index: int) -> tuple[Figure, Sizes]:
-        piece, usual = self._draft.pieces[index], self._layout.usual_bobs[index]
-        masses = np.array([link.mass for link in piece.links])
-        rods = in_series(len(masses))[[link.stiffness is None for link in piece.links]]
+        pendulum, usual = self._draft.pendulums[index], self._layout.usual_bobs[index]
+        masses = np.array([link.mass for link in pendulum.links])
+        rods = in_series(len(masses))[[link.stiffness is None for link in pendulum.links]]
         figure = Figure(
-            Skeleton(masses, self._draft.size, (BRACKET, Rods(rods))), piece.points[None]
+            Skeleton(masses, self._draft.size, (BRACKET, Rods(rods))), pendulum.points[None]
         )
         return figure, Sizes(self._layout.bobs[index], max(0.15 * usual, self._unit), usual)
 
     def _add_pull_hint(self, canvas: Canvas, seconds: float) -> None:
         if bud := next((handle for handle in self._handles if handle.name == "bud"), None):
-            index, places = bud.part.piece, np.array([bud.anchor, bud.centre])
+            index, places = bud.at.pendulum, np.array([bud.anchor, bud.centre])
             bob, color = self._layout.usual_bobs[index], self._colors[index][0]
             handles.draw_pull_hint(canvas, self._theme, places, bob, color, self._unit, seconds)
 
     def _add_springs(self, canvas: Canvas, index: int) -> None:
-        piece, points = self._draft.pieces[index], self._layout.points[index]
-        springs = [i for i, link in enumerate(piece.links) if link.stiffness]
+        pendulum, points = self._draft.pendulums[index], self._layout.points[index]
+        springs = [i for i, link in enumerate(pendulum.links) if link.stiffness]
         if springs:
             stiffness, strain = np.array(
-                [(piece.links[i].stiffness, piece.links[i].strain) for i in springs]
+                [(pendulum.links[i].stiffness, pendulum.links[i].strain) for i in springs]
             ).T
             ends = points[:-1][springs], points[1:][springs]
-            firmness, bob = stiffness / piece.firmness[springs], self._layout.usual_bobs[index]
+            firmness, bob = stiffness / pendulum.firmness[springs], self._layout.usual_bobs[index]
             handles.draw_springs(canvas, self._theme, *ends, strain, firmness, bob)

@@ -15,7 +15,7 @@ from sim.arrays import Point
 
 _Rest = ParamSpec("_Rest")
 _SECONDS = 4.0
-_TAGS = {Action.LAB: "card.open", Action.GALLERY: "gallery.title", Action.UNDO: "offer.undo"}
+_TAGS = {Action.LAB: "card.open", Action.GALLERY: "gallery.title", Action.UNDO: "corner.undo"}
 
 
 class CornerButtons:

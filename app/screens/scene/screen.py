@@ -84,7 +84,7 @@ class SceneScreen(Screen):
                 playback.change_speed(1 if action == Action.FASTER else -1)
             case Action.RESTART:
                 live.restart()
-                playback.begin_scene()
+                playback.reset_pacing()
             case Action.UNDO | Action.REDO:
                 session.undo_or_redo(action)
             case Action.TRAILS:

@@ -119,7 +119,7 @@ def test_a_creation_outlasts_every_button_but_not_the_idle_reset(public_at, tmp_
     public.wait(31, step=0.5)
     public.tap("previous")
     public.key(pygame.K_z, mod=pygame.KMOD_LCTRL)
-    assert len(public.player.screens["build"].editor.draft.pieces) == 1
+    assert len(public.player.screens["build"].editor.draft.pendulums) == 1
     assert not (tmp_path / "Pendularium").exists()
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pygame
 import pytest
 
-from app.drafts.draft import MOST_PENDULUMS, Draft, Part
+from app.drafts.draft import MOST_PENDULUMS, Draft, LinkId
 from app.drafts.undo import UndoStack
 from app.input.actions import Action
 from app.live.scene import LiveScene
@@ -33,8 +33,8 @@ class Child(Teacher):
         knobs = [*self.layout.handles, *self.layout.toolbar.buttons]
         return next(knob.centre for knob in knobs if knob.name == name)
 
-    def point(self, number, piece=0):
-        return self.layout.points[piece][number]
+    def point(self, number, pendulum=0):
+        return self.layout.points[pendulum][number]
 
     def swipe(self, start, *ends):
         self.press(tuple(start))
@@ -183,7 +183,7 @@ def test_every_handle_of_a_full_chain_is_apart_and_within_reach(size):
         child.touch("bud")
     assert child.models[0].links == 12
     for link in range(12):
-        child.player.screens["build"].editor.select(Part(0, link))
+        child.player.screens["build"].editor.select(LinkId(0, link))
         knobs = [*child.layout.handles, *child.layout.toolbar.buttons]
         for a, b in itertools.combinations(knobs, 2):
             assert math.dist(a.centre, b.centre) >= a.radius + b.radius
@@ -202,19 +202,19 @@ def test_any_edits_give_a_valid_scene_and_can_all_be_undone(name):
     history = UndoStack(first)
     for _ in range(120):
         draft = history.present
-        piece = int(random.choice(draft.editable))
-        part = Part(piece, int(random.integers(len(draft.pieces[piece].links))))
-        hinge = draft.pieces[piece].points[part.link]
+        pendulum = int(random.choice(draft.editable))
+        at = LinkId(pendulum, int(random.integers(len(draft.pendulums[pendulum].links))))
+        hinge = draft.pendulums[pendulum].points[at.link]
         place = tuple(hinge + random.choice([0, 1, 1e9]) * random.normal(size=2))
         amount = float(random.choice([0, -1, 1e30, random.lognormal(1, 2)]))
         edits = [
-            (draft.grown, piece, place),
-            (draft.moved, part, place),
-            (draft.weighed, part, amount),
-            (draft.stiffened, part, amount),
-            (draft.switched, part),
-            (draft.without, part),
-            (draft.hung_from, piece, place),
+            (draft.grown, pendulum, place),
+            (draft.moved, at, place),
+            (draft.weighed, at, amount),
+            (draft.stiffened, at, amount),
+            (draft.switched, at),
+            (draft.without, at),
+            (draft.hung_from, pendulum, place),
             (draft.with_another_pendulum,),
         ]
         edit, *arguments = edits[random.integers(len(edits))]
@@ -227,10 +227,10 @@ def test_any_edits_give_a_valid_scene_and_can_all_be_undone(name):
             "pendulum": [{k: v for k, v in table.items() if k != "gravity"} for table in tables],
         }
         assert len(build_scene(built.path, document).entries) <= MOST_PENDULUMS
-        for piece, model in zip(history.present.pieces, built.models, strict=True):
-            assert model.linkage.lengths.min() >= 0.01 * piece.usual_length
+        for pendulum, model in zip(history.present.pendulums, built.models, strict=True):
+            assert model.linkage.lengths.min() >= 0.01 * pendulum.usual_length
             drawn = np.diff(model.motion(model.start())[:, :2], axis=0)
-            assert drawn == pytest.approx(np.diff(piece.points, axis=0), abs=1e-6)
+            assert drawn == pytest.approx(np.diff(pendulum.points, axis=0), abs=1e-6)
     assert len(history.past) > 60
     live = LiveScene(built)
     live.simulation.advance(30)

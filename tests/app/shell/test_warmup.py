@@ -140,7 +140,7 @@ def test_only_the_loader_ever_loads_or_compiles_a_kernel(scene, tmp_path):
 
 
 def start_and_play():
-    with mock.patch.object(compilers_module, "Watched") as spawn:
+    with mock.patch.object(compilers_module, "ChildProcess") as spawn:
         visitor = visitor_with(Warmup(Compilers()), "double")
         for action in (Action.LAB, Action.BUILD, Action.GALLERY):
             visitor.player.act(action)
