@@ -1,14 +1,10 @@
 """What every instrument works on: the running scene, the chosen pendulum and its record."""
 
-import math
-from collections.abc import Iterator
-
 from app.lab.recording import Recording
 from app.live.playback import Playback
 from app.live.scene import LiveScene
 from assets.catalogue import Catalogue
 from render.theme import Theme
-from render.ui.widgets import Row
 from sim.analysis.signals import Samples
 from sim.arrays import Floats
 from sim.core.model import Model
@@ -69,43 +65,3 @@ class LabContext:
     def _forget_after(self, tick: int) -> None:
         for recording in self._recordings.values():
             recording.forget_after(tick)
-
-
-class Card:
-    """One instrument's part of the dock."""
-
-    works_hidden = False
-    """Whether it counts as open while the whole lab is put away."""
-
-    def __init__(self, name: str, context: LabContext) -> None:
-        self.name, self.context, self.words = name, context, context.words
-
-    def rows(self) -> Iterator[Row]:
-        raise NotImplementedError
-
-    def update(self, elapsed: float, is_open: bool) -> None:
-        """Called every frame, open or not."""
-
-    def close(self) -> None:
-        """Stop any background work."""
-
-    def plotted(self) -> dict[str, Floats]:
-        """The columns behind its plot, by their headings."""
-        return {}
-
-
-def written(
-    value: float, unit: str = "", figures: int = 4, trim: bool = False, uncertainty: float = 0.0
-) -> str:
-    """With a fixed number of significant figures, or with `trim` no more than it needs.
-
-    The last figure is never worth less than twice the `uncertainty`.
-    """
-    if not math.isfinite(value):
-        return "…"
-    if uncertainty and value:
-        known = math.floor(math.log10(abs(value))) - math.ceil(math.log10(2 * uncertainty)) + 1
-        figures = min(max(known, 1), figures)
-    digits = f"{value + 0.0:{'' if trim else '#'}.{figures}g}".replace(".e", "e").rstrip(".")
-    digits = digits.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e").replace("-", "−")
-    return f"{digits}{'' if unit.startswith('°') else ' '}{unit}".rstrip()

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 
 import pygame
 
+from app.lab.cards.card import Card
 from app.lab.cards.chaos import Chaos
 from app.lab.cards.energy import EnergyBars
 from app.lab.cards.measure import Measure
@@ -12,15 +13,17 @@ from app.lab.cards.modes import Modes
 from app.lab.cards.parameters import Parameters
 from app.lab.cards.plots import PlotCard, everything
 from app.lab.cards.timeline import Timeline
-from app.lab.context import Card, LabContext
+from app.lab.context import LabContext
 from app.lab.dock import Dock
 from app.lab.overlays import Overlays
 from render.ui.widgets import Button, Choice, Note, Row
-from scenes.format.instruments import OVERLAYS
+from scenes.format.instruments import OVERLAYS, PLOT_CARDS
 from scenes.scene import PlotChoice
 from sim.arrays import Floats, Point
 
-_PLOTS = {"plot": PlotChoice("time", "", ""), "second_plot": PlotChoice("phase", "", "")}
+_PLOTS = dict(
+    zip(PLOT_CARDS, (PlotChoice(kind, "", "") for kind in ("time", "phase")), strict=True)
+)
 
 
 class Lab:

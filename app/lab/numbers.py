@@ -1,9 +1,8 @@
-"""Sliders for numbers: their scales, their steps, and what may be typed into them."""
+"""Numbers in the lab: how they are written, and the sliders that set them."""
 
 import math
 from collections.abc import Callable
 
-from app.lab.context import written
 from assets.catalogue import Catalogue
 from render.ui.widgets import Slider
 from sim.core.parameter import FaultsError, Parameter, Shape, Value
@@ -11,6 +10,23 @@ from sim.core.parameter import FaultsError, Parameter, Shape, Value
 _UNITS = {"degrees": "°", "degrees/s": "°/s", "1/s": "/s"}
 _NOTCH = 0.04
 """The share of a logarithmic track that means zero, where zero is allowed."""
+
+
+def written(
+    value: float, unit: str = "", figures: int = 4, trim: bool = False, uncertainty: float = 0.0
+) -> str:
+    """With a fixed number of significant figures, or with `trim` no more than it needs.
+
+    The last figure is never worth less than twice the `uncertainty`.
+    """
+    if not math.isfinite(value):
+        return "…"
+    if uncertainty and value:
+        known = math.floor(math.log10(abs(value))) - math.ceil(math.log10(2 * uncertainty)) + 1
+        figures = min(max(known, 1), figures)
+    digits = f"{value + 0.0:{'' if trim else '#'}.{figures}g}".replace(".e", "e").rstrip(".")
+    digits = digits.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e").replace("-", "−")
+    return f"{digits}{'' if unit.startswith('°') else ' '}{unit}".rstrip()
 
 
 def number_slider(

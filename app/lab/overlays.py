@@ -7,7 +7,8 @@ import numpy as np
 import pygame
 
 from app.input.gesture import Gesture
-from app.lab.context import LabContext, written
+from app.lab.context import LabContext
+from app.lab.numbers import written
 from app.live.framing import Framing
 from app.live.gestures import arrow_rate
 from render import text

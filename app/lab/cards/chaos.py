@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 import pygame
 
+from app.lab.cards.card import Card
 from app.lab.cards.plots import Plot, against_time
-from app.lab.context import Card, LabContext, written
-from app.lab.numbers import number_slider
+from app.lab.context import LabContext
+from app.lab.numbers import number_slider, written
 from render.ui.chart import Chart
 from render.ui.widgets import Note, Picture, Row, Style, Value
 from sim.arrays import Floats

@@ -3,7 +3,9 @@
 import math
 from collections.abc import Iterator
 
-from app.lab.context import Card, LabContext, written
+from app.lab.cards.card import Card
+from app.lab.context import LabContext
+from app.lab.numbers import written
 from render.ticks import fixed
 from render.ui.widgets import Row, Value
 

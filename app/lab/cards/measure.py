@@ -7,8 +7,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from app.lab.background import ModeFinder
-from app.lab.context import Card, LabContext, written
-from app.lab.numbers import number_slider
+from app.lab.cards.card import Card
+from app.lab.context import LabContext
+from app.lab.numbers import number_slider, written
 from app.lab.overlays import Overlays
 from render.ui.widgets import Button, Row, Value
 from scenes.format.instruments import OVERLAYS

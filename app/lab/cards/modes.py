@@ -4,8 +4,9 @@ import functools
 from collections.abc import Iterator
 
 from app.lab.background import ModeFinder
-from app.lab.context import Card, LabContext, written
-from app.lab.numbers import number_slider
+from app.lab.cards.card import Card
+from app.lab.context import LabContext
+from app.lab.numbers import number_slider, written
 from render.ui.widgets import Button, Choice, Note, Row
 from sim.analysis.modes import Mode
 from sim.core.parameter import Parameter, Value

@@ -7,7 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from app.lab.context import Card, LabContext
+from app.lab.cards.card import Card
+from app.lab.context import LabContext
 from app.lab.numbers import number_slider
 from render.ui.widgets import Button, Choice, Note, Row
 from scenes.format.schema import conflicts

@@ -9,7 +9,9 @@ import numpy as np
 import pygame
 
 from app.lab.background import SectionJob
-from app.lab.context import Card, LabContext, written
+from app.lab.cards.card import Card
+from app.lab.context import LabContext
+from app.lab.numbers import written
 from assets.catalogue import Catalogue
 from render.theme import linear
 from render.ui.chart import Axis, Chart, Curve

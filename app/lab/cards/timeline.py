@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from app.lab.context import Card, LabContext
+from app.lab.cards.card import Card
+from app.lab.context import LabContext
 from render.ui.widgets import Button, Row, Slider
 from sim.tick import TICKS_PER_SECOND
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy.special import ellipk
 
-from app.lab.context import written
+from app.lab.numbers import written
 from tests import oracles
 
 
