@@ -29,16 +29,14 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         "kiosk": _kiosk_parser,
     }
     if arguments and arguments[0] in commands:
-        options = commands[arguments[0]]().parse_args(arguments[1:], _named(arguments[0]))
+        options = commands[arguments[0]]().parse_args(arguments[1:])
+        options.command = arguments[0]
     else:
-        options = _play_parser().parse_intermixed_args(arguments, _named("play"))
+        options = _play_parser().parse_intermixed_args(arguments)
+        options.command = "play"
     if "scenes" in options:
         options.scenes = [match for name in options.scenes for match in _matches(name)]
     return options
-
-
-def _named(command: str) -> argparse.Namespace:
-    return argparse.Namespace(command=command)
 
 
 def _play_parser() -> argparse.ArgumentParser:

@@ -64,7 +64,8 @@ class DemoHand:
 
     def _throw(self, pace: float) -> Script:
         """Take a tip, swing it up about its hinge, and fling it back."""
-        live, framing = self._session.view.live, self._session.view.framing
+        view = self._session.view
+        live, framing = view.live, view.framing
         index = self._chance.randrange(len(live.scene.entries))
         model = live.scene.models[index]
         skeleton, hinge = model.skeleton, model.pivot
@@ -76,9 +77,7 @@ class DemoHand:
         def tip() -> Floats:
             return live.motion_at(spot, live.between)[:2]
 
-        self.pixel = (
-            np.array([0.75, 0.95]) * self._session.view.area.size + self._session.view.area.topleft
-        )
+        self.pixel = np.array([0.75, 0.95]) * view.area.size + view.area.topleft
         yield from self._glide(lambda: framing.camera.to_pixels(tip()), 1.3 * pace)
         self._take_hold()
         first, radius = float(angle_of(tip() - hinge)), math.dist(tip(), hinge)
@@ -92,9 +91,7 @@ class DemoHand:
         elif axles:
             highest, sweep = side * (2.8 if axles[0].is_twisted else 0.7), 0.0
 
-        seen = self._session.view.area.inflate(
-            -0.08 * self._session.view.area.width, -0.08 * self._session.view.area.height
-        )
+        seen = view.area.inflate(-0.08 * view.area.width, -0.08 * view.area.height)
         while abs(highest) > 0.5 and sweep:  # the camera frames only what the motion can reach now
             if seen.collidepoint(
                 as_point(framing.camera.to_pixels(hinge + reach * direction(np.array(highest))))
@@ -104,9 +101,7 @@ class DemoHand:
 
         def swing(angle: float, distance: float) -> None:
             pixel = framing.camera.to_pixels(hinge + distance * direction(np.array(angle)))
-            self._move(
-                pixel.clip(self._session.view.area.topleft, self._session.view.area.bottomright)
-            )
+            self._move(pixel.clip(view.area.topleft, view.area.bottomright))
 
         def lifting(done: float) -> None:
             eased = _eased(min(1.25 * done, 1))

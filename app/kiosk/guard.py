@@ -45,12 +45,12 @@ class Guard:
             for event in events:
                 kiosk.handle(event, density)
             kiosk.update(elapsed, surface.size)
-            if kiosk.tour and kiosk.player.session.playback.paused:
+            if kiosk.tour and kiosk.session.playback.paused:
                 raise OverflowError("the motion overflows from its start")
             kiosk.draw(surface)
             if self._chimes:
-                self._chimes.update(elapsed, kiosk.player.session.live)
-            self._trimmer.update(kiosk.player.session)
+                self._chimes.update(elapsed, kiosk.session.live)
+            self._trimmer.update(kiosk.session)
             self._failures = 0
         except Exception as error:
             self._fail(error)

@@ -16,6 +16,7 @@ from app.kiosk.view import KioskView
 from app.live.playback import LONGEST_FRAME
 from app.session.playlist import Playlist
 from app.session.screen import Level
+from app.session.session import Session
 from app.shell.events import Events
 from app.shell.keys import KEYS
 from app.shell.player import Player
@@ -60,6 +61,10 @@ class Kiosk:
         self._begin()
 
     @property
+    def session(self) -> Session:
+        return self.player.session
+
+    @property
     def is_dismissed(self) -> bool:
         """Whether the staff's keys have been held for long enough."""
         return self._chord_for >= self._exhibit.number("staff_seconds")
@@ -98,7 +103,7 @@ class Kiosk:
             self._events.handle(event, density, self.view.size)
 
     def obey(self, command: str) -> None:
-        player, session, view = self.player, self.player.session, self.view
+        player, session, view = self.player, self.session, self.view
         if not self._takes_command():
             return
         if command == "language":
@@ -132,15 +137,15 @@ class Kiosk:
         if self.tour:
             self.tour.update(elapsed)
             if self.tour.is_over:
-                self.player.session.show(self._playlist.index + 1, afresh=True)
-                self.player.session.kept_work.clear()  # what the hand built is nobody's work
+                self.session.show(self._playlist.index + 1, afresh=True)
+                self.session.kept_work.clear()  # what the hand built is nobody's work
                 self.tour = self._new_tour()
         elif self.idle >= self._exhibit.number("idle_seconds"):
             self.reset()
         self.demo_hand.update(min(elapsed, LONGEST_FRAME))
         self.view.update(elapsed, size, self.player, self._controls())
         if self.tour or self.countdown:
-            self.player.session.hud.show_hint(bool(self.tour))
+            self.session.hud.show_hint(bool(self.tour))
         self.player.update(elapsed, self.view.scene_area.size)
 
     def draw(self, surface: pygame.Surface) -> None:
@@ -160,13 +165,11 @@ class Kiosk:
             self._playlist, self._theme, self.words, size, rules, self._before_scene
         )
         self._events = Events(self.player, self._take_press)
-        self.demo_hand = DemoHand(self.player.session, self._chance)
+        self.demo_hand = DemoHand(self.session, self._chance)
         self.tour = self._new_tour()
 
     def _new_tour(self) -> Tour:
-        return Tour(
-            self.player.session, self.demo_hand, self._exhibit.seconds_for(self._playlist.current)
-        )
+        return Tour(self.session, self.demo_hand, self._exhibit.seconds_for(self._playlist.current))
 
     def _controls(self) -> dict[str, str]:
         """Each on-screen button with its label."""

@@ -59,12 +59,8 @@ class KioskView:
         if not self.explains or player.screens[Action.GALLERY]:
             self.about = None
             return
-        content = (
-            self.bar.rest,
-            words("kiosk.about"),
-            explanation(scene, words),
-            self._theme.scale,
-        )
+        about = explanation(scene, words)
+        content = (self.bar.rest, words("kiosk.about"), about, self._theme.scale)
         if not self.about or self.about.content != content:
             self.about = AboutPanel(*content)
 
@@ -76,18 +72,9 @@ class KioskView:
         countdown: tuple[float, float] | None,
         is_touring: bool,
     ) -> None:
-        theme, unit, lab = (
-            self._theme,
-            unit_for(self.size, self._theme.scale),
-            player.session.view.lab,
-        )
-        showing = (
-            player.session.scenes_begun,
-            id(player),
-            player.screens[Action.GALLERY],
-            self.scene_area,
-            lab.is_shown,
-        )
+        theme, unit, session = self._theme, unit_for(self.size, self._theme.scale), player.session
+        gallery, has_lab = session.screens[Action.GALLERY], session.view.lab.is_shown
+        showing = (session.scenes_begun, id(player), gallery, self.scene_area, has_lab)
         if showing != self._showing:
             self._keep_last_picture(surface)
             self._showing = showing
@@ -95,14 +82,8 @@ class KioskView:
         if self.about:
             self.about.draw(surface, theme)
         if demo_hand.opacity:
-            draw_hand(
-                surface,
-                theme,
-                as_point(demo_hand.pixel),
-                unit,
-                demo_hand.is_pressing,
-                demo_hand.opacity,
-            )
+            pixel = as_point(demo_hand.pixel)
+            draw_hand(surface, theme, pixel, unit, demo_hand.is_pressing, demo_hand.opacity)
         done = self._faded_for / (_TOURING_FADE if is_touring else _VISITED_FADE)
         if self._leaving and done < 1:
             self._leaving.set_alpha(round(255 * (1 - done * done * (3 - 2 * done))))
@@ -110,14 +91,11 @@ class KioskView:
         else:
             self._faded_for = math.inf
 
-        states = {
-            "about": self.about,
-            "scenes": player.screens[Action.GALLERY],
-            "build": player.screens[Action.BUILD],
-        }
-        lit = {name for name, is_on in (states | {"lab": lab.is_shown}).items() if is_on}
+        builder = session.screens[Action.BUILD]
+        states = {"about": self.about, "scenes": gallery, "build": builder, "lab": has_lab}
+        lit = {name for name, is_on in states.items() if is_on}
         lit |= {self._pressed} if self._lit_for > 0 else set()
-        self.bar.draw(surface, theme, lit, dimmed=() if player.session.can_build else ("build",))
+        self.bar.draw(surface, theme, lit, dimmed=() if session.can_build else ("build",))
         if countdown:
             draw_countdown(
                 surface, theme, self.scene_area, self._words("kiosk.countdown"), *countdown

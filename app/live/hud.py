@@ -81,10 +81,8 @@ class Hud:
         title, caption = self._words.pick(scene.title), self._words.pick(scene.caption)
         content = (area, title, caption, len(self._readings), len(self._legend), theme.scale)
         if content != self._laid_out_for:
-            self._layout, self._laid_out_for = (
-                HudLayout(*content, 1.35 if self._is_public else 1),
-                content,
-            )
+            self._layout = HudLayout(*content, 1.35 if self._is_public else 1)
+            self._laid_out_for = content
         return self._layout.room
 
     def add_marks(self, canvas: Canvas) -> None:
@@ -97,15 +95,8 @@ class Hud:
         layout, size = self._layout, self._layout.small_size
         layout.write(surface, theme, self._readings, self._legend)
         for tag in tags:
-            draw_tag(
-                surface,
-                theme,
-                tag.words,
-                size if tag.small else layout.caption_size,
-                theme.text,
-                tag.place,
-                within=layout.area,
-            )
+            own = size if tag.small else layout.caption_size
+            draw_tag(surface, theme, tag.words, own, theme.text, tag.place, within=layout.area)
 
         x, y = layout.status_corner
         for status in self.statuses(playback) if playback else ():

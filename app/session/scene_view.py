@@ -71,10 +71,8 @@ class SceneView:
             self.map = MapView(self.live, playback, words, MapPanel(self._beside_lab, theme.scale))
         self.framing = Framing(self.live, self._room(0, theme))
         self.handling = Handling(self.live, self.framing, playback, pointers, min(area.size))
-        self._limiter, self._recovery = (
-            CrowdLimiter(self.live, playback),
-            Recovery(self.live, playback),
-        )
+        self._limiter = CrowdLimiter(self.live, playback)
+        self._recovery = Recovery(self.live, playback)
         self._drawing_cost = 0.0
         self._first_models = scene.models
         self.has_run = False

@@ -44,7 +44,7 @@ def test_one_line_gives_a_new_screen_its_key_its_input_and_its_way_out(teacher_i
         teacher.key(way_out)
         teacher.wait(0.2)
         assert not teacher.player.screens["quiz"]
-        assert teacher.simulation.tick > 0
+        assert teacher.simulation.tick not in (0, tick)
     assert quiz.presses == 3
 
 
