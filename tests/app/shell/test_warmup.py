@@ -252,5 +252,5 @@ def test_simulate_compiles_only_its_own_physics(tmp_path):
     command = [*COMMAND, "simulate", "three-masses", "--seconds", "0.1"]
     subprocess.run(command, env=environment, check=True, capture_output=True)
     names = {path.name.rsplit("-", 1)[0].split(".", 2)[2] for path in tmp_path.glob("*/*")}
-    assert {"rod.accelerate", "dop853.advance"} <= names
+    assert {"rod.accelerate", "dop853.attempt", "stride._advance"} <= names
     assert not any(name.startswith(("chain", "crowd", "bands")) for name in names)
