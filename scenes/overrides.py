@@ -9,7 +9,7 @@ import json
 import re
 import tomllib
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from scenes.format.document import SceneError, one_line, tidied
@@ -17,6 +17,8 @@ from sim.core.parameter import Fault, suggestion
 
 _TOKEN = re.compile(r""""(?:[^"\\]|\\.)*"|'[^']*'|[^\s\[\]{}=,"'](?:[^\[\]{}=,]*[^\s\[\]{}=,])?""")
 """Within a list or a table: a string in quotes, or anything between the punctuation."""
+_DECLARING = ("constants", "coordinates", "definitions")
+"""Any name is allowed in these tables, so a misspelt one would pass unnoticed."""
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,7 @@ class Overridden:
         if message.startswith("unknown key; the"):
             message = message.replace("; ", f"; {suggestion(place[-1], self._top_keys)}", 1)
         sources = " ".join(override.source for override in causes)
-        return one_line(f"{sources}: {fault.key}: {message}")
+        return one_line(f"{sources}: {replace(fault, message=message).told()}")
 
     def _apply(self, override: Override) -> list[str]:
         """Returns the place that it changed, in the words of a fault's key."""
@@ -114,6 +116,9 @@ class Overridden:
         for name in names[:-1]:
             if not isinstance(table := table.setdefault(name, {}), dict):
                 raise refusal(f"{name} is not a table here; set {name} as a whole")
+        if names[0] in _DECLARING and names[1:] and names[-1] not in table:
+            known = f"{suggestion(names[-1], table)}it has {', '.join(table) or 'none'}"
+            raise refusal(f'the scene has no "{names[-1]}" in its {names[0]}; {known}')
         table[names[-1]] = value
         return place
 

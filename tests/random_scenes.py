@@ -13,6 +13,7 @@ from scenes.format.schema import build_scene
 from sim.core import keys
 from sim.core.parameter import MOST_POINTS, FaultsError, Shape
 from sim.models.registry import MODELS
+from tests.random_formulas import mechanism
 
 
 def _number(parameter, chance):
@@ -50,7 +51,8 @@ def _value(parameter, chance, links=1):
 
 
 def _pendulum(name, chance, most_masses):
-    parameters = (*MODELS[name].parameters, *keys.COMMON, vocabulary.TRAIL)
+    own = () if name == "custom" else MODELS[name].parameters
+    parameters = (*own, *keys.COMMON, vocabulary.TRAIL)
     links = _value(keys.LINKS, chance) if chance.random() < 0.25 else chance.randint(1, 4)
     links = min(links, most_masses) if parameters[0].key == "links" else 1
     share = chance.choice([0.15, 0.5, 0.9])
@@ -67,7 +69,7 @@ def _pendulum(name, chance, most_masses):
         table["color"] = chance.choice(vocabulary.COLOR_NAMES)
     if chance.random() < 0.2:
         table["label"] = "W" * chance.choice([1, 12, vocabulary.LONGEST_TEXT])
-    return {"model": name, **table}
+    return {"model": name, **table, **(mechanism(chance) if name == "custom" else {})}
 
 
 def scene_document(seed, model=None, most_masses=20_000):

@@ -30,14 +30,26 @@ def simulate(scene: Scene, schedule: Schedule, output: Path | None) -> None:
             _write_csv(scene.models, schedule, sys.stdout)
         elif output.suffix.lower() == ".csv":
             check_disk(output, 4 * schedule.count * table.header(scene.models).count(","))
-            with replacing(output) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-                _write_csv(scene.models, schedule, file)
+            _write_csv_file(scene, schedule, output)
         elif output.suffix.lower() == ".npz":
             _write_npz(scene.models, schedule, output)
         else:
             raise unknown_kind(output, ".csv or .npz")
     except TooFastError as error:
         raise UserError(f"{scene.path}: {error}") from None
+
+
+def _write_csv_file(scene: Scene, schedule: Schedule, output: Path) -> None:
+    """If a formula fails, the rows up to then go beside `output`, which is left as it was."""
+    with replacing(output) as draft:
+        try:
+            with draft.open("w", encoding="utf-8", newline="") as file:
+                _write_csv(scene.models, schedule, file)
+        except TooFastError as error:
+            if not error.cause:
+                raise
+            kept = draft.replace(output.with_suffix(f".partial{output.suffix}"))
+            raise UserError(f"{scene.path}: {error}\nthe rows up to then are in {kept}") from None
 
 
 def _write_csv(models: Sequence[Model], schedule: Schedule, file: TextIO) -> None:

@@ -34,6 +34,8 @@ class Hud:
         self._legend: list[LegendRow] = []
         self._layout = HudLayout(pygame.Rect(0, 0, 640, 480), "", "", 0, 0)
         self._shortfalls: list[str] = []
+        self.stoppages: list[str] = []
+        """Why each pendulum that has been stopped stands still."""
         self._laid_out_for: object = None
 
     @property
@@ -69,12 +71,13 @@ class Hud:
         self._readings = [*extra, *readings.readings(live, self._words)]
         self._legend = readings.legend(live, self._words, theme)
         self._shortfalls = readings.shortfalls(live, self._words)
+        self.stoppages = [each.stopped_by for each in live.simulation.pendulums if each.stopped_by]
         self._hint = self._words(f"{'kiosk' if self._is_public else 'hint'}.{hint}")
         return self._lay_out(live.scene, theme, area)
 
     def update_heading(self, scene: Scene, theme: Theme, area: pygame.Rect) -> Viewport:
         """As `update`, for a scene that is not running and so has nothing to read off."""
-        self._readings, self._legend, self._hint = [], [], ""
+        self._readings, self._legend, self.stoppages, self._hint = [], [], [], ""
         return self._lay_out(scene, theme, area)
 
     def _lay_out(self, scene: Scene, theme: Theme, area: pygame.Rect) -> Viewport:
@@ -122,6 +125,8 @@ class Hud:
         if self.problem and not is_browsing:
             heading = self._words("notice.still_showing")
             draw_alert(surface, theme, heading, self.problem.splitlines(), size, top)
+        elif self.stoppages and not (is_browsing or self._is_public):
+            draw_alert(surface, theme, self._words("notice.stuck"), self.stoppages, size, top)
 
     def _write_notice(self, surface: pygame.Surface, theme: Theme, area: pygame.Rect) -> None:
         place = (area.centerx, area.bottom - self._layout.footer / 2)

@@ -1,7 +1,9 @@
-"""What to do when the motion overflows."""
+"""What to do when the motion cannot go on."""
 
 from app.live.playback import Playback
 from app.live.scene import LiveScene
+from sim.integrate.step_control import TooFastError
+from sim.runtime.commands import Stop
 
 _AT_ONCE = 30
 """Ticks."""
@@ -12,13 +14,17 @@ class Recovery:
         self._live, self._playback = live, playback
         self._failed_at: int | None = None
 
-    def recover(self) -> str:
+    def recover(self, error: TooFastError) -> str | None:
         """The simulation stands at its last good state. If that has failed too, go further back.
 
-        Returns the key of the notice to show.
+        Returns the key of the notice to show. A formula would only fail again, so its pendulum is
+        stopped, and says why for as long as it stands.
         """
         simulation, last = self._live.simulation, self._failed_at
         self._playback.reset_pacing()
+        if error.cause and error.pendulum is not None:
+            self._live.send(Stop(simulation.tick, error.pendulum, str(error)))
+            return None
         self._failed_at = simulation.tick
         if last is None or abs(simulation.tick - last) > _AT_ONCE:
             return "notice.went_back"

@@ -144,11 +144,12 @@ class SceneView:
             self.map.update(elapsed, self._beside_lab, pointers)
         try:
             self._playback.advance(self.live, 0 if self.map and self.map.is_aiming else elapsed)
-        except TooFastError:
+        except TooFastError as error:
             if self._is_film:
                 raise
             pointers.cancel()
-            self._hud.notify(self._recovery.recover())
+            if notice := self._recovery.recover(error):
+                self._hud.notify(notice)
         if not self._is_film:
             self._limiter.update(elapsed, self._drawing_cost)
         self._beside_lab = self.lab.lay_out(area)

@@ -12,13 +12,20 @@ from typing import Any
 
 from scenes.format.backslashes import as_meant
 from scenes.format.foreign import foreign_kind
+from scenes.format.formulas import (
+    REPEATED_PARTS,
+    has_names,
+    place_in,
+    unquoted_formula,
+    with_names_quoted,
+)
 from scenes.format.statements import Statement, statements
 from scenes.format.syntax import cause_of, objection_to
 from sim.core.parameter import Fault
 
 LARGEST_FILE = 50_000_000
-_FIRST_READ = 100_000
 """Room for every number of the most pendulums with the most links, at full precision."""
+_FIRST_READ = 100_000
 _MOST_LINES = 2_000_000
 MOST_STATEMENTS = 20_000
 _MOST_SYNTAX_FAULTS = 100
@@ -47,18 +54,18 @@ class SceneError(ValueError):
 class Document:
     path: Path
     values: dict[str, Any] = field(default_factory=dict)
-    """With keys in lower case, and without the statements that are at fault."""
+    """With our own keys in lower case, and without the statements that are at fault."""
     stamp: tuple[int, ...] = ()
     hints: list[Fault] = field(default_factory=list)
     """What loads, but perhaps not as it was meant."""
     _has_text: bool = True
-    _lines: dict[str, int] = field(default_factory=dict)
+    _statements: dict[str, Statement] = field(default_factory=dict)
     _faults: list[tuple[int, Fault]] = field(default_factory=list)
 
     @property
     def is_exhibit(self) -> bool:
         """Judged by its keys, misspelt ones too. A file that gives no sign is taken for a scene."""
-        keys = {name.split(",")[0] for name in self._lines} | {f.key for _, f in self._faults}
+        keys = {name.split(",")[0] for name in self._statements} | {f.key for _, f in self._faults}
         if any(key.startswith("pendulum") for key in keys):
             return False
         is_bare = "instruments" in keys and keys <= {"format", "instruments"}
@@ -70,23 +77,26 @@ class Document:
         """Raises SceneError for these and for the syntax, in the order of their lines."""
         # A statement that was left out would be reported again as missing.
         dropped = {fault.key for _, fault in self._faults}
-        found = self._faults + [(self._line_of(f.key), f) for f in faults if f.key not in dropped]
+        found = self._faults + [(self._place_of(f)[0], f) for f in faults if f.key not in dropped]
         if found:
             found.sort(key=lambda each: each[0])
             raise SceneError("\n".join(self._message(*each) for each in found)) from None
 
     def located(self, fault: Fault) -> str:
-        return self._message(self._line_of(fault.key), fault)
+        return self._message(self._place_of(fault)[0], fault)
 
     def _message(self, line: int, fault: Fault) -> str:
         place = f"{self.path}: line {line}" if self._has_text else self.path
-        return one_line(f"{place}: {fault.key}: {fault.message}")
+        return one_line(f"{place}: {fault.told(self._place_of(fault)[1])}")
 
-    def _line_of(self, key: str) -> int:
-        """Of the key, or else of the nearest thing that holds it."""
-        while key and key not in self._lines:
-            key = key[: max(key.rfind("."), key.rfind(", "), 0)]
-        return self._lines.get(key, 1)
+    def _place_of(self, fault: Fault) -> tuple[int, int | None]:
+        """The line of its key, or of the nearest thing that holds it, and any character."""
+        key = fault.key
+        while key and key not in self._statements:
+            listed = key.rpartition(" ")[0]  # "point 2" may be a part of "point = [...]"
+            outer = key[: max(key.rfind("."), key.rfind(", "), 0)]
+            key = listed if listed in self._statements else outer
+        return place_in(self._statements[key], fault) if key else (1, None)
 
     def _take(self, text: str) -> None:
         kept: list[tuple[str, Statement, str]] = []
@@ -96,7 +106,8 @@ class Document:
                 raise SceneError(f"{self.path}: too many keys; use at most {MOST_STATEMENTS:,}")
             source = statement.text
             if (heading := statement.heading) is None:
-                name = f"{table}{_tidy_key(statement.key)}"
+                name = table + _tidy_key(statement.key_as_typed, table)
+                source = with_names_quoted(source) if has_names(name) else source
                 source, hint = as_meant(source, has_paths=name == "scenes")
                 self.hints += [Fault(name, hint)] if hint else []
             else:
@@ -109,6 +120,9 @@ class Document:
                     counts[first] += not rest
                     source = f"[{heading}]\n" if rest else f"[[{heading}]]\n"
                     name = f"{first} {counts[first]}" + f", {rest}" * bool(rest)
+                    if rest in REPEATED_PARTS:
+                        counts[name] += 1
+                        source, name, rest = f"[[{heading}]]\n", f"{name} {counts[name]}", ""
                 else:
                     name = heading
                 table = name + (
@@ -116,11 +130,11 @@ class Document:
                 )
             if problem := objection_to(statement):
                 self._faults.append((statement.line, Fault(name, problem)))
-            elif name in self._lines:
-                problem = f"given twice; remove it here or on line {self._lines[name]}"
+            elif name in self._statements:
+                problem = f"given twice; remove it here or on line {self._statements[name].line}"
                 self._faults.append((statement.line, Fault(name, problem)))
             else:
-                self._lines[name] = statement.line
+                self._statements[name] = statement
                 kept.append((name, statement, source))
         self.values = self._fold(self._parsed(kept), {})
 
@@ -135,7 +149,8 @@ class Document:
                 tomllib.loads(source)
                 sound.append(source)
             except ValueError as error:
-                problem = f"not valid TOML: {cause_of(statement, str(error))}"
+                cause = unquoted_formula(name, statement) or cause_of(statement, str(error))
+                problem = f"not valid TOML: {cause}"
                 self._faults.append((statement.line, Fault(name, problem)))
                 if len(self._faults) >= _MOST_SYNTAX_FAULTS:
                     self.raise_for([])
@@ -149,14 +164,15 @@ class Document:
             self.raise_for([Fault(next(names), problem)])
             raise
 
-    def _fold(self, table: dict[str, Any], into: dict[str, Any]) -> dict[str, Any]:
-        """Keys go to lower case. Tables that differ only in case are one table."""
+    def _fold(self, table: dict[str, Any], into: dict[str, Any], outer: str = "") -> dict[str, Any]:
+        """Our keys go to lower case. Tables that differ only in case are one table."""
         for key, value in table.items():
-            name = _tidy_key(key)
+            name = _tidy_key(key, outer)
             if isinstance(value, dict) and isinstance(into.setdefault(name, {}), dict):
-                self._fold(value, into[name])
+                self._fold(value, into[name], f"{name}.")
             elif name in into:
-                self._faults.append((self._line_of(name), Fault(name, "given twice; keep one")))
+                fault = Fault(name, "given twice; keep one")
+                self._faults.append((self._place_of(fault)[0], fault))
             elif isinstance(value, list):
                 into[name] = [self._fold(v, {}) if isinstance(v, dict) else v for v in value]
             else:
@@ -236,6 +252,10 @@ def _decoded(path: Path, data: bytes, encoding: str) -> str:
         ) from None
 
 
-def _tidy_key(key: str) -> str:
-    key = key.strip().lower()
-    return _SPELLINGS.get(key, key)
+def _tidy_key(key: str, table: str) -> str:
+    """`table` ends in its separator. Names that the user chose keep their case."""
+    if has_names(table):
+        return key.strip()
+    first, dot, rest = key.strip().partition(".")
+    first = _SPELLINGS.get(first.lower(), first.lower())
+    return first + dot + (rest if has_names(table + first) else rest.lower())

@@ -222,11 +222,17 @@ def _model(table: Mapping[str, object], gravity: object, faults: list[Fault]) ->
         return None
 
     kind = MODELS[name]
-    physical = [parameter.key for parameter in (*kind.parameters_for(table), *keys.COMMON)]
+    try:
+        physical = [parameter.key for parameter in (*kind.parameters_for(table), *keys.COMMON)]
+    except FaultsError as error:
+        faults.extend(error.faults)
+        return None
     misplaced = [key for key in table if key in SCENE_KEYS]
     faults.extend(Fault(key, "move this line above the first [[pendulum]]") for key in misplaced)
     faults.extend(
-        unknown_keys((k for k in table if k not in misplaced), (*physical, *kind.tables, *LOOK_KEYS))
+        unknown_keys(
+            (k for k in table if k not in misplaced), (*physical, *kind.tables, *LOOK_KEYS)
+        )
     )
     try:
         return kind(gravity=gravity, **{k: table[k] for k in physical if k in table})
@@ -261,4 +267,4 @@ def _color(given: object, faults: list[Fault]) -> str | None:
 
 
 def _within(table: str, faults: list[Fault]) -> list[Fault]:
-    return [Fault(f"{table}, {fault.key}", fault.message) for fault in faults]
+    return [fault.within(table) for fault in faults]

@@ -25,10 +25,14 @@ class Statement:
     @property
     def heading(self) -> str | None:
         found = re.fullmatch(r"\s*\[+\s*([^\]=]*?)\s*\]*\s*", self.text.split("#")[0])
-        return _plain(found[1]) if found else None
+        return _plain(found[1]).lower() if found else None
 
     @property
     def key(self) -> str:
+        return self.key_as_typed.lower()
+
+    @property
+    def key_as_typed(self) -> str:
         return _plain(re.split(r"[=:\n]", self.text, maxsplit=1)[0])[:80]
 
 
@@ -67,4 +71,4 @@ def _tidied(character: str) -> str:
 
 
 def _plain(key: str) -> str:
-    return re.sub(r"""["']|\s*(?=\.)|(?<=\.)\s*""", "", key[:200].strip()).lower()
+    return re.sub(r"""["']|\s*(?=\.)|(?<=\.)\s*""", "", key[:200].strip())

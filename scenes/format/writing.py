@@ -7,6 +7,7 @@ import tomlkit
 
 from assets.catalogue import DEFAULT_LANGUAGE
 from scenes.format import vocabulary
+from scenes.format.formulas import REPEATED_PARTS
 from scenes.scene import Entry, Scene, Translations
 from sim.core import keys
 from sim.core.parameter import Shape
@@ -30,7 +31,10 @@ def text_of(scene: Scene) -> str:
         tables.append("[view]\n" + _lines({k: v for k, v in vars(scene.view).items() if v}))
     for plot in scene.plots:
         tables.append("[[plot]]\n" + _lines({k: v for k, v in vars(plot).items() if v}))
-    tables += ("[[pendulum]]\n" + _lines(_pendulum(entry)) for entry in scene.entries)
+    for table in map(_pendulum, scene.entries):
+        parts = [(key, row) for key in REPEATED_PARTS for row in table.pop(key, ())]
+        tables.append("[[pendulum]]\n" + _lines(table))
+        tables += (f"[[pendulum.{key}]]\n" + _lines(row) for key, row in parts)
     return "\n".join(tables)
 
 
@@ -63,12 +67,18 @@ def _lines(table: Mapping[str, Any]) -> str:
     return "".join(f"{key} = {_written(value)}\n" for key, value in table.items())
 
 
+def _key(key: str) -> str:
+    return tomlkit.key(key).as_string()
+
+
 def _written(value: Any) -> str:
     """Lists are laid out here, since tomlkit takes minutes over the largest scenes."""
     if isinstance(value, float):
         return repr(float(value)).removesuffix(".0")
     if isinstance(value, Mapping):
-        return f"{{ {', '.join(f'{key} = {_written(each)}' for key, each in value.items())} }}"
+        return (
+            f"{{ {', '.join(f'{_key(key)} = {_written(each)}' for key, each in value.items())} }}"
+        )
     if not isinstance(value, tuple | list):
         return str(tomlkit.item(value).as_string())
     items, step = [_written(each) for each in value], _ITEMS_IN_A_LINE

@@ -30,6 +30,12 @@ def carried(state: Floats, old: Model, new: Model) -> Floats:
     return new.starting_from(described)
 
 
+def carried_start(start: Floats, old: Model, new: Model) -> Floats:
+    if new.start_follows_parameters and (start == old.start()).all():
+        return new.start()
+    return carried(start, old, new)
+
+
 def _listed(model: Model, key: str) -> list[object]:
     value = model.values[key]
     return list(value) if isinstance(value, tuple) else [value] * model.links

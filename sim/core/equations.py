@@ -22,7 +22,7 @@ in SIMD lanes.
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 from numba import types
@@ -56,10 +56,17 @@ class Masses:
         return cls(masses, masses, float(masses.sum()))
 
 
+@runtime_checkable
+class Generated(Protocol):
+    """One of the two functions, made by something other than Numba."""
+
+    def address_for(self, lanes: Lanes | None) -> int: ...
+
+
 @dataclass(frozen=True, eq=False)
 class Equations:
-    accelerate: Callable[..., None]
-    locate: Callable[..., None]
+    accelerate: Callable[..., None] | Generated
+    locate: Callable[..., None] | Generated
     count: int
     constants: Floats
     scales: Floats
@@ -71,6 +78,17 @@ class Equations:
     """True if `accelerate` applies the damping itself."""
     has_clock: bool = False
     """True if the last coordinate is the time, whose rate is always 1."""
+    extra_links: int = 0
+    """If `accelerate` does more work than for a chain of `count` links, how many links' worth."""
+
+    @property
+    def effort(self) -> int:
+        return self.count + self.extra_links
+
+    def stilled(self, state: Floats) -> Floats:
+        """The same place, with nothing moving but the clock."""
+        half = len(state) // 2
+        return np.append(state[:half], 1 - self.free[half:])
 
     @cached_property
     def free(self) -> Floats:
@@ -97,15 +115,17 @@ class Equations:
         own = types.CPointer(number)
         accelerate = types.void(_INT, _FLOATS, own, own, _INT, own, own, own)
         locate = types.void(_INT, _FLOATS, own, own)
-        return address_of(self.accelerate, accelerate), address_of(self.locate, locate)
+
+        def address(function: Callable[..., None] | Generated, signature: Any) -> int:
+            if isinstance(function, Generated):
+                return function.address_for(number if isinstance(number, Lanes) else None)
+            return address_of(function, signature)
+
+        return address(self.accelerate, accelerate), address(self.locate, locate)
 
     def motion(self, states: Floats) -> Floats:
         """Each point's place and velocity from the pivot, which is first: (…, point, 4 or 6)."""
-        flat = np.array(states, np.float64, order="C").reshape(-1, len(self.scales))
-        one = np.empty((2 * self.dimensions, self.count))
-        motion = np.zeros((len(flat), self.count + 1, len(one)))
-        _locate_all(self.addresses[1], self.constants, flat, one, motion)
-        return motion.reshape(*states.shape[:-1], *motion.shape[1:])
+        return tabulated(self.addresses[1], self.constants, states, self.count, 2 * self.dimensions)
 
     def accelerations(self, state: Floats, gravity: tuple[float, float], forces: Floats) -> Floats:
         """The coordinates' second derivatives, with `forces` shaped (mass, axis)."""
@@ -122,6 +142,14 @@ class Equations:
             np.empty(SCRATCH_PER_MASS * self.count),
         )
         return out[:-2]
+
+
+def tabulated(locate: int, constants: Floats, states: Floats, count: int, parts: int) -> Floats:
+    """What a function such as `locate` writes for each state, after a row of zeros."""
+    flat = np.array(states, np.float64, order="C").reshape(-1, states.shape[-1])
+    table = np.zeros((len(flat), count + 1, parts))
+    _locate_all(locate, constants, flat, np.empty((parts, count)), table)
+    return table.reshape(*states.shape[:-1], *table.shape[1:])
 
 
 @kernel

@@ -77,6 +77,8 @@ class Model(ABC):
     """The keys that hold tables. What is inside them is declared with dotted keys."""
     stored: ClassVar[str] = "elastic"
     """The name of the potential energy that is not gravity's."""
+    start_follows_parameters: ClassVar[bool] = False
+    """Whether an edit works the start out again, unless the pendulum has been posed."""
 
     def __init__(self, /, **given: object) -> None:
         given = flattened(given, self.tables)
@@ -214,6 +216,10 @@ class Model(ABC):
     def coordinates(self) -> tuple[str, ...]:
         """The names of the leading coordinates, if the user chose them."""
         return ()
+
+    def why_stuck(self, state: Floats | None) -> str:
+        """Why the motion cannot go on from `state`, or from some copy's, if that can be told."""
+        return ""
 
     def swing_rate(self) -> float | None:
         """ω, if the motion obeys θ̈ = −ω² sin θ apart from damping."""

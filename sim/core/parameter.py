@@ -5,7 +5,7 @@ import enum
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 Value: TypeAlias = float | str | tuple[Any, ...]
@@ -19,6 +19,21 @@ class Fault:
 
     key: str
     message: str
+    formula: str = ""
+    at: int = 0
+    """If the fault is in a formula, the index of the character where it lies."""
+
+    def within(self, table: str) -> "Fault":
+        return replace(self, key=f"{table}, {self.key}")
+
+    def told(self, character: int | None = None) -> str:
+        """The key and the message. `character` is counted from 1 along a line of a file."""
+        if not self.formula:
+            return f"{self.key}: {self.message}"
+        place = f"character {character}" if character else f"character {self.at + 1} of the formula"
+        rest = self.formula[self.at :].strip().split("\n")[0]
+        excerpt = f'"{rest[:16]}{"..." * (len(rest) > 16)}"' if rest else "the end"
+        return f"{self.key}: {place}, at {excerpt}: {self.message}"
 
 
 class FaultsError(ValueError):
@@ -26,7 +41,7 @@ class FaultsError(ValueError):
 
     def __init__(self, faults: Iterable[Fault]) -> None:
         self.faults = tuple(faults)
-        super().__init__("\n".join(f"{fault.key}: {fault.message}" for fault in self.faults))
+        super().__init__("\n".join(fault.told() for fault in self.faults))
 
 
 class Shape(enum.Enum):

@@ -33,4 +33,4 @@ def reaching(
             best, gap, slopes, caution = trial, new_gap, new_slopes, max(caution / 4, 1e-9)
         else:
             caution *= 8
-    return np.append(best, 1 - equations.free[half:])
+    return equations.stilled(np.append(best, state[half:]))

@@ -16,7 +16,7 @@ def response(model: Model, state: Floats, grip: Grip) -> tuple[Floats, Floats]:
         forces = np.zeros((model.equations.count + 1, axes))
         unforced = model.equations.accelerations(at_rest, (0, 0), forces[1:])
         # A large trial force keeps the difference clear of a stiff spring's rounding.
-        trial = 1e6 * model.masses.total
+        trial = 1e6 * (model.masses.total or 1.0)
         forces[grip.inner, axis] = trial * (1 - grip.fraction)
         forces[grip.outer, axis] = trial * grip.fraction
         forced = model.equations.accelerations(at_rest, (0, 0), forces[1:])
@@ -28,7 +28,9 @@ def response(model: Model, state: Floats, grip: Grip) -> tuple[Floats, Floats]:
 def apparent_mass(model: Model, state: Floats, grip: Grip) -> float:
     """The mass that a push at `grip` meets in the direction that yields most."""
     _, mobility = response(model, state, grip)
-    return float(1 / np.linalg.eigvalsh(mobility)[-1])
+    most, total = float(np.linalg.eigvalsh(np.nan_to_num(mobility))[-1]), model.masses.total or 1.0
+    # A point may be unable to move just now, as a piston is at the end of its stroke.
+    return 1 / most if most * total > 1e-12 else total
 
 
 def launched(model: Model, state: Floats, grip: Grip, velocity: Vector) -> Floats:

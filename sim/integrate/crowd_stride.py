@@ -68,6 +68,7 @@ class CrowdStride:
         self, model: Model, mount: Mount, tick: int, start: Floats, beats: int, seconds: float
     ) -> None:
         """Run the blocks `start` from `tick`, for `beats` spans of `seconds` each."""
+        self._model = model
         self.later = aligned_empty(start.shape, np.float64)
         self.earlier = start if beats == 1 else aligned_empty(start.shape, np.float64)
         """The blocks one beat before `later`."""
@@ -96,7 +97,7 @@ class CrowdStride:
             )
             for _ in range(min(WORKERS, len(progress)))
         ]
-        self._steps = max(1, _SLICE // model.equations.count)
+        self._steps = max(1, _SLICE // model.equations.effort)
         self._slice: ParallelJob | None = None
 
     def get_ahead(self) -> None:
@@ -108,7 +109,7 @@ class CrowdStride:
         current, self._slice = self._slice or self._open_slice(helpers_share=1), None
         current.join()
         if self._run.failed[0]:
-            raise TooFastError
+            raise TooFastError(self._model.why_stuck(None))
         return bool(self._run.progress["beats"].min() == self._run.beats)
 
     def _open_slice(self, helpers_share: int) -> ParallelJob:

@@ -15,8 +15,9 @@ from sim.tick import TICK
 FINISHED, UNFINISHED, REJECTED, TOO_FAST = range(4)
 
 SMALLEST_STEP = TICK * 2.0**-44
-"""A step this short is accepted whatever its error: it is crossing a jump in the force, as when
-a mass passes exactly through its pivot."""
+"""A step this short is accepted with up to _WORST_ERROR tolerances: it is crossing a jump in the
+force, as when a mass passes exactly through its pivot. A greater error means a singularity."""
+_WORST_ERROR = 1e6
 
 _STALL_TRIES, _STALL_STEP = 20_000, 1e-9
 """Motion is too fast if so many substeps in a row are, on average, shorter than this."""
@@ -30,12 +31,21 @@ _PROGRESS = np.dtype(
 class TooFastError(ArithmeticError):
     """The motion overflowed, or needs steps so short that it would never get anywhere."""
 
-    place = ""
-    """Which pendulum, and when."""
+    def __init__(self, cause: str = "", seconds: float = 0.0) -> None:
+        super().__init__()
+        self.cause = cause
+        """As the model tells it, if it can."""
+        self.seconds = seconds
+        """When: into the stride, or once a simulation has passed it on, on its clock."""
+        self.pendulum: int | None = None
 
     def __str__(self) -> str:
-        return (
-            f"{self.place}it moves too fast to follow, needing over a billion steps a second; "
+        place = ""
+        if self.pendulum is not None:
+            place = f"pendulum {self.pendulum + 1}: after {self.seconds:g} s, "
+        return place + (
+            self.cause
+            or "it moves too fast to follow, needing over a billion steps a second; "
             "use less extreme values of length, mass, stiffness, gravity or angular_velocity"
         )
 
@@ -79,7 +89,7 @@ def judge(at: Any, step: float, error: float) -> int:
         if at.time - at.counted_from < _STALL_TRIES * _STALL_STEP:
             return TOO_FAST
         at.tries, at.counted_from = 0, at.time
-    if not math.isfinite(error):
+    if not math.isfinite(error) or (step <= SMALLEST_STEP and error > _WORST_ERROR):
         at.step = 0.1 * step
         return REJECTED if step > SMALLEST_STEP else TOO_FAST
     at.step = max(step * growth(error), SMALLEST_STEP)

@@ -5,6 +5,7 @@ broken off after any substep and taken up again without changing a bit, which ke
 responsive when one tick costs more than a frame.
 """
 
+import contextlib
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -35,6 +36,7 @@ from sim.tick import TICK
 
 _SLICE = 4000
 """Substeps times (coordinates + overhead) in one call to the integrator."""
+_PREVIEW_SLICES = 3
 
 
 def tolerance(model: Model, held: bool) -> float:
@@ -61,7 +63,7 @@ class Stride:
         stepper: Stepper = DOP853,
     ) -> None:
         """`rows` are states with their ledgers. `spans` shortens the tick, for each row."""
-        equations = model.equations
+        self._model, equations = model, model.equations
         self.history = np.empty((ticks, *rows.shape))
         """Each row after each tick, once `work` has returned True."""
         self._first_ticks = np.full(len(rows), first_tick, np.int64)
@@ -76,7 +78,7 @@ class Stride:
         self._rows = np.array(rows, order="C")
         self._progress = new_progress(len(rows), spans)
         self._stepper, self._space = stepper.address, stepper.workspace(self._system)
-        self._substeps = max(1, _SLICE // (equations.count + 4))
+        self._substeps = max(1, _SLICE // (equations.effort + 4))
 
     def work(self) -> bool:
         """Do one slice, and say whether the stride is finished. Raises TooFastError."""
@@ -94,8 +96,16 @@ class Stride:
         if outcome == UNFINISHED:
             return False
         if outcome == TOO_FAST or not np.isfinite(self._rows).all():
-            raise TooFastError
+            row = int((self._progress["spans"] < len(self.history)).argmax())  # they go in turn
+            at = self._progress[row]
+            seconds = float(at["spans"] * at["span"] + at["time"])
+            raise TooFastError(self._model.why_stuck(self._rows[row, :-LEDGER]), seconds)
         return True
+
+    @property
+    def done(self) -> Floats:
+        """As much of `history` as every row has reached."""
+        return self.history[: self._progress["spans"].min()]
 
 
 def with_ledger(states: Floats) -> Floats:
@@ -110,6 +120,14 @@ def coasted(
     while not stride.work():
         pass
     return stride.history[0, :, :-LEDGER]
+
+
+def previewed(model: Model, states: Floats, span: float, count: int) -> Floats:
+    """`states` after each of `count` spans of seconds, or as many as a few slices reach."""
+    stride = Stride(model, with_ledger(states), count, spans=span)
+    with contextlib.suppress(TooFastError):
+        any(stride.work() for _ in range(_PREVIEW_SLICES))
+    return stride.done[..., :-LEDGER]
 
 
 @kernel

@@ -7,8 +7,10 @@ fast-math licence is given: NaN must stay visible.
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
+import llvmlite.binding as llvm
 import numba
 from numba.core.ccallback import CFunc
+from numba.core.registry import cpu_target
 
 from sim.native.cache import cached
 
@@ -45,3 +47,11 @@ def address_of(function: Callable[..., None], signature: Any) -> int:
         callback.compile()
         _callbacks[key] = callback
     return int(_callbacks[key].address)
+
+
+def this_machine() -> Any:
+    """A new LLVM target for the processor that Numba compiles for."""
+    triple, processor, features = cpu_target.target_context.codegen().magic_tuple()
+    return llvm.Target.from_triple(triple).create_target_machine(
+        processor, features, opt=1, codemodel="jitdefault", jit=True
+    )

@@ -48,6 +48,8 @@ _ROUGH_COSINE = (
     0.23507416624659852,
     -0.02462665002481865,
 )
+FITS, ROUGH_FITS = (_SINE, _COSINE), (_ROUGH_SINE, (1.0, *_ROUGH_COSINE))
+"""The coefficients of S and of C."""
 
 
 @inlined

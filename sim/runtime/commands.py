@@ -83,4 +83,13 @@ class Probe:
     distance: float | None
 
 
-Command: TypeAlias = Grab | Move | Release | Place | Restart | Limit | Edit | Probe
+@dataclass(frozen=True)
+class Stop:
+    """Hold still a pendulum whose motion cannot go on, until it is grabbed, edited or restarted."""
+
+    tick: int
+    pendulum: int
+    reason: str
+
+
+Command: TypeAlias = Grab | Move | Release | Place | Restart | Limit | Edit | Probe | Stop

@@ -32,11 +32,21 @@ def _build_of(model: Model) -> tuple[object, ...]:
 
 
 @dataclass
+class _Standstill:
+    """In place of a stride, for a pendulum that has been stopped."""
+
+    history: Floats
+
+    def work(self) -> bool:
+        return True
+
+
+@dataclass
 class Advance:
     """The work that takes one pendulum on by some ticks."""
 
     ticks: int
-    exact: Stride
+    exact: Stride | _Standstill
     crowd: CrowdStride | None
     probes: Stride | None
 
@@ -62,6 +72,8 @@ class Pendulum:
         self.disturbed_at = tick
         """The last tick at which a hand, an edit or a restart touched it."""
         self.reshaped_at = 0
+        self.stopped_by = ""
+        """Why it stands still, if it has been stopped."""
         self.hands: dict[int, Hand] = {}
         self.crowd: Crowd | None = None
         """The copies, if they are many and nobody holds them."""
@@ -164,8 +176,18 @@ class Pendulum:
 
     def disturb(self, tick: int) -> None:
         """Whatever was being measured begins again."""
-        self.disturbed_at = tick
+        self.disturbed_at, self.stopped_by = tick, ""
         self.probe(self.probes.distance if self.probes else None)
+
+    def stop(self, reason: str) -> None:
+        """Its speed is taken away, so that it can be dragged clear, and is booked as an edit."""
+        before, rows = self._energies(), self._rows.copy()
+        rows[:, :-LEDGER] = [self.model.equations.stilled(state) for state in self.states]
+        self._rows, self.crowd = rows, None
+        self._open(self._accounts.after_edit(before, self._energies(), 0.0))
+        self._previous = self.states
+        self.disturb(self.tick)
+        self.stopped_by = reason
 
     def probe(self, distance: float | None) -> None:
         self.probes = Probes.beside(self.model, self.states[0], distance) if distance else None
@@ -194,7 +216,7 @@ class Pendulum:
     def _take_shape(self, model: Model) -> None:
         self.model, self.crowd = model, None
         self._exact_copies = np.arange(1 if is_crowd(model) else model.copies)
-        self.limit(self._crowd_masses // model.equations.count)
+        self.limit(self._crowd_masses // model.equations.effort)
 
     def _forget_path(self) -> None:
         self.rows_path: Floats = np.empty((0, *self._rows.shape))
@@ -302,6 +324,8 @@ class Pendulum:
         return self._ahead[1] if self._ahead and valid else None
 
     def begin(self, first_tick: int, ticks: int) -> Advance:
+        if self.stopped_by:
+            return Advance(ticks, _Standstill(np.tile(self._rows, (ticks, 1, 1))), None, None)
         crowd = None
         if self.crowd:
             ahead = self._work_ahead()

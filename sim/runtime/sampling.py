@@ -10,6 +10,7 @@ import numpy as np
 from sim.arrays import Floats, Ints
 from sim.core.model import Model
 from sim.forcing.mount import Mount
+from sim.integrate.step_control import TooFastError
 from sim.integrate.stride import coasted
 from sim.runtime.crowd import is_crowd
 from sim.runtime.simulation import Simulation
@@ -55,8 +56,25 @@ def sample(models: Sequence[Model], schedule: Schedule) -> Iterator[tuple[Floats
     """Batches of times, each with every pendulum's states shaped (time, copy, state).
 
     A time between ticks is reached by a side branch from the tick before it, so the schedule
-    never changes the motion.
+    never changes the motion. TooFastError is raised after the times that could be reached.
     """
+    given = 0
+    try:
+        for times, states in _sample(models, schedule, 0):
+            given += len(times)
+            yield times, states
+    except TooFastError as error:
+        # Strides look far ahead, so run again, up to the last tick before the failure.
+        last = math.ceil(error.seconds * TICKS_PER_SECOND) - 1
+        reached = max(math.floor(Fraction(last, TICKS_PER_SECOND) / schedule.every), 0)
+        if error.cause and given <= reached:
+            yield from _sample(models, Schedule(reached * schedule.every, schedule.every), given)
+        raise
+
+
+def _sample(
+    models: Sequence[Model], schedule: Schedule, first_row: int
+) -> Iterator[tuple[Floats, list[Floats]]]:
     simulation = Simulation(models)
     pendulums = simulation.pendulums
     end = math.floor(schedule.seconds * TICKS_PER_SECOND)
@@ -66,7 +84,7 @@ def sample(models: Sequence[Model], schedule: Schedule) -> Iterator[tuple[Floats
     paths = [pendulum.states[None] for pendulum in pendulums]
     count = schedule.count
 
-    for start in range(0, count, most):
+    for start in range(first_row, count, most):
         times, ticks, rests = schedule.rows(start, min(start + most, count))
         pieces: list[list[Floats]] = []
         row = 0

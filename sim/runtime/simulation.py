@@ -5,10 +5,21 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from sim.core.editing import carried
+from sim.core.editing import carried_start
 from sim.core.model import MOST_MASSES, Model
 from sim.integrate.step_control import TooFastError
-from sim.runtime.commands import Command, Edit, Grab, Limit, Move, Place, Probe, Release, Restart
+from sim.runtime.commands import (
+    Command,
+    Edit,
+    Grab,
+    Limit,
+    Move,
+    Place,
+    Probe,
+    Release,
+    Restart,
+    Stop,
+)
 from sim.runtime.history import History, Snapshot
 from sim.runtime.pendulum import Advance, Pendulum
 from sim.tick import TICKS_PER_SECOND
@@ -103,7 +114,7 @@ class Simulation:
         try:
             self._finished += self._strides[self._finished].work()
         except TooFastError as error:
-            error.place = f"pendulum {self._finished + 1}: after {self.time:g} s, "
+            error.pendulum, error.seconds = self._finished, self.time + error.seconds
             self._lose_future()
             raise
         if self._finished < len(self._strides):
@@ -195,10 +206,14 @@ class Simulation:
                 self.start_tick = self.tick
             case Edit():
                 index, pendulum = command.pendulum, self.pendulums[command.pendulum]
-                self.starts[index] = carried(self.starts[index], pendulum.model, command.model)
+                self.starts[index] = carried_start(
+                    self.starts[index], pendulum.model, command.model
+                )
                 pendulum.edit(command.model, self.tick)
                 pendulum.disturb(self.tick)
             case Probe():
                 self.pendulums[command.pendulum].probe(command.distance)
+            case Stop():
+                self.pendulums[command.pendulum].stop(command.reason)
             case Limit():
                 self.pendulums[command.pendulum].limit(command.members)

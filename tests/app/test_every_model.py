@@ -20,6 +20,10 @@ KEYS = {
     "mixed": 'stiffness = [70, "rigid"]\nangle = 60',
     "coupled": "angle = [50, 0, -20]\ntorsion = 2\nspacing = 1.2",
     "magnetic": "angle = 12\nangle_y = 5",
+    "custom": """coordinates = { r = 1.1, θ = 1 }
+potential = "40*(r - 1)^2"
+springs = [["pivot", "bob"]]
+point = [{ name = "bob", at = ["r*sin(θ)", "-r*cos(θ)"], mass = 1 }]""",
 }
 DRIVE = "damping = 0.1\ndrive = { amplitude = [0.02, 0.03], frequency = 1.5 }"
 

@@ -1,3 +1,4 @@
+import random
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +12,10 @@ from scenes.format.schema import build_scene
 from scenes.format.writing import text_of
 from sim.core import keys
 from sim.core.parameter import FaultsError, Shape
+from sim.integrate.step_control import TooFastError
 from sim.models.registry import MODELS
 from sim.runtime.simulation import Simulation
+from tests.random_formulas import mechanism
 
 SAMPLES = [path.read_text("utf-8") for path in library.files_in(library.BUNDLED)]
 SCRAPS = st.sampled_from(
@@ -61,10 +64,12 @@ def allowed_values(parameter, links):
 
 @st.composite
 def scenes(draw, name):
-    parameters = (*MODELS[name].parameters, *keys.COMMON)
+    parameters = (*(() if name == "custom" else MODELS[name].parameters), *keys.COMMON)
     links = draw(st.integers(1, 6)) if parameters[0].key == "links" else 1
     values = {parameter.key: allowed_values(parameter, links) for parameter in parameters}
     table = {"model": name, "label": draw(st.text(max_size=5))}
+    if name == "custom":
+        table |= mechanism(random.Random(draw(st.integers(0, 2**32))))
     table |= draw(st.fixed_dictionaries({}, optional=values))
     if any(key.startswith("drive.") for key in table):
         table = {"drive.amplitude": [0, 0.1], "drive.frequency": 2} | table
@@ -87,7 +92,11 @@ def test_any_accepted_scene_steps_without_nan(name, data):
     (model,) = data.draw(scenes(name)).models
     simulation = Simulation([model])
     for _ in range(10):  # slices, since one tick of an extreme scene can take minutes
-        simulation.work(3)
+        try:
+            simulation.work(3)
+        except TooFastError as error:
+            assume(not error.cause)
+            raise
     states = simulation.pendulums[0].states
     assert np.isfinite(model.motion(states)).all()
     assert np.isfinite(model.energy(states).total).all()

@@ -62,7 +62,7 @@ class Parameters(Card):
         context, simulation = self.context, self.context.simulation
         described = context.model.described(simulation.starts[context.index])
         if key in described:
-            described[key][slice(None) if link is None else link] = value
+            described[key][... if link is None else link] = value
             start = context.model.starting_from({k: each.tolist() for k, each in described.items()})
             context.live.place(context.index, start)
             return

@@ -1,0 +1,1 @@
+"""The model that is written as formulas in a scene file."""
