@@ -26,7 +26,7 @@ def tables() -> dict[str, str]:
     from sim.core import keys, model
     from sim.core.parameter import Parameter
     from sim.models import spring
-    from sim.models.chain import MOST_FRICTION
+    from sim.models.chain import MOST_DRY_LINKS, MOST_FRICTION
     from sim.models.registry import MODELS
 
     def described(parameters: Iterable[Parameter], others: dict | None = None) -> str:
@@ -58,6 +58,7 @@ def tables() -> dict[str, str]:
             " /s²",
         ),
         ("`friction` ÷ (the lightest mass × the shortest length²)", MOST_FRICTION, " /s"),
+        ("Links of a pendulum with `dry_friction`", MOST_DRY_LINKS, ""),
     )
     words = Catalogue()
     caps = ((" or ".join(f"`{cap}`" for cap in caps), does) for caps, does in KEYS.rows(words))

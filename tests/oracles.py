@@ -19,6 +19,22 @@ def chain_accelerations(lengths, masses, angles, rates, gravity, forces=None, fr
     )
 
 
+def body_equations(lengths, masses, centres, inertias, angles, rates, gravity, forces=None):
+    """M and Q in Mθ̈ = Q, from the Jacobian of each centre of mass. `forces` are at the far ends."""
+    n = len(lengths)
+    across = np.array([np.cos(angles), np.sin(angles)])
+    inward = np.array([-np.sin(angles), np.cos(angles)]) * rates**2
+    matrix, torques = np.diag(np.array(inertias, float)), np.zeros(n)
+    for i in range(n):
+        arms = np.concatenate([lengths[:i], [centres[i]], np.zeros(n - i - 1)])
+        jacobian = across * arms
+        matrix += masses[i] * jacobian.T @ jacobian
+        torques += masses[i] * jacobian.T @ (np.array(gravity) - inward @ arms)
+        if forces is not None:
+            torques += (across * lengths * (np.arange(n) <= i)).T @ forces[i]
+    return matrix, torques
+
+
 def chain_slope(lengths, masses, g):
     lengths, masses, n = np.array(lengths, float), np.array(masses, float), len(lengths)
     return lambda t, y: [*y[n:], *chain_accelerations(lengths, masses, y[:n], y[n:], (0, -g))]

@@ -121,7 +121,7 @@ class Overlays:
             each = 0.25 * model.skeleton.reach / (9.81 * heaviest)
             uniform = bool(model.skeleton.all(Bars))
             centres = forces.centres if uniform else motion[1:, :2]
-            hinges = motion[:1, :2] if uniform else centres
+            hinges = model.skeleton.hinges(motion)[:, :2] if uniform else centres
             self._arrows.append(_Arrows("weight", "N", "blue", centres, forces.weights, each))
             self._arrows.append(_Arrows("tension", "N", "orange", hinges, forces.supports, each))
 

@@ -81,6 +81,7 @@ SETS = {
         for name, kind in MODELS.items()
     },
     "chain map": KernelSet("maps", lambda: _draw_a_map(MODELS["chain"](links=2))),
+    "compound map": KernelSet("maps", lambda: _draw_a_map(MODELS["compound"](links=2))),
     "magnetic map": KernelSet("maps", lambda: _draw_a_map(MODELS["magnetic"]())),
     "clip": KernelSet(DRAWING, lambda: YuvFrame((2, 2)).of(np.zeros((2, 2), np.uint32))),
 }
@@ -100,6 +101,10 @@ def sets_for_scene(scene: Scene, with_lab: bool = False) -> set[str]:
     needs |= {f"{model.name} crowd" for model in scene.models if with_lab or is_crowd(model)}
     if with_lab:
         needs.add("lab")
+    # With dry friction, which the lab can add, a chain moves by the equations of rigid bodies.
+    if any(m.name == "chain" and (with_lab or m.number("dry_friction")) for m in scene.models):
+        needs |= {"compound", "compound crowd"}
+        needs |= {"compound map"} if "map" in scene.instruments else set()
     if "map" in scene.instruments:
         needs.add(f"{scene.models[0].name} map")
     if "builder" in scene.instruments:

@@ -9,11 +9,11 @@ import numpy as np
 
 from render.raster.canvas import Canvas
 from render.theme import Theme, linear
-from render.world import fixtures, zigzag
+from render.world import bodies, fixtures, zigzag
 from render.world.camera import Camera
 from sim.arrays import Floats
 from sim.core.figure import Figure
-from sim.core.skeleton import Axle, Bars, Links, Magnets, Part, Rods, Springs, Strings
+from sim.core.skeleton import Axle, Bars, Bodies, Links, Magnets, Part, Rods, Springs, Strings
 
 SOLID_COPIES = 3
 """More copies than this are drawn as light, so that they show through each other."""
@@ -104,6 +104,16 @@ def _bars(painter: Painter, part: Bars) -> None:
     painter.lines(*painter.ends(part), painter.sizes.bar, painter.colors)
 
 
+def _bodies(painter: Painter, part: Bodies) -> None:
+    (hinges, tips), radii = painter.ends(part), bodies.widths(part.densities, painter.sizes.largest)
+    if painter.as_light:
+        starts, ends = bodies.extents(hinges, tips, part.centres)
+        painter.lines(starts, ends, painter.sizes.bar, painter.colors)
+    else:
+        canvas, theme = painter.canvas, painter.theme
+        bodies.draw_bodies(canvas, theme, hinges, tips, part.centres, radii, painter.colors)
+
+
 def _strings(painter: Painter, part: Strings) -> None:
     painter.lines(*painter.ends(part), max(0.3 * painter.sizes.rod, 0.5), painter.rod_color)
 
@@ -141,6 +151,7 @@ DRAWING: dict[type[Part], tuple[int, Callable[[Painter, Any], None]]] = {
     Magnets: (STAND, _magnets),
     Axle: (STAND, _axle),
     Bars: (BODIES, _bars),
+    Bodies: (BODIES, _bodies),
     Rods: (LINKS, _rods),
     Strings: (LINKS, _strings),
     Springs: (LINKS, _springs),

@@ -42,10 +42,10 @@ INSTRUMENTS = {
         needs="needs two to compare; add copies = 2",
     ),
     "map": Instrument(
-        "The chaos map of a two-link chain, or the basins of magnets",
+        "The chaos map of a double pendulum, or the basins of magnets",
         suits=lambda models: can_be_mapped(models[0]),
-        needs='needs a first pendulum with model = "chain" and links = 2, or model = "magnetic", '
-        "and no drive",
+        needs='needs a first pendulum with model = "chain" or "compound" and links = 2, '
+        'or model = "magnetic", and no drive',
     ),
     "drive": Instrument(
         "A switch for the shaking",

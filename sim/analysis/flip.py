@@ -17,7 +17,9 @@ def may_flip(model: LinkedModel, starts: Floats) -> NDArray[np.bool_]:
     """Whether each of `starts`, shaped (…, 2), has the energy to stand either link upright."""
     upper, lower = model.linkage.loads * model.linkage.lengths
     depth = upper * np.cos(starts[..., 0]) + lower * np.cos(starts[..., 1])
-    enough: NDArray[np.bool_] = (depth <= abs(upper - lower)) & (model.gravity > 0)
+    # Deepest with one link upright and the other hanging, which for a counterweight is upright too.
+    deepest = max(abs(lower) - upper, abs(upper) - lower)
+    enough: NDArray[np.bool_] = (depth <= deepest) & (model.gravity > 0)
     return enough
 
 

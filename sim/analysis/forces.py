@@ -15,7 +15,7 @@ class Forces:
     """Each is shaped (mass, axis), in metres or newtons."""
 
     centres: Floats
-    """Where each weight acts: at the mass, or at the middle of a uniform rod."""
+    """Where each weight acts: at the mass, or at a body's centre of mass."""
     weights: Floats
     supports: Floats
     """The pull of the link above: its tension, and for a rigid rod its sideways force too."""
@@ -26,13 +26,13 @@ def forces_on(pendulum: Pendulum, tick: int) -> Forces:
     hands, axes = records_of(list(pendulum.hands.values()), model), model.equations.dimensions
     flow, felt, outside = evaluated(model, state, pendulum.mount, hands, tick)
     instant = 1e-5 / (np.abs(flow / model.equations.scales).max() + 1e-9)
-    before, now, after = model.equations.motion(state + np.outer([-1, 0, 1], instant * flow))[:, 1:]
+    points = model.equations.motion(state + np.outer([-1, 0, 1], instant * flow))[:, 1:]
+    masses, (before, now, after) = model.centres_of_mass(points)
     accelerations = velocities(after - before) / (2 * instant)
 
-    masses = model.masses.gravitational[:, None]
-    share = masses.sum() / model.masses.total
-    weights = masses / share * in_space(np.array([0, -model.fall]), axes)
+    masses = masses[:, None]
+    weights = masses * in_space(np.array([0, -model.fall]), axes)
     moving = masses * (accelerations + model.damping * velocities(now))
-    supports = model.supports(state, moving - masses / share * in_space(felt, axes) - outside)
+    supports = model.supports(state, moving - masses * in_space(felt, axes) - outside)
     pivot = in_space(model.pivot + pendulum.mount.at(tick)[:2], axes)
-    return Forces(pivot + share * places(now), weights, supports)
+    return Forces(pivot + places(now), weights, supports)

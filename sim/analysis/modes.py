@@ -22,7 +22,7 @@ class Mode:
 
 def normal_modes(model: Model) -> list[Mode]:
     """Slowest first. Motions that nothing restores, as without gravity, are left out."""
-    rest, equations = model.at_rest(), model.equations
+    rest, equations = model.at_rest(), model.unstuck.equations
     half, no_forces = len(rest) // 2, np.zeros((equations.count, equations.dimensions))
     scales = equations.scales[:half]
 

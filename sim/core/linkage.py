@@ -29,13 +29,18 @@ class Linkage:
 
     @cached_property
     def loads(self) -> Floats:
-        """μᵢ: the mass that link i carries."""
+        """μᵢ: the mass that link i carries at its end. A counterweight can make it negative."""
         return self.carried(self.masses.gravitational)
 
     @property
     def span(self) -> float:
         """The rest distance from a hinge to the farthest mass."""
         return float(self.lengths.sum())
+
+    @property
+    def turning_masses(self) -> Floats:
+        """Each link's own inertia about its hinge, over the square of its length."""
+        return self.masses.inertial
 
     def carried(self, forces: Floats) -> Floats:
         """What each link passes on, if each mass needs one of `forces`."""
@@ -56,10 +61,11 @@ class Linkage:
 
     def fastest_rate(self, gravity: float, energy: float) -> float:
         """Roughly the fastest turning or ringing, in rad/s, with `energy` from the pivot."""
-        sag = self.lengths + 0.5 * gravity * self.loads * self.compliances
-        spare = max(energy + gravity * float(self.loads @ sag), 0.0)
-        turning = (2 * spare / self.lengths + gravity * self.loads) / (
-            self.masses.inertial * self.lengths
+        loads = np.abs(self.loads)
+        sag = self.lengths + 0.5 * gravity * loads * self.compliances
+        spare = max(energy + gravity * float(loads @ sag), 0.0)
+        turning = (2 * spare / self.lengths + gravity * loads) / (
+            self.turning_masses * self.lengths
         )
         springy = self.compliances > 0
         ringing = 2 / (self.compliances * self.masses.inertial)[springy]
@@ -73,12 +79,12 @@ class Linkage:
         """
         count = len(self.lengths)
         weights = gravity * self.loads
-        typical = weights[0] + abs(energy) / self.lengths.sum() + 1e-9 * self.masses.total
+        typical = abs(weights[0]) + abs(energy) / self.lengths.sum() + 1e-9 * self.masses.total
         pulls = typical * np.geomspace(1e-4, 1e3, 57)[:, None]
         masses = np.unique(np.linspace(0, count - 1, 8).astype(int))
 
         def capacity(force: Floats) -> Floats:
-            return force * (self.lengths + 0.5 * force * self.compliances)
+            return np.abs(force) * (self.lengths + 0.5 * np.abs(force) * self.compliances)
 
         unpulled = capacity(weights)
 
@@ -88,7 +94,7 @@ class Linkage:
             return max(0.0, float(limits.min(axis=0).max()))
 
         side = extent(np.hypot(pulls, weights))
-        return Bounds(-side, -extent(pulls + weights), side, extent(np.abs(pulls - weights)))
+        return Bounds(-side, -extent(pulls + weights), side, extent(pulls - weights))
 
 
 class LinkedModel(Model):

@@ -178,6 +178,15 @@ class Model(ABC):
         """The pull of the link above each mass, given all that the mechanism does to each."""
         return forces
 
+    def centres_of_mass(self, motion: Floats) -> tuple[Floats, Floats]:
+        """Each link's mass and the motion of its centre, from the `motion` of the points."""
+        return self.masses.gravitational, motion
+
+    @property
+    def unstuck(self) -> Self:
+        """Without any dry friction, which would hide how it answers a small force."""
+        return self
+
     def envelope(self, states: Floats) -> Bounds:
         """A box that no mass can leave until something does work on it."""
         return Bounds.around(self.pivot).padded(self.skeleton.reach + self.shake)

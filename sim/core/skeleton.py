@@ -38,6 +38,16 @@ class Bars(Links):
     is_rigid, strokes = True, 3
 
 
+@dataclass(frozen=True, eq=False)
+class Bodies(Bars):
+    """Bars that show their centres of mass."""
+
+    centres: Floats
+    """Each as a share of the way from the upper end to the lower."""
+    densities: Floats
+    """Each one's mass over its length."""
+
+
 class Strings(Links):
     pass
 

@@ -9,6 +9,7 @@ from sim.core.skeleton import Grip
 
 def response(model: Model, state: Floats, grip: Grip) -> tuple[Floats, Floats]:
     """For a unit impulse at `grip` along each axis: the change of state, and of velocity there."""
+    model = model.unstuck
     half, axes = len(state) // 2, model.equations.dimensions
     at_rest = np.concatenate([state[:half], np.zeros(half)])
     changes = np.zeros((axes, len(state)))

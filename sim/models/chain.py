@@ -28,7 +28,8 @@ from sim.core.skeleton import (
     Skeleton,
     in_series,
 )
-from sim.models.hinged import HingedModel
+from sim.models import articulated
+from sim.models.hinged import JOINT_KEYS, HingedModel
 from sim.native.pointers import Pointer, after
 from sim.native.trig import sincos
 
@@ -43,6 +44,8 @@ FRICTION = Parameter(
 )
 MOST_FRICTION = 1e5
 """Over the lightest mass times the square of the shortest length, in 1/s."""
+MOST_DRY_LINKS = 20
+"""Every joint that sticks or slips costs short steps, so a longer chain could not keep up."""
 
 
 def accelerate(
@@ -142,7 +145,15 @@ def locate(n: int, length: Pointer, state: Pointer, motion: Pointer) -> None:
 class Chain(HingedModel):
     name = "chain"
     summary = "Point masses joined by massless rods."
-    parameters = (keys.LINKS, keys.LENGTH, keys.MASS, keys.ANGLE, keys.ANGULAR_VELOCITY, FRICTION)
+    parameters: tuple[Parameter, ...] = (
+        keys.LINKS,
+        keys.LENGTH,
+        keys.MASS,
+        keys.ANGLE,
+        keys.ANGULAR_VELOCITY,
+        FRICTION,
+        *JOINT_KEYS,
+    )
 
     @cached_property
     def linkage(self) -> Linkage:
@@ -161,12 +172,26 @@ class Chain(HingedModel):
         )
 
     @cached_property
+    def bodies(self) -> articulated.Bodies:
+        lengths = self.per_link("length")
+        return articulated.Bodies(lengths, self.per_link("mass"), lengths, np.zeros(self.links))
+
+    @cached_property
     def equations(self) -> Equations:
+        if self.number("dry_friction"):  # tensions alone cannot tell which joints stick
+            return self.articulated_equations()
         lengths = self.linkage.lengths
         constants = np.concatenate(
             [lengths, 1 / self.masses.gravitational, 1 / lengths, [self.number("friction")]]
         )
         return Equations(accelerate, locate, self.links, constants, self.scales(), self.links)
+
+    def articulated_equations(self) -> Equations:
+        frictions = self.number("friction"), self.number("dry_friction")
+        constants = self.bodies.constants(*frictions, self.stopping_rate, self.damping)
+        return Equations(
+            articulated.accelerate, locate, self.links, constants, self.scales(), self.links
+        )
 
     @property
     def dissipates(self) -> bool:
@@ -174,9 +199,12 @@ class Chain(HingedModel):
 
     def conflicts(self) -> list[Fault]:
         faults = super().conflicts()
-        most = MOST_FRICTION * self.masses.gravitational.min() * self.linkage.lengths.min() ** 2
+        most = MOST_FRICTION * self.linkage.turning_masses.min() * self.linkage.lengths.min() ** 2
         if self.number("friction") > most:
             faults.append(Fault("friction", f"would lock links this light; use at most {most:.3g}"))
+        if self.number("dry_friction") and self.links > MOST_DRY_LINKS:
+            fix = f"works with up to {MOST_DRY_LINKS} links; for more, use friction or damping"
+            faults.append(Fault("dry_friction", fix))
         return faults
 
     def angles(self, states: Floats) -> Floats:

@@ -2,6 +2,7 @@
 
 from sim.core.model import Model
 from sim.models.chain import Chain
+from sim.models.compound import Compound
 from sim.models.coupled import Coupled
 from sim.models.custom.model import Custom
 from sim.models.magnetic import Magnetic
@@ -10,5 +11,5 @@ from sim.models.rod import Rod
 from sim.models.spring import Spring
 
 MODELS: dict[str, type[Model]] = {
-    model.name: model for model in (Chain, Rod, Spring, Mixed, Coupled, Magnetic, Custom)
+    model.name: model for model in (Chain, Rod, Spring, Mixed, Coupled, Magnetic, Compound, Custom)
 }

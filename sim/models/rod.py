@@ -16,7 +16,7 @@ from sim.core.equations import Equations, Masses
 from sim.core.linkage import Linkage
 from sim.core.parameter import Parameter, Shape
 from sim.core.skeleton import BRACKET, Bars, Grip, Rods, Skeleton, in_series
-from sim.models.hinged import HingedModel
+from sim.models.hinged import JOINT_KEYS, HingedModel, stopping
 from sim.native.pointers import Pointer
 from sim.native.trig import sincos
 
@@ -32,7 +32,7 @@ POINTS = Parameter(
     usual=(1, 50),
 )
 
-_SPACING, _MOMENT_RATIO, _INVERSE_INERTIA = range(3)
+_SPACING, _MOMENT_RATIO, _INVERSE_INERTIA, _DRY_FRICTION, _STOPPING_RATE = range(5)
 
 
 def accelerate(
@@ -53,6 +53,11 @@ def accelerate(
                 (i + 1) * constants[_SPACING] * (forces[2 * i] * cosine + forces[2 * i + 1] * sine)
             )
             out[0] += constants[_INVERSE_INERTIA] * torque
+    if constants[_DRY_FRICTION]:
+        most = constants[_DRY_FRICTION] * constants[_INVERSE_INERTIA]
+        braking = min(max(stopping(state[1], constants[_STOPPING_RATE]) - out[0], -most), most)
+        out[0] += braking
+        out[1] += braking * state[1] * (1 / constants[_INVERSE_INERTIA])
 
 
 def locate(n: int, constants: Pointer, state: Pointer, motion: Pointer) -> None:
@@ -73,6 +78,7 @@ class Rod(HingedModel):
         replace(keys.MASS, meaning="Total mass"),
         keys.ANGLE,
         keys.ANGULAR_VELOCITY,
+        *JOINT_KEYS,
     )
 
     @property
@@ -104,11 +110,17 @@ class Rod(HingedModel):
         radii = np.cumsum(self.linkage.lengths)
         inertia = (self.masses.inertial * radii**2).sum()
         moment = (self.masses.gravitational * radii).sum()
-        constants = np.array([radii[0], moment / inertia, 1 / inertia])
+        joint = self.number("dry_friction"), self.stopping_rate
+        constants = np.array([radii[0], moment / inertia, 1 / inertia, *joint])
         return Equations(accelerate, locate, len(radii), constants, self.scales(), 1)
 
     def angles(self, states: Floats) -> Floats:
         return np.repeat(states[..., :1], self.equations.count, axis=-1)
+
+    def centres_of_mass(self, motion: Floats) -> tuple[Floats, Floats]:
+        if self._is_uniform:
+            return self.per_link("mass"), motion / 2
+        return super().centres_of_mass(motion)
 
     def swing_rate(self) -> float:
         return math.sqrt(self.gravity * self.equations.constants[_MOMENT_RATIO])

@@ -137,6 +137,22 @@ is_rough: Callable[[float], bool] = intrinsic(_is_rough)
 """Known when compiling, so a branch on it costs nothing."""
 
 
+def _largest(_: Any, value: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        if not isinstance(value, Lanes):
+            return values[0]
+        vector = values[0].type
+        name = f"llvm.vector.reduce.fmax.v{vector.count}{vector.element.intrinsic_name}"
+        prototype = ir.FunctionType(vector.element, [vector])
+        return builder.call(cgutils.get_or_insert_function(builder.module, prototype, name), values)
+
+    return (value.number if isinstance(value, Lanes) else value)(value), generate
+
+
+largest: Callable[[float], float] = intrinsic(_largest)
+"""Of all the lanes, as a plain number. A loop may go on until no lane has work left."""
+
+
 def weighted_sum(weights: Floats) -> Callable[[int, Pointer, int], float]:
     """A kernel function (row, lanes, pitch) → Σⱼ weights[row, j]·lanes[j·pitch].
 

@@ -16,6 +16,7 @@ from sim.runtime.simulation import Simulation
 KEYS = {
     "chain": "links = 2\nangle = 60",
     "rod": 'points = "uniform"\nangle = 60',
+    "compound": "center_of_mass = [0.4, 0.7]\ninertia = [0.1, 0.02]\nangle = 60",
     "spring": "angle = 60",
     "mixed": 'stiffness = [70, "rigid"]\nangle = 60',
     "coupled": "angle = [50, 0, -20]\ntorsion = 2\nspacing = 1.2",
@@ -117,6 +118,8 @@ def test_its_table_is_in_the_rooms_frame(path, model, capsys):
 def test_a_link_with_a_point_mass_pulls_along_itself(model):
     if model.name == "rod" or model.name == "coupled":
         model = model.changed(**{"points": 1} if model.name == "rod" else {"torsion": 0})
+    if model.name == "compound":
+        model = model.changed(center_of_mass=1, inertia=0)
     simulation = Simulation([model])
     simulation.advance(70)
     points = simulation.pendulums[0].motion(0)[:, :2]

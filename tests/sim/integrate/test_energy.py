@@ -4,6 +4,7 @@ import pytest
 from sim.core.figure import Bounds
 from sim.integrate.step_control import TooFastError
 from sim.models.chain import Chain
+from sim.models.compound import Compound
 from sim.models.coupled import Coupled
 from sim.models.magnetic import Magnetic
 from sim.models.mixed import Mixed
@@ -46,6 +47,15 @@ HARSH = {
     "violent shake": Chain(angle=[120, 170], drive={"amplitude": [0.1, 0.3], "frequency": 40}),
     "bobs that cross": Coupled(spacing=0.1, stiffness=1e3, torsion=1, angle=[170, -170, 900]),
     "magnets at a hair's gap": Magnetic(gap=1e-3, strength=0.1, angle=9, angle_y=4),
+    "light bar above heavy": Compound(mass=[1e-4, 1], inertia=[0, 1e-4], angle=[120, 170]),
+    "whip of bars": Compound(links=50, length=0.04, angle=90),
+    "shaken counterweights": Compound(
+        center_of_mass=[-2, 1.5, 0],
+        angle=[60, 170, -40],
+        damping=0.3,
+        friction=0.05,
+        drive={"amplitude": [0.1, 0.3], "frequency": 3},
+    ),
     "joint friction": Chain(links=12, length=0.1, angle=100, friction=0.01, damping=0.1),
 }
 
@@ -61,7 +71,7 @@ def test_the_error_figure_notices_lost_energy():
     assert pendulum.energy_error() == pytest.approx([1])
 
 
-@pytest.mark.parametrize("kind", [Chain, Rod, Spring])
+@pytest.mark.parametrize("kind", [Chain, Rod, Spring, Compound])
 def test_damping_slows_every_mass_at_its_stated_rate(kind):
     extra = (
         {"stretch_rate": 0.01, "stiffness": 1e-6} if kind is Spring else {"angular_velocity": 90}
@@ -78,6 +88,7 @@ def test_damping_slows_every_mass_at_its_stated_rate(kind):
         Chain(angle=[80, 20], mass=[1, 5], pivot=[2, 1]),
         Chain(links=5, angle=70),
         Rod(points="uniform", angle=120),
+        Compound(angle=[70, 100], mass=[1, 3]),
         Spring(angle=[90, 40], stretch=0.3),
         Spring(angular_velocity=200, gravity=0),
     ],

@@ -16,7 +16,8 @@ def test_last_mass_follows_the_reference(case):
 
 
 @pytest.mark.parametrize(
-    ("bundled", "case"), [("double", "double"), ("rainbow", "six-links"), ("double-spring",) * 2]
+    ("bundled", "case"),
+    [("double", "double"), ("rainbow", "six-links"), ("double-spring",) * 2, ("two-bars",) * 2],
 )
 def test_bundled_scenes_are_their_reference_cases(bundled, case):
     expected = np.loadtxt(ROOT / f"tests/reference/{case}.csv", delimiter=",", skiprows=1)
