@@ -77,7 +77,7 @@ def tables() -> dict[str, str]:
         ),
         "view": _table(
             ("Key", "Meaning", "Allowed"),
-            ((f"`{p.key}`", p.meaning, p.allowed) for p in (vocabulary.CENTER, vocabulary.HEIGHT)),
+            ((f"`{p.key}`", p.meaning, p.allowed) for p in vocabulary.VIEW_KEYS),
         ),
         "plot": _table(
             ("Key", "Allowed"),

@@ -60,6 +60,10 @@ class Theme:
     tension: Rgb
     compression: Rgb
     hot: Rgb
+    floor: Rgb
+    shadow: Rgb
+    floor_light: float
+    shadow_ink: float
     glow: float
     exposure: float
     fade_power: float

@@ -51,9 +51,10 @@ def _allowed(view: View) -> View | None:
     center, height = view.center, view.height
     if not all(map(math.isfinite, (*(center or ()), height or 0))):
         return None
-    return View(
-        center and (_nearest(center[0], CENTER), _nearest(center[1], CENTER)),
-        height and _nearest(height, HEIGHT),
+    return replace(
+        view,
+        center=center and (_nearest(center[0], CENTER), _nearest(center[1], CENTER)),
+        height=height and _nearest(height, HEIGHT),
     )
 
 

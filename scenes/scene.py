@@ -14,10 +14,13 @@ Translations: TypeAlias = Mapping[str, str]
 
 @dataclass(frozen=True)
 class View:
-    """What the scene fixes of the camera. Whatever is None comes from fitting the motion."""
+    """What the scene fixes of the camera. Whatever is None is left to the program."""
 
     center: Point | None
     height: float | None
+    azimuth: float | None = None
+    elevation: float | None = None
+    """These two are the eye's angles in degrees, if the scene has three dimensions."""
 
 
 @dataclass(frozen=True)

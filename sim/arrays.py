@@ -66,6 +66,16 @@ def in_space(planar: Floats, dimensions: int) -> Floats:
     return np.concatenate([pairs, 0 * pairs[..., :1]], axis=-1).reshape(*planar.shape[:-1], -1)
 
 
+def as_xyz(points: Floats | Vector) -> Floats:
+    """Places or velocities of two or three numbers, as three."""
+    return np.asarray(points) if np.shape(points)[-1] == 3 else in_space(np.asarray(points), 3)
+
+
+def across(vectors: Floats, sight: Floats | None) -> Floats:
+    """What is left of `vectors` for someone who looks along the unit vector `sight`, if given."""
+    return vectors if sight is None else vectors - (vectors @ sight)[..., None] * sight
+
+
 def as_point(vector: Floats) -> Point:
     return float(vector[0]), float(vector[1])
 

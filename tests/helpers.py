@@ -80,7 +80,9 @@ class Visitor:
         return self.pendulum.motion(0)[point]
 
     def pixel(self, place):
-        return tuple(self.session.view.framing.camera.to_pixels(np.array(place[:2], float)))
+        """Of a place, or of a place and a velocity."""
+        place = place if len(place) < 4 else place[: len(place) // 2]
+        return tuple(self.session.view.framing.camera.to_pixels(np.array(place, float)))
 
     def send(self, kind, **fields):
         self.events.handle(pygame.Event(kind, **fields))

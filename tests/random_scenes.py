@@ -85,7 +85,7 @@ def scene_document(seed, model=None, most_masses=20_000):
     for parameter in (keys.GRAVITY, vocabulary.ORDER):
         if chance.random() < 0.5:
             document[parameter.key] = _value(parameter, chance)
-    view = (vocabulary.CENTER, vocabulary.HEIGHT)
+    view = vocabulary.VIEW_KEYS
     document["view"] = {p.key: _value(p, chance) for p in view if chance.random() < 0.2}
 
     first = tables[0]

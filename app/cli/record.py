@@ -145,8 +145,10 @@ def _expose(view: SceneView, canvas: Canvas, theme: Theme, seconds: float) -> No
 
     def trace() -> None:
         for index in range(len(live.shown)):
-            exposure.trace(
-                index, camera.to_pixels(live.tip_path(index)), live.trail_colors(index, theme)
-            )
+            path, colors = live.tip_path(index), live.trail_colors(index, theme)
+            exposure.trace(index, camera.to_pixels(path), colors)
+            if live.space:
+                below = camera.to_pixels(live.space.floor.under(path))
+                exposure.trace(~index, below, colors, share=0.12)
 
     live.watchers.append(trace)

@@ -64,9 +64,13 @@ class Drag(Gesture):
     def carry(self, start: Point, end: Point, zoom: float) -> None:
         """Bring what is at `start` to `end`."""
 
+    def carry_alone(self, start: Point, end: Point) -> None:
+        """As `carry`, when this is the only drag."""
+        self.carry(start, end, 1.0)
+
     def update(self, elapsed: float, snapping: bool) -> None:
         if self.dragged and self.pixel != self._done:
-            self.carry(self._done, self.pixel, 1.0)
+            self.carry_alone(self._done, self.pixel)
             self._done = self.pixel
 
     def pinch_with(self, other: "Drag") -> None:

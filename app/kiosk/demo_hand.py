@@ -12,7 +12,7 @@ from app.live.gestures import Hold
 from app.live.scene import Spot
 from app.screens.builder.screen import BuilderScreen
 from app.session.session import Session
-from sim.arrays import Floats, angle_of, as_point, direction
+from sim.arrays import Floats, angle_of, as_point, as_xyz, direction
 from sim.core.skeleton import Axle, Grip
 
 DEMO_HAND = "demonstration"
@@ -74,12 +74,14 @@ class DemoHand:
             hinge = skeleton.hinges(model.motion(model.start()))[mass - 1, :2]
         spot = Spot(index, Grip.on_mass(mass))
 
-        def tip() -> Floats:
-            return live.motion_at(spot, live.between)[:2]
+        tip = functools.partial(live.place_of, spot)
 
         self.pixel = np.array([0.75, 0.95]) * view.area.size + view.area.topleft
         yield from self._glide(lambda: framing.camera.to_pixels(tip()), 1.3 * pace)
         self._take_hold()
+        if model.equations.dimensions == 3:
+            yield from self._stir(spot, pace)
+            return
         first, radius = float(angle_of(tip() - hinge)), math.dist(tip(), hinge)
         side = math.copysign(1, first) if abs(first) > 0.4 else self._chance.choice((-1, 1))
         length = model.span if axles else skeleton.reach
@@ -109,6 +111,30 @@ class DemoHand:
 
         yield from _over(1.9 * pace, lifting)
         yield from _over(0.2, lambda done: swing(highest - side * sweep * done**2, reach))
+        self._lift()
+
+    def _stir(self, spot: Spot, pace: float) -> Script:
+        """In three dimensions: draw a weight aside, and send it round across the far side."""
+        view = self._session.view
+        model, orbit = view.live.scene.models[spot.pendulum], view.framing.camera.orbit
+        assert orbit
+        right, far = orbit.axes[0], np.cross([0, 1, 0], orbit.axes[0])
+        side, lean = self._chance.choice((-1, 1)), self._chance.uniform(0.55, 0.8)
+        length = math.dist(view.live.place_of(spot), as_xyz(model.pivot))
+        length = max(length, 0.85 * model.span) if model.links > 1 else length
+
+        def pixel_at(turn: float) -> Floats:
+            level = side * math.cos(turn) * right + math.sin(turn) * far
+            way = math.sin(lean) * level - (0, math.cos(lean), 0)
+            pixel = view.framing.camera.to_pixels(as_xyz(model.pivot) + length * way)
+            return pixel.clip(view.area.topleft, view.area.bottomright)
+
+        yield from self._glide(lambda: pixel_at(0.3), 1.4 * pace)
+        rate = model.typical_rate() * self._chance.uniform(0.6, 1.1)
+        seconds = min(2.6 / rate, 1.5)
+        yield from _over(
+            seconds, lambda done: self._move(pixel_at(0.3 + rate * seconds * done**2 / 2))
+        )
         self._lift()
 
     def _build(self, builder: BuilderScreen) -> Script:

@@ -4,6 +4,7 @@ import numpy as np
 
 from app.kiosk.demo_hand import DemoHand
 from app.session.session import Session
+from sim.arrays import places
 
 _DEMONSTRATE_AT = 0.45
 """A share of the scene's time. Until then the scene tells its own story."""
@@ -42,7 +43,7 @@ class Tour:
         """From the pivots, so that a mere tremble from a drive is not taken for motion."""
         pose = np.concatenate(
             [
-                each.model.equations.motion(each.states[0])[:, :2].ravel()
+                places(each.model.equations.motion(each.states[0])).ravel()
                 / each.model.skeleton.reach
                 for each in self._session.live.simulation.pendulums
             ]

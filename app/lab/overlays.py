@@ -20,7 +20,7 @@ from render.world import cues, tools
 from render.world.camera import Camera
 from render.world.painter import Sizes
 from sim.analysis.forces import forces_on
-from sim.arrays import Floats, Point, angle_of, as_point, spread
+from sim.arrays import Floats, Point, as_point, as_xyz, in_space, places, spread, velocities
 from sim.core.skeleton import Bars
 
 _MOST_ARROWS = 8
@@ -108,10 +108,11 @@ class Overlays:
             return
         pendulum, model = context.pendulum, context.model
         motion = pendulum.motion(pendulum.leader, context.live.between)
+        points = places(motion)
         if "velocities" in self.shown:
             each = 0.6 / arrow_rate(model)
             self._arrows.append(
-                _Arrows("velocity", "m/s", "green", motion[1:, :2], motion[1:, 2:], each)
+                _Arrows("velocity", "m/s", "green", points[1:], velocities(motion)[1:], each)
             )
         if "forces" in self.shown:
             forces, masses = forces_on(pendulum, context.simulation.tick), model.masses
@@ -120,8 +121,8 @@ class Overlays:
             # The whole weight on Earth is a quarter of the pendulum's length, whatever gravity is.
             each = 0.25 * model.skeleton.reach / (9.81 * heaviest)
             uniform = bool(model.skeleton.all(Bars))
-            centres = forces.centres if uniform else motion[1:, :2]
-            hinges = model.skeleton.hinges(motion)[:, :2] if uniform else centres
+            centres = forces.centres if uniform else points[1:]
+            hinges = model.skeleton.hinges(points) if uniform else centres
             self._arrows.append(_Arrows("weight", "N", "blue", centres, forces.weights, each))
             self._arrows.append(_Arrows("tension", "N", "orange", hinges, forces.supports, each))
 
@@ -136,24 +137,27 @@ class Overlays:
                 cues.draw_arrow(
                     canvas, linear(theme.palette[arrows.color]), starts[mass], ends[mass], unit
                 )
-            if size := arrows.last_size:
-                place = ends[-1] + arrows.values[-1, ::-1] / size * 26 * unit  # beside its head
+            way = camera.apparent(arrows.tails[-1], arrows.values[-1])
+            if size := math.hypot(*way):
+                place = ends[-1] + way[::-1] / size * 26 * unit  # beside its head
                 labels.symbols.append((context.words(f"lab.{arrows.name}_symbol"), place))
         if "ruler" in self.shown:
             ends = np.array([self._places["ruler_start"], self._places["ruler_end"]])
-            metres, pixels = math.dist(*ends), camera.to_pixels(ends)
+            metres, pixels = math.dist(*ends), camera.project(ends)
             labels.numbers += tools.draw_ruler(canvas, theme, pixels, metres, unit)
-            place = pixels[1] + np.array([0, 44 * unit])
+            place = pixels[1, :2] + np.array([0, 44 * unit])
             labels.tags.append(
                 Tag(context.words.decimals(written(metres, "m")), as_point(place), small=True)
             )
         if "protractor" in self.shown:
-            points = pendulum.motion(pendulum.leader, context.live.between)[:, :2]
+            points = places(pendulum.motion(pendulum.leader, context.live.between))
             self._draw_protractor(canvas, camera, points, unit, labels)
         if pendulum.probes and not pendulum.hands:
-            ghost = model.motion(pendulum.probes.ghost, pendulum.shift(context.live.between))[:, :2]
-            points, ink = camera.to_pixels(ghost), linear(theme.text)
-            hinges = camera.to_pixels(model.skeleton.hinges(ghost))
+            ghost = places(
+                model.motion(pendulum.probes.ghost, pendulum.shift(context.live.between))
+            )
+            points, ink = camera.project(ghost), linear(theme.text)
+            hinges = camera.project(model.skeleton.hinges(ghost))
             canvas.strokes(hinges, points[1:], max(0.5 * sizes.rod, 0.6), ink, 0.3)
             for mass in masses:
                 canvas.rings(
@@ -167,12 +171,13 @@ class Overlays:
         """It reads the direction of the mass after the joint that it is nearest to."""
         theme, place = self._context.theme, self._places["protractor_centre"]
         centre, radius = camera.to_pixels(place), min(self._protractor_radius * camera.scale, 1e4)
-        labels.numbers += tools.draw_protractor(canvas, theme, centre, radius, unit)
+        points = as_xyz(points)[:, : len(place)]
         joint = int(
             np.linalg.norm(self._context.model.skeleton.hinges(points) - place, axis=1).argmin()
         )
-        angle = float(angle_of(points[joint + 1] - place))
-        cues.draw_angle(canvas, theme, centre, angle, 0.6 * radius, unit)
+        plane, angle = camera.upright_plane(place, points[joint + 1] - place)
+        labels.numbers += tools.draw_protractor(canvas, theme, centre, radius, unit, plane)
+        cues.draw_angle(canvas, theme, centre, angle, 0.6 * radius, unit, plane)
         degrees = fixed(math.degrees(angle), 1)
         words = self._context.words("unit.degrees", value=degrees)
         labels.tags.append(Tag(words, (centre[0], centre[1] - 0.3 * radius), small=True))
@@ -184,12 +189,15 @@ class Overlays:
     def _put_out(self, name: str) -> None:
         model = self._context.model
         self._context.live.headroom = 0.38 * ("protractor" in self.shown)
-        if name == "protractor":
-            self._places["protractor_centre"] = model.pivot.copy()
-        elif name == "ruler":
-            reach = model.skeleton.reach
-            self._places["ruler_start"] = model.pivot + np.array([-0.5 * reach, 0])
-            self._places["ruler_end"] = model.pivot + np.array([-0.5 * reach, -reach])
+        reach, axes = model.skeleton.reach, 3 if self._context.live.space else 2
+        offsets = {
+            "protractor_centre": (0, 0),
+            "ruler_start": (-0.5 * reach, 0),
+            "ruler_end": (-0.5 * reach, -reach),
+        }
+        for handle, offset in offsets.items():
+            if handle.startswith(name):
+                self._places[handle] = in_space(model.pivot + offset, axes)
 
 
 class _Carry(Gesture):
@@ -200,13 +208,16 @@ class _Carry(Gesture):
     ) -> None:
         super().__init__(pixel)
         self._place, self._framing, self._context, self._snap = place, framing, context, snap
-        self._offset = place - framing.camera.to_metres(pixel)
+        self._offset = framing.camera.to_plane(place) - framing.camera.to_metres(pixel)
 
     def update(self, elapsed: float, snapping: bool) -> None:
         if self.dragged:
             camera, context = self._framing.camera, self._context
             target = self._offset + camera.to_metres(self.pixel)
-            points = context.pendulum.motion(0)[:, :2]
+            points = places(context.pendulum.motion(0))
             points = np.concatenate([points, context.model.skeleton.hinges(points)])
-            gaps = np.linalg.norm(points - target, axis=1) * camera.scale
-            self._place[:] = points[gaps.argmin()] if gaps.min() < self._snap else target
+            gaps = np.linalg.norm(camera.to_plane(points) - target, axis=1) * camera.scale
+            if gaps.min() < self._snap:
+                self._place[:] = as_xyz(points[gaps.argmin()])[: len(self._place)]
+            else:
+                self._place[:] = camera.in_room(target, self._place)

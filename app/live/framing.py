@@ -7,6 +7,7 @@ import pygame
 
 from app.live.scene import LiveScene
 from render.world.camera import Camera, Viewport
+from render.world.orbit import Orbit
 from scenes.scene import View
 from sim.arrays import Floats, Point
 from sim.core.figure import Bounds
@@ -16,17 +17,22 @@ _WIDEST, _CLOSEST = 1 / 20, 200
 _REFIT_SECONDS = 0.2
 _QUICK, _WIDENING, _CLOSING_IN = 16.0, 7.0, 0.7
 """How fast the camera moves, in 1/s."""
+_DEGREES_A_PICTURE = 150
+"""How far a drag across the window's shorter side takes the eye."""
 
 
 class Framing:
     def __init__(self, live: LiveScene, room: Viewport) -> None:
         self._live, self._room = live, room
-        self._outline, self._rate = live.outline(), _QUICK
+        self._angles: Point | None = None
+        """The eye's azimuth and elevation, if the user has set them."""
+        self._outline, self._rate = self._needed(), _QUICK
         self._fitted = room.fit(self._outline)
         self._since_refit = 0.0
         self._chosen: tuple[Point, float] | None = None
         """The centre and the height, in metres, that the scene or the user has set."""
-        if view := live.scene.view:
+        view = live.scene.view
+        if view and (view.center or view.height):
             center, height = self._view_of(self._fitted)
             self._chosen = (view.center or center, view.height or height)
         self.camera = self._goal()
@@ -53,7 +59,11 @@ class Framing:
     @property
     def view(self) -> View | None:
         """What the scene or the user has fixed."""
-        return View(*self._chosen) if self._chosen else None
+        view, orbit = self._live.scene.view, self._orbit()
+        center, height = self._chosen or (None, None)
+        if orbit and (self._angles or view):
+            return View(center, height, orbit.azimuth, orbit.elevation)
+        return View(center, height) if self._chosen else None
 
     @property
     def visible(self) -> pygame.FRect:
@@ -64,8 +74,16 @@ class Framing:
         self._chosen = self._view_of(self.camera)
 
     def fit(self) -> None:
-        self._chosen = None
-        self._frame(self._live.outline(), _QUICK)
+        self._chosen = self._angles = None
+        self._frame(self._needed(), _QUICK)
+
+    def turn(self, right: float, down: float) -> None:
+        """Drag the near side of a scene in three dimensions by so many pixels."""
+        orbit, each = self.camera.orbit, _DEGREES_A_PICTURE / max(min(self._room.whole.size), 1)
+        assert orbit
+        orbit = orbit.turned(orbit.azimuth - each * right, orbit.elevation + each * down)
+        self._angles, self.camera = (orbit.azimuth, orbit.elevation), self.camera.with_orbit(orbit)
+        self._frame(self._needed(), _WIDENING)
 
     def zoom(self, pixel: Point, factor: float, at_once: bool = False) -> None:
         """Keep what is under `pixel` there."""
@@ -85,7 +103,7 @@ class Framing:
         x, y = whole.center
         right = min(max(right, min(x - pixels.right, 0)), max(x - pixels.left, 0))
         down = min(max(down, min(y - pixels.top, 0)), max(y - pixels.bottom, 0))
-        self.camera = Camera(camera.x + right, camera.y + down, camera.scale)
+        self.camera = Camera(camera.x + right, camera.y + down, camera.scale, camera.orbit)
         self._chosen = self._view_of(self.camera)
 
     def _view_of(self, camera: Camera) -> tuple[Point, float]:
@@ -93,10 +111,21 @@ class Framing:
         return camera.to_metres(whole.center), whole.height / camera.scale
 
     def _goal(self) -> Camera:
-        if not self._chosen:
-            return self._fitted
-        center, height = self._chosen
-        return Camera.looking_at(center, self._room.whole.height / height, self._room.whole)
+        camera, whole = self._fitted, self._room.whole
+        if self._chosen:
+            center, height = self._chosen
+            camera = Camera.looking_at(center, whole.height / height, whole)
+        return camera.with_orbit(self._orbit())
+
+    def _orbit(self) -> Orbit | None:
+        if not (space := self._live.space):
+            return None
+        return space.orbit.turned(*self._angles) if self._angles else space.orbit
+
+    def _needed(self) -> Floats:
+        """The scene's outline in the picture's plane."""
+        outline, orbit = self._live.outline(), self._orbit()
+        return orbit.project(outline)[:, :2] if orbit else outline
 
     def _frame(self, outline: Floats, rate: float) -> None:
         self._outline, self._rate = outline, rate
@@ -104,7 +133,7 @@ class Framing:
 
     def _refit(self, may_close_in: bool) -> None:
         self._since_refit = 0.0
-        outline = self._live.outline()
+        outline = self._needed()
         framed, needed = Bounds.around(self._outline), Bounds.around(outline)
         if not framed.padded(0.004 * framed.width).contains(needed):
             self._frame(outline, _WIDENING)
@@ -115,10 +144,11 @@ class Framing:
         """Make room for a mass that swings out of the window. Zooming about the hand keeps the
         pointer over the same place, so the camera never drags what is held."""
         self._since_refit = _REFIT_SECONDS
-        points = np.concatenate([figure.points.reshape(-1, 2) for figure in self._live.figures()])
+        seen_from = self.camera.to_plane
+        points = np.vstack([seen_from(each.points).reshape(-1, 2) for each in self._live.figures()])
         whole = self._room.whole
         seen = Bounds(whole.left, whole.top, whole.right, whole.bottom)
-        if seen.contains(Bounds.around(self.camera.to_pixels(points))):
+        if seen.contains(Bounds.around(self.camera.with_orbit(None).to_pixels(points))):
             return
         if self.camera.scale > 0.4 * min(whole.size) / np.ptp(points, axis=0).max():
             self.camera = self.camera.zoomed(hand, self.camera.scale * math.exp(-1.5 * elapsed))

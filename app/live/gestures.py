@@ -1,4 +1,4 @@
-"""The gestures on a running scene: hold, pose, push, slide or pan."""
+"""The gestures on a running scene: hold, pose, push, slide, pan or orbit."""
 
 import math
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from app.live.framing import Framing
 from app.live.playback import Playback
 from app.live.scene import LiveScene, Spot
 from app.live.velocity_arrow import ArrowScale
-from sim.arrays import Floats, Point, as_point, at_most
+from sim.arrays import Floats, Point, Vector, as_point, at_most, in_space, places, velocities
 from sim.core.editing import edited
 from sim.core.model import Model
 from sim.forcing.impulse import launched
@@ -41,6 +41,13 @@ class Pan(Drag):
         self._framing.pan(end[0] - start[0], end[1] - start[1])
 
 
+class Orbiting(Pan):
+    """Takes the eye round a scene in three dimensions. Two fingers still pan and zoom."""
+
+    def carry_alone(self, start: Point, end: Point) -> None:
+        self._framing.turn(end[0] - start[0], end[1] - start[1])
+
+
 class OnPendulum(Gesture):
     holds = True
 
@@ -51,7 +58,9 @@ class OnPendulum(Gesture):
         self._model, self._state = pendulum.model, pendulum.state_of(spot.copy)
         self._shift = Mount.of(self._model, 0).at(0)[:2]
         # The offset at the press is kept, so that nothing jumps to the pointer.
-        self._offset = live.motion_at(spot)[:2] - framing.camera.to_metres(pixel)
+        camera, place = framing.camera, places(live.motion_at(spot))
+        self._offset = camera.to_plane(place) - camera.to_metres(pixel)
+        self._beside = place if spot.grip.outer else place[:2]  # a pivot keeps to its plane
 
     @property
     def is_outdated(self) -> bool:
@@ -61,7 +70,14 @@ class OnPendulum(Gesture):
 
     @property
     def target(self) -> Floats:
-        return self._offset + self._framing.camera.to_metres(self.pixel)
+        """Under the pointer, as near to the eye as what was taken."""
+        camera = self._framing.camera
+        return camera.in_room(self._offset + camera.to_metres(self.pixel), self._beside)
+
+    def _sight(self, place: Floats) -> Floats | None:
+        """The direction along which the pointer says nothing about `place`."""
+        orbit = self._framing.camera.orbit
+        return orbit.sight(place) if orbit and len(place) == 3 else None
 
     def _place(self, state: Floats) -> None:
         """Start from `state` for the copy in hand, and so from its nudges for the others."""
@@ -74,7 +90,7 @@ class Hold(OnPendulum):
         self, pixel: Point, framing: Framing, live: LiveScene, spot: Spot, playback: Playback
     ) -> None:
         super().__init__(pixel, framing, live, spot)
-        self._playback, self._sent = playback, as_point(self.target)
+        self._playback, self._sent = playback, tuple(self.target.tolist())
         self._hands: list[int] = []
         for index, model in enumerate(live.scene.models):
             # Pendulums that share a pivot are shaken together.
@@ -85,7 +101,8 @@ class Hold(OnPendulum):
         pendulum = live.simulation.pendulums[spot.pendulum]
         self.spot = replace(spot, copy=pendulum.leader)
         if spot.grip.is_pivot:  # the drive goes on shaking it about the hand
-            self._offset -= pendulum.mount.driven_at(pendulum.tick)
+            driven = pendulum.mount.driven_at(pendulum.tick)
+            self._offset -= framing.camera.apparent(self._beside, driven)
             self._sent = (math.nan, math.nan)
 
     @property
@@ -94,18 +111,20 @@ class Hold(OnPendulum):
         return super().is_outdated or not self._live.simulation.holder_of(self._hands[0])
 
     def update(self, elapsed: float, snapping: bool) -> None:
-        simulation, target = self._live.simulation, as_point(self.target)
+        simulation, target = self._live.simulation, tuple(self.target.tolist())
         if target != self._sent:
             ticks = self._ticks_in(max(_GLIDE_SECONDS, 1.5 * elapsed))
             grip = self.spot.grip
             goal = as_point(np.subtract(target, grip.root)) if grip.is_pivot else target
+            orbit = self._framing.camera.orbit
+            eye = tuple(orbit.eye.tolist()) if orbit and len(goal) == 3 else None
             for hand in self._hands:
-                self._live.send(Move(simulation.open_tick, hand, goal, ticks))
+                self._live.send(Move(simulation.open_tick, hand, goal, ticks, eye))
             self._sent = target
 
     def finish(self, elapsed: float, snapping: bool) -> None:
         """Movement that came with the lift is played first, or a quick flick would be lost."""
-        delay = self._ticks_in(_GLIDE_SECONDS / 2) if as_point(self.target) != self._sent else 0
+        delay = self._ticks_in(_GLIDE_SECONDS / 2) if tuple(self.target) != self._sent else 0
         self.update(elapsed, snapping)
         self._release(delay)
 
@@ -140,19 +159,19 @@ class SlideMagnet(OnPendulum):
 
 
 class Pose(OnPendulum):
-    _shown: tuple[Point, bool] | None = None
+    _shown: tuple[Vector, bool] | None = None
 
     def update(self, elapsed: float, snapping: bool) -> None:
-        target = as_point(self.target - self._model.pivot - self._shift)
+        model, grip, place = self._model, self.spot.grip, self.target
+        target = tuple(place - in_space(model.pivot + self._shift, len(place)))
         if self.dragged and (target, snapping) != self._shown:
             self._shown = (target, snapping)
             before = self._state
+            if (sight := self._sight(place)) is not None:
+                target = model.aimed(before, grip, target, tuple(sight))
             # The unsnapped pose is the one carried on, so that snapping never accumulates.
-            self._state = self._model.posed(before, self.spot.grip, target, 0)
-            state = (
-                self._model.posed(before, self.spot.grip, target, SNAP) if snapping else self._state
-            )
-            self._place(state)
+            self._state = model.posed(before, grip, target, 0)
+            self._place(model.posed(before, grip, target, SNAP) if snapping else self._state)
 
 
 class Push(OnPendulum):
@@ -170,21 +189,24 @@ class Push(OnPendulum):
         super().__init__(pixel, framing, live, spot)
         self._scale, self._done = scale, pixel
         motion = live.motion_at(spot)
-        mass = framing.camera.to_pixels(motion[:2])
+        mass = framing.camera.to_pixels(places(motion))
         self._grip = np.zeros(2) if reach is None else mass + reach - pixel
         usual = 10 * self._model.skeleton.reach * arrow_rate(self._model)
-        self._fastest = max(usual, math.hypot(*motion[2:]))
+        self._fastest = max(usual, math.hypot(*velocities(motion)))
 
     def update(self, elapsed: float, snapping: bool) -> None:
         if not self.dragged or self.pixel == self._done:
             return
         self._done = self.pixel
-        mass = self._framing.camera.to_pixels(self._live.motion_at(self.spot)[:2])
-        arrow = (self._grip + self.pixel - mass) * [1, -1]
+        camera, place = self._framing.camera, places(self._live.motion_at(self.spot))
+        arrow = (self._grip + self.pixel - camera.to_pixels(place)) * [1, -1]
         length = float(np.linalg.norm(arrow)) + 1e-300
         speed = min(self._scale.speed_of(length), self._fastest)
-        state = launched(self._model, self._state, self.spot.grip, as_point(arrow / length * speed))
-        self._place(state)
+        velocity = arrow / length * speed
+        if camera.orbit:  # the least velocity that looks like this one
+            velocity = velocity @ np.linalg.pinv(camera.apparent(place, np.eye(len(place))), 0.1)
+        sight = self._sight(place)
+        self._place(launched(self._model, self._state, self.spot.grip, tuple(velocity), sight))
 
 
 def arrow_rate(model: Model) -> float:

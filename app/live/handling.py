@@ -21,7 +21,7 @@ from render.ui.hud import Tag
 from render.world import cues
 from render.world.fixtures import magnet_radius
 from render.world.painter import Sizes
-from sim.arrays import Floats, Point, as_point
+from sim.arrays import Floats, Point, as_point, places, velocities
 from sim.core.figure import Figure
 from sim.core.skeleton import Grip, Springs
 
@@ -162,8 +162,8 @@ class Handling:
         )
 
     def _circle(self, spot: Spot, sizes: Sequence[Sizes]) -> tuple[Floats, float]:
-        centre = self._framing.camera.to_pixels(self._live.motion_at(spot, self._live.between)[:2])
-        size, camera = sizes[spot.pendulum], self._framing.camera
+        size, camera, place = sizes[spot.pendulum], self._framing.camera, self._live.place_of(spot)
+        centre = camera.to_pixels(place)
         if spot.magnet is not None:
             return centre, magnet_radius(
                 self._live.scene.models[spot.pendulum].skeleton
@@ -171,7 +171,7 @@ class Handling:
         if spot.grip.is_pivot:
             return centre, 0.016 * self._picture
         bob = float(size.bobs[spot.grip.outer - 1]) if spot.grip.is_mass else 0.0
-        return centre, bob or size.bar
+        return centre, (bob or size.bar) * camera.nearness(place)
 
     def _slack(self, sizes: Sequence[Sizes]) -> float:
         bob = sizes[self._selected.pendulum].bobs[self._selected.grip.outer - 1]
@@ -184,14 +184,15 @@ class Handling:
 
     def _arrow(self, sizes: Sequence[Sizes]) -> Arrow:
         """The selected mass's."""
-        motion = self._live.motion_at(self._selected)
-        speed = math.hypot(*motion[2:])
+        camera, motion = self._framing.camera, self._live.motion_at(self._selected)
+        velocity = camera.apparent(places(motion), velocities(motion))
+        speed = math.hypot(*velocity)
         if speed > 1e-9:
-            heading = motion[2:] / speed
+            heading = velocity / speed
         else:
             angle = self._angle()
             heading = math.copysign(1, angle) * np.array([math.cos(angle), math.sin(angle)])
-        mass, view = self._framing.camera.to_pixels(motion[:2]), self._framing.visible
+        mass, view = camera.to_pixels(places(motion)), self._framing.visible
         return Arrow.fitted(mass, heading * [1, -1], speed, self._scale(sizes), view, self._unit)
 
     def _is_on_handle(self, pixel: Point, sizes: Sequence[Sizes]) -> bool:
@@ -208,7 +209,7 @@ class Handling:
     def _draw_angle(self, canvas: Canvas, theme: Theme, words: Catalogue) -> Tag:
         spot, camera = self._selected, self._framing.camera
         pendulum = self._live.simulation.pendulums[spot.pendulum]
-        points = pendulum.motion(spot.copy)[:, :2]
+        points = places(pendulum.motion(spot.copy))
         skeleton = pendulum.model.skeleton
         link, upper = skeleton.link_to(spot.grip.outer)
         corner = skeleton.joints(points)[upper]
@@ -217,8 +218,9 @@ class Handling:
             place = camera.to_pixels(corner) + np.array([0, 36 * self._unit])
             return Tag(words("unit.metres", value=f"{length:.3g}"), as_point(place))
         radius = min(max(0.42 * length * camera.scale, 40 * self._unit), 130 * self._unit)
-        angle = self._angle()
-        place = cues.draw_angle(canvas, theme, camera.to_pixels(corner), angle, radius, self._unit)
+        plane, lean = camera.upright_plane(corner, points[spot.grip.outer] - corner)
+        angle, pixel = lean if len(corner) == 3 else self._angle(), camera.to_pixels(corner)
+        place = cues.draw_angle(canvas, theme, pixel, angle, radius, self._unit, plane)
         degrees = fixed(math.degrees(angle), 1)
         if isinstance(link, Springs):
             label = words("unit.angle_and_length", angle=degrees, length=f"{length:.3g}")
@@ -243,4 +245,5 @@ class Handling:
         if not view.inflate(*-2 * gap).collidepoint(as_point(place)):
             # Pushed back into view it would hide the ring, so it goes above or below instead.
             place = arrow.ring + np.array([0, math.copysign(gap[1], view.centery - arrow.ring[1])])
-        return [Tag(words("unit.speed", value=f"{arrow.speed:.3g}"), as_point(place))]
+        speed = math.hypot(*velocities(self._live.motion_at(self._selected)))
+        return [Tag(words("unit.speed", value=f"{speed:.3g}"), as_point(place))]

@@ -57,8 +57,8 @@ def pick(
 
         if figure.crowd and not held:
             every = max(1, len(figure.crowd.members) // _CROWD_SAMPLE)
-            x, y = figure.crowd.tips[:, ::every] * camera.scale
-            gaps = np.hypot(points[0, 0, 0] + x, points[0, 0, 1] - y)
+            tips = figure.crowd.tips[:, ::every].T + figure.points[0, 0]
+            gaps = np.hypot(*(camera.to_pixels(tips) - pixel).T)
             if gaps.min() <= _MASS_MARGIN * picture:
                 copy = int(figure.crowd.members[::every][gaps.argmin()])
                 spot = Spot(index, Grip.on_mass(len(size.bobs)), copy)

@@ -7,6 +7,7 @@ from assets.catalogue import Catalogue
 from render.theme import Theme
 from render.ui.hud import LegendRow, Reading
 from sim.analysis.period import Period, period_of
+from sim.arrays import as_xyz, places
 from sim.runtime.pendulum import Pendulum
 
 
@@ -29,7 +30,7 @@ def readings(live: LiveScene, words: Catalogue) -> list[Reading]:
             small = Reading(words("instrument.small_angle_period"), seconds(period.small_angle, 4))
             found += [Reading(label, seconds(period.exact, 4)), small]
     if "distance" in live.scene.instruments:
-        first, second = (live.motion_at(spot)[:2] for spot in live.rivals)
+        first, second = (as_xyz(places(live.motion_at(spot))) for spot in live.rivals)
         found.append(
             Reading(words("instrument.distance"), _length(math.dist(first, second), words))
         )

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from app.live.space import Space
 from render.raster.canvas import Canvas
 from render.theme import Theme
 from render.world.camera import Camera
@@ -14,7 +15,7 @@ from render.world.figures import bob_room, draw_figures, sizes_of
 from render.world.painter import Sizes
 from render.world.trail import Trail
 from scenes.scene import Entry, Scene
-from sim.arrays import Floats, Ints, spread
+from sim.arrays import Floats, Ints, as_xyz, places, spread
 from sim.core.figure import Bounds, Figure
 from sim.core.model import Model
 from sim.core.parameter import FaultsError
@@ -78,6 +79,8 @@ class LiveScene:
         """Room that an instrument needs above the pivot, as a share of the pendulum's length."""
         self.shown = _samples_of(scene.models)
         """Which copies of each pendulum are drawn."""
+        self.space = Space.of(scene.models, scene.view)
+        """Its floor and eye, if any pendulum moves in three dimensions."""
         self._trails: dict[tuple[int, int], Trail] = {}
         self._outlines: dict[int, tuple[object, Floats]] = {}
         self._gatherings: dict[int, _Gathering] = {}
@@ -170,8 +173,12 @@ class LiveScene:
         return self._figures[1], sizes_of(self._figures[1], camera, picture)
 
     def motion_at(self, spot: Spot, between: float = 1.0) -> Floats:
-        """(x, y, vx, vy), by default at the present tick."""
+        """The place and the velocity, by default at the present tick."""
         return spot.grip.of(self.simulation.pendulums[spot.pendulum].motion(spot.copy, between))
+
+    def place_of(self, spot: Spot) -> Floats:
+        """As it is drawn."""
+        return places(self.motion_at(spot, self.between))
 
     def outline(self) -> Floats:
         """Points around all that the pendulums have the energy to reach, with some elbow room."""
@@ -191,9 +198,10 @@ class LiveScene:
         return colors[-1:] if self.scene.entries[index].model.copies == 1 else colors
 
     def tip_path(self, index: int) -> Floats:
-        """Where the traced tips were after each tick of the last stride: (tick, copy, 2)."""
+        """Where the traced tips were after each tick of the last stride: (tick, copy, axis)."""
         pendulum = self.simulation.pendulums[index]
-        return pendulum.model.motion(self._path(index), pendulum.shift_path[:, None])[..., -1, :2]
+        motion = pendulum.model.motion(self._path(index), pendulum.shift_path[:, None])
+        return self._with_depth(places(motion)[..., -1, :])
 
     def switch_drives(self) -> None:
         is_on = any(model.shake for model in self.scene.models)
@@ -205,17 +213,24 @@ class LiveScene:
 
     def draw(self, canvas: Canvas, camera: Camera, theme: Theme, picture: float) -> list[Sizes]:
         (figures, sizes), colors = self.figures_and_sizes(camera, picture), self.colors(theme)
+        floor = self.space.floor if self.space else None
         if self.show_trails:
             now, radius = self.simulation.tick + self.between - 1, max(0.0024 * picture, 0.7)
             for index, pendulum in enumerate(self.simulation.pendulums):
                 if self.scene.entries[index].trail:
-                    tips = figures[index].points[: len(self.traced(index)), -1]
+                    tips = self._with_depth(figures[index].points[: len(self.traced(index)), -1])
                     since = max(self.simulation.start_tick, pendulum.reshaped_at)
                     trail = self._trail(index)
                     own = self.trail_colors(index, theme)
-                    trail.draw(canvas, camera, theme, now, tips, own, radius, since)
-        draw_figures(canvas, camera, theme, figures, colors, sizes, picture)
+                    stroke = (canvas, camera, theme, now, tips, own, radius, since)
+                    trail.draw(*stroke, bob=sizes[index].bobs[-1])
+                    if floor:
+                        trail.draw(*stroke, floor=floor)
+        draw_figures(canvas, camera, theme, figures, colors, sizes, picture, floor)
         return sizes
+
+    def _with_depth(self, points: Floats) -> Floats:
+        return as_xyz(points) if self.space else points
 
     def _outline_of(self, index: int) -> Floats:
         """Kept for as long as the energy cannot change."""
@@ -228,7 +243,9 @@ class LiveScene:
             length = skeleton.reach if len(skeleton.tips) == 1 else model.span
             least = model.pivot + length * np.array([[-0.6, -1], [0.6, max(self.headroom, 0.12)]])
             box = model.envelope(pendulum.interpolated(self.shown[index])) | Bounds.around(least)
-            self._outlines[index] = (run, box.padded(1.3 * bob_room(skeleton)).rounded(model.pivot))
+            outline = box.padded(1.3 * bob_room(skeleton)).rounded(model.pivot)
+            outline = self.space.around(model, outline) if self.space else outline
+            self._outlines[index] = (run, outline)
         return self._outlines[index][1]
 
     def _follow_simulation(self) -> None:
@@ -238,6 +255,7 @@ class LiveScene:
         if models != self.scene.models:
             self.scene = self.scene.with_models(models)
             self.shown, self._colors = _samples_of(models), None
+            self.space = Space.of(models, self.scene.view)
             self._gatherings.clear()
 
     def _trail(self, index: int) -> Trail:
@@ -247,7 +265,8 @@ class LiveScene:
             for stale in [other for other in self._trails if other[0] == index][1:-1]:
                 del self._trails[stale]
             memory = HORIZON if self.simulation.history else 0
-            self._trails[key] = Trail(entries[index].trail, key[1], memory, 1 / len(entries))
+            share, axes = 1 / len(entries), 3 if self.space else 2
+            self._trails[key] = Trail(entries[index].trail, key[1], memory, share, axes)
         return self._trails[key]
 
     def _cut_trails(self, tick: int) -> None:

@@ -172,9 +172,7 @@ class SceneView:
         if self.map:
             labels.tags += self.map.draw_flip(canvas, theme, camera)
         if "distance" in live.scene.instruments:
-            first, second = (
-                camera.to_pixels(live.motion_at(spot, live.between)[:2]) for spot in live.rivals
-            )
+            first, second = (camera.to_pixels(live.place_of(spot)) for spot in live.rivals)
             draw_dots(canvas, theme, first, second, 0, self.unit)
         self._hud.add_marks(canvas)
         canvas.finish(surface.subsurface(self.area.clip(surface.get_rect())), theme)
@@ -189,5 +187,6 @@ class SceneView:
 
     def _room(self, elapsed: float, theme: Theme) -> Viewport:
         readings = [*(self.map.readings() if self.map else ()), *self.lab.overlays.readings]
-        hint = "paused" if self._playback.paused else self.map.hint if self.map else "playing"
+        hint = self.map.hint if self.map else "space" if self.live.space else "playing"
+        hint = "paused" if self._playback.paused else hint
         return self._hud.update(elapsed, self.live, theme, self.area, hint, readings)

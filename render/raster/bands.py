@@ -12,13 +12,16 @@ from numpy.typing import NDArray
 
 from render.raster.marks import (
     BAND_ROWS,
+    KIND,
     LIGHT,
     PAINT,
+    PATCH,
     PLANES,
     Band,
     Marks,
     cell_at,
     draw_mark,
+    draw_patch,
     rows_of,
     unit,
 )
@@ -194,8 +197,12 @@ def _draw_bands(
             return
         top = number * BAND_ROWS
         band = Band(top, min(top + BAND_ROWS, height), columns, cells, touched)
+        first, end = starts[number], starts[number + 1]
+        while first < end and marks[order[first], KIND] == PATCH:  # these are under everything
+            draw_patch(pointer_to(marks[order[first]]), band)
+            first += 1
         draw_sparks(listed, number, band, sums)
-        for place in range(starts[number], starts[number + 1]):
+        for place in range(first, end):
             draw_mark(pointer_to(marks[order[place]]), band)
 
         for row in range(top, band.bottom):

@@ -1,6 +1,9 @@
 """Collects marks, in pixels and linear colour, and draws them all onto a surface."""
 
+import contextlib
 import ctypes
+import math
+from collections.abc import Iterator
 
 import numpy as np
 import pygame
@@ -14,6 +17,10 @@ from render.theme import Theme
 from sim.arrays import Floats
 
 _MASKS = (0xFF0000, 0x00FF00, 0x0000FF)
+_FLOOR, ON_FLOOR = -2.0, -1.0
+"""In place of a nearness, to sort these behind all else."""
+_TUBE_DEPTH, _MOST_TUBES = 0.004, 4000
+"""A stroke is cut into tubes that each span this much nearness, within a limit for each call."""
 
 
 def new_surface(size: tuple[int, int]) -> pygame.Surface:
@@ -33,13 +40,19 @@ def pixels_of(surface: pygame.Surface) -> Pixels:
 
 
 class Canvas:
-    """Positions are arrays shaped (…, 2). Every other argument is broadcast against them."""
+    """Positions are arrays shaped (…, 2). Every other argument is broadcast against them.
+
+    Positions that are shaped (…, 3) end in their nearness. It multiplies a mark's radius, and
+    nearer marks hide farther ones. Marks without one lie over those, in the order given.
+    """
 
     def __init__(self) -> None:
         self._marks: Marks = np.zeros((1024, marks.FIELDS), np.float32)
         self._count = 0
         self._sparks: list[Sparks] = []
         self._raster: Raster | None = None
+        self._depths: list[tuple[int, int]] = []
+        """The runs of marks that have a nearness."""
 
     def strokes(
         self,
@@ -51,7 +64,9 @@ class Canvas:
         shine: float = 0.0,
     ) -> None:
         """Lines with round ends. `shine` shades them as cylinders."""
-        self._add(marks.STROKE, starts, ends, radius, 0.5, color, opacity, shine)
+        rows = self._add(marks.STROKE, starts, ends, radius, 0.5, color, opacity, shine)
+        if starts.shape[-1] == 3 and starts is not ends and rows.size:
+            self._cut_into_tubes(rows.reshape(-1, marks.FIELDS), starts[..., 2], ends[..., 2])
 
     def polyline(self, points: Floats, radius: float, color: Floats) -> None:
         self.strokes(points[:-1], points[1:], radius, color)
@@ -77,11 +92,48 @@ class Canvas:
     ) -> None:
         """Straight lines of light."""
         rows = self._add(marks.RIBBON, starts, ends, radius, 1.0, color, strength, 0.0)
-        way = ends - starts
+        if starts.shape[-1] == 3:
+            rows[..., marks.KIND] = marks.THREAD
+        way = ends[..., :2] - starts[..., :2]
         way /= np.hypot(way[..., :1], way[..., 1:]) + 1e-12
         rows[..., marks.END_STRENGTH] = strength
         rows[..., marks.CUT0_X : marks.CUT0_Y + 1] = way
         rows[..., marks.CUT1_X : marks.CUT1_Y + 1] = way
+
+    def floor_lines(
+        self, starts: Floats, ends: Floats, radius: float, color: Floats, strength: float
+    ) -> None:
+        """Beams that lie under all but patches."""
+        with self.at_nearness(ON_FLOOR):
+            self.beams(starts, ends, radius, color, strength)
+
+    def patches(
+        self,
+        starts: Floats,
+        ends: Floats,
+        radius: ArrayLike,
+        squash: float,
+        softness: ArrayLike,
+        color: Floats,
+        weight: float,
+        opacity: ArrayLike = 1.0,
+    ) -> None:
+        """Soft shapes on the floor, in which the light becomes `weight` of `color`."""
+        with self.at_nearness(_FLOOR):
+            rows = self._add(marks.PATCH, starts, ends, radius, 0.0, color, opacity, 0.0)
+        rows[..., marks.WEIGHT], rows[..., marks.SOFTNESS] = weight, softness
+        rows[..., marks.SQUASH] = min(max(squash, 0.02), 1)
+
+    @contextlib.contextmanager
+    def at_nearness(self, nearness: float) -> Iterator[None]:
+        """Marks that are added meanwhile, and have no nearness of their own, are sorted by this."""
+        first, runs = self._count, len(self._depths)
+        yield
+        has_own = np.zeros(self._count - first, np.bool_)
+        for start, end in self._depths[runs:]:
+            has_own[start - first : end - first] = True
+        self._marks[first : self._count, marks.NEARNESS][~has_own] = nearness
+        self._depths[runs:] = [(first, self._count)]
 
     def sparks(self, sparks: Sparks) -> None:
         self._sparks.append(sparks)
@@ -95,7 +147,9 @@ class Canvas:
             self._marks = grown
         return self._marks[self._count : end]
 
-    def keep(self, count: int) -> None:
+    def keep(self, count: int, has_nearness: bool = False) -> None:
+        if has_nearness:
+            self._depths.append((self._count, self._count + count))
         self._count += count
 
     def raster_for(self, size: tuple[int, int], theme: Theme) -> Raster:
@@ -113,10 +167,39 @@ class Canvas:
             and surface.get_abs_offset() == (0, 0)
         )
         target = surface if direct else new_surface(size)
-        raster.draw(self._marks[: self._count], self._sparks, pixels_of(target))
-        self._count, self._sparks = 0, []
+        raster.draw(self._from_the_back(), self._sparks, pixels_of(target))
+        self._count, self._sparks, self._depths = 0, [], []
         if not direct:
             surface.blit(target, (0, 0))
+
+    def _from_the_back(self) -> Marks:
+        rows = self._marks[: self._count]
+        if not self._depths:
+            return rows
+        nearness = np.full(len(rows), math.inf, np.float32)
+        for first, end in self._depths:
+            nearness[first:end] = rows[first:end, marks.NEARNESS]
+        return rows.take(nearness.argsort(kind="stable"), axis=0)
+
+    def _cut_into_tubes(self, strokes: Marks, starts: Floats, ends: Floats) -> None:
+        """Replace the latest marks, `strokes`, whose ends have these nearnesses, so that each can
+        taper, and pass behind one thing and before another."""
+        starts, ends = starts.reshape(-1, 1), ends.reshape(-1, 1)
+        wanted = math.ceil(min(np.abs(ends - starts).max() / _TUBE_DEPTH, 64))
+        count = max(min(wanted, _MOST_TUBES // len(strokes)), 1)
+        tubes, cuts = np.repeat(strokes[:, None], count, axis=1), np.arange(count + 1) / count
+        for first, last in ((marks.X0, marks.X1), (marks.Y0, marks.Y1)):
+            along = strokes[:, first, None] + cuts * (strokes[:, last] - strokes[:, first])[:, None]
+            tubes[..., first], tubes[..., last] = along[:, :-1], along[:, 1:]
+        nearness = starts + (cuts[1:] - 0.5 / count) * (ends - starts)
+        tubes[..., marks.RADIUS] *= nearness / tubes[..., marks.NEARNESS]
+        tubes[..., marks.EXTENT] = tubes[..., marks.RADIUS] + 0.5
+        tubes[..., marks.KIND], tubes[..., marks.NEARNESS] = marks.TUBE, nearness
+        tubes[..., marks.LEAD] = tubes[..., marks.TAIL] = 0
+        tubes[:, 0, marks.LEAD] = tubes[:, -1, marks.TAIL] = 1e6
+        self._count = self._depths.pop()[0]
+        self.room_for(count * len(strokes))[:] = tubes.reshape(-1, marks.FIELDS)
+        self.keep(count * len(strokes), has_nearness=True)
 
     def _add(
         self,
@@ -129,8 +212,11 @@ class Canvas:
         strength: ArrayLike,
         detail: float,
     ) -> Marks:
-        count = starts.size // 2
+        count, has_nearness = starts.size // starts.shape[-1], starts.shape[-1] == 3
         rows = self.room_for(count).reshape(*starts.shape[:-1], marks.FIELDS)
+        if has_nearness:
+            rows[..., marks.NEARNESS] = nearness = 0.5 * (starts[..., 2] + ends[..., 2])
+            starts, ends, radius = starts[..., :2], ends[..., :2], np.multiply(nearness, radius)
         rows[..., marks.KIND] = kind
         rows[..., marks.X0 : marks.Y0 + 1] = starts
         rows[..., marks.X1 : marks.Y1 + 1] = ends
@@ -139,5 +225,5 @@ class Canvas:
         rows[..., marks.RED : marks.BLUE + 1] = color
         rows[..., marks.STRENGTH] = strength
         rows[..., marks.DETAIL] = detail
-        self.keep(count)
+        self.keep(count, has_nearness)
         return rows

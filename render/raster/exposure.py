@@ -22,14 +22,17 @@ class Exposure:
         self._radius = max(min(raster.size) / 1500, 0.6)
         self._ends: dict[int, Floats] = {}
 
-    def trace(self, name: int, points: Floats, colors: Floats) -> None:
-        """Continue the lines called `name` through `points`: pixels, shaped (time, line, 2)."""
+    def trace(self, name: int, points: Floats, colors: Floats, share: float = 1.0) -> None:
+        """Continue the lines called `name` through `points`: pixels, shaped (time, line, 2).
+
+        They get this `share` of the usual light.
+        """
         before = self._ends.get(name, points[:1])
         self._ends[name] = points[-1:]
         _expose(
             np.concatenate([before, points]),
             np.array(colors, order="C"),
-            (self._radius, self._strength),
+            (self._radius, share * self._strength),
             linear(self._raster.theme.hot),
             self._light,
             self._unexposed,

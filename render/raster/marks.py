@@ -2,6 +2,10 @@
 
 A mark is a row of float32, in pixels and linear colour. Ribbons and glows are light: they add up
 in any order. Strokes, balls and rings are paint: each lies over those before it, and over light.
+
+A picture with depth has its marks sorted from the back, and three more kinds. A thread is a ribbon
+that also shows over the paint behind it. A tube is a piece of a stroke, cut square where it meets
+the next. A patch replaces some of the light that is there, and makes the floor and its shadows.
 """
 
 import math
@@ -16,14 +20,19 @@ from sim.native.pointers import Pointer, after, pointer_to
 
 Marks: TypeAlias = NDArray[np.float32]
 
-RIBBON, GLOW, STROKE, BALL, RING = range(5)
+RIBBON, THREAD, STROKE, TUBE, GLOW, BALL, RING, PATCH = range(8)
 
 KIND, X0, Y0, X1, Y1, EXTENT, RED, GREEN, BLUE, RADIUS, STRENGTH = range(11)
 """EXTENT is how far from the line (X0, Y0)–(X1, Y1) the mark can reach."""
 END_STRENGTH, DETAIL, CUT0_X, CUT0_Y, CUT1_X, CUT1_Y = range(11, 17)
 """DETAIL is a ribbon's halo, a stroke's shine or a ring's half-width. A ribbon ends at two
 cuts, given by their unit normals; neighbours share a cut, so joints are neither gaps nor beads."""
-FIELDS = 17
+LEAD, TAIL = CUT0_X, CUT1_X
+"""How far a tube may reach beyond its start, and beyond its end."""
+WEIGHT, SQUASH, SOFTNESS = END_STRENGTH, CUT0_X, CUT0_Y
+"""A patch's amount of light, its height over its width, and how much of its radius fades."""
+NEARNESS = 17
+FIELDS = 18
 
 LIGHT, PAINT, PLANES = 0, 4, 8
 """Each cell has the sums of light (r, g, b, weight), then premultiplied paint (r, g, b, alpha)."""
@@ -134,13 +143,21 @@ def _line(mark: Pointer) -> tuple[float, float, float]:
 
 
 @inlined
+def _show_over_paint(cell: Pointer, color: tuple[float, float, float], weight: float) -> None:
+    cover = 1.0 - 1.0 / (1.0 + weight * (1.0 + 0.5 * weight))
+    cell[PAINT] += cover * (color[0] * cell[PAINT + 3] - cell[PAINT])
+    cell[PAINT + 1] += cover * (color[1] * cell[PAINT + 3] - cell[PAINT + 1])
+    cell[PAINT + 2] += cover * (color[2] * cell[PAINT + 3] - cell[PAINT + 2])
+
+
+@inlined
 def _ribbon(mark: Pointer, band: Band) -> None:
     (ux, uy, length), sweep = _line(mark), _sweep_of(mark, band)
     color, radius, halo = (mark[RED], mark[GREEN], mark[BLUE]), mark[RADIUS], mark[DETAIL]
     strength, slope = mark[STRENGTH], (mark[END_STRENGTH] - mark[STRENGTH]) / length
     cut0_x, cut0_y, cut1_x, cut1_y = mark[CUT0_X], mark[CUT0_Y], mark[CUT1_X], mark[CUT1_Y]
     far_cut = 0.5 - length * (ux * cut1_x + uy * cut1_y)
-    per_halo = 1 / (HALO_REACH * radius)
+    per_halo, is_thread = 1 / (HALO_REACH * radius), mark[KIND] == THREAD
     first, last = rows_of(mark, band.top, band.bottom)
     for row in range(first, last):
         y = row + 0.5 - mark[Y0]
@@ -156,14 +173,17 @@ def _ribbon(mark: Pointer, band: Band) -> None:
                 profile += halo * near * near * near
             along = min(max(x * ux + y * uy, 0.0), length)
             weight = profile * max(begun - ended, 0.0) * (strength + slope * along)
-            _add_light(touch(band, row, column), color, weight)
+            cell = touch(band, row, column)
+            _add_light(cell, color, weight)
+            if is_thread:
+                _show_over_paint(cell, color, weight)
 
 
 @inlined
 def _stroke(mark: Pointer, band: Band) -> None:
     (ux, uy, length), sweep = _line(mark), _sweep_of(mark, band)
     color, radius, shine = (mark[RED], mark[GREEN], mark[BLUE]), mark[RADIUS], mark[DETAIL]
-    per_radius = 1 / (radius + 0.5)
+    per_radius, is_tube = 1 / (radius + 0.5), mark[KIND] == TUBE
     first, last = rows_of(mark, band.top, band.bottom)
     for row in range(first, last):
         y = row + 0.5 - mark[Y0]
@@ -173,10 +193,17 @@ def _stroke(mark: Pointer, band: Band) -> None:
             along = min(max(x * ux + y * uy, 0.0), length)
             off_x, off_y = x - along * ux, y - along * uy
             distance = math.sqrt(off_x * off_x + off_y * off_y)
+            alpha = mark[STRENGTH] * _edge(distance, radius)
+            if is_tube:
+                # Neighbours overlap by a hair, so that rounding leaves no gap.
+                beyond, side = x * ux + y * uy, y * ux - x * uy
+                inside = min(beyond + mark[LEAD], length + mark[TAIL] - beyond)
+                alpha *= unit(1000.0 * inside + 9.0)
+                # A round end is shaded as the side is, so that a curve shows no joints.
+                off_x, off_y, distance = -side * uy, side * ux, abs(side)
             # A cylinder lit from the upper left.
             facing = -(0.6 * off_x + 0.8 * off_y) * per_radius
             lit = max(1.0 + shine * (0.6 * facing - 0.55 * (distance * per_radius)), 0.0)
-            alpha = mark[STRENGTH] * _edge(distance, radius)
             _paint(touch(band, row, column), color, lit, 0.0, alpha)
 
 
@@ -217,10 +244,42 @@ def _round(mark: Pointer, band: Band) -> None:
 
 
 @inlined
+def draw_patch(mark: Pointer, band: Band) -> None:
+    """All that is within its radius of its line, in a picture that is stretched by 1/squash."""
+    color, weight = (mark[RED], mark[GREEN], mark[BLUE]), mark[WEIGHT]
+    per_x, per_y = 1 / mark[RADIUS], 1 / (mark[RADIUS] * mark[SQUASH])
+    run, rise = (mark[X1] - mark[X0]) * per_x, (mark[Y1] - mark[Y0]) * per_y
+    per_square, sharpness = 1 / (run * run + rise * rise + 1e-9), 1 / mark[SOFTNESS]
+    first, last = rows_of(mark, band.top, band.bottom)
+    sweep = _sweep_of(mark, band)
+    for row in range(first, last):
+        y = (row + 0.5 - mark[Y0]) * per_y
+        clear = max(y - max(rise, 0.0), min(rise, 0.0) - y, 0.0)
+        if clear >= 1:
+            continue
+        inset = mark[RADIUS] * (1 - math.sqrt(1 - clear * clear))
+        low = max(min(mark[X0], mark[X1]) - mark[RADIUS] + inset, sweep.left)
+        high = min(max(mark[X0], mark[X1]) + mark[RADIUS] - inset, sweep.right)
+        narrowed = _Sweep(sweep.x, sweep.slope, sweep.half, low, high)
+        left, right = _columns_of(narrowed, row + 0.5 - mark[Y0])
+        for column in range(left, right):
+            x = (centres() + (column * CELL - sweep.x)) * per_x
+            along = unit((x * run + y * rise) * per_square)
+            off_x, off_y = x - along * run, y - along * rise
+            depth = unit((1.0 - math.sqrt(off_x * off_x + off_y * off_y)) * sharpness)
+            alpha = mark[STRENGTH] * depth * depth * (3.0 - 2.0 * depth)
+            cell = touch(band, row, column)
+            cell[LIGHT] += alpha * (weight * color[0] - cell[LIGHT])
+            cell[LIGHT + 1] += alpha * (weight * color[1] - cell[LIGHT + 1])
+            cell[LIGHT + 2] += alpha * (weight * color[2] - cell[LIGHT + 2])
+            cell[LIGHT + 3] += alpha * (weight - cell[LIGHT + 3])
+
+
+@inlined
 def draw_mark(mark: Pointer, band: Band) -> None:
-    if mark[KIND] == RIBBON:
+    if mark[KIND] <= THREAD:
         _ribbon(mark, band)
-    elif mark[KIND] == STROKE:
+    elif mark[KIND] <= TUBE:
         _stroke(mark, band)
     else:
         _round(mark, band)

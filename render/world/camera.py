@@ -1,22 +1,27 @@
 """The map from metres to pixels."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pygame
 
-from sim.arrays import Floats, Point
+from render.world.orbit import Orbit
+from sim.arrays import Floats, Point, as_xyz
 from sim.core.figure import Bounds
 
 
 @dataclass(frozen=True)
 class Camera:
+    """It pans and zooms over the picture's plane. That is the room's own plane of x and y, unless
+    an `orbit` projects the room onto it."""
+
     x: float
     y: float
-    """The pixel at which the room's origin appears."""
+    """The pixel at which the plane's origin appears."""
     scale: float
     """Pixels per metre."""
+    orbit: Orbit | None = None
 
     @classmethod
     def looking_at(cls, center: Point, scale: float, area: pygame.FRect) -> "Camera":
@@ -33,28 +38,75 @@ class Camera:
         """Pixels for each metre along x, and along y."""
         return self.scale, -self.scale
 
+    def to_plane(self, points: Floats) -> Floats:
+        """Where points of the room appear in the picture's plane."""
+        return self.orbit.project(points)[..., :2] if self.orbit else points
+
     def to_pixels(self, points: Floats) -> Floats:
-        pixels: Floats = points * np.array([self.scale, -self.scale]) + np.array([self.x, self.y])
+        """Points of the room may have two numbers or, with an orbit, three."""
+        stretch, origin = np.array([self.scale, -self.scale]), np.array([self.x, self.y])
+        pixels: Floats = self.to_plane(points) * stretch + origin
         return pixels
 
+    def project(self, points: Floats) -> Floats:
+        """As `to_pixels`. With an orbit, each pixel is followed by its nearness, from which a
+        canvas works out how large to draw a mark, and what it hides."""
+        if not self.orbit:
+            return self.to_pixels(points)
+        return self.orbit.project(points) * (self.scale, -self.scale, 1) + (self.x, self.y, 0)
+
+    def nearness(self, place: Floats) -> float:
+        return float(self.orbit.project(place)[2]) if self.orbit else 1.0
+
+    def apparent(self, place: Floats, vectors: Floats) -> Floats:
+        """How small `vectors` that start at `place` look in the picture's plane."""
+        if not self.orbit:
+            return vectors
+        x, y, nearness = self.orbit.project(place).tolist()
+        off_centre = np.subtract((x, y), self.orbit.centre[:2]) / self.orbit.distance
+        slopes = nearness * (self.orbit.axes[:2] + np.outer(off_centre, self.orbit.axes[2]))
+        seen: Floats = vectors @ slopes.T[: vectors.shape[-1]]
+        return seen
+
+    def upright_plane(self, corner: Floats, link: Floats) -> tuple[Floats, float]:
+        """The vertical plane of a `link` that starts at `corner`: how its level and upward unit
+        vectors look on the screen, and the link's angle from straight down in that plane."""
+        x, y, z = as_xyz(link).tolist()
+        lean = math.hypot(x, z)
+        level = (x / lean, 0, z / lean) if len(link) == 3 and lean else (1, 0, 0)
+        axes = np.array([level, (0, 1, 0)], np.float64)[:, : len(link)]
+        return self.apparent(corner, axes) * (1, -1), math.atan2(axes[0] @ link, -y)
+
     def to_metres(self, pixel: Point) -> Point:
+        """In the picture's plane."""
         return (pixel[0] - self.x) / self.scale, (self.y - pixel[1]) / self.scale
+
+    def in_room(self, seen: Floats, beside: Floats) -> Floats:
+        """The inverse of `to_plane`, for a place that is as near as `beside`."""
+        return self.orbit.at_depth_of(seen, beside) if self.orbit else seen
 
     def zoomed(self, pixel: Point, scale: float) -> "Camera":
         """At another scale, with the same point under `pixel`."""
         x, y = self.to_metres(pixel)
-        return Camera(pixel[0] - scale * x, pixel[1] + scale * y, scale)
+        return Camera(pixel[0] - scale * x, pixel[1] + scale * y, scale, self.orbit)
+
+    def with_orbit(self, orbit: Orbit | None) -> "Camera":
+        return self if orbit is self.orbit else replace(self, orbit=orbit)
 
     def towards(self, goal: "Camera", fraction: float) -> "Camera":
         """Part of the way to `goal`. A point that both show in one place stays there."""
+        orbit = (
+            self.orbit.towards(goal.orbit, fraction) if self.orbit and goal.orbit else goal.orbit
+        )
         if math.isclose(self.scale, goal.scale, rel_tol=1e-6) and (
             math.hypot(goal.x - self.x, goal.y - self.y) < 1e-3
         ):
-            return goal
+            return goal.with_orbit(orbit)
         return Camera(
             self.x + fraction * (goal.x - self.x),
             self.y + fraction * (goal.y - self.y),
             self.scale + fraction * (goal.scale - self.scale),
+            orbit,
         )
 
 

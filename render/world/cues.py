@@ -9,6 +9,8 @@ from render.theme import Theme, linear
 from sim.arrays import Floats, direction
 
 _FLIP = np.array([1, -1])
+FACING = np.diag([1.0, -1.0])
+"""A plane is given by how its unit vectors, to the right and upwards, look on the screen."""
 
 
 def draw_hover(
@@ -38,17 +40,24 @@ def draw_dots(
 
 
 def draw_angle(
-    canvas: Canvas, theme: Theme, corner: Floats, angle: float, radius: float, unit: float
+    canvas: Canvas,
+    theme: Theme,
+    corner: Floats,
+    angle: float,
+    radius: float,
+    unit: float,
+    plane: Floats = FACING,
 ) -> Floats:
     """A plumb line, and an arc from it to `angle`. Returns a place for the label."""
-    dashes = corner + np.arange(0.33, 1.4, 0.13)[:, None] * np.array([0, radius])
-    down = np.array([0, 0.06 * radius])
+    dashes = corner + np.arange(0.33, 1.4, 0.13)[:, None] * -radius * plane[1]
+    down = -0.06 * radius * plane[1]
     canvas.strokes(dashes, dashes + down, max(unit, 0.6), linear(theme.quiet_text))
-    arc = corner + radius * _FLIP * direction(np.linspace(0, angle, 2 + int(8 * abs(angle))))
+    arc = corner + radius * direction(np.linspace(0, angle, 2 + int(8 * abs(angle)))) @ plane
     canvas.polyline(arc, max(1.5 * unit, 0.7), linear(theme.accent))
     # A narrow angle has no room for its label, which then goes beyond the plumb line.
     bearing = angle / 2 if abs(angle) > 1.1 else -math.copysign(0.75, angle)
-    label: Floats = corner + (radius + 78 * unit) * _FLIP * direction(np.array(bearing))
+    way = direction(np.array(bearing)) @ plane
+    label: Floats = corner + (radius + 78 * unit / max(math.hypot(*way), 1e-9)) * way
     return label
 
 

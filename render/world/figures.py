@@ -1,9 +1,11 @@
 """Sizes a scene's figures, and draws them in layers."""
 
+import contextlib
 import functools
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -12,8 +14,9 @@ from render.raster.sparks import LARGEST_RADIUS, Sparks
 from render.theme import Theme, linear
 from render.world import fixtures
 from render.world.camera import Camera
+from render.world.floor import Floor, draw_floor, draw_shadows, draw_stand
 from render.world.painter import BODIES, LINKS, SOLID_COPIES, STAND, Painter, Sizes
-from sim.arrays import Floats
+from sim.arrays import Floats, as_xyz
 from sim.core.figure import Cloud, Figure
 from sim.core.skeleton import Brackets, Rods, Skeleton
 
@@ -66,30 +69,44 @@ def draw_figures(
     colors: Sequence[Floats],
     sizes: Sequence[Sizes],
     picture: float,
+    floor: Floor | None = None,
 ) -> None:
-    """Mounts lie behind everything, then bars, links and bobs, so that no mass is hidden."""
+    """Mounts lie behind everything, then bars, links and bobs, so that no mass is hidden.
+
+    In perspective there is a `floor`, and what is nearer lies in front.
+    """
+    if floor:
+        draw_floor(canvas, camera, theme, floor, picture)
     boss = min(max(0.55 * max(size.largest for size in sizes), 0.009 * picture), 0.016 * picture)
     painters = []
     for figure, inks, size in zip(figures, colors, sizes, strict=True):
         if figure.crowd:
             thin = replace(size, rod=0.5 * size.rod)
             arms = Painter(canvas, camera, theme, figure, inks, thin, boss, is_tinted=True)
-            _draw_crowd(arms, figure.crowd, inks, picture)
+            _draw_crowd(arms, figure.crowd, inks, picture, floor)
             figure, inks = replace(figure, points=figure.points[:1]), inks[:1]
         painters.append(Painter(canvas, camera, theme, figure, inks, size, boss, len(figures) > 1))
+        if floor:
+            draw_shadows(canvas, camera, theme, floor, figure, size.bobs, size.rod)
     hung = (
         tuple(place)
         for painter in painters
         for part in painter.skeleton.all(Brackets)
-        for place in painter.joints[-1, part.joints].tolist()
+        for place in (as_xyz if floor else np.asarray)(painter.places[-1, part.joints]).tolist()
     )
-    pivots = np.array(list(dict.fromkeys(hung))).reshape(-1, 2)
+    places = np.array(list(dict.fromkeys(hung))).reshape(-1, 3 if floor else 2)
+    pivots = camera.project(places)
     for figure, painter in zip(figures, painters, strict=True):
         if figure.track is not None:
-            fixtures.draw_track(canvas, theme, camera.to_pixels(figure.track), boss)
+            with canvas.at_nearness(0) if floor else contextlib.nullcontext():
+                fixtures.draw_track(canvas, theme, camera.to_pixels(figure.track), boss)
         painter.draw(STAND)
-    fixtures.draw_mounts(canvas, theme, pivots, boss)
-    if len(painters) > SOLID_COPIES and all(map(_is_one_bob, painters)):
+    if floor:
+        for place in places:
+            draw_stand(canvas, camera, theme, floor, place, boss)
+    else:
+        fixtures.draw_mounts(canvas, theme, pivots, boss)
+    if not floor and len(painters) > SOLID_COPIES and all(map(_is_one_bob, painters)):
         _draw_single_bobs(canvas, theme, painters, pivots, boss)
         return
     for layer in (BODIES, LINKS):
@@ -120,7 +137,9 @@ def _draw_single_bobs(
     canvas.balls(points[:, 1], radii, colors)
 
 
-def _draw_crowd(arms: Painter, crowd: Cloud, colors: Floats, picture: float) -> None:
+def _draw_crowd(
+    arms: Painter, crowd: Cloud, colors: Floats, picture: float, floor: Floor | None
+) -> None:
     """Every member's tip as a spark, and the sample's arms as faint light."""
     arms.beam_strength *= 0.4
     arms.draw(BODIES)
@@ -130,6 +149,15 @@ def _draw_crowd(arms: Painter, crowd: Cloud, colors: Floats, picture: float) -> 
     wanted = 1.6 * sparseness**0.35 * picture / 1080
     radius = min(max(wanted, 1.0), LARGEST_RADIUS)
     strength = arms.theme.exposure * 0.26 * min(sparseness, 4) * (wanted / radius) ** 2
-    x, y = arms.joints[0, 0].tolist()
-    view = (x, y, float(arms.scale))
-    arms.canvas.sparks(Sparks(crowd.tips, crowd.members, view, colors, radius, strength))
+    camera = arms.camera
+    if not (camera.orbit and floor):
+        x, y = arms.joints[0, 0].tolist()
+        view = (x, y, float(arms.scale))
+        arms.canvas.sparks(Sparks(crowd.tips, crowd.members, view, colors, radius, strength))
+        return
+    tips: Any = (crowd.tips + arms.places[0, 0, :, None].astype(np.float32)).T
+    view = (float(camera.x), float(camera.y), float(camera.scale))
+    for points, every, share in ((tips, 1, 1.0), (floor.under(tips[::4]), 4, 0.35)):
+        seen: Any = np.ascontiguousarray(camera.orbit.project(points).T[:2], np.float32)
+        members = np.ascontiguousarray(crowd.members[::every])
+        arms.canvas.sparks(Sparks(seen, members, view, colors, radius, share * strength))

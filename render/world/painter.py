@@ -19,6 +19,8 @@ SOLID_COPIES = 3
 """More copies than this are drawn as light, so that they show through each other."""
 STAND, BODIES, LINKS = range(3)
 """Layers, from the back."""
+_HAIR = 1e-4
+"""Of nearness. A flat part lies this far behind a bob at the same place."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,11 +48,18 @@ class Painter:
         boss: float,
         is_tinted: bool,
     ) -> None:
-        """`boss` is the size of a pivot. Rods are tinted to tell pendulums apart."""
+        """`boss` is the size of a pivot. Rods are tinted to tell pendulums apart.
+
+        A part that is drawn from `seen`, `ends` or `camera.project` is in true perspective. One
+        that is drawn from `joints` is flat, and is as near as its joints are on average.
+        """
         self.canvas, self.theme, self.sizes, self.boss = canvas, theme, sizes, boss
         self.skeleton, self.scale, self._is_tinted = figure.skeleton, camera.scale, is_tinted
         # The first copy is the one in the hand, so it is drawn last.
-        self.joints = camera.to_pixels(self.skeleton.joints(figure.points[::-1]))
+        self.camera, self.places = camera, self.skeleton.joints(figure.points[::-1])
+        """The joints in metres, shaped (copy, joint, axis)."""
+        self.seen = camera.project(self.places)
+        self.joints = self.seen[..., :2]
         self.copies = len(self.joints)
         # A lone row has a colour for each mass.
         self.colors = colors[::-1, None, :] if len(colors) == self.copies else colors[None]
@@ -61,10 +70,24 @@ class Painter:
         for part in self.skeleton.parts:
             own_layer, draw = DRAWING.get(type(part), (None, None))
             if draw and own_layer == layer and len(part.joints):
-                draw(self, part)
+                if not self.camera.orbit:
+                    draw(self, part)
+                    continue
+                with self.canvas.at_nearness(self.seen[:, part.joints, 2].mean() - _HAIR):
+                    draw(self, part)
 
     def ends(self, part: Links) -> tuple[Floats, Floats]:
-        return self.joints[:, part.joints[:, 0]], self.joints[:, part.joints[:, 1]]
+        """In perspective a link stops at the surface of a bob, from which it may come forward."""
+        upper, lower = part.joints.T
+        if not self.camera.orbit:
+            return self.joints[:, upper], self.joints[:, lower]
+        radii = np.zeros((self.places.shape[1], 1))
+        radii[1 : len(self.sizes.bobs) + 1, 0] = 0.9 * self.sizes.bobs * (not self.as_light)
+        starts, ends = self.places[:, upper], self.places[:, lower]
+        pixels = self.scale * np.linalg.norm(ends - starts, axis=-1, keepdims=True)
+        way = (ends - starts) / np.maximum(pixels, radii[upper] + radii[lower] + 1e-9)
+        project = self.camera.project
+        return project(starts + radii[upper] * way), project(ends - radii[lower] * way)
 
     def lines(self, starts: Floats, ends: Floats, radius: float, color: Floats) -> None:
         if self.as_light:
@@ -83,7 +106,7 @@ class Painter:
         if len(shown) > 100:  # of several in one pixel, one will do
             every = int(min(max(0.7 / (self.skeleton.spacing * self.scale), 1), 100))
             shown = shown[::-every][::-1]
-        centres, radii = self.joints[:, shown + 1], self.sizes.bobs[shown]
+        centres, radii = self.seen[:, shown + 1], self.sizes.bobs[shown]
         if not len(shown):
             return
         colors = self.colors if self.colors.shape[1] == 1 else self.colors[:, shown]
@@ -105,7 +128,8 @@ def _bars(painter: Painter, part: Bars) -> None:
 
 
 def _bodies(painter: Painter, part: Bodies) -> None:
-    (hinges, tips), radii = painter.ends(part), bodies.widths(part.densities, painter.sizes.largest)
+    hinges, tips = (painter.joints[:, end] for end in part.joints.T)
+    radii = bodies.widths(part.densities, painter.sizes.largest)
     if painter.as_light:
         starts, ends = bodies.extents(hinges, tips, part.centres)
         painter.lines(starts, ends, painter.sizes.bar, painter.colors)
@@ -121,12 +145,18 @@ def _strings(painter: Painter, part: Strings) -> None:
 def _springs(painter: Painter, part: Springs) -> None:
     (starts, ends), rest = painter.ends(part), part.rest_lengths * painter.scale
     bob, wire = painter.sizes.largest, max(0.62 * painter.sizes.rod, 0.5)
-    lengths = np.linalg.norm(ends - starts, axis=-1)
+    upper, lower = (painter.places[:, end] for end in part.joints.T)
+    lengths = np.linalg.norm(lower - upper, axis=-1) * painter.scale
     color = zigzag.tint(lengths / rest - 1, painter.theme)[..., None, :]
     if 0.72 * bob < 1 and len(rest) > 100:  # coils this fine could not be seen
         painter.lines(starts, ends, wire, color[..., 0, :])
         return
     leads, coils = np.minimum(1.7 * bob, 0.25 * rest), zigzag.coils_for(len(rest))
+    if painter.camera.orbit:
+        coil = zigzag.helix(upper, lower, part.rest_lengths, 0.72 * bob / painter.scale, coils)
+        seen = painter.camera.project(coil)
+        painter.lines(seen[..., :-1, :], seen[..., 1:, :], wire, color)
+        return
     corners = zigzag.corners(starts, ends, rest, 0.72 * bob, leads, coils)
     # Every other stroke is the far side of the coil: dimmer, and drawn first.
     far = (0.68 * np.sqrt(color) + 0.32 * np.sqrt(linear(painter.theme.ground))) ** 2

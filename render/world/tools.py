@@ -5,14 +5,23 @@ import numpy as np
 from render.raster.canvas import Canvas
 from render.theme import Theme, linear
 from render.ticks import fixed, ticks
-from render.world.cues import draw_handle
+from render.world.cues import FACING, draw_handle
 from sim.arrays import Floats, direction
 
 
 def draw_ruler(
     canvas: Canvas, theme: Theme, ends: Floats, metres: float, unit: float
 ) -> list[tuple[str, Floats]]:
-    """Returns its numbers, each with a place."""
+    """Returns its numbers, each with a place. `ends` may carry their nearness."""
+    first, last = ends[:, 2] if ends.shape[1] == 3 else (1, 1)
+    ends = ends[:, :2]
+
+    def along(distances: Floats) -> Floats:
+        """Equal steps look shorter towards the far end."""
+        shares = distances[:, None] / metres
+        places: Floats = ends[0] + shares * first / (last + shares * (first - last)) * way
+        return places
+
     way, color = ends[1] - ends[0], linear(theme.quiet_text)
     pixels = float(np.linalg.norm(way))
     canvas.strokes(ends[0], ends[1], max(unit, 0.6), color)
@@ -24,19 +33,25 @@ def draw_ruler(
     numbered = ticks(0, metres, max(min(pixels / (75 * unit), 200), 2))
     step = numbered[1][0] if len(numbered) > 1 else metres
     for spacing, length in ((step / 5, 8), (step, 16)):
-        feet = ends[0] + np.arange(0, metres, spacing)[:, None] / metres * way
+        feet = along(np.arange(0, metres, spacing))
         canvas.strokes(feet, feet + length * across, max(0.8 * unit, 0.5), color)
-    return [(label, ends[0] + value / metres * way + 38 * across) for value, label in numbered]
+    return [(label, along(np.array([value]))[0] + 38 * across) for value, label in numbered]
 
 
 def draw_protractor(
-    canvas: Canvas, theme: Theme, centre: Floats, radius: float, unit: float
+    canvas: Canvas, theme: Theme, centre: Floats, radius: float, unit: float, plane: Floats = FACING
 ) -> list[tuple[str, Floats]]:
     """Marked from straight down, counter-clockwise. Returns its numbers, each with a place."""
     degrees, color = np.arange(-175, 181, 5), linear(theme.quiet_text)
-    ways = direction(np.radians(degrees)) * np.array([1, -1])
+    ways = direction(np.radians(degrees)) @ plane
     lengths = np.where(degrees % 30 == 0, 18, np.where(degrees % 10 == 0, 11, 6))[:, None] * unit
-    canvas.rings(centre, radius, max(1.4 * unit, 1), color)
+    if np.array_equal(plane, FACING):
+        canvas.rings(centre, radius, max(1.4 * unit, 1), color)
+    else:
+        canvas.polyline(centre + radius * np.vstack([ways, ways[0]]), max(0.7 * unit, 0.5), color)
+    # Seen at a slant, the numbers would run into each other.
+    squeeze = abs(np.linalg.det(plane))
+    every = 30 if squeeze > 0.6 else 90 if squeeze > 0.25 else 180
     canvas.strokes(
         centre + (radius - lengths) * ways, centre + radius * ways, max(0.8 * unit, 0.5), color
     )
@@ -46,5 +61,5 @@ def draw_protractor(
             centre + (radius + np.maximum(np.array([38, 24]) * unit, [24, 14])) * way,
         )
         for angle, way in zip(degrees.tolist(), ways, strict=True)
-        if angle % 30 == 0
+        if angle % every == 0
     ]

@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from render.raster import marks
-from render.raster.canvas import Canvas
+from render.raster.canvas import ON_FLOOR, Canvas
 from render.raster.marks import Marks
 from render.theme import Theme
 from render.world.camera import Camera
+from render.world.floor import Floor
 from sim.arrays import Floats, Ints
 from sim.native.jit import inlined, kernel
 from sim.runtime.series import Series
@@ -22,17 +23,25 @@ _MOST_PIECES = 8
 """A gap between samples is split into at most this many pieces of curve."""
 _TOLERANCE = 0.12
 """Pixels by which the drawn line may stray from the curve."""
+_FLOOR_LIFE, _LONGEST_FLOOR_LIFE = 4, 120 * TICKS_PER_SECOND
+"""A lone path stays on the floor this many times as long as in the air, up to so many ticks."""
+_NO_DEPTH = np.zeros((0, 0))
 
 
 class Trail:
     """The recent path of one point on each of several copies."""
 
-    def __init__(self, seconds: float, copies: int, memory: int = 0, share: float = 1.0) -> None:
+    def __init__(
+        self, seconds: float, copies: int, memory: int = 0, share: float = 1.0, axes: int = 2
+    ) -> None:
         """It can be wound back by `memory` ticks, within its `share` of the scene's room."""
-        self._life = seconds * TICKS_PER_SECOND
-        kept = math.ceil(self._life) + memory
-        crowding = max(self._life / _MOST_SAMPLES, kept / _MOST_KEPT) / share
-        self.path = Series((copies, 2), kept, every=max(1, math.ceil(copies * crowding)))
+        self._life = self._floor_life = seconds * TICKS_PER_SECOND
+        if axes == 3 and copies <= 3:
+            self._floor_life = max(min(_FLOOR_LIFE * self._life, _LONGEST_FLOOR_LIFE), self._life)
+        kept = math.ceil(self._floor_life) + memory
+        drawn = self._life if axes == 2 else 3 * (self._life + self._floor_life)
+        crowding = max(drawn / _MOST_SAMPLES, kept / _MOST_KEPT) / share
+        self.path = Series((copies, axes), kept, every=max(1, math.ceil(copies * crowding)))
 
     def draw(
         self,
@@ -44,9 +53,15 @@ class Trail:
         colors: Floats,
         radius: float,
         since: int = 0,
+        bob: float = 0.0,
+        floor: Floor | None = None,
     ) -> None:
-        """Draw up to `heads`, which are where the tips are at the fractional tick `now`."""
-        ticks, points = self.path.between(max(now - self._life, since), now - 0.05)
+        """Draw up to `heads`, which are where the tips are at the fractional tick `now`.
+
+        `bob` is their radius in pixels. Given a `floor`, draw the path that is traced on that.
+        """
+        life = self._floor_life if floor else self._life
+        ticks, points = self.path.between(max(now - life, since), now - 0.05)
         copies, samples = len(heads), len(ticks)
         if not samples:
             return
@@ -57,16 +72,27 @@ class Trail:
             halo=0.09 * theme.glow if alone else 0.0,
             fade_power=theme.fade_power,
             now=float(now),
-            life=float(self._life),
+            life=float(life),
+            taper=0.75,
         )
+        nearness = _NO_DEPTH
+        if orbit := camera.orbit:
+            points = np.concatenate([points, heads[None]])
+            seen = orbit.project(floor.under(points) if floor else points)
+            points, heads = np.array(seen[:-1, :, :2], order="C"), seen[-1, :, :2]
+            if floor:
+                brush = brush.on_floor()
+            else:  # a path is hidden until it has left its own bob
+                nearness = np.array(seen[..., 2], order="C") - bob / (camera.scale * orbit.distance)
         room = canvas.room_for(copies * (2 * samples + 64) + 4096)
         line = np.empty((len(room) // copies, 3))
         view = (float(camera.x), float(camera.y), float(camera.scale))
-        span = np.array([0, samples], np.int64)
+        span, times = np.array([0, samples], np.int64), ticks.astype(np.float64)
         heads, colors = np.array(heads, order="C"), np.array(colors, order="C")
-        canvas.keep(
-            _trace(points, ticks.astype(np.float64), span, heads, view, colors, brush, line, room)
-        )
+        used = _trace(points, times, nearness, span, heads, view, colors, brush, line, room)
+        if floor:
+            room[:used, marks.NEARNESS] = ON_FLOOR
+        canvas.keep(used, has_nearness=bool(orbit))
 
 
 class _Brush(NamedTuple):
@@ -76,6 +102,17 @@ class _Brush(NamedTuple):
     fade_power: float
     now: float
     life: float
+    taper: float
+    """The share of its width that a line loses as it fades."""
+
+    def on_floor(self) -> "_Brush":
+        return self._replace(
+            radius=max(0.36 * self.radius, 0.5),
+            strength=0.2 * self.strength,
+            halo=0.0,
+            fade_power=0.55 * self.fade_power,
+            taper=0.2,
+        )
 
 
 @inlined
@@ -154,6 +191,7 @@ def _cut(own: complex, neighbour: complex) -> complex:
 def _trace(
     points: Floats,
     ticks: Floats,
+    nearness: Floats,
     span: Ints,
     heads: Floats,
     view: tuple[float, float, float],
@@ -165,14 +203,21 @@ def _trace(
     used = 0
     for copy in range(len(heads)):
         corners = _flatten(points[:, copy], ticks, span, heads[copy], view[2], brush.now, line)
-        before, way, strength = 0j, _heading(line, 0), 0.0
+        before, way, strength, sample = 0j, _heading(line, 0), 0.0, 0
         for corner in range(corners - 1):
             following = _heading(line, corner + 1) if corner + 2 < corners else 0j
             life = max(1 - (brush.now - line[corner + 1, 2]) / brush.life, 0.0)
-            radius = brush.radius * (0.25 + 0.75 * life * life)
+            radius = brush.radius * (1 - brush.taper + brush.taper * life * life)
             mark = out[used]
             used += 1
-            mark[marks.KIND] = marks.RIBBON
+            mark[marks.KIND], near = marks.RIBBON, 1.0
+            if len(nearness):
+                middle = 0.5 * (line[corner, 2] + line[corner + 1, 2])
+                while sample < span[1] and ticks[sample] < middle:
+                    sample += 1
+                near = nearness[sample, copy]
+                mark[marks.KIND], mark[marks.NEARNESS] = marks.THREAD, near
+                radius *= near
             mark[marks.X0], mark[marks.Y0] = view[0] + line[corner, 0], view[1] + line[corner, 1]
             mark[marks.X1] = view[0] + line[corner + 1, 0]
             mark[marks.Y1] = view[1] + line[corner + 1, 1]
@@ -182,7 +227,7 @@ def _trace(
             for channel in range(3):
                 mark[marks.RED + channel] = colors[copy, channel]
             mark[marks.STRENGTH] = strength
-            strength = brush.strength * life**brush.fade_power
+            strength = brush.strength * life**brush.fade_power * min(near * near * near, 2.0)
             mark[marks.END_STRENGTH] = strength
             start, end = _cut(way, before), _cut(way, following)
             mark[marks.CUT0_X], mark[marks.CUT0_Y] = start.real, start.imag

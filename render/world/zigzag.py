@@ -3,7 +3,7 @@
 import numpy as np
 
 from render.theme import Theme, linear
-from sim.arrays import Floats
+from sim.arrays import Floats, as_xyz
 
 
 def coils_for(springs: int) -> int:
@@ -33,6 +33,27 @@ def corners(
         + along[..., None] * way[..., None, :]
         + sides[:, None] * across[..., None, :]
     )
+    return points
+
+
+def helix(starts: Floats, ends: Floats, rest: Floats, width: float, coils: int) -> Floats:
+    """As `corners`, for springs that are seen in perspective. All is in metres."""
+    starts, way = as_xyz(starts), as_xyz(ends - starts)
+    length = np.linalg.norm(way, axis=-1, keepdims=True) + 1e-12
+    # Two unit vectors across the spring, which turn smoothly with it unless it points straight up.
+    x, y, z = np.moveaxis(way / length, -1, 0)
+    bend = 1 / np.maximum(1 - y, 1e-9)
+    first = np.stack([1 - x * x * bend, x, -x * z * bend], axis=-1)[..., None, :]
+    second = np.stack([-x * z * bend, z, 1 - z * z * bend], axis=-1)[..., None, :]
+    turns = np.linspace(0, 1, 10 * coils + 1)[:, None]
+    lead = np.minimum(np.minimum(2.4 * width, 0.25 * rest)[:, None] / length, 0.35)[..., None]
+    radius = width * np.clip((rest[:, None] / length) ** 0.6, 0.25, 1.3)[..., None]
+    radius = radius * np.minimum(3 * coils * np.minimum(turns, 1 - turns), 1)
+    phase = 2 * np.pi * coils * turns
+    wound = (lead + (1 - 2 * lead) * turns) * way[..., None, :]
+    wound += radius * (np.cos(phase) * first + np.sin(phase) * second)
+    straight = way[..., None, :]
+    points: Floats = starts[..., None, :] + np.concatenate([0 * straight, wound, straight], axis=-2)
     return points
 
 

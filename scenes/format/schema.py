@@ -3,17 +3,16 @@
 import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
+from typing import Any
 
 import webcolors
 
 from assets.catalogue import DEFAULT_LANGUAGE
 from scenes.format.instruments import INSTRUMENTS
 from scenes.format.vocabulary import (
-    CENTER,
     COLOR_NAMES,
     COLORS,
     FORMAT,
-    HEIGHT,
     LONGEST_TEXT,
     LOOK_KEYS,
     MOST_PENDULUMS,
@@ -22,6 +21,7 @@ from scenes.format.vocabulary import (
     PLOT_KINDS,
     SCENE_KEYS,
     TRAIL,
+    VIEW_KEYS,
     WORDS,
     quoted,
 )
@@ -171,17 +171,10 @@ def _view(given: object, faults: list[Fault]) -> View | None:
     if not isinstance(given, dict):
         faults.append(not_allowed("view", given, "a [view] table with center and height"))
         return None
-    found = unknown_keys(given, ("center", "height"))
-    values = read_all((CENTER, HEIGHT), given, found)
+    found = unknown_keys(given, (parameter.key for parameter in VIEW_KEYS))
+    values: dict[str, Any] = read_all(VIEW_KEYS, given, found)
     faults.extend(_within("view", found))
-    center, height = values["center"], values["height"]
-    assert isinstance(center, tuple)
-    assert isinstance(height, int | float)
-    if not given:
-        return None
-    return View(
-        (center[0], center[1]) if "center" in given else None, height if "height" in given else None
-    )
+    return View(**{key: values[key] if key in given else None for key in values}) if given else None
 
 
 def _entries(given: object, gravity: object, faults: list[Fault]) -> tuple[Entry, ...]:

@@ -19,6 +19,18 @@ CENTER = Parameter(
     "center", "The point at the middle of the window", "m", -1e6, 1e6, (0.0, 0.0), Shape.POINT
 )
 HEIGHT = Parameter("height", "The distance shown from top to bottom", "m", 1e-6, 1e6, 5)
+AZIMUTH = Parameter(
+    "azimuth",
+    "In three dimensions, how far round to the right the eye is",
+    "degrees",
+    -360,
+    360,
+    32,
+)
+ELEVATION = Parameter(
+    "elevation", "In three dimensions, how steeply the eye looks down", "degrees", 0, 90, 24
+)
+VIEW_KEYS = (CENTER, HEIGHT, AZIMUTH, ELEVATION)
 TRAIL = Parameter("trail", "Time until the trail has faded away; 0 for none", "s", 0, 600, 3)
 
 PLOT_KINDS = ("time", "phase", "section", "spectrum")

@@ -28,7 +28,8 @@ def text_of(scene: Scene) -> str:
         top["instruments"] = scene.instruments
     tables = [_lines(top)]
     if scene.view:
-        tables.append("[view]\n" + _lines({k: v for k, v in vars(scene.view).items() if v}))
+        fixed = {key: value for key, value in vars(scene.view).items() if value is not None}
+        tables.append("[view]\n" + _lines(fixed))
     for plot in scene.plots:
         tables.append("[[plot]]\n" + _lines({k: v for k, v in vars(plot).items() if v}))
     for table in map(_pendulum, scene.entries):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sim.arrays import Floats
+from sim.arrays import Floats, in_space, places
 from sim.core.model import Model
 
 NUMBERED_MASSES = 7
@@ -29,8 +29,10 @@ _PER_MASS = {
     "rate": "°/s",
     "x": "m",
     "y": "m",
+    "z": "m",
     "vx": "m/s",
     "vy": "m/s",
+    "vz": "m/s",
     "length": "m",
 }
 _WHOLE = (
@@ -56,11 +58,9 @@ ANGLES = np.array([quantity.unit == "°" for quantity in QUANTITIES])
 def quantities_of(model: Model) -> list[Quantity]:
     count = model.equations.count
     masses = {"", *map(str, range(1, count + 1)), *["_tip"] * (count > NUMBERED_MASSES)}
-    return [
-        quantity
-        for quantity in QUANTITIES
-        if quantity.mass in masses and (model.has_drive or quantity.kind != "drive_phase")
-    ]
+    absent = ["drive_phase"] * (not model.has_drive)
+    absent += ["z", "vz"] * (model.equations.dimensions == 2)
+    return [each for each in QUANTITIES if each.mass in masses and each.kind not in absent]
 
 
 def measured(model: Model, states: Floats, shifts: Floats, phases: Floats) -> Floats:
@@ -78,9 +78,10 @@ def measured(model: Model, states: Floats, shifts: Floats, phases: Floats) -> Fl
     count = model.equations.count
     masses = np.append(np.arange(min(count, NUMBERED_MASSES)), count - 1)
     motion = model.motion(states, shifts)
-    links = motion[:, masses + 1, :2] - model.skeleton.hinges(motion)[:, masses, :2]
+    ends = motion[:, masses + 1]
+    lengths = np.linalg.norm(places(ends - model.skeleton.hinges(motion)[:, masses]), axis=-1)
     turning = np.degrees([model.angles(states)[:, masses], model.turning(states)[:, masses]])
-    values = np.dstack([*turning, motion[:, masses + 1], np.hypot(links[..., 0], links[..., 1])])
+    values = np.dstack([*turning, in_space(ends, 3) if ends.shape[-1] == 4 else ends, lengths])
     values = values.reshape(len(states), -1)
     numbered = values.shape[1] - len(_PER_MASS)
     rows[:, len(_WHOLE) : len(_WHOLE) + numbered] = values[:, :numbered]

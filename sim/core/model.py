@@ -170,6 +170,12 @@ class Model(ABC):
         posed[:count] = snapped(wrapped(posed[:count]), snap)
         return posed
 
+    def aimed(self, state: Floats, grip: Grip, target: Vector, sight: Vector) -> Vector:
+        """In three dimensions: where to pose `grip` so that it looks nearest to `target`, to
+        someone who looks along the unit vector `sight`."""
+        posed = reaching(self.equations, state, grip, np.array(target), self.span, np.array(sight))
+        return tuple(places(grip.of(self.equations.motion(posed))))
+
     def reach_of(self, grip: Grip) -> tuple[Floats, float]:
         """The centre, from the pivot, and the radius of the disc that a hand can move `grip` in."""
         return np.zeros(2), 3 * self.skeleton.reach

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sim.arrays import Floats, at_most, places, velocities
+from sim.arrays import Floats, across, at_most, places, velocities
 from sim.core.equations import Equations
 from sim.core.skeleton import Grip
 
@@ -12,9 +12,17 @@ _LONGEST_STEP = 0.3
 
 
 def reaching(
-    equations: Equations, state: Floats, grip: Grip, target: Floats, span: float
+    equations: Equations,
+    state: Floats,
+    grip: Grip,
+    target: Floats,
+    span: float,
+    sight: Floats | None = None,
 ) -> Floats:
-    """At rest, as near to `target` as small steps lead: Levenberg–Marquardt on the gap."""
+    """At rest, as near to `target` as small steps lead: Levenberg–Marquardt on the gap.
+
+    A gap along the unit vector `sight` does not count.
+    """
     half = len(state) // 2
     scales, best = (equations.scales * equations.free)[:half], state[:half].copy()
 
@@ -22,7 +30,7 @@ def reaching(
         """A point's velocities at unit rates are the columns of its Jacobian."""
         motion = equations.motion(np.hstack([np.tile(coordinates, (half, 1)), np.diag(scales)]))
         held = np.array([grip.of(each) for each in motion]) / span
-        return target / span - places(held[0]), velocities(held)
+        return across(target / span - places(held[0]), sight), across(velocities(held), sight)
 
     (gap, slopes), caution = gap_and_slopes(best), 1e-2
     for _ in range(_STEPS):

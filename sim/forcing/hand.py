@@ -3,6 +3,9 @@
     F = M·(ω²(target − r) + 2ω(target's velocity − v)), eased under a cap
 
 Nothing is teleported, so the rest of the pendulum keeps swinging and a fling is just letting go.
+
+A pointer on a picture of three dimensions gives only a line of sight. The hand then pulls straight
+towards that line, and lets the held place slide along it against some friction.
 """
 
 import math
@@ -13,7 +16,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.arrays import Floats, Vector, at_most, places
+from sim.arrays import Floats, Vector, across, as_xyz, at_most, places
 from sim.core.model import Model
 from sim.core.skeleton import Grip
 from sim.forcing.impulse import apparent_mass
@@ -30,11 +33,14 @@ _MOST_SPEED = 25
 _MOST_MASS_RATIO = 60
 """M is the whole pendulum's mass, so that a rope held by its tip does not sag, but at most this
 many times the mass that is met at the grip, which keeps the equations from turning stiff."""
+_SLIDING_FRICTION = 0.15
+"""Along a line of sight, as a share of the damping across it."""
 
 HAND_RECORD = np.dtype(
-    [(name, np.int64) for name in ("inner", "outer", "start", "end")]
+    [(name, np.int64) for name in ("inner", "outer", "start", "end", "has_eye")]
     + [(name, np.float64) for name in ("fraction", "mass", "rate", "cap")]
     + [(name, np.float64) for name in ("x", "y", "z", "vx", "vy", "vz")]
+    + [(name, np.float64) for name in ("eye_x", "eye_y", "eye_z")]
 )
 HandRecords: TypeAlias = NDArray[Any]
 
@@ -50,6 +56,8 @@ class Hand:
     start: int
     end: int
     velocity: Vector = (0.0, 0.0, 0.0)
+    eye: Vector | None = None
+    """Where the line of sight through the target begins, from the pivot's place."""
 
     @classmethod
     def closing_on(
@@ -59,34 +67,39 @@ class Hand:
             return cls(grip, 0.0, agility, (0.0, 0.0, 0.0), tick, tick)
         met = apparent_mass(model, state, grip)
         mass = min(max(model.masses.total, met), _MOST_MASS_RATIO * met)
-        place = _xyz(places(grip.of(model.equations.motion(state)))) + _xyz(shift[:2])
+        place = as_xyz(places(grip.of(model.equations.motion(state)))) + as_xyz(shift[:2])
         return cls(grip, mass, agility, tuple(place), tick, tick)
 
-    def gliding(self, model: Model, target: Vector, tick: int, ticks: int) -> "Hand":
+    def gliding(
+        self, model: Model, target: Vector, tick: int, ticks: int, eye: Vector | None = None
+    ) -> "Hand":
         """Bound for `target`, in the room's frame, or for the nearest place within reach."""
         elapsed = (min(tick, self.end) - self.start) * TICK
         here = np.array(self.origin) + elapsed * np.array(self.velocity)
         centre, reach = model.reach_of(self.grip)
-        way = _xyz(centre) + at_most(_xyz(target) - _xyz(model.pivot + centre), reach) - here
+        goal = as_xyz(target) - as_xyz(model.pivot + centre)
+        if eye:
+            goal = across(goal, np.subtract(target, eye) / math.dist(target, eye))
+            eye = tuple(eye - as_xyz(model.pivot))
+        way = as_xyz(centre) + at_most(goal, reach) - here
         fastest = _MOST_SPEED * self.agility * model.skeleton.reach
         ticks = max(ticks, 1, math.ceil(math.hypot(*way) / (fastest * TICK)))
         velocity = tuple(way / (ticks * TICK))
-        return replace(self, origin=tuple(here), velocity=velocity, start=tick, end=tick + ticks)
+        end = tick + ticks
+        return replace(self, origin=tuple(here), velocity=velocity, start=tick, end=end, eye=eye)
 
     def record(self, model: Model) -> tuple[float, ...]:
         """One row of HAND_RECORD."""
         acceleration = _MOST_ACCELERATION * self.agility**2 * model.skeleton.reach
         cap = self.mass * (acceleration + 3 * model.gravity)
+        root = (1 - self.grip.fraction) * as_xyz(self.grip.root)
         return (
-            *(self.grip.inner, self.grip.outer, self.start, self.end),
+            *(self.grip.inner, self.grip.outer, self.start, self.end, bool(self.eye)),
             *(self.grip.fraction, self.mass, _RATE * self.agility, cap),
-            *(np.array(self.origin) - (1 - self.grip.fraction) * _xyz(self.grip.root)),
+            *(np.array(self.origin) - root),
             *self.velocity,
+            *(np.array(self.eye or self.origin) - root),
         )
-
-
-def _xyz(vector: Floats | Vector) -> Floats:
-    return np.array([*vector, 0.0][:3])
 
 
 @inlined
@@ -127,6 +140,14 @@ def push(
     fx = hand.rate * gap_x + 2 * (moving * hand.vx - vx - shift[2])
     fy = hand.rate * gap_y + 2 * (moving * hand.vy - vy - shift[3])
     fz = hand.rate * gap_z + 2 * (moving * hand.vz - vz)
+    if hand.has_eye:
+        sight_x = hand.x + elapsed * hand.vx - hand.eye_x
+        sight_y = hand.y + elapsed * hand.vy - hand.eye_y
+        sight_z = hand.z + elapsed * hand.vz - hand.eye_z
+        pull = fx * sight_x + fy * sight_y + fz * sight_z
+        slide = (vx + shift[2]) * sight_x + (vy + shift[3]) * sight_y + vz * sight_z
+        excess = (pull + 2 * _SLIDING_FRICTION * slide) / (sight_x**2 + sight_y**2 + sight_z**2)
+        fx, fy, fz = fx - excess * sight_x, fy - excess * sight_y, fz - excess * sight_z
     # A smooth cap, because a corner in the force would cost the integrator many substeps.
     gain = hand.mass * hand.rate
     gain /= math.sqrt(1 + (fx * fx + fy * fy + fz * fz) * (gain / hand.cap) ** 2)

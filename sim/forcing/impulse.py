@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sim.arrays import Floats, Vector, velocities
+from sim.arrays import Floats, Vector, across, velocities
 from sim.core.model import Model
 from sim.core.skeleton import Grip
 
@@ -34,11 +34,16 @@ def apparent_mass(model: Model, state: Floats, grip: Grip) -> float:
     return 1 / most if most * total > 1e-12 else total
 
 
-def launched(model: Model, state: Floats, grip: Grip, velocity: Vector) -> Floats:
-    """`state` after the blow at `grip` that comes nearest to giving it `velocity`."""
+def launched(
+    model: Model, state: Floats, grip: Grip, velocity: Vector, sight: Floats | None = None
+) -> Floats:
+    """`state` after the blow at `grip` that comes nearest to giving it `velocity`.
+
+    The blow is across the unit vector `sight`, and the velocity along that is left to follow.
+    """
     changes, mobility = response(model, state, grip)
     wanted = np.array(velocity) - velocities(grip.of(model.motion(state)))
     # A nearly straight chain barely yields along itself; forcing that would spin its links wildly.
-    impulse = np.linalg.pinv(mobility, rcond=0.02) @ wanted
+    impulse = np.linalg.pinv(across(across(mobility, sight).T, sight).T, rcond=0.02) @ wanted
     result: Floats = state + impulse @ changes
     return result

@@ -32,6 +32,8 @@ class Move:
     hand: int
     target: Vector
     ticks: int
+    eye: Vector | None = None
+    """If given, any place on the line from here through `target` will do."""
 
 
 @dataclass(frozen=True)

@@ -264,12 +264,12 @@ class Pendulum:
             self.model, state, self.shift(), grip, self.tick, agility
         )
 
-    def move(self, number: int, target: Vector, ticks: int) -> None:
+    def move(self, number: int, target: Vector, ticks: int, eye: Vector | None = None) -> None:
         hand = self.hands[number]
         if hand.grip.is_pivot:
             self.mount = self.mount.following(self.model, target, self.tick, ticks, hand.agility)
         else:
-            self.hands[number] = hand.gliding(self.model, target, self.tick, ticks)
+            self.hands[number] = hand.gliding(self.model, target, self.tick, ticks, eye)
 
     def let_go(self, *hands: int) -> None:
         if any(self.hands[number].grip.is_pivot for number in hands):

@@ -191,7 +191,7 @@ class Simulation:
             case Move():
                 holder = self.holder_of(command.hand)
                 if holder and np.isfinite(command.target).all():
-                    holder.move(command.hand, command.target, command.ticks)
+                    holder.move(command.hand, command.target, command.ticks, command.eye)
             case Release():
                 if holder := self.holder_of(command.hand):
                     holder.let_go(command.hand)

@@ -8,6 +8,7 @@ import pytest
 
 from app.cli.main import main
 from sim.analysis.forces import forces_on
+from sim.arrays import as_xyz, places
 from sim.core.skeleton import Bars
 from sim.integrate.stride import Stride, with_ledger
 from sim.models.registry import MODELS
@@ -25,6 +26,7 @@ KEYS = {
 potential = "40*(r - 1)^2"
 springs = [["pivot", "bob"]]
 point = [{ name = "bob", at = ["r*sin(θ)", "-r*cos(θ)"], mass = 1 }]""",
+    "spherical": "angle = [50, 70]\nazimuth = [0, 30]\nazimuth_rate = 90",
 }
 DRIVE = "damping = 0.1\ndrive = { amplitude = [0.02, 0.03], frequency = 1.5 }"
 
@@ -52,10 +54,10 @@ def test_it_is_held_shaken_measured_and_rewound(path, teacher_in):
     teacher.look()
     teacher.lab.overlays.shown.clear()
 
-    goal = teacher.motion()[:2]
-    teacher.press(teacher.pixel(goal))
+    goal, scale = teacher.pixel(teacher.motion()), teacher.session.view.framing.camera.scale
+    teacher.press(goal)
     teacher.wait(0.6)
-    assert teacher.motion()[:2] == pytest.approx(goal, abs=0.05)
+    assert teacher.pixel(teacher.motion()) == pytest.approx(goal, abs=0.05 * scale)
     teacher.lift()
     teacher.press(teacher.pixel(teacher.motion(0)))
     teacher.drag([(0.004 * frame, 0) for frame in range(30)])
@@ -104,14 +106,13 @@ def test_its_start_can_be_read_back(model):
 def test_its_table_is_in_the_rooms_frame(path, model, capsys):
     assert main(["simulate", str(path), "--seconds", "0.3", "--every", "0.0001"]) == 0
     table = np.genfromtxt(io.StringIO(capsys.readouterr().out), delimiter=",", names=True)
-    for axis in "xy":
+    axes = "xyz"[: model.equations.dimensions]
+    for axis in axes:
         speeds = np.gradient(table[f"p1_{axis}1"], table["t"])
         assert speeds[1:-1] == pytest.approx(table[f"p1_v{axis}1"][1:-1], abs=1e-4)
     if not model.skeleton.all(Bars):
         masses = enumerate(model.masses.gravitational, 1)
-        kinetic = sum(
-            m / 2 * (table[f"p1_vx{i}"] ** 2 + table[f"p1_vy{i}"] ** 2) for i, m in masses
-        )
+        kinetic = sum(m / 2 * table[f"p1_v{axis}{i}"] ** 2 for i, m in masses for axis in axes)
         assert table["p1_kinetic"] == pytest.approx(kinetic)
 
 
@@ -122,10 +123,8 @@ def test_a_link_with_a_point_mass_pulls_along_itself(model):
         model = model.changed(center_of_mass=1, inertia=0)
     simulation = Simulation([model])
     simulation.advance(70)
-    points = simulation.pendulums[0].motion(0)[:, :2]
-    (x, y), (fx, fy) = (
-        (points[1:] - model.skeleton.hinges(points)).T,
-        forces_on(simulation.pendulums[0], 70).supports.T,
-    )
-    assert x * fy - y * fx == pytest.approx(0, abs=1e-5)
-    assert (x * fx + y * fy).any()
+    points = as_xyz(places(simulation.pendulums[0].motion(0)))
+    links = points[1:] - model.skeleton.hinges(points)
+    pulls = as_xyz(forces_on(simulation.pendulums[0], 70).supports)
+    assert np.cross(links, pulls) == pytest.approx(0, abs=1e-5)
+    assert (links * pulls).any()

@@ -124,7 +124,7 @@ class Measure(Card):
         ]
         # The handles can be placed by number too, for the keyboard's sake.
         for handle, place in overlays.handles().items():
-            for axis, letter in enumerate("xy"):
+            for axis, letter in enumerate("xyz"[: len(place)]):
                 label, move = (
                     words(f"lab.{handle}", axis=letter),
                     functools.partial(place.__setitem__, axis),

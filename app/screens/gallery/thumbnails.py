@@ -80,12 +80,10 @@ class Thumbnails:
     def _picture(self, live: LiveScene, size: tuple[int, int], theme: Theme) -> pygame.Surface:
         image = new_surface(size)
         area = image.get_frect().inflate(-0.1 * min(size), -0.1 * min(size))
-        live.draw(
-            self._canvas,
-            Camera.fitting(Bounds.around(live.outline()), area),
-            theme,
-            1.6 * min(size),
-        )
+        orbit = live.space.orbit if live.space else None
+        outline = orbit.project(live.outline())[:, :2] if orbit else live.outline()
+        camera = Camera.fitting(Bounds.around(outline), area).with_orbit(orbit)
+        live.draw(self._canvas, camera, theme, 1.6 * min(size))
         self._canvas.finish(image, theme)
         return image
 

@@ -7,7 +7,7 @@ import pygame
 from app.input.actions import Action
 from app.input.inputs import Hover, Input, Key, Pinch, Press, Scroll
 from app.input.pointers import MOUSE
-from app.live.gestures import Pan
+from app.live.gestures import Orbiting, Pan
 from app.maps.view import MapDrag
 from app.screens.scene.corner_buttons import CornerButtons
 from app.session.screen import Level, Screen
@@ -131,7 +131,9 @@ class SceneScreen(Screen):
             begin(MapDrag(pixel, view.map))
         elif view.area.collidepoint(pixel):
             taken = view.handling.gesture_at(pixel, pushing=press.button == pygame.BUTTON_RIGHT)
-            begin(taken or Pan(pixel, view.framing, functools.partial(self._panned, press)))
+            is_plain = press.button == pygame.BUTTON_LEFT and not session.pointers.snapping
+            drag = Orbiting if view.live.space and is_plain else Pan
+            begin(taken or drag(pixel, view.framing, functools.partial(self._panned, press)))
 
     def _panned(self, press: Press, pan: Pan) -> None:
         if not pan.dragged and pan.clicks == 2:

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from scenes import library
+from sim.arrays import places
 from tests.helpers import ROOT, path_of
 
 CASES = sorted((ROOT / "tests/reference").glob("*.toml"))
@@ -12,7 +13,7 @@ def test_last_mass_follows_the_reference(case):
     expected = np.loadtxt(case.with_suffix(".csv"), delimiter=",", skiprows=1)
     (model,) = library.load(case).models
     _, states = path_of(model, expected[-1, 0], 0.5)
-    assert np.abs(model.motion(states)[:, -1, :2] - expected[:, 1:]).max() < 1e-6
+    assert np.abs(places(model.motion(states))[:, -1] - expected[:, 1:]).max() < 1e-6
 
 
 @pytest.mark.parametrize(

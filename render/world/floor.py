@@ -1,0 +1,113 @@
+"""What a scene in three dimensions stands on: a lit floor, shadows from above, and stands."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from render.raster.canvas import Canvas
+from render.theme import Theme, linear
+from render.world.camera import Camera
+from sim.arrays import Floats, Vector, as_xyz, spread
+from sim.core.figure import Figure
+from sim.core.skeleton import Links
+
+_MOST_SHADOWS = 120
+"""Of bobs and of links, for each figure."""
+_TURN = np.linspace(0, math.tau, 121)
+CIRCLE = np.stack([np.cos(_TURN), 0 * _TURN, np.sin(_TURN)], axis=-1)
+"""Level, of radius 1, with a point every 3°."""
+_UP = np.array([0, 1, 0])
+_ARCH = np.linspace(0, 1, 49)[:, None]
+
+
+@dataclass(frozen=True)
+class Floor:
+    """In metres."""
+
+    centre: Vector
+    radius: float
+    """Of its dial."""
+    clearance: float
+    """How far behind its centre a stand's foot must be, to keep out of the way."""
+
+    def under(self, points: Floats) -> Floats:
+        below = as_xyz(points).copy()
+        below[..., 1] = self.centre[1]
+        return below
+
+
+def draw_floor(canvas: Canvas, camera: Camera, theme: Theme, floor: Floor, picture: float) -> None:
+    """A pool of light with a dial in it, against which a swing's direction can be read."""
+    centre, ink = np.array(floor.centre), linear(theme.quiet_text)
+    for size, softness, share in ((1.4, 0.8, 0.4), (1, 0.012, 0.42), (1, 1, 1.4)):
+        rim = camera.to_pixels(centre + size * floor.radius * CIRCLE)
+        low, high = rim.min(axis=0), rim.max(axis=0)
+        middle, (width, height) = (low + high) / 2, high - low + 1e-9
+        light = (linear(theme.floor), share * theme.floor_light)
+        canvas.patches(middle, middle, width / 2, height / width, softness, *light)
+
+    line, strength = max(0.0006 * picture, 0.5), 0.13 * theme.exposure**1.5
+    rings = camera.to_pixels(centre + floor.radius * np.multiply.outer([0.25, 0.5, 0.75], CIRCLE))
+    canvas.floor_lines(rings[:, :-1], rings[:, 1:], line, ink, 0.15 * strength)
+    canvas.floor_lines(rim[:-1], rim[1:], line, ink, strength)
+    inner = np.where(np.arange(120) % 10 == 0, 0.93, 0.975)[:, None]
+    ticks = camera.to_pixels(centre + floor.radius * inner * CIRCLE[:-1])
+    canvas.floor_lines(ticks, rim[:-1], line, ink, strength)
+
+
+def draw_shadows(
+    canvas: Canvas,
+    camera: Camera,
+    theme: Theme,
+    floor: Floor,
+    figure: Figure,
+    bobs: Floats,
+    rod: float,
+) -> None:
+    """Straight below each part, and softer the higher it is. `bobs` and `rod` are radii."""
+    assert camera.orbit
+    skeleton, squash = figure.skeleton, math.sin(math.radians(camera.orbit.elevation))
+    copies = spread(max(_MOST_SHADOWS // len(bobs), 1), len(figure.points))
+    joints = as_xyz(skeleton.joints(figure.points[copies]))
+    seen = camera.project(floor.under(joints))
+    blurs = 0.03 * camera.scale * (joints[..., 1] - floor.centre[1]).clip(0) + 0.5 * bobs.max()
+
+    def cast(starts: Sequence[int], ends: Sequence[int], radii: Floats | float) -> None:
+        blur = 0.5 * (blurs[:, starts] + blurs[:, ends]) + 1
+        darkness = 0.9 * np.sqrt(np.minimum(1.5 * radii / blur, 1) / len(copies))
+        outer = (radii + blur) * seen[:, ends, 2]
+        canvas.patches(
+            *(seen[:, starts, :2], seen[:, ends, :2], outer, squash),
+            *(np.minimum(2 * blur / (radii + blur), 1), linear(theme.shadow), theme.shadow_ink),
+            opacity=darkness,
+        )
+
+    for part in skeleton.all(Links):
+        pairs = part.joints[spread(_MOST_SHADOWS, len(part.joints))]
+        cast(pairs[:, 0].tolist(), pairs[:, 1].tolist(), 0.7 * rod)
+    shown = np.flatnonzero(bobs)
+    shown = shown[spread(_MOST_SHADOWS, len(shown))]
+    cast((shown + 1).tolist(), (shown + 1).tolist(), bobs[shown])
+
+
+def draw_stand(
+    canvas: Canvas, camera: Camera, theme: Theme, floor: Floor, pivot: Floats, boss: float
+) -> None:
+    """An arch from behind the floor, from which a ball joint hangs at `pivot`."""
+    metal, size = linear(theme.mount), boss / camera.scale
+    foot = np.array([pivot[0], floor.centre[1], floor.centre[2] - floor.clearance])
+    head = pivot + 1.6 * size * _UP
+    up, forward = np.array([0, head[1] - foot[1], 0]), np.array([0, 0, floor.clearance])
+    # A cubic Bézier curve, which leaves the floor upright and thins as it goes.
+    s, handles = _ARCH, (foot + 0.95 * up, head + 0.3 * floor.clearance * _UP - 0.75 * forward)
+    arch = (1 - s) ** 3 * foot + 3 * s * (1 - s) * ((1 - s) * handles[0] + s * handles[1])
+    path = camera.project(arch + s**3 * head)
+    canvas.strokes(path[:-1], path[1:], boss * (0.42 - 0.24 * s[1:, 0]), metal, shine=0.7)
+    rings = camera.project(foot + size * np.multiply.outer([0.5, 0.9, 1.3, 1.7], CIRCLE[::5]))
+    with canvas.at_nearness(path[0, 2] * 0.99):
+        flat, radius = rings[..., :2], 0.3 * boss * path[0, 2]
+        canvas.strokes(flat[:, :-1], flat[:, 1:], radius, 0.6 * metal)
+    socket = camera.project(pivot + 0.75 * size * _UP)
+    canvas.strokes(path[-1], socket, 0.34 * boss, metal, shine=0.7)
