@@ -14,11 +14,11 @@ from sim.core.model import Model
 from sim.core.parameter import Shape
 from sim.models.registry import MODELS
 
-_EDITABLE = ("chain", "spring", "mixed")
+EDITABLE = ("chain", "spring", "mixed")
 
 
 def is_editable(model: Model) -> TypeGuard[LinkedModel]:
-    return model.name in _EDITABLE
+    return model.name in EDITABLE
 
 
 @dataclass(frozen=True)

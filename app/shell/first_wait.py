@@ -32,6 +32,12 @@ def wait_for_scene(
     warmup: Warmup, window: Window, theme: Theme, words: Catalogue, playlist: Playlist
 ) -> bool:
     """For the playlist's current scene, which the keys may change. False if the user quit."""
+    first = playlist.index
+
+    def title() -> str:
+        """Shows that a key has chosen another scene."""
+        is_first = playlist.index == first
+        return words("window.name") if is_first else words.pick(playlist.current.title)
 
     def wanted() -> Collection[str] | None:
         for event in pygame.event.get():
@@ -41,7 +47,7 @@ def wait_for_scene(
                 _press(event, window, words, playlist)
         return sets_for_scene(playlist.current)
 
-    return _wait(warmup, window, theme, words, wanted)
+    return _wait(warmup, window, theme, words, wanted, title)
 
 
 def wait_for_everything(
@@ -54,7 +60,7 @@ def wait_for_everything(
         pygame.event.clear(_INPUT)
         return SETS
 
-    _wait(warmup, window, theme, words, wanted)
+    _wait(warmup, window, theme, words, wanted, lambda: words("window.name"))
 
 
 def _press(event: pygame.Event, window: Window, words: Catalogue, playlist: Playlist) -> None:
@@ -76,6 +82,7 @@ def _wait(
     theme: Theme,
     words: Catalogue,
     wanted: Callable[[], Collection[str] | None],
+    title: Callable[[], str],
 ) -> bool:
     splash, drawn_at = Splash(), time.perf_counter()
     while (names := wanted()) is not None:
@@ -87,6 +94,6 @@ def _wait(
         drawn_at += elapsed
         splash.update(elapsed, warmup.progress(names))
         sentence = words("waiting.first") if splash.seconds > _EXPLAIN_AFTER else ""
-        splash.draw(window.surface, theme, words("window.name"), sentence)
+        splash.draw(window.surface, theme, title(), sentence)
         window.present()
     return False

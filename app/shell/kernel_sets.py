@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from app.drafts.pendulum import EDITABLE
 from app.input.actions import Action
 from app.maps.job import scale_for
 from app.shell.compilers import DRAWING
@@ -116,7 +117,7 @@ def sets_for_action(action: str, scene: Scene) -> set[str]:
     if action in (Action.LAB, Action.ENTER_LAB, *CARDS):
         return sets_for_scene(scene, with_lab=True)
     if action == Action.BUILD:
-        return {name for name, each in SETS.items() if each.group == "physics"}
+        return {"lab", *EDITABLE, *(f"{name} crowd" for name in EDITABLE)}
     if action == Action.GALLERY:
         return set(SETS) - {"clip"}
     return {"clip"} if action == Action.CLIP else set()

@@ -58,8 +58,8 @@ class Warmup:
         return self._loaded.issuperset(wanted)
 
     def progress(self, wanted: Collection[str]) -> float:
-        """Roughly, from 0 to 1. A set that is under way counts for a part."""
-        return min((len(self._loaded.intersection(wanted)) + 1) / (len(wanted) + 0.2), 1)
+        """The fraction of the sets that are ready."""
+        return len(self._loaded.intersection(wanted)) / max(len(wanted), 1)
 
     def close(self) -> None:
         self._loader.shutdown(wait=False)

@@ -8,6 +8,8 @@ from render import text
 from render.theme import Theme
 
 _GLIDE_SECONDS = 1.2
+_CREEP_SECONDS = 15
+"""By then the bar has crept over half of what is left."""
 
 
 def draw_icon() -> pygame.Surface:
@@ -29,9 +31,10 @@ class Splash:
         self.seconds = self._filled = 0.0
 
     def update(self, elapsed: float, progress: float) -> None:
-        """The bar glides towards `progress`, which moves in a few large jumps."""
+        """`progress` moves in a few large jumps. The bar glides, and creeps on between them."""
         self.seconds += elapsed
-        self._filled += max(progress - self._filled, 0) * -math.expm1(-elapsed / _GLIDE_SECONDS)
+        goal = 1 - (1 - progress) / (1 + self.seconds / _CREEP_SECONDS)
+        self._filled += max(goal - self._filled, 0) * -math.expm1(-elapsed / _GLIDE_SECONDS)
 
     def draw(self, surface: pygame.Surface, theme: Theme, title: str, *sentences: str) -> None:
         width, height = surface.get_size()
@@ -40,7 +43,7 @@ class Splash:
 
         pivot, angle = pygame.Vector2(x, y - 260 * unit), 0.5 * math.sin(3.2 * self.seconds)
         bob = pivot + 170 * unit * pygame.Vector2(math.sin(angle), math.cos(angle))
-        pygame.draw.aaline(surface, theme.rod, pivot, bob)
+        pygame.draw.aaline(surface, theme.rod, pivot, bob, max(round(3 * unit), 1))
         pygame.draw.aacircle(surface, theme.rod, pivot, max(5 * unit, 1))
         pygame.draw.aacircle(surface, theme.palette["gold"], bob, max(20 * unit, 2))
 

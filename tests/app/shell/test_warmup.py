@@ -29,6 +29,7 @@ from app.shell.window import Window
 from assets.catalogue import Catalogue
 from benchmarks.monkey import Monkey
 from render.theme import Theme
+from render.ui.splash import Splash
 from scenes import library
 from sim.native.cache import KernelCache
 from sim.native.cache_folder import cache_folder
@@ -233,6 +234,18 @@ def test_the_first_wait_draws_changes_scene_and_quits():
     assert not wait_for_scene(stuck, window, theme, Catalogue(), playlist)
     assert (asked[0], asked[-1]) == ({"drawing", "chain"}, {"drawing", "spring"})
     assert (pixels_of(window.surface) == theme.palette["gold"]).all(axis=-1).any()
+
+
+def test_the_bar_keeps_moving_while_one_set_takes_long():
+    splash, surface, theme = Splash(), pygame.Surface(SIZE), Theme.load("dark")
+    lengths = []
+    for _ in range(4):
+        splash.update(10, 0.5)
+        splash.draw(surface, theme, "")
+        bar = pixels_of(surface.subsurface(0, SIZE[1] // 2, SIZE[0], SIZE[1] // 2))
+        lengths.append((bar == theme.accent).all(axis=-1).sum())
+    assert lengths == sorted(set(lengths))
+    assert (bar == theme.line).all(axis=-1).any()
 
 
 def test_the_compilers_end_when_the_window_is_killed(tmp_path):
