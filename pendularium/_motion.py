@@ -87,7 +87,10 @@ class Motion(dict[str, Floats]):
         models = self.scene._models
         if not isinstance(pendulum, numbers.Integral) or not 1 <= pendulum <= len(models):
             choice = "1" if len(models) == 1 else f"a number from 1 to {len(models)}"
-            raise SceneError(f"pendulum: found {shown(pendulum)}; use {choice}")
+            raise SceneError(
+                f"pendulum: found {shown(pendulum)}; use {choice}. To choose a mass, index the "
+                "result: [:, 1] is the second mass"
+            )
         key = (name, pendulum, all_copies)
         if key not in self._arrays:
             model = models[pendulum - 1] if all_copies else models[pendulum - 1].changed(copies=1)

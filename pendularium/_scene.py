@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -56,11 +57,20 @@ def load(scene: Source, set: Mapping[str, Any] | None = None) -> Scene:
     if isinstance(scene, Scene):
         return Scene(scene._document, scene._overrides + overrides) if overrides else scene
     if isinstance(scene, Mapping):
-        return Scene(document_from(Path("scene"), plain(scene, "scene")), overrides)
+        try:
+            return Scene(document_from(Path("scene"), plain(scene, "scene")), overrides)
+        except SceneError as error:
+            if "[[pendulum]]" not in str(error):
+                raise
+            example = '{"pendulum": [{"model": "chain", "length": 1}]}'
+            raise SceneError(f"{error}\nscene: in a dict, [[pendulum]] is {example}") from None
     if isinstance(scene, str | os.PathLike):
         name = os.fsdecode(scene)
         name = name if os.path.lexists(name) else os.path.expanduser(name)  # noqa: PTH111
-        return Scene(read_document(library.path_of(name)), overrides)
+        document = read_document(library.path_of(name))
+        if document.path.parent == library.BUNDLED:  # messages then give its name, not a long path
+            document = replace(document, path=Path(document.path.stem))
+        return Scene(document, overrides)
     raise SceneError(
         f'scene: found {shown(scene)}; use a bundled scene\'s name such as "double", a path, '
         "or a dict shaped like a scene file"

@@ -61,6 +61,13 @@ def _quoted_if_bare(word: str) -> str:
     return json.dumps(word, ensure_ascii=False) if is_bare else word
 
 
+def _list_without_brackets(value: object) -> str:
+    """Gives back text such as "1,0.5", and otherwise nothing."""
+    if not isinstance(value, str) or "," not in value or len(value) > 80:
+        return ""
+    return value if _toml_or(f"[{value}]", None) else ""
+
+
 class Overridden:
     """A scene's values with some overrides applied, in order. Raises SceneError."""
 
@@ -81,6 +88,8 @@ class Overridden:
         message = fault.message
         if message.startswith("unknown key; the"):
             message = message.replace("; ", f"; {suggestion(place[-1], self._top_keys)}", 1)
+        if "or a list" in message and (items := _list_without_brackets(causes[-1].value)):
+            message += f"; a list goes in brackets, as in [{items}]"
         sources = " ".join(override.source for override in causes)
         return one_line(f"{sources}: {replace(fault, message=message).told()}")
 

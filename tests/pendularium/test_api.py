@@ -105,6 +105,8 @@ ENDLESS.append(ENDLESS)
         ({"set": ["length"]}, "set: found ['length']; use a dict"),
         ({"set": {"lenght": 1}}, 'set["lenght"]: pendulum 1, lenght: unknown key; did you mean'),
         ({"set": {"length": np.nan}}, 'set["length"]: pendulum 1, length: found nan'),
+        ({"set": {"mass": -1}}, 'double: set["mass"]'),
+        ({"scene": {"model": "chain"}}, 'in a dict, [[pendulum]] is {"pendulum": [{'),
         ({"set": {"length": None}}, "found None"),
         ({"set": {"length": range(10**30)}}, "found over 100,000 values"),
         ({"set": {"length": ENDLESS}}, "nested too deeply"),

@@ -55,6 +55,7 @@ def test_keys_reach_the_scene_any_pendulum_and_their_tables():
         ("length=", "write KEY=VALUE"),
         ("length=[1,", "quotes round it all"),
         ("length=-1", "pendulum 1, length: found -1; use a number from"),
+        ("length=1,0.5", "a list goes in brackets, as in [1,0.5]"),
         ("length=1m", "with a unit after the number"),
         ("lenght=1", 'did you mean "length"'),
         ("gravty=1", 'did you mean "gravity"'),
