@@ -35,8 +35,16 @@ def formula(chance, names, depth=3):
     )
 
 
+def smooth(chance, names):
+    a, b, c = (chance.choice(names) for _ in range(3))
+    return f"{chance.choice(['sin', 'atan', 'tanh'])}({a} {chance.choice('+*')} {b})*cos({c})"
+
+
 def mechanism(chance):
-    """The keys of a custom pendulum: a chain of hinges and sliders, with odd things added."""
+    """The keys of a custom pendulum: a chain of hinges and sliders, with odd things added.
+
+    Only its forces may jump. A corner in a path is an impact, which no energy account covers.
+    """
     coordinates = ["θ", "x", "Phi_2", "y"][: chance.randint(1, 4)]
     size, mass = (10 ** chance.choice([0, 0, chance.uniform(-6, 4)]) for _ in range(2))
     table = {
@@ -51,18 +59,18 @@ def mechanism(chance):
         place[first] += f" + l*sin({name})" if chance.random() < 0.7 else f" + l*{name}"
         place[second] += f" - l*cos({name})"
         if chance.random() < 0.2:
-            place[first] += f" + 0.1*l*({formula(chance, names, 2)})"
+            place[first] += f" + 0.1*l*{smooth(chance, names)}"
         table["point"].append({"name": name, "at": list(place), "mass": chance.choice("mM")})
     joints = ["pivot", *coordinates]
     table[chance.choice(["rods", "bars", "strings", "springs"])] = [
         list(pair) for pair in zip(joints, coordinates, strict=False)
     ]
     rates = [name + "'" for name in coordinates]
-    extras = {key: f"m*l*({formula(chance, names, 2)})" for key in ("potential", "kinetic")}
+    extras = {key: f"m*l*{smooth(chance, names)}" for key in ("potential", "kinetic")}
     table |= {key: text for key, text in extras.items() if chance.random() < 0.3}
     if chance.random() < 0.3:
         table["forces"] = {coordinates[-1]: f"m*l^2*({formula(chance, names + rates, 2)})"}
     if chance.random() < 0.2 and not table.keys() & extras:
         kinetic = " + ".join(f"m*l^2*{rate}^2/2" for rate in rates)
-        table["lagrangian"] = f"{kinetic} + m*l*({formula(chance, [*names, 'g', 'k'], 3)})"
+        table["lagrangian"] = f"{kinetic} + m*l*k*{smooth(chance, names)}"
     return table

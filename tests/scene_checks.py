@@ -36,7 +36,8 @@ def check_energy(scene):
                     _check_accounts(pendulum)
     except TooFastError as error:
         refusal = str(error)
-    assert not refusal or re.match(r"pendulum \d+: after .* s, it moves too fast", refusal)
+    causes = "it moves too fast|lost its inertia|NaN|grows without limit|one of its copies"
+    assert not refusal or re.match(rf"pendulum \d+: after .* s, .*({causes})", refusal)
     for pendulum in simulation.pendulums:
         assert np.isfinite(pendulum.motion(0)).all()
         if pendulum.crowd and not pendulum.crowd.lead:

@@ -7,7 +7,7 @@ from app.session.playlist import Playlist
 from scenes import library
 from scenes.format.document import SceneError, stamp_of
 
-_POLL_SECONDS = 0.15
+_POLL_SECONDS = 0.08
 
 
 class SceneFiles:

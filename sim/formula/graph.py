@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-MOST_WORK = 500_000
+MOST_WORK = 250_000
 """Steps of algebra for one mechanism."""
 
 OPERATIONS: dict[str, Callable[..., Any]] = {
