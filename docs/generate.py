@@ -27,6 +27,7 @@ def tables() -> dict[str, str]:
     from sim.core.parameter import Parameter
     from sim.models import spring
     from sim.models.chain import MOST_DRY_LINKS, MOST_FRICTION
+    from sim.models.hinged import MOST_TORQUE
     from sim.models.registry import MODELS
 
     def described(parameters: Iterable[Parameter], others: dict | None = None) -> str:
@@ -58,6 +59,8 @@ def tables() -> dict[str, str]:
             " /s²",
         ),
         ("`friction` ÷ (the lightest mass × the shortest length²)", MOST_FRICTION, " /s"),
+        ("`drag` × the pendulum's length ÷ the lightest mass", model.MOST_DRAG, ""),
+        ("A torque ÷ the first link's moment of inertia about the pivot", MOST_TORQUE, " /s²"),
         ("Links of a pendulum with `dry_friction`", MOST_DRY_LINKS, ""),
     )
     words = Catalogue()

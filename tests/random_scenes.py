@@ -65,6 +65,9 @@ def _pendulum(name, chance, most_masses):
     drive = {p.key.removeprefix("drive."): table.pop(p.key) for p in keys.DRIVE if p.key in table}
     if "amplitude" in drive:
         table["drive"] = {"frequency": 1} | drive
+    torque = {p.key.partition(".")[2]: table.pop(p.key) for p in keys.TORQUE if p.key in table}
+    if torque:
+        table["torque"] = torque
     if chance.random() < 0.3:
         table["color"] = chance.choice(vocabulary.COLOR_NAMES)
     if chance.random() < 0.2:
@@ -90,8 +93,8 @@ def scene_document(seed, model=None, most_masses=20_000):
 
     first = tables[0]
     suits = {
-        "map": "drive" not in first
-        and (names[0] == "magnetic" or (names[0], first.get("links")) == ("chain", 2)),
+        "map": not {"drive", "torque"} & set(first)
+        and (names[0] == "magnetic" or (names[0] in ("chain", "compound") and first["links"] == 2)),
         "drive": "drive" in first,
         "distance": count > 1 or first.get("copies", 1) > 1,
     }

@@ -77,14 +77,14 @@ class Recording:
         self._waiting.clear()
         first_tick, (model, mount, start_tick) = self._last_tick - len(path) + 1, self._run
         states, ticks = path[:, :-LEDGER], first_tick + np.arange(len(path))
-        phases = mount.phases(first_tick, len(path))
+        phases = mount.strobe.phases(first_tick, len(path))
         sloped = slice(-first_tick % _SLOPE_EVERY, len(path), _SLOPE_EVERY)
         if len(ticks[sloped]):
             instants = np.full(len(ticks[sloped]), _INSTANT)
             onward = coasted(model, states[sloped], instants, mount, ticks[sloped])
             states = np.concatenate([states, onward])
             shifts = np.concatenate([shifts, mount.sampled(ticks[sloped], instants)[:, :4]])
-            phases = np.append(phases, phases[sloped] + 360 * mount.frequency * _INSTANT)
+            phases = np.append(phases, phases[sloped] + 360 * mount.strobe.frequency * _INSTANT)
         rows = measured(model, states, shifts, phases)
         changes = rows[len(path) :] - rows[sloped]
         changes[:, ANGLES] -= 360 * np.rint(changes[:, ANGLES] / 360)

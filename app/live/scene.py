@@ -169,6 +169,10 @@ class LiveScene:
         moment = (self.simulation.tick, self.between)
         if not self._figures or self._figures[0] != moment:
             figures = [self._figure(i, self.between, True) for i in range(len(self.shown))]
+            for index, pendulum in enumerate(self.simulation.pendulums):
+                if (torque := pendulum.mount.torque).peak:
+                    share = torque.at(pendulum.tick + self.between - 1) / torque.peak
+                    figures[index] = replace(figures[index], torque=share)
             self._figures = (moment, figures)
         return self._figures[1], sizes_of(self._figures[1], camera, picture)
 

@@ -100,6 +100,8 @@ def draw_figures(
         if figure.track is not None:
             with canvas.at_nearness(0) if floor else contextlib.nullcontext():
                 fixtures.draw_track(canvas, theme, camera.to_pixels(figure.track), boss)
+        if figure.torque:
+            fixtures.draw_torque(canvas, theme, painter.joints[-1, 0], figure.torque, boss)
         painter.draw(STAND)
     if floor:
         for place in places:

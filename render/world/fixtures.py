@@ -36,6 +36,20 @@ def draw_track(canvas: Canvas, theme: Theme, ends: Floats, boss: float) -> None:
     canvas.strokes(ends[0], ends[1], 0.16 * boss, linear(theme.accent), 0.8)
 
 
+def draw_torque(canvas: Canvas, theme: Theme, pivot: Floats, share: float, boss: float) -> None:
+    """An arrow that curves over the pivot, and lengthens with the torque."""
+    bearings = math.pi + share * np.linspace(-1.1, 1.1, 25)
+    arc, pen = pivot + 4.2 * boss * _UP * direction(bearings), max(0.13 * boss, 0.6)
+    strength = min(4 * abs(share), 1)  # it fades as it turns round
+    ground, ink = np.sqrt(linear(theme.ground)), np.sqrt(linear(theme.accent))
+    color = (ground + 0.8 * strength * (ink - ground)) ** 2
+    barbs = bearings[-1] - np.sign(share) * (math.pi / 2 + np.array([-0.45, 0.65]))
+    canvas.polyline(arc, pen, color)
+    canvas.strokes(
+        arc[-1] + 0.8 * strength * boss * _UP * direction(barbs), arc[[-1, -1]], pen, color
+    )
+
+
 def draw_axle(
     canvas: Canvas, theme: Theme, hinges: Floats, bobs: Floats, twisted: bool, boss: float
 ) -> None:

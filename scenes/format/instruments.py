@@ -45,7 +45,7 @@ INSTRUMENTS = {
         "The chaos map of a double pendulum, or the basins of magnets",
         suits=lambda models: can_be_mapped(models[0]),
         needs='needs a first pendulum with model = "chain" or "compound" and links = 2, '
-        'or model = "magnetic", and no drive',
+        'or model = "magnetic", and no drive or torque',
     ),
     "drive": Instrument(
         "A switch for the shaking",

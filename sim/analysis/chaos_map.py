@@ -28,7 +28,7 @@ Grains: TypeAlias = NDArray[np.float32]
 
 def can_be_mapped(model: Model) -> bool:
     is_double = isinstance(model, Chain) and model.links == 2
-    return (is_double or has_basins(model)) and not model.has_drive
+    return (is_double or has_basins(model)) and not (model.has_drive or model.has_torque)
 
 
 def has_basins(model: Model) -> bool:

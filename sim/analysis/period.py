@@ -25,7 +25,7 @@ class Period:
 def period_of(model: Model, state: Floats) -> Period | None:
     """The period that this energy gives without damping, or None if there is no formula."""
     rate = model.swing_rate()
-    if not rate or model.shake:
+    if not rate or model.is_driven:
         return None
     angle, angular_velocity = state.tolist()
     m = math.sin(angle / 2) ** 2 + (angular_velocity / (2 * rate)) ** 2

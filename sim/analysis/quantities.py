@@ -58,7 +58,7 @@ ANGLES = np.array([quantity.unit == "°" for quantity in QUANTITIES])
 def quantities_of(model: Model) -> list[Quantity]:
     count = model.equations.count
     masses = {"", *map(str, range(1, count + 1)), *["_tip"] * (count > NUMBERED_MASSES)}
-    absent = ["drive_phase"] * (not model.has_drive)
+    absent = ["drive_phase"] * (not (model.has_drive or model.strobe_frequency))
     absent += ["z", "vz"] * (model.equations.dimensions == 2)
     return [each for each in QUANTITIES if each.mass in masses and each.kind not in absent]
 

@@ -23,13 +23,13 @@ _TICKS = 1500
 
 
 def trigger_of(model: Model) -> str:
-    """The quantity that rises through zero on the section. A drive is sampled once a cycle."""
-    return "drive_phase" if model.shake else "angle1"
+    """The quantity that rises through zero on the section. Forcing is sampled once a cycle."""
+    return "drive_phase" if model.strobe_frequency else "angle1"
 
 
 def settling_time(model: Model) -> float:
     """Seconds for a driven, damped pendulum to find its attractor; 0 if it has none to find."""
-    if not (model.shake and model.dissipates):
+    if not (model.strobe_frequency and model.dissipates):
         return 0.0
     # A free swing dies as exp(−γt/2), but a chaotic transient can last for many cycles more.
     decay = 24 / model.damping if model.damping else 0.0
@@ -43,14 +43,14 @@ def settles_in_time(model: Model) -> bool:
 
 
 def _driven_seconds(model: Model) -> float:
-    return _DRIVEN_SWINGS / max(model.number("drive.frequency"), 0.05)
+    return _DRIVEN_SWINGS / max(model.strobe_frequency, 0.05)
 
 
 def orbits(model: Model, state: Floats) -> list[Floats]:
     """`state`, and others of the same energy that set out from rest's position in every way."""
     rest, half = model.at_rest(), len(state) // 2
     spare = float(model.energy(state).total - model.energy(rest).total)
-    if half == 1 or spare <= 0 or model.dissipates or model.shake:
+    if half == 1 or spare <= 0 or model.dissipates or model.is_driven:
         return [state]
     if half == 2:
         turns = np.pi * ((np.arange(_OTHER_ORBITS) + 0.5) / _OTHER_ORBITS - 0.5)
@@ -69,7 +69,7 @@ def fill(model: Model, state: Floats) -> Iterator[tuple[int, float, Floats | Non
     swings = np.array([_OWN_SWINGS, *[_OTHER_SWINGS] * (len(starts) - 1)])
     seconds = swings * 2 * np.pi / model.typical_rate()
     settling = settling_time(model)
-    if model.shake:
+    if model.strobe_frequency:
         seconds[0] = settling + _driven_seconds(model)
     lengths = np.ceil(TICKS_PER_SECOND * seconds).astype(int).tolist()
     for number, start in enumerate(starts):
@@ -79,9 +79,11 @@ def fill(model: Model, state: Floats) -> Iterator[tuple[int, float, Floats | Non
         while simulation.tick < lengths[number]:
             found = None
             if simulation.work(_TICKS):
-                path = np.concatenate([path[-1 if model.shake else -3 :], pendulum.path[:, 0]])
+                path = np.concatenate(
+                    [path[-1 if model.strobe_frequency else -3 :], pendulum.path[:, 0]]
+                )
                 if simulation.time - len(path) * TICK >= settling or not settling:
-                    find = _at_whole_cycles if model.shake else _at_the_vertical
+                    find = _at_whole_cycles if model.strobe_frequency else _at_the_vertical
                     found = find(model, pendulum.mount, path, simulation.tick - len(path) + 1)
             done = (sum(lengths[:number]) + simulation.tick) / sum(lengths)
             yield number, done, found if found is not None and len(found) else None
@@ -89,10 +91,11 @@ def fill(model: Model, state: Floats) -> Iterator[tuple[int, float, Floats | Non
 
 def _at_whole_cycles(model: Model, mount: Mount, path: Floats, first_tick: int) -> Floats | None:
     """The times are known, so the integrator goes to them exactly, however fast the drive."""
-    ends = mount.turns + mount.frequency * TICK * (first_tick + np.array([0, len(path) - 1]))
+    frequency, turns, _ = mount.strobe
+    ends = turns + frequency * TICK * (first_tick + np.array([0, len(path) - 1]))
     if not len(cycles := np.arange(*map(math.ceil, ends))):
         return None
-    times = (cycles - mount.turns) / mount.frequency
+    times = (cycles - turns) / frequency
     places = np.clip((times * TICKS_PER_SECOND).astype(np.int64) - first_tick, 0, len(path) - 1)
     rests = np.maximum(times - (first_tick + places) * TICK, 1e-15)
     states = coasted(model, path[places], rests, mount, first_tick + places)
@@ -104,5 +107,7 @@ def _at_the_vertical(model: Model, mount: Mount, path: Floats, first_tick: int) 
     near = (rising_through_zero(angles, is_angle=True)[:, None] + np.arange(-1, 3)).ravel()
     if not len(near):
         return None
-    around = measured(model, path[near], np.zeros(4), mount.phases(first_tick, len(path))[near])
+    around = measured(
+        model, path[near], np.zeros(4), mount.strobe.phases(first_tick, len(path))[near]
+    )
     return at_crossings(around.reshape(-1, 4, len(COLUMNS)), COLUMNS["angle1"])

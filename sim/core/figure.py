@@ -29,6 +29,8 @@ class Figure:
     crowd: Cloud | None = None
     track: Floats | None = None
     """The two ends of the rail along which a drive moves the pivot."""
+    torque: float = 0.0
+    """The torque at the pivot, counter-clockwise, as a share of the most that it reaches."""
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,15 @@ ANGULAR_VELOCITY = Parameter(
 DAMPING = Parameter(
     "damping", "Every mass feels the force −damping·m·v", "1/s", 0, 1e4, 0, usual=(1e-06, 10)
 )
+DRAG = Parameter(
+    "drag",
+    "Every point mass, and the far end of every bar, feels the force −drag·speed·v",
+    "kg/m",
+    0,
+    1e6,
+    0,
+    usual=(1e-4, 10),
+)
 PIVOT = Parameter("pivot", "Where it hangs", "m", -1e4, 1e4, (0.0, 0.0), Shape.POINT)
 COPIES = Parameter(
     "copies", "How many run side by side", "", 1, 1_000_000, 1, Shape.COUNT, usual=(1, 100000.0)
@@ -69,4 +78,23 @@ DRIVE = (
     Parameter("drive.running", "Whether the drive is switched on", "", 0, 1, True, Shape.SWITCH),
 )
 
-COMMON = (DAMPING, PIVOT, COPIES, NUDGE, *DRIVE)
+TORQUE = (
+    Parameter(
+        "torque.amplitude",
+        "The first link feels steady + amplitude·sin(2π·frequency·t + phase), counter-clockwise",
+        "N·m",
+        -1e9,
+        1e9,
+        0,
+        usual=(0, 20),
+    ),
+    Parameter(
+        "torque.frequency", "How fast the torque alternates", "Hz", 0, 1000, 1, usual=(0.05, 20)
+    ),
+    Parameter("torque.phase", "The torque's phase when the clock is zero", "degrees", -360, 360, 0),
+    Parameter(
+        "torque.steady", "The constant part of the torque", "N·m", -1e9, 1e9, 0, usual=(-20, 20)
+    ),
+)
+
+COMMON = (DAMPING, DRAG, PIVOT, COPIES, NUDGE, *DRIVE)

@@ -117,6 +117,10 @@ class LinkedModel(Model):
         """g·Σ mᵢ·(rest distance of mass i from the pivot)."""
         return self.gravity * float((self.linkage.loads * self.linkage.lengths).sum())
 
+    @property
+    def lightest(self) -> float:
+        return float(self.linkage.turning_masses.min())
+
     def reach_of(self, grip: Grip) -> tuple[Floats, float]:
         return self.linkage.reach_of(grip, self.gravity)
 
@@ -132,7 +136,7 @@ class LinkedModel(Model):
 
     def envelope(self, states: Floats) -> Bounds:
         energy = self._most_energy(states)
-        if self.shake:  # a drive may stand it upright at any time
+        if self.is_driven:  # a drive or a torque may stand it upright at any time
             energy = max(energy, self.energy_scale)
         box = self.linkage.envelope(self.gravity, energy).padded(self.shake)
         x, y = self.pivot.tolist()

@@ -44,6 +44,9 @@ MOST_MASSES = 6_000_000
 HARDEST_SHAKE = 1e9
 """The pivot's acceleration over the shortest link, in 1/s²."""
 
+MOST_DRAG = 1e4
+"""Drag times the pendulum's length, over the lightest mass that feels it."""
+
 
 @dataclass(frozen=True, eq=False)
 class Energy:
@@ -225,7 +228,18 @@ class Model(ABC):
 
     @property
     def dissipates(self) -> bool:
-        return self.damping > 0
+        return self.damping > 0 or self.number("drag") > 0
+
+    @cached_property
+    def drags(self) -> Floats:
+        """The drag of each point. One without mass has none."""
+        return np.where(self.masses.inertial > 0, self.number("drag"), 0.0)
+
+    @property
+    def lightest(self) -> float:
+        """The least mass that a force on one point can meet."""
+        masses = self.masses.inertial
+        return float(masses[masses > 0].min(initial=math.inf))
 
     @property
     def coordinates(self) -> tuple[str, ...]:
@@ -251,6 +265,9 @@ class Model(ABC):
         if self.copies > most:
             fix = f"found {self.copies}; with this many masses use at most {most}"
             faults.append(Fault("copies", fix))
+        thickest = MOST_DRAG * self.lightest / self.span
+        if self.number("drag") > thickest:
+            faults.append(Fault("drag", f"would pin masses this light; use at most {thickest:.3g}"))
         hardest = HARDEST_SHAKE * shortest_link
         if self.shake * (math.tau * self.number("drive.frequency")) ** 2 > hardest:
             fix = "too violent for links this short; keep amplitude·(2π·frequency)² under"
@@ -260,7 +277,22 @@ class Model(ABC):
     @property
     def is_conservative(self) -> bool:
         """Whether its energy is constant while its pivot stands still and no hand is on it."""
-        return not self.dissipates
+        return not (self.dissipates or self.has_torque)
+
+    @cached_property
+    def has_torque(self) -> bool:
+        return bool(self.values.get("torque.amplitude") or self.values.get("torque.steady"))
+
+    @property
+    def is_driven(self) -> bool:
+        return bool(self.shake) or self.has_torque
+
+    @property
+    def strobe_frequency(self) -> float:
+        """In Hz: that of the running drive, or else of the torque; 0 if neither is periodic."""
+        if self.shake:
+            return self.number("drive.frequency")
+        return self.number("torque.frequency") if self.values.get("torque.amplitude") else 0.0
 
     def changed(self, /, **values: object) -> Self:
         return type(self)(**{**self.given, **flattened(values, self.tables)})

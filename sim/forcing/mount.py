@@ -4,6 +4,8 @@ Both are closed forms of the tick, so a state never holds the pivot, and every c
 A glide is the quintic that leaves with the pivot's velocity and acceleration and arrives at rest:
 
     goal + u³(c₀ + c₁u + c₂u²),   where u runs from 1 down to 0
+
+A mount also carries the torque that it puts on the first link.
 """
 
 import math
@@ -14,14 +16,17 @@ import numpy as np
 
 from sim.arrays import Floats, Vector, at_most
 from sim.core.model import Model
+from sim.forcing.cycle import Cycle, phase_at
+from sim.forcing.torque import Torque
 from sim.native.jit import inlined, kernel
 from sim.native.pointers import Pointer, after, pointer_to
 from sim.native.trig import sincos
 from sim.tick import TICK, TICKS_PER_SECOND
 
-_FREQUENCY, _TURNS, _ORIGIN, _GLIDE_START, _GLIDE_TICKS, _AXES = range(6)
+_FREQUENCY, _GLIDE_START, _GLIDE_TICKS, _AXES = 0, 3, 4, 5
 _PER_AXIS = 5
-"""A record ends with the amplitude, the goal and the three coefficients, for x and then y."""
+"""A record begins with the cycle. It ends with the amplitude, the goal and the three coefficients,
+for x and then y."""
 
 _FOLLOW_TICKS, _HOMING_TICKS = 27, 240
 _FARTHEST = 0.75
@@ -33,10 +38,8 @@ _MOST_SPEED = 25
 @dataclass(frozen=True, eq=False)
 class Mount:
     amplitude: Floats = field(default_factory=lambda: np.zeros(2))
-    frequency: float = 0.0
-    turns: float = 0.0
-    """The drive's phase at the tick `origin`."""
-    origin: int = 0
+    cycle: Cycle = field(default_factory=Cycle)
+    torque: Torque = field(default_factory=Torque)
     glide: Floats = field(default_factory=lambda: np.zeros((4, 2)))
     """The goal, then the coefficients."""
     glide_start: int = -1
@@ -45,12 +48,12 @@ class Mount:
     @classmethod
     def of(cls, model: Model, tick: int) -> "Mount":
         """With the clock at zero on `tick`."""
-        turns = model.number("drive.phase") / 360
-        return cls(model.amplitude, model.number("drive.frequency"), turns, tick)
+        cycle = Cycle(model.number("drive.frequency"), model.number("drive.phase") / 360, tick)
+        return cls(model.amplitude, cycle, Torque.of(model, tick))
 
     @cached_property
     def record(self) -> Floats:
-        numbers = [self.frequency, self.turns, self.origin, self.glide_start, self.glide_ticks]
+        numbers = [*self.cycle, self.glide_start, self.glide_ticks]
         return np.append(numbers, np.vstack([self.amplitude, self.glide]).T)
 
     @cached_property
@@ -60,7 +63,14 @@ class Mount:
     @property
     def fastest_rate(self) -> float:
         """In rad/s."""
-        return math.tau * self.frequency if self.amplitude.any() else 0.0
+        shaking = self.cycle.frequency if self.amplitude.any() else 0.0
+        return math.tau * max(shaking, self.torque.cycle.frequency * bool(self.torque.amplitude))
+
+    @property
+    def strobe(self) -> Cycle:
+        """What a section is timed by: the drive, or the torque if only that is periodic."""
+        is_torque = self.torque.amplitude and not self.amplitude.any()
+        return self.torque.cycle if is_torque else self.cycle
 
     def moves_after(self, tick: int) -> bool:
         """Or is out of its place."""
@@ -89,21 +99,14 @@ class Mount:
         ticks = np.floor(seconds * TICKS_PER_SECOND)
         return self.sampled(ticks, seconds - ticks / TICKS_PER_SECOND)[:, :4]
 
-    def phases(self, first_tick: int, ticks: int) -> Floats:
-        """The drive's, at consecutive ticks, in degrees within ±180."""
-        whole, part = np.divmod(first_tick - self.origin + np.arange(ticks), TICKS_PER_SECOND)
-        turns = self.turns + self.frequency * whole % 1 + self.frequency * part * TICK
-        degrees: Floats = 360 * (turns - np.rint(turns))
-        return degrees
-
     def retuned(self, model: Model, tick: int) -> "Mount":
-        """With the drive of `model`, and no jump in the phase, the place or the velocity."""
-        frequency = model.number("drive.frequency")
-        if frequency == self.frequency and np.array_equal(model.amplitude, self.amplitude):
-            return self
-        new = Mount(model.amplitude, frequency, self.phases(tick, 1).item() / 360, tick)
+        """With the drive and torque of `model`, and no jump in phase, place or velocity."""
+        frequency, torque = model.number("drive.frequency"), self.torque.retuned(model, tick)
+        if frequency == self.cycle.frequency and np.array_equal(model.amplitude, self.amplitude):
+            return self if torque == self.torque else replace(self, torque=torque)
+        new = Mount(model.amplitude, self.cycle.retuned(frequency, tick), torque)
         gap = (self.at(tick) - new.at(tick)).reshape(3, 2) * [[1], [1], [0]]
-        ticks = min(TICKS_PER_SECOND / max(frequency, self.frequency, 1e-9), _HOMING_TICKS)
+        ticks = min(TICKS_PER_SECOND / max(frequency, self.cycle.frequency, 1e-9), _HOMING_TICKS)
         return new._gliding(gap, np.zeros(2), tick, math.ceil(ticks))
 
     def following(
@@ -162,14 +165,8 @@ def pivot_at(
     record: Pointer, tick: float, time: float
 ) -> tuple[float, float, float, float, float, float]:
     """(x, y, vx, vy, ax, ay), `time` seconds after `tick`. `time` may be lanes."""
-    # Whole seconds are taken out first, so that the phase is as sharp after months as at the start.
-    frequency, ticks = record[_FREQUENCY], tick - record[_ORIGIN]
-    whole = np.floor(ticks / TICKS_PER_SECOND)
-    turns = record[_TURNS] + (frequency * whole - np.floor(frequency * whole))
-    rate = math.tau * frequency
-    sine, cosine = sincos(
-        math.tau * turns + rate * ((ticks - whole * TICKS_PER_SECOND) * TICK + time)
-    )
+    rate = math.tau * record[_FREQUENCY]
+    sine, cosine = sincos(phase_at(record, tick, time))
     pace = -TICKS_PER_SECOND / record[_GLIDE_TICKS]
     u = max(1 - (tick - record[_GLIDE_START]) / record[_GLIDE_TICKS] + pace * time, 0.0)
     x, vx, ax = _along(after(record, _AXES), sine, cosine, rate, u, pace)

@@ -1,12 +1,13 @@
 """The rate of change of a row: a model's own equations, with all that acts on it from outside.
 
-A row is a state followed by the ledger: the work done by damping and friction, by the drive, and
-by hands. The drive's is reckoned so that the three add up to the change in the energy seen from
-the pivot, which needs no accelerations of the masses.
+A row is a state followed by the ledger: the work done by damping, drag and friction, by the drive
+and the torque, and by hands. The drive's is reckoned so that the three add up to the change in the
+energy seen from the pivot, which needs no accelerations of the masses.
 
 The same code is compiled for one row, and for a block of rows in SIMD lanes.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from sim.core.equations import SCRATCH_PER_MASS
 from sim.core.model import Model
 from sim.forcing.hand import HandRecords, push
 from sim.forcing.mount import STILL, Mount, pivot_at
+from sim.forcing.torque import torque_at
 from sim.native.jit import inlined, kernel
 from sim.native.pointers import Pointer, after, call, pointer_to
 
@@ -45,6 +47,12 @@ class System(NamedTuple):
     gravitational_masses: Floats
     mount: Floats
     """The pivot's motion, as `Mount.record`; empty if it stands still."""
+    pushes: bool
+    """True if there is drag or a torque."""
+    drags: Floats
+    """For each point; empty if there is no drag."""
+    torque: Floats
+    """As `Torque.record`."""
 
 
 def system_of(
@@ -54,6 +62,7 @@ def system_of(
     equations, masses, moves = model.equations, model.masses, mount.moves_after(tick)
     arrays = (equations.constants, equations.scales, masses.inertial, masses.gravitational)
     constants, scales, inertial, gravitational = (np.ascontiguousarray(a, float) for a in arrays)
+    drags, torque = model.drags if model.number("drag") else np.zeros(0), mount.torque.record
     return System(
         *addresses,
         int(equations.count),
@@ -70,6 +79,9 @@ def system_of(
         inertial,
         gravitational,
         mount.record if moves else np.zeros(0),
+        bool(len(drags) or len(torque)),
+        drags,
+        torque,
     )
 
 
@@ -91,10 +103,10 @@ def derivative(
     room: Pointer,
 ) -> None:
     """Write `slope`, `time` seconds after `tick`. A ledger that cannot change is not written."""
-    n, half, pushed = system.masses, len(system.scales) // 2, 0
+    n, half, pushed = system.masses, len(system.scales) // 2, int(system.pushes)
     forces, out = after(room, 2), after(slope, half)
     if hands is not None:
-        pushed = len(hands)
+        pushed += len(hands)
     if system.does_work or pushed:
         _act_from_outside(system, hands, tick, time, row, after(out, half), room)
     constants, scratch = pointer_to(system.constants), after(forces, 3 * system.dimensions * n)
@@ -141,24 +153,62 @@ def _act_from_outside(
     )
     powers[0] = carried - damping * (twice_kinetic + vx * momentum_x + vy * momentum_y)
     powers[1] = -(ax * momentum_x + ay * momentum_y) - carried
-    if hands is not None:
-        powers[2] = 0.0
+    if hands is not None or system.pushes:
         for i in range(axes * n):
             forces[i] = 0.0
+    if len(system.drags):
+        _add_drag(system, (vx, vy), velocities, forces, powers)
+    if len(system.torque):
+        # A torque on the first link does what a force across it, at its first point, would do.
+        across = torque_at(pointer_to(system.torque), tick, time)
+        across /= motion[0] * motion[0] + motion[n] * motion[n]
+        forces[0] -= across * motion[n]
+        forces[1] += across * motion[0]
+        powers[1] += across * (motion[0] * velocities[n] - motion[n] * velocities[0])
+    if hands is not None:
+        powers[2] = 0.0
         for i in range(len(hands)):
             power, carried = push(hands[i], tick, time, (x, y, vx, vy), n, axes, motion, forces)
             powers[1] -= carried
             powers[2] += power + carried
 
 
+@inlined
+def _add_drag(
+    system: System,
+    pivot: tuple[float, float],
+    velocities: Pointer,
+    forces: Pointer,
+    powers: Pointer,
+) -> None:
+    """The air is still in the room, through which the pivot moves at the velocity `pivot`."""
+    n, axes = system.masses, system.dimensions
+    for i in range(n):
+        vx, vy = velocities[i] + pivot[0], velocities[n + i] + pivot[1]
+        vz = velocities[2 * n + i] if axes == 3 else 0.0
+        square = vx * vx + vy * vy + vz * vz
+        gain = -system.drags[i] * math.sqrt(square)
+        forces[axes * i], forces[axes * i + 1] = gain * vx, gain * vy
+        if axes == 3:
+            forces[3 * i + 2] = gain * vz
+        powers[0] += gain * square
+        powers[1] -= gain * (vx * pivot[0] + vy * pivot[1])
+
+
 def evaluated(
     model: Model, state: Floats, mount: Mount, hands: HandRecords, tick: int
 ) -> tuple[Floats, Floats, Floats]:
-    """As `tick` begins: the state's rate of change, the gravity felt, and each mass's force."""
+    """As `tick` begins: the state's rate of change, the gravity felt, and each mass's force.
+
+    That force is the hands' and the drag. A torque reaches a mass through its link.
+    """
     system = system_of(model, model.equations.addresses, 1.0, mount, tick)
     slope, room = np.zeros(len(state) + LEDGER), room_for(system)
     _evaluate(system, hands, tick, np.array(state, float), slope, room)
     forces = room[2 : 2 + system.dimensions * system.masses]
+    if len(system.torque):
+        x, y = model.equations.motion(state)[1, :2]
+        forces[:2] -= mount.torque.at(tick) * np.array([-y, x]) / (x * x + y * y)
     return slope[:-LEDGER], room[:2], forces.reshape(system.masses, -1)
 
 

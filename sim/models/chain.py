@@ -199,7 +199,7 @@ class Chain(HingedModel):
 
     def conflicts(self) -> list[Fault]:
         faults = super().conflicts()
-        most = MOST_FRICTION * self.linkage.turning_masses.min() * self.linkage.lengths.min() ** 2
+        most = MOST_FRICTION * self.lightest * self.linkage.lengths.min() ** 2
         if self.number("friction") > most:
             faults.append(Fault("friction", f"would lock links this light; use at most {most:.3g}"))
         if self.number("dry_friction") and self.links > MOST_DRY_LINKS:

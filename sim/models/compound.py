@@ -104,6 +104,10 @@ class Compound(Chain):
         distances = np.cumsum(bodies.lengths) - bodies.lengths + np.abs(bodies.centres)
         return self.gravity * float(bodies.masses @ distances)
 
+    @cached_property
+    def drags(self) -> Floats:
+        return np.full(self.links, self.number("drag"))
+
     def conflicts(self) -> list[Fault]:
         bodies = self.bodies
         for link in np.flatnonzero(np.abs(bodies.centres) > FARTHEST_CENTRE * bodies.lengths):

@@ -6,8 +6,9 @@ from typing import Self
 import numpy as np
 
 from sim.arrays import Floats, wrapped
+from sim.core import keys
 from sim.core.linkage import LinkedModel
-from sim.core.parameter import Parameter
+from sim.core.parameter import Fault, Parameter
 from sim.native.jit import inlined
 
 DRY_FRICTION = Parameter(
@@ -19,7 +20,9 @@ DRY_FRICTION = Parameter(
     0,
     usual=(1e-4, 10),
 )
-JOINT_KEYS = (DRY_FRICTION,)
+JOINT_KEYS = (DRY_FRICTION, *keys.TORQUE)
+MOST_TORQUE = 1e6
+"""Over the first link's own moment of inertia about the pivot, in 1/s²."""
 
 
 @inlined
@@ -33,6 +36,8 @@ def stopping(slip: float, rate: float) -> float:
 
 class HingedModel(LinkedModel):
     """State: the angle θ of each link, then each θ̇."""
+
+    tables = (*LinkedModel.tables, "torque")
 
     def start(self) -> Floats:
         angles = wrapped(np.radians(self.per_link("angle")))
@@ -54,6 +59,17 @@ class HingedModel(LinkedModel):
     @property
     def dissipates(self) -> bool:
         return super().dissipates or self.number("dry_friction") > 0
+
+    def conflicts(self) -> list[Fault]:
+        faults, linkage = super().conflicts(), self.linkage
+        own = slice(1 + len(linkage.lengths) - self.links)  # a rod's points are all on one link
+        inertia = linkage.turning_masses[own] @ np.cumsum(linkage.lengths[own]) ** 2
+        fix = f"too strong for a link this light; keep it within ±{MOST_TORQUE * inertia:.3g} N·m"
+        return faults + [
+            Fault(key, fix)
+            for key in ("torque.amplitude", "torque.steady")
+            if abs(self.number(key)) > MOST_TORQUE * inertia
+        ]
 
     @cached_property
     def unstuck(self) -> Self:

@@ -97,7 +97,7 @@ class Pendulum:
 
     @property
     def drive_work(self) -> Floats:
-        """Joules put in through the pivot, by its drive or by a hand on it."""
+        """Joules put in through the pivot, by its drive, its torque or a hand on it."""
         return self._rows[:, DRIVE_WORK] + self._energies().carry - self._accounts.opening.carry
 
     @property
@@ -115,11 +115,12 @@ class Pendulum:
         )
 
     def moment(self) -> tuple[Model, Floats]:
-        """The first copy's state, and a model whose drive starts from the present phase."""
-        if not self.model.has_drive:
-            return self.model, self.states[0]
-        phase = self.mount.phases(self.tick, 1).item()
-        return self.model.changed(**{"drive.phase": phase}), self.states[0]
+        """The first copy's state, and a model whose drive and torque go on from their phases."""
+        cycles = {"drive.phase": self.mount.cycle} if self.model.has_drive else {}
+        if self.mount.torque.amplitude:
+            cycles["torque.phase"] = self.mount.torque.cycle
+        phases = {key: cycle.phases(self.tick, 1).item() for key, cycle in cycles.items()}
+        return self.model.changed(**phases) if phases else self.model, self.states[0]
 
     def _energies(self) -> Energies:
         return Energies.of(self.model, self.states, self.shift())

@@ -28,7 +28,7 @@ springs = [["pivot", "bob"]]
 point = [{ name = "bob", at = ["r*sin(θ)", "-r*cos(θ)"], mass = 1 }]""",
     "spherical": "angle = [50, 70]\nazimuth = [0, 30]\nazimuth_rate = 90",
 }
-DRIVE = "damping = 0.1\ndrive = { amplitude = [0.02, 0.03], frequency = 1.5 }"
+DRIVE = "damping = 0.1\ndrag = 0.05\ndrive = { amplitude = [0.02, 0.03], frequency = 1.5 }"
 
 pytestmark = [pytest.mark.parametrize("name", MODELS), pytest.mark.parametrize("driven", [0, 1])]
 

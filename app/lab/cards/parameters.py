@@ -15,9 +15,11 @@ from scenes.format.schema import conflicts
 from sim.core import keys
 from sim.core.editing import carried, edited
 from sim.core.parameter import FaultsError, Parameter, Shape, Value
+from sim.models.hinged import DRY_FRICTION
 from sim.runtime.commands import Edit
 
 _GRAVITIES = {"zero": 0.0, "moon": 1.62, "mars": 3.71, "earth": 9.81, "jupiter": 24.79}
+_RARER_FORCES = (keys.DRAG, DRY_FRICTION, *keys.TORQUE)
 
 
 class Parameters(Card):
@@ -25,6 +27,8 @@ class Parameters(Card):
         super().__init__("parameters", context)
         self._chosen_link = 0
         """From 1; 0 means every link."""
+        self._shows_forces: bool | None = None
+        """Until someone chooses, those that the pendulum has are shown."""
 
     @property
     def _link(self) -> int | None:
@@ -45,9 +49,9 @@ class Parameters(Card):
             for name, g in _GRAVITIES.items()
         ]
         offered = [p for p in (*model.parameters, *keys.COMMON) if p.usual and p not in keys.DRIVE]
-        yield from (self._slider(p) for p in offered if p.shape is not Shape.PER_LINK)
-        if "map" not in self.context.live.scene.instruments:
-            yield from self._drive_rows()
+        usual = (p for p in offered if p.shape is not Shape.PER_LINK and p not in _RARER_FORCES)
+        yield from map(self._slider, usual)
+        yield from self._force_rows([p for p in offered if p in _RARER_FORCES])
         if model.links > 1:
             link = self._link
             label = words("lab.every_link") if link is None else words("lab.link", number=link + 1)
@@ -77,9 +81,33 @@ class Parameters(Card):
         for index in changed:
             context.live.send(Edit(simulation.tick, index, models[index]))
 
-    def _drive_rows(self) -> Iterator[Row]:
-        """Until there is a drive, one button offers it."""
-        model, (amplitude, frequency, _, running) = self.context.model, keys.DRIVE
+    def _force_rows(self, rarer: list[Parameter]) -> Iterator[Row]:
+        """A button offers the drive, and another the rarer forces."""
+        model, is_mapped = self.context.model, "map" in self.context.live.scene.instruments
+        is_open = self._shows_forces
+        if is_open is None:
+            is_open = any(model.values[p.key] != p.default for p in rarer)
+            self._shows_forces = is_open or None  # a slider taken to zero must not vanish
+
+        def show() -> None:
+            self._shows_forces = not is_open
+
+        more = Button(self.words("lab.more_forces"), show, is_open, key="more_forces")
+        yield [more] if is_mapped else [self._drive_button(), more]
+        yield from self._drive_rows()
+        if not is_open:
+            return
+        # A torque is of interest up to about that of the weight, held out level.
+        most = float(f"{2 * model.energy_scale or 1:.1g}")
+        for parameter in rarer:
+            if parameter in keys.TORQUE and is_mapped:
+                continue
+            if parameter in keys.TORQUE and parameter.unit == "N·m":
+                parameter = replace(parameter, usual=(-most * ("steady" in parameter.key), most))
+            yield self._slider(parameter)
+
+    def _drive_button(self) -> Button:
+        model, (amplitude, _, _, running) = self.context.model, keys.DRIVE
         is_on = model.shake > 0
 
         def switch() -> None:
@@ -88,7 +116,10 @@ class Parameters(Card):
                     self.set(amplitude.key, (0.0, float(f"{0.05 * model.span:.2g}")))
                 self.set(running.key, not is_on)
 
-        yield [Button(self.words(f"parameter.{running.key}"), switch, is_on, key=running.key)]
+        return Button(self.words(f"parameter.{running.key}"), switch, is_on, key=running.key)
+
+    def _drive_rows(self) -> Iterator[Row]:
+        model, (amplitude, frequency, _, _) = self.context.model, keys.DRIVE
         if model.has_drive:
             one_axis = replace(amplitude, shape=Shape.NUMBER)
             for axis, value in enumerate(np.array(model.values[amplitude.key]).tolist()):

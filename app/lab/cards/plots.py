@@ -154,7 +154,7 @@ class PlotCard(Card):
             plot = self._against(x, y, [Curve(points, context.color, marks_end=True)])
         else:
             plot = self._section(samples, x, y, is_too_fast)
-        is_exact = self.kind == "section" and context.model.shake
+        is_exact = self.kind == "section" and context.model.strobe_frequency
         is_false = is_too_fast and not is_exact
         return replace(plot, note=self.words("lab.too_fast_note")) if is_false else plot
 
@@ -165,7 +165,7 @@ class PlotCard(Card):
     def _section(self, samples: Samples, x: Quantity, y: Quantity, is_too_fast: bool) -> Plot:
         model, theme, note = self.context.model, self.context.theme, ""
         columns = [COLUMNS[x.name], COLUMNS[y.name]]
-        filled = self._filled(columns) if model.shake or not is_too_fast else []
+        filled = self._filled(columns) if model.strobe_frequency or not is_too_fast else []
         points = signals.crossings(samples.rows, trigger_of(model))[:, columns]
         live = Curve(points, linear(theme.text), dotted=True)
         curves = [*filled, live]
@@ -232,7 +232,7 @@ class PlotCard(Card):
         if self.kind == "section":
             if self.context.model.links > 1:
                 usual = {"x": "angle2", "y": "rate2"}
-            elif not self.context.model.shake:
+            elif not self.context.model.strobe_frequency:
                 usual = {"x": "length1", "y": "vy1"}
         return offered.get(self._names[axis]) or offered[usual[axis]]
 

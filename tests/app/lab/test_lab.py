@@ -34,6 +34,22 @@ def test_a_finger_alone_opens_the_lab_slides_and_types(teacher_in):
     assert not teacher.lab.dock.focus
 
 
+def test_the_rarer_forces_wait_behind_a_button_and_then_have_sliders(teacher_in):
+    teacher = teacher_in("double", size=(1600, 900))
+    teacher.key(pygame.K_p)
+    teacher.wait(0.1)
+    assert not teacher.lab.dock.find("drag")
+    teacher.tap("more_forces")
+    wanted = {"drag": 0.2, "dry_friction": 0.5, "torque.amplitude": 9, "torque.steady": -2}
+    for key, value in wanted.items():
+        teacher.type(key, str(value))
+        teacher.wait(0.3)
+    teacher.look()
+    assert {key: teacher.pendulum.model.values[key] for key in wanted} == wanted
+    assert abs(teacher.pendulum.drive_work[0]) > 0.1
+    assert teacher.pendulum.energy_error().max() < 1e-8
+
+
 def test_the_keyboard_alone_reaches_every_control(teacher_in):
     teacher = teacher_in("double", size=(800, 600))
     for key in (
