@@ -55,11 +55,11 @@ class Motion(dict[str, Floats]):
         return self._array("rates", pendulum, all_copies, _rates)
 
     def positions(self, pendulum: int = 1, *, all_copies: bool = False) -> Floats:
-        """Each mass's (x, y) in metres, shaped (time, mass, 2)."""
+        """Each mass's (x, y) or (x, y, z) in metres, shaped (time, mass, axis)."""
         return self._array("positions", pendulum, all_copies, _positions)
 
     def velocities(self, pendulum: int = 1, *, all_copies: bool = False) -> Floats:
-        """Each mass's (vx, vy) in metres a second, shaped (time, mass, 2)."""
+        """Each mass's velocity in metres a second, shaped (time, mass, axis)."""
         return self._array("velocities", pendulum, all_copies, _velocities)
 
     def __missing__(self, key: object) -> Floats:

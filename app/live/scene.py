@@ -245,10 +245,13 @@ class LiveScene:
         run = (model, pendulum.mount, pendulum.disturbed_at, self.headroom) if is_free else None
         if not run or self._outlines.get(index, (None,))[0] != run:
             length = skeleton.reach if len(skeleton.tips) == 1 else model.span
-            least = model.pivot + length * np.array([[-0.6, -1], [0.6, max(self.headroom, 0.12)]])
-            box = model.envelope(pendulum.interpolated(self.shown[index])) | Bounds.around(least)
-            outline = box.padded(1.3 * bob_room(skeleton)).rounded(model.pivot)
-            outline = self.space.around(model, outline) if self.space else outline
+            box = model.envelope(pendulum.interpolated(self.shown[index]))
+            above = max(self.headroom, 0.12)
+            if self.space:
+                outline = self.space.around(model, box, above * length)
+            else:
+                box |= Bounds.around(model.pivot + length * np.array([[-0.6, -1], [0.6, above]]))
+                outline = box.padded(1.3 * bob_room(skeleton)).rounded(model.pivot)
             self._outlines[index] = (run, outline)
         return self._outlines[index][1]
 

@@ -13,6 +13,7 @@ from scenes.scene import View
 from sim.arrays import Floats, as_xyz
 from sim.core.figure import Bounds
 from sim.core.model import Model
+from sim.core.skeleton import Brackets
 
 _DISTANCE = 4.6
 """From the eye, in lengths of the pendulum."""
@@ -42,17 +43,23 @@ class Space:
         assert isinstance(elevation, int | float)
         distance = _DISTANCE * max(radius, reach, 0.6 * height)
         orbit = Orbit((x, y + 0.6 * height, 0.0), distance, azimuth, elevation)
-        return cls(Floor((x, y, 0.0), radius, 1.1 * reach), orbit)
+        return cls(Floor((x, y, 0.0), radius, min(1.12 * radius, 1.25 * reach)), orbit)
 
-    def around(self, model: Model, outline: Floats) -> Floats:
-        """Points around all that `outline` sweeps out about the pivot's vertical, and the floor."""
-        points = as_xyz(outline)
+    def around(self, model: Model, box: Bounds, headroom: float) -> Floats:
+        """Points around the floor, the stand, and all that the model's `box` sweeps out about the
+        vertical through its pivot. `headroom` is kept above that, in metres."""
+        floor, pivot, bob = self.floor, as_xyz(model.pivot), bob_room(model.skeleton)
+        points = as_xyz(box.padded(1.3 * bob).rounded(model.pivot))
         if model.equations.dimensions == 3:
-            radii = np.abs(outline[::3, 0] - model.pivot[0])[:, None, None]
-            axis = np.column_stack(np.broadcast_arrays(model.pivot[0], outline[::3, 1], 0))
-            points = (axis[:, None] + radii * CIRCLE[:-1:4]).reshape(-1, 3)
-        dial = self.floor.centre + self.floor.radius * CIRCLE[::4]
-        return np.concatenate([points, self.floor.under(points), dial])
+            x, y, _ = (points[::3] - pivot).T
+            rings = pivot + np.multiply.outer(x, CIRCLE[:-1:4])
+            rings[..., 1] += y[:, None]
+            points = rings.reshape(-1, 3)
+        dial = floor.centre + floor.radius * CIRCLE[::4]
+        outline = [points, floor.under(points), dial, pivot + np.array([[0, headroom, 0]])]
+        if model.skeleton.all(Brackets):
+            outline.append(floor.arch(pivot + np.array([0, bob, 0]))[::3])
+        return np.concatenate(outline)
 
 
 def _reach_of(model: Model) -> Floats:

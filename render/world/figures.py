@@ -1,6 +1,5 @@
 """Sizes a scene's figures, and draws them in layers."""
 
-import contextlib
 import functools
 import math
 from collections.abc import Sequence
@@ -88,26 +87,15 @@ def draw_figures(
         painters.append(Painter(canvas, camera, theme, figure, inks, size, boss, len(figures) > 1))
         if floor:
             draw_shadows(canvas, camera, theme, floor, figure, size.bobs, size.rod)
-    hung = (
-        tuple(place)
-        for painter in painters
-        for part in painter.skeleton.all(Brackets)
-        for place in (as_xyz if floor else np.asarray)(painter.places[-1, part.joints]).tolist()
-    )
-    places = np.array(list(dict.fromkeys(hung))).reshape(-1, 3 if floor else 2)
-    pivots = camera.project(places)
+    if floor:
+        pivots = _draw_stands(canvas, camera, theme, floor, figures, boss)
+        for painter in painters:
+            painter.draw(STAND)
+    else:
+        pivots = _draw_mounts(canvas, camera, theme, figures, painters, boss)
     for figure, painter in zip(figures, painters, strict=True):
-        if figure.track is not None:
-            with canvas.at_nearness(0) if floor else contextlib.nullcontext():
-                fixtures.draw_track(canvas, theme, camera.to_pixels(figure.track), boss)
         if figure.torque:
             fixtures.draw_torque(canvas, theme, painter.joints[-1, 0], figure.torque, boss)
-        painter.draw(STAND)
-    if floor:
-        for place in places:
-            draw_stand(canvas, camera, theme, floor, place, boss)
-    else:
-        fixtures.draw_mounts(canvas, theme, pivots, boss)
     if not floor and len(painters) > SOLID_COPIES and all(map(_is_one_bob, painters)):
         _draw_single_bobs(canvas, theme, painters, pivots, boss)
         return
@@ -117,6 +105,50 @@ def draw_figures(
     canvas.balls(pivots, 0.52 * boss, linear(theme.rod))
     for painter in sorted(painters, key=lambda painter: -painter.sizes.bobs.max()):
         painter.bobs()
+
+
+def _draw_mounts(
+    canvas: Canvas,
+    camera: Camera,
+    theme: Theme,
+    figures: Sequence[Figure],
+    painters: Sequence[Painter],
+    boss: float,
+) -> Floats:
+    """Returns their pixels."""
+    hung = (
+        tuple(place)
+        for painter in painters
+        for part in painter.skeleton.all(Brackets)
+        for place in painter.joints[-1, part.joints].tolist()
+    )
+    pivots = np.array(list(dict.fromkeys(hung))).reshape(-1, 2)
+    for figure, painter in zip(figures, painters, strict=True):
+        if figure.track is not None:
+            fixtures.draw_track(canvas, theme, camera.to_pixels(figure.track), boss)
+        painter.draw(STAND)
+    fixtures.draw_mounts(canvas, theme, pivots, boss)
+    return pivots
+
+
+def _draw_stands(
+    canvas: Canvas,
+    camera: Camera,
+    theme: Theme,
+    floor: Floor,
+    figures: Sequence[Figure],
+    boss: float,
+) -> Floats:
+    """In perspective, these take the place of mounts. Returns the projected pivots."""
+    shifts = {
+        tuple(place): figure.shift
+        for figure in figures
+        for part in figure.skeleton.all(Brackets)
+        for place in as_xyz(figure.skeleton.joints(figure.points[0])[part.joints]).tolist()
+    }
+    for place, shift in shifts.items():
+        draw_stand(canvas, camera, theme, floor, np.array(place), as_xyz(shift), boss)
+    return camera.project(np.array(list(shifts)).reshape(-1, 3))
 
 
 def _is_one_bob(painter: Painter) -> bool:

@@ -19,6 +19,8 @@ _TURN = np.linspace(0, math.tau, 121)
 CIRCLE = np.stack([np.cos(_TURN), 0 * _TURN, np.sin(_TURN)], axis=-1)
 """Level, of radius 1, with a point every 3°."""
 _UP = np.array([0, 1, 0])
+_TO_THE_FOOT = np.array([0.6, 0, -0.8])
+"""Behind the plane of a flat pendulum, and to the right, away from the title."""
 _ARCH = np.linspace(0, 1, 49)[:, None]
 
 
@@ -30,18 +32,30 @@ class Floor:
     radius: float
     """Of its dial."""
     clearance: float
-    """How far behind its centre a stand's foot must be, to keep out of the way."""
+    """How far a stand's foot is from the place under its pivot."""
 
     def under(self, points: Floats) -> Floats:
         below = as_xyz(points).copy()
         below[..., 1] = self.centre[1]
         return below
 
+    def arch(self, head: Floats, shift: Floats | float = 0.0) -> Floats:
+        """The curve of a stand, from its foot: a cubic Bézier that leaves the floor upright.
+
+        The foot stays where it is while the head is out of its place by `shift`.
+        """
+        out, rise = self.clearance * _TO_THE_FOOT, head[1] - self.centre[1]
+        foot, s = self.under(head - shift + out), _ARCH
+        first = foot + 0.75 * rise * _UP + 0.12 * out
+        second = head + 0.22 * self.clearance * _UP + 0.8 * out
+        curve: Floats = (1 - s) ** 3 * foot + 3 * s * (1 - s) * ((1 - s) * first + s * second)
+        return curve + s**3 * head
+
 
 def draw_floor(canvas: Canvas, camera: Camera, theme: Theme, floor: Floor, picture: float) -> None:
     """A pool of light with a dial in it, against which a swing's direction can be read."""
     centre, ink = np.array(floor.centre), linear(theme.quiet_text)
-    for size, softness, share in ((1.4, 0.8, 0.4), (1, 0.012, 0.42), (1, 1, 1.4)):
+    for size, softness, share in ((1.4, 0.8, 0.4 * theme.glow**2), (1, 0.012, 0.42), (1, 1, 1.4)):
         rim = camera.to_pixels(centre + size * floor.radius * CIRCLE)
         low, high = rim.min(axis=0), rim.max(axis=0)
         middle, (width, height) = (low + high) / 2, high - low + 1e-9
@@ -93,18 +107,19 @@ def draw_shadows(
 
 
 def draw_stand(
-    canvas: Canvas, camera: Camera, theme: Theme, floor: Floor, pivot: Floats, boss: float
+    canvas: Canvas,
+    camera: Camera,
+    theme: Theme,
+    floor: Floor,
+    pivot: Floats,
+    shift: Floats,
+    boss: float,
 ) -> None:
-    """An arch from behind the floor, from which a ball joint hangs at `pivot`."""
+    """An arch, from which a ball joint hangs at `pivot`."""
     metal, size = linear(theme.mount), boss / camera.scale
-    foot = np.array([pivot[0], floor.centre[1], floor.centre[2] - floor.clearance])
-    head = pivot + 1.6 * size * _UP
-    up, forward = np.array([0, head[1] - foot[1], 0]), np.array([0, 0, floor.clearance])
-    # A cubic Bézier curve, which leaves the floor upright and thins as it goes.
-    s, handles = _ARCH, (foot + 0.95 * up, head + 0.3 * floor.clearance * _UP - 0.75 * forward)
-    arch = (1 - s) ** 3 * foot + 3 * s * (1 - s) * ((1 - s) * handles[0] + s * handles[1])
-    path = camera.project(arch + s**3 * head)
-    canvas.strokes(path[:-1], path[1:], boss * (0.42 - 0.24 * s[1:, 0]), metal, shine=0.7)
+    arch = floor.arch(pivot + 1.6 * size * _UP, shift)
+    foot, path = arch[0], camera.project(arch)
+    canvas.strokes(path[:-1], path[1:], boss * (0.42 - 0.22 * _ARCH[1:, 0]), metal, shine=0.7)
     rings = camera.project(foot + size * np.multiply.outer([0.5, 0.9, 1.3, 1.7], CIRCLE[::5]))
     with canvas.at_nearness(path[0, 2] * 0.99):
         flat, radius = rings[..., :2], 0.3 * boss * path[0, 2]

@@ -108,7 +108,7 @@ class _Brush(NamedTuple):
     def on_floor(self) -> "_Brush":
         return self._replace(
             radius=max(0.36 * self.radius, 0.5),
-            strength=0.2 * self.strength,
+            strength=0.23 * self.strength,
             halo=0.0,
             fade_power=0.55 * self.fade_power,
             taper=0.2,

@@ -25,7 +25,7 @@ AZIMUTH = Parameter(
     "degrees",
     -360,
     360,
-    32,
+    25,
 )
 ELEVATION = Parameter(
     "elevation", "In three dimensions, how steeply the eye looks down", "degrees", 0, 90, 24

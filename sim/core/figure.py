@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.arrays import Floats, Ints, direction
+from sim.arrays import Floats, Ints, Point, direction
 from sim.core.skeleton import Skeleton
 
 _CIRCLE = direction(np.linspace(0, 2 * np.pi, 96, endpoint=False))
@@ -31,6 +31,8 @@ class Figure:
     """The two ends of the rail along which a drive moves the pivot."""
     torque: float = 0.0
     """The torque at the pivot, counter-clockwise, as a share of the most that it reaches."""
+    shift: Point = (0.0, 0.0)
+    """How far the pivot is out of its place."""
 
 
 @dataclass(frozen=True)

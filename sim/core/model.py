@@ -16,6 +16,7 @@ from sim.arrays import (
     Ints,
     Vector,
     angle_of,
+    as_point,
     in_space,
     places,
     snapped,
@@ -344,7 +345,8 @@ class Model(ABC):
         track = None
         if self.has_drive:
             track = self.pivot + np.outer([-1, 1], np.array(self.values["drive.amplitude"]))
-        return Figure(self.skeleton, places(self.motion(states, shift)), track=track)
+        moved = (0.0, 0.0) if shift is None else as_point(shift)
+        return Figure(self.skeleton, places(self.motion(states, shift)), track=track, shift=moved)
 
     def difference(self, states: Floats, others: Floats) -> Floats:
         """`states` − `others`, taking angles the short way round."""

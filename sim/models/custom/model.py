@@ -268,6 +268,7 @@ class Custom(Model):
         points = places(self.equations.motion(np.concatenate([states, ahead[:, 0]])))
         points = np.nan_to_num(points).clip(-(FARTHEST**2), FARTHEST**2)
         if points.shape[-1] == 3:  # it may be seen from any side
+            points = points[:, 1:]
             across = np.hypot(points[..., 0], points[..., 2])
             points = np.stack([np.stack([x, points[..., 1]], axis=-1) for x in (across, -across)])
         return Bounds.around(points + self.pivot).padded(self.shake)

@@ -9,10 +9,16 @@ import pygame
 import pytest
 
 from app.kiosk.demo_hand import DemoHand
+from render.raster.canvas import Canvas, new_surface
+from render.theme import Theme
+from render.world.camera import Camera
+from render.world.orbit import Orbit
+from render.world.trail import Trail
 from scenes import library
 from scenes.format.document import document_of
 from scenes.saving import file_of
 from sim.arrays import places, velocities
+from tests.helpers import pixels_of
 
 HANGING = '[[pendulum]]\nmodel = "spherical"\n'
 DOUBLE = HANGING + "length = [0.6, 0.4]\n"
@@ -136,14 +142,10 @@ def test_a_saved_moment_keeps_the_orbit_and_goes_on_framing_the_motion(opened):
 @pytest.mark.parametrize(("azimuth", "channel"), [(0, 0), (180, 2)], ids=["front", "back"])
 @pytest.mark.parametrize("red_is_first", [True, False])
 def test_the_nearer_weight_hides_the_farther(opened, azimuth, channel, red_is_first):
-    red, blue = (
-        f'{HANGING}angle = 90\nazimuth = {way}\ncolor = "{color}"\n'
-        for way, color in ((90, "#ff0000"), (-90, "#0000ff"))
-    )
+    red, blue = (f'{HANGING}color = "{color}"\n' for color in ("#ff0000", "#0000ff"))
     view = f"gravity = 0\n[view]\nazimuth = {azimuth}\nelevation = 0\n"
     teacher = opened(view + (red + blue if red_is_first else blue + red))
     orbit = camera_of(teacher).orbit
-    teacher.session.live.restart()
     # Both lie on the line of sight through the pivot.
     for index, side in enumerate((1, -1) if red_is_first else (-1, 1)):
         towards = (1 if azimuth == 0 else -1) * orbit.eye / np.linalg.norm(orbit.eye)
@@ -151,6 +153,42 @@ def test_the_nearer_weight_hides_the_farther(opened, azimuth, channel, red_is_fi
     x, y = map(round, teacher.pixel((0, 0, 0)))
     color = teacher.look()[x, y]
     assert color[channel] > color[2 - channel] + 80
+
+
+@pytest.mark.parametrize(("depth", "is_hidden"), [(0.6, False), (-0.6, True)])
+def test_a_trail_and_a_rod_pass_before_or_behind_a_ball(depth, is_hidden):
+    theme, camera = Theme.load("dark"), Camera(100, 100, 100, Orbit((0, 0, 0), 5, 0, 0))
+    canvas, surface, trail = Canvas(), new_surface((200, 200)), Trail(100, 1, axes=3)
+    path = np.linspace((-1, 0.15, depth), (1, 0.15, depth), 50)[:, None]
+    trail.path.extend(50, path)
+    trail.draw(canvas, camera, theme, 50, path[-1], np.array([[0, 1.0, 0]]), 4.0)
+    # The rod's own middle is on the other side of the ball.
+    rod = camera.project(np.array([[-0.3, -0.15, 1.5 * depth], [3, -0.15, -4 * depth]]))
+    canvas.strokes(rod[0], rod[1], 5, np.array([0, 0, 1.0]))
+    canvas.balls(camera.project(np.zeros(3)), 40, np.array([1.0, 0, 0]))
+    canvas.finish(surface, theme)
+    column = pixels_of(surface)[100, 70:130]
+    assert set(column.argmax(axis=1)) == ({0} if is_hidden else {0, 1, 2})
+
+
+def test_a_shadow_lies_straight_below_its_weight(opened):
+    teacher = opened(HANGING + "angle = 40\nazimuth = 150", theme="light", paused=True)
+    x, _, z = places(teacher.motion())
+    level, picture = teacher.session.live.space.floor.centre[1], teacher.look()
+    below, opposite = (
+        picture[tuple(map(round, teacher.pixel((side * x, level, side * z))))] for side in (1, -1)
+    )
+    assert (below < opposite - 30).all()
+
+
+@pytest.mark.parametrize("paused", [False, True], ids=["held", "posed"])
+def test_a_point_given_by_formulas_follows_the_pointer(teacher_in, paused):
+    teacher = teacher_in("foucault", paused=paused)
+    teacher.wait(1 / 60)
+    teacher.press(start := teacher.pixel(teacher.motion()))
+    slide(teacher, start, goal := np.add(start, (-120, 70)), 20)
+    teacher.wait(0.8)
+    assert teacher.pixel(teacher.motion()) == pytest.approx(goal, abs=4)
 
 
 def test_the_ruler_snaps_to_a_weight_in_depth(opened):

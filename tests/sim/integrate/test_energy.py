@@ -9,6 +9,7 @@ from sim.models.coupled import Coupled
 from sim.models.magnetic import Magnetic
 from sim.models.mixed import Mixed
 from sim.models.rod import Rod
+from sim.models.spherical import Spherical
 from sim.models.spring import Spring
 from sim.runtime.simulation import Simulation
 from tests.helpers import path_of
@@ -33,6 +34,8 @@ HARSH = {
     "heavy above light": Chain(mass=[1000, 1], angle=[179, 0]),
     "alternating masses": Chain(mass=[1, 1e-3, 1, 1e-3, 1], angle=[120, 170, 0, 20, 90]),
     "violent spin": Chain(angle=[120, 170, 0], angular_velocity=[2e4, -3e4, 1e4]),
+    "spherical whip": Spherical(links=40, length=0.05, angle=100, azimuth_rate=200),
+    "spherical, light above heavy": Spherical(mass=[1e-3, 1], angle=[120, 170], azimuth=[0, 70]),
     "whip": Chain(links=100, length=0.02, angle=90),
     "spinning rod": Rod(points="uniform", length=1e-3, angular_velocity=1e5),
     "stiff springs": Spring(stiffness=1e8, angle=[120, 170], stretch=1e-3),
