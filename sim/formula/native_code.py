@@ -26,6 +26,8 @@ Slot = tuple[int, int]
 _ARITHMETIC = {"add": "fadd", "subtract": "fsub", "multiply": "fmul"}
 _INSTRUCTIONS = {"sqrt": "sqrt", "abs": "fabs", "rint": "rint"}
 _HIGHEST_PLAIN_POWER = 64
+_LONG = 6000
+"""Operations. Optimising more than this, or putting it in vectors, would take LLVM seconds."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,16 +60,19 @@ class Routine:
         """Compiled for a block, or else for one state."""
         if lanes not in self._compiled:
             # Wide vectors give the processor independent work, but long code runs out of registers.
-            width = 1 if lanes is None else 16 if len(self.steps) < 300 else 8
-            code = _Writer(width, lanes is not None and lanes.rough).function(self)
-            self._compiled.setdefault(lanes, _Compiled(code))  # another thread may have been first
+            is_long = len(self.steps) > _LONG
+            width = 1 if lanes is None or is_long else 16 if len(self.steps) < 300 else 8
+            compiled = _Compiled(_Writer(width, lanes).function(self), optimise=not is_long)
+            self._compiled.setdefault(lanes, compiled)  # another thread may have been first
         return self._compiled[lanes].address
 
 
 class _Compiled:
-    def __init__(self, code: str) -> None:
+    def __init__(self, code: str, optimise: bool) -> None:
         context = llvm.create_context()
-        engine = llvm.create_mcjit_compiler(llvm.parse_assembly(code, context), this_machine())
+        engine = llvm.create_mcjit_compiler(
+            llvm.parse_assembly(code, context), this_machine(optimise)
+        )
         engine.finalize_object()
         self.address = int(engine.get_function_address("routine"))
         # The engine has to go before its context. At exit, a thread may still be in the code.
@@ -80,8 +85,9 @@ def _close(*resources: Any) -> None:
 
 
 class _Writer:
-    def __init__(self, width: int, is_rough: bool) -> None:
-        self._width, self._is_rough = width, is_rough
+    def __init__(self, width: int, lanes: Lanes | None) -> None:
+        self._width, self._in_lanes = width, lanes is not None
+        self._is_rough = lanes is not None and lanes.rough
         self._declarations: set[str] = set()
         self._type = "double" if width == 1 else f"<{width} x double>"
         self._lines: list[str] = []
@@ -116,7 +122,7 @@ class _Writer:
             self._lines.append(f"store {self._type} {result}, ptr {place}, align 8")
         arguments = ", ".join(f"ptr %argument{number}" for number in range(routine.arguments))
         body = self._lines
-        if self._width > 1:
+        if self._in_lanes:
             body = [
                 *("br label %loop", "loop:", "%lane = phi i64 [0, %entry], [%next, %loop]"),
                 *body,
@@ -133,7 +139,7 @@ class _Writer:
 
     def _place(self, slot: Slot) -> str:
         start, index = f"%argument{slot[0]}", slot[1]
-        if self._width > 1:
+        if self._in_lanes:
             start, index = (
                 self._emit(f"getelementptr double, ptr {start}, i64 %lane"),
                 index * LANES,
@@ -143,7 +149,7 @@ class _Writer:
     def _shared(self, slot: Slot) -> str:
         place = self._emit(f"getelementptr double, ptr %argument{slot[0]}, i64 {slot[1]}")
         # Volatile, or every constant would be moved out of the loop and then on to the stack.
-        value = self._emit(f"load {'volatile' * (self._width > 1)} double, ptr {place}")
+        value = self._emit(f"load {'volatile' * self._in_lanes} double, ptr {place}")
         if self._width == 1:
             return value
         first = self._emit(f"insertelement {self._type} poison, double {value}, i32 0")

@@ -49,9 +49,9 @@ def address_of(function: Callable[..., None], signature: Any) -> int:
     return int(_callbacks[key].address)
 
 
-def this_machine() -> Any:
+def this_machine(optimise: bool) -> Any:
     """A new LLVM target for the processor that Numba compiles for."""
     triple, processor, features = cpu_target.target_context.codegen().magic_tuple()
     return llvm.Target.from_triple(triple).create_target_machine(
-        processor, features, opt=1, codemodel="jitdefault", jit=True
+        processor, features, opt=int(optimise), codemodel="jitdefault", jit=True
     )

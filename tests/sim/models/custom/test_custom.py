@@ -61,6 +61,14 @@ def test_a_chain_of_points_obeys_the_dense_equations(links):
     assert found == pytest.approx(expected, rel=1e-9, abs=1e-9)
 
 
+@pytest.mark.parametrize("links", [2, 6, 24], ids=["wide vectors", "narrow", "one at a time"])
+def test_a_crowd_moves_as_the_built_in_chain_does(links):
+    others = {"copies": 201, "nudge": 0.1}
+    own = ran(chain([1] * links, [1] * links, [0.5] * links, **others), 0.2)
+    built_in = ran(Chain(links=links, angle=math.degrees(0.5), **others), 0.2)
+    assert own.every_state(0) == pytest.approx(built_in.every_state(0), abs=1e-5)
+
+
 @pytest.mark.parametrize(
     "make", [double_as_lagrangian, lambda **k: chain([1, 1], [1, 1], [1, 2], **k)]
 )
