@@ -116,9 +116,7 @@ def main() -> None:
         path.write_text(chain_file(2), "utf-8")
         pair = [*library.load(path).models, Chain(angle=[120, 120])]
 
-    print(
-        "\n| Double pendulum | As formulas | Built in | Time, over the built-in one’s | SymPy with SciPy |"
-    )
+    print("\n| Double pendulum | As formulas | Built in | Ratio of times | SymPy with SciPy |")
     print("| --- | --- | --- | --- | --- |")
     slope, began = with_sympy(2)[1], time.perf_counter()
     solve_ivp(slope, (0, 100), np.radians([120, 120, 0, 0]), "DOP853", rtol=1e-13, atol=1e-13)

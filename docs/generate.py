@@ -25,8 +25,11 @@ def tables() -> dict[str, str]:
     from sim.analysis import quantities
     from sim.core import keys, model
     from sim.core.parameter import Parameter
+    from sim.formula import syntax as formula
     from sim.models import spring
     from sim.models.chain import MOST_DRY_LINKS, MOST_FRICTION
+    from sim.models.custom import keys as custom
+    from sim.models.custom import mechanism
     from sim.models.hinged import MOST_TORQUE
     from sim.models.registry import MODELS
 
@@ -108,6 +111,24 @@ def tables() -> dict[str, str]:
                 )
                 for what, most, unit in limits
             ),
+        ),
+        "formula_limits": _table(
+            ("What", "At most"),
+            (
+                (what, f"{most:,}")
+                for what, most in (
+                    *((table.capitalize(), most) for table, most in custom.MOST.items()),
+                    ("Points, or drawn parts of one kind", custom.MOST_ROWS),
+                    ("Characters in a name", formula.LONGEST_NAME),
+                    ("Characters in a formula", formula.LONGEST_FORMULA),
+                    ("Characters in all of a pendulum's formulas", mechanism.MOST_CHARACTERS),
+                    ("Levels of brackets, powers or signs", formula.DEEPEST_NESTING),
+                    ("Arithmetic operations in the equations of motion", mechanism.MOST_OPERATIONS),
+                )
+            ),
+        ),
+        "custom_tables": _table(
+            ("Key", "Meaning"), ((f"`{key}`", meaning) for key, meaning in custom.NAMED.items())
         ),
         "common": described([*keys.COMMON, vocabulary.TRAIL], vocabulary.LOOK_KEYS),
         "models": "\n\n".join(

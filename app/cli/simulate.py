@@ -1,6 +1,7 @@
 """`pendularium simulate`: a scene's motion as numbers, with no window."""
 
 import contextlib
+import io
 import math
 import shutil
 import sys
@@ -27,6 +28,8 @@ from sim.runtime.sampling import Schedule, sample
 def simulate(scene: Scene, schedule: Schedule, output: Path | None) -> None:
     try:
         if output is None:
+            if isinstance(sys.stdout, io.TextIOWrapper):
+                sys.stdout.reconfigure(encoding="utf-8")  # a column may be named after θ
             _write_csv(scene.models, schedule, sys.stdout)
         elif output.suffix.lower() == ".csv":
             check_disk(output, 4 * schedule.count * table.header(scene.models).count(","))

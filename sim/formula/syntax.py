@@ -270,6 +270,7 @@ class _Parser:
         left = before.text
         if before.kind in ("'", "raised"):
             left = self._tokens[self._index - 2].text + left
+        left, right = left.replace(")", "(…)"), token.text.replace("(", "(…)")
         after = self._tokens[min(self._index + 1, len(self._tokens) - 1)]
         message = {
             ")": 'this bracket closes nothing; remove it, or add "(" before it',
@@ -278,7 +279,7 @@ class _Parser:
             ",": f"use a point for decimals, as in {before.text}.{after.text}"
             if before.kind == after.kind == "number"
             else "a comma belongs only between a function's arguments",
-        }.get(token.kind, f"an operator is missing; to multiply, write {left}*{token.text}")
+        }.get(token.kind, f"an operator is missing; to multiply, write {left}*{right}")
         if token.kind in ("^", "raised"):
             message = "put brackets round the first power"
         return FormulaError(token.at, message)
@@ -302,7 +303,5 @@ def _not_a_function(name: str, argument: _Token) -> str:
         return f'there is no function "{name}"; write {forms[bare]}'
     if argument.text == "t":
         return f"write {name} without (t); or to multiply, write {name}*(t…)"
-    return (
-        f'"{name}" is not a function; to multiply, write {name}*(…). '
-        f"The functions are {', '.join(FUNCTIONS)}"
-    )
+    known = f". The functions are {', '.join(FUNCTIONS)}" if len(name) > 2 else ""
+    return f'"{name}" is not a function; to multiply, write {name}*(…){known}'

@@ -119,3 +119,9 @@ def test_the_window_says_why_it_stopped_until_it_starts_again(scene_file):
     visitor.wait(0.1)
     assert not visitor.session.hud.stoppages
     assert visitor.pendulum.states[0, 1] < -1
+
+
+def test_a_greek_column_keeps_its_name_on_any_console(scene_file, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    done = run_command("simulate", scene_file(INLINE), "--seconds", "0")
+    assert "p1_q_θ" in done.stdout
