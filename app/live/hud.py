@@ -22,7 +22,7 @@ _HINT_SECONDS, _NOTICE_SECONDS, _FADE_SECONDS = 9.0, 1.2, 0.8
 class Hud:
     def __init__(self, words: Catalogue, is_public: bool = False) -> None:
         """In public, captions are larger and hints name no keys."""
-        self._is_public = is_public
+        self.is_public = is_public
         self._words = words
         self.problem = ""
         """Shown for as long as it is set."""
@@ -72,7 +72,7 @@ class Hud:
         self._legend = readings.legend(live, self._words, theme)
         self._shortfalls = readings.shortfalls(live, self._words)
         self.stoppages = [each.stopped_by for each in live.simulation.pendulums if each.stopped_by]
-        self._hint = self._words(f"{'kiosk' if self._is_public else 'hint'}.{hint}")
+        self._hint = self._words(f"{'kiosk' if self.is_public else 'hint'}.{hint}")
         return self._lay_out(live.scene, theme, area)
 
     def update_heading(self, scene: Scene, theme: Theme, area: pygame.Rect) -> Viewport:
@@ -84,7 +84,7 @@ class Hud:
         title, caption = self._words.pick(scene.title), self._words.pick(scene.caption)
         content = (area, title, caption, len(self._readings), len(self._legend), theme.scale)
         if content != self._laid_out_for:
-            self._layout = HudLayout(*content, 1.35 if self._is_public else 1)
+            self._layout = HudLayout(*content, 1.35 if self.is_public else 1)
             self._laid_out_for = content
         return self._layout.room
 
@@ -125,7 +125,7 @@ class Hud:
         if self.problem and not is_browsing:
             heading = self._words("notice.still_showing")
             draw_alert(surface, theme, heading, self.problem.splitlines(), size, top)
-        elif self.stoppages and not (is_browsing or self._is_public):
+        elif self.stoppages and not is_browsing:
             draw_alert(surface, theme, self._words("notice.stuck"), self.stoppages, size, top)
 
     def _write_notice(self, surface: pygame.Surface, theme: Theme, area: pygame.Rect) -> None:

@@ -10,8 +10,9 @@ _AT_ONCE = 30
 
 
 class Recovery:
-    def __init__(self, live: LiveScene, playback: Playback) -> None:
-        self._live, self._playback = live, playback
+    def __init__(self, live: LiveScene, playback: Playback, may_stop: bool) -> None:
+        """In an exhibit nothing may stand still, so a failed formula starts again."""
+        self._live, self._playback, self._may_stop = live, playback, may_stop
         self._failed_at: int | None = None
 
     def recover(self, error: TooFastError) -> str | None:
@@ -22,7 +23,7 @@ class Recovery:
         """
         simulation, last = self._live.simulation, self._failed_at
         self._playback.reset_pacing()
-        if error.cause and error.pendulum is not None:
+        if self._may_stop and error.cause and error.pendulum is not None:
             self._live.send(Stop(simulation.tick, error.pendulum, str(error)))
             return None
         self._failed_at = simulation.tick

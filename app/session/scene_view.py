@@ -72,7 +72,7 @@ class SceneView:
         self.framing = Framing(self.live, self._room(0, theme))
         self.handling = Handling(self.live, self.framing, playback, pointers, min(area.size))
         self._limiter = CrowdLimiter(self.live, playback)
-        self._recovery = Recovery(self.live, playback)
+        self._recovery = Recovery(self.live, playback, may_stop=not hud.is_public)
         self._drawing_cost = 0.0
         self._first_models = scene.models
         self.has_run = False

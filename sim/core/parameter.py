@@ -179,13 +179,13 @@ def named(given: object) -> str:
 
 def unknown_keys(given: Iterable[str], known: Iterable[str]) -> list[Fault]:
     names = list(known)
-    return [
-        Fault(
-            key[:80], f"unknown key; {suggestion(key, names)}the keys here are {', '.join(names)}"
-        )
-        for key in given
-        if key not in names
-    ]
+
+    def fault(key: str) -> Fault:
+        beside = [name for name in names if name.rpartition(".")[0] == key.rpartition(".")[0]]
+        listed = ", ".join(beside or names)
+        return Fault(key[:80], f"unknown key; {suggestion(key, names)}the keys here are {listed}")
+
+    return [fault(key) for key in given if key not in names]
 
 
 def suggestion(word: str, names: Iterable[str]) -> str:

@@ -122,8 +122,8 @@ def canonical(name: str) -> str:
 
 
 def is_name(text: str) -> bool:
-    found = _TOKEN.fullmatch(text)
-    return bool(found and found.lastgroup == "name") and len(text) <= LONGEST_NAME
+    found = _TOKEN.match(text[:LONGEST_NAME])
+    return bool(found and found.lastgroup == "name" and found[0] == text)
 
 
 def parse(text: str) -> Tree:

@@ -123,5 +123,5 @@ def test_the_window_says_why_it_stopped_until_it_starts_again(scene_file):
 
 def test_a_greek_column_keeps_its_name_on_any_console(scene_file, monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
-    done = run_command("simulate", scene_file(INLINE), "--seconds", "0")
+    done = run_command("simulate", scene_file(INLINE), "--seconds", "0", encoding="utf-8")
     assert "p1_q_θ" in done.stdout

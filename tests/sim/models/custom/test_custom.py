@@ -186,6 +186,8 @@ def test_a_constant_changes_without_compiling_and_keeps_its_slider():
         ({"coordinates": {"x": "sqrt(-1)"}, "kinetic": "x'^2"}, "coordinates.x", "square root"),
         ({"coordinates": {"x": "t"}, "kinetic": "x'^2"}, "coordinates.x", "use only constants"),
         ({"coordinates": {"x": 0}, "lagrangian": "x'^2", "potential": "x"}, "potential", "whole"),
+        ({"coordinates": {"2x": 0}}, "coordinates.2x", "not a name"),
+        ({"coordinates": {"a,b": 0}}, "coordinates.a,b", "not a name"),
         ({"coordinates": {"t": 0}}, "coordinates.t", "already means the time"),
         ({"coordinates": {"x": 0}, "constants": {"x": 1}}, "constants.x", "named twice"),
         ({"coordinates": {"x": 0}, "constants": {"a": "b", "b": 1}}, "constants.a", "not known"),
