@@ -111,6 +111,7 @@ def _pictures(
             view.update(0, area, size, theme, resized=True)
             while view.is_working:
                 time.sleep(0.05)
+                view.update(0, area, size, theme, resized=True)
             now = Fraction(0)
             for then in times:
                 while now < then:

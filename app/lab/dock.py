@@ -25,6 +25,7 @@ class Dock:
     def __init__(self, words: Catalogue, theme: Theme) -> None:
         self._words, self.style = words, Style(theme, 12)
         self.area = self.rest = pygame.Rect(0, 0, 0, 0)
+        self.row_width = 0
         self.focus = ""
         """The key of the control that the keyboard works; empty while the scene has the keys."""
         self.typing: str | None = None
@@ -46,6 +47,7 @@ class Dock:
         else:
             columns = max(1, whole.width // (28 * size))
             width = whole.width // columns
+        self.row_width = width - 2 * pad
         stacks: list[list[Sequence[Row]]] = [[] for _ in range(columns)]
         heights = [0.0] * columns
         for card in cards:

@@ -1,6 +1,7 @@
 """The lab for one scene: which instruments are open, and its toolbar."""
 
 import functools
+import itertools
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 
 import pygame
@@ -8,6 +9,7 @@ import pygame
 from app.lab.cards.card import Card
 from app.lab.cards.chaos import Chaos
 from app.lab.cards.energy import EnergyBars
+from app.lab.cards.lagrangian import Lagrangian
 from app.lab.cards.measure import Measure
 from app.lab.cards.modes import Modes
 from app.lab.cards.parameters import Parameters
@@ -17,7 +19,7 @@ from app.lab.context import LabContext
 from app.lab.dock import Dock
 from app.lab.overlays import Overlays
 from render.ui.widgets import Button, Choice, Note, Row
-from scenes.format.instruments import OVERLAYS, PLOT_CARDS
+from scenes.format.instruments import INSTRUMENTS, OVERLAYS, PLOT_CARDS
 from scenes.scene import PlotChoice
 from sim.arrays import Floats, Point
 
@@ -39,7 +41,9 @@ class Lab:
         self.overlays = Overlays(context, set(OVERLAYS) & set(scene.instruments))
         modes, choices = Modes(context), _PLOTS | dict(zip(_PLOTS, scene.plots, strict=False))
         self._plots = [PlotCard(name, context, choice) for name, choice in choices.items()]
+        self.dock = Dock(context.words, context.theme)
         cards = [
+            Lagrangian(context, self.dock),
             Timeline(context),
             Parameters(context),
             Measure(context, self.overlays, modes.finder),
@@ -49,11 +53,11 @@ class Lab:
             *self._plots,
         ]
         self.cards: dict[str, Card] = {card.name: card for card in cards}
-        self.offered = [name for name in self.cards if name in offered]
+        unsuited = {name for name, each in INSTRUMENTS.items() if not each.suits(scene.models)}
+        self.offered = [name for name in self.cards if name in offered and name not in unsuited]
         asked_for = {*scene.instruments, *list(_PLOTS)[: len(scene.plots)]}
-        self.opened = self.opened_by_user | (asked_for & set(self.cards))
+        self.opened = (self.opened_by_user - unsuited) | (asked_for & set(self.cards))
         self.is_shown = bool(self.opened)
-        self.dock = Dock(context.words, context.theme)
 
     @property
     def is_typing(self) -> bool:
@@ -61,7 +65,7 @@ class Lab:
 
     @property
     def is_working(self) -> bool:
-        return any(card.job and card.job.progress < 1 for card in self._plots)
+        return any(card.is_working for card in self.cards.values())
 
     @property
     def plot_choices(self) -> list[PlotChoice]:
@@ -147,7 +151,9 @@ class Lab:
             Button(words(f"card.{name}"), save, key=name) for name, save in self._saves.items()
         ]
         buttons.append(Button(words("card.close"), lambda: self.show(False), key="close"))
-        yield from (buttons[first : first + 4] for first in range(0, len(buttons), 4))
+        rows = -(-len(buttons) // 4)
+        ends = [-(-len(buttons) * row // rows) for row in range(rows + 1)]
+        yield from (buttons[first:last] for first, last in itertools.pairwise(ends))
         entries = context.live.scene.entries
         if len(entries) > 1:
             label = words.pick(entries[context.index].label) or words(

@@ -38,6 +38,7 @@ KEYS: KeyMap[Callable[[Session], Screen]] = KeyMap(
     Binding("measure", (pygame.K_m,)),
     Binding("modes", (pygame.K_n,)),
     Binding("chaos", (pygame.K_c,)),
+    Binding("lagrangian", (pygame.K_i,)),
     Binding("timeline", (pygame.K_b,)),
     Binding(Action.SCREENSHOT, (pygame.K_s,)),
     Binding(Action.EXPORT, (pygame.K_x,)),

@@ -192,4 +192,19 @@ class Picture(Widget):
         self.paint(surface, area, style)
 
 
+@dataclass
+class Sheet(Widget):
+    """A finished image, at its own size."""
+
+    image: pygame.Surface
+    margin: float
+    """Above and below together, in units of the type size."""
+
+    def height(self, style: Style, width: int) -> float:
+        return self.image.height + self.margin * style.size
+
+    def draw(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
+        surface.blit(self.image, self.image.get_rect(midleft=area.midleft))
+
+
 Row = Sequence[Widget]

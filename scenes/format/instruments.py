@@ -60,6 +60,12 @@ INSTRUMENTS = {
     "energy": Instrument("The lab's energy bars", Kind.CARD),
     "modes": Instrument("The lab's normal modes", Kind.CARD, is_filmed=False, is_control=True),
     "chaos": Instrument("The lab's ghost and Lyapunov exponent", Kind.CARD),
+    "lagrangian": Instrument(
+        "The lab's panel with the formulas of a custom model, typeset",
+        Kind.CARD,
+        suits=lambda models: any(model.coordinates for model in models),
+        needs='needs a pendulum with model = "custom"',
+    ),
     "velocities": Instrument("Velocity arrows", Kind.OVERLAY),
     "forces": Instrument("Force arrows", Kind.OVERLAY),
     "ruler": Instrument("A ruler", Kind.OVERLAY),

@@ -14,6 +14,11 @@ class Card:
     def __init__(self, name: str, context: LabContext) -> None:
         self.name, self.context, self.words = name, context, context.words
 
+    @property
+    def is_working(self) -> bool:
+        """In the background, on something that it will show."""
+        return False
+
     def rows(self) -> Iterator[Row]:
         raise NotImplementedError
 

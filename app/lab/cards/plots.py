@@ -95,6 +95,10 @@ class PlotCard(Card):
         self.job: SectionJob | None = None
         self._job_for: object = None
 
+    @property
+    def is_working(self) -> bool:
+        return bool(self.job and self.job.progress < 1)
+
     def choose(self, choice: PlotChoice) -> None:
         self.kind, self._names = choice.kind, {"x": choice.x, "y": choice.y}
 

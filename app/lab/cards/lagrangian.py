@@ -1,0 +1,106 @@
+"""The Lagrangian of a mechanism that is written as formulas, typeset."""
+
+import itertools
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import pygame
+
+from app.lab.cards.card import Card
+from app.lab.context import LabContext
+from app.lab.dock import Dock
+from app.lab.statements import Statement, statements_of
+from render import text
+from render.text import formulas
+from render.ui.widgets import Note, Row, Sheet, Style
+from sim.models.custom.model import Custom
+
+_MOST_STATEMENTS = 40
+_SIZES = (2.3, 2.0, 1.75, 1.55, 1.35)
+"""For the Lagrangian, in units of the lab's type size. Smaller ones are tried to save a line."""
+_OTHER_SIZES = (1.8, 1.65, 1.5, 1.35)
+
+
+@dataclass(frozen=True)
+class _Request:
+    model: Custom
+    style: Style
+    width: int
+
+
+class Lagrangian(Card):
+    """Typesetting takes longer than a frame, so it is done on a thread."""
+
+    def __init__(self, context: LabContext, dock: Dock) -> None:
+        super().__init__("lagrangian", context)
+        self._dock = dock
+        self._wanted: _Request | None = None
+        self._done: tuple[_Request, list[tuple[Statement, pygame.Surface | None]]] | None = None
+        self._thread: threading.Thread | None = None
+
+    @property
+    def is_working(self) -> bool:
+        return self._wanted is not None and not (self._done and self._done[0] == self._wanted)
+
+    def update(self, elapsed: float, is_open: bool) -> None:
+        if not is_open:
+            self._wanted = None
+
+    def rows(self) -> Iterator[Row]:
+        model, words = self.context.model, self.words
+        if not isinstance(model, Custom):
+            self._wanted = None
+            yield [Note(words("lagrangian.none"))]
+            return
+        if self._dock.row_width:
+            self._ask(_Request(model, self._dock.style, self._dock.row_width))
+        done = self._done[1] if self._done else []
+        for heading, group in itertools.groupby(done[:_MOST_STATEMENTS], lambda e: e[0].heading):
+            if heading:
+                yield [Note(words(f"lagrangian.{heading}"))]
+            for statement, image in group:
+                margin = 0.7 if heading else 2.0
+                yield [Sheet(image, margin) if image else Note(statement.plain[:400], "text")]
+        if len(done) > _MOST_STATEMENTS:
+            yield [Note(words("lagrangian.more", count=len(done) - _MOST_STATEMENTS))]
+        if model.damping or model.number("drag") or model.shake:
+            yield [Note(words("lagrangian.besides"))]
+
+    def _ask(self, request: _Request) -> None:
+        self._wanted = request
+        if self.is_working and not (self._thread and self._thread.is_alive()):
+            self._thread = threading.Thread(target=self._work, args=(request,), daemon=True)
+            self._thread.start()
+
+    def _work(self, request: _Request) -> None:
+        statements = list(statements_of(request.model))
+        images = []
+        try:
+            images = _typeset(statements[:_MOST_STATEMENTS], request.style, request.width)
+        finally:  # whatever becomes of the typesetting, the formulas show as they were typed
+            self._done = (request, list(itertools.zip_longest(statements, images)))
+
+
+def _typeset(
+    statements: Sequence[Statement], style: Style, width: int
+) -> list[pygame.Surface | None]:
+    """All but the Lagrangian share one size."""
+    images: list[pygame.Surface | None] = []
+    for group, sizes in ((statements[:1], _SIZES), (statements[1:], _OTHER_SIZES)):
+        pieces = [s.piece if s.piece and formulas.can_be_set(s.piece) else None for s in group]
+
+        def cost(size: float) -> float:
+            room = width / (size * style.size)
+            lines = [formulas.laid_out(piece, room).lines for piece in pieces if piece]  # noqa: B023
+            return 0.5 * sum(lines) / max(len(lines), 1) - size
+
+        size = min(sizes, key=cost) * style.size
+        for statement, piece in zip(group, pieces, strict=True):
+            layout = piece and formulas.laid_out(piece, width / size)
+            fitted = min(size, (width - 2) / layout.width) if layout else 0
+            color = style.theme.text if statement.heading else style.theme.accent
+            images.append(
+                layout.drawn(fitted, color) if layout and fitted >= text.SMALLEST else None
+            )
+    return images
