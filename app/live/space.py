@@ -66,5 +66,7 @@ def _reach_of(model: Model) -> Floats:
     """Two corners of the box that its start lets it fill, with room below and beside."""
     box, (x, y) = model.envelope(model.start()[None]), model.pivot.tolist()
     bob = bob_room(model.skeleton)
-    side = max(x - box.left, box.right - x, 0.3 * model.span) + 1.3 * bob
+    side = max(x - box.left, box.right - x)
+    # One that starts almost at rest is waiting to be thrown.
+    side = (side if side > 0.25 * model.span else 0.8 * model.span) + 1.3 * bob
     return np.array([[x - side, min(box.bottom, y - model.span) - _CLEARANCE * bob], [x + side, y]])
