@@ -152,6 +152,11 @@ class Canvas:
             self._depths.append((self._count, self._count + count))
         self._count += count
 
+    def add_sorted(self, other: "Canvas") -> None:
+        """The marks of another canvas, which must all have a nearness."""
+        self.room_for(other._count)[:] = other._marks[: other._count]
+        self.keep(other._count, has_nearness=True)
+
     def raster_for(self, size: tuple[int, int], theme: Theme) -> Raster:
         if not self._raster or self._raster.size != size or self._raster.theme is not theme:
             self._raster = Raster(size, theme)

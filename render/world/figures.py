@@ -147,7 +147,7 @@ def _draw_stands(
         for place in as_xyz(figure.skeleton.joints(figure.points[0])[part.joints]).tolist()
     }
     for place, shift in shifts.items():
-        draw_stand(canvas, camera, theme, floor, np.array(place), as_xyz(shift), boss)
+        draw_stand(canvas, camera, theme, floor, place, shift, boss)
     return camera.project(np.array(list(shifts)).reshape(-1, 3))
 
 

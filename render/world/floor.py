@@ -1,5 +1,6 @@
 """What a scene in three dimensions stands on: a lit floor, shadows from above, and stands."""
 
+import functools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ import numpy as np
 from render.raster.canvas import Canvas
 from render.theme import Theme, linear
 from render.world.camera import Camera
-from sim.arrays import Floats, Vector, as_xyz, spread
+from sim.arrays import Floats, Point, Vector, as_xyz, spread
 from sim.core.figure import Figure
 from sim.core.skeleton import Links
 
@@ -53,9 +54,18 @@ class Floor:
 
 
 def draw_floor(canvas: Canvas, camera: Camera, theme: Theme, floor: Floor, picture: float) -> None:
+    canvas.add_sorted(_floor(camera, theme, floor, picture))
+
+
+@functools.lru_cache(maxsize=2)
+def _floor(camera: Camera, theme: Theme, floor: Floor, picture: float) -> Canvas:
     """A pool of light with a dial in it, against which a swing's direction can be read."""
-    centre, ink = np.array(floor.centre), linear(theme.quiet_text)
-    for size, softness, share in ((1.4, 0.8, 0.4 * theme.glow**2), (1, 0.012, 0.42), (1, 1, 1.4)):
+    canvas, centre, ink = Canvas(), np.array(floor.centre), linear(theme.quiet_text)
+    for size, softness, share in (
+        (1.25, 0.55, 0.25 * theme.glow**2),
+        (1, 0.012, 0.42),
+        (1, 1, 1.4),
+    ):
         rim = camera.to_pixels(centre + size * floor.radius * CIRCLE)
         low, high = rim.min(axis=0), rim.max(axis=0)
         middle, (width, height) = (low + high) / 2, high - low + 1e-9
@@ -69,6 +79,7 @@ def draw_floor(canvas: Canvas, camera: Camera, theme: Theme, floor: Floor, pictu
     inner = np.where(np.arange(120) % 10 == 0, 0.93, 0.975)[:, None]
     ticks = camera.to_pixels(centre + floor.radius * inner * CIRCLE[:-1])
     canvas.floor_lines(ticks, rim[:-1], line, ink, strength)
+    return canvas
 
 
 def draw_shadows(
@@ -111,13 +122,20 @@ def draw_stand(
     camera: Camera,
     theme: Theme,
     floor: Floor,
-    pivot: Floats,
-    shift: Floats,
+    pivot: Vector,
+    shift: Point,
     boss: float,
 ) -> None:
     """An arch, from which a ball joint hangs at `pivot`."""
-    metal, size = linear(theme.mount), boss / camera.scale
-    arch = floor.arch(pivot + 1.6 * size * _UP, shift)
+    canvas.add_sorted(_stand(camera, theme, floor, pivot, shift, boss))
+
+
+@functools.lru_cache(maxsize=100)
+def _stand(
+    camera: Camera, theme: Theme, floor: Floor, pivot: Vector, shift: Point, boss: float
+) -> Canvas:
+    canvas, metal, size = Canvas(), linear(theme.mount), boss / camera.scale
+    arch = floor.arch(pivot + 1.6 * size * _UP, as_xyz(shift))
     foot, path = arch[0], camera.project(arch)
     canvas.strokes(path[:-1], path[1:], boss * (0.42 - 0.22 * _ARCH[1:, 0]), metal, shine=0.7)
     rings = camera.project(foot + size * np.multiply.outer([0.5, 0.9, 1.3, 1.7], CIRCLE[::5]))
@@ -126,3 +144,4 @@ def draw_stand(
         canvas.strokes(flat[:, :-1], flat[:, 1:], radius, 0.6 * metal)
     socket = camera.project(pivot + 0.75 * size * _UP)
     canvas.strokes(path[-1], socket, 0.34 * boss, metal, shine=0.7)
+    return canvas

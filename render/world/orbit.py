@@ -40,9 +40,12 @@ class Orbit:
 
     def project(self, points: Floats) -> Floats:
         """x and y in the picture's plane, and nearness: how many times larger things look."""
-        # One axis at a time, since NumPy is slow over rows of three.
-        flat, axes = points.reshape(-1, points.shape[-1]), self.axes.astype(points.dtype)
-        seen = axes[:, : flat.shape[1]] @ flat.T - (axes @ self.centre).astype(axes.dtype)[:, None]
+        # One axis at a time: NumPy is slow over rows of three, and a matrix product starts threads.
+        flat = points.reshape(-1, points.shape[-1])
+        axes = self.axes.astype(np.result_type(points, np.float32))
+        seen = axes[:, :1] * flat[:, 0] - (axes @ self.centre).astype(axes.dtype)[:, None]
+        for axis in range(1, flat.shape[1]):
+            seen += axes[:, axis, None] * flat[:, axis]
         seen[2] = 1 / np.maximum(1 - seen[2] / self.distance, 1 / _MOST_NEARNESS)
         for axis in range(2):
             seen[axis] = seen[axis] * seen[2] + self.centre[axis]
