@@ -74,7 +74,7 @@ class Session:
 
     @property
     def can_build(self) -> bool:
-        return any(map(is_editable, self.live.scene.models))
+        return any(map(is_editable, self.live.scene.models)) and not self.live.space
 
     def update(self, elapsed: float, size: tuple[int, int]) -> None:
         self._follow_files(elapsed)

@@ -36,7 +36,7 @@ class BuilderScreen(Screen):
     def open(self) -> bool:
         session = self._session
         if not session.can_build:
-            session.hud.notify("notice.not_editable")
+            session.hud.notify("notice.not_flat" if session.live.space else "notice.not_editable")
             return False
         session.edit_draft()
         self._framing = DraftFraming(session.view.framing.camera)

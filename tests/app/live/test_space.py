@@ -191,6 +191,13 @@ def test_a_point_given_by_formulas_follows_the_pointer(teacher_in, paused):
     assert teacher.pixel(teacher.motion()) == pytest.approx(goal, abs=4)
 
 
+def test_the_builder_says_that_it_is_flat(opened):
+    teacher = opened(FLAT_BESIDE)
+    teacher.key(pygame.K_w)
+    teacher.look()
+    assert "three dimensions" in teacher.session.hud.notice
+
+
 def test_the_ruler_snaps_to_a_weight_in_depth(opened):
     teacher = opened(HANGING + "length = 2\nangle = 50\nazimuth = 120", paused=True)
     overlays = teacher.lab.overlays
