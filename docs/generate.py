@@ -30,6 +30,7 @@ def tables() -> dict[str, str]:
     from sim.models.chain import MOST_DRY_LINKS, MOST_FRICTION
     from sim.models.custom import keys as custom
     from sim.models.custom import mechanism
+    from sim.models.compound import FARTHEST_CENTRE, MOST_INERTIA
     from sim.models.hinged import MOST_TORQUE
     from sim.models.registry import MODELS
 
@@ -64,6 +65,8 @@ def tables() -> dict[str, str]:
         ("`friction` ÷ (the lightest mass × the shortest length²)", MOST_FRICTION, " /s"),
         ("`drag` × the pendulum's length ÷ the lightest mass", model.MOST_DRAG, ""),
         ("A torque ÷ the first link's moment of inertia about the pivot", MOST_TORQUE, " /s²"),
+        ("`center_of_mass` ÷ the link's length", FARTHEST_CENTRE, ""),
+        ("`inertia` ÷ (the link's mass × its length²)", MOST_INERTIA, ""),
         ("Links of a pendulum with `dry_friction`", MOST_DRY_LINKS, ""),
     )
     words = Catalogue()

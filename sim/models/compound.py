@@ -41,8 +41,8 @@ INERTIA = Parameter(
 )
 FARTHEST_CENTRE = 100
 """From its hinge, in lengths of its link."""
-LEAST_INERTIA = 1e-6
-"""About the hinge, over mass·length²."""
+LEAST_INERTIA, MOST_INERTIA = 1e-6, 1e4
+"""Over mass·length². The least is about the hinge, and the most about the centre of mass."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,6 +118,10 @@ class Compound(Chain):
             cause = f"link {link + 1} has its mass at its hinge, so nothing resists its turning"
             fix = f"use at least {1.01 * least[link]:.3g}, or move center_of_mass"
             return [Fault("inertia", f"{cause}; {fix}")]
+        most = MOST_INERTIA * bodies.masses * bodies.lengths**2
+        for link in np.flatnonzero(bodies.inertias > most):
+            fix = f"use at most {0.99 * most[link]:.3g}, or make it longer or heavier"
+            return [Fault("inertia", f"too large for link {link + 1}; {fix}")]
         return super().conflicts()
 
     def at_rest(self) -> Floats:

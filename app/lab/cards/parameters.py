@@ -51,7 +51,7 @@ class Parameters(Card):
         offered = [p for p in (*model.parameters, *keys.COMMON) if p.usual and p not in keys.DRIVE]
         usual = (p for p in offered if p.shape is not Shape.PER_LINK and p not in _RARER_FORCES)
         yield from map(self._slider, usual)
-        yield from self._force_rows([p for p in offered if p in _RARER_FORCES])
+        yield from self._force_rows([p for p in _RARER_FORCES if p in offered])
         if model.links > 1:
             link = self._link
             label = words("lab.every_link") if link is None else words("lab.link", number=link + 1)

@@ -121,6 +121,7 @@ def test_flip_times_match_a_dense_solution(centres):
         ({"center_of_mass": [0.5, 0], "inertia": 0}, "inertia: link 2 has its mass at its hinge"),
         ({"center_of_mass": 500}, "center_of_mass: that of link 1 is too far"),
         ({"links": 21, "dry_friction": 1}, "dry_friction: works with up to 20 links"),
+        ({"inertia": 1e5}, "inertia: too large for link 1; use at most 9.9e"),
         ({"inertia": -1}, "inertia: found -1"),
     ],
 )
