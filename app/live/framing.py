@@ -1,6 +1,7 @@
 """Decides where the camera looks: at the motion, unless the scene or the user has said."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pygame
@@ -28,7 +29,7 @@ class Framing:
         """The eye's azimuth and elevation, if the user has set them."""
         self._outline, self._rate = self._needed(), _QUICK
         self._fitted = room.fit(self._outline)
-        self._since_refit = 0.0
+        self._since_refit, self._travel = 0.0, live.travel()
         self._chosen: tuple[Point, float] | None = None
         """The centre and the height, in metres, that the scene or the user has set."""
         view = live.scene.view
@@ -44,6 +45,7 @@ class Framing:
         if room != self._room:
             self._room = room
             self._frame(self._outline, _QUICK)
+        self._follow(is_free=not (self._chosen or hands))
         if not self._chosen:
             self._since_refit += elapsed
             if hands:
@@ -130,6 +132,16 @@ class Framing:
     def _frame(self, outline: Floats, rate: float) -> None:
         self._outline, self._rate = outline, rate
         self._fitted = self._room.fit(outline)
+
+    def _follow(self, is_free: bool) -> None:
+        """Keep pace with a cart in every frame, since refitting would lag behind it in jerks."""
+        before, self._travel = self._travel, self._live.travel()
+        if is_free and before is not None and self._travel is not None:
+            self._outline = self._outline + (moved := self._travel - before)
+            self._fitted, self.camera = (
+                replace(each, x=each.x - moved[0] * each.scale, y=each.y + moved[1] * each.scale)
+                for each in (self._fitted, self.camera)
+            )
 
     def _refit(self, may_close_in: bool) -> None:
         self._since_refit = 0.0

@@ -8,13 +8,26 @@ from app.live.scene import Spot
 from render.world.camera import Camera
 from render.world.fixtures import magnet_radius
 from render.world.painter import Sizes
-from sim.arrays import Floats, Ints, Point
+from sim.arrays import Floats, Ints, Point, as_point
 from sim.core.figure import Figure
-from sim.core.skeleton import Axle, Grip, Links, Magnets, Skeleton
+from sim.core.skeleton import (
+    PIVOT,
+    Axle,
+    Brackets,
+    Discs,
+    Grip,
+    Links,
+    Magnets,
+    Pins,
+    Plates,
+    Skeleton,
+)
 
 _MASS_MARGIN, _ROD_MARGIN = 0.05, 0.028
 """How far outside a mass or a rod a press still takes it, as a share of the picture."""
 _PIVOT_MARGIN = 0.026
+_PIN_HANDICAP = 0.032
+"""A point without a bob counts as this much farther off, so that a weight beside it wins."""
 _CROWD_SAMPLE = 4000
 _NEAREST_THE_PIVOT = 0.08
 """A rod has no leverage at its pivot, so a press there takes it this far along."""
@@ -36,7 +49,11 @@ def pick(
         # Of a crowd's arms, which are only a haze, those of the solid first copy can be taken.
         skeleton, taken_from = figure.skeleton, figure.points[: 1 if figure.crowd else None]
         points = camera.to_pixels(skeleton.joints(taken_from)) - pixel
-        gaps = np.linalg.norm(points[:, 1 : len(size.bobs) + 1], axis=-1) - size.bobs
+        gaps = np.linalg.norm(points[:, 1 : len(size.bobs) + 1], axis=-1)
+        gaps -= np.maximum(size.bobs, 0.7 * camera.scale * skeleton.extents)
+        for pins in skeleton.all(Pins):
+            gaps[:, pins.joints - 1] += _PIN_HANDICAP * picture
+        gaps[:, [joint - 1 for joint in (*skeleton.fixed, *skeleton.hidden)]] = np.inf
         held = [spot.grip for spot in taken if spot.pendulum == index]
         gaps[:, [grip.outer - 1 for grip in held if grip.is_mass]] = np.inf
         copy, mass = _least(gaps)
@@ -52,6 +69,8 @@ def pick(
                 grip = skeleton.grip(int(magnets.joints[rims.argmin()]), 0, 0.0)
                 candidates.append((-picture, Spot(index, grip, magnet=int(rims.argmin()))))
         gap, on_pivot = _near_pivot(points[0], skeleton, camera)
+        if skeleton.fixed and gaps[copy, mass] <= max(gap, 0):
+            gap = np.inf
         if pivots and not any(grip.is_pivot for grip in held) and gap <= _PIVOT_MARGIN * picture:
             candidates.append((gap - _PIVOT_MARGIN * picture, Spot(index, on_pivot)))
 
@@ -64,17 +83,18 @@ def pick(
                 spot = Spot(index, Grip.on_mass(len(size.bobs)), copy)
                 candidates.append((gaps.min() - 0.02 * picture - size.bobs[-1], spot))
 
-        if rigid := [part.joints for part in skeleton.all(Links) if part.is_rigid]:
-            pairs = np.concatenate(rigid)
+        if len(pairs := _rigid_pairs(skeleton)):
             starts, ends = points[:, pairs[:, 0]], points[:, pairs[:, 1]]
             ways = ends - starts
             along = -(starts * ways).sum(axis=-1) / ((ways * ways).sum(axis=-1) + 1e-12)
-            fractions = np.clip(
-                along, _NEAREST_THE_PIVOT * ~np.isin(pairs[:, 0], np.arange(len(size.bobs)) + 1), 1
-            )
+            is_fixed = (pairs[:, 0] == 0) | (pairs[:, 0] > len(size.bobs))
+            is_fixed |= np.isin(pairs[:, 0], skeleton.fixed)
+            fractions = np.clip(along, _NEAREST_THE_PIVOT * is_fixed, 1)
             gaps = np.linalg.norm(starts + fractions[..., None] * ways, axis=-1)
             gaps[(fractions > 0.9) & np.isin(pairs[:, 1], [grip.outer for grip in held])] = np.inf
             copy, rod = _least(gaps)
+            if gaps[copy, rod] > _ROD_MARGIN * picture and _is_on_plate(points[copy], skeleton):
+                gaps[copy, rod] = _ROD_MARGIN * picture
             if gaps[copy, rod] <= _ROD_MARGIN * picture + size.rod:
                 grip = skeleton.grip(
                     int(pairs[rod, 0]), int(pairs[rod, 1]), float(fractions[copy, rod])
@@ -83,10 +103,44 @@ def pick(
     return min(candidates, key=lambda candidate: candidate[0])[1] if candidates else None
 
 
+def _rigid_pairs(skeleton: Skeleton) -> Ints:
+    """The lines along which a hand can take it. The second end of each is free to move."""
+    found = [part.joints for part in skeleton.all(Links) if part.is_rigid]
+    found += [part.joints for part in skeleton.all(Discs)]
+    for part in skeleton.all(Plates):
+        found.append(part.joints[:, np.transpose(np.triu_indices(part.joints.shape[1], 1))])
+    pairs = np.concatenate([np.zeros((0, 2), np.int64), *(each.reshape(-1, 2) for each in found)])
+    is_fixed = np.isin(pairs, (0, *skeleton.fixed))
+    pairs = np.where(is_fixed[:, 1:], pairs[:, ::-1], pairs)
+    return pairs.compress(~is_fixed.all(axis=1) & (pairs[:, 0] != pairs[:, 1]), axis=0)
+
+
+def _is_on_plate(joints: Floats, skeleton: Skeleton) -> bool:
+    """`joints` are in pixels from the pointer. A plate that cannot move does not count."""
+    z, fixed = joints @ np.array([1, 1j]), (0, *skeleton.fixed)
+    for part in (*skeleton.all(Plates), *skeleton.all(Discs)):
+        corners = z[part.joints[~np.isin(part.joints, fixed).all(axis=1)]]
+        if isinstance(part, Discs):
+            is_inside = abs(corners[:, 0]) <= abs(corners[:, 1] - corners[:, 0])
+        else:  # its edge winds round the pointer
+            is_inside = abs(np.angle(np.roll(corners, 1, axis=1) * corners.conj()).sum(axis=1)) > 3
+        if is_inside.any():
+            return True
+    return False
+
+
 def _near_pivot(joints: Floats, skeleton: Skeleton, camera: Camera) -> tuple[float, Grip]:
-    """`joints` are in pixels from the pointer. A row is taken anywhere along its axle."""
-    pivot = joints[0]
-    half = max((joints[axle.joints[-1], 0] - pivot[0] for axle in skeleton.all(Axle)), default=0.0)
+    """`joints` are in pixels from the pointer. A row is taken anywhere along its axle, and a
+    mechanism by any of its brackets."""
+    pivot, axles = joints[0], skeleton.all(Axle)
+    if not (axles or skeleton.is_from_above):
+        brackets = [joint for part in skeleton.all(Brackets) for joint in part.joints.tolist()]
+        if not brackets:
+            return np.inf, PIVOT
+        nearest = min(brackets, key=lambda joint: np.hypot(*joints[joint]))
+        root = as_point((joints[nearest] - pivot) / camera.stretch)
+        return float(np.hypot(*joints[nearest])), Grip(0, 0, 0.0, root)
+    half = max((joints[axle.joints[-1], 0] - pivot[0] for axle in axles), default=0.0)
     along = float(np.clip(-pivot[0], -half, half))
     return float(np.hypot(pivot[0] + along, pivot[1])), Grip(0, 0, 0.0, (along / camera.scale, 0.0))
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from app.live.forecast import Forecast
 from app.live.space import Space
 from render.raster.canvas import Canvas
 from render.theme import Theme
@@ -83,6 +84,7 @@ class LiveScene:
         """Its floor and eye, if any pendulum moves in three dimensions."""
         self._trails: dict[tuple[int, int], Trail] = {}
         self._outlines: dict[int, tuple[object, Floats]] = {}
+        self._forecasts: dict[int, tuple[object, Forecast | None]] = {}
         self._gatherings: dict[int, _Gathering] = {}
         self.watchers: list[Callable[[], None]] = []
         """Called after every stride, while the pendulums' paths still hold its ticks."""
@@ -188,6 +190,13 @@ class LiveScene:
         """Points around all that the pendulums have the energy to reach, with some elbow room."""
         return np.concatenate([self._outline_of(index) for index in range(len(self.shown))])
 
+    def travel(self) -> Floats | None:
+        """How far the outline has gone with a cart that is rolling away, if one is."""
+        forecast = self._forecasts.get(0, (None, None))[1]
+        if not (forecast and forecast.is_following):
+            return None
+        return forecast.offset(self._figure(0, self.between, False))
+
     def colors(self, theme: Theme) -> list[Floats]:
         if not self._colors or self._colors[0] is not theme:
             colors = [
@@ -240,6 +249,13 @@ class LiveScene:
         """Kept for as long as the energy cannot change."""
         pendulum = self.simulation.pendulums[index]
         model, skeleton = pendulum.model, pendulum.model.skeleton
+        if forecast := self._forecast(index):
+            figure, above = self._figure(index, self.between, False), self.headroom * model.span
+            box = forecast.box(figure, pendulum.states[0], pendulum.tick)
+            if self.space:
+                return self.space.around(model, box, above)
+            box |= Bounds.around(model.pivot + np.array([0, above])) if above else box
+            return box.padded(1.3 * bob_room(skeleton)).edge()
         is_held = pendulum.hands or pendulum.mount.moves_after(pendulum.tick)
         is_free = model.is_conservative and not is_held
         run = (model, pendulum.mount, pendulum.disturbed_at, self.headroom) if is_free else None
@@ -254,6 +270,17 @@ class LiveScene:
                 outline = box.padded(1.3 * bob_room(skeleton)).rounded(model.pivot)
             self._outlines[index] = (run, outline)
         return self._outlines[index][1]
+
+    def _forecast(self, index: int) -> Forecast | None:
+        pendulum = self.simulation.pendulums[index]
+        model, run = pendulum.model, (pendulum.model, pendulum.disturbed_at)
+        if self._forecasts.get(index, (None,))[0] != run:
+            forecast = None
+            if preview := model.preview(pendulum.states[0]):
+                figure, is_alone = self._figure(index, 1.0, False), len(self.shown) == 1
+                forecast = Forecast(model, preview, figure, pendulum.tick, is_alone)
+            self._forecasts[index] = (run, forecast)
+        return self._forecasts[index][1]
 
     def _follow_simulation(self) -> None:
         """The simulation owns the models, and all that is worked out from them follows it."""

@@ -14,7 +14,7 @@ from render.theme import Theme, linear
 from render.world import fixtures
 from render.world.camera import Camera
 from render.world.floor import Floor, draw_floor, draw_shadows, draw_stand
-from render.world.painter import BODIES, LINKS, SOLID_COPIES, STAND, Painter, Sizes
+from render.world.painter import BODIES, LINKS, PINS, SOLID_COPIES, STAND, Painter, Sizes
 from sim.arrays import Floats, as_xyz
 from sim.core.figure import Cloud, Figure
 from sim.core.skeleton import Brackets, Rods, Skeleton
@@ -56,7 +56,13 @@ def sizes_of(figures: Sequence[Figure], camera: Camera, picture: float) -> list[
             largest *= 0.45
         largest = max(largest, 0.0012 * picture, 0.6)
         rod = max(min(0.135 * largest, 0.0042 * picture), 0.0011 * picture, 0.5)
-        sizes.append(Sizes(largest * shares, rod, largest))
+        bobs = largest * shares
+        if skeleton.radii is not None:
+            true = skeleton.radii * camera.scale
+            if len(figure.points) > SOLID_COPIES:  # they would hide each other
+                true = np.minimum(true, largest)
+            bobs = np.where(np.isnan(true), bobs, true)
+        sizes.append(Sizes(bobs, rod, largest, picture))
     return sizes
 
 
@@ -81,10 +87,11 @@ def draw_figures(
     for figure, inks, size in zip(figures, colors, sizes, strict=True):
         if figure.crowd:
             thin = replace(size, rod=0.5 * size.rod)
-            arms = Painter(canvas, camera, theme, figure, inks, thin, boss, is_tinted=True)
+            arms = Painter(canvas, camera, theme, figure, inks, thin, boss, True, len(figures))
             _draw_crowd(arms, figure.crowd, inks, picture, floor)
             figure, inks = replace(figure, points=figure.points[:1]), inks[:1]
-        painters.append(Painter(canvas, camera, theme, figure, inks, size, boss, len(figures) > 1))
+        count = len(figures)
+        painters.append(Painter(canvas, camera, theme, figure, inks, size, boss, count > 1, count))
         if floor:
             draw_shadows(canvas, camera, theme, floor, figure, size.bobs, size.rod)
     if floor:
@@ -99,7 +106,7 @@ def draw_figures(
     if not floor and len(painters) > SOLID_COPIES and all(map(_is_one_bob, painters)):
         _draw_single_bobs(canvas, theme, painters, pivots, boss)
         return
-    for layer in (BODIES, LINKS):
+    for layer in (BODIES, LINKS, PINS):
         for painter in painters:
             painter.draw(layer)
     canvas.balls(pivots, 0.52 * boss, linear(theme.rod))
@@ -153,7 +160,8 @@ def _draw_stands(
 
 def _is_one_bob(painter: Painter) -> bool:
     kinds = [type(part) for part in painter.skeleton.parts]
-    return painter.joints.shape[:2] == (1, 2) and kinds == [Brackets, Rods]
+    is_built_in = painter.skeleton.radii is None
+    return painter.joints.shape[:2] == (1, 2) and kinds == [Brackets, Rods] and is_built_in
 
 
 def _draw_single_bobs(

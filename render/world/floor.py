@@ -112,6 +112,11 @@ def draw_shadows(
     for part in skeleton.all(Links):
         pairs = part.joints[spread(_MOST_SHADOWS, len(part.joints))]
         cast(pairs[:, 0].tolist(), pairs[:, 1].tolist(), 0.7 * rod)
+    if figure.curves is not None and len(figure.curves) <= _MOST_SHADOWS // 32:
+        paths = camera.to_pixels(floor.under(figure.curves[:, ::6]))
+        is_whole = np.isfinite(paths[:, :-1] + paths[:, 1:]).all(axis=-1)
+        ends, ink = (paths[:, :-1][is_whole], paths[:, 1:][is_whole]), linear(theme.shadow)
+        canvas.patches(*ends, 4 * rod, squash, 1, ink, theme.shadow_ink, opacity=0.15)
     shown = np.flatnonzero(bobs)
     shown = shown[spread(_MOST_SHADOWS, len(shown))]
     cast((shown + 1).tolist(), (shown + 1).tolist(), bobs[shown])

@@ -9,7 +9,9 @@ from sim.models.custom import keys
 REPEATED_PARTS = tuple(each.key for each in keys.FIXED if isinstance(each, keys.Tables))
 """Each may be repeated under a pendulum, as [[pendulum.point]] is."""
 _HAS_NAMES = re.compile(rf"(?:pendulum \d+, )?(?:{'|'.join(keys.NAMED)})(?:\..*)?", re.DOTALL)
-_HAS_FORMULA = re.compile(r"pendulum \d+, (?:kinetic|potential|lagrangian|\w+ \d+, (?:at|mass))")
+_HAS_FORMULA = re.compile(
+    r"pendulum \d+, (?:kinetic|potential|lagrangian|\w+ \d+, (?:at|mass|radius|from|to))"
+)
 _BARE_NAME = re.compile(rf"{STRING}|#[^\n]*|\b(\w++)(?=[ \t]*=)", re.DOTALL)
 
 

@@ -84,4 +84,4 @@ def _written(value: Any) -> str:
         return str(tomlkit.item(value).as_string())
     items, step = [_written(each) for each in value], _ITEMS_IN_A_LINE
     rows = [", ".join(items[first : first + step]) for first in range(0, len(items), step)]
-    return f"[{rows[0]}]" if len(rows) == 1 else "[\n    " + ",\n    ".join(rows) + ",\n]"
+    return f"[{''.join(rows)}]" if len(rows) <= 1 else "[\n    " + ",\n    ".join(rows) + ",\n]"

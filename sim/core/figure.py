@@ -33,6 +33,18 @@ class Figure:
     """The torque at the pivot, counter-clockwise, as a share of the most that it reaches."""
     shift: Point = (0.0, 0.0)
     """How far the pivot is out of its place."""
+    curves: Floats | None = None
+    """Shaped (curve, sample, axis), in the room's frame. NaN leaves a gap."""
+
+
+@dataclass(frozen=True, eq=False)
+class Preview:
+    """The next few swings, in the room's frame."""
+
+    points: Floats
+    """Shaped (moment, point, axis), without the pivot."""
+    corners: Floats
+    """Shaped (moment, 2, 2): the lower left and the upper right of all that is drawn."""
 
 
 @dataclass(frozen=True)
@@ -76,6 +88,12 @@ class Bounds:
         radius = max(*(centre - low), *(high - centre))
         points: Floats = np.clip(centre + radius * _CIRCLE, low, high)
         return points
+
+    def edge(self) -> Floats:
+        """Points all round it."""
+        x = [self.left, self.right, self.right, self.left, self.left]
+        y = [self.bottom, self.bottom, self.top, self.top, self.bottom]
+        return np.column_stack([np.interp(np.arange(96) / 24, range(5), each) for each in (x, y)])
 
     def contains(self, other: "Bounds") -> bool:
         return self | other == self

@@ -25,7 +25,7 @@ from sim.arrays import (
 )
 from sim.core import keys
 from sim.core.equations import Equations, Masses
-from sim.core.figure import Bounds, Figure
+from sim.core.figure import Bounds, Figure, Preview
 from sim.core.parameter import (
     Fault,
     FaultsError,
@@ -200,6 +200,10 @@ class Model(ABC):
     def envelope(self, states: Floats) -> Bounds:
         """A box that no mass can leave until something does work on it."""
         return Bounds.around(self.pivot).padded(self.skeleton.reach + self.shake)
+
+    def preview(self, state: Floats) -> Preview | None:
+        """Where it goes next, for a type whose `envelope` cannot be worked out from its energy."""
+        return None
 
     def fastest_rate(self, states: Floats) -> float:
         """Roughly the fastest turning or ringing, in rad/s, that will come of `states`."""

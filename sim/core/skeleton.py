@@ -53,6 +53,21 @@ class Strings(Links):
 
 
 @dataclass(frozen=True, eq=False)
+class Cords(Strings):
+    """Strings that may hang slack, or run over pulleys."""
+
+    lengths: Floats
+    """0 for one that is always taut."""
+    offsets: Floats
+    """Shaped (link, 2): how far to the left of each joint it passes, seen from its upper end."""
+    strokes = 3
+
+
+class Frame(Links):
+    """Bars that never move."""
+
+
+@dataclass(frozen=True, eq=False)
 class Springs(Links):
     rest_lengths: Floats
     strokes = 6
@@ -72,6 +87,39 @@ class Axle(Part):
 
 class Magnets(Part):
     """They lie on a plate, and a hand can slide them."""
+
+
+class Pins(Part):
+    """Points that have no bob."""
+
+
+@dataclass(frozen=True, eq=False)
+class Carts(Part):
+    radii: Floats
+    """Half the length of each."""
+    ways: Floats
+    """A unit vector along each one's rail."""
+
+
+@dataclass(frozen=True, eq=False)
+class Pulleys(Part):
+    radii: Floats
+    cords: Ints
+    """Pairs of joints."""
+    turning: Floats
+    """Shaped (cord, pulley): the radians that each turns for each metre of each cord."""
+
+
+class Plates(Part):
+    """`joints` is shaped (plate, corner). One with fewer corners repeats its last."""
+
+
+@dataclass(frozen=True, eq=False)
+class Discs(Part):
+    """`joints` is shaped (disc, 2): the centre, and a point on the rim."""
+
+    axes: Floats
+    """Unit vectors of three numbers."""
 
 
 BRACKET = Brackets(np.zeros(1, np.int64))
@@ -98,6 +146,11 @@ class Skeleton:
     hung_from: Ints | None = None
     """The joint that each mass hangs from, unless that is the one before it."""
     is_from_above: bool = False
+    radii: Floats | None = None
+    """The true radius of each point's bob, or NaN where it follows from the mass."""
+    fixed: tuple[int, ...] = ()
+    """The points that no hand can move."""
+    hidden: tuple[int, ...] = ()
 
     def all(self, kind: type[Kind]) -> list[Kind]:
         return [part for part in self.parts if isinstance(part, kind) and len(part.joints)]
@@ -116,8 +169,23 @@ class Skeleton:
 
     @cached_property
     def tips(self) -> Ints:
-        """The masses from which nothing hangs."""
-        return np.setdiff1d(np.arange(len(self.bob_masses)) + 1, self.parents)
+        """The masses from which nothing hangs: those with bobs that a hand can move, if any."""
+        ends = np.setdiff1d(np.arange(len(self.bob_masses)) + 1, self.parents)
+        pins = [joint for part in self.all(Pins) for joint in part.joints.tolist()]
+        for others in ([*self.fixed, *self.hidden, *pins], [*self.fixed]):
+            if len(tips := np.setdiff1d(ends, np.array(others, np.int64))):
+                return tips
+        return np.array([len(self.bob_masses)])
+
+    @cached_property
+    def extents(self) -> Floats:
+        """For each point, the radius of the ball, cart or pulley there, if it has a true size."""
+        extents = np.zeros(len(self.bob_masses) + 1)
+        extents[1:] = 0 if self.radii is None else np.nan_to_num(self.radii)
+        for part in self.parts:
+            if isinstance(part, Carts | Pulleys):
+                extents[part.joints] = part.radii
+        return extents[1:]
 
     def hinges(self, points: Floats) -> Floats:
         """For each mass, the joint that it hangs from."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, ClassVar
 
 from sim.core.keys import COMMON
 from sim.core.parameter import Fault, FaultsError, Parameter, Shape, Value, read_all, unknown_keys
@@ -10,7 +10,10 @@ from sim.core.parameter import Fault, FaultsError, Parameter, Shape, Value, read
 MOST = {"coordinates": 32, "constants": 200, "definitions": 500}
 """Names in each of these tables."""
 MOST_ROWS = 100
-"""Points, or parts of one kind."""
+"""Points, or links of one kind."""
+MOST_PARTS = 20
+"""Carts, pulleys, plates or curves."""
+MOST_CORNERS = 12
 LARGEST = 1e30
 _ABSENT = ""
 
@@ -60,22 +63,64 @@ class Word(Formula):
 
 
 @dataclass(frozen=True)
-class Pairs(Formula):
+class Parts(Formula):
+    """A list of things to draw, each given by the names of points. One alone needs no list."""
+
+    most: ClassVar[int] = MOST_PARTS
+
     @property
     def allowed(self) -> str:
-        return f'up to {MOST_ROWS} pairs of names, as in [["pivot", "bob"]]'
+        return f'up to {self.most} names of points, as in ["{self.key[:-1]}"]'
 
     def read(self, given: object) -> Value:
-        pairs = [given] if _is_pair(given) else given
-        if not isinstance(pairs, list | tuple) or len(pairs) > MOST_ROWS:
+        parts = [given] if self._part(given) is not None else given
+        if not isinstance(parts, list | tuple) or len(parts) > self.most:
             raise self._refusal(given)
-        if not all(map(_is_pair, pairs)):
+        if None in (read := tuple(map(self._part, parts))):
             raise self._refusal(given)
-        return tuple((a.strip(), b.strip()) for a, b in pairs)
+        return read
+
+    def _part(self, given: object) -> Any:
+        return given.strip() if isinstance(given, str) else None
 
 
-def _is_pair(given: object) -> bool:
-    return isinstance(given, list | tuple) and [type(each) for each in given] == [str, str]
+class Pairs(Parts):
+    most = MOST_ROWS
+
+    @property
+    def allowed(self) -> str:
+        return f'up to {self.most} pairs of names, as in [["pivot", "bob"]]'
+
+    def _part(self, given: object) -> Any:
+        return _names(given, 2)
+
+
+class PairsWithLengths(Pairs):
+    @property
+    def allowed(self) -> str:
+        pairs = f"up to {self.most} pairs of names"
+        return f'{pairs}, each with or without a length, as in [["pivot", "bob", 0.5]]'
+
+    def _part(self, given: object) -> Any:
+        if isinstance(given, list | tuple) and len(given) == 3 and (pair := _names(given[:2], 2)):
+            return (*pair, Formula.read(self, given[2]))
+        return _names(given, 2)
+
+
+class Corners(Parts):
+    @property
+    def allowed(self) -> str:
+        return f'up to {self.most} lists of 2 to {MOST_CORNERS} names, as in [["pivot", "a", "b"]]'
+
+    def _part(self, given: object) -> Any:
+        return _names(given, MOST_CORNERS)
+
+
+def _names(given: object, most: int) -> tuple[str, ...] | None:
+    if isinstance(given, list | tuple) and 2 <= len(given) <= most:
+        names = tuple(each.strip() for each in given if isinstance(each, str))
+        return names if len(names) == len(given) else None
+    return None
 
 
 @dataclass(frozen=True)
@@ -84,16 +129,17 @@ class Tables(Formula):
 
     inner: tuple[Parameter, ...] = ()
     """The first is required."""
+    most: int = MOST_ROWS
 
     @property
     def allowed(self) -> str:
-        return f"up to {MOST_ROWS} [[pendulum.{self.key}]] tables"
+        return f"up to {self.most} [[pendulum.{self.key}]] tables"
 
     def read(self, given: object) -> Value:
         tables = [given] if isinstance(given, Mapping) else given
         if not isinstance(tables, list | tuple) or not all(isinstance(t, Mapping) for t in tables):
             raise self._refusal(given)
-        if len(tables) > MOST_ROWS:
+        if len(tables) > self.most:
             raise FaultsError([Fault(self.key, f"found {len(tables)}; use {self.allowed}")])
         faults: list[Fault] = []
         rows = tuple(self._row(number, table, faults) for number, table in enumerate(tables, 1))
@@ -133,6 +179,12 @@ POINT_KEYS = (
     Place.of("at", "Where it is, in formulas of the coordinates, constants and `t`", "m", _ABSENT),
     Formula.of("mass", "Its mass, a formula of constants", "kg"),
     Word.of("name", "What the drawing keys call it", default=_ABSENT),
+    Formula.of(
+        "radius",
+        "The true size of its ball or pulley, or half its cart's length; 0 hides the point",
+        "m",
+        _ABSENT,
+    ),
 )
 POINT = Tables("point", "The points. The last leaves the trail", "", 0, 0, (), inner=POINT_KEYS)
 PHYSICS = (
@@ -141,11 +193,28 @@ PHYSICS = (
     Formula.of("lagrangian", "The whole Lagrangian, in place of all those", "J", _ABSENT),
     Parameter("time", "The value of `t` at the start", "s", -1e9, 1e9, 0),
 )
-LINKS = tuple(
-    Pairs.of(key, f"Points to draw joined by {key}", default=())
-    for key in ("rods", "bars", "strings", "springs")
+PARTS = tuple(
+    kind.of(key, meaning, default=_ABSENT)
+    for kind, key, meaning in (
+        (Pairs, "rods", "Points to join by thin rods"),
+        (Pairs, "bars", "Points to join by thick bars"),
+        (PairsWithLengths, "strings", "Points to join by strings. One with a length can go slack"),
+        (PairsWithLengths, "springs", "Points to join by springs. The length is that at rest"),
+        (Corners, "plates", "The corners of each plate; or a disc's centre and a point on its rim"),
+        (Parts, "carts", "Points to draw as carts, each on a straight rail"),
+        (Parts, "pulleys", "Points to draw as pulleys, which their strings turn"),
+    )
 )
-FIXED = (*PHYSICS, *LINKS, POINT)
+CURVE_KEYS = (
+    Place.of("at", "Its points, in formulas that may also use the parameter", "m", _ABSENT),
+    Word.of("parameter", "The name of what runs along the curve", default="s"),
+    Formula.of("from", "The parameter's first value"),
+    Formula.of("to", "The parameter's last value", default="2*pi"),
+)
+CURVE = Tables(
+    "curve", "Wires to draw, such as a hoop", "", 0, 0, (), inner=CURVE_KEYS, most=MOST_PARTS
+)
+FIXED = (*PHYSICS, *PARTS, POINT, CURVE)
 
 NAMED = {
     "constants": "Named numbers, each with a slider, or formulas of earlier constants",

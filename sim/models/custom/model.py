@@ -6,6 +6,7 @@ never wrapped, because a formula need not repeat after a turn.
 
 import math
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -13,18 +14,19 @@ import numpy as np
 
 from sim.arrays import Floats, Vector, places
 from sim.core.equations import Equations, Masses, tabulated
-from sim.core.figure import Bounds
+from sim.core.figure import Bounds, Figure, Preview
 from sim.core.model import MOST_MASSES, Energy, Model
 from sim.core.parameter import Fault, FaultsError, Parameter, flattened
 from sim.core.posing import reaching
-from sim.core.skeleton import Grip, Skeleton
-from sim.formula.graph import Node, evaluated
+from sim.core.skeleton import Discs, Grip, Skeleton
+from sim.formula.graph import Node, evaluated, symbols_of
 from sim.formula.scope import Uses
 from sim.integrate.stride import previewed
 from sim.models.custom import diagnosis, keys
+from sim.models.custom.curves import Curves, curves_of
 from sim.models.custom.equilibrium import settled
 from sim.models.custom.mechanism import Formulas, Mechanism, mechanism_of
-from sim.models.custom.parts import skeleton_of
+from sim.models.custom.parts import Points, skeleton_of
 
 FARTHEST = 1e6
 """Metres from the pivot, at the start."""
@@ -72,7 +74,8 @@ class Custom(Model):
             return [Fault("coordinates", f"a point starts too far away; {fix}")]
         if self.copies > (most := MOST_MASSES // len(self.coordinates)):
             return [Fault("copies", f"with this many coordinates use at most {most}")]
-        return self.size_conflicts(self.skeleton.reach)
+        faults = self._curves.faults_at(self.symbols(self._start[None]))
+        return faults + self.size_conflicts(self.skeleton.reach)
 
     @cached_property
     def coordinates(self) -> tuple[str, ...]:
@@ -141,7 +144,32 @@ class Custom(Model):
 
     @cached_property
     def skeleton(self) -> Skeleton:
-        return skeleton_of(self.values, self.masses.gravitational, self._poses[0], self.span)
+        mechanism = self.mechanism
+        nudges = np.random.default_rng(0).uniform(-0.05, 0.05, (12, len(self._start)))
+        nudged = self._places(self._start + nudges * np.abs(self._start).clip(1))
+        used = [symbols_of(place) for place in mechanism.places]
+        coordinates, time = symbols_of(mechanism.coordinates), mechanism.scope.time.symbols
+        points = Points.of(
+            self._poses.clip(-FARTHEST, FARTHEST),
+            nudged,
+            self.masses.gravitational,
+            is_free=[bool(symbols & coordinates) for symbols in used],
+            is_driven=[bool(symbols & time) for symbols in used],
+        )
+        return skeleton_of(self.given, points, self.constant)
+
+    @cached_property
+    def _curves(self) -> Curves:
+        tables: Any = self.values["curve"]
+        return curves_of(self.mechanism, tuple(tuple(table.items()) for table in tables))
+
+    def figure(self, states: Floats, shift: Floats | None = None) -> Figure:
+        """The curves are those of the first copy."""
+        figure = super().figure(states, shift)
+        if not self._curves.places:
+            return figure
+        curves = self._curves.sampled(self.symbols(states[:1]))[0]
+        return replace(figure, curves=curves + figure.points[0, 0])
 
     @cached_property
     def equations(self) -> Equations:
@@ -180,12 +208,6 @@ class Custom(Model):
         turns = np.random.default_rng(0).uniform(0, math.tau, (len(states) - 1, len(self.is_angle)))
         states[1:, : len(self.is_angle)] += self.is_angle * turns
         return self._places(states)
-
-    @cached_property
-    def span(self) -> float:
-        distances = np.linalg.norm(self._poses.clip(-FARTHEST, FARTHEST), axis=-1)
-        farthest = float(np.nanmax(distances))
-        return farthest if farthest > 1e-9 else 1.0
 
     @cached_property
     def _sizes(self) -> Floats:
@@ -263,20 +285,43 @@ class Custom(Model):
         return np.zeros(2), self.span * (1.05 if self.is_angle.all() else 1000)
 
     def envelope(self, states: Floats) -> Bounds:
-        """Where the points go in the next few swings. No formula tells where they could go."""
-        ahead = previewed(self, states[:1], 0.15 / self.typical_rate(), 200)
-        points = places(self.equations.motion(np.concatenate([states, ahead[:, 0]])))
-        points = np.nan_to_num(points).clip(-(FARTHEST**2), FARTHEST**2)
-        if points.shape[-1] == 3:  # it may be seen from any side
-            points = points[:, 1:]
-            across = np.hypot(points[..., 0], points[..., 2])
-            points = np.stack([np.stack([x, points[..., 1]], axis=-1) for x in (across, -across)])
-        return Bounds.around(points + self.pivot).padded(self.shake)
+        """Where the first copy goes in the next few swings. No formula tells where it could go."""
+        return Bounds.around(self.preview(states[0]).corners)
+
+    def preview(self, state: Floats) -> Preview:
+        ahead = previewed(self, state[None], 0.15 / self.typical_rate(), 200)
+        states, skeleton = np.concatenate([state[None], ahead[:, 0]]), self.skeleton
+        joints = np.nan_to_num(places(self.equations.motion(states)))
+        joints = joints.clip(-(FARTHEST**2), FARTHEST**2)
+        extents = np.append(0, skeleton.extents)
+        for centre, rim in (pair for part in skeleton.all(Discs) for pair in part.joints):
+            extents[centre] = max(extents[centre], math.dist(joints[0, centre], joints[0, rim]))
+        first = int(not any((part.joints == 0).any() for part in skeleton.parts))
+        corners = _corners(joints[:, first:], extents[first:, None])
+        if self._curves.places:
+            curves = self._curves.sampled(self.symbols(states[::8]))
+            curves = np.where(np.isfinite(curves), curves, joints[::8, None, -1:])
+            others = _corners(curves.reshape(len(curves), -1, curves.shape[-1]), 0.0)
+            corners[::8, 0] = np.minimum(corners[::8, 0], others[:, 0])
+            corners[::8, 1] = np.maximum(corners[::8, 1], others[:, 1])
+        corners += self.pivot + np.outer([-1, 1], np.abs(self.amplitude))
+        joints[..., :2] += self.pivot
+        return Preview(joints[:, 1:], corners)
 
     def why_stuck(self, state: Floats | None) -> str:
         if state is None:
             return "in one of its copies, a formula gives no number or the mass matrix is singular"
         return diagnosis.why_stuck(self.mechanism, self.symbols(self._start), self.symbols(state))
+
+
+def _corners(points: Floats, radii: Floats | float) -> Floats:
+    """Of the box around each moment's `points`, which in three dimensions is seen from any side."""
+    if points.shape[-1] == 2:
+        return np.stack([(points - radii).min(axis=1), (points + radii).max(axis=1)], axis=1)
+    side = np.stack([np.hypot(points[..., 0], points[..., 2]), points[..., 1]], axis=-1)
+    corners = _corners(side, radii)
+    corners[:, 0, 0] = -corners[:, 1, 0]
+    return corners
 
 
 _SIMPLE_PENDULUM: dict[str, object] = {
