@@ -95,10 +95,10 @@ def test_the_velocity_ring_stays_under_the_pointer(opened):
 
 def test_empty_space_orbits_and_a_fit_undoes_it(opened):
     teacher = opened("[view]\nazimuth = 0\nelevation = 10\n" + HANGING)
-    near, first = (0, -1, 0.5), camera_of(teacher)
-    before = teacher.pixel(near)
+    first, ends = camera_of(teacher), np.array([[0, -1, -0.5], [0, -1, 0.5]])
+    before = np.diff(first.to_pixels(ends), axis=0)
     drag(teacher, EMPTY, (90, 50))
-    assert (np.array(teacher.pixel(near)) > before).all()
+    assert (np.diff(camera_of(teacher).to_pixels(ends), axis=0) > before + 20).all()
     drag(teacher, EMPTY, (0, -390))
     assert camera_of(teacher).orbit.elevation == 0
     teacher.key(pygame.K_f)
