@@ -28,9 +28,9 @@ def tables() -> dict[str, str]:
     from sim.formula import syntax as formula
     from sim.models import spring
     from sim.models.chain import MOST_DRY_LINKS, MOST_FRICTION
+    from sim.models.compound import FARTHEST_CENTRE, MOST_INERTIA
     from sim.models.custom import keys as custom
     from sim.models.custom import mechanism
-    from sim.models.compound import FARTHEST_CENTRE, MOST_INERTIA
     from sim.models.hinged import MOST_TORQUE
     from sim.models.registry import MODELS
 

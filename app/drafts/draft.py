@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.drafts.pendulum import DraftPendulum, Link
+from app.drafts import formulas
+from app.drafts.link import UNIFORM, Link
+from app.drafts.pendulum import DraftPendulum
 from scenes.format.instruments import INSTRUMENTS
 from scenes.format.schema import conflicts
 from scenes.format.vocabulary import COLOR_NAMES
@@ -90,7 +92,17 @@ class Draft:
 
     def can_grow(self, pendulum: int) -> bool:
         own = self.pendulums[pendulum]
-        return 0 < len(own.links) < own.origin.model.links + MOST_ADDED_MASSES
+        return 0 < len(own.links) < min(len(own.first_links) + MOST_ADDED_MASSES, own.most_links)
+
+    def can_become(self, at: LinkId, kind: str) -> bool:
+        """A long pendulum cannot have both bars and springs."""
+        links = self.pendulums[at.pendulum].links
+        kinds = {kind, *(link.kind for index, link in enumerate(links) if index != at.link)}
+        return len(links) <= formulas.MOST_LINKS or not {"bar", "spring"} <= kinds
+
+    def can_ride(self, pendulum: int) -> bool:
+        """On a cart."""
+        return len(self.pendulums[pendulum].links) <= formulas.MOST_LINKS
 
     @property
     def can_add_pendulum(self) -> bool:
@@ -103,18 +115,25 @@ class Draft:
         usual, mass = self.pendulums[at.pendulum].usual_mass, self.link(at).mass
         return min(usual / _MASS_RANGE, mass), max(usual * _MASS_RANGE, mass)
 
+    def cart_range(self, at: LinkId) -> tuple[float, float]:
+        own = self.pendulums[at.pendulum]
+        usual, mass = own.usual_mass, own.cart or own.usual_mass
+        return min(usual / _MASS_RANGE, mass), max(usual * _MASS_RANGE**2, mass)
+
     def stiffness_range(self, at: LinkId) -> tuple[float, float]:
         firmness = float(self.pendulums[at.pendulum].firmness[at.link])
         now = self.link(at).stiffness or firmness
         return min(_SOFTEST * firmness, now), max(_STIFFEST * firmness, now)
 
     def grown(self, pendulum: int, target: Point) -> "Draft":
-        """With a new mass on a rod, from the last one towards `target`."""
+        """With a new link from the last one towards `target`: a bar after a bar, or else a rod."""
         if not self.can_grow(pendulum):
             return self
         own = self.pendulums[pendulum]
-        link = self._aimed(own, Link(own.usual_length, own.usual_mass, 0.0), own.points[-1], target)
-        return self._with_links(pendulum, (*own.links, link))
+        link = Link(own.usual_length, own.usual_mass, 0.0, bar=own.links[-1].bar and UNIFORM)
+        return self._with_links(
+            pendulum, (*own.links, self._aimed(own, link, own.points[-1], target))
+        )
 
     def moved(self, at: LinkId, target: Point, snap: float = 0.0) -> "Draft":
         """The mass goes towards `target`, and those below it come along."""
@@ -134,13 +153,32 @@ class Draft:
         stiffness = _rounded(_within(stiffness, *self.stiffness_range(at)))
         return self._with_link(at, replace(self.link(at), stiffness=stiffness, is_tuned=True))
 
-    def switched(self, at: LinkId) -> "Draft":
-        """A rod becomes a spring, or a spring a rod. No mass moves."""
-        link, stiffness = self.link(at), None
-        if link.stiffness is None:
+    def switched(self, at: LinkId, kind: str = "") -> "Draft":
+        """The link becomes a "rod", a "spring" or a "bar", and its ends stay where they are.
+
+        Without `kind`, a rod becomes a spring and anything else a rod.
+        """
+        link = self.link(at)
+        kind = kind or ("spring" if link.kind == "rod" else "rod")
+        if kind == link.kind or not self.can_become(at, kind):
+            return self
+        new = Link(link.span, link.mass, link.angle, bar=UNIFORM if kind == "bar" else None)
+        if kind == "spring":
             stiffness = _rounded(_USUAL_STIFFNESS * self.pendulums[at.pendulum].firmness[at.link])
-        switched = Link(link.span, link.mass, link.angle, stiffness, is_tuned=stiffness is None)
-        return self._with_link(at, switched)
+            new = replace(new, stiffness=stiffness, is_tuned=False)
+        return self._with_link(at, new)
+
+    def remounted(self, pendulum: int) -> "Draft":
+        """The pivot goes onto a cart as heavy as all that hangs from it, or comes off its cart."""
+        if not self.can_ride(pendulum):
+            return self
+        own = self.pendulums[pendulum]
+        cart = None if own.cart else _rounded(sum(link.mass for link in own.links))
+        return self._with_pendulum(pendulum, replace(own, cart=cart))
+
+    def with_cart_weighed(self, at: LinkId, mass: float) -> "Draft":
+        own, mass = self.pendulums[at.pendulum], _within(_rounded(mass), *self.cart_range(at))
+        return self._with_pendulum(at.pendulum, replace(own, cart=mass)) if own.cart else self
 
     def without(self, at: LinkId) -> "Draft":
         """The masses below move up. A pendulum goes with its only mass."""

@@ -1,43 +1,38 @@
 """One pendulum as the builder holds it, and its way to and from a model."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TypeGuard
+from typing import Any
 
 import numpy as np
 
+from app.drafts import formulas
+from app.drafts.link import BOB, UNIFORM, Bar, Link, as_written
 from scenes.scene import Entry
 from sim.arrays import Floats, Point, as_point, direction
+from sim.core import keys
 from sim.core.linkage import LinkedModel
 from sim.core.model import Model
 from sim.core.parameter import Shape
+from sim.models.compound import Compound
+from sim.models.custom.model import Custom
 from sim.models.registry import MODELS
 
-EDITABLE = ("chain", "spring", "mixed")
+_BUILT_IN = {
+    "chain": {"rod"},
+    "spring": {"spring"},
+    "mixed": {"rod", "spring"},
+    "compound": {"rod", "bar"},
+}
+"""The kinds of link that each model can have, the simplest model first."""
+EDITABLE = (*_BUILT_IN, Custom.name)
 
 
-def is_editable(model: Model) -> TypeGuard[LinkedModel]:
-    return model.name in EDITABLE
-
-
-@dataclass(frozen=True)
-class Link:
-    """A rod or a spring, with the mass at its end."""
-
-    length: float
-    mass: float
-    angle: float
-    """In radians."""
-    stiffness: float | None = None
-    """None for a rod."""
-    strain: float = 0.0
-    is_tuned: bool = True
-    """Whether someone chose the stiffness. If not, it may rise to bear a growing load."""
-
-    @property
-    def span(self) -> float:
-        return self.length * (1 + self.strain)
+def is_editable(model: Model) -> bool:
+    return (
+        bool(formulas.parts_of(model)[0]) if isinstance(model, Custom) else model.name in EDITABLE
+    )
 
 
 @dataclass(frozen=True)
@@ -47,27 +42,22 @@ class DraftPendulum:
     pivot: Point
     links: tuple[Link, ...]
     """Empty for a pendulum that cannot be edited."""
+    cart: float | None = None
+    """The mass of the cart that carries the pivot, if there is one."""
+    first_links: tuple[Link, ...] = field(default=(), compare=False)
+    """Those of `origin`."""
 
     @classmethod
     def of(cls, entry: Entry, state: Floats) -> "DraftPendulum":
-        """At rest in the pose of `state`."""
-        model = entry.model
+        """At rest in the pose of `state`. A rail is centred on its cart."""
+        model, (x, y) = entry.model, as_point(entry.model.pivot)
         if not is_editable(model):
-            return cls(entry, as_point(model.pivot), ())
-        linkage, pose = model.linkage, model.described(state)
-        strains = np.clip(pose.get("stretch", 0.0) / linkage.lengths, -0.95, 1e3 / linkage.lengths)
-        columns = [
-            linkage.lengths,
-            model.masses.gravitational,
-            pose["angle"],
-            linkage.compliances,
-            strains,
-        ]
-        links = (
-            Link(length, mass, math.radians(angle), _inverse(give), strain if give else 0.0)
-            for length, mass, angle, give, strain in np.array(columns).T.tolist()
-        )
-        return cls(entry, as_point(model.pivot), tuple(links))
+            return cls(entry, (x, y), ())
+        if isinstance(model, Custom):
+            links, moved = formulas.posed(model, state)
+            return cls(entry, (x + moved, y), links, formulas.parts_of(model)[1], links)
+        links = _links_of(model, state)
+        return cls(entry, (x, y), links, None, links)
 
     @cached_property
     def points(self) -> Floats:
@@ -80,12 +70,23 @@ class DraftPendulum:
 
     @cached_property
     def usual_length(self) -> float:
-        model = self.origin.model
-        return float(np.median(model.linkage.lengths)) if is_editable(model) else model.span
+        lengths = [link.length for link in self.first_links]
+        return float(np.median(lengths)) if lengths else self.origin.model.span
 
     @cached_property
     def usual_mass(self) -> float:
-        return float(np.median(self.origin.model.masses.gravitational))
+        return float(np.median([link.mass for link in self.first_links]))
+
+    @property
+    def model_name(self) -> str:
+        """Of the simplest model that fits."""
+        kinds = {link.kind for link in self.links}
+        fitting = (name for name, own in _BUILT_IN.items() if kinds <= own and not self.cart)
+        return next(fitting, Custom.name)
+
+    @property
+    def most_links(self) -> int:
+        return formulas.MOST_LINKS if self.model_name == Custom.name else keys.MOST_LINKS
 
     @cached_property
     def firmness(self) -> Floats:
@@ -96,31 +97,49 @@ class DraftPendulum:
 
     @cached_property
     def entry(self) -> Entry:
-        """With the simplest model that fits. Raises FaultsError if that model refuses."""
+        """Raises FaultsError if its model refuses."""
         if not self.links:
             return self.origin
-        old, links = self.origin.model, self.links
-        springs = sum(link.stiffness is not None for link in links)
-        kind = MODELS["chain" if not springs else "spring" if springs == len(links) else "mixed"]
-        dropped = {"links"} | {
-            parameter.key
-            for parameter in old.parameters
-            if parameter.shape is Shape.PER_LINK
-            or all(parameter.key != other.key for other in kind.parameters)
-        }
-        given: dict[str, object] = {k: v for k, v in old.given.items() if k not in dropped}
-        given |= {
-            "pivot": list(self.pivot),
-            "length": [link.length for link in links],
-            "mass": [link.mass for link in links],
-            "angle": [round(math.degrees(link.angle), 9) for link in links],
-        }
-        if springs:
-            given["stiffness"] = [link.stiffness or "rigid" for link in links]
-            given["stretch"] = [link.strain * link.length for link in links]
+        old, kind = self.origin.model, MODELS[self.model_name]
+        own = () if kind is Custom else kind.parameters
+        kept = {p.key for p in (keys.GRAVITY, *keys.COMMON, *own) if p.shape is not Shape.PER_LINK}
+        given: dict[str, Any] = {k: v for k, v in old.given.items() if k in kept - {"links"}}
+        given["pivot"] = list(self.pivot)
+        given |= formulas.keys_for(self.links, self.cart) if kind is Custom else _keys(self.links)
         return replace(self.origin, model=kind(**given))
 
 
-def _inverse(compliance: float) -> float | None:
-    """Rounded, so that a stiffness comes back as it was written."""
-    return float(f"{1 / compliance:.12g}") if compliance else None
+def _keys(links: tuple[Link, ...]) -> dict[str, Any]:
+    """For a built-in model."""
+    given: dict[str, Any] = {
+        "length": [link.length for link in links],
+        "mass": [link.mass for link in links],
+        "angle": [round(math.degrees(link.angle), 9) for link in links],
+    }
+    if any(link.stiffness for link in links):
+        given["stiffness"] = [link.stiffness or "rigid" for link in links]
+        given["stretch"] = [link.strain * link.length for link in links]
+    if any(link.bar for link in links):
+        given["center_of_mass"] = ["middle" if k.bar == UNIFORM else k.centre for k in links]
+        given["inertia"] = ["uniform" if k.bar == UNIFORM else k.inertia for k in links]
+    return given
+
+
+def _links_of(model: Model, state: Floats) -> tuple[Link, ...]:
+    """The inverse of `_keys`."""
+    assert isinstance(model, LinkedModel)
+    linkage, pose = model.linkage, model.described(state)
+    strains = np.clip(pose.get("stretch", 0.0) / linkage.lengths, -0.95, 1e3 / linkage.lengths)
+    columns = [linkage.lengths, model.per_link("mass"), pose["angle"], linkage.compliances, strains]
+    links = [
+        Link(length, mass, math.radians(angle), as_written(1 / give), strain)
+        if give
+        else Link(length, mass, math.radians(angle))
+        for length, mass, angle, give, strain in np.array(columns).T.tolist()
+    ]
+    if isinstance(model, Compound):
+        bodies = np.array([model.bodies.centres, model.bodies.inertias]).T.tolist()
+        for index, (link, body) in enumerate(zip(links, bodies, strict=True)):
+            if (bar := Bar.of(link.length, link.mass, *body)) != BOB:
+                links[index] = replace(link, bar=bar)
+    return tuple(links)

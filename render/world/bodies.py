@@ -39,11 +39,12 @@ def draw_bodies(
     colors: Floats,
 ) -> None:
     """`hinges` and `tips` are shaped (copy, bar, axis). `centres` are shares of the way between."""
-    canvas.glows(tips[:, -1:], 4 * radii[-1], colors, 0.6 * theme.glow)
+    colors = np.broadcast_to(colors, (*hinges.shape[:2], 3))
+    canvas.glows(tips[:, -1], 4 * radii[-1], colors[:, -1], 0.6 * theme.glow)
     every = 1 if len(radii) <= _MOST_LAYERED else len(radii)
     for first in range(0, len(radii), every):
         own = slice(first, first + every)
-        _draw(canvas, theme, hinges[:, own], tips[:, own], centres[own], radii[own], colors)
+        _draw(canvas, theme, hinges[:, own], tips[:, own], centres[own], radii[own], colors[:, own])
 
 
 def _draw(

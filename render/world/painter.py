@@ -177,12 +177,11 @@ def _bars(painter: Painter, part: Bars) -> None:
 def _bodies(painter: Painter, part: Bodies) -> None:
     hinges, tips = (painter.joints[:, end] for end in part.joints.T)
     radii = bodies.widths(part.densities, painter.sizes.largest)
+    colors = painter.colors_at(part.joints[:, 1])
     if painter.as_light:
-        starts, ends = bodies.extents(hinges, tips, part.centres)
-        painter.lines(starts, ends, painter.sizes.bar, painter.colors)
+        painter.lines(*bodies.extents(hinges, tips, part.centres), painter.sizes.bar, colors)
     else:
-        canvas, theme = painter.canvas, painter.theme
-        bodies.draw_bodies(canvas, theme, hinges, tips, part.centres, radii, painter.colors)
+        bodies.draw_bodies(painter.canvas, painter.theme, hinges, tips, part.centres, radii, colors)
 
 
 def _strings(painter: Painter, part: Strings) -> None:

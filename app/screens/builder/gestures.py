@@ -104,12 +104,21 @@ class MoveMass(KnobDrag):
         return self._before.without(self.knob.at) if self.is_over_bin else self._editor.draft
 
     def _tapped(self) -> Draft:
-        return self._before if self.knob.name == "mass" else self._before.switched(self.knob.at)
+        if self.knob.name == "mass":
+            return self._before
+        return self._before.switched(self.knob.at, self.knob.name.partition("to_")[2])
 
 
 class MovePivot(KnobDrag):
+    """By the pivot, or by its handle. A tap on the handle puts it on a cart, or takes it off."""
+
     def _dragged(self, snap: float) -> Draft:
-        return self._before.hung_from(self.knob.at.pendulum, self._carried(self.knob.centre))
+        start = as_point(self._layout.points[self.knob.at.pendulum][0])
+        return self._before.hung_from(self.knob.at.pendulum, self._carried(start))
+
+    def _tapped(self) -> Draft:
+        is_handle = self.knob.name != "pivot"
+        return self._before.remounted(self.knob.at.pendulum) if is_handle else self._before
 
 
 class Pull(KnobDrag):
@@ -143,6 +152,12 @@ class Slide(KnobDrag):
         self._set: Callable[[LinkId, float], Draft]
         if knob.name == "weight":
             value, (least, most), self._set = link.mass, draft.mass_range(knob.at), draft.weighed
+        elif knob.name == "cart_weight":
+            value, self._set = (
+                draft.pendulums[knob.at.pendulum].cart or 1.0,
+                draft.with_cart_weighed,
+            )
+            least, most = draft.cart_range(knob.at)
         else:
             value, (least, most) = link.stiffness or 1.0, draft.stiffness_range(knob.at)
             self._set = draft.stiffened
@@ -167,7 +182,11 @@ DRAGS: dict[str, type[KnobDrag]] = {
     "link": MoveMass,
     "to_rod": MoveMass,
     "to_spring": MoveMass,
+    "to_bar": MoveMass,
     "pivot": MovePivot,
+    "to_cart": MovePivot,
+    "to_mount": MovePivot,
+    "cart_weight": Slide,
     "bud": Pull,
     "weight": Slide,
     "stiffness": Slide,

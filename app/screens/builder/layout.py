@@ -94,11 +94,21 @@ class Layout:
         (mass, bob), side = self.bob(at), self._heading(at) * 1j
         side *= -1 if side.real < 0 else 1
         middle = (self.points[at.pendulum][at.link] + mass) / 2
+        kind, pivot = draft.link(at).kind, self.points[at.pendulum][0]
         place("weight", at, mass, bob + 0.6 * radius, side)
-        is_spring = draft.link(at).stiffness is not None
-        place("to_rod" if is_spring else "to_spring", at, middle, 0.7 * radius, -side)
-        if is_spring:
+        others = [k for k in ("rod", "spring", "bar") if k != kind and draft.can_become(at, k)]
+        clear = 0.7 * (radius + bob * (kind == "bar"))
+        for other, turn in zip(others, (1, -1), strict=False):  # side by side along the link
+            along = 1.25 * radius * turn * (len(others) - 1) * self._heading(at)
+            offset = -side * (clear + 1.6 * radius) - along
+            place(f"to_{other}", at, middle, abs(offset) - 1.6 * radius, offset / abs(offset))
+        if kind == "spring":
             place("stiffness", at, middle, 0.7 * radius, side)
+        if draft.pendulums[at.pendulum].cart:
+            place("to_mount", at, pivot, 1.6 * radius, np.exp(-2.1j))
+            place("cart_weight", at, pivot, 1.6 * radius, np.exp(-1.04j))
+        elif draft.can_ride(at.pendulum):
+            place("to_cart", at, pivot, 1.2 * radius, np.exp(-2.3j))
         return placed
 
     def knob_at(self, pixel: Point) -> Knob | None:

@@ -6,9 +6,10 @@ from collections.abc import Collection
 import numpy as np
 import pygame
 
+from app.drafts import formulas
 from app.drafts.editor import Editor
 from app.input.actions import Action
-from app.screens.builder.gestures import KnobDrag, KnobPress, MoveMass, Slide
+from app.screens.builder.gestures import KnobDrag, KnobPress, MoveMass, MovePivot, Slide
 from app.screens.builder.layout import Knob, Layout
 from assets.catalogue import Catalogue
 from render.raster.canvas import Canvas
@@ -20,7 +21,7 @@ from render.world.figures import draw_figures, sizes_of
 from render.world.painter import Sizes
 from sim.arrays import Point, as_point
 from sim.core.figure import Figure
-from sim.core.skeleton import BRACKET, Rods, Skeleton, in_series
+from sim.core.skeleton import BRACKET, Bodies, Carts, Part, Rods, Skeleton, in_series
 
 
 class BuilderView:
@@ -52,7 +53,7 @@ class BuilderView:
         figures, sizes = [], []
         for index, pendulum in enumerate(self._draft.pendulums):
             if pendulum.links:
-                figure, size = self._rods_and_bobs(index)
+                figure, size = self._figure(index, picture)
                 self._add_springs(canvas, index)
             else:
                 figure = pendulum.origin.model.figure(pendulum.origin.model.start()[None])
@@ -98,10 +99,11 @@ class BuilderView:
         if isinstance(press, Slide):
             x, y = press.thumb
             place = (x + math.copysign(125 * unit, x - press.knob.anchor[0]), y)
-            if press.knob.name == "weight":
-                return [Tag(words("unit.kilograms", value=f"{link.mass:g}"), place)]
+            masses = {"weight": link.mass, "cart_weight": self._draft.pendulums[at.pendulum].cart}
+            if kilograms := masses.get(press.knob.name):
+                return [Tag(words("unit.kilograms", value=f"{kilograms:g}"), place)]
             return [Tag(words("unit.stiffness", value=f"{link.stiffness:g}"), place)]
-        if not (isinstance(press, KnobDrag) and press.dragged) or press.knob.name == "pivot":
+        if not (isinstance(press, KnobDrag) and press.dragged) or isinstance(press, MovePivot):
             return []
         side = np.array([math.cos(link.angle), -math.sin(link.angle)])
         side *= np.array([85, 55]) * (unit if side[1] < 0 else -unit)
@@ -120,14 +122,30 @@ class BuilderView:
             inks = (theme.panel, theme.accent, theme.accent)
         draw_button(surface, knob.name, centre, knob.radius * (1.08 if lit else 1), inks)
 
-    def _rods_and_bobs(self, index: int) -> tuple[Figure, Sizes]:
+    def _figure(self, index: int, picture: float) -> tuple[Figure, Sizes]:
+        """All but its springs."""
         pendulum, usual = self._draft.pendulums[index], self._layout.usual_bobs[index]
-        masses = np.array([link.mass for link in pendulum.links])
-        rods = in_series(len(masses))[[link.stiffness is None for link in pendulum.links]]
-        figure = Figure(
-            Skeleton(masses, self._draft.size, (BRACKET, Rods(rods))), pendulum.points[None]
+        links, bobs = pendulum.links, self._layout.bobs[index]
+        pairs, kinds = in_series(len(links)), np.array([link.kind for link in links])
+        is_bar = kinds == "bar"
+        # A bar is as wide as its bob would be large, so that it grows under the weight handle.
+        centres = np.array([link.bar.centre for link in links if link.bar])
+        bars = Bodies(pairs[is_bar], centres, bobs[is_bar] ** 3)
+        parts = (self._mount(index), Rods(pairs[kinds == "rod"]), bars)
+        skeleton = Skeleton(np.array([link.mass for link in links]), self._draft.size, parts)
+        largest = 0.85 * float(bobs[is_bar].max()) if is_bar.any() else usual
+        sizes = Sizes(bobs * ~is_bar, max(0.15 * usual, self._unit), largest, picture=picture)
+        return Figure(skeleton, pendulum.points[None]), sizes
+
+    def _mount(self, index: int) -> Part:
+        """A cart grows a little with its mass."""
+        pendulum = self._draft.pendulums[index]
+        if not pendulum.cart:
+            return BRACKET
+        radius = (
+            formulas.CART * pendulum.usual_length * (pendulum.cart / pendulum.usual_mass) ** 0.15
         )
-        return figure, Sizes(self._layout.bobs[index], max(0.15 * usual, self._unit), usual)
+        return Carts(BRACKET.joints, np.array([1.4 * radius]), np.array([[1.0, 0.0]]))
 
     def _add_pull_hint(self, canvas: Canvas, seconds: float) -> None:
         if bud := next((handle for handle in self._handles if handle.name == "bud"), None):

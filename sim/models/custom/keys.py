@@ -197,7 +197,7 @@ PARTS = tuple(
     kind.of(key, meaning, default=_ABSENT)
     for kind, key, meaning in (
         (Pairs, "rods", "Points to join by thin rods"),
-        (Pairs, "bars", "Points to join by thick bars"),
+        (Pairs, "bars", "Points to join by bars. An unjoined mass on one is its centre of mass"),
         (PairsWithLengths, "strings", "Points to join by strings. One with a length can go slack"),
         (PairsWithLengths, "springs", "Points to join by springs. The length is that at rest"),
         (Corners, "plates", "The corners of each plate; or a disc's centre and a point on its rim"),

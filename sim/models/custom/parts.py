@@ -1,5 +1,6 @@
 """The skeleton that a custom model's drawing keys describe, or a guess at one if it has none."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -102,6 +103,10 @@ def skeleton_of(given: Mapping[str, Any], points: Points, constant: Constant) ->
     brackets = brackets[radii[brackets] != 0]
     parents = np.zeros(len(radii), np.int64)
     parents[lower[::-1]] = upper[::-1]
+    is_loose = np.isnan(radii) & ~np.isin(np.arange(len(radii)), [*pairs.ravel(), *carts, *pulleys])
+    bodies, centres = _bodies(links["bars"], is_loose, points)
+    parents[centres], parents[bodies.joints[:, 1]] = bodies.joints[:, 0], centres
+    radii[centres] = 0
 
     has_bob = np.ones(len(radii), np.bool_)
     has_bob[[0, *carts, *pulleys]] = False
@@ -123,7 +128,8 @@ def skeleton_of(given: Mapping[str, Any], points: Points, constant: Constant) ->
         skeleton.Carts(carts, sizes(carts, _CART), _rails(carts, points)),
         skeleton.Plates(_joints(plates, max((len(each.joints) for each in plates), default=3))),
         skeleton.Discs(discs, _axes(discs, points)),
-        skeleton.Bars(bars),
+        skeleton.Bars(bars[~(bars[:, None] == bodies.joints).all(axis=-1).any(axis=-1)]),
+        bodies,
         skeleton.Springs(links["springs"], rest),
         skeleton.Cords(links["strings"], _lengths(named["strings"], 0 * offsets[:, 0]), offsets),
         wheels,
@@ -139,6 +145,23 @@ def skeleton_of(given: Mapping[str, Any], points: Points, constant: Constant) ->
         fixed=tuple(np.flatnonzero(~points.is_free)[1:].tolist()),
         hidden=tuple(np.flatnonzero(has_bob & (radii == 0)).tolist()),
     )
+
+
+def _bodies(bars: Ints, is_loose: Flags, points: Points) -> tuple[skeleton.Bodies, Ints]:
+    """The bars that have a loose mass on their line, which is their centre of mass; and those."""
+    poses, found = np.concatenate([points.turned, points.nudged]), {}
+    candidates = np.flatnonzero(is_loose & points.is_free & (points.masses > 0))
+    for upper, lower in bars.tolist() if len(candidates) else ():
+        ways, offsets = (poses[:, each] - poses[:, upper, None] for each in ([lower], candidates))
+        if length := math.hypot(*ways[0, 0]):
+            shares = offsets[0] @ ways[0, 0] / length**2
+            is_on = points.is_steady(offsets - shares[:, None] * ways).all(axis=-1)
+            is_on &= np.abs(offsets[0] - shares[:, None] * ways[0]).max(axis=-1) < 1e-9 * length
+            for centre, share in zip(candidates[is_on][:1], shares[is_on], strict=False):
+                found[centre] = (upper, lower, share, points.masses[centre] / length)
+    rows = np.array(list(found.values())).reshape(-1, 4)
+    bodies = skeleton.Bodies(rows[:, :2].astype(np.int64), rows[:, 2], rows[:, 3])
+    return bodies, np.array(list(found), np.int64)
 
 
 def _radii(

@@ -6,12 +6,16 @@ import pygame
 import pytest
 
 from app.drafts.draft import MOST_PENDULUMS, Draft, LinkId
+from app.drafts.pendulum import DraftPendulum, is_editable
 from app.drafts.undo import UndoStack
 from app.input.actions import Action
 from app.live.scene import LiveScene
 from scenes import library
 from scenes.format.schema import build_scene
-from tests.helpers import Teacher
+from scenes.saving import file_of
+from sim.core.skeleton import Bodies
+from sim.runtime.simulation import Simulation
+from tests.helpers import Teacher, path_of
 
 
 class Child(Teacher):
@@ -48,6 +52,75 @@ class Child(Teacher):
 
     def touch(self, name, by=None):
         self.swipe(self.knob(name), *([np.add(self.knob(name), by)] if by else []))
+
+
+def assert_same(found, built):
+    def numbers(link):
+        return [link.length, link.mass, link.stiffness, link.strain, link.centre, link.inertia]
+
+    assert (found.pivot, found.cart) == (built.pivot, built.cart)
+    assert found.points == pytest.approx(built.points, abs=1e-6)
+    for one, other in zip(found.links, built.links, strict=True):
+        assert one.kind == other.kind
+        assert numbers(one) == pytest.approx(numbers(other))
+
+
+def draft_of(scene):
+    return Draft.of(scene, [model.start() for model in scene.models])
+
+
+def test_bars_and_a_cart_are_built_with_a_finger_saved_and_reopened(scene_file):
+    child, names = Child(), []
+    for knob in ("to_bar", "bud", "to_rod", "to_cart", "to_mount", "to_spring", "to_cart"):
+        child.touch(knob)
+        names.append(child.models[0].name)
+    assert names == ["compound"] * 3 + ["custom", "compound", "custom", "custom"]
+    child.touch("cart_weight", by=(0, -40))
+    draft = child.layout.draft
+    (built,) = draft.pendulums
+    assert ([link.kind for link in built.links], built.cart > 3) == (["bar", "spring"], True)
+    (reopened,) = draft_of(library.load(scene_file(file_of(draft.scene).decode()))).pendulums
+    assert_same(reopened, built)
+
+    child.touch("play")
+    assert child.pendulum.states[0, 0] != 0
+    moment = library.load(scene_file(file_of(child.session.view.moment()).decode()))
+    assert draft_of(moment).points[-1] == pytest.approx(child.motion()[:2])
+    child.key(pygame.K_w)
+    child.touch("undo")
+    assert child.layout.draft.pendulums[0].cart == 2
+
+
+def test_bars_on_an_immovable_cart_move_as_a_compound_pendulum():
+    draft = draft_of(library.find("two-bars")).grown(0, (2, 1)).switched(LinkId(0, 2), "rod")
+    (fixed,), (riding,) = draft.scene.models, draft.remounted(0).scene.models
+    tips = [
+        model.motion(path_of(model, 1.5, 0.5)[1])[:, -1]
+        for model in (fixed, riding.changed(constants={"M": 1e10}))
+    ]
+    assert tips[0] == pytest.approx(tips[1], abs=1e-6)
+    for model in (fixed, riding):  # and they look the same
+        (bars,) = model.skeleton.all(Bodies)
+        assert bars.centres == pytest.approx([0.5, 0.375])
+        assert np.count_nonzero(model.skeleton.bob_masses) == 1
+
+
+def test_a_cart_recoils_freely_and_a_thrown_one_stays_on_its_rail():
+    (model,) = draft_of(library.find("build")).remounted(0).scene.models
+    places = model.motion(path_of(model, 5, 0.05)[1])[:, [1, -1], 0]
+    assert np.ptp(places[:, 0]) == pytest.approx(np.sin(np.radians(65)), abs=1e-3)
+    assert np.ptp(places.mean(axis=1)) < 1e-9
+    simulation = Simulation([model.changed(rates={"x": 5})])
+    simulation.advance(3000)
+    assert abs(simulation.pendulums[0].states[0, 0]) < 1.2
+    assert simulation.pendulums[0].energy_error().max() < 1e-6
+
+
+def test_formulas_that_someone_has_changed_are_left_alone():
+    (model,) = draft_of(library.find("two-bars")).remounted(0).scene.models
+    assert is_editable(model.changed(constants={"L1": 2}, damping=0.1))
+    for change in ({"potential": "x^2"}, {"forces": {"x": "-x'"}}, {"constants": {"M": 0}}):
+        assert not is_editable(model.changed(**change))
 
 
 def test_a_mixed_pendulum_is_built_and_played_without_a_keyboard():
@@ -172,7 +245,7 @@ def test_a_scene_with_nothing_to_edit_says_so(scene_file):
     child.look()
     assert not child.player.screens["build"]
     assert Action.BUILD not in child.player.screens["scene"].buttons.places
-    assert "rods and springs" in child.session.hud.notice
+    assert "rods, bars and springs" in child.session.hud.notice
 
 
 @pytest.mark.parametrize("size", [(800, 600), (600, 1000)])
@@ -213,6 +286,9 @@ def test_any_edits_give_a_valid_scene_and_can_all_be_undone(name):
             (draft.weighed, at, amount),
             (draft.stiffened, at, amount),
             (draft.switched, at),
+            (draft.switched, at, "bar"),
+            (draft.remounted, pendulum),
+            (draft.with_cart_weighed, at, amount),
             (draft.without, at),
             (draft.hung_from, pendulum, place),
             (draft.with_another_pendulum,),
@@ -228,9 +304,11 @@ def test_any_edits_give_a_valid_scene_and_can_all_be_undone(name):
         }
         assert len(build_scene(built.path, document).entries) <= MOST_PENDULUMS
         for pendulum, model in zip(history.present.pendulums, built.models, strict=True):
-            assert model.linkage.lengths.min() >= 0.01 * pendulum.usual_length
-            drawn = np.diff(model.motion(model.start())[:, :2], axis=0)
-            assert drawn == pytest.approx(np.diff(pendulum.points, axis=0), abs=1e-6)
+            assert min(link.length for link in pendulum.links) >= 0.01 * pendulum.usual_length
+            drawn = model.equations.motion(model.start())[:, :2] + model.pivot
+            gaps = np.linalg.norm(drawn[:, None] - pendulum.points, axis=-1)
+            assert gaps.min(axis=0).max() < 1e-6
+            assert_same(DraftPendulum.of(pendulum.entry, model.start()), pendulum)
     assert len(history.past) > 60
     live = LiveScene(built)
     live.simulation.advance(30)
