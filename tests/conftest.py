@@ -9,6 +9,8 @@ from tests import desktops
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
 os.environ["LANGUAGE"] = "en"  # outranks the locale and the desktop's settings
+if "PYTEST_XDIST_WORKER" in os.environ:
+    os.environ.pop("PYTHONIOENCODING", None)  # set below, only to start the worker
 
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=40, database=None
@@ -22,6 +24,8 @@ def pytest_xdist_setupnodes():
     from app.shell.kernel_sets import compile_all
 
     compile_all()
+    # A worker is sent its own path as UTF-8, which Windows would read in the local code page.
+    os.environ["PYTHONIOENCODING"] = "utf-8"
 
 
 @pytest.fixture(scope="session", autouse=True)
