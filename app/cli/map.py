@@ -12,7 +12,9 @@ from app.system.files import replacing
 from app.system.write_errors import check_disk, check_room, unknown_kind
 from scenes.format.instruments import INSTRUMENTS
 from scenes.scene import Scene
-from sim.analysis.chaos_map import ChaosMap, Patch, can_be_mapped, has_basins, usual_seconds
+from sim.analysis.chaos_map import ChaosMap, Patch, can_be_mapped, plane_of
+from sim.analysis.lane_runs import LOST
+from sim.core.plane import Outcome
 from sim.native.team import WORKERS
 
 
@@ -27,9 +29,9 @@ def export_map(scene: Scene, size: tuple[int, int], seconds: float | None, outpu
     is_array = output.suffix.lower() == ".npy"
     check_disk(output, 8 * size[0] * size[1] if is_array else 1)
     with replacing(output) as draft:
-        chaos_map = ChaosMap(model, size, seconds or usual_seconds(model), Patch.of(model))
+        chaos_map = ChaosMap(model, size, seconds or plane_of(model).seconds, Patch.of(model))
         _compute(chaos_map)
-        draft.write_bytes(_npy(chaos_map, has_basins(model)) if is_array else _png(chaos_map))
+        draft.write_bytes(_npy(chaos_map) if is_array else _png(chaos_map))
 
 
 def _compute(chaos_map: ChaosMap) -> None:
@@ -43,10 +45,11 @@ def _compute(chaos_map: ChaosMap) -> None:
         job.cancel()
 
 
-def _npy(chaos_map: ChaosMap, is_whole: bool) -> memoryview:
+def _npy(chaos_map: ChaosMap) -> memoryview:
     """Writing to a file itself, NumPy would not say why a write failed."""
-    data = io.BytesIO()
-    np.save(data, np.floor(chaos_map.times) if is_whole else chaos_map.times)
+    data, found = io.BytesIO(), chaos_map.times
+    found[found == LOST] = np.nan
+    np.save(data, np.floor(found) if chaos_map.plane.outcome is Outcome.BASIN else found)
     return data.getbuffer()
 
 

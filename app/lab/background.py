@@ -2,6 +2,7 @@
 
 import threading
 
+from sim.analysis.linearised import NoModesError
 from sim.analysis.modes import Mode, normal_modes
 from sim.analysis.section import fill
 from sim.arrays import Floats
@@ -44,10 +45,13 @@ class ModeFinder:
     def __init__(self) -> None:
         self._found: tuple[Model, list[Mode]] | None = None
         self._thread: threading.Thread | None = None
+        self.why_none = "no_modes"
+        """The key of the words that explain an empty list."""
 
     def modes_of(self, model: Model) -> list[Mode] | None:
         """None until they are ready."""
-        if len(model.equations.scales) <= 80 and not self._has(model):
+        is_quick = len(model.equations.scales) <= 80 and model.equations.extra_links <= 10
+        if is_quick and not self._has(model):
             self._work(model)
         if self._has(model) and self._found:
             return self._found[1]
@@ -60,4 +64,7 @@ class ModeFinder:
         return self._found is not None and self._found[0] is model
 
     def _work(self, model: Model) -> None:
-        self._found = (model, normal_modes(model))
+        try:
+            self.why_none, self._found = "no_modes", (model, normal_modes(model))
+        except NoModesError as error:
+            self.why_none, self._found = str(error), (model, [])

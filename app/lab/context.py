@@ -21,7 +21,7 @@ class LabContext:
         self.playback, self.words, self.theme = playback, words, theme
         self.index = 0
         recorded = range(min(len(live.scene.entries), _ALWAYS_RECORDED))
-        self._recordings = {index: Recording() for index in recorded}
+        self._recordings = {index: Recording(live.scene.models[index]) for index in recorded}
         live.watchers.append(self._record)
         self.simulation.when_future_is_lost.append(self._forget_after)
 
@@ -45,7 +45,7 @@ class LabContext:
         if self.index >= _ALWAYS_RECORDED:
             del self._recordings[self.index]
         self.index = index % len(self.simulation.pendulums)
-        self._recordings.setdefault(self.index, Recording())
+        self._recordings.setdefault(self.index, Recording(self.model))
 
     def recent(self, seconds: float, undisturbed: bool = False) -> Samples:
         """The quantities at each tick since the clock began or else the last disturbance."""

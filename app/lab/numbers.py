@@ -41,14 +41,15 @@ def number_slider(
     assert parameter.usual
     low, high = parameter.usual
     unit, is_count = _UNITS.get(parameter.unit, parameter.unit), parameter.shape is Shape.COUNT
-    notch = _NOTCH * (low > 0 >= parameter.low)
+    is_linear = low <= 0 or high < 5 * low
+    notch = _NOTCH * (parameter.low <= 0 and not is_linear)
     top = 1 - _NOTCH * bool(parameter.words)
 
     def value_at(position: float) -> Value:
         if position > top:
             return parameter.words[0]
         share = max(position - notch, 0) / (top - notch)
-        if low <= 0:
+        if is_linear:
             return round(low + share * (high - low), 2 - math.floor(math.log10(high - low)))
         number = 0.0 if position < notch / 2 else float(f"{low * (high / low) ** share:.2g}")
         return round(number) if is_count else number
@@ -56,7 +57,7 @@ def number_slider(
     def position_of(given: Value | None) -> float:
         if not isinstance(given, int | float):
             return 1.0 if given else 0.5
-        if low <= 0:
+        if is_linear:
             return (given - low) / (high - low)
         share = math.log(given / low) / math.log(high / low) if given > 0 else -1.0
         return min(max(notch + share * (top - notch), 0), top)

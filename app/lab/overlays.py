@@ -11,6 +11,7 @@ from app.lab.context import LabContext
 from app.lab.numbers import written
 from app.live.framing import Framing
 from app.live.gestures import arrow_rate
+from app.live.ghost import draw_ghost, linked_masses
 from render import text
 from render.raster.canvas import Canvas
 from render.theme import Theme, linear
@@ -19,8 +20,8 @@ from render.ui.hud import Reading, Tag
 from render.world import cues, tools
 from render.world.camera import Camera
 from render.world.painter import Sizes
-from sim.analysis.forces import forces_on
-from sim.arrays import Floats, Point, as_point, as_xyz, in_space, places, spread, velocities
+from sim.analysis.forces import forces_on, has_known_masses
+from sim.arrays import Floats, Ints, Point, as_point, as_xyz, in_space, places, spread, velocities
 from sim.core.skeleton import Bars
 
 _MOST_ARROWS = 8
@@ -70,6 +71,7 @@ class Overlays:
         self._context, self.shown = context, shown
         self._arrows: list[_Arrows] = []
         self._places: dict[str, Floats] = {}
+        self._ridden_to: Floats = np.zeros(0)
         for name in ("ruler", "protractor"):
             self._put_out(name)
 
@@ -104,6 +106,8 @@ class Overlays:
 
     def update(self) -> None:
         context, self._arrows = self._context, []
+        if "protractor" in self.shown:
+            self._ride()
         if not self.shown & {"velocities", "forces"}:
             return
         pendulum, model = context.pendulum, context.model
@@ -114,26 +118,30 @@ class Overlays:
             self._arrows.append(
                 _Arrows("velocity", "m/s", "green", points[1:], velocities(motion)[1:], each)
             )
-        if "forces" in self.shown:
+        if "forces" in self.shown and has_known_masses(model):
             forces, masses = forces_on(pendulum, context.simulation.tick), model.masses
             is_row = len(model.skeleton.tips) > 1
             heaviest = masses.gravitational.max() if is_row else masses.total
             # The whole weight on Earth is a quarter of the pendulum's length, whatever gravity is.
             each = 0.25 * model.skeleton.reach / (9.81 * heaviest)
-            uniform = bool(model.skeleton.all(Bars))
+            uniform = bool(model.skeleton.all(Bars)) and not model.coordinates
             centres = forces.centres if uniform else points[1:]
             hinges = model.skeleton.hinges(points) if uniform else centres
-            self._arrows.append(_Arrows("weight", "N", "blue", centres, forces.weights, each))
-            self._arrows.append(_Arrows("tension", "N", "orange", hinges, forces.supports, each))
+            # Formulas tell only the sum of all that holds a point, and nothing of one without mass.
+            name = "others" if model.coordinates else "tension"
+            kept = masses.gravitational > 0 if model.coordinates else slice(None)
+            self._arrows += [
+                _Arrows("weight", "N", "blue", centres[kept], forces.weights[kept], each),
+                _Arrows(name, "N", "orange", hinges[kept], forces.supports[kept], each),
+            ]
 
     def draw(self, canvas: Canvas, camera: Camera, sizes: Sizes, unit: float) -> Labels:
         context, labels = self._context, Labels()
         pendulum, model, theme = context.pendulum, context.model, context.theme
-        masses = spread(_MOST_ARROWS, model.equations.count)
         for arrows in self._arrows:
             starts = camera.to_pixels(arrows.tails)
             ends = camera.to_pixels(arrows.tails + arrows.metres_each * arrows.values)
-            for mass in masses:
+            for mass in spread(_MOST_ARROWS, len(starts)):
                 cues.draw_arrow(
                     canvas, linear(theme.palette[arrows.color]), starts[mass], ends[mass], unit
                 )
@@ -153,16 +161,8 @@ class Overlays:
             points = places(pendulum.motion(pendulum.leader, context.live.between))
             self._draw_protractor(canvas, camera, points, unit, labels)
         if pendulum.probes and not pendulum.hands:
-            ghost = places(
-                model.motion(pendulum.probes.ghost, pendulum.shift(context.live.between))
-            )
-            points, ink = camera.project(ghost), linear(theme.text)
-            hinges = camera.project(model.skeleton.hinges(ghost))
-            canvas.strokes(hinges, points[1:], max(0.5 * sizes.rod, 0.6), ink, 0.3)
-            for mass in masses:
-                canvas.rings(
-                    points[mass + 1], sizes.bobs[mass] or sizes.bar, max(2 * unit, 1), ink, 0.55
-                )
+            ghost = model.motion(pendulum.probes.ghost, pendulum.shift(context.live.between))
+            draw_ghost(canvas, camera, theme, model.skeleton, ghost, sizes, unit)
         return labels
 
     def _draw_protractor(
@@ -172,15 +172,32 @@ class Overlays:
         theme, place = self._context.theme, self._places["protractor_centre"]
         centre, radius = camera.to_pixels(place), min(self._protractor_radius * camera.scale, 1e4)
         points = as_xyz(points)[:, : len(place)]
-        joint = int(
-            np.linalg.norm(self._context.model.skeleton.hinges(points) - place, axis=1).argmin()
-        )
+        masses = self._measurable
+        hinges = self._context.model.skeleton.hinges(points)[masses]
+        joint = masses[np.linalg.norm(hinges - place, axis=1).argmin()]
         plane, angle = camera.upright_plane(place, points[joint + 1] - place)
         labels.numbers += tools.draw_protractor(canvas, theme, centre, radius, unit, plane)
         cues.draw_angle(canvas, theme, centre, angle, 0.6 * radius, unit, plane)
         degrees = fixed(math.degrees(angle), 1)
         words = self._context.words("unit.degrees", value=degrees)
         labels.tags.append(Tag(words, (centre[0], centre[1] - 0.3 * radius), small=True))
+
+    @property
+    def _measurable(self) -> Ints:
+        """The masses that hang from links, or else all."""
+        skeleton = self._context.model.skeleton
+        return (
+            linked if len(linked := linked_masses(skeleton)) else np.arange(len(skeleton.parents))
+        )
+
+    def _ride(self) -> None:
+        """Until it is moved, a mechanism's protractor stays on the first hinge, which may move."""
+        context, place = self._context, self._places["protractor_centre"]
+        if context.model.coordinates and np.array_equal(place, self._ridden_to):
+            points = places(context.pendulum.motion(context.pendulum.leader, context.live.between))
+            hinge = context.model.skeleton.hinges(points)[self._measurable[0]]
+            place[:] = as_xyz(hinge)[: len(place)]
+            self._ridden_to = place.copy()
 
     @property
     def _protractor_radius(self) -> float:
@@ -198,6 +215,8 @@ class Overlays:
         for handle, offset in offsets.items():
             if handle.startswith(name):
                 self._places[handle] = in_space(model.pivot + offset, axes)
+        if name == "protractor":
+            self._ridden_to = self._places["protractor_centre"].copy()
 
 
 class _Carry(Gesture):

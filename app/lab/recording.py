@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.analysis.quantities import ANGLES, COLUMNS, QUANTITIES, measured
+from sim.analysis.quantities import ANGLES, COLUMNS, measured, width_of
 from sim.analysis.signals import Samples
 from sim.arrays import Floats
 from sim.core.model import Model
@@ -35,9 +35,9 @@ class _Run(NamedTuple):
 class Recording:
     """Strides wait until they are asked for, since measuring many costs little more than one."""
 
-    def __init__(self) -> None:
-        self._series = Series((len(QUANTITIES),), HORIZON)
-        self._slopes = Series((len(QUANTITIES),), HORIZON, _SLOPE_EVERY)
+    def __init__(self, model: Model) -> None:
+        self._series = Series((width_of(model),), HORIZON)
+        self._slopes = Series((width_of(model),), HORIZON, _SLOPE_EVERY)
         self._waiting: list[tuple[Floats, Floats]] = []
         self._run: _Run | None = None
         self._last_tick = 0
@@ -87,7 +87,8 @@ class Recording:
             phases = np.append(phases, phases[sloped] + 360 * mount.strobe.frequency * _INSTANT)
         rows = measured(model, states, shifts, phases)
         changes = rows[len(path) :] - rows[sloped]
-        changes[:, ANGLES] -= 360 * np.rint(changes[:, ANGLES] / 360)
+        wraps = ANGLES[: rows.shape[1]]
+        changes[:, wraps] -= 360 * np.rint(changes[:, wraps] / 360)
         self._slopes.add(ticks[sloped], changes / _INSTANT)
 
         rows = rows[: len(path)]

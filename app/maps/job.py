@@ -4,7 +4,8 @@ import threading
 
 from render.raster.color_scale import BasinScale, ColorScale
 from render.theme import Theme
-from sim.analysis.chaos_map import ChaosMap, has_basins
+from sim.analysis.chaos_map import ChaosMap
+from sim.core.plane import Outcome
 from sim.native.team import WORKERS
 
 
@@ -49,6 +50,6 @@ class MapJob:
 
 
 def scale_for(chaos_map: ChaosMap, theme: Theme) -> ColorScale | BasinScale:
-    if has_basins(chaos_map.model):
+    if chaos_map.plane.outcome is Outcome.BASIN:
         return BasinScale(len(chaos_map.model.skeleton.anchors), theme)
     return ColorScale.fitting(chaos_map.times, chaos_map.seconds)

@@ -7,20 +7,26 @@ import pygame
 
 from app.input.gesture import Drag
 from app.input.pointers import Pointers
+from app.live.ghost import draw_ghost
 from app.live.playback import Playback
 from app.live.scene import LiveScene
 from app.maps.job import MapJob, scale_for
-from app.maps.watch import BasinWatch, FlipWatch
+from app.maps.watch import WATCHES
 from assets.catalogue import Catalogue
 from render.raster.canvas import Canvas, new_surface
 from render.raster.color_scale import ColorScale
 from render.theme import Theme
+from render.ui.chart import Axis
 from render.ui.hud import Reading, Tag, unit_for
 from render.ui.map_panel import MapPanel
 from render.world import cues
 from render.world.camera import Camera
-from sim.analysis.chaos_map import ChaosMap, Patch, has_basins, usual_seconds
-from sim.arrays import Point, as_point
+from render.world.painter import Sizes
+from sim.analysis.chaos_map import ChaosMap, Patch, plane_of
+from sim.analysis.lane_runs import LOST
+from sim.arrays import Floats, Point, as_point
+from sim.core.model import Model
+from sim.core.plane import Outcome, Plane
 
 _SETTLE_SECONDS = 0.45
 """After a click, the pointer must move and then rest this long before it poses the pendulum
@@ -34,20 +40,23 @@ class MapView:
         self._live, self._playback, self._words = live, playback, words
         model = live.scene.models[0]
         self.panel, self.patch = panel, Patch.of(model)
-        self._seconds = usual_seconds(model)
-        self.watch = (BasinWatch if has_basins(model) else FlipWatch)(
-            live.simulation, self._seconds
-        )
+        self._seconds, outcome = self._plane.seconds, self._plane.outcome
+        self.watch = WATCHES[outcome](live.simulation, self._seconds)
         live.watchers.append(self.watch.after_stride)
         self.job = MapJob(self._new_map())
-        self.hint = "magnets" if has_basins(model) else "map"
+        self.hint = "magnets" if outcome is Outcome.BASIN else "map"
         self.is_aiming = False
         """The pendulum stands still, in the pose that is pointed at."""
         self._clicked_at: Point | None = None
         self._pixel: Point | None = None
         self._resting = self._job_age = 0.0
         self._painted: object = None
+        self._has_lost = False
         self._image = self._picture = new_surface((1, 1))
+
+    @property
+    def _plane(self) -> Plane:
+        return plane_of(self._live.scene.models[0])
 
     def close(self) -> None:
         self.job.cancel()
@@ -59,13 +68,13 @@ class MapView:
         self.patch = Patch.of(self._live.scene.models[0])
 
     def zoom(self, pixel: Point, factor: float) -> None:
-        self.move(self.angles_at(pixel), pixel, self.patch.span / factor)
+        self.move(self.point_at(pixel), pixel, self.patch.span / factor)
 
-    def move(self, angles: Point, pixel: Point, span: float) -> None:
-        self.patch = self.patch.showing(angles, *self.panel.place_of(pixel), span)
+    def move(self, point: Point, pixel: Point, span: float) -> None:
+        self.patch = self.patch.showing(point, *self.panel.place_of(pixel), span)
 
-    def angles_at(self, pixel: Point) -> Point:
-        return self.patch.angles_at(*self.panel.place_of(pixel))
+    def point_at(self, pixel: Point) -> Point:
+        return self.patch.point_at(*self.panel.place_of(pixel))
 
     def release(self, pixel: Point) -> None:
         self._pose(pixel)
@@ -94,11 +103,13 @@ class MapView:
     def readings(self) -> list[Reading]:
         return self.watch.readings(self._words, self.is_aiming)
 
-    def draw_flip(self, canvas: Canvas, theme: Theme, camera: Camera) -> list[Tag]:
-        """Leave a pale copy of the link where it went over."""
+    def draw_cues(self, canvas: Canvas, theme: Theme, camera: Camera, sizes: Sizes) -> list[Tag]:
+        """The neighbouring start, or a pale copy of the link where it went over."""
+        unit, model = unit_for(self.panel.whole.size, theme.scale), self._live.scene.models[0]
+        if (state := self.watch.neighbour(self._live.between)) is not None:
+            draw_ghost(canvas, camera, theme, model.skeleton, model.motion(state), sizes, unit)
         if not (flip := self.watch.seen):
             return []
-        unit = unit_for(self.panel.whole.size, theme.scale)
         hinge, mass = camera.to_pixels(np.array([flip.hinge, flip.mass]))
         cues.draw_flipped_link(
             canvas, theme, hinge, mass, unit, self._live.simulation.time - flip.seconds
@@ -118,6 +129,8 @@ class MapView:
         labels = []
         if (zoom := patch.whole / patch.span) > 1:
             labels.append(words("map.zoom", factor=f"{zoom:,.0f}" if zoom >= 10 else f"{zoom:.1f}"))
+        if self._has_lost:
+            labels.append(words("map.lost"))
         if progress < 1:
             labels.append(words("map.working", percent=int(100 * progress)))
         panel.draw_status(surface, theme, labels, progress)
@@ -136,10 +149,11 @@ class MapView:
         scale.paint(chaos_map.times, self._image)
         panel.draw_ground(picture, theme)
         picture.blit(self._image, panel.plot)
-        low, high = (np.degrees(patch.angles_at(*corner)).tolist() for corner in ((0, 1), (1, 0)))
-        panel.draw_axes(picture, theme, words, "basins" if has_basins(model) else "map", low, high)
+        self._has_lost = bool((chaos_map.times[::4, ::4] == LOST).any())
+        kind = self.watch.table
+        panel.draw_axes(picture, theme, words, _axes_of(chaos_map, kind, words))
         if isinstance(scale, ColorScale):
-            panel.draw_legend(picture, theme, words, scale)
+            panel.draw_legend(picture, theme, words, kind, scale)
         else:
             magnets = model.skeleton.anchors
             places = [patch.place_of(as_point(each / model.span)) for each in magnets]
@@ -162,14 +176,43 @@ class MapView:
             away = math.dist(pixel, self._clicked_at) > 0.012 * self.panel.plot.width
             if away and self._resting >= _SETTLE_SECONDS:
                 self._pose(pixel)
-        elif (moved or self.is_aiming) and self.angles_at(pixel) != self.watch.start:
-            self._pose(pixel)
+        elif moved or self.is_aiming:
+            start = self._live.simulation.starts[0]
+            if not (self.watch.start and np.array_equal(self._state_at(pixel), start)):
+                self._pose(pixel)
+
+    def _state_at(self, pixel: Point) -> Floats:
+        return self._plane.states(np.array(self.point_at(pixel)))
 
     def _pose(self, pixel: Point) -> None:
+        """A place where the formulas give no number is passed over."""
+        state, model = self._state_at(pixel), self._live.scene.models[0]
+        if model.coordinates and not _is_defined(model, state):
+            return
         self.is_aiming, self._clicked_at = True, None
-        self._live.place(0, np.array([*self.angles_at(pixel), 0.0, 0.0]))
+        self._live.place(0, state)
         self._playback.reset_pacing()
         self.watch.refresh()
+
+
+def _is_defined(model: Model, state: Floats) -> bool:
+    with np.errstate(all="ignore"):
+        return bool(np.isfinite(model.energy(state).total + model.motion(state).sum()))
+
+
+def _axes_of(chaos_map: ChaosMap, kind: str, words: Catalogue) -> list[Axis]:
+    corners = np.array([chaos_map.patch.point_at(*corner) for corner in ((0, 1), (1, 0))])
+    states, axes = chaos_map.plane.states(corners), []
+    for axis, which in zip(chaos_map.plane.axes, ("first", "second"), strict=True):
+        ends = np.degrees(states) if axis.unit.startswith("°") else states
+        if axis.name:
+            unit = f" ({axis.unit})" * (axis.unit not in ("", "°"))
+            label = words("map.named", name=axis.name + unit)
+        else:
+            label = words(f"{kind}.{which}_angle")
+        low, high = ends[:, axis.index].tolist()
+        axes.append(Axis(label, low, max(high, math.nextafter(low, math.inf)), axis.unit == "°"))
+    return axes
 
 
 class MapDrag(Drag):
@@ -180,7 +223,7 @@ class MapDrag(Drag):
         self._view, self.slop = view, max(0.014 * view.panel.plot.width, 3)
 
     def carry(self, start: Point, end: Point, zoom: float) -> None:
-        self._view.move(self._view.angles_at(start), end, self._view.patch.span / zoom)
+        self._view.move(self._view.point_at(start), end, self._view.patch.span / zoom)
 
     def finish(self, elapsed: float, snapping: bool) -> None:
         self.update(elapsed, snapping)

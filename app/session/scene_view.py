@@ -170,7 +170,7 @@ class SceneView:
         labels = self.lab.overlays.draw(canvas, camera, sizes[self.lab.context.index], self.unit)
         labels.tags += self.handling.draw(canvas, theme, self._words, sizes, invitation)
         if self.map:
-            labels.tags += self.map.draw_flip(canvas, theme, camera)
+            labels.tags += self.map.draw_cues(canvas, theme, camera, sizes[0])
         if "distance" in live.scene.instruments:
             first, second = (camera.to_pixels(live.place_of(spot)) for spot in live.rivals)
             draw_dots(canvas, theme, first, second, 0, self.unit)

@@ -67,6 +67,14 @@ def _draw_a_map(model: Model) -> None:
     scale_for(second, Theme.load("dark")).paint(second.times, new_surface((4, 4)))
 
 
+def _draw_maps_of_formulas() -> None:
+    """Which of the two kinds a scene needs depends on its formulas."""
+    _draw_a_map(MODELS["custom"]())
+    _draw_a_map(
+        MODELS["custom"](coordinates={"a": 0, "b": 0}, lagrangian="a'^2 + b'^2 + cos(a - b)")
+    )
+
+
 class KernelSet(NamedTuple):
     group: str
     """Groups have few kernels in common, so each can be compiled on a core of its own."""
@@ -84,6 +92,7 @@ SETS = {
     "chain map": KernelSet("maps", lambda: _draw_a_map(MODELS["chain"](links=2))),
     "compound map": KernelSet("maps", lambda: _draw_a_map(MODELS["compound"](links=2))),
     "magnetic map": KernelSet("maps", lambda: _draw_a_map(MODELS["magnetic"]())),
+    "custom map": KernelSet("maps", _draw_maps_of_formulas),
     "clip": KernelSet(DRAWING, lambda: YuvFrame((2, 2)).of(np.zeros((2, 2), np.uint32))),
 }
 """In the order in which they are compiled in the background."""

@@ -21,7 +21,7 @@ class Trace:
             self._file = path.open("w", encoding="utf-8", newline="")
         except OSError as error:
             raise cannot_write(path, error) from None
-        self._shape: list[int] = []
+        self._shape: list[object] = []
 
     def add(self, simulation: Simulation) -> None:
         """Raises UserError if the row cannot be written."""
@@ -29,7 +29,9 @@ class Trace:
         states = [pendulum.states[:1] for pendulum in simulation.pendulums]
         shifts = [pendulum.shift()[None] for pendulum in simulation.pendulums]
         text = table.lines(table.rows(models, np.array([simulation.time]), states, shifts))
-        shape = [model.equations.count for model in models]
+        shape: list[object] = [
+            (each.equations.count, each.equations.dimensions, each.coordinates) for each in models
+        ]
         if shape != self._shape:
             self._shape, text = shape, table.header(models) + text
         try:

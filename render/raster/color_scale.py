@@ -14,6 +14,8 @@ from sim.arrays import Floats
 from sim.native.jit import kernel
 
 NEVER: Rgb = (4, 4, 10)
+LOST: Rgb = (92, 96, 108)
+"""For a negative outcome: a start whose motion cannot be followed."""
 _LEVELS = 8192
 _PER_BASIN = 600
 _LOWEST = (0.01, 0.02, 0.03, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7)
@@ -37,7 +39,7 @@ class ColorScale:
     def fitting(cls, times: Floats, seconds: float) -> "ColorScale":
         """Begin past the quickest few flips, so that a deep zoom still uses every colour."""
         sample = times[:: 1 + len(times) // 48, :: 1 + times.shape[1] // 48]
-        finite = np.sort(sample[np.isfinite(sample)])
+        finite = np.sort(sample[np.isfinite(sample) & (sample >= 0)])
         quickest = finite[len(finite) // 8] / seconds if len(finite) else 0.05
         return cls(
             seconds * max((s for s in _LOWEST if s <= quickest), default=_LOWEST[0]), seconds
@@ -68,7 +70,8 @@ def _basin_table(magnets: int, theme: Theme) -> Pixels:
     colors = np.vstack([linear(theme.quiet_text), theme.magnet_colors(magnets)])
     shares = np.arange(_PER_BASIN) / _PER_BASIN
     light = colors[:, None] * (0.015 + 0.985 * np.exp(-((6.5 * shares) ** 1.5)))[:, None]
-    table = np.tile(np.array(NEVER, np.float64), (_LEVELS + 2, 1))
+    table = np.tile(np.array(NEVER, np.float64), (_LEVELS + 3, 1))
+    table[-1] = LOST
     table[: len(colors) * _PER_BASIN] = np.rint(255 * np.sqrt(light)).reshape(-1, 3)
     return _packed(table)
 
@@ -82,7 +85,7 @@ def _packed(levels: Floats) -> Pixels:
 def _table(lowest: float) -> Pixels:
     shares = np.maximum(np.arange(_LEVELS + 1) / _LEVELS, lowest)
     colors = ramp(1 - np.log(shares) / math.log(lowest))
-    return np.concatenate([colors, _packed(np.array([NEVER], np.float64))])
+    return np.concatenate([colors, _packed(np.array([NEVER, LOST], np.float64))])
 
 
 @kernel
@@ -90,4 +93,5 @@ def _look_up(times: Floats, per_second: float, table: Pixels, out: Pixels) -> No
     for row in range(times.shape[0]):
         for column in range(times.shape[1]):
             level = times[row, column] * per_second + 0.5
-            out[row, column] = table[np.uint32(level if level < _LEVELS + 1 else _LEVELS + 1)]
+            level = _LEVELS + 2 if level < 0 else level if level < _LEVELS + 1 else _LEVELS + 1
+            out[row, column] = table[np.uint32(level)]

@@ -1,6 +1,7 @@
 """The chaos map's part of the window: the picture, its axes, its legend and its markers."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 import pygame
@@ -10,8 +11,8 @@ from render import text
 from render.raster.canvas import new_surface, pixels_of
 from render.raster.color_scale import NEVER, ColorScale, ramp
 from render.theme import Theme
-from render.ticks import degree_ticks
 from render.ui.boxes import draw_tag
+from render.ui.chart import Axis
 from render.ui.hud import unit_for
 from sim.arrays import Point
 
@@ -65,21 +66,19 @@ class MapPanel:
         surface: pygame.Surface,
         theme: Theme,
         words: Catalogue,
-        kind: str,
-        low: Point,
-        high: Point,
+        axes: Sequence[Axis],
     ) -> None:
-        """`low` and `high` are the angles, in degrees, at the bottom left and the top right."""
         plot, size, quiet = self.plot, self._size, theme.quiet_text
         pygame.draw.rect(surface, theme.line, plot.inflate(2, 2), 1)
-        span = high[0] - low[0]
-        digits = 6.5 + max(0, math.log10(10 / span), 1.3 * math.log10(span / 1000))
-        most = min(plot.width / (0.75 * size * digits), 8)
-        for axis in range(2):
-            for value, label in degree_ticks(low[axis], high[axis], most):
-                along = (value - low[axis]) / (high[axis] - low[axis]) * (plot.width - 1)
-                label = words("unit.degrees", value=label)
-                if axis == 0:
+        for axis in axes:
+            span = axis.high - axis.low
+            digits = 6.5 + max(0, math.log10(10 / span), 1.3 * math.log10(span / 1000))
+            for value, label in axis.ticks(min(plot.width / (0.75 * size * digits), 8)):
+                along = (value - axis.low) / span * (plot.width - 1)
+                label = (
+                    words("unit.degrees", value=label) if axis.is_angle else words.decimals(label)
+                )
+                if axis is axes[0]:
                     surface.fill(quiet, (plot.left + along, plot.bottom, 1, size / 3))
                     x = min(plot.left + along, self.area.right - text.width_of(label, size) / 2 - 4)
                     text.write(surface, label, size, quiet, (x, plot.bottom + 0.4 * size), "midtop")
@@ -92,14 +91,14 @@ class MapPanel:
             (plot.centerx, plot.bottom + 2 * size),
             (plot.left - 2.7 * size, plot.centery),
         )
-        text.write(surface, words(f"{kind}.first_angle"), size, theme.text, below, "midtop")
-        text.write_upwards(surface, words(f"{kind}.second_angle"), size, theme.text, beside)
+        text.write(surface, axes[0].label, size, theme.text, below, "midtop")
+        text.write_upwards(surface, axes[1].label, size, theme.text, beside)
 
     def draw_legend(
-        self, surface: pygame.Surface, theme: Theme, words: Catalogue, scale: ColorScale
+        self, surface: pygame.Surface, theme: Theme, words: Catalogue, kind: str, scale: ColorScale
     ) -> None:
         plot, size = self.plot, self._size
-        title, never = words("map.legend"), words("map.never", seconds=f"{scale.high:g}")
+        title, never = words(f"{kind}.legend"), words(f"{kind}.never", seconds=f"{scale.high:g}")
         y = plot.top - round(2.3 * size)
         swatch = pygame.Rect(0, 0, size, size)
         swatch.midright = (plot.right - text.width_of(never, size) - size // 2, y)

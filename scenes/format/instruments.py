@@ -42,10 +42,10 @@ INSTRUMENTS = {
         needs="needs two to compare; add copies = 2",
     ),
     "map": Instrument(
-        "The chaos map of a double pendulum, or the basins of magnets",
+        "The chaos map of a double pendulum or a custom model, or the basins of magnets",
         suits=lambda models: can_be_mapped(models[0]),
         needs='needs a first pendulum with model = "chain" or "compound" and links = 2, '
-        'or model = "magnetic", and no drive or torque',
+        'or model = "magnetic" or "custom", and no drive or torque',
     ),
     "drive": Instrument(
         "A switch for the shaking",

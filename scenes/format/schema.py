@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,7 @@ from scenes.format.vocabulary import (
     quoted,
 )
 from scenes.scene import Entry, PlotChoice, Scene, Translations, View, name_of
-from sim.analysis.quantities import quantities_of
+from sim.analysis.quantities import coordinate_pairs, quantities_of
 from sim.core import keys
 from sim.core.model import MOST_MASSES, Model
 from sim.core.parameter import (
@@ -41,6 +42,7 @@ from sim.core.parameter import (
     read_all,
     unknown_keys,
 )
+from sim.formula.syntax import canonical
 from sim.models.registry import MODELS
 
 _PARAMETERS = {p.key: p for model in MODELS.values() for p in (*model.parameters, *keys.COMMON)}
@@ -74,6 +76,7 @@ def build_scene(path: Path, document: Mapping[str, object]) -> Scene:
     )
     tables = document.get("pendulum")
     if scene.entries and len(scene.entries) == (len(tables) if isinstance(tables, list) else 1):
+        scene = replace(scene, plots=_respelt(scene))
         faults += conflicts(scene) + plot_conflicts(scene)
     if faults:
         raise FaultsError(faults)
@@ -125,9 +128,24 @@ def _plots(given: object, faults: list[Fault]) -> tuple[PlotChoice, ...]:
         ]
         faults.extend(_within(f"plot {number}", found))
     return tuple(
-        PlotChoice(named(t.get("kind", "time")), named(t.get("x")), named(t.get("y")))
+        PlotChoice(named(t.get("kind", "time")), *(_as_typed(t.get(axis)) for axis in "xy"))
         for t in tables
     )
+
+
+def _as_typed(given: object) -> str:
+    return canonical(given[:100]).strip() if isinstance(given, str) else ""
+
+
+def _respelt(scene: Scene) -> tuple[PlotChoice, ...]:
+    """The plots. A coordinate's name keeps its case, and any other name may be in either."""
+    own = {each.name for pair in coordinate_pairs(scene.models[0]) for each in pair}
+
+    def respelt(name: str) -> str:
+        kind, bar, rest = name.partition("_")
+        return kept if (kept := kind.lower() + bar + rest) in own else name.lower()
+
+    return tuple(replace(plot, x=respelt(plot.x), y=respelt(plot.y)) for plot in scene.plots)
 
 
 def check_format(given: object) -> None:

@@ -58,7 +58,9 @@ def catches(
     traps, rate = traps_of(model), model.linkage.fastest_rate(model.gravity, 0)
     data, states = np.append([seconds, len(traps)], traps), np.hstack([starts, 0 * starts])
     longest = 12 / rate if rate else 4.0
-    return run_in_lanes(model, states, _judge, data, seconds, longest, tolerance, most_steps)
+    return run_in_lanes(
+        model, states[:, None], _judge, data, seconds, longest, tolerance, most_steps
+    )
 
 
 def _judge(

@@ -1,10 +1,7 @@
-"""What becomes of each start in a rectangle of angles, filled in from coarse to fine.
-
-For a double pendulum that is the time to its first flip; for a magnetic one, its basin.
-"""
+"""What becomes of each start in a square of a model's plane, filled in from coarse to fine."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -13,10 +10,10 @@ from numpy.typing import NDArray
 
 from sim.analysis.basins import catches
 from sim.analysis.flip import flip_times
+from sim.analysis.parting import parting_times
 from sim.arrays import Floats, Ints, Point
 from sim.core.model import Model
-from sim.models.chain import Chain
-from sim.models.magnetic import Magnetic
+from sim.core.plane import Outcome, Plane
 from sim.native.jit import kernel
 
 DEEPEST_ZOOM = 1e-9
@@ -26,32 +23,32 @@ _SAMPLES_PER_BATCH = 4096
 Grains: TypeAlias = NDArray[np.float32]
 
 
+_FINDERS: dict[Outcome, Callable[..., Floats]] = {
+    Outcome.FLIP: flip_times,
+    Outcome.BASIN: catches,
+    Outcome.PARTING: parting_times,
+}
+
+
 def can_be_mapped(model: Model) -> bool:
-    is_double = isinstance(model, Chain) and model.links == 2
-    return (is_double or has_basins(model)) and not (model.has_drive or model.has_torque)
+    return model.plane is not None and not (model.has_drive or model.has_torque)
 
 
-def has_basins(model: Model) -> bool:
-    return isinstance(model, Magnetic)
-
-
-def usual_seconds(model: Model) -> float:
-    """How long a map waits for an outcome."""
-    return 40.0 if has_basins(model) else 10.0
+def plane_of(model: Model) -> Plane:
+    """For a model that can be mapped."""
+    assert model.plane
+    return model.plane
 
 
 def outcomes(
-    model: Model, starts: Floats, seconds: float, tolerance: float, most_steps: Ints
+    model: Model, points: Floats, seconds: float, tolerance: float, most_steps: Ints
 ) -> Floats:
-    if isinstance(model, Magnetic):
-        return catches(model, starts, seconds, tolerance, most_steps)
-    assert isinstance(model, Chain)
-    return flip_times(model, starts, seconds, tolerance, most_steps)
+    return _FINDERS[plane_of(model).outcome](model, points, seconds, tolerance, most_steps)
 
 
 @dataclass(frozen=True)
 class Patch:
-    """A square of the plane of starting angles, in radians. θ₁ runs rightwards and θ₂ upwards."""
+    """A square of a model's plane of starts."""
 
     center: Point = (0.0, 0.0)
     span: float = math.tau
@@ -61,24 +58,24 @@ class Patch:
     @classmethod
     def of(cls, model: Model) -> "Patch":
         """The whole plane."""
-        span = 2 * model.skeleton.reach / model.span if has_basins(model) else math.tau
+        span = plane_of(model).span
         return cls((0.0, 0.0), span, span)
 
-    def angles_at(self, across: float, down: float) -> Point:
+    def point_at(self, across: float, down: float) -> Point:
         """At fractions of the way across and down."""
         return self.center[0] + (across - 0.5) * self.span, self.center[1] - (
             down - 0.5
         ) * self.span
 
-    def place_of(self, angles: Point) -> Point:
+    def place_of(self, point: Point) -> Point:
         x, y = self.center
-        return 0.5 + (angles[0] - x) / self.span, 0.5 - (angles[1] - y) / self.span
+        return 0.5 + (point[0] - x) / self.span, 0.5 - (point[1] - y) / self.span
 
-    def showing(self, angles: Point, across: float, down: float, span: float) -> "Patch":
-        """With `angles` at that place, as nearly as the edges of the plane allow."""
+    def showing(self, point: Point, across: float, down: float, span: float) -> "Patch":
+        """With `point` at that place, as nearly as the edges of the plane allow."""
         span = min(max(span, DEEPEST_ZOOM * self.whole), self.whole)
         most = (self.whole - span) / 2
-        x, y = angles[0] - (across - 0.5) * span, angles[1] + (down - 0.5) * span
+        x, y = point[0] - (across - 0.5) * span, point[1] + (down - 0.5) * span
         return Patch((min(max(x, -most), most), min(max(y, -most), most)), span, self.whole)
 
 
@@ -99,26 +96,25 @@ class ChaosMap:
 
     def __init__(self, model: Model, size: tuple[int, int], seconds: float, patch: Patch) -> None:
         self.model, self.size, self.seconds, self.patch = model, size, seconds, patch
-        width, height = size
+        (width, height), self.plane = size, plane_of(model)
         self.times = np.full((height, width), np.nan)
-        """Outcomes, sampled at pixel centres; inf for none, and NaN where nothing is known."""
+        """Outcomes, sampled at pixel centres; inf for none, LOST, or NaN if not yet known."""
         self.grains: Grains = np.full((height, width), np.inf, np.float32)
         """How many pixels wide the sample that each pixel shows is; 0 once it has its own."""
         # Chaos magnifies an error as it does a step to the next pixel, so errors must be smaller.
         # The tolerance is on a fifth-order estimate; the true error is near its 3/2 power.
-        # Damping soon ends the chaos among magnets, so less is needed there.
+        # Damping soon ends the chaos among magnets, and neighbours share their errors.
         pixel = math.tau * patch.span / (patch.whole * max(size))
-        loosest = 1e-7 if has_basins(model) else 1e-10
+        loosest = 1e-10 if self.plane.outcome is Outcome.FLIP else 1e-7
         self.tolerance = min(max(1e-4 * pixel, 1e-14), loosest) ** (2 / 3)
-        # Starting from (−θ₁, −θ₂) gives the mirror image of the motion.
-        self._mirrored = patch.center == (0, 0) and not has_basins(model)
+        self._mirrored = patch.center == (0, 0) and self.plane.is_mirrored
         self._most_steps = np.array([2**62])
 
     def inherit(self, other: "ChaosMap") -> None:
         """Show what `other` knows until it is worked out afresh. After a pan, it stays valid."""
         height, width = self.times.shape
         scale = self.patch.span / other.patch.span
-        left, top = other.patch.place_of(self.patch.angles_at(0, 0))
+        left, top = other.patch.place_of(self.patch.point_at(0, 0))
         x = (left + scale * (np.arange(width) + 0.5) / width) * other.size[0]
         y = (top + scale * (np.arange(height) + 0.5) / height) * other.size[1]
         aligned = max(np.abs(x % 1 - 0.5).max(), np.abs(y % 1 - 0.5).max()) < 1e-3
@@ -146,7 +142,7 @@ class ChaosMap:
         known = self.grains[batch.rows.start : batch.rows.stop : batch.spacing, :: batch.spacing]
         rows, columns = np.nonzero(known)
         rows, columns = batch.rows.start + batch.spacing * rows, batch.spacing * columns
-        # Written so that mirrored pixels get exactly opposite angles.
+        # Written so that mirrored pixels get exactly opposite points.
         first = self.patch.center[0] + (columns + (1 - width) / 2) * (self.patch.span / width)
         second = self.patch.center[1] - (rows + (1 - height) / 2) * (self.patch.span / height)
         starts = np.stack([first, second], axis=-1)

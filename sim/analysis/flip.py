@@ -1,4 +1,4 @@
-"""When a two-link chain, released from rest, first swings a link over the top."""
+"""When a pendulum, released from a point of its plane, first swings over the top."""
 
 import math
 
@@ -8,14 +8,16 @@ from numpy.typing import NDArray
 from sim.analysis.lane_runs import run_in_lanes
 from sim.arrays import Floats, Ints
 from sim.core.equations import LANES
-from sim.core.linkage import LinkedModel
+from sim.core.model import Model
 from sim.native.jit import inlined
 from sim.native.pointers import Pointer
 
 
-def may_flip(model: LinkedModel, starts: Floats) -> NDArray[np.bool_]:
+def may_flip(model: Model, starts: Floats) -> NDArray[np.bool_]:
     """Whether each of `starts`, shaped (…, 2), has the energy to stand either link upright."""
-    upper, lower = model.linkage.loads * model.linkage.lengths
+    if not (model.plane and model.plane.moments):
+        return np.ones(starts.shape[:-1], np.bool_)
+    upper, lower = model.plane.moments
     depth = upper * np.cos(starts[..., 0]) + lower * np.cos(starts[..., 1])
     # Deepest with one link upright and the other hanging, which for a counterweight is upright too.
     deepest = max(abs(lower) - upper, abs(upper) - lower)
@@ -24,7 +26,7 @@ def may_flip(model: LinkedModel, starts: Floats) -> NDArray[np.bool_]:
 
 
 def flip_times(
-    model: LinkedModel,
+    model: Model,
     starts: Floats,
     seconds: float,
     tolerance: float,
@@ -34,12 +36,12 @@ def flip_times(
 
     `most_steps` is as for `run_in_lanes`.
     """
+    assert model.plane
     times, able = np.full(len(starts), np.inf), may_flip(model, starts)
-    states, longest = np.hstack([starts[able], 0 * starts[able]]), 0.25 / model.typical_rate()
+    states, longest = model.plane.states(starts[able])[:, None], 0.25 / model.typical_rate()
     most_steps = np.array([2**62]) if most_steps is None else most_steps
-    found = run_in_lanes(
-        model, states, _judge, np.zeros(0), seconds, longest, tolerance, most_steps
-    )
+    data = LANES * np.array([*model.plane.indices, states.shape[-1] // 2], np.float64)
+    found = run_in_lanes(model, states, _judge, data, seconds, longest, tolerance, most_steps)
     times[able] = np.where(found > seconds, np.inf, found)
     return times
 
@@ -50,7 +52,7 @@ def _beyond(start: float, change: float, early: float, late: float, s: float) ->
 
 
 @inlined
-def _crossing(start: float, end: float, leaving: float, arriving: float) -> float:
+def crossing(start: float, end: float, leaving: float, arriving: float) -> float:
     """The fraction of a step at which its cubic first passes ±π, if only for a moment; else inf."""
     change = end - start
     early, late = leaving - change, arriving - change
@@ -78,9 +80,10 @@ def _judge(
     step: float,
     outcome: Pointer,
 ) -> None:
-    fraction = math.inf
-    for angle in (0, LANES):
-        leaving, arriving = step * before[angle + 2 * LANES], step * after[angle + 2 * LANES]
-        fraction = min(fraction, _crossing(before[angle], after[angle], leaving, arriving))
+    """`data` says where the two angles are, and how much further on their rates."""
+    fraction, to_rate = math.inf, int(data[2])
+    for angle in (int(data[0]), int(data[1])):
+        leaving, arriving = step * before[angle + to_rate], step * after[angle + to_rate]
+        fraction = min(fraction, crossing(before[angle], after[angle], leaving, arriving))
     if fraction <= 1:
         outcome[0] = clock + fraction * step

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sim.arrays import Floats, in_space, places, velocities
+from sim.core.model import Model
 from sim.forcing.hand import records_of
 from sim.integrate.derivative import evaluated
 from sim.runtime.pendulum import Pendulum
@@ -19,6 +20,11 @@ class Forces:
     weights: Floats
     supports: Floats
     """The pull of the link above: its tension, and for a rigid rod its sideways force too."""
+
+
+def has_known_masses(model: Model) -> bool:
+    """The points of a whole Lagrangian only show it, so Newton's law says nothing about them."""
+    return "lagrangian" not in model.given and model.masses.total > 0
 
 
 def forces_on(pendulum: Pendulum, tick: int) -> Forces:

@@ -4,9 +4,12 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
+from sim.analysis.linearised import linearised
 from sim.arrays import Floats
 from sim.core.model import Model
+from sim.models.custom.model import Custom
 
 _NUDGE = 1e-6
 
@@ -21,7 +24,12 @@ class Mode:
 
 
 def normal_modes(model: Model) -> list[Mode]:
-    """Slowest first. Motions that nothing restores, as without gravity, are left out."""
+    """Slowest first. Motions that nothing restores, as without gravity, are left out.
+
+    Raises NoModesError if a mechanism has no rest, or no steady linear equations there.
+    """
+    if isinstance(model, Custom):
+        return _modes_of_formulas(model.changed(damping=0) if model.damping else model)
     rest, equations = model.at_rest(), model.unstuck.equations
     half, no_forces = len(rest) // 2, np.zeros((equations.count, equations.dimensions))
     scales = equations.scales[:half]
@@ -53,3 +61,25 @@ def normal_modes(model: Model) -> list[Mode]:
             frequency = math.sqrt(square) / math.tau
             modes.append(Mode(frequency, float(frequency * error / (2 * square)), shape))
     return modes
+
+
+def _modes_of_formulas(model: Custom) -> list[Mode]:
+    """From the roots λ = iω of the first-order equations, which gyroscopic terms need."""
+    count, half = len(model.coordinates), len(model.start()) // 2
+
+    def roots(nudge: float) -> tuple[NDArray[np.complex128], NDArray[np.complex128]]:
+        own = linearised(model, nudge)
+        flow = np.block([[0 * own.stiffness, np.eye(count)], [-own.stiffness, own.gyroscopic]])
+        values, vectors = np.linalg.eig(flow)
+        return values.astype(np.complex128), vectors.T.astype(np.complex128)
+
+    (values, vectors), (others, _) = roots(_NUDGE), roots(2 * _NUDGE)
+    modes = []
+    for value, vector in zip(values, vectors, strict=True):
+        error = float(np.abs(others - value).min() + abs(value.real) + 1e-11 * np.abs(values).max())
+        if value.imag > max(20 * error, 1e-4 * model.typical_rate()):
+            scaled = (vector / vector[np.abs(vector[:count]).argmax()]).real
+            shape = np.zeros((2, half))
+            shape[:, :count] = scaled.reshape(2, count) * model.sizes
+            modes.append(Mode(float(value.imag) / math.tau, error / math.tau, shape.ravel()))
+    return sorted(modes, key=lambda mode: mode.frequency)

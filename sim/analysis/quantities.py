@@ -1,11 +1,14 @@
 """Everything about a pendulum that can be plotted, as the columns of one table."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sim.arrays import Floats, in_space, places
+from sim.arrays import Floats, in_space, places, wrapped
 from sim.core.model import Model
+from sim.formula.syntax import canonical
+from sim.models.custom.keys import MOST
 
 NUMBERED_MASSES = 7
 """Of a longer pendulum, these and the tip are recorded."""
@@ -17,10 +20,30 @@ class Quantity:
     unit: str
     mass: str = ""
     """"1" to "7", "_tip", or nothing for a quantity of the whole."""
+    label: str = ""
+    """For a coordinate or a rate, the user's name for it."""
+    slot: str = ""
+    """For the same, its name in COLUMNS."""
+    word: str = ""
+    """What to call it, if not its kind."""
 
     @property
     def name(self) -> str:
+        """As a scene file has it."""
         return self.kind + self.mass
+
+    @property
+    def key(self) -> str:
+        """In COLUMNS."""
+        return self.slot or self.name
+
+    @property
+    def column(self) -> int:
+        return COLUMNS[self.key]
+
+    @property
+    def wraps(self) -> bool:
+        return bool(ANGLES[self.column])
 
 
 _ENERGIES = ("kinetic", "gravitational", "elastic", "energy", "dissipated")
@@ -50,9 +73,45 @@ QUANTITIES = (
         for kind, unit in _PER_MASS.items()
     ),
 )
-COLUMNS = {quantity.name: column for column, quantity in enumerate(QUANTITIES)}
-ANGLES = np.array([quantity.unit == "°" for quantity in QUANTITIES])
+_PER_COORDINATE = ("wrapped", "q", "rate")
+_SLOTS = [f"{kind} {i}" for i in range(MOST["coordinates"]) for kind in _PER_COORDINATE]
+"""These follow the others, for as many coordinates as the user has named."""
+COLUMNS = {key: i for i, key in enumerate([*(each.name for each in QUANTITIES), *_SLOTS])}
+ANGLES = np.array(
+    [*(each.unit == "°" for each in QUANTITIES), *(slot.startswith("wrapped") for slot in _SLOTS)]
+)
 """Which columns are wrapped at ±180°."""
+
+
+def width_of(model: Model) -> int:
+    """Of its table."""
+    return len(QUANTITIES) + len(_PER_COORDINATE) * len(model.coordinates)
+
+
+def coordinate_pairs(model: Model) -> list[tuple[Quantity, Quantity]]:
+    """Each named coordinate, with its rate."""
+    return [
+        (
+            Quantity(
+                f"q_{canonical(each.name)}",
+                each.unit,
+                label=each.name,
+                slot=f"{'wrapped' if each.wraps else 'q'} {i}",
+            ),
+            Quantity(
+                f"rate_{canonical(each.name)}",
+                each.rate_unit,
+                label=each.rate_name,
+                slot=f"rate {i}",
+            ),
+        )
+        for i, each in enumerate(model.named_coordinates)
+    ]
+
+
+def main_coordinate(model: Model) -> int:
+    """The named coordinate that instruments follow unless told otherwise: the first angle."""
+    return next((i for i, each in enumerate(model.named_coordinates) if each.unit == "°"), 0)
 
 
 def quantities_of(model: Model) -> list[Quantity]:
@@ -60,7 +119,20 @@ def quantities_of(model: Model) -> list[Quantity]:
     masses = {"", *map(str, range(1, count + 1)), *["_tip"] * (count > NUMBERED_MASSES)}
     absent = ["drive_phase"] * (not (model.has_drive or model.strobe_frequency))
     absent += ["z", "vz"] * (model.equations.dimensions == 2)
-    return [each for each in QUANTITIES if each.mass in masses and each.kind not in absent]
+    named = {each.name: each for pair in coordinate_pairs(model) for each in pair}
+    usual = (each for each in QUANTITIES if each.mass in masses and each.kind not in absent)
+    if named:
+        usual = (replace(e, word=model.stored) if e.kind == "elastic" else e for e in usual)
+    return [*named.values(), *(each for each in usual if each.name not in named)]
+
+
+def named_columns(model: Model, states: Floats) -> Floats:
+    """The end of the table, with angles in degrees."""
+    count, half = len(model.coordinates), states.shape[1] // 2
+    scales = [math.degrees(1) if each.unit == "°" else 1.0 for each in model.named_coordinates]
+    values, rates = states[:, :count], states[:, half : half + count]
+    columns = [np.degrees(wrapped(values)), values * scales, rates * scales]
+    return np.stack(columns, axis=-1).reshape(len(states), len(columns) * count)
 
 
 def measured(model: Model, states: Floats, shifts: Floats, phases: Floats) -> Floats:
@@ -68,12 +140,15 @@ def measured(model: Model, states: Floats, shifts: Floats, phases: Floats) -> Fl
 
     What these do not tell, such as the time, is NaN.
     """
-    rows = np.full((len(states), len(QUANTITIES)), np.nan)
+    rows = np.full((len(states), width_of(model)), np.nan)
     energy = model.energy(states, shifts)
     lifted = energy.gravitational - model.resting_energy
     total = energy.kinetic + lifted + energy.elastic
     rows[:, 1:5] = np.stack([energy.kinetic, lifted, energy.elastic, total], axis=1)
 
+    if model.clock_frequency and not model.shake:
+        turns = model.clock_frequency * states[:, len(model.coordinates)]
+        phases = 360 * (turns - np.rint(turns))
     rows[:, COLUMNS["drive_phase"]] = phases
     count = model.equations.count
     masses = np.append(np.arange(min(count, NUMBERED_MASSES)), count - 1)
@@ -85,5 +160,7 @@ def measured(model: Model, states: Floats, shifts: Floats, phases: Floats) -> Fl
     values = values.reshape(len(states), -1)
     numbered = values.shape[1] - len(_PER_MASS)
     rows[:, len(_WHOLE) : len(_WHOLE) + numbered] = values[:, :numbered]
-    rows[:, -len(_PER_MASS) :] = values[:, numbered:]
+    rows[:, len(QUANTITIES) - len(_PER_MASS) : len(QUANTITIES)] = values[:, numbered:]
+    if model.coordinates:
+        rows[:, len(QUANTITIES) :] = named_columns(model, states)
     return rows

@@ -2,15 +2,27 @@
 
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from sim.analysis.quantities import COLUMNS, measured
-from sim.analysis.signals import at_crossings, rising_through_zero
+from sim.analysis.linearised import damping_of
+from sim.analysis.quantities import (
+    ANGLES,
+    COLUMNS,
+    QUANTITIES,
+    coordinate_pairs,
+    main_coordinate,
+    measured,
+    named_columns,
+)
+from sim.analysis.signals import above, at_crossings, rising_through_zero
 from sim.arrays import Floats
 from sim.core.model import Model
 from sim.forcing.mount import Mount
+from sim.integrate.step_control import TooFastError
 from sim.integrate.stride import coasted
+from sim.models.custom.model import Custom
 from sim.runtime.commands import Place
 from sim.runtime.simulation import Simulation
 from sim.tick import TICK, TICKS_PER_SECOND
@@ -22,9 +34,34 @@ _LONGEST_SETTLING = 10_000.0
 _TICKS = 1500
 
 
-def trigger_of(model: Model) -> str:
-    """The quantity that rises through zero on the section. Forcing is sampled once a cycle."""
-    return "drive_phase" if model.strobe_frequency else "angle1"
+class Trigger(NamedTuple):
+    """The quantity that rises through `level` on the section."""
+
+    key: str
+    level: float = 0.0
+
+
+def trigger_of(model: Model) -> Trigger:
+    """Forcing is sampled once a cycle."""
+    if model.strobe_frequency:
+        return Trigger("drive_phase")
+    if not model.coordinates:
+        return Trigger("angle1")
+    key = coordinate_pairs(model)[main_coordinate(model)][0].key
+    level = named_columns(model, _on_section(model)[None])[0, COLUMNS[key] - len(QUANTITIES)]
+    return Trigger(key, round(float(level), 9))
+
+
+def _on_section(model: Model) -> Floats:
+    """At rest. If it has no place of rest, then where it starts, but with its main angle at 0."""
+    rest = model.at_rest()
+    if isinstance(model, Custom) and model.equilibrium is None:
+        rest[main_coordinate(model)] *= not model.is_angle.any()
+    return rest
+
+
+def _damping(model: Model) -> float:
+    return damping_of(model) if isinstance(model, Custom) else model.damping
 
 
 def settling_time(model: Model) -> float:
@@ -32,14 +69,14 @@ def settling_time(model: Model) -> float:
     if not (model.strobe_frequency and model.dissipates):
         return 0.0
     # A free swing dies as exp(−γt/2), but a chaotic transient can last for many cycles more.
-    decay = 24 / model.damping if model.damping else 0.0
+    decay = 24 / damping if (damping := _damping(model)) else 0.0
     lingering = min(0.1 * _driven_seconds(model), 2000.0)
     return min(max(decay, lingering), _LONGEST_SETTLING)
 
 
 def settles_in_time(model: Model) -> bool:
     """Whether a free swing has died to a thousandth within the longest wait."""
-    return not model.damping or model.damping * _LONGEST_SETTLING >= 14
+    return not (damping := _damping(model)) or damping * _LONGEST_SETTLING >= 14
 
 
 def _driven_seconds(model: Model) -> float:
@@ -48,9 +85,10 @@ def _driven_seconds(model: Model) -> float:
 
 def orbits(model: Model, state: Floats) -> list[Floats]:
     """`state`, and others of the same energy that set out from rest's position in every way."""
-    rest, half = model.at_rest(), len(state) // 2
+    rest, half = _on_section(model), len(state) // 2
     spare = float(model.energy(state).total - model.energy(rest).total)
-    if half == 1 or spare <= 0 or model.dissipates or model.is_driven:
+    is_free = model.is_conservative and not (model.is_driven or model.equations.has_clock)
+    if half == 1 or not (spare > 0 and is_free):
         return [state]
     if half == 2:
         turns = np.pi * ((np.arange(_OTHER_ORBITS) + 0.5) / _OTHER_ORBITS - 0.5)
@@ -58,8 +96,15 @@ def orbits(model: Model, state: Floats) -> list[Floats]:
     else:
         ways = np.random.default_rng(0).normal(size=(_OTHER_ORBITS, half))
     others = np.hstack([np.tile(rest[:half], (_OTHER_ORBITS, 1)), ways])
-    others[:, half:] *= np.sqrt(spare / model.energy(others).kinetic)[:, None]
-    return [state, *others]
+    if model.coordinates:  # whose sizes may differ, and any of which may be the one that crosses
+        others[:, half:] = (
+            np.roll(ways, main_coordinate(model), axis=1) * model.equations.scales[half:]
+        )
+    with np.errstate(all="ignore"):
+        others[:, half:] *= np.sqrt(spare / model.energy(others).kinetic)[:, None]
+        # A formula for the kinetic energy need not go with the square of the rates.
+        errors = np.abs(model.energy(others).total - model.energy(state).total)
+    return [state, *others[errors < 1e-6 * spare]]
 
 
 def fill(model: Model, state: Floats) -> Iterator[tuple[int, float, Floats | None]]:
@@ -78,7 +123,11 @@ def fill(model: Model, state: Floats) -> Iterator[tuple[int, float, Floats | Non
         pendulum, path = simulation.pendulums[0], start[None]
         while simulation.tick < lengths[number]:
             found = None
-            if simulation.work(_TICKS):
+            try:
+                gained = simulation.work(_TICKS)
+            except TooFastError:
+                break  # what was found so far still stands, and so do the other orbits
+            if gained:
                 path = np.concatenate(
                     [path[-1 if model.strobe_frequency else -3 :], pendulum.path[:, 0]]
                 )
@@ -92,6 +141,9 @@ def fill(model: Model, state: Floats) -> Iterator[tuple[int, float, Floats | Non
 def _at_whole_cycles(model: Model, mount: Mount, path: Floats, first_tick: int) -> Floats | None:
     """The times are known, so the integrator goes to them exactly, however fast the drive."""
     frequency, turns, _ = mount.strobe
+    if model.clock_frequency and not model.shake:
+        frequency = model.clock_frequency
+        turns = frequency * (path[0, len(model.coordinates)] - first_tick * TICK)
     ends = turns + frequency * TICK * (first_tick + np.array([0, len(path) - 1]))
     if not len(cycles := np.arange(*map(math.ceil, ends))):
         return None
@@ -103,11 +155,17 @@ def _at_whole_cycles(model: Model, mount: Mount, path: Floats, first_tick: int) 
 
 
 def _at_the_vertical(model: Model, mount: Mount, path: Floats, first_tick: int) -> Floats | None:
-    angles = np.degrees(model.angles(path)[:, 0])
-    near = (rising_through_zero(angles, is_angle=True)[:, None] + np.arange(-1, 3)).ravel()
+    key, level = trigger_of(model)
+    column, is_angle = COLUMNS[key], bool(ANGLES[COLUMNS[key]])
+    if model.coordinates:
+        values = named_columns(model, path)[:, column - len(QUANTITIES)]
+    else:
+        values = np.degrees(model.angles(path)[:, 0])
+    places = rising_through_zero(above(values, level, is_angle), is_angle)
+    near = (places[:, None] + np.arange(-1, 3)).ravel()
     if not len(near):
         return None
     around = measured(
         model, path[near], np.zeros(4), mount.strobe.phases(first_tick, len(path))[near]
     )
-    return at_crossings(around.reshape(-1, 4, len(COLUMNS)), COLUMNS["angle1"])
+    return at_crossings(around.reshape(-1, 4, around.shape[1]), column, level)

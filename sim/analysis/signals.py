@@ -22,11 +22,18 @@ def rising_through_zero(values: Floats, is_angle: bool) -> Ints:
     return np.flatnonzero(rising & (after - before < 180) if is_angle else rising) + 1
 
 
-def at_crossings(around: Floats, column: int) -> Floats:
-    """The rows at which `column` is zero, from the four `around` each, shaped (crossing, 4, …)."""
-    around = around.copy()
-    angles = np.unwrap(around[..., ANGLES], period=360, axis=1)
-    around[..., ANGLES] = angles - 360 * np.rint(angles[:, 1:2] / 360)
+def above(values: Floats, level: float, is_angle: bool) -> Floats:
+    """How far above `level`; for angles, the short way round."""
+    heights = values - level
+    return heights - 360 * np.rint(heights / 360) if is_angle and level else heights
+
+
+def at_crossings(around: Floats, column: int, level: float = 0.0) -> Floats:
+    """The rows at which `column` is at `level`, from the four `around` each: (crossing, 4, …)."""
+    around, wraps = around.copy(), ANGLES[: around.shape[-1]]
+    around[..., column] -= level
+    angles = np.unwrap(around[..., wraps], period=360, axis=1)
+    around[..., wraps] = angles - 360 * np.rint(angles[:, 1:2] / 360)
     cubics = _TO_CUBIC @ around
     a, b, c, d = cubics[..., column].T
     s = around[:, 1, column] / (around[:, 1, column] - around[:, 2, column])
@@ -34,15 +41,16 @@ def at_crossings(around: Floats, column: int) -> Floats:
         slope = b + s * (2 * c + 3 * s * d)
         s = np.clip(s - (a + s * (b + s * (c + s * d))) / np.where(slope, slope, np.inf), 0, 1)
     rows: Floats = np.einsum("np,npq->nq", s[:, None] ** np.arange(4), cubics)
-    rows[:, ANGLES] -= 360 * np.rint(rows[:, ANGLES] / 360)
+    rows[:, column] += level
+    rows[:, wraps] -= 360 * np.rint(rows[:, wraps] / 360)
     return rows
 
 
-def crossings(rows: Floats, name: str, sign: int = 1) -> Floats:
-    """The interpolated rows at which a quantity passes zero, upwards or (`sign` −1) downwards."""
-    column = COLUMNS[name]
-    places = rising_through_zero(sign * rows[:, column], bool(ANGLES[column]))
-    return at_crossings(rows[places[:, None] + np.arange(-1, 3)], column)
+def crossings(rows: Floats, name: str, sign: int = 1, level: float = 0.0) -> Floats:
+    """The interpolated rows at which a quantity passes `level`, up or (`sign` −1) down."""
+    column, is_angle = COLUMNS[name], bool(ANGLES[COLUMNS[name]])
+    places = rising_through_zero(sign * above(rows[:, column], level, is_angle), is_angle)
+    return at_crossings(rows[places[:, None] + np.arange(-1, 3)], column, level)
 
 
 @dataclass(frozen=True)
@@ -92,6 +100,17 @@ def timed_period(samples: Samples) -> Estimate | None:
     """Between the first link's last two passes through the vertical in one direction; or, if it
     only bounces, between its last two lowest points."""
     name, signs = ("vy1", [1]) if samples.is_constant("angle1") else ("angle1", [1, -1])
+    return _timed(samples, name, signs)
+
+
+def timed_coordinate(samples: Samples, value: str, rate: str) -> Estimate | None:
+    """Between its last two turning points on one side; or, if it goes round, for its last turn."""
+    rates = samples.rows[:, COLUMNS[rate]]
+    goes_round = ANGLES[COLUMNS[value]] and ((rates >= 0).all() or (rates <= 0).all())
+    return _timed(samples, value if goes_round else rate, [1, -1])
+
+
+def _timed(samples: Samples, name: str, signs: list[int]) -> Estimate | None:
     if len(samples.places) < 3 or samples.is_constant(name):
         return None
     if samples.is_too_fast(name):
@@ -99,7 +118,7 @@ def timed_period(samples: Samples) -> Estimate | None:
     column = COLUMNS[name]
     for sign in signs:
         # Five rows about each crossing, for the fourth difference that bounds the cubic's error.
-        places = rising_through_zero(sign * samples.rows[:-1, column], name == "angle1")
+        places = rising_through_zero(sign * samples.rows[:-1, column], bool(ANGLES[column]))
         if len(places) >= 2:
             # A short period spans few samples, so it is timed over all those of the last second.
             is_short = places[-1] - places[-2] < 0.1 / TICK

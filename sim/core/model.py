@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from types import MappingProxyType
-from typing import ClassVar, Self
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -36,6 +36,7 @@ from sim.core.parameter import (
     read_all,
     unknown_keys,
 )
+from sim.core.plane import Plane
 from sim.core.posing import reaching
 from sim.core.skeleton import Grip, Skeleton
 
@@ -64,6 +65,24 @@ class Energy:
     @property
     def total(self) -> Floats:
         return self.kinetic + self.potential
+
+
+class Coordinate(NamedTuple):
+    """One that the user has named."""
+
+    name: str
+    unit: str
+    """"°" for an angle, which a state holds in radians; "m"; or nothing if it cannot be told."""
+    wraps: bool
+    """Whether a whole turn makes no difference to the motion."""
+
+    @property
+    def rate_name(self) -> str:
+        return f"{self.name}′"
+
+    @property
+    def rate_unit(self) -> str:
+        return f"{self.unit}/s"
 
 
 class Model(ABC):
@@ -251,6 +270,25 @@ class Model(ABC):
         """The names of the leading coordinates, if the user chose them."""
         return ()
 
+    @cached_property
+    def named_coordinates(self) -> tuple[Coordinate, ...]:
+        return ()
+
+    @property
+    def sources_of_work(self) -> tuple[str, ...]:
+        """What the ledger books with the pivot's work: "forces", "constraints" or "terms"."""
+        return ()
+
+    @cached_property
+    def plane(self) -> Plane | None:
+        """The starts that a map shows, if it has one."""
+        return None
+
+    @cached_property
+    def clock_frequency(self) -> float:
+        """In Hz: how often a section is strobed by the clock in its state; 0 if it is not."""
+        return 0.0
+
     def why_stuck(self, state: Floats | None) -> str:
         """Why the motion cannot go on from `state`, or from some copy's, if that can be told."""
         return ""
@@ -294,10 +332,14 @@ class Model(ABC):
 
     @property
     def strobe_frequency(self) -> float:
-        """In Hz: that of the running drive, or else of the torque; 0 if neither is periodic."""
+        """In Hz: that of the running drive, the torque or the clock; 0 if none is periodic."""
         if self.shake:
             return self.number("drive.frequency")
-        return self.number("torque.frequency") if self.values.get("torque.amplitude") else 0.0
+        return (
+            self.number("torque.frequency")
+            if self.values.get("torque.amplitude")
+            else self.clock_frequency
+        )
 
     def changed(self, /, **values: object) -> Self:
         return type(self)(**{**self.given, **flattened(values, self.tables)})

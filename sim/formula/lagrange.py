@@ -34,6 +34,8 @@ class Dynamics:
     velocities: list[Vector]
     accelerations: Vector
     """q̈."""
+    matrix: list[list[Node]]
+    """The lower triangle of M."""
     diagonal: Vector
     """Of M."""
     pivots: Vector
@@ -42,6 +44,8 @@ class Dynamics:
     """Of the part of Q that comes from the rates."""
     drive_power: Node
     """Of the rest of Q, and of whatever moves with the time."""
+    sources: tuple[str, ...]
+    """Which of "forces", "constraints" and "terms" of L have a share in that."""
     kinetic: Node
     potential: Node
     """These two are in addition to the bodies' own."""
@@ -93,26 +97,32 @@ def derive(
     everything = scope.rates | dict(zip(rates, accelerations, strict=True))
     steady = [graph.without(force, rates) for force in forces]
     friction = graph.dot([a - b for a, b in zip(forces, steady, strict=True)], rates)
-    drive = graph.dot(steady, rates) - graph.partials([lagrangian], scope.time)[0]
+    powers = {
+        "forces": graph.dot(steady, rates),
+        "constraints": graph.zero,
+        "terms": -graph.partials([lagrangian], scope.time)[0],
+    }
     if any(sliding := graph.partials(places, scope.time)):
         needed = zip(inertias, graph.derivatives(velocities, everything), applied, strict=True)
-        drive += graph.dot([m * a - force for m, a, force in needed], sliding)
+        powers["constraints"] = graph.dot([m * a - force for m, a, force in needed], sliding)
 
     def energy_of(part: Node) -> Node:
         return graph.derivatives([part], {rate: rate for rate in rates})[0] - part
 
     if kinetic and degree(kinetic, symbols_of(rates)) != 2:
         # Such a term stands for something that is moved from outside, which takes work.
-        drive += graph.derivatives([kinetic - energy_of(kinetic)], everything)[0]
+        powers["terms"] += graph.derivatives([kinetic - energy_of(kinetic)], everything)[0]
     potential = -graph.without(rest, rates)
     moving = energy_of(rest) - potential if rest.symbols & symbols_of(rates) else graph.zero
     return Dynamics(
         by_body(velocities),
         accelerations,
+        matrix,
         [row[-1] for row in matrix],
         pivots,
         friction,
-        drive,
+        graph.sum(powers.values()),
+        tuple(name for name, power in powers.items() if power),
         kinetic + moving,
         potential,
     )

@@ -16,11 +16,12 @@ from functools import cached_property
 
 import numpy as np
 
-from sim.arrays import Floats, Vector, angle_of, snapped
+from sim.arrays import Floats, Vector, angle_of, as_point, snapped
 from sim.core import keys
 from sim.core.equations import Equations, Masses
 from sim.core.linkage import Linkage
 from sim.core.parameter import Fault, Parameter
+from sim.core.plane import Outcome, Plane
 from sim.core.skeleton import (
     BRACKET,
     Grip,
@@ -209,6 +210,13 @@ class Chain(HingedModel):
 
     def angles(self, states: Floats) -> Floats:
         return states[..., : self.links]
+
+    @cached_property
+    def plane(self) -> Plane | None:
+        if self.links != 2:
+            return None
+        moments = as_point(self.linkage.loads * self.linkage.lengths)
+        return Plane(Outcome.FLIP, np.zeros(4), 10.0, is_mirrored=True, moments=moments)
 
     def swing_rate(self) -> float | None:
         return math.sqrt(self.gravity / self.linkage.lengths[0]) if self.links == 1 else None

@@ -20,6 +20,7 @@ from sim.core.equations import Equations, Masses
 from sim.core.figure import Bounds
 from sim.core.linkage import Linkage, LinkedModel
 from sim.core.parameter import Fault, Parameter, Shape
+from sim.core.plane import Outcome, Plane
 from sim.core.skeleton import (
     Grip,
     Magnets,
@@ -159,6 +160,10 @@ class Magnetic(LinkedModel):
     @property
     def fall(self) -> float:
         return 0.0
+
+    @cached_property
+    def plane(self) -> Plane:
+        return Plane(Outcome.BASIN, np.zeros(4), 40.0, span=2 * self.skeleton.reach / self.span)
 
     @cached_property
     def resting_energy(self) -> float:

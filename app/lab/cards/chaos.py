@@ -11,6 +11,7 @@ from app.lab.context import LabContext
 from app.lab.numbers import number_slider, written
 from render.ui.chart import Chart
 from render.ui.widgets import Note, Picture, Row, Style, Value
+from sim.analysis.quantities import COLUMNS, QUANTITIES
 from sim.arrays import Floats
 from sim.core import parameter
 from sim.runtime.commands import Probe
@@ -73,7 +74,9 @@ class Chaos(Card):
     def _plot(self) -> Plot:
         probes = self.context.pendulum.probes
         seconds = min(30 * (1 + (probes.seconds if probes else 0) // 30), 90)
-        return against_time(self.context, "separation", seconds, undisturbed=True)
+        return against_time(
+            self.context, QUANTITIES[COLUMNS["separation"]], seconds, undisturbed=True
+        )
 
     def _paint(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
         plot = self._plot()

@@ -50,19 +50,28 @@ class EnergyBars(Card):
         def joules(name: str) -> str:
             return f"{fixed(amounts[name], places)} J"
 
-        stored = self.context.model.stored
+        model = self.context.model
+        names = {"elastic": model.stored}
+        if amounts["dissipated"] < 0 and model.coordinates:  # a force of the rates may also drive
+            names["dissipated"] = "net_loss"
         for name, color in _COLORS.items():
             bar = (-low / (high - low), (amounts[name] - low) / (high - low))
             yield [
                 Value(
-                    self.words(f"quantity.{stored if name == 'elastic' else name}"),
+                    self.words(f"quantity.{names.get(name, name)}"),
                     joules(name),
                     bar,
                     self.context.theme.palette[color],
                 )
             ]
         yield [Value(self.words(f"lab.{name}"), joules(name)) for name in ("hand", "edits")]
-        if amounts["drive"]:
+        sources = model.sources_of_work
+        if sources:
+            moves = pendulum.mount.moves_after(self.context.simulation.start_tick)
+            named = [self.words(f"lab.by_{each}") for each in (*sources, *["pivot"] * moves)]
+            label = self.words("lab.work_by", sources=self.words("lab.comma").join(named))
+            yield [Value(label, joules("drive"))]
+        elif amounts["drive"]:
             yield [Value(self.words("lab.drive"), joules("drive"))]
         error = float(pendulum.energy_error(with_crowd=False)[pendulum.leader])
         yield [Value(self.words("lab.error"), written(error, figures=1))]

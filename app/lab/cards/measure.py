@@ -13,8 +13,10 @@ from app.lab.numbers import number_slider, written
 from app.lab.overlays import Overlays
 from render.ui.widgets import Button, Row, Value
 from scenes.format.instruments import OVERLAYS
+from sim.analysis.forces import has_known_masses
 from sim.analysis.period import period_of
-from sim.analysis.signals import TOO_FAST, Estimate, timed_period
+from sim.analysis.quantities import Quantity, coordinate_pairs, main_coordinate
+from sim.analysis.signals import TOO_FAST, Estimate, Samples, timed_coordinate, timed_period
 from sim.core import parameter
 from sim.tick import TICK
 
@@ -82,7 +84,7 @@ class Measure(Card):
     def periods(self) -> dict[str, Estimate]:
         """NaN for one that has not been timed yet. Those with no formula are left out."""
         context = self.context
-        timings = (timed_period(context.recent(seconds, undisturbed=True)) for seconds in (10, 90))
+        timings = (self._timed(context.recent(seconds, undisturbed=True)) for seconds in (10, 90))
         found = {"measured": next(filter(None, timings), Estimate(math.nan))}
         if period := period_of(context.model, context.pendulum.states[0]):
             found["exact"] = Estimate(period.exact, period.uncertainty)
@@ -92,13 +94,27 @@ class Measure(Card):
             found["slowest_mode"] = Estimate(seconds, modes[0].uncertainty * seconds**2)
         return found
 
+    def _timed(self, samples: Samples) -> Estimate | None:
+        if not self.context.model.coordinates:
+            return timed_period(samples)
+        value, rate = self._followed(samples)
+        return timed_coordinate(samples, value.key, rate.key)
+
+    def _followed(self, samples: Samples) -> tuple[Quantity, Quantity]:
+        """The main coordinate, or if that is still, the first that is not."""
+        pairs = coordinate_pairs(self.context.model)
+        main = pairs[main_coordinate(self.context.model)]
+        return next((pair for pair in (main, *pairs) if not samples.is_constant(pair[0].key)), main)
+
     def rows(self) -> Iterator[Row]:
         words, watch, overlays = self.words, self.stopwatch, self._overlays
         for name, period in self.periods().items():
             shown = written(period.value, "s", 7, uncertainty=period.uncertainty)
-            yield [
-                Value(words(f"lab.{name}"), words("lab.too_fast") if period is TOO_FAST else shown)
-            ]
+            label = words(f"lab.{name}")
+            if name == "measured" and self.context.model.coordinates:
+                followed, _ = self._followed(self.context.recent(10, undisturbed=True))
+                label = words("lab.measured_of", name=followed.label)
+            yield [Value(label, words("lab.too_fast") if period is TOO_FAST else shown)]
         yield [Value(words("lab.stopwatch"), words("unit.seconds", value=f"{watch.seconds:.3f}"))]
         yield [
             Button(
@@ -121,6 +137,7 @@ class Measure(Card):
                 key=name,
             )
             for name in OVERLAYS
+            if name != "forces" or has_known_masses(self.context.model)
         ]
         # The handles can be placed by number too, for the keyboard's sake.
         for handle, place in overlays.handles().items():

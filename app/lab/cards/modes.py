@@ -25,7 +25,7 @@ class Modes(Card):
     def rows(self) -> Iterator[Row]:
         words, modes = self.words, self.finder.modes_of(self.context.model)
         if not modes:
-            yield [Note(words("lab.measuring" if modes is None else "lab.no_modes"))]
+            yield [Note(words("lab.measuring" if modes is None else f"lab.{self.finder.why_none}"))]
             return
         first = self._page % -(-len(modes) // _PER_PAGE) * _PER_PAGE
         page = modes[first : first + _PER_PAGE]

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -12,9 +13,11 @@ from app.lab.context import LabContext
 from app.lab.numbers import number_slider
 from render.ui.widgets import Button, Choice, Note, Row
 from scenes.format.schema import conflicts
+from sim.arrays import Floats
 from sim.core import keys
 from sim.core.editing import carried, edited
 from sim.core.parameter import FaultsError, Parameter, Shape, Value
+from sim.models.custom.model import Custom
 from sim.models.hinged import DRY_FRICTION
 from sim.runtime.commands import Edit
 
@@ -38,6 +41,10 @@ class Parameters(Card):
     def rows(self) -> Iterator[Row]:
         model, words = self.context.model, self.words
         start = model.described(self.context.simulation.starts[self.context.index])
+        offered = [p for p in (*model.parameters, *keys.COMMON) if p.usual and p not in keys.DRIVE]
+        constants = [p for p in offered if p.key.startswith("constants.")]
+        offered = [p for p in offered if not p.key.startswith("constants.")]
+        yield from map(self._slider, constants)
         yield self._slider(keys.GRAVITY)
         yield [
             Button(
@@ -48,7 +55,6 @@ class Parameters(Card):
             )
             for name, g in _GRAVITIES.items()
         ]
-        offered = [p for p in (*model.parameters, *keys.COMMON) if p.usual and p not in keys.DRIVE]
         usual = (p for p in offered if p.shape is not Shape.PER_LINK and p not in _RARER_FORCES)
         yield from map(self._slider, usual)
         yield from self._force_rows([p for p in _RARER_FORCES if p in offered])
@@ -60,10 +66,39 @@ class Parameters(Card):
         yield from (self._slider(p) for p in per_link if p.key not in start)
         yield [Note(words("lab.start"))]
         yield from (self._slider(p, start[p.key]) for p in per_link if p.key in start)
+        yield from self._named_starts(start)
+
+    def _named_starts(self, start: dict[str, Floats]) -> Iterator[Row]:
+        """Each coordinate that the user has named, and its rate. Angles are in degrees."""
+        model = self.context.model
+        scales, first = model.equations.scales.reshape(2, -1), model.start().reshape(2, -1)
+        for i, each in enumerate(model.named_coordinates):
+            factor = math.degrees(1) if each.unit == "°" else 1.0
+            for half, (key, label, unit) in enumerate(
+                (
+                    (f"coordinates.{each.name}", each.name, each.unit),
+                    (f"rates.{each.name}", each.rate_name, each.rate_unit),
+                )
+            ):
+                most = 2 * factor * max((1 + half) * scales[half, i], abs(first[half, i]))
+                most = 180 * math.ceil(most / 180) if factor > 1 else float(f"{most:.1g}")
+                most = 180 if each.wraps and not half else most
+                parameter = Parameter(key, label, unit, -1e9, 1e9, 0, usual=(-most, most))
+
+                def accept(new: Value, key: str = key, factor: float = factor) -> None:
+                    assert isinstance(new, float)
+                    self.set(key, new / factor)
+
+                value = float(f"{factor * start[key]:.12g}")
+                yield [number_slider(parameter, label, value, accept, self.words)]
 
     def set(self, key: str, value: Value, link: int | None = None) -> None:
         """Raises FaultsError, having changed nothing, if the scene would not be allowed."""
         context, simulation = self.context, self.context.simulation
+        if isinstance(context.model, Custom) and key.startswith("constants."):
+            value = context.model.constant(
+                key, value
+            )  # what is typed, such as 2*pi, stays a number
         described = context.model.described(simulation.starts[context.index])
         if key in described:
             described[key][... if link is None else link] = value

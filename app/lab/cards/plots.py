@@ -19,8 +19,15 @@ from render.ui.widgets import Choice, Picture, Row, Style
 from scenes.format.vocabulary import PLOT_KINDS
 from scenes.scene import PlotChoice
 from sim.analysis import signals
-from sim.analysis.quantities import COLUMNS, QUANTITIES, Quantity, quantities_of
-from sim.analysis.section import settles_in_time, settling_time, trigger_of
+from sim.analysis.quantities import (
+    COLUMNS,
+    QUANTITIES,
+    Quantity,
+    coordinate_pairs,
+    main_coordinate,
+    quantities_of,
+)
+from sim.analysis.section import Trigger, settles_in_time, settling_time, trigger_of
 from sim.analysis.signals import Samples
 from sim.arrays import Floats
 from sim.tick import TICK
@@ -47,14 +54,15 @@ class Plot:
 
 
 def name_of(quantity: Quantity, words: Catalogue) -> str:
+    if quantity.label:
+        return quantity.label
     mass = words("lab.tip") if quantity.mass == "_tip" else quantity.mass
-    return words(f"quantity.{quantity.kind}", mass=mass)
+    return words(f"quantity.{quantity.word or quantity.kind}", mass=mass)
 
 
 def axis_for(quantity: Quantity, values: Floats, words: Catalogue) -> Axis:
-    return Axis.around(
-        f"{name_of(quantity, words)} ({quantity.unit})", values, quantity.unit == "°"
-    )
+    label = name_of(quantity, words) + f" ({quantity.unit})" * bool(quantity.unit)
+    return Axis.around(label, values, quantity.wraps)
 
 
 def logarithmic(label: str, values: Floats, decades: int) -> tuple[Axis, Floats]:
@@ -65,13 +73,15 @@ def logarithmic(label: str, values: Floats, decades: int) -> tuple[Axis, Floats]
     return Axis(label, low, high, is_logarithmic=True), powers
 
 
-def against_time(context: LabContext, name: str, seconds: float, undisturbed: bool = False) -> Plot:
-    rows, quantity = context.recent(seconds, undisturbed).rows, QUANTITIES[COLUMNS[name]]
-    times, values = rows[:, COLUMNS["t"]], rows[:, COLUMNS[name]]
+def against_time(
+    context: LabContext, quantity: Quantity, seconds: float, undisturbed: bool = False
+) -> Plot:
+    rows = context.recent(seconds, undisturbed).rows
+    times, values = rows[:, COLUMNS["t"]], rows[:, quantity.column]
     first = max(context.simulation.time - seconds, times[0] if undisturbed and len(times) else 0)
     x = Axis(axis_for(QUANTITIES[0], times[:0], context.words).label, first, first + seconds)
     y = axis_for(quantity, values, context.words)
-    if name == "separation":
+    if quantity.name == "separation":
         y, values = logarithmic(y.label, values, 16)
     return Plot(x, y, [Curve(np.stack([times, values], axis=1), context.color, marks_end=True)])
 
@@ -79,7 +89,7 @@ def against_time(context: LabContext, name: str, seconds: float, undisturbed: bo
 def everything(context: LabContext) -> dict[str, Floats]:
     rows = context.recent(90).rows
     return {
-        axis_for(quantity, rows[:0, 0], context.words).label: rows[:, COLUMNS[quantity.name]].copy()
+        axis_for(quantity, rows[:0, 0], context.words).label: rows[:, quantity.column].copy()
         for quantity in quantities_of(context.model)
     }
 
@@ -143,18 +153,18 @@ class PlotCard(Card):
     def plot(self) -> Plot:
         context, x, y = self.context, self._quantity("x"), self._quantity("y")
         samples = context.recent(_SECONDS[self.kind], undisturbed=True)
-        shown = [x, y] if self.kind in ("phase", "section") else [y]
+        shown = [x.key, y.key] if self.kind in ("phase", "section") else [y.key]
         if self.kind == "section":
-            shown.append(QUANTITIES[COLUMNS[trigger_of(context.model)]])
-        is_too_fast = any(samples.is_too_fast(quantity.name) for quantity in shown)
+            shown.append(trigger_of(context.model).key)
+        is_too_fast = any(map(samples.is_too_fast, shown))
         if is_too_fast:
             samples = replace(samples, rows=samples.rows[:0])
         if self.kind == "time":
-            plot = against_time(context, y.name, _SECONDS["time"])
+            plot = against_time(context, y, _SECONDS["time"])
         elif self.kind == "spectrum":
             plot = self._spectrum(samples, y)
         elif self.kind == "phase":
-            points = context.recent(_SECONDS["phase"]).rows[:, [COLUMNS[x.name], COLUMNS[y.name]]]
+            points = context.recent(_SECONDS["phase"]).rows[:, [x.column, y.column]]
             plot = self._against(x, y, [Curve(points, context.color, marks_end=True)])
         else:
             plot = self._section(samples, x, y, is_too_fast)
@@ -168,9 +178,9 @@ class PlotCard(Card):
 
     def _section(self, samples: Samples, x: Quantity, y: Quantity, is_too_fast: bool) -> Plot:
         model, theme, note = self.context.model, self.context.theme, ""
-        columns = [COLUMNS[x.name], COLUMNS[y.name]]
+        columns, trigger = [x.column, y.column], trigger_of(model)
         filled = self._filled(columns) if model.strobe_frequency or not is_too_fast else []
-        points = signals.crossings(samples.rows, trigger_of(model))[:, columns]
+        points = signals.crossings(samples.rows, trigger.key, level=trigger.level)[:, columns]
         live = Curve(points, linear(theme.text), dotted=True)
         curves = [*filled, live]
         if settling_time(model):
@@ -182,7 +192,21 @@ class PlotCard(Card):
             note = self.words("lab.settling") * bool(len(points))
         if self.job and self.job.progress < 1:
             note = self.words("map.working", percent=int(100 * self.job.progress))
-        return self._against(x, y, curves, note)
+        return self._against(x, y, curves, note or self._when(trigger))
+
+    def _when(self, trigger: Trigger) -> str:
+        """Where the user has named the coordinates, nothing else says when a point is taken."""
+        model = self.context.model
+        if not model.coordinates:
+            return ""
+        if model.strobe_frequency:
+            return self.words(
+                "lab.strobed", period=written(1 / model.strobe_frequency, "s", trim=True)
+            )
+        main = model.named_coordinates[main_coordinate(model)]
+        return self.words(
+            "lab.crossing", name=main.name, level=written(trigger.level, main.unit, trim=True)
+        )
 
     def _filled(self, columns: list[int]) -> list[Curve]:
         found = list(self.job.found) if self.job else []
@@ -197,14 +221,18 @@ class PlotCard(Card):
         ]
 
     def _spectrum(self, samples: Samples, quantity: Quantity) -> Plot:
-        words, values, unit = self.words, samples.rows[:, COLUMNS[quantity.name]], quantity.unit
+        words, values, unit = (
+            self.words,
+            samples.rows[:, quantity.column],
+            quantity.unit or quantity.label,
+        )
         values, across = values[np.isfinite(values)], words("lab.frequency")
-        if len(values) < 100 or samples.is_constant(quantity.name):
+        if len(values) < 100 or samples.is_constant(quantity.key):
             y = Axis(words("lab.amplitude", unit=unit), -3, 1, is_logarithmic=True)
             return Plot(Axis(across, 0, 2), y, [])
-        if unit == "°":
+        if quantity.wraps:
             values, is_sine = signals.bounded(values)
-            unit = "sin θ" if is_sine else unit
+            unit = f"sin {quantity.label or 'θ'}" if is_sine else unit
         frequencies, amplitudes = signals.spectrum(values)
         highest = frequencies[np.flatnonzero(amplitudes >= 0.01 * amplitudes.max())[-1]]
         limit = next(top for top in (2, 5, 10, 20, 50, 150) if top >= min(1.3 * highest, 150))
@@ -231,13 +259,23 @@ class PlotCard(Card):
 
     def _quantity(self, axis: str) -> Quantity:
         """The chosen one; or else what suits the kind of plot and the model."""
-        offered = {quantity.name: quantity for quantity in quantities_of(self.context.model)}
+        model = self.context.model
+        offered = {quantity.name: quantity for quantity in quantities_of(model)}
         usual = {"x": "angle1", "y": "angle1" if self.kind in ("time", "spectrum") else "rate1"}
         if self.kind == "section":
             if self.context.model.links > 1:
                 usual = {"x": "angle2", "y": "rate2"}
             elif not self.context.model.strobe_frequency:
                 usual = {"x": "length1", "y": "vy1"}
+        if pairs := coordinate_pairs(model):
+            main = pairs.pop(main_coordinate(model))
+            # On the section the main coordinate is always the same, unless time is the trigger.
+            is_fixed = self.kind == "section" and pairs and not model.strobe_frequency
+            value, rate = pairs[0] if is_fixed else main
+            usual = {
+                "x": value.name,
+                "y": (value if self.kind in ("time", "spectrum") else rate).name,
+            }
         return offered.get(self._names[axis]) or offered[usual[axis]]
 
     def _step(self, axis: str, step: int) -> None:

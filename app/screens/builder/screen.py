@@ -36,7 +36,9 @@ class BuilderScreen(Screen):
     def open(self) -> bool:
         session = self._session
         if not session.can_build:
-            session.hud.notify("notice.not_flat" if session.live.space else "notice.not_editable")
+            notice = "not_flat" if session.live.space else "not_editable"
+            has_formulas = any(model.coordinates for model in session.live.scene.models)
+            session.hud.notify(f"notice.{'edit_the_file' if has_formulas else notice}")
             return False
         session.edit_draft()
         self._framing = DraftFraming(session.view.framing.camera)

@@ -12,7 +12,7 @@ from render.raster.canvas import Canvas, new_surface
 from render.theme import Theme
 from render.world.camera import Camera
 from scenes.scene import Scene
-from sim.analysis.chaos_map import ChaosMap, Patch, usual_seconds
+from sim.analysis.chaos_map import ChaosMap, Patch, plane_of
 from sim.core.figure import Bounds
 from sim.integrate.step_control import TooFastError
 
@@ -72,7 +72,9 @@ class Thumbnails:
     def _work_on_map(self, index: int, size: tuple[int, int], theme: Theme) -> None:
         if index not in self._maps:
             model = self._scenes[index].models[0]
-            self._maps[index] = MapJob(ChaosMap(model, size, usual_seconds(model), Patch.of(model)))
+            self._maps[index] = MapJob(
+                ChaosMap(model, size, plane_of(model).seconds, Patch.of(model))
+            )
         if self._maps[index].progress == 1:
             finished, self._images[index] = self._maps.pop(index).map, new_surface(size)
             scale_for(finished, theme).paint(finished.times, self._images[index])

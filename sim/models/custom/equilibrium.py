@@ -11,19 +11,24 @@ _LONGEST_STEP = 0.3
 _NUDGE = 1e-6
 
 
-def settled(equations: Equations, start: Floats, gravity: float, rate: float) -> Floats | None:
+def settled(
+    equations: Equations, start: Floats, gravity: float, rate: float, lapses: list[float]
+) -> Floats | None:
     """The stable rest that `start` would creep down to, or None if there is none nearby.
 
     Implicit Euler steps on q̇ = q̈(q at rest) grow longer and so turn into Newton's method.
-    `rate` is a typical angular frequency.
+    `rate` is a typical angular frequency. The accelerations are averaged over `lapses` of time.
     """
     count, state = int(equations.free.sum()) // 2, equations.stilled(start)
     scales, no_forces = equations.scales[:count], np.zeros((equations.count, equations.dimensions))
 
     def pull(change: Floats) -> Floats:
-        moved = state.copy()
+        moved, total = state.copy(), np.zeros(count)
         moved[:count] += change * scales
-        return equations.accelerations(moved, (0, -gravity), no_forces)[:count] / (scales * rate**2)
+        for lapse in lapses:
+            moved[count] = state[count] + lapse
+            total += equations.accelerations(moved, (0, -gravity), no_forces)[:count]
+        return total / (len(lapses) * scales * rate**2)
 
     caution = 1.0
     for _ in range(_STEPS):
@@ -42,5 +47,7 @@ def settled(equations: Equations, start: Floats, gravity: float, rate: float) ->
                 return state
             step = 0.01 * shapes[:, squares.real.argmin()].real  # tip it off the summit
         state[:count] += scales * step * min(1, _LONGEST_STEP / max(np.abs(step).max(), 1e-300))
-        caution = max(caution / 3, 1e-4)
+        # Along a free coordinate only caution keeps a step short, and leaves room for the others.
+        is_long = np.abs(step).max() > _LONGEST_STEP
+        caution = min(2 * caution, 1.0) if is_long else max(caution / 3, 1e-4)
     return None

@@ -51,6 +51,18 @@ class Place(Formula):
 
 
 @dataclass(frozen=True)
+class Ends(Formula):
+    @property
+    def allowed(self) -> str:
+        return "[lowest, highest], each a number or a formula in double quotes"
+
+    def read(self, given: object) -> Value:
+        if not isinstance(given, list | tuple) or len(given) != 2:
+            raise self._refusal(given)
+        return tuple(Formula.read(self, each) for each in given)
+
+
+@dataclass(frozen=True)
 class Word(Formula):
     @property
     def allowed(self) -> str:
@@ -193,6 +205,16 @@ PHYSICS = (
     Formula.of("lagrangian", "The whole Lagrangian, in place of all those", "J", _ABSENT),
     Parameter("time", "The value of `t` at the start", "s", -1e9, 1e9, 0),
 )
+LAB = (
+    Formula.of("strobe", "How often a Poincaré section gets a point, if it has `t`", "Hz"),
+    Word.of("map.x", "The coordinate or rate, such as `x'`, along the map", default=_ABSENT),
+    Word.of("map.y", "The coordinate or rate up the map", default=_ABSENT),
+    Ends.of("map.x_range", "The map's left and right edges", default=()),
+    Ends.of("map.y_range", "The map's bottom and top edges", default=()),
+    Parameter(
+        "map.seconds", "How long the map follows each start; 0 for the usual", "s", 0, 1e4, 0
+    ),
+)
 PARTS = tuple(
     kind.of(key, meaning, default=_ABSENT)
     for kind, key, meaning in (
@@ -214,7 +236,7 @@ CURVE_KEYS = (
 CURVE = Tables(
     "curve", "Wires to draw, such as a hoop", "", 0, 0, (), inner=CURVE_KEYS, most=MOST_PARTS
 )
-FIXED = (*PHYSICS, *PARTS, POINT, CURVE)
+FIXED = (*PHYSICS, *PARTS, *LAB, POINT, CURVE)
 
 NAMED = {
     "constants": "Named numbers, each with a slider, or formulas of earlier constants",
@@ -225,7 +247,7 @@ NAMED = {
     "forces": "The generalised force on any coordinate",
 }
 """The tables whose keys the user chooses."""
-OWN = {*NAMED, *(parameter.key for parameter in FIXED)}
+OWN = {*NAMED, *(parameter.key.partition(".")[0] for parameter in FIXED)}
 _OF_THE_PENDULUM = {*OWN, *(each.key for each in COMMON), "drive", "color", "label", "trail"}
 
 

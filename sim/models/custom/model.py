@@ -15,18 +15,20 @@ import numpy as np
 from sim.arrays import Floats, Vector, places
 from sim.core.equations import Equations, Masses, tabulated
 from sim.core.figure import Bounds, Figure, Preview
-from sim.core.model import MOST_MASSES, Energy, Model
+from sim.core.model import MOST_MASSES, Coordinate, Energy, Model
 from sim.core.parameter import Fault, FaultsError, Parameter, flattened
+from sim.core.plane import Plane
 from sim.core.posing import reaching
 from sim.core.skeleton import Discs, Grip, Skeleton
 from sim.formula.graph import Node, evaluated, symbols_of
 from sim.formula.scope import Uses
 from sim.integrate.stride import previewed
-from sim.models.custom import diagnosis, keys
+from sim.models.custom import diagnosis, keys, symmetry
 from sim.models.custom.curves import Curves, curves_of
 from sim.models.custom.equilibrium import settled
 from sim.models.custom.mechanism import Formulas, Mechanism, mechanism_of
 from sim.models.custom.parts import Points, skeleton_of
+from sim.models.custom.plane import plane_of
 
 FARTHEST = 1e6
 """Metres from the pivot, at the start."""
@@ -38,7 +40,7 @@ class Custom(Model):
     name = "custom"
     summary = "Any mechanism, written as formulas."
     parameters = keys.FIXED
-    tables = (*Model.tables, *keys.NAMED)
+    tables = (*Model.tables, *keys.NAMED, "map")
     stored = "potential"
     start_follows_parameters = True
 
@@ -74,6 +76,12 @@ class Custom(Model):
             return [Fault("coordinates", f"a point starts too far away; {fix}")]
         if self.copies > (most := MOST_MASSES // len(self.coordinates)):
             return [Fault("copies", f"with this many coordinates use at most {most}")]
+        if self.values["strobe"] and not self.mechanism.has_clock:
+            return [Fault("strobe", "no formula uses t, so nothing repeats; remove this key")]
+        if self.values["strobe"] and not 0 < self.clock_frequency <= 1000:
+            return [Fault("strobe", "use a frequency above 0, up to 1000 Hz")]
+        if keys.names_in("map", self.given):
+            plane_of(self)
         faults = self._curves.faults_at(self.symbols(self._start[None]))
         return faults + self.size_conflicts(self.skeleton.reach)
 
@@ -174,7 +182,7 @@ class Custom(Model):
     @cached_property
     def equations(self) -> Equations:
         mechanism = self.mechanism
-        sizes = np.append(self._sizes, [1.0] * mechanism.has_clock)
+        sizes = np.append(self.sizes, [1.0] * mechanism.has_clock)
         return Equations(
             mechanism.accelerate,
             mechanism.locate,
@@ -210,7 +218,7 @@ class Custom(Model):
         return self._places(states)
 
     @cached_property
-    def _sizes(self) -> Floats:
+    def sizes(self) -> Floats:
         """For each coordinate, a radian, or what moves some point by the mechanism's length."""
         count, half = len(self.coordinates), len(self._start) // 2
         states = np.hstack([np.tile(self._start[:half], (count, 1)), np.eye(count, half)])
@@ -219,6 +227,36 @@ class Custom(Model):
         largest = np.abs(self._start[:count]).clip(max(self.span, 1))
         sizes = np.minimum(self.span / fastest.clip(1e-100, 1e100), largest)
         return np.where(self.is_angle, 1.0, sizes)
+
+    @cached_property
+    def named_coordinates(self) -> tuple[Coordinate, ...]:
+        count = len(self.coordinates)
+        turns = symmetry.repeats_after(self, list(range(count)), np.full(count, math.tau))
+        kinds = zip(self.coordinates, self.is_angle, symmetry.is_length(self), turns, strict=True)
+        return tuple(
+            Coordinate(name, "°" if is_angle else "m" * is_length, bool(is_angle) and repeats)
+            for name, is_angle, is_length, repeats in kinds
+        )
+
+    @cached_property
+    def plane(self) -> Plane:
+        return plane_of(self)
+
+    @cached_property
+    def is_autonomous(self) -> bool:
+        """Whether its equations stay the same as t goes on, as on a steadily turning hoop."""
+        clock, lapses = [len(self.coordinates)] * 3, np.array([0.0371, 1.2345, 456.789])
+        return not self.mechanism.has_clock or all(symmetry.repeats_after(self, clock, lapses))
+
+    @cached_property
+    def forcing_frequency(self) -> float:
+        return 0.0 if self.is_autonomous else self.clock_frequency
+
+    @cached_property
+    def clock_frequency(self) -> float:
+        if self.values["strobe"]:
+            return self.constant("strobe", self.values["strobe"])
+        return 0.0 if self.is_autonomous else symmetry.forcing_frequency(self)
 
     @property
     def layout(self) -> object:
@@ -232,12 +270,16 @@ class Custom(Model):
     def is_conservative(self) -> bool:
         return super().is_conservative and not self.mechanism.dynamics.drive_power
 
+    @property
+    def sources_of_work(self) -> tuple[str, ...]:
+        return self.mechanism.dynamics.sources
+
     @cached_property
     def energy_scale(self) -> float:
         """g·Σ m·(distance from the pivot); or with no weight, the energy of a typical swing."""
         distances = np.linalg.norm(self._poses[0], axis=-1)
         inertias = self.values_of(self.mechanism.dynamics.diagonal, self._start)
-        swing = float(inertias @ (self._sizes * self.typical_rate()) ** 2)
+        swing = float(inertias @ (self.sizes * self.typical_rate()) ** 2)
         return self.gravity * float(self.masses.gravitational @ distances) or swing
 
     def energy(self, states: Floats, shift: Floats | None = None) -> Energy:
@@ -260,7 +302,9 @@ class Custom(Model):
 
     @cached_property
     def equilibrium(self) -> Floats | None:
-        return settled(self.equations, self._start, self.gravity, self.typical_rate())
+        """With any periodic forcing averaged away."""
+        lapses = np.arange(8) / (8 * self.forcing_frequency) if self.forcing_frequency else [0.0]
+        return settled(self.equations, self._start, self.gravity, self.typical_rate(), list(lapses))
 
     def at_rest(self) -> Floats:
         """If it has no place of rest, then held still where it starts."""
@@ -270,7 +314,7 @@ class Custom(Model):
 
     def turned(self, state: Floats, angles: Floats) -> Floats:
         states, way = np.tile(state, (len(angles), 1)), self.is_angle
-        states[:, : len(way)] += np.outer(angles, way if way.any() else self._sizes)
+        states[:, : len(way)] += np.outer(angles, way if way.any() else self.sizes)
         return states
 
     def posed(self, state: Floats, grip: Grip, target: Vector, snap: float) -> Floats:

@@ -44,19 +44,19 @@ def test_pointing_poses_and_a_click_flips_when_the_map_says(visitor, place):
 
 def test_zoom_keeps_its_place_cancels_stale_work_and_stops_at_a_billionth(visitor):
     view, pixel = visitor.session.view.map, on_map(visitor, 0.83, 0.21)
-    first, angles = view.job, view.angles_at(pixel)
+    first, angles = view.job, view.point_at(pixel)
     visitor.move(pixel)
     for _ in range(60):
         visitor.send(pygame.MOUSEWHEEL, precise_y=1)
         visitor.wait(1 / 60)
     assert first.map.is_cancelled
     assert view.patch.span == pytest.approx(2e-9 * np.pi)
-    assert view.angles_at(pixel) == pytest.approx(angles, abs=1e-12)
+    assert view.point_at(pixel) == pytest.approx(angles, abs=1e-12)
     visitor.press(pixel)
     visitor.move((pixel[0] - 40, pixel[1] + 9))
     visitor.lift()
     visitor.look()
-    assert view.angles_at(visitor.last) == pytest.approx(angles, abs=1e-12)
+    assert view.point_at(visitor.last) == pytest.approx(angles, abs=1e-12)
     visitor.key(pygame.K_f)
     assert view.patch.span == 2 * np.pi
 

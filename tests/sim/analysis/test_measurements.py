@@ -32,7 +32,7 @@ def recorded(model, seconds):
 
 
 def period_timed_in(model, seconds):
-    simulation, recording = Simulation([model]), Recording()
+    simulation, recording = Simulation([model]), Recording(model)
     while simulation.time < seconds:
         if simulation.work(300):
             recording.add(simulation.pendulums[0], 0)
