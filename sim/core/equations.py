@@ -80,6 +80,8 @@ class Equations:
     """True if the last coordinate is the time, whose rate is always 1."""
     extra_links: int = 0
     """If `accelerate` does more work than for a chain of `count` links, how many links' worth."""
+    has_corners: bool = False
+    """True if a force is not smooth, as where a contact begins."""
 
     @property
     def effort(self) -> int:

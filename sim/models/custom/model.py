@@ -194,6 +194,7 @@ class Custom(Model):
             includes_damping=True,
             has_clock=mechanism.has_clock,
             extra_links=len(mechanism.accelerate.steps) // _OPERATIONS_PER_LINK,
+            has_corners=any(n.operation in ("if_less", "abs") for n in mechanism.accelerate.steps),
         )
 
     def _places(self, states: Floats) -> Floats:
