@@ -29,8 +29,8 @@ def tables() -> dict[str, str]:
     from sim.models import spring
     from sim.models.chain import MOST_DRY_LINKS, MOST_FRICTION
     from sim.models.compound import FARTHEST_CENTRE, MOST_INERTIA
+    from sim.models.custom import curves, mechanism
     from sim.models.custom import keys as custom
-    from sim.models.custom import mechanism
     from sim.models.hinged import MOST_TORQUE
     from sim.models.registry import MODELS
 
@@ -121,7 +121,10 @@ def tables() -> dict[str, str]:
                 (what, f"{most:,}")
                 for what, most in (
                     *((table.capitalize(), most) for table, most in custom.MOST.items()),
-                    ("Points, or drawn parts of one kind", custom.MOST_ROWS),
+                    ("Points; or rods, bars, strings or springs", custom.MOST_ROWS),
+                    ("Plates, carts, pulleys or curves", custom.MOST_PARTS),
+                    ("Corners of a plate", custom.MOST_CORNERS),
+                    ("Arithmetic operations in all the curves", curves.MOST_OPERATIONS),
                     ("Characters in a name", formula.LONGEST_NAME),
                     ("Characters in a formula", formula.LONGEST_FORMULA),
                     ("Characters in all of a pendulum's formulas", mechanism.MOST_CHARACTERS),

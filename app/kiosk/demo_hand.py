@@ -82,6 +82,9 @@ class DemoHand:
         if model.equations.dimensions == 3:
             yield from self._stir(spot, pace)
             return
+        if model.coordinates:
+            yield from self._draw_aside(spot, pace)
+            return
         first, radius = float(angle_of(tip() - hinge)), math.dist(tip(), hinge)
         side = math.copysign(1, first) if abs(first) > 0.4 else self._chance.choice((-1, 1))
         length = model.span if axles else skeleton.reach
@@ -111,6 +114,23 @@ class DemoHand:
 
         yield from _over(1.9 * pace, lifting)
         yield from _over(0.2, lambda done: swing(highest - side * sweep * done**2, reach))
+        self._lift()
+
+    def _draw_aside(self, spot: Spot, pace: float) -> Script:
+        """A mechanism has no one hinge, so take the weight where its angles lead, and let go."""
+        view = self._session.view
+        pendulum = view.live.simulation.pendulums[spot.pendulum]
+        model, start = pendulum.model, view.live.place_of(spot)
+        turned = model.turned(pendulum.states[0], np.array([-0.7, 0.7]))
+        ends = model.motion(turned)[:, spot.grip.outer, :2]
+        end = ends[np.abs(ends[:, 0] - model.pivot[0]).argmax()]
+
+        def drawing(done: float) -> None:
+            place = start + _eased(min(1.5 * done, 1)) * (end - start)
+            pixel = view.framing.camera.to_pixels(place)
+            self._move(pixel.clip(view.area.topleft, view.area.bottomright))
+
+        yield from _over(2.1 * pace, drawing)
         self._lift()
 
     def _stir(self, spot: Spot, pace: float) -> Script:

@@ -73,7 +73,7 @@ class Forecast:
 
     def _box_of(self, preview: Preview) -> Bounds:
         box = Bounds.around(preview.corners - self._offsets(preview.points)[:, None])
-        return box.padded(0.25 * self._model.span) if self.is_following else box
+        return box.padded(0.12 * self._model.span) if self.is_following else box
 
 
 def _drifts(travel: Floats, length: float) -> bool:

@@ -23,7 +23,7 @@ from render.world.fixtures import magnet_radius
 from render.world.painter import Sizes
 from sim.arrays import Floats, Point, as_point, places, velocities
 from sim.core.figure import Figure
-from sim.core.skeleton import Grip, Springs
+from sim.core.skeleton import Carts, Grip, Springs
 
 _HANDLE_GAP, _HANDLE_REACH = 56, 26
 """In units: from a bob's edge to its velocity handle, and how near a press must be to that."""
@@ -214,7 +214,8 @@ class Handling:
         link, upper = skeleton.link_to(spot.grip.outer)
         corner = skeleton.joints(points)[upper]
         length = float(np.linalg.norm(points[spot.grip.outer] - corner))
-        if skeleton.is_from_above:  # then an angle from straight down means nothing
+        is_cart = any(spot.grip.outer in part.joints for part in skeleton.all(Carts))
+        if skeleton.is_from_above or is_cart:  # then an angle from straight down means nothing
             place = camera.to_pixels(corner) + np.array([0, 36 * self._unit])
             return Tag(words("unit.metres", value=f"{length:.3g}"), as_point(place))
         radius = min(max(0.42 * length * camera.scale, 40 * self._unit), 130 * self._unit)

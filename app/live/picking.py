@@ -52,7 +52,8 @@ def pick(
         gaps = np.linalg.norm(points[:, 1 : len(size.bobs) + 1], axis=-1)
         gaps -= np.maximum(size.bobs, 0.7 * camera.scale * skeleton.extents)
         for pins in skeleton.all(Pins):
-            gaps[:, pins.joints - 1] += _PIN_HANDICAP * picture
+            is_bare = skeleton.extents[pins.joints - 1] == 0
+            gaps[:, pins.joints - 1] += _PIN_HANDICAP * picture * is_bare
         gaps[:, [joint - 1 for joint in (*skeleton.fixed, *skeleton.hidden)]] = np.inf
         held = [spot.grip for spot in taken if spot.pendulum == index]
         gaps[:, [grip.outer - 1 for grip in held if grip.is_mass]] = np.inf

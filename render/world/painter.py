@@ -245,7 +245,7 @@ def _discs(painter: Painter, part: Discs) -> None:
 
 
 def _fill(painter: Painter, corners: Floats, colors: Floats, hubs: Floats | None = None) -> None:
-    if painter.is_plain(corners.shape[1] * (4 * corners.shape[2] + 40)):
+    if painter.is_plain(corners.shape[1] * (4 * corners.shape[2] + plates.MOST_ROWS)):
         painter.outlines(corners, colors)
         return
     canvas, theme, to_pixels = painter.canvas, painter.theme, painter.camera.to_pixels

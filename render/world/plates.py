@@ -10,9 +10,8 @@ from sim.arrays import Floats, Ints, as_xyz
 
 RIM_CORNERS = 72
 _RIM = np.linspace(0, math.tau, RIM_CORNERS, endpoint=False)[:, None]
-_ROWS = 20
-"""The strokes that fill a shape, unless it is not convex."""
-_ACROSS = (np.arange(_ROWS) + 0.5) / _ROWS
+MOST_ROWS = 60
+"""Of the strokes that fill a shape. A larger shape is filled with a broader pen."""
 _TO_THE_LIGHT = np.array([-0.6, -0.8])
 
 
@@ -38,7 +37,8 @@ def draw_plates(
 ) -> None:
     """`corners` are pixels, shaped (plate, corner, 2). A plate reaches `margin` beyond them."""
     widths = 2 * np.linalg.norm(corners - corners.mean(axis=1)[:, None], axis=-1).max(axis=1)
-    pens = np.maximum(margin, 0.55 * widths / _ROWS + 0.4)[:, None]
+    pens = np.maximum(margin, 0.55 * widths / MOST_ROWS + 0.4)[:, None]
+    rows = min(math.ceil((0.55 * widths / (pens[:, 0] - 0.39)).max()) + 1, MOST_ROWS)
     following, colors = np.roll(corners, -1, axis=1), colors[:, None]
     edge = np.maximum(0.24 * pens, 0.8)
     canvas.strokes(corners, following, pens + 1.6 * edge, linear(theme.ground), 0.7)
@@ -47,14 +47,14 @@ def draw_plates(
     canvas.strokes(corners + lit, following + lit, pens + 0.6 * edge, colors)
     face = dimmed(colors, theme, 0.3)
     canvas.strokes(corners, following, pens, face)
-    plates, starts, ends = _hatching(corners, following)
+    plates, starts, ends = _hatching(corners, following, rows)
     canvas.strokes(starts, ends, pens[plates, 0], face[plates, 0])
 
 
-def _hatching(corners: Floats, following: Floats) -> tuple[Ints, Floats, Floats]:
+def _hatching(corners: Floats, following: Floats, count: int) -> tuple[Ints, Floats, Floats]:
     """Level lines inside each polygon, by the even-odd rule: their polygons, starts and ends."""
     (x0, y0), (x1, y1) = (np.moveaxis(each[:, None], -1, 0) for each in (corners, following))
-    levels = y0.min(axis=-1) + _ACROSS * np.ptp(y0, axis=-1)
+    levels = y0.min(axis=-1) + (np.arange(count) + 0.5) / count * np.ptp(y0, axis=-1)
     y = levels[..., None]
     with np.errstate(all="ignore"):
         crossings = np.where((y0 <= y) != (y1 <= y), x0 + (y - y0) / (y1 - y0) * (x1 - x0), np.inf)

@@ -90,7 +90,7 @@ class Magnets(Part):
 
 
 class Pins(Part):
-    """Points that have no bob."""
+    """They mark the points that have no bob, and where something is joined to a cart."""
 
 
 @dataclass(frozen=True, eq=False)

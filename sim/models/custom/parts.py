@@ -61,6 +61,12 @@ class Points:
         start: Floats = self.turned[0]
         return start
 
+    @property
+    def is_level(self) -> Flags:
+        """Whether only its x changes."""
+        level: Flags = np.logical_and.reduce(self.is_steady(self.nudged[..., 1:]), axis=-1)
+        return level
+
     def is_steady(self, values: Floats) -> Flags:
         """Whether lengths stay the same from pose to pose, apart from rounding."""
         steady: Flags = np.ptp(values, axis=0) <= 1e-11 * np.abs(self.nudged).max()
@@ -84,6 +90,9 @@ def skeleton_of(given: Mapping[str, Any], points: Points, constant: Constant) ->
         raise FaultsError(faults)
     if not any(each.key in given for each in (*keys.PARTS, keys.CURVE)):
         named |= _guessed(points, joins_all=not given.get("point"))
+    if "carts" not in given and "curve" not in given:
+        others = [j for key in ("plates", "pulleys") for each in named[key] for j in each.joints]
+        named["carts"] = _guessed_carts(points, [*others, *np.flatnonzero(~np.isnan(radii))])
 
     carts, pulleys = (_joints(named[key], 1)[:, 0] for key in ("carts", "pulleys"))
     if both := set(carts) & set(pulleys):
@@ -113,6 +122,7 @@ def skeleton_of(given: Mapping[str, Any], points: Points, constant: Constant) ->
     masses = points.masses if points.masses.any() else points.is_free.astype(np.float64)
     masses = masses * has_bob * np.isnan(radii)
     pins = np.setdiff1d(np.flatnonzero(has_bob & np.isnan(radii) & (masses == 0)), brackets)
+    pins = np.union1d(pins, np.intersect1d(carts, pairs))
 
     def sizes(joints: Ints, usual: float) -> Floats:
         return np.where(radii[joints] > 0, radii[joints], usual * reach)
@@ -222,9 +232,9 @@ def _read(
 
 
 def _guessed(points: Points, joins_all: bool) -> dict[str, list[_Named]]:
-    """A point that keeps its distance from another is on a rod. One that only moves left and right
-    is a cart. One that keeps its distance as long as only the angles change is on a string."""
-    named: dict[str, list[_Named]] = {"rods": [], "strings": [], "carts": []}
+    """A point that keeps its distance from another is on a rod. One that keeps it as long as only
+    the angles change is on a string."""
+    named: dict[str, list[_Named]] = {"rods": [], "strings": []}
     numbers = np.arange(len(points.masses))
     for joint in np.flatnonzero(~points.is_still).tolist():
         nudged, turned = (each[:, joint, None] - each for each in (points.nudged, points.turned))
@@ -234,12 +244,17 @@ def _guessed(points: Points, joins_all: bool) -> dict[str, list[_Named]]:
         is_swung &= ~points.is_steady(turned).all(axis=-1)
         if is_rigid.any():
             named["rods"].append(_Named((numbers[is_rigid][-1], joint)))
-        elif points.is_steady(points.nudged[:, joint, 1:]).all():
-            named["carts"] += [_Named((joint,))][: keys.MOST_PARTS - len(named["carts"])]
-        elif is_swung.any() or joins_all:
+        elif is_swung.any() or (joins_all and not points.is_level[joint]):
             upper = numbers[is_swung][-1] if is_swung.any() else joint - 1
             named["strings"].append(_Named((upper, joint)))
     return named
+
+
+def _guessed_carts(points: Points, others: Sequence[int]) -> list[_Named]:
+    """The weights that only move left and right."""
+    is_weight = points.masses > 0 if points.masses.any() else points.is_free
+    carts = np.setdiff1d(np.flatnonzero(points.is_level & points.is_free & is_weight), others)
+    return [_Named((joint,)) for joint in carts[: keys.MOST_PARTS].tolist()]
 
 
 def _joints(parts: Sequence[_Named], width: int) -> Ints:
