@@ -1,7 +1,8 @@
 """A custom model's formulas, as the equations that would be written on a blackboard."""
 
+import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +14,7 @@ from sim.models.custom.model import Custom
 
 _LONGEST = 1500
 """Characters in a formula that is still typeset."""
+_SHORT = 28
 _PLACE = '<mi mathvariant="bold">r</mi>'
 _I = mathml.subscript("i")
 
@@ -55,21 +57,30 @@ def statements_of(model: Custom) -> Iterator[Statement]:
         if (own := f"<msub>{mass}{index}</msub>") != _formula(point["mass"]).xml:
             pieces.append(mathml.equation(own, _formula(point["mass"])))
         yield Statement("points", plain, mathml.listed(pieces, 0.9))
-    for name, text in (*formulas.definitions, *formulas.constants):
-        if text is not None:
-            yield _equation("definitions", name, mathml.name(canonical(name)), text)
+    yield from _gathered(
+        _equation("definitions", name, mathml.name(canonical(name)), text)
+        for name, text in (*formulas.constants, *formulas.definitions)
+        if text is not None
+    )
     for name, text in zip(formulas.coordinates, formulas.forces, strict=True):
         if text:
             left = f"<msub>{mathml.name('Q')}{mathml.name(canonical(name))}</msub>"
             yield _equation("forces", f"Q[{name}]", left, text)
-    numbers = [
-        _equation("", name, mathml.name(canonical(name)), model.number(f"constants.{name}"))
+    yield from _gathered(
+        _equation("constants", name, mathml.name(canonical(name)), model.number(f"constants.{name}"))
         for name, text in formulas.constants
         if text is None
-    ]
-    if pieces := [each.piece for each in numbers if each.piece]:
-        plain = ", ".join(each.plain for each in numbers)
-        yield Statement("constants", plain, mathml.listed(pieces, 0.7))
+    )
+
+
+def _gathered(statements: Iterable[Statement]) -> Iterator[Statement]:
+    """Short ones share their lines."""
+    for is_short, group in itertools.groupby(statements, lambda each: len(each.plain) <= _SHORT):
+        run = list(group)
+        if is_short:
+            pieces = mathml.listed([each.piece for each in run if each.piece], 0.8)
+            run = [Statement(run[0].heading, ", ".join(each.plain for each in run), pieces)]
+        yield from run
 
 
 def _lagrangian(formulas: Formulas, letter: str, mass: str) -> Statement:
