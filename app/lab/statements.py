@@ -67,7 +67,9 @@ def statements_of(model: Custom) -> Iterator[Statement]:
             left = f"<msub>{mathml.name('Q')}{mathml.name(canonical(name))}</msub>"
             yield _equation("forces", f"Q[{name}]", left, text)
     yield from _gathered(
-        _equation("constants", name, mathml.name(canonical(name)), model.number(f"constants.{name}"))
+        _equation(
+            "constants", name, mathml.name(canonical(name)), model.number(f"constants.{name}")
+        )
         for name, text in formulas.constants
         if text is None
     )

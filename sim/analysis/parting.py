@@ -11,7 +11,7 @@ from sim.core.equations import LANES
 from sim.core.model import Model
 from sim.native.pointers import Pointer
 
-NUDGE, APART = 1e-4, 0.1
+NUDGE, APART = 1e-3, 0.1
 """How far apart they start, and must get, in radians or other typical sizes of the coordinates."""
 
 

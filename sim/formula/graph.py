@@ -1,5 +1,6 @@
 """Expressions as a graph in which equal parts are one node, and calculus on that graph."""
 
+import functools
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -219,13 +220,20 @@ def in_order(roots: Iterable[Node], symbols: int | None = None) -> list[Node]:
 def evaluated(roots: Iterable[Node], given: Mapping[Node, Any]) -> dict[Node, Any]:
     """The value of all that `roots` need, by NumPy. The symbols may be `given` as arrays."""
     values = dict(given)
+    value_of = values.__getitem__
     with np.errstate(all="ignore"):
-        for node in in_order(roots):
+        for node in _needed_by(tuple(roots)):
             if node.arguments:
-                values[node] = OPERATIONS[node.operation](*(values[a] for a in node.arguments))
+                values[node] = OPERATIONS[node.operation](*map(value_of, node.arguments))
             elif node.value is not None:
                 values[node] = node.value
     return values
+
+
+@functools.lru_cache(maxsize=64)
+def _needed_by(roots: tuple[Node, ...]) -> list[Node]:
+    """Kept, since a moving slider asks for the same nodes in every frame."""
+    return in_order(roots)
 
 
 def degree(root: Node, symbols: int) -> float | None:

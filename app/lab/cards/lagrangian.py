@@ -13,11 +13,13 @@ from app.lab.dock import Dock
 from app.lab.statements import Statement, statements_of
 from render import text
 from render.text import formulas
+from render.text.mathml import Piece
+from render.theme import Rgb
 from render.ui.widgets import Note, Row, Sheet, Style
 from sim.models.custom.model import Custom
 
 _MOST_STATEMENTS = 40
-_SIZES = (2.3, 2.0, 1.75, 1.55, 1.35)
+_SIZES = (2.3, 2.1, 1.9, 1.7, 1.5)
 """For the Lagrangian, in units of the lab's type size. Smaller ones are tried to save a line."""
 _OTHER_SIZES = (1.8, 1.65, 1.5, 1.35)
 
@@ -85,22 +87,33 @@ class Lagrangian(Card):
 def _typeset(
     statements: Sequence[Statement], style: Style, width: int
 ) -> list[pygame.Surface | None]:
-    """All but the Lagrangian share one size."""
-    images: list[pygame.Surface | None] = []
-    for group, sizes in ((statements[:1], _SIZES), (statements[1:], _OTHER_SIZES)):
-        pieces = [s.piece if s.piece and formulas.can_be_set(s.piece) else None for s in group]
+    """All but the Lagrangian share one size, which is the smaller."""
+    pieces = [s.piece if s.piece and formulas.can_be_set(s.piece) else None for s in statements]
+    room, theme = width / style.size, style.theme
+    first = _best(_SIZES, pieces[:1], room, 0.22)
+    rest = _best([size for size in _OTHER_SIZES if size < first], pieces[1:], room, 0.5)
+    return [
+        _drawn(piece, (rest if i else first) * style.size, width, theme.text if i else theme.accent)
+        for i, piece in enumerate(pieces)
+    ]
 
-        def cost(size: float) -> float:
-            room = width / (size * style.size)
-            lines = [formulas.laid_out(piece, room).lines for piece in pieces if piece]  # noqa: B023
-            return 0.5 * sum(lines) / max(len(lines), 1) - size
 
-        size = min(sizes, key=cost) * style.size
-        for statement, piece in zip(group, pieces, strict=True):
-            layout = piece and formulas.laid_out(piece, width / size)
-            fitted = min(size, (width - 2) / layout.width) if layout else 0
-            color = style.theme.text if statement.heading else style.theme.accent
-            images.append(
-                layout.drawn(fitted, color) if layout and fitted >= text.SMALLEST else None
-            )
-    return images
+def _best(
+    sizes: Sequence[float], pieces: Sequence[Piece | None], room: float, cost: float
+) -> float:
+    """Large type is weighed against the `cost` of each line that a formula takes."""
+
+    def merit(size: float) -> float:
+        lines = [formulas.laid_out(piece, room / size).lines for piece in pieces if piece]
+        return size - cost * sum(lines) / max(len(lines), 1)
+
+    return max(sizes, key=merit)
+
+
+def _drawn(piece: Piece | None, size: float, width: int, color: Rgb) -> pygame.Surface | None:
+    """What cannot be broken is made smaller, for as long as it can be read."""
+    if not piece:
+        return None
+    layout = formulas.laid_out(piece, width / size)
+    size = min(size, (width - 2) / layout.width)
+    return layout.drawn(size, color) if size >= text.SMALLEST else None

@@ -12,12 +12,18 @@ _NUDGE = 1e-6
 
 
 def settled(
-    equations: Equations, start: Floats, gravity: float, rate: float, lapses: list[float]
+    equations: Equations,
+    start: Floats,
+    gravity: float,
+    rate: float,
+    lapses: list[float],
+    caution: float,
 ) -> Floats | None:
     """The stable rest that `start` would creep down to, or None if there is none nearby.
 
     Implicit Euler steps on q̇ = q̈(q at rest) grow longer and so turn into Newton's method.
     `rate` is a typical angular frequency. The accelerations are averaged over `lapses` of time.
+    `caution` is one over the first step's length: 1, or less for a start that is nearly at rest.
     """
     count, state = int(equations.free.sum()) // 2, equations.stilled(start)
     scales, no_forces = equations.scales[:count], np.zeros((equations.count, equations.dimensions))
@@ -30,7 +36,6 @@ def settled(
             total += equations.accelerations(moved, (0, -gravity), no_forces)[:count]
         return total / (len(lapses) * scales * rate**2)
 
-    caution = 1.0
     for _ in range(_STEPS):
         here = pull(np.zeros(count))
         with np.errstate(all="ignore"):

@@ -43,6 +43,8 @@ class Custom(Model):
     tables = (*Model.tables, *keys.NAMED, "map")
     stored = "potential"
     start_follows_parameters = True
+    _near_rest: Floats | None = None
+    _had_no_rest = False
 
     def __init__(self, /, **given: object) -> None:
         is_bare = keys.OWN.isdisjoint(key.partition(".")[0] for key in given)
@@ -60,7 +62,22 @@ class Custom(Model):
             for each in self.parameters
             if each.key.startswith("constants.") and each.key in values and each.usual
         }
-        return super().changed(**{**ranges, **values})
+        new = super().changed(**{**ranges, **values})
+        # A moving slider makes a model in every frame, which takes over what still holds.
+        if new.mechanism is self.mechanism and new._pattern == self._pattern:
+            if "named_coordinates" in vars(self):
+                vars(new)["named_coordinates"] = self.named_coordinates
+            if np.array_equal(new._start, self._start):
+                new._near_rest = vars(self).get("equilibrium")
+                new._had_no_rest = new._near_rest is None and (
+                    self._had_no_rest or "equilibrium" in vars(self)
+                )
+        return new
+
+    @property
+    def _pattern(self) -> list[object]:
+        """Which coordinates are angles, and which constants are zero and so drop their terms."""
+        return [*self.is_angle, *(self.number(key) == 0 for key in self.mechanism.numbers)]
 
     def conflicts(self) -> list[Fault]:
         if not self.coordinates:
@@ -305,7 +322,15 @@ class Custom(Model):
     def equilibrium(self) -> Floats | None:
         """With any periodic forcing averaged away."""
         lapses = np.arange(8) / (8 * self.forcing_frequency) if self.forcing_frequency else [0.0]
-        return settled(self.equations, self._start, self.gravity, self.typical_rate(), list(lapses))
+        start, caution = (self._start, 1.0) if self._near_rest is None else (self._near_rest, 1e-3)
+        rate = self.typical_rate()
+        return settled(self.equations, start, self.gravity, rate, list(lapses), caution)
+
+    @cached_property
+    def resting_energy(self) -> float:
+        """A search that failed before an edit would take a frame to fail again."""
+        rest = self.equations.stilled(self._start) if self._had_no_rest else self.at_rest()
+        return self.energy(rest).gravitational.item()
 
     def at_rest(self) -> Floats:
         """If it has no place of rest, then held still where it starts."""

@@ -187,3 +187,31 @@ def test_a_trace_has_a_new_header_when_a_coordinate_is_renamed(teacher_at, tmp_p
     trace.close()
     lines = path.read_text("utf-8").splitlines()
     assert [lines[0][-9:], lines[2][-9:]] == ["p1_rate_θ", "p1_rate_φ"]
+
+
+def test_it_is_posed_by_dragging_and_pushed_by_an_arrow(teacher_at):
+    teacher = teacher_at(CART + "copies = 3\nnudge = 1", "parameters", paused=True)
+    teacher.wait(0.2)
+    teacher.press(teacher.pixel(teacher.motion()))
+    teacher.drag(np.linspace(teacher.motion()[:2], [0.4, -0.6], 12))
+    teacher.lift()
+    assert teacher.motion() == pytest.approx([0.4, -0.6, 0, 0], abs=0.04)
+    teacher.wait(1)
+    x, y = teacher.pixel(teacher.motion())
+    teacher.press((x, y), button=3)
+    teacher.move((x + 120, y))
+    teacher.wait(0.1)
+    teacher.lift(button=3)
+    assert teacher.motion()[2] > 0.5
+    assert teacher.motion()[3] == pytest.approx(0, abs=1e-6)
+    shown = {each.label: each.shown for each in widgets(teacher, Slider)}
+    assert shown["X′"] not in ("0 m/s", "0.5 m/s")
+
+
+def test_modes_follow_a_slider_past_the_speed_at_which_the_bottom_gives_way(teacher_at):
+    teacher = teacher_at(HOOP.replace("w = 6.0", "w = 2.0"), "parameters", "energy", "modes")
+    teacher.wait(0.1)
+    teacher.type("constants.w", "8")
+    teacher.tap("mode0")
+    rest = math.acos(G / (0.5 * 64))
+    assert abs(teacher.simulation.starts[0][0] - 0.2) == pytest.approx(rest)

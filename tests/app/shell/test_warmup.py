@@ -34,6 +34,7 @@ from scenes import library
 from sim.native.cache import KernelCache
 from sim.native.cache_folder import cache_folder
 from tests.helpers import COMMAND, Visitor, pixels_of
+from tests.mechanisms import CART
 
 SIZE = (640, 360)
 
@@ -138,6 +139,11 @@ def one_scene_for_each_need():
 @pytest.mark.parametrize("scene", one_scene_for_each_need())
 def test_only_the_loader_ever_loads_or_compiles_a_kernel(scene, tmp_path):
     assert in_a_new_process(monkey_with_kernels_loaded_on_demand, scene, tmp_path) == set()
+
+
+def test_a_map_of_formulas_and_its_lab_wait_for_their_kernels_too(scene_file, tmp_path):
+    scene = scene_file('instruments = ["map", "lagrangian", "modes", "chaos", "forces"]' + CART)
+    assert in_a_new_process(monkey_with_kernels_loaded_on_demand, str(scene), tmp_path) == set()
 
 
 def start_and_play():

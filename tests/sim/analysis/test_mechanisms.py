@@ -172,7 +172,7 @@ def test_neighbours_part_when_an_independent_solution_says():
 
     def true_time(angle, rate):
         start = np.array([angle, math.radians(120), 0, rate])
-        other = start + 1e-4 * np.array([0.6, 0, 0, 0.8 * math.sqrt(G / model.span)])
+        other = start + 1e-3 * np.array([0.6, 0, 0, 0.8 * math.sqrt(G / model.span)])
         run = oracles.solve(
             lambda t, y: [*slope(t, y[:4]), *slope(t, y[4:])],
             [*start, *other],
