@@ -212,6 +212,6 @@ def test_modes_follow_a_slider_past_the_speed_at_which_the_bottom_gives_way(teac
     teacher = teacher_at(HOOP.replace("w = 6.0", "w = 2.0"), "parameters", "energy", "modes")
     teacher.wait(0.1)
     teacher.type("constants.w", "8")
-    teacher.tap("mode0")
+    teacher.tap("mode1")
     rest = math.acos(G / (0.5 * 64))
     assert abs(teacher.simulation.starts[0][0] - 0.2) == pytest.approx(rest)
