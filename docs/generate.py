@@ -37,6 +37,8 @@ def tables() -> dict[str, str]:
     def described(parameters: Iterable[Parameter], others: dict | None = None) -> str:
         def default(parameter: Parameter) -> str:
             value = parameter.default
+            if value == "":
+                return ""
             return json.dumps(value).replace(".0,", ",").replace(".0]", "]")
 
         rows = ((f"`{p.key}`", p.meaning, p.allowed, default(p)) for p in parameters)
@@ -136,6 +138,8 @@ def tables() -> dict[str, str]:
         "custom_tables": _table(
             ("Key", "Meaning"), ((f"`{key}`", meaning) for key, meaning in custom.NAMED.items())
         ),
+        "point": described(custom.POINT_KEYS),
+        "curve": described(custom.CURVE_KEYS),
         "common": described([*keys.COMMON, vocabulary.TRAIL], vocabulary.LOOK_KEYS),
         "models": "\n\n".join(
             f'### `model = "{name}"`\n\n{kind.summary}\n\n{described(kind.parameters)}'

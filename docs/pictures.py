@@ -1,5 +1,6 @@
 """The manual's pictures, all drawn by the program itself."""
 
+import re
 import tempfile
 import time
 from fractions import Fraction
@@ -56,6 +57,17 @@ def kiosk_picture() -> pygame.Surface:
     return surface
 
 
+def draw_parts(folder: Path) -> None:
+    """From the example that stands beside it in the manual."""
+    page = Path(__file__).with_name("mechanisms.md").read_text("utf-8")
+    (example,) = re.findall(r'title = "Drawing parts".*?(?=```)', page, re.DOTALL)
+    with tempfile.TemporaryDirectory() as scratch:
+        (path := Path(scratch, "parts.toml")).write_text(example, "utf-8")
+        take = RecordOptions(Fraction("0.2"), size=(960, 540))
+        record(library.load(path), take, Catalogue(), still := Path(scratch, "still.png"))
+        pygame.image.save(pygame.image.load(still), folder / "parts.jpg")
+
+
 def draw_all(folder: Path) -> None:
     words = Catalogue()
     take = RecordOptions(Fraction(8), Fraction(25), (800, 450), start=Fraction(7))
@@ -70,3 +82,4 @@ def draw_all(folder: Path) -> None:
             pygame.image.save(pygame.image.load(still), folder / f"{name}.jpg")
     pygame.image.save(window_picture("order-to-chaos", 12), folder / "order-to-chaos.jpg")
     pygame.image.save(kiosk_picture(), folder / "kiosk.jpg")
+    draw_parts(folder)
