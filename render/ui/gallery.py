@@ -103,10 +103,53 @@ class GalleryPage:
         )
 
     def scroll_to_show(self, index: int, scroll: float) -> float:
-        """The least change that shows a card, and any heading over it."""
+        """The least change that shows a card, any heading over it, and the top of the next row."""
         card = self._cards[index]
+        spare = max(self.area.height - card.height - self._heading, 0)
+        bottom = card.bottom + min(self._heading + self._label, spare)
         scroll = min(scroll, card.top - self._heading - self.area.top)
-        return min(max(scroll, card.bottom - self.area.bottom, 0), self.most_scroll)
+        return min(max(scroll, bottom - self.area.bottom, 0), self.most_scroll)
+
+    def scroll_to_top(self, index: int) -> float:
+        """What brings the heading over a card to the top, as far as the page can go."""
+        return min(max(self._cards[index].top - self._heading - self.area.top, 0), self.most_scroll)
+
+    def tabs(self, title: str, headings: Sequence[str]) -> list[pygame.Rect]:
+        """Beside the title, in one or two rows: a shortcut to each group of a page that scrolls.
+        If they do not all fit, there are none."""
+        size = self._size
+        left = self._left + text.width_of(title, self._title_size) + size
+        room = self.window[0] - self._margin - left
+        widths = [text.width_of(heading, size) + round(1.3 * size) for heading in headings]
+        count = len(widths)
+        splits = [count, *sorted(range(1, count), key=lambda at: abs(2 * at - count))]
+        split = next((at for at in splits if max(sum(widths[:at]), sum(widths[at:])) <= room), 0)
+        if not (self.most_scroll and count > 1 and split):
+            return []
+        height, tabs = 2 * size, []
+        rows = [row for row in (widths[:split], widths[split:]) if row]
+        for number, row in enumerate(rows):
+            x, y = left + room - sum(row), self.area.top - (len(rows) - number) * height
+            for width in row:
+                tabs.append(pygame.Rect(x, y, width, height))
+                x += width
+        return tabs if tabs[0].top >= 0 else []
+
+    def draw_tabs(
+        self,
+        surface: pygame.Surface,
+        theme: Theme,
+        tabs: Sequence[pygame.Rect],
+        headings: Sequence[str],
+        selected: int,
+    ) -> None:
+        """The group of the `selected` card is underlined."""
+        for tab, heading, cards in zip(tabs, headings, self._groups, strict=False):
+            color = theme.accent if selected in cards else theme.quiet_text
+            words = text.write(surface, heading, self._size, color, tab.center, "center")
+            if selected in cards:
+                rule = max(round(3 * self.unit), 2)
+                surface.fill(color, (words.left, tab.bottom - rule, words.width, rule))
 
     def draw_frame(
         self, surface: pygame.Surface, theme: Theme, title: str, caption: str, hint: str

@@ -25,6 +25,8 @@ _ARROWS = {
     pygame.K_UP: (0, -1),
     pygame.K_DOWN: (0, 1),
 }
+_JUMPS = {pygame.K_PAGEUP: -1, pygame.K_PAGEDOWN: 1, pygame.K_HOME: -9999, pygame.K_END: 9999}
+"""In groups."""
 _EDITING = (Action.BUILD, Action.UNDO, Action.REDO, Action.REMOVE, Action.RESTART)
 """These would change work that cannot be seen."""
 _SLOP = 16
@@ -42,6 +44,7 @@ class GalleryScreen(Screen):
         self.groups: dict[str, list[int]] = {}
         """Each heading with its scenes, in the order in which the playlist reaches them."""
         self.page = GalleryPage(session.size, [[0]], session.theme.scale)
+        self.tabs: list[pygame.Rect] = []
         self._laid_out_for: object = None
         self.selected = 0
         self.scrolled = 0.0
@@ -56,6 +59,7 @@ class GalleryScreen(Screen):
             self.scenes = list(playlist.scenes)
             self._thumbnails = Thumbnails(self.scenes)
         self.selected, self._laid_out_for = playlist.index, None
+        self.groups, self.tabs = {}, []
         return True
 
     def stop(self) -> None:
@@ -66,10 +70,15 @@ class GalleryScreen(Screen):
         match given:
             case Key() if given.event.key in _ARROWS:
                 self._select(self.page.neighbour(self.selected, *_ARROWS[given.event.key]))
+            case Key() if given.event.key in _JUMPS and self.groups:
+                here = [self.selected in cards for cards in self.groups.values()].index(True)
+                self._jump_to(min(max(here + _JUMPS[given.event.key], 0), len(self.groups) - 1))
             case Key() if given.event.key in (pygame.K_RETURN, pygame.K_KP_ENTER):
                 session.show(self.selected)
             case Action.PAUSE:
                 session.show(self.selected)
+            case Press(button=pygame.BUTTON_LEFT) if self._tab_at(given.pixel) >= 0:
+                self._jump_to(self._tab_at(given.pixel))
             case Press(button=pygame.BUTTON_LEFT):
                 session.pointers.cancel()  # the newest finger browses, so a resting one is no bar
                 session.pointers.begin(_Browse(given.pixel, self, session.show), given.who)
@@ -105,6 +114,7 @@ class GalleryScreen(Screen):
             self.page = GalleryPage(
                 area.size, list(self.groups.values()), self._session.theme.scale
             )
+            self.tabs = self.page.tabs(words("gallery.title"), list(self.groups))
             self._select(self.selected)
         self.scroll(self.speed * elapsed)
         moving = abs(self.speed) > 10 and 0 < self.scrolled < self.page.most_scroll
@@ -120,6 +130,7 @@ class GalleryScreen(Screen):
         page.draw_frame(
             surface, theme, words("gallery.title"), caption, words("gallery.hint") * self._has_keys
         )
+        page.draw_tabs(surface, theme, self.tabs, list(self.groups), self.selected)
         page.draw_headings(surface, theme, list(self.groups), self.scrolled)
         for index in visible:
             title = words.pick(scenes[index].title)
@@ -136,6 +147,14 @@ class GalleryScreen(Screen):
             if "builder" in scenes[index].instruments:
                 page.draw_pencil(surface, theme, card)
         page.draw_scroll_bar(surface, theme, self.scrolled)
+
+    def _tab_at(self, pixel: Point) -> int:
+        return pygame.Rect(pixel, (1, 1)).collidelist(self.tabs)
+
+    def _jump_to(self, group: int) -> None:
+        first = list(self.groups.values())[group][0]
+        self.scrolled = self.page.scroll_to_top(first)
+        self._select(first)
 
     def _select(self, index: int) -> None:
         self.selected, self.speed = index, 0.0

@@ -1,6 +1,7 @@
 import pygame
 import pytest
 
+from app.input.actions import Action
 from tests.helpers import Visitor
 
 
@@ -60,3 +61,20 @@ def test_a_drag_scrolls_and_glides_and_only_a_tap_chooses(browsing):
         None,
         f"s{index}",
     )
+
+
+@pytest.mark.parametrize("size", [(960, 540), (1080, 1920), (3840, 2160)])
+def test_a_tab_or_a_paging_key_jumps_to_a_group(teacher_in, size):
+    teacher = teacher_in(size=size)
+    teacher.key(pygame.K_TAB)
+    teacher.wait(1 / 60)
+    gallery = teacher.session.screens[Action.GALLERY]
+    firsts = [cards[0] for cards in gallery.groups.values()]
+    assert len(gallery.tabs) == len(firsts)
+    for kind in (pygame.FINGERDOWN, pygame.FINGERUP):
+        teacher.finger(kind, 1, gallery.tabs[-2].center)
+    assert gallery.selected == firsts[-2]
+    for key, group in ((pygame.K_PAGEUP, -3), (pygame.K_END, -1), (pygame.K_HOME, 0)):
+        teacher.key(key)
+        assert gallery.selected == firsts[group]
+        assert gallery.page.area.contains(gallery.page.card(gallery.selected, gallery.scrolled))
