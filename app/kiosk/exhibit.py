@@ -34,7 +34,7 @@ from sim.core.parameter import (
 TOUR = (
     "double", "butterfly", "wave", "kapitza", "rainbow", "magnets", "rope", "soliton", "build",
     "double-spring", "chaos-map", "beats", "inverted-triple", "bungee", "rod-race", "driven-chaos",
-    "cradle", "metronomes",
+    "cradle",
 )  # fmt: skip
 MOST_SCENES = 200
 _LARGE_TEXT = 1.3
@@ -70,7 +70,7 @@ PARAMETERS = (
 _BUTTON = 'a key such as "a", "f1", "space" or "ctrl", or a gamepad\'s "button 0"'
 OTHER_KEYS = {
     "format": ("The file format's version", f"{FORMAT}, which is also the default"),
-    "scenes": ("The tour; by default, eighteen bundled scenes",
+    "scenes": ("The tour; by default, seventeen bundled scenes",
                f"up to {MOST_SCENES} bundled names, files or folders, relative to this file"),
     "languages": ("The languages offered; a reset returns to the first. By default all are "
                   "offered, starting with the system's",
