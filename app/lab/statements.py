@@ -98,7 +98,7 @@ def _lagrangian(formulas: Formulas, letter: str, mass: str) -> Statement:
         return Statement("", plain, None)
     terms = [(False, _sum_over_points(mass))] if mass else []
     for minus, text in extras:
-        terms += mathml.terms(parse(_typed(text)), bool(minus))
+        terms += [(own != minus, piece) for own, piece in mathml.terms(parse(_typed(text)))]
     return Statement("", plain, mathml.equation(mathml.name(letter), mathml.summed(terms)))
 
 
@@ -122,4 +122,4 @@ def _formula(text: Text) -> Piece:
 
 
 def _typed(text: Text) -> str:
-    return " ".join(text.split()) if isinstance(text, str) else f"{text:.10g}"
+    return " ".join(text.split()) if isinstance(text, str) else f"{text:.7g}"

@@ -34,7 +34,8 @@ def linearised(model: Custom, nudge: float) -> Linearised:
         states[:, count] += np.arange(len(states)) / (len(states) * model.forcing_frequency)
     elif not model.is_autonomous:
         states[:, count] += np.geomspace(0.013, 1234.5, _TIMES)
-    here, by_place, by_rate, kink = _slopes(model, states, nudge)
+    here, by_place, by_rate, _ = _slopes(model, states, nudge)
+    kink = _slopes(model, states, nudge / 100)[3]  # from this close, a stiff force looks straight
     if not np.isfinite([by_place, by_rate]).all():
         raise NoModesError("kinked")
     size = np.abs(by_place).max() + typical**2

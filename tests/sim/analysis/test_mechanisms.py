@@ -65,6 +65,15 @@ def test_a_gyroscopic_mode_comes_back_after_its_period():
         assert path_of(started, half, half)[1][-1, free] == pytest.approx(-start[free], abs=1e-7)
 
 
+def test_a_bob_on_a_taut_stiff_string_swings_as_on_a_rod():
+    string = "1e7*max(0, sqrt(x^2 + y^2) - 1)^2.5"
+    point = [{"at": ["x", "y"], "mass": 1}]
+    model = Custom(coordinates={"x": 0.1, "y": -0.9}, potential=string, point=point)
+    stretch = (G / 2.5e7) ** (2 / 3)
+    expected = [math.sqrt(G / (1 + stretch)), math.sqrt(1.5 * G / stretch)]
+    assert rates_of(model) == pytest.approx(expected, rel=1e-4)
+
+
 def test_a_forcing_that_only_adds_leaves_the_natural_frequency():
     assert rates_of(model_of(FORCED, potential="k*x^2/2 + x^4")) == pytest.approx([3], rel=1e-7)
 
