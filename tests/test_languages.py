@@ -151,6 +151,7 @@ def test_a_font_covers_every_character(code, japanese_font):
 
 def test_a_language_without_a_font_is_withheld_until_one_is_installed(japanese_font, bare_system):
     (bare_system / "damaged.ttf").write_bytes(b"not a font")
+    (bare_system / "cut-short.ttf").write_bytes(fonts.bundled().read_bytes()[:3000])
     usable, [message] = usable_languages(["ja", "FR", "en"])
     assert usable == ["fr", "en"]
     assert "Noto Sans CJK JP" in message

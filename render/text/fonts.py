@@ -97,6 +97,8 @@ def sized(file: Path, size: int) -> pygame.font.Font:
 
 def _claim(file: Path, characters: set[str]) -> set[str]:
     """Give `file` those of the characters that it has."""
+    if file != bundled() and not _is_whole(file):
+        return set()
     pygame.freetype.init()
     try:
         face = pygame.freetype.Font(file, 16)
@@ -106,6 +108,20 @@ def _claim(file: Path, characters: set[str]) -> set[str]:
         return set()
     _file_of.update(dict.fromkeys(held, file))
     return held
+
+
+def _is_whole(file: Path) -> bool:
+    """On Windows, pygame crashes when it is given a font that it cannot open."""
+    from fontTools.ttLib import TTFont
+
+    try:
+        with file.open("rb") as stream:
+            font = TTFont(stream, fontNumber=0, lazy=True)
+            end = max(table.offset + table.length for table in font.reader.tables.values())
+            is_sound = font["head"].unitsPerEm and font["maxp"].numGlyphs and "hmtx" in font
+            return bool(is_sound and end <= file.stat().st_size)
+    except Exception:  # a damaged file can make fontTools raise almost anything
+        return False
 
 
 @functools.cache
