@@ -43,7 +43,6 @@ class Lab:
         self._plots = [PlotCard(name, context, choice) for name, choice in choices.items()]
         self.dock = Dock(context.words, context.theme)
         cards = [
-            Lagrangian(context, self.dock),
             Timeline(context),
             Parameters(context),
             Measure(context, self.overlays, modes.finder),
@@ -51,6 +50,7 @@ class Lab:
             modes,
             Chaos(context),
             *self._plots,
+            Lagrangian(context, self.dock),
         ]
         self.cards: dict[str, Card] = {card.name: card for card in cards}
         unsuited = {name for name, each in INSTRUMENTS.items() if not each.suits(scene.models)}

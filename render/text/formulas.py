@@ -44,6 +44,7 @@ class Layout:
     width: float
     height: float
     lines: int
+    splits_a_term: bool
 
     def drawn(self, size: float, color: tuple[int, int, int]) -> pygame.Surface:
         """With `size` pixels to the em."""
@@ -84,7 +85,9 @@ def laid_out(piece: Piece, width: float) -> Layout:
         y += _LEADING + max(_ASCENT, *(outline.ascent for outline, _ in line)) + 0.03
         placed += [(outline, x, y) for outline, x in line]
         y += max(_DESCENT, *(outline.descent for outline, _ in line)) + 0.03
-    return Layout(tuple(placed), right + _MARGIN, y, len(lines))
+    return Layout(
+        tuple(placed), right + _MARGIN, y, len(lines), len(placed) > max(len(piece.parts), 1)
+    )
 
 
 def _fitting(

@@ -104,7 +104,8 @@ def _best(
     """Large type is weighed against the `cost` of each line that a formula takes."""
 
     def merit(size: float) -> float:
-        lines = [formulas.laid_out(piece, room / size).lines for piece in pieces if piece]
+        layouts = [formulas.laid_out(piece, room / size) for piece in pieces if piece]
+        lines = [layout.lines + 2 * layout.splits_a_term for layout in layouts]
         return size - cost * sum(lines) / max(len(lines), 1)
 
     return max(sizes, key=merit)
