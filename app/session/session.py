@@ -50,6 +50,8 @@ class Session:
         self.keys, self._before_scene, self._put_off = keys, before_scene, put_off
         self.act = act
         """Does what the key for an action would."""
+        self.is_ready: Callable[[Scene], bool] = lambda scene: True
+        """Whether a scene could run now, with nothing to compile."""
         self.size, self.is_resized = size, False
         self.playback = Playback(rules.starts_paused, rules.speed)
         self.hud = Hud(words, is_public=rules.is_locked)

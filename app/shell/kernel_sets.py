@@ -127,8 +127,6 @@ def sets_for_action(action: str, scene: Scene) -> set[str]:
         return sets_for_scene(scene, with_lab=True)
     if action == Action.BUILD:
         return {"lab", *EDITABLE, *(f"{name} crowd" for name in EDITABLE)}
-    if action == Action.GALLERY:
-        return set(SETS) - {"clip"}
     return {"clip"} if action == Action.CLIP else set()
 
 

@@ -41,6 +41,8 @@ class Player:
         self.session = Session(
             playlist, theme, words, rules, size, KEYS, self.act, before_scene, self._put_off_scene
         )
+        if warmup:
+            self.session.is_ready = lambda scene: warmup.has_yet(sets_for_scene(scene))
         self.screens = self.session.screens
         self._made: dict[str, Screen] = {}
         """A screen is made when it is first opened, and then kept."""
@@ -122,7 +124,7 @@ class Player:
         needs = sets_for_action(action, session.live.scene)
         if not needs or (action == Action.BUILD and not session.can_build):
             return False
-        name = action if action in (Action.GALLERY, Action.BUILD, Action.CLIP) else Action.LAB
+        name = action if action in (Action.BUILD, Action.CLIP) else Action.LAB
         title, act = session.words(f"waiting.{name}"), partial(self.act, action)
         return self._put_off(Request(title, needs, act, session.playlist.index))
 

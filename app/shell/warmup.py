@@ -26,6 +26,8 @@ class Warmup:
         self._loaded: set[str] = set()
         self._loadable = set() if cache_folder() else set(SETS)
         """The sets for which a child has nothing more to do."""
+        self._asked_for: set[str] = set()
+        """To be loaded whenever they are compiled, though nobody waits."""
         self._has_tried_background = False
         self._loader = ThreadPoolExecutor(1, thread_name_prefix="loader")
         self._survey = self._loading = self._loader.submit(self._load, SETS, may_compile=False)
@@ -35,6 +37,11 @@ class Warmup:
         if not self.work_on(wanted) and self._loadable.issuperset(wanted):
             wait([self._loading], _PATIENCE)
         return self._loaded.issuperset(wanted)
+
+    def has_yet(self, names: Collection[str]) -> bool:
+        """For what can do without them for now."""
+        self._asked_for.update(names)
+        return self._loaded.issuperset(names)
 
     def work_on(self, wanted: Collection[str]) -> bool:
         """Call every frame with the sets that the user is waiting for. True once they are ready.
@@ -53,7 +60,7 @@ class Warmup:
             if missing and not wanted and not self._has_tried_background:
                 self._has_tried_background = True
                 self._compilers.assign(BACKGROUND, missing)
-            if due := self._loadable.intersection(wanted) - self._loaded:
+            if due := self._loadable.intersection(wanted or self._asked_for) - self._loaded:
                 self._loading = self._loader.submit(self._load, due, may_compile=True)
         return self._loaded.issuperset(wanted)
 

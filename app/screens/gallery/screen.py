@@ -120,7 +120,8 @@ class GalleryScreen(Screen):
         moving = abs(self.speed) > 10 and 0 < self.scrolled < self.page.most_scroll
         self.speed *= math.exp(-elapsed / _GLIDE_SECONDS) if moving else 0.0
         visible = self.page.visible(self.scrolled)
-        self._thumbnails.work(visible, self.page.thumbnail, self._session.theme, _THUMBNAIL_SECONDS)
+        ready = [index for index in visible if self._session.is_ready(self.scenes[index])]
+        self._thumbnails.work(ready, self.page.thumbnail, self._session.theme, _THUMBNAIL_SECONDS)
         return area
 
     def draw(self, surface: pygame.Surface) -> None:

@@ -194,8 +194,15 @@ def ask_for_what_is_missing():
     assert screens["waiting"].request.title == "Lab"
     until(lambda: session.view.lab.is_shown, visitor.look)
 
+    visitor.player.act(Action.GALLERY)
+    visitor.wait(0.1)
+    assert (screens["waiting"], bool(screens[Action.GALLERY])) == (None, True)
+    spring = library.find("spring")
+    assert not session.is_ready(spring)
+
     background.resume()
     until(lambda: not background.is_running(), lambda: visitor.wait(1 / 60))
+    until(lambda: session.is_ready(spring), lambda: visitor.wait(1 / 60))
     return uses.compiling
 
 
