@@ -40,9 +40,9 @@ class ChildProcess:
             os.close(writing)
             raise
         self.pid = self._process.pid
-        if is_idle and sys.platform != "win32":
-            with contextlib.suppress(OSError):
-                os.setpriority(os.PRIO_PROCESS, self.pid, 19)
+        if is_idle:
+            with contextlib.suppress(OSError, psutil.Error):
+                psutil.Process(self.pid).nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
                 if sys.platform == "linux":
                     os.sched_setscheduler(self.pid, os.SCHED_IDLE, os.sched_param(0))
         threading.Thread(target=self._read, args=(reading,), daemon=True).start()

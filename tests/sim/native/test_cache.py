@@ -85,11 +85,12 @@ assert (dict(os.environ), numba.config.CACHE_DIR) == before
 """
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="moves the user's cache folder")
 def test_a_users_own_numba_code_is_cached_where_it_always_was(tmp_path):
     (tmp_path / "own.py").write_text(USERS_SCRIPT)
     environment = {**os.environ, "XDG_CACHE_HOME": str(tmp_path), "PYTHONPATH": str(ROOT)}
     environment.pop("NUMBA_CACHE_DIR", None)
     subprocess.run([sys.executable, "own.py"], env=environment, cwd=tmp_path, check=True)
     assert list(tmp_path.glob("__pycache__/own.own-*.nbi"))
-    assert list(tmp_path.glob("pendularium/kernels-*/*.nbc"))
+    assert not list(tmp_path.glob("__pycache__/*rod*"))
+    if sys.platform == "linux":  # elsewhere, no variable moves the user's cache folder
+        assert list(tmp_path.glob("pendularium/kernels-*/*.nbc"))
