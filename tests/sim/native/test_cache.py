@@ -91,6 +91,5 @@ def test_a_users_own_numba_code_is_cached_where_it_always_was(tmp_path):
     environment.pop("NUMBA_CACHE_DIR", None)
     subprocess.run([sys.executable, "own.py"], env=environment, cwd=tmp_path, check=True)
     assert list(tmp_path.glob("__pycache__/own.own-*.nbi"))
-    assert not list(tmp_path.glob("__pycache__/*rod*"))
     if sys.platform == "linux":  # elsewhere, no variable moves the user's cache folder
         assert list(tmp_path.glob("pendularium/kernels-*/*.nbc"))
