@@ -116,9 +116,10 @@ class Lab:
         """Returns what is left for the scene. A card that is not offered has no controls."""
         if not self.is_shown:
             return whole
+        # Plots go above the sliders, which would push them out of sight.
         cards = [
-            [row for row in card.rows() if name in self.offered or not row[0].key]
-            for name, card in self.cards.items()
+            [row for row in self.cards[name].rows() if name in self.offered or not row[0].key]
+            for name in sorted(self.cards, key=lambda name: name not in ("timeline", *_PLOTS))
             if name in self.opened
         ]
         self.dock.lay_out(
