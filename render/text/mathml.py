@@ -203,10 +203,12 @@ def _factor(tree: Tree, is_closed: bool = True) -> Piece:
             return _call(tree, is_closed)
         case Power():
             return _power(tree, is_closed)
-        case Product() if len(signed := terms(tree)) == 1 and not signed[0][0]:
-            is_fraction = _one(xml := signed[0][1].xml) == xml
-            return signed[0][1] if is_fraction or is_closed else bracketed(signed[0][1])
-    return bracketed(formula(tree))
+    signed = terms(tree)
+    if isinstance(tree, Product) and len(signed) == 1 and not signed[0][0]:
+        piece = signed[0][1]
+        is_fraction = _one(piece.xml) == piece.xml
+        return piece if is_fraction or is_closed else bracketed(piece)
+    return bracketed(summed(signed))
 
 
 def _power(tree: Power, is_closed: bool) -> Piece:

@@ -91,3 +91,7 @@ def test_any_formula_is_drawn_within_its_image(text, width):
 
 def test_what_would_take_too_long_is_not_typeset():
     assert not formulas.can_be_set(piece_of("x^(1+" * 24 + "x" + ")" * 24))
+
+
+def test_nested_negative_products_are_each_turned_into_mathml_once():
+    assert piece_of("a*(-b/c*" * 40 + "x" + ")" * 40).xml.count("<mfrac>") == 40
