@@ -189,7 +189,7 @@ _SLOPES: dict[str, Callable[[Graph, Node, Node], Node]] = {
     "cosh": lambda g, x, y: g.apply("sinh", x),
     "tanh": lambda g, x, y: g.one - y * y,
     "exp": lambda g, x, y: y,
-    "log": lambda g, x, y: g.one / x,
+    "log": lambda g, x, y: g.apply("exp", -y),  # 1/x, but with no value where log has none
     "sqrt": lambda g, x, y: g.half / y,
     "asin": lambda g, x, y: g.one / g.apply("sqrt", g.one - x * x),
     "acos": lambda g, x, y: -(g.one / g.apply("sqrt", g.one - x * x)),

@@ -160,6 +160,9 @@ def _advance(
             step, tick = next_step(at), first_ticks[index] + at.spans
             call(stepper, (system, hands, tick, at.time, step, row, trial))
             error = trial[width]
+            for i in range(width - LEDGER, width):
+                if not math.isfinite(trial[i]):  # a formula of t may fail in its power alone
+                    error = math.nan
             if error <= 1 and step > longest:
                 error = (step / longest) ** 8
 

@@ -2,6 +2,7 @@
 
 import csv
 
+import numpy as np
 import pygame
 import pytest
 
@@ -106,6 +107,24 @@ def test_simulate_keeps_the_rows_before_a_failure_and_the_earlier_file(scene_fil
     rows = list(csv.DictReader((tmp_path / "out.partial.csv").read_text().splitlines()))
     assert [float(row["t"]) for row in rows] == [i / 100 for i in range(51)]
     assert float(rows[-1]["p1_q_x"]) == pytest.approx(0.1)
+
+
+def test_an_npz_keeps_the_rows_before_a_failure_too(scene_file, tmp_path):
+    done = run_command("simulate", scene_file(FAILING), "--seconds", "2", "-o", tmp_path / "a.npz")
+    assert (done.returncode, (tmp_path / "a.npz").exists()) == (2, False)
+    with np.load(tmp_path / "a.partial.npz") as kept:
+        assert kept["t"].tolist() == [i / 100 for i in range(51)]
+        assert kept["p1_velocity"].shape[:2] == (51, 1)
+
+
+@pytest.mark.parametrize(
+    ("potential", "cause"),
+    [("sqrt(0.5 - t)", "square root"), ("log(0.5 - t)", "logarithm"), ("log(x)/1e30", "logarithm")],
+)
+def test_an_energy_with_no_value_stops_it_on_time_though_the_force_has_one(potential, cause):
+    keys = {"coordinates": {"x": 1}, "rates": {"x": -2}, "kinetic": "x'^2", "potential": potential}
+    with pytest.raises(SceneError, match=f"after 0.5 s, in potential, .*{cause}"):
+        pendularium.simulate({"pendulum": [{"model": "custom", **keys}]}, 3)
 
 
 def test_the_window_says_why_it_stopped_until_it_starts_again(scene_file):
