@@ -26,8 +26,8 @@ Slot = tuple[int, int]
 _ARITHMETIC = {"add": "fadd", "subtract": "fsub", "multiply": "fmul"}
 _INSTRUCTIONS = {"sqrt": "sqrt", "abs": "fabs", "rint": "rint"}
 _HIGHEST_PLAIN_POWER = 64
-_LONG = 6000
-"""Operations. Optimising more than this, or putting it in vectors, would take LLVM seconds."""
+_LONG = 8000
+"""Instructions. Optimising more than this, or putting it in vectors, would take LLVM seconds."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,9 +60,12 @@ class Routine:
         """Compiled for a block, or else for one state."""
         if lanes not in self._compiled:
             # Wide vectors give the processor independent work, but long code runs out of registers.
-            is_long = len(self.steps) > _LONG
-            width = 1 if lanes is None or is_long else 16 if len(self.steps) < 300 else 8
-            compiled = _Compiled(_Writer(width, lanes).function(self), optimise=not is_long)
+            width = 1 if lanes is None else 16 if len(self.steps) < 300 else 8
+            code = _Writer(width, lanes).function(self)
+            is_long = code.count("\n") > _LONG
+            if is_long and width > 1:
+                code = _Writer(1, lanes).function(self)
+            compiled = _Compiled(code, optimise=not is_long)
             self._compiled.setdefault(lanes, compiled)  # another thread may have been first
         return self._compiled[lanes].address
 
