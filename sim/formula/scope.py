@@ -157,7 +157,9 @@ class _Reader:
             if scope.uses(node) is not Uses.COORDINATES or node is scope.time:
                 problem = "is already a rate" if scope.uses(node) is Uses.RATES else "has no rate"
                 raise FormulaError(tree.at, f'"{name}" {problem}; only what moves takes a prime')
-            [node] = scope.graph.derivatives([node], scope.rates | {scope.time: scope.graph.one})
+            if self.most is not Uses.CONSTANTS:  # or it is refused below, with no work wasted
+                rates = scope.rates | {scope.time: scope.graph.one}
+                [node] = scope.graph.derivatives([node], rates)
         if scope.uses(node) > self.most:
             allowed = "constants" if self.most is Uses.CONSTANTS else "constants, coordinates and t"
             shown = name + "'" * tree.is_rate

@@ -70,7 +70,6 @@ def curves_of(mechanism: Mechanism, tables: tuple[tuple[tuple[str, Any], ...], .
     except TooLargeError:
         fix = "use fewer curves or simpler formulas"
         faults.append(Fault("curve", f"they need more than {MOST_OPERATIONS:,} operations; {fix}"))
-    graph.work = 0
     if faults:
         raise FaultsError(faults)
     return Curves(places, share)

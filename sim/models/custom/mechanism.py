@@ -110,11 +110,11 @@ class Mechanism:
         self.state = [*positions, *(self.scope.rates[each] for each in positions)]
         self._derive(kinetic, rest, forces)
         self._make_routines()
-        graph.work = 0
 
     def read(self, key: str, text: str, most: Uses) -> Node:
         """One more formula in the same names. Raises FaultsError."""
         if (key, text, most) not in self._read:
+            self.scope.graph.work = 0
             try:
                 self._read[key, text, most] = self.scope.read(key, text, most)
             except TooLargeError:
