@@ -12,23 +12,23 @@ from typing import Any, Self
 
 import numpy as np
 
-from sim.arrays import Floats, Vector, places
+from sim.arrays import Floats, Vector
 from sim.core.equations import Equations, Masses, tabulated
 from sim.core.figure import Bounds, Figure, Preview
 from sim.core.model import MOST_MASSES, Coordinate, Energy, Model
 from sim.core.parameter import Fault, FaultsError, Parameter, flattened
 from sim.core.plane import Plane
 from sim.core.posing import reaching
-from sim.core.skeleton import Discs, Grip, Skeleton
+from sim.core.skeleton import Grip, Skeleton
 from sim.formula.graph import Node, evaluated, symbols_of
 from sim.formula.scope import Uses
-from sim.integrate.stride import previewed
 from sim.models.custom import diagnosis, keys, symmetry
 from sim.models.custom.curves import Curves, curves_of
 from sim.models.custom.equilibrium import settled
 from sim.models.custom.mechanism import Formulas, Mechanism, mechanism_of
 from sim.models.custom.parts import Points, skeleton_of
 from sim.models.custom.plane import plane_of
+from sim.models.custom.preview import preview_of
 
 FARTHEST = 1e6
 """Metres from the pivot, at the start."""
@@ -359,39 +359,12 @@ class Custom(Model):
         return Bounds.around(self.preview(states[0]).corners)
 
     def preview(self, state: Floats) -> Preview:
-        ahead = previewed(self, state[None], 0.15 / self.typical_rate(), 200)
-        states, skeleton = np.concatenate([state[None], ahead[:, 0]]), self.skeleton
-        joints = np.nan_to_num(places(self.equations.motion(states)))
-        joints = joints.clip(-(FARTHEST**2), FARTHEST**2)
-        extents = np.append(0, skeleton.extents)
-        for centre, rim in (pair for part in skeleton.all(Discs) for pair in part.joints):
-            extents[centre] = max(extents[centre], math.dist(joints[0, centre], joints[0, rim]))
-        first = int(not any((part.joints == 0).any() for part in skeleton.parts))
-        corners = _corners(joints[:, first:], extents[first:, None])
-        if self._curves.places:
-            curves = self._curves.sampled(self.symbols(states[::8]))
-            curves = np.where(np.isfinite(curves), curves, joints[::8, None, -1:])
-            others = _corners(curves.reshape(len(curves), -1, curves.shape[-1]), 0.0)
-            corners[::8, 0] = np.minimum(corners[::8, 0], others[:, 0])
-            corners[::8, 1] = np.maximum(corners[::8, 1], others[:, 1])
-        corners += self.pivot + np.outer([-1, 1], np.abs(self.amplitude))
-        joints[..., :2] += self.pivot
-        return Preview(joints[:, 1:], corners)
+        return preview_of(self, self._curves, state)
 
     def why_stuck(self, state: Floats | None) -> str:
         if state is None:
             return "in one of its copies, a formula gives no number or the mass matrix is singular"
         return diagnosis.why_stuck(self.mechanism, self.symbols(self._start), self.symbols(state))
-
-
-def _corners(points: Floats, radii: Floats | float) -> Floats:
-    """Of the box around each moment's `points`, which in three dimensions is seen from any side."""
-    if points.shape[-1] == 2:
-        return np.stack([(points - radii).min(axis=1), (points + radii).max(axis=1)], axis=1)
-    side = np.stack([np.hypot(points[..., 0], points[..., 2]), points[..., 1]], axis=-1)
-    corners = _corners(side, radii)
-    corners[:, 0, 0] = -corners[:, 1, 0]
-    return corners
 
 
 _SIMPLE_PENDULUM: dict[str, object] = {
