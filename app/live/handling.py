@@ -19,8 +19,8 @@ from render.theme import Theme, linear
 from render.ticks import fixed
 from render.ui.hud import Tag
 from render.world import cues
-from render.world.fixtures import magnet_radius
 from render.world.painter import Sizes
+from render.world.parts.fixtures import magnet_radius
 from sim.arrays import Floats, Point, as_point, places, velocities
 from sim.core.figure import Figure
 from sim.core.skeleton import Carts, Grip, Springs

@@ -6,8 +6,8 @@ import numpy as np
 
 from app.live.scene import Spot
 from render.world.camera import Camera
-from render.world.fixtures import magnet_radius
 from render.world.painter import Sizes
+from render.world.parts.fixtures import magnet_radius
 from sim.arrays import Floats, Ints, Point, as_point
 from sim.core.figure import Figure
 from sim.core.skeleton import (

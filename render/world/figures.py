@@ -11,10 +11,10 @@ import numpy as np
 from render.raster.canvas import Canvas
 from render.raster.sparks import LARGEST_RADIUS, Sparks
 from render.theme import Theme, linear
-from render.world import fixtures
 from render.world.camera import Camera
 from render.world.floor import Floor, draw_floor, draw_shadows, draw_stand
 from render.world.painter import BODIES, LINKS, PINS, SOLID_COPIES, STAND, Painter, Sizes
+from render.world.parts import fixtures
 from sim.arrays import Floats, as_xyz
 from sim.core.figure import Cloud, Figure
 from sim.core.skeleton import Brackets, Rods, Skeleton

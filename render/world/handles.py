@@ -7,8 +7,8 @@ import pygame
 
 from render.raster.canvas import Canvas
 from render.theme import Theme, linear
-from render.world import zigzag
 from render.world.camera import Camera
+from render.world.parts import zigzag
 from sim.arrays import Floats, Point
 
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from render.raster.canvas import Canvas
 from render.theme import Theme, linear
-from render.world import bodies, cords, fixtures, plates, wheels, zigzag
 from render.world.camera import Camera
+from render.world.parts import bodies, cords, fixtures, plates, wheels, zigzag
 from sim.arrays import Floats, Ints
 from sim.core.figure import Figure
 from sim.core.skeleton import (

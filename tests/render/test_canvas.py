@@ -8,9 +8,9 @@ from render.raster import bands as raster
 from render.raster.canvas import Canvas, new_surface
 from render.raster.sparks import Sparks
 from render.theme import Theme
-from render.world import zigzag
 from render.world.camera import Camera
 from render.world.figures import sizes_of
+from render.world.parts import zigzag
 from render.world.trail import Trail
 from sim.models.chain import Chain
 from tests.helpers import pixels_of

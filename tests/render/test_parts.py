@@ -8,8 +8,8 @@ import pytest
 
 from render.raster.canvas import Canvas, new_surface
 from render.theme import Theme
-from render.world import cords, plates, wheels
 from render.world.camera import Camera
+from render.world.parts import cords, plates, wheels
 from scenes.format.schema import build_scene
 from tests.helpers import pixels_of
 from tests.scene_checks import check_frames

@@ -7,7 +7,7 @@ import numpy as np
 
 from render.raster.canvas import Canvas
 from render.theme import Theme, linear
-from render.world import zigzag
+from render.world.parts import zigzag
 from sim.arrays import Floats, Ints, direction
 from sim.core.skeleton import Skeleton
 

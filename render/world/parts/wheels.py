@@ -7,7 +7,7 @@ import numpy as np
 from render.raster.canvas import Canvas
 from render.theme import Theme, linear
 from render.world.camera import Camera
-from render.world.plates import dimmed, draw_plates
+from render.world.parts.plates import dimmed, draw_plates
 from sim.arrays import Floats
 
 # A cart, in halves of its length: along its rail, and up from it.

@@ -1,0 +1,1 @@
+"""The shapes of the parts that a skeleton lists."""
