@@ -111,7 +111,7 @@ def test_a_long_chain_falls_from_level_and_whips_without_overflowing():
 
 def test_motion_too_fast_to_follow_is_refused_by_name():
     frantic = Chain(gravity=1e4, length=1e-6, mass=[1e-6, 1e6], angle=[1e-3, 0])
-    with pytest.raises(TooFastError, match="pendulum 2: after .*e-0. s, it moves too fast"):
+    with pytest.raises(TooFastError, match=r"pendulum 2: after .*e-0. s, it moves too fast"):
         Simulation([Chain(gravity=1e4), frantic]).advance(1)
 
 
