@@ -160,7 +160,7 @@ class Overlays:
         if "protractor" in self.shown:
             points = places(pendulum.motion(pendulum.leader, context.live.between))
             self._draw_protractor(canvas, camera, points, unit, labels)
-        if pendulum.probes and not pendulum.hands:
+        if pendulum.probes and not pendulum.probes.is_lost and not pendulum.hands:
             ghost = model.motion(pendulum.probes.ghost, pendulum.shift(context.live.between))
             draw_ghost(canvas, camera, theme, model.skeleton, ghost, sizes, unit)
         return labels

@@ -14,6 +14,7 @@ from sim.forcing.hand import Hand
 from sim.forcing.mount import Mount
 from sim.integrate.crowd_stride import CrowdStride
 from sim.integrate.derivative import DAMPING_WORK, DRIVE_WORK, HAND_WORK, LEDGER
+from sim.integrate.step_control import TooFastError
 from sim.integrate.stride import Stride, coasted, with_ledger
 from sim.runtime.accounts import Accounts, Energies
 from sim.runtime.crowd import MOST_EXACT_COPIES, Crowd, is_crowd
@@ -49,9 +50,18 @@ class Advance:
     exact: Stride | _Standstill
     crowd: CrowdStride | None
     probes: Stride | None
+    lost_probes: bool = False
 
     def work(self) -> bool:
-        return all(not part or part.work() for part in (self.exact, self.probes, self.crowd))
+        return self.exact.work() and self._work_probes() and (not self.crowd or self.crowd.work())
+
+    def _work_probes(self) -> bool:
+        """A measurement that fails must not stop what it measures."""
+        try:
+            return not self.probes or self.probes.work()
+        except TooFastError:
+            self.probes, self.lost_probes = None, True
+            return True
 
 
 class Pendulum:
@@ -340,7 +350,7 @@ class Pendulum:
         )
         probes = (
             self.probes.begin(self.model, self.mount, first_tick, ticks)
-            if self.probes and not self.hands
+            if self.probes and not self.probes.is_lost and not self.hands
             else None
         )
         return Advance(ticks, exact, crowd, probes)
@@ -353,6 +363,8 @@ class Pendulum:
         self.tick += advance.ticks
         if self.probes and advance.probes:
             self.probes = self.probes.moved_on(self.model, advance.probes, self.path[:, 0])
+        elif self.probes and advance.lost_probes:
+            self.probes = self.probes.lost()
         self._previous = self.path[-2] if len(self.path) > 1 else self.states
         if len(history[-1]) == len(self._rows):
             self._rows = history[-1].copy()

@@ -37,6 +37,8 @@ class Probes:
     """When the ghost first PARTED from the pendulum."""
     trusted_for: float | None = None
     """When the integrator's own error had grown that large."""
+    is_lost: bool = False
+    """Whether either has met a singularity, which the pendulum itself may miss."""
 
     @classmethod
     def beside(cls, model: Model, state: Floats, distance: float) -> "Probes":
@@ -66,6 +68,9 @@ class Probes:
         return Stride(
             model, with_ledger(np.array([self.ghost, self.shadow])), ticks, first_tick, mount=mount
         )
+
+    def lost(self) -> "Probes":
+        return replace(self, ghost_path=self.ghost_path[:0], is_lost=True)
 
     def moved_on(self, model: Model, stride: Stride, path: Floats) -> "Probes":
         """`path` is the pendulum's own over the same ticks."""

@@ -54,6 +54,8 @@ class Chaos(Card):
         words, model, probes = self.words, self.context.model, self.context.pendulum.probes
         if not probes and self.context.simulation.is_replaying:
             return [words("lab.not_in_replay")]
+        if probes and probes.is_lost:
+            return [words("lab.neighbour_lost")]
         if not probes or probes.seconds < 1:
             return [words("lab.measuring")]
         horizon, sentences = probes.horizon(model), []

@@ -10,7 +10,7 @@ import pytest
 
 from app.input.actions import Action
 from app.shell.trace import Trace
-from render.ui.widgets import Sheet, Slider, Value
+from render.ui.widgets import Note, Sheet, Slider, Value
 from scenes import library
 from scenes.format.document import SceneError
 from sim.formula import native_code
@@ -215,3 +215,24 @@ def test_modes_follow_a_slider_past_the_speed_at_which_the_bottom_gives_way(teac
     teacher.tap("mode1")
     rest = math.acos(G / (0.5 * 64))
     assert abs(teacher.simulation.starts[0][0] - 0.2) == pytest.approx(rest)
+
+
+POLAR = """[[pendulum]]
+model = "custom"
+coordinates = { r = 1.3, θ = "30°", φ = 0 }
+potential = "20*(r - 1)^2"
+point = [{ at = ["r*sin(θ)*cos(φ)", "-r*cos(θ)", "r*sin(θ)*sin(φ)"], mass = 1 }]
+"""
+
+
+def test_a_neighbour_that_meets_a_singularity_leaves_the_motion_alone(teacher_at):
+    """The swing passes through the pole in its plane, which a neighbour out of it cannot."""
+    plain, measured = teacher_at(POLAR), teacher_at(POLAR, "chaos")
+    for teacher in (plain, measured):
+        teacher.wait(1 / 60)
+        teacher.skip(20)
+    assert measured.pendulum.probes.is_lost
+    assert measured.pendulum.states.tolist() == plain.pendulum.states.tolist()
+    assert any("measuring has stopped" in each.words for each in widgets(measured, Note))
+    measured.pendulum.disturb(measured.pendulum.tick)
+    assert not measured.pendulum.probes.is_lost
