@@ -34,20 +34,30 @@ def _proportions(skeleton: Skeleton) -> tuple[float, Floats]:
     return heaviest, np.maximum(np.sqrt(masses / (heaviest or 1)), 0.22) * (masses > 0)
 
 
+def _reach(figure: Figure) -> float:
+    """A bead is sized for its wire, however near the pivot it starts."""
+    reach = figure.skeleton.reach
+    for curve in () if figure.curves is None else figure.curves:
+        if len(points := curve[np.isfinite(curve).all(axis=-1)]):
+            reach = max(reach, float(np.linalg.norm(points - points.mean(axis=0), axis=-1).max()))
+    return reach
+
+
 def sizes_of(figures: Sequence[Figure], camera: Camera, picture: float) -> list[Sizes]:
     """Bobs' areas follow their masses across the scene. `picture` is its shorter side."""
     heaviest = max(_proportions(figure.skeleton)[0] for figure in figures) or 1.0
-    sizes = []
+    sizes, reaches = [], [_reach(figure) for figure in figures]
     shortest: dict[bytes, float] = {}
-    for figure in figures:  # bobs that share a pivot must clear each other
+    # Bobs that share a pivot must clear each other.
+    for figure, own in zip(figures, reaches, strict=True):
         pivot = figure.points[0, 0].tobytes()
-        shortest[pivot] = min(shortest.get(pivot, math.inf), 1.1 * figure.skeleton.reach)
-    longest = min(max(figure.skeleton.reach for figure in figures), max(shortest.values()))
-    for figure in figures:
+        shortest[pivot] = min(shortest.get(pivot, math.inf), 1.1 * own)
+    longest = min(max(reaches), max(shortest.values()))
+    for figure, own in zip(figures, reaches, strict=True):
         skeleton = figure.skeleton
         own_heaviest, shares = _proportions(skeleton)
         own_heaviest = own_heaviest or heaviest
-        reach = min(longest * max(math.sqrt(own_heaviest / heaviest), 0.4), 2.2 * skeleton.reach)
+        reach = min(longest * max(math.sqrt(own_heaviest / heaviest), 0.4), 2.2 * own)
         largest = min(_BOB_PER_REACH * reach, 0.44 * skeleton.spacing) * camera.scale
         largest = min(largest, 0.042 * picture)
         if figure.crowd:

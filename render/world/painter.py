@@ -36,6 +36,8 @@ SOLID_COPIES = 3
 """More copies than this are drawn as light, so that they show through each other."""
 STAND, BODIES, LINKS, PINS = range(4)
 """Layers, from the back."""
+_MOST_ROUND = 30
+"""With more copies than this, a disc has fewer corners."""
 _MOST_MARKS = 20_000
 """For one kind of part, in the whole scene. With more than this, they are drawn as outlines."""
 _HAIR = 1e-4
@@ -241,7 +243,7 @@ def _plates(painter: Painter, part: Plates) -> None:
 def _discs(painter: Painter, part: Discs) -> None:
     centres, marks = (painter.places[:, end] for end in part.joints.T)
     corners, colors = plates.rims(centres, marks, part.axes), painter.colors_at(part.joints[:, 1])
-    _fill(painter, corners[:, :, :: 3 if painter.as_light else 1], colors, centres)
+    _fill(painter, corners[:, :, :: 3 if painter.copies > _MOST_ROUND else 1], colors, centres)
 
 
 def _fill(painter: Painter, corners: Floats, colors: Floats, hubs: Floats | None = None) -> None:

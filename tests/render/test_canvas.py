@@ -13,6 +13,7 @@ from render.world.figures import sizes_of
 from render.world.parts import zigzag
 from render.world.trail import Trail
 from sim.models.chain import Chain
+from sim.models.custom.model import Custom
 from tests.helpers import pixels_of
 
 BLACK = replace(Theme.load("dark"), ground=(0, 0, 0), ground_edge=(0, 0, 0), glow=0)
@@ -134,3 +135,15 @@ def test_a_spark_lands_where_it_should_across_bands_and_leaves_nothing_behind(y)
     everywhere = np.array([np.full(20, 40), -np.linspace(0, 66, 20)], np.float32)
     canvas.sparks(Sparks(everywhere, np.arange(20), (0.0, 0.0, 1.0), WHITE[None], 2.0, 0.0))
     assert picture(canvas).max() == 0
+
+
+def test_a_bead_is_as_large_wherever_it_starts_on_its_wire():
+    def radius(x):
+        model = Custom(
+            coordinates={"x": x},
+            point=[{"at": ["x", "x^2"], "mass": 1}],
+            curve=[{"at": ["s", "s^2"], "from": -1, "to": 1}],
+        )
+        return sizes_of([model.figure(model.start()[None])], Camera(0, 0, 200), 1080)[0].bobs[0]
+
+    assert radius(0.01) == radius(0.5) > 8
