@@ -26,7 +26,7 @@ from sim.models.custom import diagnosis, keys, symmetry
 from sim.models.custom.curves import Curves, curves_of
 from sim.models.custom.equilibrium import settled
 from sim.models.custom.mechanism import Formulas, Mechanism, mechanism_of
-from sim.models.custom.parts import Points, skeleton_of
+from sim.models.custom.parts import Flags, Points, skeleton_of
 from sim.models.custom.plane import plane_of
 from sim.models.custom.preview import preview_of
 
@@ -220,12 +220,23 @@ class Custom(Model):
 
     @cached_property
     def is_angle(self) -> Floats:
-        """1 for each coordinate that is in a sine, and whose whole turn moves no point."""
-        count = len(self.coordinates)
-        turned = self._places(self._start + math.tau * np.eye(count + 1, len(self._start), -1))
-        with np.errstate(all="ignore"):
-            same = np.isclose(turned[1:], turned[0], 0, 1e-9 * np.abs(turned[0]).max() + 1e-12)
-        return np.array(same.all(axis=(1, 2)) & self.mechanism.in_sines, np.float64)
+        """1 for each coordinate that is in a sine, and whose whole turn moves no point.
+
+        If it swings a mass, only the masses must come back: a mark on a rolling rim need not.
+        """
+        each = np.eye(len(self.coordinates) + 1, len(self._start), -1)
+
+        def stay(turn: float) -> Flags:
+            """Shaped (coordinate, point)."""
+            turned = self._places(self._start + turn * each)
+            with np.errstate(all="ignore"):
+                same = np.isclose(turned[1:], turned[0], 0, 1e-9 * np.abs(turned[0]).max() + 1e-12)
+            return np.asarray(same.all(axis=2))
+
+        is_back, has_mass = stay(math.tau), self.masses.gravitational > 0
+        swings = is_back[:, has_mass].all(axis=1) & ~stay(1.0)[:, has_mass].all(axis=1)
+        turns = np.logical_or(is_back.all(axis=1), swings)
+        return np.array(turns & np.array(self.mechanism.in_sines), np.float64)
 
     @cached_property
     def _poses(self) -> Floats:

@@ -237,3 +237,15 @@ def test_a_failure_names_its_cause_and_time_and_only_that_pendulum_stops(case):
     assert simulation.pendulums[1].states.tolist() == [[place, 0]]
     assert simulation.pendulums[1].energy_error()[0] < 1e-9
     assert simulation.pendulums[0].states.tolist() == ran(Chain(angle=60), 2).states.tolist()
+
+
+@pytest.mark.parametrize(
+    ("centre", "is_angle"),
+    [(["sin(q)", "-cos(q)"], True), (["q", 0], False), ([0, -1], False)],
+    ids=["in a bowl", "on a floor", "on an axle"],
+)
+def test_a_mark_on_a_rolling_rim_does_not_hide_an_angle(centre, is_angle):
+    mark = [f"{centre[0]} + 0.3*sin(q/0.3)", f"{centre[1]} + 0.3*cos(q/0.3)"]
+    points = [{"at": centre, "mass": 1}, {"at": mark}]
+    model = Custom(coordinates={"q": 0.1}, kinetic="q'^2/4", point=points)
+    assert (model.named_coordinates[0].unit == "°") == is_angle
