@@ -8,7 +8,10 @@ from app.system.terminal import abandon, has_lost_reader, say
 from scenes import library
 from scenes.format.document import Document, SceneError, read_document
 from scenes.format.radians import radian_hints
+from scenes.scene import Scene
 from sim.core.parameter import Fault
+from sim.models.custom.hints import hints_for
+from sim.models.custom.model import Custom
 
 
 def check(names: Sequence[str]) -> None:
@@ -45,9 +48,18 @@ def _hint(document: Document, hints: list[Fault]) -> None:
         say(document.located(Fault(hint.key, f"hint: {hint.message}")))
 
 
+def _hints_for(scene: Scene) -> list[Fault]:
+    return radian_hints(scene) + [
+        hint.within(f"pendulum {number}")
+        for number, model in enumerate(scene.models, 1)
+        if isinstance(model, Custom)
+        for hint in hints_for(model)
+    ]
+
+
 def _check_one(document: Document) -> None:
     if not document.is_exhibit:
-        _hint(document, radian_hints(library.scene_of(document)))
+        _hint(document, _hints_for(library.scene_of(document)))
         return
     from app.kiosk.exhibit import exhibit_of
     from app.system.languages import usable_languages
@@ -55,7 +67,7 @@ def _check_one(document: Document) -> None:
     exhibit = exhibit_of(document)
     _hint(document, [])
     for scene in {scene.path: scene for scene in exhibit.scenes if scene.stamp}.values():
-        _hint(read_document(scene.path), radian_hints(scene))
+        _hint(read_document(scene.path), _hints_for(scene))
     withheld = usable_languages(list(exhibit.languages))[1]
     document.raise_for(Fault("languages", message) for message in withheld)
     if exhibit.problems:

@@ -14,6 +14,7 @@ from scenes.format.backslashes import as_meant
 from scenes.format.foreign import foreign_kind
 from scenes.format.formulas import (
     REPEATED_PARTS,
+    defines_names,
     has_names,
     place_in,
     unquoted_formula,
@@ -77,6 +78,9 @@ class Document:
         """Raises SceneError for these and for the syntax, in the order of their lines."""
         # A statement that was left out would be reported again as missing.
         dropped = {fault.key for _, fault in self._faults}
+        # So would every use of the names that it defined.
+        nameless = tuple(f"{key.partition(',')[0]}, " for key in dropped if defines_names(key))
+        faults = [f for f in faults if not (f.key.startswith(nameless) and _is_unknown_name(f))]
         found = self._faults + [(self._place_of(f)[0], f) for f in faults if f.key not in dropped]
         if found:
             found.sort(key=lambda each: each[0])
@@ -116,6 +120,10 @@ class Document:
                     fix = "a numbered heading; repeat [[pendulum]], with no number"
                     self._faults.append((statement.line, Fault(first, fix)))
                     first = heading = numbered[1]
+                if heading in REPEATED_PARTS and counts["pendulum"]:
+                    fix = f"this belongs to a pendulum; write [[pendulum.{heading}]]"
+                    self._faults.append((statement.line, Fault(heading, fix)))
+                    first, rest, heading = "pendulum", heading, f"pendulum.{heading}"
                 if first in _REPEATED_TABLES:
                     counts[first] += not rest
                     source = f"[{heading}]\n" if rest else f"[[{heading}]]\n"
@@ -231,6 +239,10 @@ def tidied(values: dict[str, Any]) -> dict[str, Any]:
 def one_line(text: str) -> str:
     """A character that cannot be shown is written as its escape."""
     return re.sub(r"[\x00-\x1f\x7f\x85\u2028\u2029]", lambda c: ascii(c[0])[1:-1], text)
+
+
+def _is_unknown_name(fault: Fault) -> bool:
+    return bool(fault.formula) and "unknown name" in fault.message
 
 
 def _is_plainly_ours(data: bytes, encoding: str) -> bool:

@@ -20,6 +20,10 @@ def has_names(key: str) -> bool:
     return bool(_HAS_NAMES.fullmatch(key))
 
 
+def defines_names(key: str) -> bool:
+    return bool(re.match(r"pendulum \d+, (?:constants|coordinates|definitions)\b", key))
+
+
 def with_names_quoted(source: str) -> str:
     """TOML wants quotes round a key such as θ, which few people know."""
     return _BARE_NAME.sub(lambda m: m[0] if not m[1] or m[1].isascii() else f'"{m[1]}"', source)
@@ -32,8 +36,15 @@ def unquoted_formula(key: str, statement: Statement) -> str | None:
     value = statement.bare.partition("=")[2][:2000]
     if re.search(r"\w'\s*=|\w\"\"\w*\s*=", statement.bare[:2000]) and key.endswith(("rates", "'")):
         return "found a prime on a key; in rates, give the coordinate's bare name"
+    if degrees := re.search(r"(?<![\w.])(-?[\d.]{1,20})\s*(?:°|deg)", value):
+        return f'found degrees that are not in double quotes; write "{degrees[1]}°"'
     if re.search(r"[*/^²(]|(?:^|[=\[,])\s*-?\s*[^\W\d]\w*+(?!\s*=)", value):
         return 'found a formula that is not in double quotes; write it as in "m*x\'^2/2"'
+    if re.search(r"(?:^|[=\[,])\s*-?(?>[\d.]+(?:[eE][-+]?\d+)?)\s*[^\W\d_]", value):
+        return (
+            "found a unit or a name after a number; give the bare number, in metres, kilograms, "
+            'seconds or radians, or a formula in double quotes, as in "2*l"'
+        )
     return None
 
 

@@ -7,6 +7,7 @@ import pygame
 import pytest
 
 import pendularium
+from app.cli.check import check
 from scenes import library
 from scenes.format.document import SceneError
 from scenes.format.writing import text_of
@@ -79,6 +80,8 @@ def test_every_way_to_write_it_gives_the_same_motion_and_saves(scene_file):
         (HEADINGS, 'mass = "m"', "mass = 0", "line 15: pendulum 1, coordinates.θ: .*no inertia"),
         (HEADINGS, "θ = 1", "θ = pi/2", "line 15: pendulum 1, coordinates.θ: .*double quotes"),
         (INLINE, '"M·ω²·X²/2"', "'X'^2'", "line 6: pendulum 1, potential: .*double quotes"),
+        (INLINE, "θ = 1", "θ = 30°", 'line 4: pendulum 1, coordinates: .*write "30°"'),
+        (INLINE, "θ = 1", "θ = 1 rad", "line 4: pendulum 1, coordinates: .*or radians"),
         (INLINE, "θ = 0.5", "θ' = 0.5", "line 5: pendulum 1, rates: .*bare name"),
         (INLINE, "potential =", 'rods = [["pivot", "bob"]]\nkinetic =', 'line 6: .*named "bob"'),
     ],
@@ -87,6 +90,36 @@ def test_every_way_to_write_it_gives_the_same_motion_and_saves(scene_file):
 def test_a_fault_is_placed_by_line_and_character(scene_file, text, old, new, message):
     with pytest.raises(SceneError, match=message):
         library.load(scene_file(text.replace(old, new)))
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "new", "message"),
+    [
+        (INLINE, "m = 0.5", "m = 0,5", "decimal comma"),
+        (HEADINGS, "[[pendulum.point]]", "[[point]]", "write [[pendulum.point]]"),
+    ],
+    ids=["constants", "heading"],
+)
+def test_one_slip_gives_one_message(scene_file, text, old, new, message):
+    with pytest.raises(SceneError) as caught:
+        library.load(scene_file(text.replace(old, new)))
+    [line] = str(caught.value).splitlines()
+    assert message in line
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "hint"),
+    [
+        ("θ = 1", "θ = 30", "line 4: pendulum 1, coordinates.θ: hint: 30 looks like degrees"),
+        ("M·ω²·X²/2", "X² + m*g*(1 - cos(θ))", "line 6: pendulum 1, potential: hint: the points'"),
+        ("X = 0.1", "X = 30", ""),
+        ("M·ω²·X²/2", "X² + m*g*cos(θ)", ""),
+    ],
+)
+def test_check_hints_at_degrees_and_at_a_weight_counted_twice(scene_file, capsys, old, new, hint):
+    check([str(scene_file(INLINE.replace(old, new)))])
+    said = capsys.readouterr().err
+    assert hint in said if hint else not said
 
 
 def test_set_reaches_a_constant_by_its_exact_name(scene_file):
