@@ -122,11 +122,12 @@ class Hud:
             top = (
                 draw_tag(surface, theme, words, size, theme.tension, place, "midtop").bottom + size
             )
+        area = self._layout.area  # the lab's buttons stay in sight
         if self.problem and not is_browsing:
             heading = self._words("notice.still_showing")
-            draw_alert(surface, theme, heading, self.problem.splitlines(), size, top)
+            draw_alert(surface, theme, heading, self.problem.splitlines(), size, top, area)
         elif self.stoppages and not is_browsing:
-            draw_alert(surface, theme, self._words("notice.stuck"), self.stoppages, size, top)
+            draw_alert(surface, theme, self._words("notice.stuck"), self.stoppages, size, top, area)
 
     def _write_notice(self, surface: pygame.Surface, theme: Theme, area: pygame.Rect) -> None:
         place = (area.centerx, area.bottom - self._layout.footer / 2)

@@ -96,16 +96,24 @@ def draw_tag(
 
 
 def draw_alert(
-    surface: pygame.Surface, theme: Theme, heading: str, paragraphs: list[str], size: int, top: int
+    surface: pygame.Surface,
+    theme: Theme,
+    heading: str,
+    paragraphs: list[str],
+    size: int,
+    top: int,
+    within: pygame.Rect,
 ) -> None:
-    """As many of `paragraphs` as fit in a third of the window."""
-    width, step = min(surface.width - 2 * size, 52 * size), text.line_height(size)
+    """As many of `paragraphs` as fit in a third of the window, and if there is room, between the
+    sides of `within`."""
+    within = within if within.width >= 25 * size else surface.get_rect()
+    width, step = min(within.width - 2 * size, 52 * size), text.line_height(size)
     lines = [(line, theme.tension) for line in text.wrap(heading, size, width - 2 * size, 2)]
     for paragraph in paragraphs[:20]:
         lines += [(line, theme.text) for line in text.wrap(paragraph, size, width - 2 * size, 4)]
     if len(lines) > (most := max(surface.height // (3 * step), 4)):
         lines[most:] = [("…", theme.text)]
-    area = pygame.Rect((surface.width - width) // 2, top, width, len(lines) * step + size * 3 // 2)
+    area = pygame.Rect(within.centerx - width // 2, top, width, len(lines) * step + size * 3 // 2)
     draw_box(surface, area, 0.6 * size, theme.panel, theme.tension, size / 12)
     for number, (line, color) in enumerate(lines):
         text.write(
