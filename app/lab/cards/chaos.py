@@ -45,9 +45,9 @@ class Chaos(Card):
             number_slider(_DISTANCE, words("lab.ghost"), self._distance, self._start_ghost, words)
         ]
         yield [Picture(self._paint, 12.5)]
-        yield [
-            Value(words("lab.lyapunov"), written(probes.exponent if probes else math.nan, "/s", 3))
-        ]
+        # The approach to a singularity swamps the growth that was measured before it.
+        exponent = probes.exponent if probes and not probes.is_lost else math.nan
+        yield [Value(words("lab.lyapunov"), written(exponent, "/s", 3))]
         yield from ([Note(sentence, "text")] for sentence in self.verdict())
 
     def verdict(self) -> list[str]:

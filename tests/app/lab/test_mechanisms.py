@@ -234,5 +234,6 @@ def test_a_neighbour_that_meets_a_singularity_leaves_the_motion_alone(teacher_at
     assert measured.pendulum.probes.is_lost
     assert measured.pendulum.states.tolist() == plain.pendulum.states.tolist()
     assert any("measuring has stopped" in each.words for each in widgets(measured, Note))
+    assert not any("/s" in each.shown for each in widgets(measured, Value))
     measured.pendulum.disturb(measured.pendulum.tick)
     assert not measured.pendulum.probes.is_lost
