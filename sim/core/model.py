@@ -436,7 +436,7 @@ class Model(ABC):
     @cached_property
     def resting_energy(self) -> float:
         """The gravitational energy of hanging still, which the lab takes as its zero."""
-        return self.energy(self.at_rest()).gravitational.item()
+        return np.nan_to_num(self.energy(self.at_rest()).gravitational, posinf=0, neginf=0).item()
 
     def _links(self, states: Floats) -> Floats:
         motion = self.equations.motion(states)

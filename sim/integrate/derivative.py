@@ -35,6 +35,7 @@ class System(NamedTuple):
     angle_count: int
     does_work: bool
     """False if only a hand can change the energy."""
+    has_corners: bool
     gravity: float
     damping: float
     rate_damping: float
@@ -69,6 +70,7 @@ def system_of(
         int(equations.dimensions),
         int(equations.angle_count),
         bool(moves or not model.is_conservative),
+        bool(equations.has_corners),
         float(model.fall),
         float(model.damping),
         0.0 if equations.includes_damping else float(model.damping),

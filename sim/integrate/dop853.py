@@ -43,7 +43,8 @@ def attempt(
     _combine(ERROR_3, slopes, width, third)
     # Hairer's estimate, which extrapolates from the two embedded methods to order 8.
     order_5, order_3 = mean_square(system, row, fifth), mean_square(system, row, third)
-    both = order_5 + 0.01 * order_3 + 1e-300
+    # That holds only for smooth forces: it would hide the error where a contact begins.
+    both = order_5 + (0.0 if system.has_corners else 0.01) * order_3 + 1e-300
     # Dividing by an overflow would give the wildest step no error at all.
     trial[width] = step * order_5 / math.sqrt(both) if math.isfinite(both) else math.inf
 

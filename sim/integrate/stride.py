@@ -43,11 +43,8 @@ def tolerance(model: Model, held: bool) -> float:
     """The error allowed in one substep, relative to the size of the state.
 
     Beyond ten links, no tolerance buys more than moments of a chaotic path, so a looser one buys
-    speed. A held pendulum follows a pointer that is itself only good to a pixel. Where a contact
-    begins within a step, the estimate of the error can be far too small, so it is given a margin.
+    speed. A held pendulum follows a pointer that is itself only good to a pixel.
     """
-    if model.equations.has_corners:
-        return 1e-12 if held else 1e-15
     if held:
         return 1e-9
     return 1e-12 if model.links <= 10 else 1e-10

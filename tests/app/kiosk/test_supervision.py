@@ -16,6 +16,7 @@ from app.kiosk.supervision import log, supervisor
 from app.kiosk.supervision.failures import Failures
 from app.session.scene_view import SceneView
 from render.raster.canvas import new_surface
+from sim.native.cache_folder import cache_folder
 from tests.desktops import OWN_TERMINAL, press_ctrl_c, until
 from tests.helpers import COMMAND, run_command
 
@@ -182,9 +183,10 @@ def test_in_a_real_window_it_comes_back_and_then_leaves_nothing(
 ):
     path, exhibit = tmp_path / "log", scene_file("staff_seconds = 1")
     path.touch()
+    compiled = str(cache_folder().parent)  # which is usually in the home folder
     kiosk = subprocess.Popen(
         [*COMMAND, "kiosk", str(exhibit), "--log", str(path)],
-        env={**desktop.environment, "HOME": os.devnull},
+        env={"NUMBA_CACHE_DIR": compiled, **desktop.environment, "HOME": os.devnull},
         **OWN_TERMINAL,
     )
     try:
