@@ -103,7 +103,7 @@ def speeds(models, seconds: int) -> list[float]:
 
 
 def main() -> None:
-    pygame.init()
+    pygame.display.init()
     compile_all()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "chain.toml")

@@ -27,6 +27,9 @@ GALLERY = {
     "driven-chaos": 5,
     "rainbow": 24,
     "inverted-triple": 3,
+    "metronomes": 3,
+    "spherical-double": 7,
+    "hoop": 4,
 }
 
 
