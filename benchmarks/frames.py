@@ -48,7 +48,9 @@ def plain_pygame_milliseconds(name: str) -> float:
             points = pendulum.model.figure(
                 pendulum.interpolated(np.arange(pendulum.model.copies))
             ).points
-            path.append(points[..., :2] * [1, -1] * 480 / pendulum.model.skeleton.reach + [960, 540])
+            path.append(
+                points[..., :2] * [1, -1] * 480 / pendulum.model.skeleton.reach + [960, 540]
+            )
     trails = [np.array(path)[:, :, -1].swapaxes(0, 1).tolist() for path in paths]
     times = []
     for _ in range(20):
