@@ -118,6 +118,10 @@ class Mount:
         least = math.dist(goal, now[0]) / (_MOST_SPEED * agility * reach * TICK)
         return self._gliding(now, goal, tick, math.ceil(max(_FOLLOW_TICKS / agility, ticks, least)))
 
+    def carried(self, goal: Floats, tick: int, ticks: int) -> "Mount":
+        """Bound for `goal`, which is from the pivot's place."""
+        return self._gliding(self._glide_at(tick), goal, tick, ticks)
+
     def released(self, tick: int) -> "Mount":
         """Going home gently; but sooner from a fling, which would otherwise carry it far."""
         now = self._glide_at(tick) * [[1], [1], [0]]

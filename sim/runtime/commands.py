@@ -22,6 +22,8 @@ class Grab:
     copy: int = 0
     agility: float = 1.0
     """How many times quicker than usual the hand is, to keep up in slowed playback."""
+    strength: float = 1.0
+    """The share of the usual force that the hand has."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,16 @@ class Move:
 class Release:
     tick: int
     hand: int
+
+
+@dataclass(frozen=True)
+class Carry:
+    """Glide a pivot to `target`, in the room's frame, over `ticks`. There it stays."""
+
+    tick: int
+    pendulum: int
+    target: Vector
+    ticks: int
 
 
 @dataclass(frozen=True)
@@ -94,4 +106,4 @@ class Stop:
     reason: str
 
 
-Command: TypeAlias = Grab | Move | Release | Place | Restart | Limit | Edit | Probe | Stop
+Command: TypeAlias = Grab | Move | Release | Carry | Place | Restart | Limit | Edit | Probe | Stop

@@ -269,11 +269,13 @@ class Pendulum:
             self._previous = self.states
         self.crowd = None
 
-    def grab(self, number: int, grip: Grip, agility: float) -> None:
+    def grab(self, number: int, grip: Grip, agility: float, strength: float) -> None:
         state = self.states[self.leader]
-        self.hands[number] = Hand.closing_on(
-            self.model, state, self.shift(), grip, self.tick, agility
-        )
+        hand = Hand.closing_on(self.model, state, self.shift(), grip, self.tick, agility)
+        self.hands[number] = replace(hand, mass=strength * hand.mass)
+
+    def carry(self, target: Vector, ticks: int) -> None:
+        self.mount = self.mount.carried(np.array(target[:2]) - self.model.pivot, self.tick, ticks)
 
     def move(self, number: int, target: Vector, ticks: int, eye: Vector | None = None) -> None:
         hand = self.hands[number]

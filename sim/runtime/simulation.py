@@ -9,6 +9,7 @@ from sim.core.editing import carried_start
 from sim.core.model import MOST_MASSES, Model
 from sim.integrate.step_control import TooFastError
 from sim.runtime.commands import (
+    Carry,
     Command,
     Edit,
     Grab,
@@ -187,7 +188,7 @@ class Simulation:
                 if not pendulum.hands:
                     pendulum.gather(command.copy)
                 pendulum.disturb(self.tick)
-                pendulum.grab(command.hand, command.grip, command.agility)
+                pendulum.grab(command.hand, command.grip, command.agility, command.strength)
             case Move():
                 holder = self.holder_of(command.hand)
                 if holder and np.isfinite(command.target).all():
@@ -196,6 +197,8 @@ class Simulation:
                 if holder := self.holder_of(command.hand):
                     holder.let_go(command.hand)
                     holder.disturb(self.tick)
+            case Carry():
+                self.pendulums[command.pendulum].carry(command.target, command.ticks)
             case Place():
                 self.starts[command.pendulum] = np.array(command.state)
                 self._obey(Restart(self.tick))
