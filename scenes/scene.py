@@ -3,10 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import ClassVar, TypeAlias
+from typing import Any, ClassVar, TypeAlias
+
+import numpy as np
 
 from scenes.overrides import Override
-from sim.arrays import Point
+from sim.arrays import Floats, Point
+from sim.core.figure import Bounds
 from sim.core.model import Model
 
 Translations: TypeAlias = Mapping[str, str]
@@ -41,6 +44,33 @@ class PlotChoice:
 
 
 @dataclass(frozen=True)
+class Challenge:
+    """One [[challenge]], which is one level of a game."""
+
+    kind: str
+    caption: Translations
+    entry: Entry
+    values: Mapping[str, Any]
+    """Of every key that its kind has."""
+    given: Mapping[str, Any]
+    """The table as the file has it."""
+
+    @property
+    def marks(self) -> tuple[float, ...]:
+        """The scores that earn one, two and three stars."""
+        return tuple(self.values["marks"])
+
+    def number(self, key: str) -> float:
+        return float(self.values[key])
+
+    def places(self, key: str) -> Floats:
+        return np.array(self.values[key], np.float64).reshape(-1, 2)
+
+    def box(self, key: str) -> Bounds | None:
+        return Bounds(*self.values[key]) if self.values[key] else None
+
+
+@dataclass(frozen=True)
 class Scene:
     LAST: ClassVar[float] = 1000
     """The order of a scene that gives none."""
@@ -61,10 +91,24 @@ class Scene:
     """Of its file, when that was read."""
     overrides: tuple[Override, ...] = ()
     """What was given in place of its file's values. They apply again when that is reloaded."""
+    challenges: tuple[Challenge, ...] = ()
 
     def with_models(self, models: Sequence[Model]) -> "Scene":
         pairs = zip(self.entries, models, strict=True)
         return replace(self, entries=tuple(replace(entry, model=model) for entry, model in pairs))
+
+    def of_level(self, level: Challenge) -> "Scene":
+        """That level's pendulum, with no game."""
+        caption, entries = level.caption or self.caption, (level.entry,)
+        return replace(
+            self,
+            caption=caption,
+            entries=entries,
+            instruments=(),
+            plots=(),
+            view=None,
+            challenges=(),
+        )
 
     @property
     def name(self) -> str:

@@ -54,6 +54,7 @@ def teacher_in():
 @pytest.fixture(autouse=True)
 def _own_documents(tmp_path, monkeypatch):
     monkeypatch.setattr("platformdirs.user_documents_path", lambda: tmp_path)
+    monkeypatch.setattr("platformdirs.user_data_path", lambda *_, **__: tmp_path / "data")
 
 
 @pytest.fixture

@@ -31,6 +31,9 @@ class Capture:
     def export(self, tables: Sequence[dict[str, Floats]], name: str) -> None:
         self._save(name, ".csv", functools.partial(csv_of, tables))
 
+    def save_picture(self, picture: pygame.Surface, name: str) -> None:
+        self._save(name, ".png", functools.partial(png_of, picture))
+
     def save_scene(self, make: Callable[[], Scene]) -> None:
         try:
             scene = make()
@@ -71,7 +74,7 @@ class Capture:
         """Called with each finished picture."""
         if self.wants_screenshot:
             self.wants_screenshot = False
-            self._save(name, ".png", functools.partial(png_of, surface.copy()))
+            self.save_picture(surface.copy(), name)
         if self.clip:
             self.clip.add(surface)
 

@@ -49,12 +49,20 @@ def _hint(document: Document, hints: list[Fault]) -> None:
 
 
 def _hints_for(scene: Scene) -> list[Fault]:
-    return radian_hints(scene) + [
+    return [*radian_hints(scene), *_challenge_hints(scene)] + [
         hint.within(f"pendulum {number}")
         for number, model in enumerate(scene.models, 1)
         if isinstance(model, Custom)
         for hint in hints_for(model)
     ]
+
+
+def _challenge_hints(scene: Scene) -> list[Fault]:
+    if not scene.challenges:
+        return []
+    from app.game.trial import hints_for_levels
+
+    return hints_for_levels(scene)
 
 
 def _check_one(document: Document) -> None:

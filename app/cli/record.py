@@ -13,6 +13,7 @@ from tqdm import tqdm
 
 from app.capture.saving import png_of
 from app.capture.video import even, gif, mp4
+from app.game.film import GameFilm
 from app.input.pointers import Pointers
 from app.live.hud import Hud
 from app.live.playback import LONGEST_FRAME, Playback
@@ -91,21 +92,16 @@ def _pictures(
 ) -> Iterator[pygame.Surface]:
     """One surface, drawn again at each of `times`."""
     theme, surface, canvas = Theme.load(options.theme), new_surface(size), Canvas()
-    hud, area = Hud(words), surface.get_rect()
+    hud, area, scene = Hud(words), surface.get_rect(), _for_film(scene, options)
     playback = Playback(paused=False, clock=lambda: 0.0)  # no frame is ever late
-    view = SceneView(
-        _for_film(scene, options),
-        playback,
-        hud,
-        Pointers(),
-        words,
-        theme,
-        area,
-        Setup(is_film=True),
-    )
+    view: SceneView | GameFilm
+    if scene.challenges and not options.long_exposure:
+        view = GameFilm(scene, playback, hud, words)
+    else:
+        view = SceneView(scene, playback, hud, Pointers(), words, theme, area, Setup(is_film=True))
     layout = "{l_bar}{bar}| {elapsed}<{remaining}"
     try:
-        if options.long_exposure:
+        if options.long_exposure and isinstance(view, SceneView):
             _expose(view, canvas, theme, float(options.end))
         with tqdm(total=float(options.end), bar_format=layout, leave=False, disable=None) as bar:
             view.update(0, area, size, theme, resized=True)
@@ -132,7 +128,9 @@ def _for_film(scene: Scene, options: RecordOptions) -> Scene:
             scene, instruments=tuple(i for i in scene.instruments if INSTRUMENTS[i].is_filmed)
         )
     entries = tuple(replace(entry, label={}) for entry in scene.entries)
-    return replace(scene, title={}, caption={}, instruments=(), plots=(), entries=entries)
+    levels = tuple(replace(level, caption={}) for level in scene.challenges)
+    scene = replace(scene, entries=entries, challenges=levels)
+    return replace(scene, title={}, caption={}, instruments=(), plots=())
 
 
 def _expose(view: SceneView, canvas: Canvas, theme: Theme, seconds: float) -> None:

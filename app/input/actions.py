@@ -28,6 +28,8 @@ class Action(enum.StrEnum):
     REMOVE = enum.auto()
     LAB = enum.auto()
     ENTER_LAB = enum.auto()
+    CHALLENGE = enum.auto()
+    DEMONSTRATE = enum.auto()
     SCREENSHOT = enum.auto()
     EXPORT = enum.auto()
     SAVE = enum.auto()

@@ -50,6 +50,8 @@ class Guard:
             kiosk.draw(surface)
             if self._chimes:
                 self._chimes.update(elapsed, kiosk.session.live)
+                self._chimes.announce(list(kiosk.session.sounds))
+                kiosk.session.sounds.clear()
             self._trimmer.update(kiosk.session)
             self._failures = 0
         except Exception as error:

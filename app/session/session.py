@@ -1,6 +1,7 @@
 """The state that all screens share, and the ways in which the open scene is replaced."""
 
 import functools
+from collections import deque
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from app.capture.capture import Capture
 from app.drafts.draft import Draft
 from app.drafts.editor import Editor
 from app.drafts.pendulum import is_editable
+from app.game.records import Records
 from app.input.actions import Action
 from app.input.bindings import KeyMap
 from app.input.pointers import Pointers
@@ -60,6 +62,9 @@ class Session:
         self.capture, self._autosave = Capture(self.hud), Autosave(self.hud)
         self.kept_work = KeptWork(playlist.current, self._keep)
         self.files = SceneFiles(playlist, self.hud)
+        self.records = Records.daily() if rules.is_locked else Records.personal()
+        self.sounds: deque[str] = deque(maxlen=8)
+        """The names of events that wait to be heard, if there is sound."""
         self.scenes_begun = 0
         self.editor: Editor | None = None
         """The open scene's draft, once the builder has been opened on it."""
@@ -119,12 +124,15 @@ class Session:
             return
         self._replace_view(scene)
         self.editor = None
-        self.build_if_asked()
+        self.open_if_asked()
         if is_set_aside:
             self._tell_of("notice.work_set_aside", Action.UNDO)
 
-    def build_if_asked(self) -> None:
-        if "builder" in self.live.scene.instruments and self.can_build:
+    def open_if_asked(self) -> None:
+        """The screen that the scene is for, if it is for one."""
+        if self.live.scene.challenges:
+            self.act(Action.CHALLENGE)
+        elif "builder" in self.live.scene.instruments and self.can_build:
             self.act(Action.BUILD)
 
     def edit_draft(self) -> None:
@@ -169,6 +177,7 @@ class Session:
     def close(self) -> None:
         """Stop all background work, finish any files, and save any unsaved builds."""
         self.view.close()
+        self.records.close()
         self._autosave.finish(self.capture)
         for work in filter(None, [*self.kept_work.everything, self.work]):
             self._keep(work)
@@ -204,6 +213,7 @@ class Session:
         self.pointers.cancel()
         old.close()
         self.screens.close_levels(Level.TOOL, Level.MENU)
+        self.screens.close(Action.CHALLENGE)
         self.view = self._new_view(scene, old.lab.opened_by_user if old.lab.is_shown else [])
         self.live.show_trails = old.live.show_trails
 

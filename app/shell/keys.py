@@ -7,6 +7,7 @@ import pygame
 from app.input.actions import Action
 from app.input.bindings import Binding, KeyMap
 from app.screens.builder.screen import BuilderScreen
+from app.screens.challenge.screen import ChallengeScreen
 from app.screens.gallery.screen import GalleryScreen
 from app.screens.help import HelpScreen
 from app.session.screen import Screen
@@ -40,6 +41,8 @@ KEYS: KeyMap[Callable[[Session], Screen]] = KeyMap(
     Binding("chaos", (pygame.K_c,)),
     Binding("lagrangian", (pygame.K_i,)),
     Binding("timeline", (pygame.K_b,)),
+    Binding(Action.CHALLENGE, (pygame.K_j,), opens=ChallengeScreen),
+    Binding(Action.DEMONSTRATE, (pygame.K_o,)),
     Binding(Action.SCREENSHOT, (pygame.K_s,)),
     Binding(Action.EXPORT, (pygame.K_x,)),
     Binding(Action.SAVE, (pygame.K_s,), with_control=True),

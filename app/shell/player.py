@@ -47,7 +47,7 @@ class Player:
         self._made: dict[str, Screen] = {}
         """A screen is made when it is first opened, and then kept."""
         self.screens.push("scene", SceneScreen(self.session))
-        self.session.build_if_asked()
+        self.session.open_if_asked()
 
     @property
     def title(self) -> str:

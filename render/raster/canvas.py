@@ -51,6 +51,7 @@ class Canvas:
         self._count = 0
         self._sparks: list[Sparks] = []
         self._raster: Raster | None = None
+        self._underlay: tuple[pygame.Surface, tuple[int, int]] | None = None
         self._depths: list[tuple[int, int]] = []
         """The runs of marks that have a nearness."""
 
@@ -88,7 +89,7 @@ class Canvas:
         self._add(marks.GLOW, centres, centres, radius, 0.0, color, strength, 0.0)
 
     def beams(
-        self, starts: Floats, ends: Floats, radius: float, color: Floats, strength: float
+        self, starts: Floats, ends: Floats, radius: ArrayLike, color: Floats, strength: float
     ) -> None:
         """Straight lines of light."""
         rows = self._add(marks.RIBBON, starts, ends, radius, 1.0, color, strength, 0.0)
@@ -138,6 +139,10 @@ class Canvas:
     def sparks(self, sparks: Sparks) -> None:
         self._sparks.append(sparks)
 
+    def underlay(self, image: pygame.Surface, corner: tuple[int, int]) -> None:
+        """An image that lies under all marks."""
+        self._underlay = (image, corner)
+
     def room_for(self, count: int) -> Marks:
         """Rows that the caller may fill, and then `keep`."""
         end = self._count + count
@@ -172,7 +177,14 @@ class Canvas:
             and surface.get_abs_offset() == (0, 0)
         )
         target = surface if direct else new_surface(size)
+        backdrop = raster.backdrop
+        if self._underlay:
+            raster.backdrop = backdrop.copy()
+            pygame.image.frombuffer(raster.backdrop.data, backdrop.shape[::-1], "BGRA").blit(
+                *self._underlay
+            )
         raster.draw(self._from_the_back(), self._sparks, pixels_of(target))
+        raster.backdrop, self._underlay = backdrop, None
         self._count, self._sparks, self._depths = 0, [], []
         if not direct:
             surface.blit(target, (0, 0))

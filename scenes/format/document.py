@@ -30,7 +30,7 @@ _FIRST_READ = 100_000
 _MOST_LINES = 2_000_000
 MOST_STATEMENTS = 20_000
 _MOST_SYNTAX_FAULTS = 100
-_REPEATED_TABLES = ("pendulum", "plot")
+_REPEATED_TABLES = ("pendulum", "plot", "challenge")
 _EXHIBIT_KEYS = {
     *(
         "scenes",

@@ -8,7 +8,9 @@ from sim.models.custom import keys
 
 REPEATED_PARTS = tuple(each.key for each in keys.FIXED if isinstance(each, keys.Tables))
 """Each may be repeated under a pendulum, as [[pendulum.point]] is."""
-_HAS_NAMES = re.compile(rf"(?:pendulum \d+, )?(?:{'|'.join(keys.NAMED)})(?:\..*)?", re.DOTALL)
+_HAS_NAMES = re.compile(
+    rf"(?:(?:pendulum|challenge) \d+, )?(?:set\.)?(?:{'|'.join(keys.NAMED)})(?:\..*)?", re.DOTALL
+)
 _HAS_FORMULA = re.compile(
     r"pendulum \d+, (?:kinetic|potential|lagrangian|\w+ \d+, (?:at|mass|radius|from|to))"
 )

@@ -9,6 +9,7 @@ from typing import Any
 import webcolors
 
 from assets.catalogue import DEFAULT_LANGUAGE
+from scenes.format.challenges import MOST_LEVELS, challenge_of
 from scenes.format.instruments import INSTRUMENTS
 from scenes.format.vocabulary import (
     COLOR_NAMES,
@@ -26,7 +27,7 @@ from scenes.format.vocabulary import (
     WORDS,
     quoted,
 )
-from scenes.scene import Entry, PlotChoice, Scene, Translations, View, name_of
+from scenes.scene import Challenge, Entry, PlotChoice, Scene, Translations, View, name_of
 from sim.analysis.quantities import coordinate_pairs, quantities_of
 from sim.core import keys
 from sim.core.model import MOST_MASSES, Model
@@ -78,6 +79,10 @@ def build_scene(path: Path, document: Mapping[str, object]) -> Scene:
     if scene.entries and len(scene.entries) == (len(tables) if isinstance(tables, list) else 1):
         scene = replace(scene, plots=_respelt(scene))
         faults += conflicts(scene) + plot_conflicts(scene)
+        first = tables[0] if isinstance(tables, list) else tables
+        assert isinstance(first, dict)
+        levels = _challenges(document.get("challenge", []), first, numbers["gravity"], faults)
+        scene = replace(scene, challenges=levels)
     if faults:
         raise FaultsError(faults)
     return scene
@@ -206,15 +211,43 @@ def _entries(given: object, gravity: object, faults: list[Fault]) -> tuple[Entry
     entries = []
     for number, table in enumerate(tables, 1):
         found: list[Fault] = []
-        model = _model(table, gravity, found)
-        color = _color(table.get("color"), found)
-        label = _text("label", table.get("label", {}), found)
-        trail = read_all([TRAIL], table, found)["trail"]
-        assert isinstance(trail, int | float)
+        entries.append(_entry(table, gravity, found))
         faults.extend(_within(f"pendulum {number}", found))
-        if model:
-            entries.append(Entry(model, color, label, trail))
-    return tuple(entries)
+    return tuple(filter(None, entries))
+
+
+def _entry(table: Mapping[str, object], gravity: object, faults: list[Fault]) -> Entry | None:
+    model = _model(table, gravity, faults)
+    color = _color(table.get("color"), faults)
+    label = _text("label", table.get("label", {}), faults)
+    trail = read_all([TRAIL], table, faults)["trail"]
+    assert isinstance(trail, int | float)
+    return Entry(model, color, label, trail) if model else None
+
+
+def _challenges(
+    given: object, pendulum: Mapping[str, object], gravity: object, faults: list[Fault]
+) -> tuple[Challenge, ...]:
+    tables = [given] if isinstance(given, dict) else given
+    if not (isinstance(tables, list) and all(isinstance(t, dict) for t in tables)):
+        faults.append(not_allowed("challenge", given, "a [[challenge]] table for each level"))
+        return ()
+    if len(tables) > MOST_LEVELS:
+        faults.append(Fault("challenge", f"found {len(tables)}; use at most {MOST_LEVELS}"))
+        return ()
+
+    def entry_with(changes: Mapping[str, object], found: list[Fault]) -> Entry | None:
+        table = flattened(pendulum, _TABLES) | flattened(changes, _TABLES)
+        own = read_all([keys.GRAVITY], {"gravity": table.pop("gravity", gravity)}, found)
+        return _entry(table, own["gravity"], found)
+
+    levels = []
+    for number, table in enumerate(tables, 1):
+        found: list[Fault] = []
+        caption = _text("caption", table.get("caption", {}), found)
+        levels.append(challenge_of(table, caption, entry_with, found))
+        faults.extend(_within(f"challenge {number}", found))
+    return tuple(filter(None, levels))
 
 
 def _model(table: Mapping[str, object], gravity: object, faults: list[Fault]) -> Model | None:

@@ -56,6 +56,10 @@ SCENE_KEYS = {
     "instruments": ("What is open at the start", "a list of the names below"),
     "view": ("Fixes the camera", "a [view] table"),
     "plot": ("Opens plots", f"up to {MOST_PLOTS} [[plot]] tables"),
+    "challenge": (
+        "Makes the scene a game; see [Challenges](challenges.md)",
+        "a [[challenge]] table for each level",
+    ),
     "pendulum": (
         "The pendulums, which pass through each other",
         f"1 to {MOST_PENDULUMS} [[pendulum]] tables",

@@ -36,6 +36,7 @@ def text_of(scene: Scene) -> str:
         parts = [(key, row) for key in REPEATED_PARTS for row in table.pop(key, ())]
         tables.append("[[pendulum]]\n" + _lines(table))
         tables += (f"[[pendulum.{key}]]\n" + _lines(row) for key, row in parts)
+    tables += ("[[challenge]]\n" + _lines(level.given) for level in scene.challenges)
     return "\n".join(tables)
 
 

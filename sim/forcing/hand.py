@@ -35,6 +35,8 @@ _MOST_MASS_RATIO = 60
 many times the mass that is met at the grip, which keeps the equations from turning stiff."""
 _SLIDING_FRICTION = 0.15
 """Along a line of sight, as a share of the damping across it."""
+_FAR = 1e9
+"""In pendulum lengths."""
 
 HAND_RECORD = np.dtype(
     [(name, np.int64) for name in ("inner", "outer", "start", "end", "has_eye")]
@@ -70,6 +72,13 @@ class Hand:
         place = as_xyz(places(grip.of(model.equations.motion(state)))) + as_xyz(shift[:2])
         return cls(grip, mass, agility, tuple(place), tick, tick)
 
+    @classmethod
+    def pushing(cls, model: Model, grip: Grip, force: Vector, tick: int) -> "Hand":
+        """A steady force: the target is so far off that the hand pulls with all that it has."""
+        size = math.hypot(*force) + 1e-12
+        far = as_xyz(force) * (_FAR * model.skeleton.reach / size)
+        return cls(grip, size / _hardest(model, 1.0), 1.0, tuple(far), tick, tick)
+
     def gliding(
         self, model: Model, target: Vector, tick: int, ticks: int, eye: Vector | None = None
     ) -> "Hand":
@@ -90,8 +99,7 @@ class Hand:
 
     def record(self, model: Model) -> tuple[float, ...]:
         """One row of HAND_RECORD."""
-        acceleration = _MOST_ACCELERATION * self.agility**2 * model.skeleton.reach
-        cap = self.mass * (acceleration + 3 * model.gravity)
+        cap = self.mass * _hardest(model, self.agility)
         root = (1 - self.grip.fraction) * as_xyz(self.grip.root)
         return (
             *(self.grip.inner, self.grip.outer, self.start, self.end, bool(self.eye)),
@@ -100,6 +108,11 @@ class Hand:
             *self.velocity,
             *(np.array(self.eye or self.origin) - root),
         )
+
+
+def _hardest(model: Model, agility: float) -> float:
+    """The cap on a hand's force, over its M."""
+    return _MOST_ACCELERATION * agility**2 * model.skeleton.reach + 3 * model.gravity
 
 
 @inlined

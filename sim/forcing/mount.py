@@ -107,7 +107,7 @@ class Mount:
         new = Mount(model.amplitude, self.cycle.retuned(frequency, tick), torque)
         gap = (self.at(tick) - new.at(tick)).reshape(3, 2) * [[1], [1], [0]]
         ticks = min(TICKS_PER_SECOND / max(frequency, self.cycle.frequency, 1e-9), _HOMING_TICKS)
-        return new._gliding(gap, np.zeros(2), tick, math.ceil(ticks))
+        return new.gliding(gap, np.zeros(2), tick, math.ceil(ticks))
 
     def following(
         self, model: Model, target: Vector, tick: int, ticks: int, agility: float
@@ -116,11 +116,11 @@ class Mount:
         reach, now = model.skeleton.reach, self._glide_at(tick)
         goal = at_most(np.array(target[:2]) - model.pivot, _FARTHEST * reach)
         least = math.dist(goal, now[0]) / (_MOST_SPEED * agility * reach * TICK)
-        return self._gliding(now, goal, tick, math.ceil(max(_FOLLOW_TICKS / agility, ticks, least)))
+        return self.gliding(now, goal, tick, math.ceil(max(_FOLLOW_TICKS / agility, ticks, least)))
 
     def carried(self, goal: Floats, tick: int, ticks: int) -> "Mount":
         """Bound for `goal`, which is from the pivot's place."""
-        return self._gliding(self._glide_at(tick), goal, tick, ticks)
+        return self.gliding(self._glide_at(tick), goal, tick, ticks)
 
     def released(self, tick: int) -> "Mount":
         """Going home gently; but sooner from a fling, which would otherwise carry it far."""
@@ -128,12 +128,12 @@ class Mount:
         speed, away = math.hypot(*now[1]), math.hypot(*now[0])
         seconds = 2 * away / speed if speed else math.inf
         ticks = min(max(seconds * TICKS_PER_SECOND, 2 * _FOLLOW_TICKS), _HOMING_TICKS)
-        return self._gliding(now, np.zeros(2), tick, round(ticks))
+        return self.gliding(now, np.zeros(2), tick, round(ticks))
 
     def _glide_at(self, tick: int) -> Floats:
         return replace(self, amplitude=np.zeros(2)).at(tick).reshape(3, 2)
 
-    def _gliding(self, now: Floats, goal: Floats, tick: int, ticks: int) -> "Mount":
+    def gliding(self, now: Floats, goal: Floats, tick: int, ticks: int) -> "Mount":
         """`now` holds the glide's place, velocity and acceleration."""
         seconds = ticks * TICK
         p, v, a = now[0] - goal, -seconds * now[1], seconds**2 * now[2]

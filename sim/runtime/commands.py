@@ -45,6 +45,17 @@ class Release:
 
 
 @dataclass(frozen=True)
+class Push:
+    """Have a hand push at `grip` with a steady force, in newtons, until it is released."""
+
+    tick: int
+    hand: int
+    pendulum: int
+    grip: Grip
+    force: Vector
+
+
+@dataclass(frozen=True)
 class Carry:
     """Glide a pivot to `target`, in the room's frame, over `ticks`. There it stays."""
 
@@ -106,4 +117,6 @@ class Stop:
     reason: str
 
 
-Command: TypeAlias = Grab | Move | Release | Carry | Place | Restart | Limit | Edit | Probe | Stop
+Command: TypeAlias = (
+    Grab | Move | Release | Push | Carry | Place | Restart | Limit | Edit | Probe | Stop
+)

@@ -274,6 +274,9 @@ class Pendulum:
         hand = Hand.closing_on(self.model, state, self.shift(), grip, self.tick, agility)
         self.hands[number] = replace(hand, mass=strength * hand.mass)
 
+    def push(self, number: int, grip: Grip, force: Vector) -> None:
+        self.hands[number] = Hand.pushing(self.model, grip, force, self.tick)
+
     def carry(self, target: Vector, ticks: int) -> None:
         self.mount = self.mount.carried(np.array(target[:2]) - self.model.pivot, self.tick, ticks)
 

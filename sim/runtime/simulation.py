@@ -17,6 +17,7 @@ from sim.runtime.commands import (
     Move,
     Place,
     Probe,
+    Push,
     Release,
     Restart,
     Stop,
@@ -197,6 +198,8 @@ class Simulation:
                 if holder := self.holder_of(command.hand):
                     holder.let_go(command.hand)
                     holder.disturb(self.tick)
+            case Push():
+                self.pendulums[command.pendulum].push(command.hand, command.grip, command.force)
             case Carry():
                 self.pendulums[command.pendulum].carry(command.target, command.ticks)
             case Place():

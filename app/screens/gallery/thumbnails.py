@@ -6,6 +6,9 @@ from collections import defaultdict
 import numpy as np
 import pygame
 
+from app.game.finger import BEAT_TICKS
+from app.game.kinds.registry import round_of
+from app.game.round import Pen
 from app.live.scene import LiveScene
 from app.maps.job import MapJob, scale_for
 from render.raster.canvas import Canvas, new_surface
@@ -31,7 +34,7 @@ class Thumbnails:
         self._canvas = Canvas()
         self._style: tuple[tuple[int, int], Theme] | None = None
         self._images: dict[int, pygame.Surface] = {}
-        self._running: dict[int, LiveScene] = {}
+        self._running: dict[int, _Swing | _Demonstration] = {}
         self._maps: dict[int, MapJob] = {}
         self._spent: defaultdict[int, float] = defaultdict(float)
 
@@ -53,15 +56,15 @@ class Thumbnails:
         while now < deadline and (missing := [i for i in wanted if i not in self._images]):
             index = min(missing, key=self._spent.__getitem__)
             if index not in self._running:
-                self._running[index] = LiveScene(self._scenes[index], _CROWD_MASSES)
-            live = self._running[index]
+                scene = self._scenes[index]
+                self._running[index] = (_Demonstration if scene.challenges else _Swing)(scene)
             try:
-                live.work(min(10 + live.simulation.tick, 100))
+                self._running[index].work()
             except TooFastError:
                 self._spent[index] = _PATIENCE
             began, now = now, time.perf_counter()
             self._spent[index] += now - began
-            if self._spent[index] >= _PATIENCE or _is_ready(live):
+            if self._spent[index] >= _PATIENCE or self._running[index].is_ready:
                 self._images[index] = self._picture(self._running.pop(index), size, theme)
                 del self._spent[index]
 
@@ -79,23 +82,57 @@ class Thumbnails:
             finished, self._images[index] = self._maps.pop(index).map, new_surface(size)
             scale_for(finished, theme).paint(finished.times, self._images[index])
 
-    def _picture(self, live: LiveScene, size: tuple[int, int], theme: Theme) -> pygame.Surface:
+    def _picture(
+        self, subject: "_Swing | _Demonstration", size: tuple[int, int], theme: Theme
+    ) -> pygame.Surface:
         image = new_surface(size)
         area = image.get_frect().inflate(-0.1 * min(size), -0.1 * min(size))
-        orbit = live.space.orbit if live.space else None
-        outline = orbit.project(live.outline())[:, :2] if orbit else live.outline()
-        camera = Camera.fitting(Bounds.around(outline), area).with_orbit(orbit)
-        live.draw(self._canvas, camera, theme, 1.6 * min(size))
+        subject.draw(self._canvas, area, theme, 1.6 * min(size))
         self._canvas.finish(image, theme)
         return image
 
 
-def _is_ready(live: LiveScene) -> bool:
-    """Copies are given more time, until they have parted."""
-    if live.simulation.time < _SECONDS:
-        return False
-    return live.simulation.time > 4 * _SECONDS or all(
-        len(figure.points) == 1
-        or np.ptp(figure.points[:, -1], axis=0).max() > 0.45 * figure.skeleton.reach
-        for figure in live.figures()
-    )
+class _Swing:
+    def __init__(self, scene: Scene) -> None:
+        self._live = LiveScene(scene, _CROWD_MASSES)
+
+    def work(self) -> None:
+        self._live.work(min(10 + self._live.simulation.tick, 100))
+
+    @property
+    def is_ready(self) -> bool:
+        """Copies are given more time, until they have parted."""
+        if (seconds := self._live.simulation.time) < _SECONDS:
+            return False
+        return seconds > 4 * _SECONDS or all(
+            len(figure.points) == 1
+            or np.ptp(figure.points[:, -1], axis=0).max() > 0.45 * figure.skeleton.reach
+            for figure in self._live.figures()
+        )
+
+    def draw(self, canvas: Canvas, area: pygame.FRect, theme: Theme, picture: float) -> None:
+        live = self._live
+        orbit = live.space.orbit if live.space else None
+        outline = orbit.project(live.outline())[:, :2] if orbit else live.outline()
+        camera = Camera.fitting(Bounds.around(outline), area).with_orbit(orbit)
+        live.draw(canvas, camera, theme, picture)
+
+
+class _Demonstration:
+    """A challenge's second level, which shows more than its first, part of the way through."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._round = round_of(scene, scene.challenges[:2][-1])
+        self._round.driver = self._round.demonstration()
+
+    def work(self) -> None:
+        self._round.live.work(BEAT_TICKS)
+
+    @property
+    def is_ready(self) -> bool:
+        round_ = self._round
+        is_under_way = len(round_.events) > 1 or round_.seconds > _SECONDS
+        return round_.stars is not None or (is_under_way and not round_.lingers)
+
+    def draw(self, canvas: Canvas, area: pygame.FRect, theme: Theme, picture: float) -> None:
+        self._round.draw(Pen(canvas, Camera.fitting(self._round.frame, area), theme, picture))

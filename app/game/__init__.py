@@ -1,0 +1,1 @@
+"""Challenges: their rules, the autopilot, and the best scores."""

@@ -1,0 +1,145 @@
+"""A scene's levels in play: which round is on, who drives it, and what comes after it."""
+
+import itertools
+from collections.abc import Iterator
+
+from app.game.finger import Driver, Rows, following
+from app.game.ghost_hand import GhostHand
+from app.game.kinds.registry import RULES, round_of
+from app.game.records import Records
+from app.game.round import Event, Round
+from app.game.wins import Win, keep, wins_of
+from app.live.playback import Playback
+from scenes.scene import Challenge, Scene
+from sim.integrate.step_control import TooFastError
+
+CELEBRATION = 2.2
+"""Seconds from a win to its replay."""
+_AFTER_LOSS, _AFTER_SHOWING, _PICTURE_SECONDS = 1.1, 1.6, 4.5
+_DEAF_AFTER_WIN = 0.8
+"""Seconds in which a press is taken for a part of the round that has just been won."""
+_TOURED_LEVELS = 3
+_HURRY = 3
+"""How many times faster than life the ghost hand's paint is laid."""
+
+
+class Game:
+    def __init__(self, scene: Scene, playback: Playback, records: Records, index: int = 0) -> None:
+        self.scene, self._playback, self._records = scene, playback, records
+        self.index = index
+        self.bests = [next(iter(wins_of(records, level)), None) for level in scene.challenges]
+        self.round: Round = round_of(scene, self.level)
+        self.hand: GhostHand | None = None
+        """While the round is a demonstration or a replay."""
+        self.win: Win | None = None
+        """The player's, from the moment it is won until their next try."""
+        self.is_new_best = False
+        self.is_visitors_work = False
+        """Whether the tour is showing what someone made."""
+        self.since_end = 0.0
+        self.events: list[Event] = []
+        """Those of the last update."""
+        self._is_fair = True
+        self._tour: Iterator[tuple[int, Rows | None]] | None = None
+
+    @property
+    def level(self) -> Challenge:
+        return self.scene.challenges[self.index]
+
+    @property
+    def best(self) -> Win | None:
+        return self.bests[self.index]
+
+    @property
+    def is_touring(self) -> bool:
+        return self._tour is not None
+
+    def choose(self, index: int) -> None:
+        self.index = index
+        self.retry()
+
+    def retry(self) -> None:
+        self.win, self.is_new_best, self._tour = None, False, None
+        self._begin()
+
+    def demonstrate(self) -> None:
+        self.retry()
+        self.hand = GhostHand(self.round, self.round.demonstration())
+
+    def replay(self) -> None:
+        """The round that has just been won, or else the best."""
+        if win := self.win or self.best:
+            self._tour = None
+            self._begin()
+            self.hand = GhostHand(self.round, following(win.hand))
+
+    def tour(self, most_levels: int = _TOURED_LEVELS) -> None:
+        """Show the kept pictures and the first few levels, over and over, until someone plays."""
+        levels = list(enumerate(self.scene.challenges))
+        painted = [(i, level) for i, level in levels if RULES[level.kind].makes_picture]
+        kept = [(win, i) for i, level in painted for win in wins_of(self._records, level)]
+        kept.sort(key=lambda each: -each[0].score)
+        shows: list[tuple[int, Rows | None]] = [(index, win.hand) for win, index in kept]
+        self._tour = itertools.cycle(shows + [(i, None) for i, _ in levels[:most_levels]])
+        self._show_next(self._tour)
+
+    def press(self, driver: Driver) -> bool:
+        """A finger comes down, and starts a new try if it must. Says whether it is in play."""
+        if self.win and not self.hand and self.since_end < _DEAF_AFTER_WIN:
+            return False
+        if self.hand or not self.round.wants_press:
+            self.retry()
+        self.round.driver, self.win, self.is_new_best = driver, None, False
+        return True
+
+    def update(self, elapsed: float, usual_speed: float) -> None:
+        round_, playback = self.round, self._playback
+        was_over, played = round_.stars is not None, 0 if playback.paused else elapsed
+        if self.hand:
+            self.hand.update(played)
+        if round_.driver:
+            self._is_fair &= playback.speed >= usual_speed
+            is_hurried = self.hand and round_.makes_picture and not self.hand.is_pressing
+            try:
+                playback.advance(round_.live, elapsed * (_HURRY if is_hurried else 1))
+            except TooFastError:
+                round_.driver = None
+                round_.stars = round_.stars or 0
+        round_.update(elapsed)
+        self.events, round_.events = round_.events, []
+        if was_over:
+            self.since_end += played
+            self._go_on()
+        elif round_.stars and not self.hand:
+            self.win = Win.of(round_)
+            self.is_new_best = self._is_fair and keep(self._records, round_)
+            self.bests[self.index] = self.win if self.is_new_best else self.best
+
+    def close(self) -> None:
+        self.round.close()
+
+    def _go_on(self) -> None:
+        round_, waited = self.round, self.since_end
+        if self.hand and waited > (_PICTURE_SECONDS if round_.lingers else _AFTER_SHOWING):
+            if self._tour:
+                self._show_next(self._tour)
+            elif not (self.win and round_.lingers):
+                self._begin()
+        elif not (self.hand or round_.lingers):
+            if round_.stars and waited > CELEBRATION:
+                self.replay()
+            elif not round_.stars and waited > _AFTER_LOSS:
+                self._begin()
+
+    def _show_next(self, tour: Iterator[tuple[int, Rows | None]]) -> None:
+        self.index, rows = next(tour)
+        self._begin()
+        self.is_visitors_work = rows is not None
+        self.hand = GhostHand(self.round, following(rows) if rows else self.round.demonstration())
+
+    def _begin(self) -> None:
+        old = self.round
+        self.round = round_of(self.scene, self.level, old)
+        old.close()
+        self.hand, self.since_end, self._is_fair, self.is_visitors_work = None, 0.0, True, False
+        self._playback.reset_pacing()

@@ -1,0 +1,84 @@
+"""Rounds that begin with a throw. A press anywhere takes the tip."""
+
+import math
+from typing import Self
+
+import numpy as np
+
+from app.game.finger import BEAT, Driver, Finger, moving
+from app.game.round import Pen, Round
+from render.world import cues
+from sim.arrays import Floats, direction
+from sim.core.skeleton import Grip
+from sim.runtime.commands import Grab, Move, Release
+
+_ARRIVAL = 0.09
+"""Seconds in which the gap from the tip to the finger shrinks by a factor e."""
+_GLIDE_TICKS = 12
+_TAP = 0.2
+"""Seconds. A shorter press is no throw."""
+_HAND = 0
+
+
+class Throwing(Round):
+    def _set_up(self, previous: Self | None) -> None:
+        self._held_for: float | None = None
+        self._gap, self.live.show_trails = np.zeros(2), False
+        self.is_thrown = False
+        self.flight = 0.0
+        """Seconds since the throw."""
+
+    def _let_go(self) -> None:
+        """The tip has just been thrown."""
+
+    def _fly(self) -> None:
+        """Judge a beat of the flight."""
+
+    @property
+    def is_held(self) -> bool:
+        return self._held_for is not None
+
+    @property
+    def handle(self) -> Floats | None:
+        return None if self.is_thrown or self.is_held else self.drawn_points[-1]
+
+    @property
+    def wants_press(self) -> bool:
+        return not self.is_thrown and self.stars is None
+
+    def _play(self, finger: Finger) -> None:
+        simulation, send = self.live.simulation, self.live.send
+        if self.is_thrown:
+            self.flight += BEAT
+            self._fly()
+        elif finger:
+            if self._held_for is None:
+                self._held_for, self._gap = 0.0, self.tip - finger
+                grip = Grip.on_mass(self.model.equations.count)
+                send(Grab(simulation.tick, _HAND, len(simulation.pendulums) - 1, grip))
+            self._held_for += BEAT
+            target = finger + self._gap * math.exp(-self._held_for / _ARRIVAL)
+            send(Move(simulation.tick, _HAND, tuple(target.tolist()), _GLIDE_TICKS))
+        elif self._held_for is not None:
+            send(Release(simulation.tick, _HAND))
+            self.is_thrown, self._held_for = self._held_for > _TAP, None
+            self.live.show_trails = self.is_thrown
+            if self.is_thrown:  # the clock and the trail start here
+                self.live.place(len(simulation.pendulums) - 1, self.pendulum.states[0])
+                self._let_go()
+
+    def _show_how(self) -> Driver:
+        """Lift it to one side, and let go."""
+        return moving(*self._lifting(0, 1.7), (1.6, None))
+
+    def _lifting(self, start: float, angle: float) -> list[tuple[float, Floats]]:
+        radius = math.dist(self.tip, self.model.pivot) or 0.7 * self.model.skeleton.reach
+        return [
+            (start + share, self.model.pivot + radius * direction(np.array(share * angle)))
+            for share in np.linspace(0, 1, 9).tolist()
+        ]
+
+    def _draw_grip(self, pen: Pen, radius: float) -> None:
+        if self.is_held:
+            centre = pen.camera.to_pixels(self.drawn_points[-1])
+            cues.draw_hover(pen.canvas, pen.theme, centre, radius, pen.unit, held=True)

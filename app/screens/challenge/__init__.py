@@ -1,0 +1,1 @@
+"""Playing a scene that has challenges."""
