@@ -21,6 +21,7 @@ os.environ |= {"SDL_VIDEODRIVER": "dummy", "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
 import numpy as np
 import pygame
 
+from app.input.steering import pads
 from app.kiosk.exhibit import exhibit_of
 from app.kiosk.kiosk import Kiosk
 from app.session.playlist import Playlist
@@ -39,6 +40,7 @@ SIZES = [(120, 120), (640, 360), (800, 600), (450, 800), (961, 541), (1280, 200)
 SCENE_KEYS = [pygame.K_LEFT, *[pygame.K_RIGHT] * 4, pygame.K_r]
 BOUND_KEYS = [key for binding in KEYS.bindings for key in binding.keys if key not in SCENE_KEYS]
 BOUND_KEYS += [*b"0123456789.-+=?e", pygame.K_LSHIFT, pygame.K_F4]
+HAND_KEYS = [pygame.K_UP, pygame.K_DOWN, pygame.K_RETURN, pygame.K_z]
 DEAD_KEY = 1 << 30
 WINDOW_EVENTS = [
     *(pygame.WINDOWFOCUSLOST, pygame.WINDOWFOCUSGAINED, pygame.WINDOWLEAVE),
@@ -53,6 +55,7 @@ class Monkey:
         pygame.display.init()
         self.chance, self.folder, self.counts = random.Random(seed), folder, Counter[str]()
         self.surface, self.places, self.seen = new_surface((800, 600)), {}, set()
+        self._keys_down: list[tuple[int, int]] = []
         playlist, self.kiosk = Playlist(library.bundled()), None
         if in_kiosk:
             values = {"instruments": list(CARDS), "idle_seconds": 4, "scene_seconds": 3}
@@ -77,7 +80,7 @@ class Monkey:
         end = self.counts["events"] + events
         while self.counts["events"] < end:
             for event in itertools.chain(*(self._burst() for _ in range(4))):
-                if event.type == pygame.KEYDOWN and not keys:
+                if event.type in (pygame.KEYDOWN, *pads.EVENTS) and not keys:
                     continue
                 self.counts["events"] += 1
                 self.player.session.capture.saver.folder = self.folder
@@ -124,6 +127,15 @@ class Monkey:
             assert self.kiosk.tour, "the exhibit did not reset"
             self.counts["idle resets"] += self.kiosk.resets - resets
             self.kiosk.demo_hand.stop()
+        else:
+            for pad in range(2):
+                self.handle(pygame.Event(pygame.JOYDEVICEREMOVED, instance_id=pad))
+            for key, scancode in self._keys_down:
+                self.handle(pygame.Event(pygame.KEYUP, key=key, scancode=scancode, mod=0))
+            self._keys_down.clear()
+            for _ in range(25):  # a throw plays out
+                if self.player.hand.throw:
+                    self._frame(0.1)
         assert not self.player.session.pointers.gestures, "a gesture is stuck"
         simulation = self.player.session.live.simulation
         if not simulation.is_replaying:
@@ -156,18 +168,33 @@ class Monkey:
                 )
         elif roll < 0.88:
             yield self._finger(pygame.FINGERUP, who) if who else self._mouse(pygame.MOUSEBUTTONUP)
-        elif roll < 0.96:
+        elif roll < 0.95:
             yield from self._key()
+        elif roll < 0.97:
+            yield self._pad()
         elif roll < 0.985:
             yield pygame.Event(pygame.MOUSEWHEEL, precise_y=chance.gauss(0, 4))
         elif roll < 0.99:
-            kind = chance.choice([pygame.JOYBUTTONDOWN, pygame.JOYBUTTONUP])
-            yield pygame.Event(kind, instance_id=0, button=chance.choice([0, 0, 2, 3, 7]))
+            yield self._pad()
         elif roll < 0.997:
             yield pygame.Event(chance.choice(WINDOW_EVENTS))
         else:
             self.surface = new_surface(chance.choice(SIZES))
             yield pygame.Event(pygame.WINDOWRESIZED)
+
+    def _pad(self) -> pygame.Event:
+        chance, roll, pad = self.chance, self.chance.random(), self.chance.randrange(2)
+        if roll < 0.4:
+            axis, value = chance.randrange(4), chance.choice([0, chance.uniform(-1, 1)])
+            return pygame.Event(pygame.JOYAXISMOTION, instance_id=pad, axis=axis, value=value)
+        if roll < 0.5:
+            way = (chance.choice([-1, 0, 0, 1]), chance.randint(-1, 1))
+            return pygame.Event(pygame.JOYHATMOTION, instance_id=pad, hat=0, value=way)
+        if roll < 0.52:
+            return pygame.Event(pygame.JOYDEVICEREMOVED, instance_id=pad)
+        kind = chance.choice([pygame.JOYBUTTONDOWN, pygame.JOYBUTTONUP])
+        button = chance.choice([0, 0, 2, chance.randrange(12)])
+        return pygame.Event(kind, instance_id=pad, button=button)
 
     def _key(self) -> Iterator[pygame.Event]:
         chance = self.chance
@@ -184,7 +211,9 @@ class Monkey:
             scancode, typed = chance.randrange(100), chance.choice("йς-é;ß?İ")
             key = chance.choice([ord(typed), DEAD_KEY])
             mod |= chance.choice([0, 0, pygame.KMOD_RALT])
-        for kind in (pygame.KEYDOWN, pygame.KEYUP)[: 1 + (chance.random() < 0.95)]:
+        if is_held := chance.random() < (0.4 if key in HAND_KEYS else 0.05):
+            self._keys_down = [*dict.fromkeys([*self._keys_down, (key, scancode)])]
+        for kind in (pygame.KEYDOWN, pygame.KEYUP)[: 2 - is_held]:
             yield pygame.Event(kind, key=key, scancode=scancode, mod=mod, unicode=typed)
 
     def _target(self) -> tuple[float, float]:

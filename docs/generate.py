@@ -16,6 +16,7 @@ def _table(names: tuple[str, ...], rows: Iterable[Iterable[str]]) -> str:
 
 
 def tables() -> dict[str, str]:
+    from app.input.steering.layout import hand_rows, pad_rows
     from app.kiosk import buttons, exhibit
     from app.shell.keys import KEYS
     from assets.catalogue import Catalogue
@@ -75,6 +76,10 @@ def tables() -> dict[str, str]:
     caps = ((" or ".join(f"`{cap}`" for cap in caps), does) for caps, does in KEYS.rows(words))
     return {
         "keys": _table(("Key", "Action"), caps),
+        "hand": _table(
+            ("Key", "Action"), ((f"`{cap}`", does) for (cap,), does in hand_rows(words))
+        ),
+        "gamepad": _table(("Control", "Action"), ((cap, does) for (cap,), does in pad_rows(words))),
         "bundled": _table(
             ("Name", "Caption"), ((f"`{s.name}`", s.caption["en"]) for s in library.bundled())
         ),

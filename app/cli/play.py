@@ -7,6 +7,7 @@ import time
 
 import pygame
 
+from app.input.steering.pads import start_gamepads
 from app.session.playlist import Playlist
 from app.session.rules import Rules
 from app.shell.compilers import Compilers
@@ -43,6 +44,7 @@ def play(
         player = Player(playlist, theme, words, window.surface.size, rules, warmup=warmup)
         stack.callback(_close, window, player)
         player.fullscreen = window.is_fullscreen
+        start_gamepads()
         gc.freeze()  # the compiler leaves so many objects that a full collection would drop frames
         _loop(window, player, trace, options)
 

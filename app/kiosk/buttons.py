@@ -1,19 +1,22 @@
 """Keys and gamepad buttons by name, as an exhibit file gives them."""
 
-import contextlib
 import re
 
 import pygame
 
 from app.input import keyboard
 
-COMMANDS = {
+STICK_UP, STICK_DOWN = "stick up", "stick down"
+COMMANDS: dict[str, tuple[str, ...]] = {
     "previous": ("left", "button 4"),
     "next": ("right", "button 5"),
     "reset": ("r", "button 1"),
     "language": ("l", "button 2"),
     "about": ("h", "button 3"),
     "throw": ("space", "button 0"),
+    "hand": ("a", STICK_UP, STICK_DOWN),
+    "press": ("enter", "button 0"),
+    **dict.fromkeys(("scenes", "build", "lab", "pause", "back"), ()),
 }
 """What a visitor can ask for, and the usual buttons for it."""
 
@@ -24,8 +27,9 @@ _KEYS: dict[int, str] = {
     for constant in sorted(dir(pygame), reverse=True)
     if constant.startswith("K_") and constant != "K_UNKNOWN"
 }
-KEY_NAMES = frozenset(_KEYS.values())
+KEY_NAMES = frozenset((*_KEYS.values(), STICK_UP, STICK_DOWN))
 _PUSHED, _CENTRED = 0.6, 0.3
+_WAYS = (("left", "right"), (STICK_UP, STICK_DOWN))
 
 
 def is_button(name: str) -> bool:
@@ -33,13 +37,10 @@ def is_button(name: str) -> bool:
 
 
 class Buttons:
-    """Which are down. A stick or a hat counts as the arrow keys."""
+    """Which are down. A stick or a hat that is pushed sideways counts as an arrow key."""
 
     def __init__(self) -> None:
         self._down: dict[tuple[object, ...], str] = {}
-        self._pads: dict[int, pygame.joystick.JoystickType] = {}
-        for index in range(pygame.joystick.get_count() if pygame.joystick.get_init() else 0):
-            self._open(index)
 
     @property
     def held(self) -> set[str]:
@@ -59,25 +60,18 @@ class Buttons:
                 return self._set((event.instance_id, name), name if is_down else None)
             case pygame.JOYHATMOTION:
                 way = {-1: "left", 1: "right"}.get(event.value[0])
+                way = way or {1: STICK_UP, -1: STICK_DOWN}.get(event.value[1])
                 return self._set((event.instance_id, "hat", event.hat), way)
             case pygame.JOYAXISMOTION if (
-                event.axis == 0 and not _CENTRED < abs(event.value) < _PUSHED
+                event.axis < 2 and not _CENTRED < abs(event.value) < _PUSHED
             ):
-                way = None if abs(event.value) < _PUSHED else "left" if event.value < 0 else "right"
-                return self._set((event.instance_id, "stick"), way)
-            case pygame.JOYDEVICEADDED:
-                self._open(event.device_index)
+                way = None if abs(event.value) < _PUSHED else _WAYS[event.axis][event.value > 0]
+                return self._set((event.instance_id, "stick", event.axis), way)
             case pygame.JOYDEVICEREMOVED:
-                self._pads.pop(event.instance_id, None)
                 self._forget(event.instance_id)
             case pygame.WINDOWFOCUSLOST:
                 self._forget(None)
         return None
-
-    def _open(self, index: int) -> None:
-        with contextlib.suppress(pygame.error):  # it may be gone again already
-            pad = pygame.joystick.Joystick(index)
-            self._pads[pad.get_instance_id()] = pad
 
     def _set(self, switch: tuple[object, ...], name: str | None) -> str | None:
         before = self._down.pop(switch, None)

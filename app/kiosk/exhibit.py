@@ -96,6 +96,8 @@ class Exhibit:
     staff_keys: frozenset[str]
     commands: Mapping[str, str]
     """By the name of the button."""
+    presses: frozenset[str]
+    """The buttons that press with the steered hand while it is up, whatever else they do."""
     values: Mapping[str, Value]
     longer: Mapping[str, float]
     """Scenes that need more than the usual time, if the file has not set one."""
@@ -137,8 +139,9 @@ def exhibit_of(document: Document) -> Exhibit:
     for key in ("staff_keys", "languages"):
         if given.get(key) == []:
             faults.append(Fault(key, "found an empty list; name at least one, or remove the line"))
-    commands = _commands(given.get("buttons", {}), faults)
-    if staff_keys and set(staff_keys) <= set(commands):
+    commands, presses = _commands(given.get("buttons", {}), staff_keys, faults)
+    rules = replace(rules, hand="hand" in commands.values())
+    if staff_keys and set(staff_keys) <= {*commands, *presses}:
         faults.append(
             Fault("staff_keys", "visitors have all these buttons; add one that they lack")
         )
@@ -152,6 +155,7 @@ def exhibit_of(document: Document) -> Exhibit:
         replace(Theme.load(theme), scale=_LARGE_TEXT if values["large_text"] else 1.0),
         frozenset(staff_keys),
         commands,
+        presses,
         values,
         {} if "scene_seconds" in given else {"wave": 62 / rules.speed},
     )
@@ -225,19 +229,34 @@ def _buttons(key: str, given: object, faults: list[Fault]) -> list[str]:
     return names
 
 
-def _commands(given: object, faults: list[Fault]) -> dict[str, str]:
-    """A command that is not mentioned keeps those of its usual buttons that are still free."""
+def _commands(
+    given: object, staff_keys: list[str], faults: list[Fault]
+) -> tuple[dict[str, str], frozenset[str]]:
+    """A command that is not mentioned keeps those of its usual buttons that are still free.
+
+    `press` is returned apart, since it may share a button with another command.
+    """
     if not isinstance(given, dict):
         faults.append(not_allowed("buttons", given, OTHER_KEYS["buttons"][1]))
-        return {}
+        return {}, frozenset()
     for fault in unknown_keys(given, COMMANDS):
         fix = "move this line above [buttons]" if fault.key in _KEYS else fault.message
         faults.append(Fault(f"buttons, {fault.key}", fix))
     chosen: dict[str, str] = {}
-    for command in (key for key in given if key in COMMANDS):
+    for command in (key for key in given if key in COMMANDS and key != "press"):
         for name in _buttons(f"buttons, {command}", given[command], faults):
             if chosen.setdefault(name, command) != command:
                 fix = f'"{name}" already means {chosen[name]}; choose another'
                 faults.append(Fault(f"buttons, {command}", fix))
-    usual = {name: each for each, names in COMMANDS.items() if each not in given for name in names}
-    return usual | chosen
+    presses = _buttons("buttons, press", given.get("press", []), faults)
+    usual = {
+        name: each
+        for each, names in COMMANDS.items()
+        for name in names
+        if each not in (*given, "press") and not (each == "hand" and name in staff_keys)
+    }
+    commands = usual | chosen
+    if "press" not in given:
+        free = (name for name in COMMANDS["press"] if name not in staff_keys)
+        presses = [name for name in free if commands.get(name, "throw") == "throw"]
+    return commands, frozenset(presses)

@@ -7,9 +7,11 @@ from collections.abc import Callable, Sequence
 import pygame
 
 from app.input.actions import Action
+from app.input.steering import pads
 from app.kiosk.buttons import Buttons
 from app.kiosk.demo_hand import DemoHand
 from app.kiosk.exhibit import Exhibit
+from app.kiosk.hand_buttons import HandButtons
 from app.kiosk.presence import Presence
 from app.kiosk.tour import Tour
 from app.kiosk.view import KioskView
@@ -53,6 +55,7 @@ class Kiosk:
         self._names = [Catalogue(code).name for code in languages]
         self.view = KioskView(self._theme, self.words, size)
         self._buttons, self._presence, self._chance = Buttons(), Presence(), random.Random(0)
+        self._pads = pads.Pads()
         self._chord_for, self._since_mouse, self._since_command = 0.0, math.inf, math.inf
         self.idle = 0.0
         self.resets = 0
@@ -85,9 +88,11 @@ class Kiosk:
 
     def handle(self, event: pygame.Event, density: float = 1.0) -> None:
         button = self._buttons.newly_pressed(event)
-        if button or self._presence.is_shown_by(event, self.view.size):
+        changes = self._pads.changes(event)
+        is_pressed = any(change.value and change.control not in pads.AXES for change in changes)
+        if self._presence.is_shown_by(event, self.view.size) or button or is_pressed:
             self.idle = 0.0
-            if self.tour or not button:
+            if self.tour or not (button or event.type in pads.EVENTS):
                 self.demo_hand.stop()
             self.tour = None
             if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
@@ -96,13 +101,21 @@ class Kiosk:
             return  # a tremor
         if event.type == pygame.KEYDOWN and not button:
             return  # held keys do nothing, so a stuck one does no harm
+        if self._hand_buttons.takes(event, button):
+            button = None
+            if event.type == pygame.KEYDOWN:
+                return
+        for change in changes:
+            self._hand_buttons.pass_on(change, event, self._obey_pad)
         is_command = button in self._exhibit.commands and not self._keyboard_is_taken(event)
         if button and is_command:
-            self.obey(self._exhibit.commands[button])
+            self.obey(self._exhibit.commands[button], by_button=True)
+        elif event.type in pads.EVENTS:
+            return
         elif not self._changes_picture(event) or self._takes_command():
             self._events.handle(event, density, self.view.size)
 
-    def obey(self, command: str) -> None:
+    def obey(self, command: str, by_button: bool = False) -> None:
         player, session, view = self.player, self.session, self.view
         if not self._takes_command():
             return
@@ -113,6 +126,14 @@ class Kiosk:
         elif command == "about":
             view.explains = not view.explains or bool(player.screens[Action.GALLERY])
             player.screens.close(Action.GALLERY)
+        elif command == "hand" and player.hand.is_up:
+            player.hand.put_down()
+        elif command == "hand":
+            player.hand.take_up(with_keys=True)
+        elif command == "back" and view.explains:
+            view.explains = False
+        elif command in ("back", "pause"):
+            player.act(command)
         elif command == "throw":
             if player.screens.main.level is not Level.SCENE:
                 player.act(Action.PAUSE)  # plays the chosen scene, or the build
@@ -124,6 +145,8 @@ class Kiosk:
             if command != "scenes":
                 player.screens.close(Action.GALLERY)
             player.act(_ACTIONS[command])
+            if by_button and command in ("scenes", "build", "lab"):
+                player.hand.take_up(with_keys=True)  # nothing there can be done without it
             lab = session.view.lab
             if command == "lab" and lab.is_shown and not lab.opened:
                 lab.toggle(next(iter(session.rules.instruments)))
@@ -142,6 +165,10 @@ class Kiosk:
                 self.tour = self._new_tour()
         elif self.idle >= self._exhibit.number("idle_seconds"):
             self.reset()
+        self._hand_buttons.update(elapsed)
+        self.player.hand.window = size
+        if self.player.hand.is_pressing:
+            self.demo_hand.stop()
         self.demo_hand.update(min(elapsed, LONGEST_FRAME))
         self.view.update(elapsed, size, self.player, self._controls())
         if self.tour or self.countdown:
@@ -165,6 +192,9 @@ class Kiosk:
             self._playlist, self._theme, self.words, size, rules, self._before_scene
         )
         self._events = Events(self.player, self._take_press)
+        hand, controls = self.player.hand, self._events.hand_controls
+        hand.window = self.view.size
+        self._hand_buttons = HandButtons(self._exhibit, self._buttons, hand, controls)
         self.demo_hand = DemoHand(self.session, self._chance)
         self.tour = self._new_tour()
 
@@ -188,6 +218,11 @@ class Kiosk:
             place = (self._languages.index(self.words.language) + 1) % len(self._languages)
             labels["language"] = self._names[place]
         return labels
+
+    def _obey_pad(self, action: str) -> None:
+        commands = {each: command for command, each in _ACTIONS.items()}
+        commands |= {Action.RESTART: "reset", Action.BACK: "back", Action.PAUSE: "pause"}
+        self.obey(commands[Action(action)])
 
     def _takes_command(self) -> bool:
         """A flat hand is one press, and drumming on a button cannot make the picture flash."""

@@ -12,6 +12,7 @@ import time
 import psutil
 import pygame
 
+from app.input.steering.pads import start_gamepads
 from app.kiosk.exhibit import Exhibit, load_exhibit
 from app.kiosk.guard import Guard
 from app.kiosk.supervision.failures import Failures
@@ -55,8 +56,7 @@ def run_window(options: argparse.Namespace) -> None:
         tell("warning", f"there is no display {display + 1}; using the first")
     for problem in exhibit.problems:
         tell("warning", f"skipping a scene: {problem}")
-    with contextlib.suppress(pygame.error):
-        pygame.joystick.init()
+    start_gamepads()
     with contextlib.closing(Warmup(Compilers())) as warmup:
         wait_for_everything(warmup, window, exhibit.theme, words, lambda: tell("alive"))
     gc.freeze()

@@ -96,6 +96,7 @@ class KioskView:
         lit = {name for name, is_on in states.items() if is_on}
         lit |= {self._pressed} if self._lit_for > 0 else set()
         self.bar.draw(surface, theme, lit, dimmed=() if session.can_build else ("build",))
+        player.hand.draw(surface)
         if countdown:
             draw_countdown(
                 surface, theme, self.scene_area, self._words("kiosk.countdown"), *countdown

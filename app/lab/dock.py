@@ -110,8 +110,10 @@ class Dock:
     def find(self, key: str) -> tuple[Widget, pygame.Rect] | None:
         return next((each for each in self._placed if key and each[0].key == key), None)
 
-    def scroll(self, pixels: float) -> None:
-        self._scroll = min(max(self._scroll + pixels, 0), self._most_scroll)
+    def scroll(self, pixels: float) -> bool:
+        """Says whether it moved."""
+        before, self._scroll = self._scroll, min(max(self._scroll + pixels, 0), self._most_scroll)
+        return self._scroll != before
 
     def press(self, pixel: Point) -> Gesture:
         for widget, place in self._placed:

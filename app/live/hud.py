@@ -42,6 +42,15 @@ class Hud:
     def notice(self) -> str:
         return self._notice if self._notice_left > 0 else ""
 
+    @property
+    def taken(self) -> list[pygame.Rect]:
+        """Where the heading, the readings, the hint and two lines of status may be."""
+        layout, area = self._layout, self._layout.area
+        hint = pygame.Rect(area.left, area.bottom - layout.footer, area.width, layout.footer)
+        status = pygame.Rect(0, 0, 9 * layout.small_size, 4.6 * layout.small_size)
+        status.topright = (round(layout.status_corner[0]), round(layout.status_corner[1]))
+        return [*map(pygame.Rect, layout.room.taken), hint, status]
+
     def notify(self, key: str, /, **values: object) -> None:
         self._notice_key, self._notice = key, self._words(key, **values)
         self._notice_left = _NOTICE_SECONDS + len(self._notice) / 14  # time to read it

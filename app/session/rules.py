@@ -22,6 +22,8 @@ class Rules:
     is_calm: bool = False
     """Reduced motion: half speed, and nothing ripples."""
     starts_paused: bool = False
+    hand: bool = True
+    """Whether keys and gamepads may steer a hand."""
 
     @property
     def speed(self) -> float:
@@ -34,6 +36,8 @@ class Rules:
             return bool(self.instruments)
         if action == Action.BUILD:
             return self.builder
+        if action in (Action.HAND, Action.THROW):
+            return self.hand
         return not (self.is_locked and action in _STAFF_ONLY)
 
     def applied_to(self, scene: Scene) -> Scene:

@@ -7,6 +7,7 @@ import pygame
 
 from app.input.actions import Action
 from app.input.inputs import Input
+from app.input.steering.guide import Guide
 
 
 class Level(enum.IntEnum):
@@ -24,6 +25,8 @@ class Screen:
     level = Level.TOOL
     is_pointing = False
     """Whether the mouse is on something that it could take hold of."""
+    guide = Guide()
+    """Tells the hand that keys or a gamepad steer where to take hold."""
 
     def open(self) -> bool:
         """Called before each showing. False declines it."""

@@ -1,5 +1,6 @@
 """Turns pygame's events into the player's input, and keeps the pointers up to date."""
 
+import functools
 import math
 from collections.abc import Callable, Hashable
 from pathlib import Path
@@ -10,8 +11,10 @@ from app.input import keyboard
 from app.input.actions import Action
 from app.input.inputs import Hover, Key, Pinch, Press, Scroll
 from app.input.pointers import MOST_FINGERS, MOUSE
+from app.input.steering import pads
 from app.input.touches import Echoes, finger_of
 from app.input.trackpad import Trackpad
+from app.shell.hand_controls import HandControls, key_id
 from app.shell.keys import KEYS
 from app.shell.player import Player
 from sim.arrays import Point
@@ -29,10 +32,16 @@ class Events:
         self._player, self._intercept = player, intercept
         self._session, self._pointers = player.session, player.session.pointers
         self._echoes, self._trackpad = Echoes(), Trackpad()
+        self.hand_controls, player.hand.intercept = HandControls(player), intercept
         self._fingers: dict[Hashable, Point] = {}
         self._keys_down: set[int] = set()
         self._button: int | None = None
         """The button whose gesture is under way."""
+
+    @functools.cached_property
+    def _pads(self) -> pads.Pads:
+        """Made at the first event from one, which an exhibit never passes on."""
+        return pads.Pads()
 
     def handle(
         self, event: pygame.Event, density: float = 1.0, window: tuple[int, int] | None = None
@@ -52,6 +61,10 @@ class Events:
                     self._keys_down.add(event.scancode)
                 else:
                     self._keys_down.discard(event.scancode)
+                    self.hand_controls.release(key_id(event))
+            case kind if kind in pads.EVENTS:
+                for change in self._pads.changes(event):
+                    self.hand_controls.pad(change, self._obey_pad)
             case pygame.MOUSEBUTTONDOWN | pygame.MOUSEMOTION | pygame.MOUSEBUTTONUP:
                 self._mouse(event, density)
             case pygame.FINGERDOWN | pygame.FINGERMOTION | pygame.FINGERUP if keyboard.is_mac():
@@ -71,14 +84,27 @@ class Events:
                 self._pointers.snapping = False
                 self._keys_down.clear()
                 self._trackpad.forget()
+                self.hand_controls.forget()
+
+    def _obey_pad(self, action: str) -> None:
+        if action == Action.BACK:  # a gamepad could not bring back the full screen
+            self._player.handle(action)
+        else:
+            self._player.act(action)
 
     def _key_down(self, event: pygame.Event, repeated: bool) -> None:
+        if self.hand_controls.wants(event):
+            if not repeated:
+                self.hand_controls.key_down(event)
+            return
         if self._player.handle(Key(event)):
             return
         binding = KEYS.binding_for(event)
         if not binding or (repeated and not binding.repeats):
             return
-        if (number := KEYS.scene_number(event)) is None:
+        if binding.action == Action.THROW:  # it aims for as long as it is down
+            self.hand_controls.hold(key_id(event), Action.THROW)
+        elif (number := KEYS.scene_number(event)) is None:
             self._player.act(binding.action)
         elif number < len(self._session.playlist.scenes):
             self._session.show(number)

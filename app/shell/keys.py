@@ -23,6 +23,8 @@ KEYS: KeyMap[Callable[[Session], Screen]] = KeyMap(
     Binding(Action.FASTER, (pygame.K_UP,), "+="),
     Binding(Action.RESTART, (pygame.K_BACKSPACE,)),
     Binding(Action.RESET, (pygame.K_r,)),
+    Binding(Action.HAND, (pygame.K_a,)),
+    Binding(Action.THROW, (pygame.K_z,)),
     Binding(Action.TRAILS, (pygame.K_t,)),
     Binding(Action.FIT, (pygame.K_f,)),
     Binding(Action.DRIVE, (pygame.K_k,)),

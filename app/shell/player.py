@@ -14,6 +14,7 @@ from app.session.playlist import Playlist
 from app.session.rules import Rules
 from app.session.screen import Level, Screen
 from app.session.session import Session
+from app.shell.hand import SteeredHand
 from app.shell.kernel_sets import sets_for_action, sets_for_scene
 from app.shell.keys import KEYS
 from app.shell.warmup import Warmup
@@ -44,6 +45,7 @@ class Player:
         if warmup:
             self.session.is_ready = lambda scene: warmup.has_yet(sets_for_scene(scene))
         self.screens = self.session.screens
+        self.hand = SteeredHand(self.session, self.handle)
         self._made: dict[str, Screen] = {}
         """A screen is made when it is first opened, and then kept."""
         self.screens.push("scene", SceneScreen(self.session))
@@ -68,6 +70,13 @@ class Player:
                 session.show(index + (1 if action == Action.NEXT_SCENE else -1))
             case Action.RESET:
                 session.reset()
+            case Action.HAND if self.hand.has_keys:
+                self.hand.put_down()
+            case Action.HAND:
+                self.hand.take_up(with_keys=True)
+            case Action.THROW:
+                self.hand.aim()
+                self.hand.release()
             case Action.SCREENSHOT:
                 session.capture.wants_screenshot = True
             case Action.CLIP:
@@ -94,6 +103,7 @@ class Player:
         if self._warmup and self._warmup.work_on(request.needs if request else ()) and request:
             request.carry_out()
         self.seconds += min(elapsed, LONGEST_FRAME)
+        self.hand.update(min(elapsed, LONGEST_FRAME))
         self.session.update(elapsed, size)
 
     def draw(self, surface: pygame.Surface) -> None:
@@ -102,6 +112,8 @@ class Player:
         session.capture.take(surface, session.live.scene.name)
         main.draw_controls(surface)
         session.hud.write_alerts(surface, session.theme, is_browsing=main.level is Level.MENU)
+        if not self.hand.window:  # whoever has the whole window draws it, over everything
+            self.hand.draw(surface)
 
     def close(self) -> None:
         for screen in self._made.values():

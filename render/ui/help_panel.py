@@ -14,19 +14,16 @@ from render.ui.hud import unit_for
 
 _ROW, _PAD, _HEAD = 1.85, 1.5, 4.2
 """In units of the type size."""
+Row = tuple[str | tuple[str, ...], str]
+"""A gesture or some key caps, and the effect. A heading has no effect."""
 
 
 class HelpPanel:
     def __init__(
-        self,
-        window: tuple[int, int],
-        theme: Theme,
-        title: str,
-        gestures: Sequence[tuple[str, str]],
-        keys: Sequence[tuple[tuple[str, ...], str]],
+        self, window: tuple[int, int], theme: Theme, title: str, rows: Sequence[Row]
     ) -> None:
         self.window, self.theme = window, theme
-        self._rows: list[tuple[str | tuple[str, ...], str]] = [*gestures, *keys]
+        self._rows = list(rows)
         width, height = window
         at_side, columns, size = self._arrangement()
         needs = self._extent(columns, size)
@@ -60,20 +57,18 @@ class HelpPanel:
     def _cap_width(self, cap: str, size: int) -> int:
         return max(text.width_of(cap, size) + round(0.9 * size), round(1.55 * size))
 
-    def _widths(
-        self, rows: Sequence[tuple[str | tuple[str, ...], str]], size: int
-    ) -> tuple[int, int]:
+    def _widths(self, rows: Sequence[Row], size: int) -> tuple[int, int]:
         def input_width(given: str | tuple[str, ...]) -> int:
             if isinstance(given, str):
                 return text.width_of(given, size)
             return sum(self._cap_width(cap, size) + size // 3 for cap in given)
 
         return (
-            max(input_width(given) for given, _ in rows) + size,
+            max(input_width(given) for given, effect in rows if effect) + size,
             max(text.width_of(effect, size) for _, effect in rows) + round(_PAD * size),
         )
 
-    def _split(self, columns: int) -> list[list[tuple[str | tuple[str, ...], str]]]:
+    def _split(self, columns: int) -> list[list[Row]]:
         count = math.ceil(len(self._rows) / columns)
         return [self._rows[first : first + count] for first in range(0, len(self._rows), count)]
 
@@ -99,7 +94,8 @@ class HelpPanel:
                 y = top + (_HEAD + _ROW * (number + 0.4)) * size
                 text.write(image, effect, size, theme.quiet_text, (left + inputs, y), "midleft")
                 if isinstance(given, str):
-                    text.write(image, given, size, theme.text, (left, y), "midleft")
+                    ink = theme.text if effect else theme.accent
+                    text.write(image, given, size, ink, (left, y), "midleft")
                     continue
                 x = left
                 for cap in given:

@@ -28,6 +28,10 @@ def _disc(x: float, y: float, radius: float) -> _Line:
     return _closed(*_arc(x, y, radius, 0, 332))
 
 
+def _bar(x: float, half: float) -> _Line:
+    return _closed((x - half, -0.31), (x + half, -0.31), (x + half, 0.31), (x - half, 0.31))
+
+
 def _plus(x: float, y: float, arm: float) -> list[_Line]:
     return [[(x - arm, y), (x + arm, y)], [(x, y - arm), (x, y + arm)]]
 
@@ -46,6 +50,14 @@ _COIL: _Line = [
 ]
 _ICONS: dict[str, list[_Line]] = {
     "play": [_closed((-0.22, -0.36), (0.4, 0), (-0.22, 0.36))],
+    "pause": [_bar(-0.17, 0.05), _bar(0.17, 0.05)],
+    "step": [_closed((-0.3, -0.3), (0.12, 0), (-0.3, 0.3)), _bar(0.32, 0.015)],
+    "slow": [  # a tortoise
+        _closed(*_arc(-0.1, 0.1, 0.38, 180, 360)),
+        _disc(0.5, -0.06, 0.07),
+        [(-0.6, 0.14), (0.3, 0.12), (0.48, -0.04)],
+        *([(x, 0.14), (x, 0.32)] for x in (-0.32, 0.12)),
+    ],
     "power": [
         _arc(0, 0.04, 0.42, -52, 90) + _arc(0, 0.04, 0.42, 90, 232)[1:],
         [(0, -0.5), (0, -0.02)],

@@ -10,6 +10,7 @@ from app.input.actions import Action
 from app.input.inputs import Input, Press
 from app.screens.builder.framing import DraftFraming
 from app.screens.builder.gestures import DRAGS, ButtonPress, KnobPress
+from app.screens.builder.guide import BuilderGuide
 from app.screens.builder.layout import Knob, Layout, Toolbar
 from app.screens.builder.view import BuilderView
 from app.session.screen import Screen
@@ -29,6 +30,7 @@ class BuilderScreen(Screen):
         self._session = session
         self._toolbar = Toolbar(session.screens.area, session.theme.scale)
         self._layout: Layout | None = None
+        self.guide = BuilderGuide(lambda: self.layout)
         self._press: KnobPress | None = None
         self._hovered: Knob | None = None
         self._seconds, self._glides = 0.0, False

@@ -8,6 +8,7 @@ import pygame
 from app.input.actions import Action
 from app.input.gesture import Gesture
 from app.input.inputs import Hover, Input, Key, Press, Scroll
+from app.input.steering.guide import Guide, Launch, is_leaving
 from app.screens.gallery.thumbnails import Thumbnails
 from app.session.screen import Level, Screen
 from app.session.session import Session
@@ -50,6 +51,7 @@ class GalleryScreen(Screen):
         self.scrolled = 0.0
         self.speed = 0.0
         """Pixels a second, while the page glides on after a flick."""
+        self.guide = _GalleryGuide(self)
 
     def open(self) -> bool:
         playlist = self._session.playlist
@@ -160,6 +162,29 @@ class GalleryScreen(Screen):
     def _select(self, index: int) -> None:
         self.selected, self.speed = index, 0.0
         self.scrolled = self.page.scroll_to_show(index, self.scrolled)
+
+
+class _GalleryGuide(Guide):
+    def __init__(self, gallery: GalleryScreen) -> None:
+        self._gallery = gallery
+
+    def snap(self, pixel: Point) -> Point:
+        """Between the cards, a press takes the one that is lit."""
+        gallery, page = self._gallery, self._gallery.page
+        if page.area.collidepoint(pixel) and page.card_at(pixel, gallery.scrolled) is None:
+            for index in set(page.visible(gallery.scrolled)) & {gallery.selected}:
+                return page.card(index, gallery.scrolled).clip(page.area).center
+        return pixel
+
+    def launch(self, pixel: Point) -> Launch | None:
+        return None
+
+    def scroll(self, pixel: Point, down: float) -> bool:
+        gallery, before = self._gallery, self._gallery.scrolled
+        if is_leaving(gallery.page.area, pixel, down):
+            gallery.scroll(down)
+            gallery.point_at(pixel)
+        return gallery.scrolled != before
 
 
 class _Browse(Gesture):

@@ -7,6 +7,7 @@ from typing import Concatenate, ParamSpec
 import pygame
 
 from app.input.actions import Action
+from app.screens.scene.playback_buttons import PlaybackButtons
 from app.session.session import Session
 from render import text
 from render.ui.boxes import draw_tag, tag_area
@@ -25,6 +26,7 @@ class CornerButtons:
         self._session, self._since_woken = session, math.inf
         self.places: dict[str, pygame.Rect] = {}
         self._painters: list[Callable[[pygame.Surface], object]] = []
+        self._playback = PlaybackButtons(session)
 
     def wake(self) -> None:
         self._since_woken = 0.0
@@ -53,12 +55,16 @@ class CornerButtons:
             )
             tag = tag_area(words, size, place, "midright", view.area)
             self.places[action], right = tag.inflate(size // 2, size), tag.left - size / 2
-        if "drive" in instruments:
-            self._add_switch(radius)
+        taken = [self._add_switch(radius)] if "drive" in instruments else []
+        edge = centre[0] + (radius if is_builder else 0.74 * radius)
+        top = centre[1] - max((1.15 if is_builder else 0.8) * radius, 1.5 * size)
+        self._playback.update(opacity, (round(edge), round(top)), taken)
+        self.places |= self._playback.places
 
     def draw(self, surface: pygame.Surface) -> None:
         for paint in self._painters:
             paint(surface)
+        self._playback.draw(surface)
 
     def _tagged(self) -> list[Action]:
         session, is_public = self._session, self._session.rules.is_locked
@@ -69,7 +75,8 @@ class CornerButtons:
         }
         return [action for action in _TAGS if shown[action]]
 
-    def _add_switch(self, radius: float) -> None:
+    def _add_switch(self, radius: float) -> pygame.Rect:
+        """Returns what it covers, with its label."""
         view, theme, words = self._session.view, self._session.theme, self._session.words
         is_on = any(model.shake for model in view.live.scene.models)
         size, area = text.points(22 * view.unit), view.area
@@ -83,7 +90,8 @@ class CornerButtons:
         for number, line in enumerate(label):
             top = centre[1] + radius + (0.4 + 1.25 * number) * size
             self._paint(text.write, line, size, theme.text, (centre[0], top), "midtop")
-        self._place(Action.DRIVE, centre, 1.25 * radius)
+        words_area = pygame.Rect(centre[0] - half, centre[1] + radius, 2 * half, 3 * size)
+        return self._place(Action.DRIVE, centre, 1.25 * radius).union(words_area)
 
     def _paint(
         self,

@@ -10,11 +10,13 @@ from app.input.pointers import MOUSE
 from app.live.gestures import Orbiting, Pan
 from app.maps.view import MapDrag
 from app.screens.scene.corner_buttons import CornerButtons
+from app.screens.scene.guide import SceneGuide
 from app.session.screen import Level, Screen
 from app.session.session import Session
 from sim.arrays import Point
 
 _ZOOM_PER_NOTCH, _MAP_ZOOM_PER_NOTCH = 1.18, 1.5
+_SLOW_MOTION = 0.25
 _INTERRUPTING = (Action.PAUSE, Action.STEP, Action.RESTART, Action.ENTER_LAB)
 """Actions that end any gesture."""
 
@@ -25,6 +27,7 @@ class SceneScreen(Screen):
     def __init__(self, session: Session) -> None:
         self._session = session
         self.buttons = CornerButtons(session)
+        self.guide = SceneGuide(session, self.buttons)
         self._invitation = None if session.rules.is_calm else 0.0
         """Seconds for which a ripple has invited a first grab; None once there has been one."""
 
@@ -82,6 +85,8 @@ class SceneScreen(Screen):
                 playback.step(live)
             case Action.SLOWER | Action.FASTER:
                 playback.change_speed(1 if action == Action.FASTER else -1)
+            case Action.SLOW_MOTION:
+                playback.speed = 1.0 if playback.speed < 1 else _SLOW_MOTION
             case Action.RESTART:
                 live.restart()
                 playback.reset_pacing()
