@@ -45,7 +45,7 @@ class HandButtons:
         is_press = button in self._exhibit.presses
         if hand.is_up and (is_press or command == "throw"):
             self._holding.add(button)
-            self._controls.hold(button, PRESS if is_press else Action.THROW)
+            self._controls.hold(button, PRESS if is_press else Action.THROW, or_play=True)
             return True
         return False
 

@@ -38,6 +38,8 @@ _FLASHING = {Action.CHOOSE_SCENE, *_ACTIONS.values(), *CARDS}
 """Actions that change much of the picture at once."""
 _CURSOR_SECONDS = 3.0
 _COMMAND_SECONDS = 0.35
+_HAND_MARGIN = 0.09
+"""The steered hand stops on the buttons along the bottom, and not under them."""
 
 
 class Kiosk:
@@ -193,7 +195,7 @@ class Kiosk:
         )
         self._events = Events(self.player, self._take_press)
         hand, controls = self.player.hand, self._events.hand_controls
-        hand.window = self.view.size
+        hand.window, hand.margin = self.view.size, _HAND_MARGIN
         self._hand_buttons = HandButtons(self._exhibit, self._buttons, hand, controls)
         self.demo_hand = DemoHand(self.session, self._chance)
         self.tour = self._new_tour()

@@ -34,6 +34,8 @@ class SteeredHand:
         """Sees each press first, and says whether it has taken it."""
         self.window: tuple[int, int] | None = None
         """Its whole size, if the player has only a part."""
+        self.margin = 0.03
+        """In pictures. It stays this far from the bottom, since it is drawn below its tip."""
         self.stick, self._pace = Stick(), Pace()
         self.is_up = self.is_pressing = self._has_keys = False
         self.throw: Throw | None = None
@@ -42,6 +44,7 @@ class SteeredHand:
         self._lag = 0j
         """From where it is to where it is drawn, so that a jump is seen as a movement."""
         self._pointed: Point | None = None
+        self._over: Guide | None = None
         self._opacity = self._rested_for = 0.0
 
     @property
@@ -81,14 +84,18 @@ class SteeredHand:
         self._session.pointers.cancel(HAND)
         self.is_pressing, self.throw = False, None
 
-    def aim(self) -> None:
-        """Take hold for a throw, which `release` then makes. The hand need not be up."""
+    def aim(self, or_play: bool = False) -> None:
+        """Take hold for a throw, which `release` then makes. The hand need not be up.
+
+        Where there is nothing to throw, `or_play` plays the build or the chosen scene instead.
+        """
         session = self._session
         if self.throw or not session.rules.allows(Action.THROW):
             return
         launch = self._guide.launch(self.pixel)
         if not launch:
-            session.act(Action.PAUSE)
+            if or_play:
+                session.act(Action.PAUSE)
             return
         self._thrown_from = self._place
         if session.playback.paused:  # or the flick would only pose it
@@ -172,7 +179,8 @@ class SteeredHand:
             place -= gap * max(1 - most / abs(gap), 0) if gap else 0
         width, height = self._size
         self._place = complex(
-            min(max(place.real, 0), width - 1), min(max(place.imag, 0), height - 1)
+            min(max(place.real, 0), width - 1),
+            min(max(place.imag, 0), height - self.margin * picture),
         )
         pointers.move(self.pixel, HAND)
 
@@ -195,5 +203,6 @@ class SteeredHand:
         self._pointed = self._guide.snap(self.pixel) if is_free else None
         if has_say:
             pointers.pixel = self._pointed
-        if has_moved and is_free:
+        if is_free and (has_moved or self._over is not self._guide):
+            self._over = self._guide
             self._offer(Hover(self.pixel))

@@ -22,13 +22,14 @@ class HandControls:
         """For each key or button that is down, what its release does."""
         self._right_sticks: dict[int, complex] = {}
 
-    def hold(self, who: Hashable, does: str) -> None:
+    def hold(self, who: Hashable, does: str, or_play: bool = False) -> None:
         """`who` has gone down, to press or to aim."""
-        hand = self._hand
-        begin, self._ends[who] = (
-            (hand.press, hand.lift) if does == PRESS else (hand.aim, hand.release)
-        )
-        begin()
+        if does == PRESS:
+            self._ends[who] = self._hand.lift
+            self._hand.press()
+        else:
+            self._ends[who] = self._hand.release
+            self._hand.aim(or_play)
 
     def release(self, who: Hashable) -> None:
         if end := self._ends.pop(who, None):
@@ -74,7 +75,7 @@ class HandControls:
             if does in (PRESS, Action.GALLERY, Action.BUILD, Action.LAB):
                 hand.take_up()
             if does in (PRESS, Action.THROW):
-                self.hold(who, does)
+                self.hold(who, does, or_play=True)
             else:
                 act(does)
 

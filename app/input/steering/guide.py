@@ -32,7 +32,7 @@ class Guide:
         return pixel
 
     def launch(self, pixel: Point) -> Launch | None:
-        """With None, the throw button does what Space does."""
+        """None if there is nothing to throw."""
         return Launch(self.snap(pixel))
 
     def held(self) -> Point | None:

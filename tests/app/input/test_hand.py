@@ -10,6 +10,9 @@ from app.input.gesture import Gesture
 from app.input.inputs import Press
 from app.input.steering.guide import HAND
 from app.session.screen import Screen
+from app.system.languages import usable_languages
+from assets.catalogue import languages
+from render import text
 from tests import gamepads as pad
 from tests.gamepads import hold, release
 
@@ -261,3 +264,19 @@ def test_sdls_own_virtual_gamepad_is_mapped_and_can_be_unplugged(hanging, monkey
     finally:
         pygame._sdl2.controller.quit()
         pygame.joystick.quit()
+
+
+@pytest.mark.parametrize("language", usable_languages(languages())[0])
+def test_both_pages_of_help_fit_a_small_window_and_list_the_gamepad(language, hanging, monkeypatch):
+    lines, write = {}, text.write
+    monkeypatch.setattr(
+        text, "write", lambda on, words, *rest: lines.setdefault(words, write(on, words, *rest))
+    )
+    words, hanging.size = hanging.session.words, (800, 600)
+    words.switch(language)
+    hanging.wait(1 / 60)
+    for key, last in ((pygame.K_h, words("help.more")), (pygame.K_PAGEDOWN, "Start")):
+        lines.clear()
+        hanging.key(key)
+        hanging.wait(1 / 60)
+        assert lines[last].bottom <= 600

@@ -38,7 +38,7 @@ def press(position, cap, typed, mod=0):
         (press("6", "6", "6", KMOD_LSHIFT), 5),
         (press("2", "é", "é"), 1),
         (press("3", "3", "#", KMOD_RALT), None),
-        (press("Q", "a", "a"), None),
+        (press("Q", "a", "a"), Action.HAND),
         (press("A", "q", "q"), Action.QUIT),
         (press("M", ",", ","), None),
         (press("M", ",", "?", KMOD_LSHIFT), Action.HELP),

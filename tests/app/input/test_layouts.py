@@ -116,7 +116,7 @@ def test_a_french_keyboard_slows_down_chooses_scenes_and_types_digits(typist_at,
     typist.until("s1 play 1 9.81 0.5")
     typist.press("shift+6")
     typist.until("s6 play")
-    typist.press("q", "2", "p", "enter")  # the first is its A, and must not quit
+    typist.press("q", "q", "2", "p", "enter")  # that is its A, and must not quit
     typist.until("s2 play 1 9.81 0.5 card.")
     typist.press(*["down"] * 12)
     typist.until("gravity")
