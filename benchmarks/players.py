@@ -86,7 +86,7 @@ def _craning(round_, chance):
     home = model.pivot + round_.level.places("pad")[0] - model.motion(model.at_rest())[-1, :2]
 
     def advise(state):
-        return home + (0.3 * model.span * math.sin(state[0]), 0)
+        return home + np.array([0.3 * model.span * math.sin(state[0]), 0])
 
     yield None
     yield from _by_eye(round_, chance, advise)

@@ -83,7 +83,11 @@ def test_every_bundled_scene_is_translated_and_no_translation_is_stale(code):
     texts = [
         each
         for scene in library.bundled()
-        for each in (scene.title, scene.caption, *(entry.label for entry in scene.entries))
+        for each in (
+            *(scene.title, scene.caption),
+            *(entry.label for entry in scene.entries),
+            *(level.caption for level in scene.challenges),
+        )
     ]
     needed = {each["en"] for each in texts if each and code not in each}
     translated = {english for english, own in assets.read("text", code)["scenes"].items() if own}

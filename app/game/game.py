@@ -54,6 +54,11 @@ class Game:
     def is_touring(self) -> bool:
         return self._tour is not None
 
+    @property
+    def would_restart(self) -> bool:
+        """Whether a press now would begin a new try."""
+        return bool(self.hand) or not self.round.wants_press
+
     def choose(self, index: int) -> None:
         self.index = index
         self.retry()
@@ -87,7 +92,7 @@ class Game:
         """A finger comes down, and starts a new try if it must. Says whether it is in play."""
         if self.win and not self.hand and self.since_end < _DEAF_AFTER_WIN:
             return False
-        if self.hand or not self.round.wants_press:
+        if self.would_restart:
             self.retry()
         self.round.driver, self.win, self.is_new_best = driver, None, False
         return True

@@ -30,7 +30,8 @@ _Lists: TypeAlias = dict[str, list[Entry]]
 def key_of(level: Challenge) -> str:
     """It follows the rules and the pendulum, so a level that is edited starts with no best."""
     rules = {key: value for key, value in level.given.items() if key not in (*_LOOKS, "set")}
-    text = json.dumps([rules, dict(level.entry.model.given)], sort_keys=True, default=str)
+    model = level.entry.model
+    text = json.dumps([rules, model.name, dict(model.given)], sort_keys=True, default=str)
     return f"{level.kind} {hashlib.sha256(text.encode()).hexdigest()[:16]}"
 
 

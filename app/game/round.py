@@ -86,6 +86,7 @@ class Round(ABC):
         """Once it is over: 0 if it was lost."""
         self.events: list[Event] = []
         self._set_up(previous)
+        self.first_handle = self.handle
 
     # What each kind provides.
 
@@ -140,7 +141,7 @@ class Round(ABC):
 
     @property
     def tip(self) -> Floats:
-        return places(self.pendulum.motion(0))[-1]
+        return places(self.pendulum.motion(0)[-1])
 
     @property
     def drawn_points(self) -> Floats:

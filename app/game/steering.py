@@ -1,4 +1,4 @@
-"""Rounds in which the pivot is moved. A press anywhere takes it, and it moves as the finger does."""
+"""Rounds in which the pivot is moved. A press anywhere takes it, and it moves with the finger."""
 
 from typing import Self
 

@@ -8,7 +8,7 @@ import numpy as np
 from app.game.finger import BEAT, Driver, Finger, moving
 from app.game.round import Pen, Round
 from render.world import cues
-from sim.arrays import Floats, direction
+from sim.arrays import Floats, as_point, direction
 from sim.core.skeleton import Grip
 from sim.runtime.commands import Grab, Move, Release
 
@@ -17,7 +17,6 @@ _ARRIVAL = 0.09
 _GLIDE_TICKS = 12
 _TAP = 0.2
 """Seconds. A shorter press is no throw."""
-_HAND = 0
 
 
 class Throwing(Round):
@@ -27,6 +26,10 @@ class Throwing(Round):
         self.is_thrown = False
         self.flight = 0.0
         """Seconds since the throw."""
+
+    def _targets(self, finger: Floats) -> dict[int, Floats]:
+        """Which masses are held, and where each is pulled to."""
+        return {self.model.equations.count: finger}
 
     def _let_go(self) -> None:
         """The tip has just been thrown."""
@@ -48,23 +51,26 @@ class Throwing(Round):
 
     def _play(self, finger: Finger) -> None:
         simulation, send = self.live.simulation, self.live.send
+        own = len(simulation.pendulums) - 1
         if self.is_thrown:
             self.flight += BEAT
             self._fly()
         elif finger:
             if self._held_for is None:
                 self._held_for, self._gap = 0.0, self.tip - finger
-                grip = Grip.on_mass(self.model.equations.count)
-                send(Grab(simulation.tick, _HAND, len(simulation.pendulums) - 1, grip))
+                for mass in self._targets(self.tip):
+                    send(Grab(simulation.tick, mass, own, Grip.on_mass(mass)))
             self._held_for += BEAT
-            target = finger + self._gap * math.exp(-self._held_for / _ARRIVAL)
-            send(Move(simulation.tick, _HAND, tuple(target.tolist()), _GLIDE_TICKS))
+            place = finger + self._gap * math.exp(-self._held_for / _ARRIVAL)
+            for mass, target in self._targets(place).items():
+                send(Move(simulation.tick, mass, as_point(target), _GLIDE_TICKS))
         elif self._held_for is not None:
-            send(Release(simulation.tick, _HAND))
+            for mass in self._targets(self.tip):
+                send(Release(simulation.tick, mass))
             self.is_thrown, self._held_for = self._held_for > _TAP, None
             self.live.show_trails = self.is_thrown
             if self.is_thrown:  # the clock and the trail start here
-                self.live.place(len(simulation.pendulums) - 1, self.pendulum.states[0])
+                self.live.place(own, self.pendulum.states[0])
                 self._let_go()
 
     def _show_how(self) -> Driver:

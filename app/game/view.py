@@ -24,7 +24,7 @@ _DECIMALS = {"seconds": 2, "metres": 2, "percent": 0}
 
 class GameView:
     def __init__(self, game: Game, hud: Hud, words: Catalogue, is_calm: bool = False) -> None:
-        self._game, self._hud, self._words, self._is_calm = game, hud, words, is_calm
+        self.game, self._hud, self._words, self._is_calm = game, hud, words, is_calm
         self.board = Scoreboard(pygame.Rect(0, 0, 640, 480), 1, (), (), 1)
         self._fitted_for: object = None
         self._bursts: list[tuple[float, Event]] = []
@@ -40,8 +40,8 @@ class GameView:
         large: Sequence[str],
     ) -> None:
         """`small` and `large` name the buttons."""
-        game, round_ = self._game, self._game.round
-        self._area, self._clock = area, self._clock + elapsed
+        game, round_ = self.game, self.game.round
+        self.area, self._clock = area, self._clock + elapsed
         content = (area, len(game.bests), small, large, theme.scale)
         if content != self.board.content:
             self.board = Scoreboard(*content)
@@ -69,9 +69,9 @@ class GameView:
     def draw(
         self, surface: pygame.Surface, canvas: Canvas, theme: Theme, playback: Playback
     ) -> None:
-        game, round_, camera, board = self._game, self._game.round, self.camera, self.board
+        game, round_, camera, board = self.game, self.game.round, self.camera, self.board
         calm, unit = self._is_calm, board.unit
-        pen = Pen(canvas, camera, theme, min(self._area.size), 0.0 if calm else self._clock)
+        pen = Pen(canvas, camera, theme, min(self.area.size), 0.0 if calm else self._clock)
         round_.draw(pen)
         if not (game.hand or round_.stars is not None or (handle := round_.handle) is None):
             for centre in camera.to_pixels(np.reshape(handle, (-1, 2))):
@@ -96,7 +96,7 @@ class GameView:
             )
             award = (centre, board.star_centres, game.since_end / CELEBRATION, unit, calm)
             celebration.draw_award(canvas, theme, round_.stars or 0, *award)
-        canvas.finish(surface.subsurface(self._area.clip(surface.get_rect())), theme)
+        canvas.finish(surface.subsurface(self.area.clip(surface.get_rect())), theme)
 
         self._hud.write(surface, theme, playback, [])
         board.write(
@@ -109,7 +109,7 @@ class GameView:
     @property
     def _lit(self) -> int:
         """The stars that were won, or that can still be."""
-        game, round_ = self._game, self._game.round
+        game, round_ = self.game, self.game.round
         if game.win:
             return game.win.stars
         if round_.stars is not None:
@@ -118,19 +118,19 @@ class GameView:
 
     @property
     def _note(self) -> str:
-        game, words = self._game, self._words
+        game, words = self.game, self._words
         if game.is_new_best or not game.best:
             return words("game.new_best") * game.is_new_best
         key = "game.best_today" if self._hud.is_public else "game.best"
         return words(key, score=self._worded(game.best.score))
 
     def _worded(self, score: float) -> str:
-        unit = self._game.round.unit
+        unit = self.game.round.unit
         return self._words(f"unit.{unit}", value=f"{score:.{_DECIMALS[unit]}f}")
 
     def _share(self, score: float) -> float:
         """Of the meter, on which the stars are evenly spaced whatever their marks."""
-        marks = self._game.level.marks
-        if self._game.round.is_race:
+        marks = self.game.level.marks
+        if self.game.round.is_race:
             return float(np.interp(score, [0, *marks[::-1]], [1, *STAR_PLACES[::-1]]))
         return float(np.interp(score, [0, *marks, 1.5 * marks[2]], [0, *STAR_PLACES, 1]))

@@ -139,6 +139,8 @@ class Kiosk:
         elif command == "throw":
             if player.screens.main.level is not Level.SCENE:
                 player.act(Action.PAUSE)  # plays the chosen scene, or the build
+            elif player.screens[Action.CHALLENGE]:
+                player.hand.take_up(with_keys=True)  # a game is for the visitor to play
             elif not self.demo_hand.is_busy:
                 session.playback.set_paused(False, session.live)
                 self.demo_hand.perform(is_brisk=True)

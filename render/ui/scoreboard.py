@@ -38,7 +38,7 @@ class Scoreboard:
     ) -> None:
         self.content = (area, levels, small, large, scale)
         self._is_wide = area.width >= 1.25 * area.height
-        unit = min(unit_for(area.size, scale), area.height / 800, area.width / 700)
+        unit = min(unit_for(area.size, scale), area.height / 900, area.width / 700)
         self.unit = unit = max(unit, 0.01)
         self._size = text.points(24 * unit)
         # Layout is in units, from the lower left corner, with y upwards.

@@ -27,7 +27,8 @@ def draw_burst(
     if calm:
         return
     number = np.arange(count)
-    ways = direction(number * _GOLDEN_ANGLE) * np.sqrt((number + 3) / count)[:, None] * reach * unit
+    bearings: Floats = np.linspace(0, count * _GOLDEN_ANGLE, count, endpoint=False)
+    ways = direction(bearings) * np.sqrt((number + 3) / count)[:, None] * reach * unit
     heads = centre + spread * ways + np.array([0, 0.16 * reach * unit * age**2])
     colors = color if hue else theme.colors("rainbow", 0, 7)[number % 7]
     tails = heads - (0.02 + 0.22 * (1 - spread)) * spread * ways

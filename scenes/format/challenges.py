@@ -7,6 +7,7 @@ from typing import Any
 
 from scenes.format.vocabulary import WORDS, quoted
 from scenes.scene import Challenge, Entry, Translations
+from sim.core.figure import Bounds
 from sim.core.model import Model
 from sim.core.parameter import (
     Fault,
@@ -297,5 +298,10 @@ def _check(challenge: Challenge, kind: Kind) -> None:
             faults.append(Fault("travel", "leaves out the pivot's place; make it hold [0, 0]"))
         elif not (travel.width or (travel.height and challenge.kind in ("pump", "crane"))):
             faults.append(Fault("travel", "leaves no room to move; give it a width"))
+        elif challenge.kind == "crane":
+            needed = challenge.places("pad")[0] - model.motion(model.at_rest())[-1, :2]
+            if not travel.padded(0.3 * challenge.number("size")).contains(Bounds.around(needed)):
+                fix = "make travel hold [{:.3g}, {:.3g}]".format(*needed)
+                faults.append(Fault("pad", f"cannot be reached; move it, or {fix}"))
     if faults:
         raise FaultsError(faults)

@@ -11,7 +11,7 @@ from app.game.round import BeatingScene, Event, Pen
 from app.game.throwing import Throwing
 from render.world import cues, props
 from render.world.figures import bob_room
-from sim.arrays import Floats, places
+from sim.arrays import Floats, angle_of, direction, places
 from sim.core.figure import Bounds
 from sim.runtime.commands import Stop
 
@@ -48,6 +48,13 @@ class CopyMe(Throwing):
             self._bring_twin(self._first)
         else:
             super()._play(finger)
+
+    def _targets(self, finger: Floats) -> dict[int, Floats]:
+        """It is held straight. Otherwise an elbow could bend either way under the same finger."""
+        pivot = self.model.pivot
+        way = direction(angle_of(finger - pivot))
+        hanging = places(self.model.motion(self.model.at_rest()))[1:]
+        return {mass: pivot + math.dist(at, pivot) * way for mass, at in enumerate(hanging, 1)}
 
     def _bring_twin(self, state: Floats) -> None:
         """It waits where the first throw was let go."""

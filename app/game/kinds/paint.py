@@ -77,7 +77,8 @@ class Paint(Throwing):
     def draw_paint(self, canvas: Canvas, camera: Camera, theme: Theme) -> None:
         """The line thins as the can empties."""
         line, sheet = self._line[: self._drawn], self._sheet
-        on_sheet = ((line > (sheet.left, sheet.bottom)) & (line < (sheet.right, sheet.top))).all(1)
+        is_within = (line > (sheet.left, sheet.bottom)) & (line < (sheet.right, sheet.top))
+        on_sheet = is_within[:, 0] & is_within[:, 1]
         kept = np.flatnonzero(on_sheet[:-1] & on_sheet[1:])
         shares, pixels = kept / len(self._line), camera.to_pixels(line)
         colors = self._shades(theme)[(shares * _SHADES).astype(np.int64)]

@@ -49,7 +49,7 @@ class Stars(Throwing):
     def _fly(self) -> None:
         self.score = self.flight
         self.path.append(self.tip)
-        path = sweep(*self.path[-2:], self._size / 4)
+        path = sweep(self.path[-2], self.path[-1], self._size / 4)
         is_touched = self._is_left & (gaps(path, self._stars) < self._radius + self._size)
         self.events += [Event("gain", place) for place in self._stars[is_touched]]
         self._is_left &= ~is_touched

@@ -12,6 +12,7 @@ from app.input.actions import Action
 from app.input.gesture import Gesture
 from app.input.inputs import Input, Key, Press
 from app.live.scene import LiveScene
+from app.screens.challenge.guide import ChallengeGuide
 from app.session.screen import Level, Screen
 from app.session.session import Session
 from scenes.format.instruments import CARDS
@@ -65,6 +66,7 @@ class ChallengeScreen(Screen):
         """The kinds of challenge that have been demonstrated, by scene."""
         self._since_switch = _SWITCH_SECONDS
         self._is_playing = False
+        self.guide = ChallengeGuide(lambda: self.view)
 
     @property
     def live(self) -> LiveScene:
@@ -111,6 +113,7 @@ class ChallengeScreen(Screen):
             case Action.SAVE:
                 session.capture.save_scene(self._with_best_hands)
             case str() if given in _STUDYING:
+                self._places[game.scene.path] = game.index
                 session.present(game.scene.of_level(game.level))
                 session.act(given)
             case str():
@@ -150,6 +153,12 @@ class ChallengeScreen(Screen):
         has_picture = game.round.stars is not None
         return ["replay"] * (not (game.win or game.best)) + ["save"] * (not has_picture)
 
+    @property
+    def _is_touched(self) -> bool:
+        """One finger plays at a time."""
+        touch = self._touch
+        return bool(touch and touch.is_down and self.game.round.driver == touch.finger)
+
     def _go_to_a_challenge(self) -> None:
         """The nearest from here on."""
         scenes, here = self._session.playlist.scenes, self._session.playlist.index
@@ -165,9 +174,7 @@ class ChallengeScreen(Screen):
         elif (index := board.level_at(press.pixel)) is not None:
             if self._may_switch():
                 self._choose(index)
-        elif not (
-            self._touch and self._touch.is_down and self.game.round.driver == self._touch.finger
-        ) or (not self.game.round.wants_press):
+        elif self.game.would_restart or not self._is_touched:
             touch = _Touch(press.pixel, self.view)
             if self.game.press(touch.finger):
                 self._touch = touch
