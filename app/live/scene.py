@@ -22,7 +22,18 @@ from sim.core.model import Model
 from sim.core.parameter import FaultsError
 from sim.core.skeleton import Grip, Links
 from sim.native.team import WORKERS
-from sim.runtime.commands import Carry, Command, Edit, Grab, Limit, Move, Place, Release, Restart
+from sim.runtime.commands import (
+    Brake,
+    Carry,
+    Command,
+    Edit,
+    Grab,
+    Limit,
+    Move,
+    Place,
+    Release,
+    Restart,
+)
 from sim.runtime.crowd import is_crowd
 from sim.runtime.history import HORIZON
 from sim.runtime.simulation import Simulation
@@ -135,7 +146,7 @@ class LiveScene:
 
     def send(self, command: Command) -> None:
         """Every command goes this way. One that makes the picture jump is carried out at once."""
-        if not isinstance(command, Grab | Move | Release | Carry | Limit):
+        if not isinstance(command, Grab | Move | Release | Carry | Limit | Brake):
             self.hold_still()
         self.simulation.send(command)
         self._follow_simulation()

@@ -106,4 +106,15 @@ class Stop:
     reason: str
 
 
-Command: TypeAlias = Grab | Move | Release | Carry | Place | Restart | Limit | Edit | Probe | Stop
+@dataclass(frozen=True)
+class Brake:
+    """Add `damping`, in 1/s, to a pendulum's own, until it is edited or restarted; 0 to stop."""
+
+    tick: int
+    pendulum: int
+    damping: float
+
+
+Command: TypeAlias = (
+    Grab | Move | Release | Carry | Place | Restart | Limit | Edit | Probe | Stop | Brake
+)

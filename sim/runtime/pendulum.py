@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sim.arrays import Floats, Ints, Vector, places, spread
+from sim.core import keys
 from sim.core.editing import carried
 from sim.core.figure import Cloud
 from sim.core.model import Model
@@ -84,6 +85,10 @@ class Pendulum:
         self.reshaped_at = 0
         self.stopped_by = ""
         """Why it stands still, if it has been stopped."""
+        self._braked: Model | None = None
+        """Its model with the brake's damping added, while the brake is on."""
+        self.braking = 0.0
+        """The brake's damping, in 1/s."""
         self.hands: dict[int, Hand] = {}
         self.crowd: Crowd | None = None
         """The copies, if they are many and nobody holds them."""
@@ -113,6 +118,11 @@ class Pendulum:
     @property
     def edit_work(self) -> float:
         return self._accounts.edit_work
+
+    @property
+    def _moving_model(self) -> Model:
+        """The one that is integrated."""
+        return self._braked or self.model
 
     def shift(self, between: float = 1.0) -> Floats:
         """(x, y, vx, vy) of the pivot from its place, `between` the last tick and this one."""
@@ -166,7 +176,7 @@ class Pendulum:
         assert self.crowd
         states = self.crowd.exact(seconds)[0].copy()
         states[:1] = (
-            coasted(self.model, self.states, np.array([seconds]), self.mount, self.tick)
+            coasted(self._moving_model, self.states, np.array([seconds]), self.mount, self.tick)
             if seconds
             else self.states
         )
@@ -200,18 +210,32 @@ class Pendulum:
         self.disturb(self.tick)
         self.stopped_by = reason
 
+    def brake(self, damping: float) -> None:
+        """The ledger books the brake's work with that of the model's own damping."""
+        total = min(self.model.damping + damping, keys.DAMPING.high)
+        self._braked = self.model.changed(damping=total) if damping else None
+        self.braking = damping
+        self._renew_crowd()
+        self.disturb(self.tick)
+
+    def _renew_crowd(self) -> None:
+        """Let it go on from where it is, under other equations."""
+        if crowd := self.crowd:
+            states = crowd.exact()[0]
+            self.crowd = Crowd.of(self._moving_model, self.mount, self.tick, crowd.members, states)
+
     def probe(self, distance: float | None) -> None:
         self.probes = Probes.beside(self.model, self.states[0], distance) if distance else None
 
     def edit(self, model: Model, tick: int) -> None:
         """Whatever energy this adds is booked as the work of the edit."""
         old, before, accounts = self.model, self._energies(), self._accounts
+        self._braked, self.braking = None, 0.0
         mount, self.mount = self.mount, self.mount.retuned(model, tick)
         keeps_hands = mount is self.mount and _build_of(model) == _build_of(old)
         if shape_of(model) == shape_of(old):
             self.model = model
-            if crowd := self.crowd:
-                self.crowd = Crowd.of(model, self.mount, tick, crowd.members, crowd.exact()[0])
+            self._renew_crowd()
         else:
             row = np.append(carried(self.states[0], old, model), self._rows[0, -LEDGER:])
             before, accounts = before.of_copy(0), accounts.of_copy(0)
@@ -243,6 +267,7 @@ class Pendulum:
     def place(self, state: Floats) -> None:
         """Jump to `state`, let go, and open fresh accounts."""
         self.mount, self.hands = Mount.of(self.model, self.tick), {}
+        self._braked, self.braking = None, 0.0
         self._jump_to(state)
         self.let_go()
 
@@ -290,7 +315,7 @@ class Pendulum:
         self.hands = {number: hand for number, hand in self.hands.items() if number not in hands}
         if is_crowd(self.model) and not self.hands and not self.crowd:
             self.crowd = Crowd.setting_off(
-                self.model, self.mount, self.tick, self.states[0], self.most_members
+                self._moving_model, self.mount, self.tick, self.states[0], self.most_members
             )
 
     def limit(self, members: int) -> None:
@@ -347,11 +372,10 @@ class Pendulum:
             else:
                 crowd = self.crowd.begin(ticks)
         rows = self._rows[self.leader, None] if self.hands else self._rows
-        exact = Stride(
-            self.model, rows, ticks, first_tick, list(self.hands.values()), mount=self.mount
-        )
+        model = self._moving_model
+        exact = Stride(model, rows, ticks, first_tick, list(self.hands.values()), mount=self.mount)
         probes = (
-            self.probes.begin(self.model, self.mount, first_tick, ticks)
+            self.probes.begin(model, self.mount, first_tick, ticks)
             if self.probes and not self.probes.is_lost and not self.hands
             else None
         )

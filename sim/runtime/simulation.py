@@ -9,6 +9,7 @@ from sim.core.editing import carried_start
 from sim.core.model import MOST_MASSES, Model
 from sim.integrate.step_control import TooFastError
 from sim.runtime.commands import (
+    Brake,
     Carry,
     Command,
     Edit,
@@ -218,5 +219,7 @@ class Simulation:
                 self.pendulums[command.pendulum].probe(command.distance)
             case Stop():
                 self.pendulums[command.pendulum].stop(command.reason)
+            case Brake():
+                self.pendulums[command.pendulum].brake(command.damping)
             case Limit():
                 self.pendulums[command.pendulum].limit(command.members)
