@@ -1,4 +1,4 @@
-"""The gestures on a running scene: hold, pose, push, slide, pan or orbit."""
+"""The gestures on a running scene: hold, catch, pose, push, slide, pan or orbit."""
 
 import math
 from collections.abc import Callable
@@ -22,29 +22,68 @@ from sim.tick import TICKS_PER_SECOND
 
 _GLIDE_SECONDS = 0.04
 """The hand takes this long to reach the pointer, which irons out the uneven beat of its events."""
+_DRAWING_RATE = 15.0
+"""ω of a caught weight's approach, in 1/s of wall time. It is 95% of the way after 0.3 s."""
+_TREMOR = 0.015
+"""A share of the picture. A finger that has moved the view by less is taken to be resting."""
+
+Ended = Callable[[Gesture], None]
 
 
 class Pan(Drag):
+    """What a press that missed does. Until it moves the view, it may yet catch a weight."""
+
     yields_to_holds = True
 
-    def __init__(self, pixel: Point, framing: Framing, ended: Callable[["Pan"], None]) -> None:
+    def __init__(
+        self,
+        pixel: Point,
+        framing: Framing,
+        ended: Ended,
+        may_pan: bool = True,
+        may_catch: bool = False,
+    ) -> None:
         super().__init__(pixel)
-        self._framing, self._ended = framing, ended
+        self._framing, self.ended, self._may_pan = framing, ended, may_pan
+        self.is_waiting = may_catch
+        self.seconds = 0.0
+        """Since the press."""
+
+    def age(self, elapsed: float, tremor: float) -> None:
+        super().age(elapsed, tremor)
+        self.seconds += elapsed
 
     def finish(self, elapsed: float, snapping: bool) -> None:
         super().finish(elapsed, snapping)
-        self._ended(self)
+        self.ended(self)
 
     def carry(self, start: Point, end: Point, zoom: float) -> None:
         if zoom != 1:
             self._framing.zoom(start, zoom, at_once=True)
-        self._framing.pan(end[0] - start[0], end[1] - start[1])
+        if self._may_pan:
+            self._stop_waiting_if_moved()
+            self._framing.pan(end[0] - start[0], end[1] - start[1])
+
+    def pinch_with(self, other: Drag) -> None:
+        super().pinch_with(other)
+        pair = [each for each in (self, other) if isinstance(each, Pan)]
+        if any(each._has_moved for each in pair):
+            for each in pair:
+                each.is_waiting = False
+
+    @property
+    def _has_moved(self) -> bool:
+        return math.dist(self.pixel, self._pressed_at) > _TREMOR * min(self._framing.visible.size)
+
+    def _stop_waiting_if_moved(self) -> None:
+        self.is_waiting &= not self._has_moved
 
 
 class Orbiting(Pan):
     """Takes the eye round a scene in three dimensions. Two fingers still pan and zoom."""
 
     def carry_alone(self, start: Point, end: Point) -> None:
+        self._stop_waiting_if_moved()
         self._framing.turn(end[0] - start[0], end[1] - start[1])
 
 
@@ -139,6 +178,42 @@ class Hold(OnPendulum):
     def _ticks_in(self, wall_seconds: float) -> int:
         speed = self._playback.slow_motion or self._playback.speed
         return max(1, round(wall_seconds * speed * TICKS_PER_SECOND))
+
+
+class Catch(Hold):
+    """Takes a weight that is not under the pointer, and draws it there.
+
+    The hand closes on the weight and sets off at its velocity v. Its offset from the pointer then
+    dies away, critically damped: (offset + (v + ω·offset)·t)·exp(−ωt).
+    """
+
+    def __init__(
+        self,
+        pixel: Point,
+        framing: Framing,
+        live: LiveScene,
+        spot: Spot,
+        playback: Playback,
+        ended: Ended,
+    ) -> None:
+        motion = live.motion_at(spot)
+        super().__init__(pixel, framing, live, spot, playback)
+        velocity = framing.camera.apparent(places(motion), velocities(motion)) * playback.speed
+        self._first, self._slope = self._offset, velocity + _DRAWING_RATE * self._offset
+        self._ended = ended
+        self.seconds = 0.0
+        """Since the catch."""
+
+    def update(self, elapsed: float, snapping: bool) -> None:
+        ahead = self.seconds + max(_GLIDE_SECONDS, 1.5 * elapsed)  # when this glide will end
+        left = math.exp(-_DRAWING_RATE * ahead) * (_DRAWING_RATE * ahead < 15)
+        self._offset = (self._first + self._slope * ahead) * left
+        self.seconds += elapsed
+        super().update(elapsed, snapping)
+
+    def finish(self, elapsed: float, snapping: bool) -> None:
+        super().finish(elapsed, snapping)
+        self._ended(self)
 
 
 class SlideMagnet(OnPendulum):

@@ -2,16 +2,28 @@
 
 import math
 from collections.abc import Sequence
+from typing import TypeGuard
 
 import numpy as np
 
 from app.input.gesture import Gesture
 from app.input.pointers import Pointers
 from app.live.framing import Framing
-from app.live.gestures import Hold, OnPendulum, Pose, Push, SlideMagnet, arrow_rate
-from app.live.picking import pick
+from app.live.gestures import (
+    Catch,
+    Ended,
+    Hold,
+    OnPendulum,
+    Pan,
+    Pose,
+    Push,
+    SlideMagnet,
+    arrow_rate,
+)
+from app.live.picking import MASS_MARGIN, pick
 from app.live.playback import Playback
 from app.live.scene import LiveScene, Spot
+from app.live.sightings import REACTION_SECONDS, Sightings
 from app.live.velocity_arrow import Arrow, ArrowScale
 from assets.catalogue import Catalogue
 from render.raster.canvas import Canvas
@@ -27,6 +39,10 @@ from sim.core.skeleton import Carts, Grip, Springs
 
 _HANDLE_GAP, _HANDLE_REACH = 56, 26
 """In units: from a bob's edge to its velocity handle, and how near a press must be to that."""
+_WAIT_SECONDS = 0.15
+"""A press that missed has this long to become a click, a pan or a pinch, before it can catch."""
+_NET_SECONDS = 0.35
+"""How long the ring about a finger takes to appear, and to close."""
 
 
 class Handling:
@@ -40,6 +56,7 @@ class Handling:
     ) -> None:
         self._live, self._framing, self._playback = live, framing, playback
         self._pointers, self._picture = pointers, picture
+        self._sightings = Sightings(live)
         self.has_grabbed = False
         self._hovered: Spot | None = None
         self._is_ring_hovered = False
@@ -59,8 +76,18 @@ class Handling:
     def is_on_ring(self, pixel: Point) -> bool:
         return self._playback.paused and self._is_on_handle(pixel, self._sizes())
 
+    def catch_at(self, pixel: Point, ended: Ended) -> Catch | None:
+        """Of a weight that was here a moment ago, unless the press is for what is here now."""
+        figures, sizes = self._live.figures_and_sizes(self._framing.camera, self._picture)
+        if self._playback.paused or not (seen := self._seen_at(pixel, sizes)):
+            return None
+        here = self._pick(pixel, figures, sizes)
+        if here and self._is_meant(here, seen, pixel, sizes):
+            return None
+        return self._catch(pixel, seen, ended)
+
     def gesture_at(self, pixel: Point, pushing: bool = False) -> Gesture | None:
-        """What a press begins, unless it misses."""
+        """What a press begins on what is here now, unless it misses."""
         figures, sizes = self._live.figures_and_sizes(self._framing.camera, self._picture)
         spot = self._pick(pixel, figures, sizes)
         where = (pixel, self._framing, self._live)
@@ -84,10 +111,12 @@ class Handling:
         self.has_grabbed = True
         return gesture
 
-    def update(self, picture: float) -> None:
-        """Find what the mouse is over. `picture` is the window's shorter side."""
+    def update(self, elapsed: float, picture: float) -> None:
+        """Let waiting fingers catch, and find what the mouse is over. `picture` is the window's
+        shorter side."""
         self._picture = picture
         self._pointers.drop_outdated()
+        self._watch(elapsed)
         self._hovered, self._is_ring_hovered = None, False
         if (pixel := self._pointers.pixel) and not self._pointers.gesture:
             figures, sizes = self._live.figures_and_sizes(self._framing.camera, self._picture)
@@ -106,11 +135,13 @@ class Handling:
     ) -> list[Tag]:
         """Add the cues, and return their labels. `invitation` is the ripple's clock, if shown."""
         on_handle = self._is_ring_hovered
+        self._draw_nets(canvas, theme)
         for gesture in self._held:
             centre, radius = self._circle(gesture.spot, sizes)
             cues.draw_hover(canvas, theme, centre, radius, self._unit, held=True)
             if isinstance(gesture, Hold):
                 target = self._framing.camera.to_pixels(gesture.target)
+                target = np.array(gesture.pixel) if isinstance(gesture, Catch) else target
                 cues.draw_dots(canvas, theme, centre, target, 40, self._unit)
         if self._hovered and not on_handle:
             cues.draw_hover(canvas, theme, *self._circle(self._hovered, sizes), self._unit, False)
@@ -160,6 +191,58 @@ class Handling:
             pivots=not self._playback.paused,
             taken=[gesture.spot for gesture in self._held],
         )
+
+    def _watch(self, elapsed: float) -> None:
+        if self._playback.paused:
+            self._sightings.forget()
+            return
+        figures, sizes = self._live.figures_and_sizes(self._framing.camera, self._picture)
+        self._sightings.note(elapsed, figures, self._framing.camera)
+        for who, pan in list(self._pointers.gestures.items()):
+            if _is_ready(pan) and (seen := self._seen_at(pan.pixel, sizes)):
+                self._pointers.begin(self._catch(pan.pixel, seen, pan.ended), who)
+
+    def _seen_at(
+        self, pixel: Point, sizes: Sequence[Sizes], margin: float = MASS_MARGIN
+    ) -> Spot | None:
+        taken = [gesture.spot for gesture in self._held]
+        return self._sightings.nearest(pixel, margin * self._picture, sizes, self._picture, taken)
+
+    def _catch(self, pixel: Point, spot: Spot, ended: Ended) -> Catch:
+        self.has_grabbed = True
+        return Catch(pixel, self._framing, self._live, spot, self._playback, ended)
+
+    def _is_meant(self, spot: Spot, seen: Spot, pixel: Point, sizes: Sequence[Sizes]) -> bool:
+        """Whether a press is for `spot`, which is here now, and not for the weight `seen` before.
+
+        It is, if it lands squarely on a weight, or on something slow enough to be aimed at.
+        """
+        if spot.magnet is not None:  # the weight is for ever passing near one
+            return not self._seen_at(pixel, sizes, margin=0)
+        if spot.grip.is_pivot:
+            return True
+        if spot.grip.is_mass:
+            centre, radius = self._circle(spot, sizes)
+            is_square = math.dist(centre, pixel) <= radius
+            return is_square or (self._is_slow(spot) and self._is_slow(seen))
+        return self._is_slow(spot)
+
+    def _is_slow(self, spot: Spot) -> bool:
+        """Whether it stays within reach of a press for a whole reaction time."""
+        speed = math.hypot(*velocities(self._live.motion_at(spot))) * self._playback.speed
+        return speed * REACTION_SECONDS * self._framing.camera.scale < MASS_MARGIN * self._picture
+
+    def _draw_nets(self, canvas: Canvas, theme: Theme) -> None:
+        for gesture in self._pointers.gestures.values():
+            if isinstance(gesture, Catch):
+                opacity = size = 1 - gesture.seconds / _NET_SECONDS
+            elif _is_ready(gesture) and not self._playback.paused:
+                opacity, size = min((gesture.seconds - _WAIT_SECONDS) / _NET_SECONDS, 1), 1
+            else:
+                continue
+            if opacity > 0:
+                radius = (0.5 + 0.5 * size) * MASS_MARGIN * self._picture
+                cues.draw_net(canvas, theme, np.array(gesture.pixel), radius, self._unit, opacity)
 
     def _circle(self, spot: Spot, sizes: Sequence[Sizes]) -> tuple[Floats, float]:
         size, camera, place = sizes[spot.pendulum], self._framing.camera, self._live.place_of(spot)
@@ -248,3 +331,8 @@ class Handling:
             place = arrow.ring + np.array([0, math.copysign(gap[1], view.centery - arrow.ring[1])])
         speed = math.hypot(*velocities(self._live.motion_at(self._selected)))
         return [Tag(words("unit.speed", value=f"{speed:.3g}"), as_point(place))]
+
+
+def _is_ready(gesture: Gesture) -> TypeGuard[Pan]:
+    """Whether it is a press that missed, and now waits for a weight."""
+    return isinstance(gesture, Pan) and gesture.is_waiting and gesture.seconds >= _WAIT_SECONDS

@@ -23,7 +23,7 @@ from sim.core.skeleton import (
     Skeleton,
 )
 
-_MASS_MARGIN, _ROD_MARGIN = 0.05, 0.028
+MASS_MARGIN, _ROD_MARGIN = 0.05, 0.028
 """How far outside a mass or a rod a press still takes it, as a share of the picture."""
 _PIVOT_MARGIN = 0.026
 _PIN_HANDICAP = 0.032
@@ -58,7 +58,7 @@ def pick(
         held = [spot.grip for spot in taken if spot.pendulum == index]
         gaps[:, [grip.outer - 1 for grip in held if grip.is_mass]] = np.inf
         copy, mass = _least(gaps)
-        if gaps[copy, mass] <= _MASS_MARGIN * picture:
+        if gaps[copy, mass] <= MASS_MARGIN * picture:
             spot = Spot(index, Grip.on_mass(mass + 1), int(shown[index][copy]))
             candidates.append((gaps[copy, mass] - 0.02 * picture, spot))
 
@@ -79,7 +79,7 @@ def pick(
             every = max(1, len(figure.crowd.members) // _CROWD_SAMPLE)
             tips = figure.crowd.tips[:, ::every].T + figure.points[0, 0]
             gaps = np.hypot(*(camera.to_pixels(tips) - pixel).T)
-            if gaps.min() <= _MASS_MARGIN * picture:
+            if gaps.min() <= MASS_MARGIN * picture:
                 copy = int(figure.crowd.members[::every][gaps.argmin()])
                 spot = Spot(index, Grip.on_mass(len(size.bobs)), copy)
                 candidates.append((gaps.min() - 0.02 * picture - size.bobs[-1], spot))

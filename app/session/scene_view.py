@@ -9,6 +9,7 @@ import pygame
 from app.input.pointers import Pointers
 from app.lab.context import LabContext
 from app.lab.lab import Lab
+from app.live.brake import AutoBrake
 from app.live.crowd_limiter import CrowdLimiter
 from app.live.framing import Framing
 from app.live.handling import Handling
@@ -41,6 +42,8 @@ class Setup:
     saves: Mapping[str, Callable[[], None]] = field(default_factory=dict)
     is_film: bool = False
     """A film shows every member of a crowd, however long that takes, and keeps no history."""
+    has_brake: bool = False
+    """Whether wild motion is calmed, apart from in the lab or a timed experiment."""
 
 
 class SceneView:
@@ -73,6 +76,8 @@ class SceneView:
         self.handling = Handling(self.live, self.framing, playback, pointers, min(area.size))
         self._limiter = CrowdLimiter(self.live, playback)
         self._recovery = Recovery(self.live, playback, may_stop=not hud.is_public)
+        self.brake = AutoBrake(self.live, min(area.size) / self.framing.camera.scale)
+        self.has_brake = setup.has_brake and "clock" not in scene.instruments
         self._drawing_cost = 0.0
         self._first_models = scene.models
         self.has_run = False
@@ -142,6 +147,7 @@ class SceneView:
         self.lab.update(elapsed)
         if self.map:
             self.map.update(elapsed, self._beside_lab, pointers)
+        self.brake.update(elapsed, may_act=self.has_brake and not self.lab.is_shown)
         try:
             self._playback.advance(self.live, 0 if self.map and self.map.is_aiming else elapsed)
         except TooFastError as error:
@@ -160,13 +166,14 @@ class SceneView:
         self.framing.update(
             elapsed, self._room(elapsed, theme), resized, hands, self._playback.paused
         )
-        self.handling.update(min(size))
+        self.handling.update(elapsed, min(size))
 
     def draw(
         self, surface: pygame.Surface, canvas: Canvas, theme: Theme, invitation: float | None
     ) -> None:
         live, camera, began = self.live, self.framing.camera, self._playback.clock()
         sizes = live.draw(canvas, camera, theme, min(surface.size))
+        self.brake.draw(canvas, camera, theme, min(surface.size))
         labels = self.lab.overlays.draw(canvas, camera, sizes[self.lab.context.index], self.unit)
         labels.tags += self.handling.draw(canvas, theme, self._words, sizes, invitation)
         if self.map:

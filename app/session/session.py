@@ -223,5 +223,6 @@ class Session:
                 list(instruments),
                 self.rules.instruments,
                 {action: functools.partial(self.act, action) for action in saving},
+                has_brake=self.rules.is_locked,
             ),
         )

@@ -29,6 +29,32 @@ def draw_invitation(
     canvas.rings(centre, radius + (4 + 46 * phase) * unit, 2.5 * unit, linear(theme.text), opacity)
 
 
+def draw_net(
+    canvas: Canvas, theme: Theme, centre: Floats, radius: float, unit: float, opacity: float
+) -> None:
+    """A ring of dots about a finger that waits for a weight, or is drawing one in."""
+    dots = centre + radius * direction(np.linspace(0, math.tau, 20, endpoint=False))
+    canvas.discs(dots, max(2.8 * unit, 1), linear(theme.text), opacity)
+
+
+def draw_brake(canvas: Canvas, theme: Theme, centre: Floats, heat: float, unit: float) -> None:
+    """Two shoes that close on a drum and glow, as `heat` goes from 0 to 1."""
+    eased = heat * heat * (3 - 2 * heat)
+    opacity, drum = min(2.5 * eased, 1), 46 * unit
+    hot, metal = linear(theme.tension) ** 1.6, linear(theme.mount)
+    canvas.glows(centre, 5 * drum, hot, 0.9 * eased * theme.glow)
+    canvas.rings(centre, drum - 4 * unit, 7 * unit, linear(theme.rod), opacity)
+    arc = direction(math.pi / 2 + np.linspace(-0.95, 0.95, 15))
+    gap = 26 * unit * (1 - min(1.6 * eased, 1))
+    for side in (np.array([1, 1]), np.array([-1, 1])):
+        middle = centre + side * [gap, 0]
+        stem = middle + side * np.array([[drum + 20 * unit, 0], [drum + 46 * unit, 0]])
+        canvas.strokes(stem[0], stem[1], 9 * unit, metal, opacity, shine=0.5)
+        for out, width, color in ((19, 8, metal), (8, 7.5, metal + eased * (hot - metal))):
+            shoe = middle + side * (drum + out * unit) * arc
+            canvas.strokes(shoe[:-1], shoe[1:], width * unit, color, opacity)
+
+
 def draw_dots(
     canvas: Canvas, theme: Theme, start: Floats, end: Floats, skip: float, unit: float
 ) -> None:

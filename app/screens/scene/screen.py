@@ -5,6 +5,7 @@ import functools
 import pygame
 
 from app.input.actions import Action
+from app.input.gesture import Gesture
 from app.input.inputs import Hover, Input, Key, Pinch, Press, Scroll
 from app.input.pointers import MOUSE
 from app.live.gestures import Orbiting, Pan
@@ -130,15 +131,26 @@ class SceneScreen(Screen):
         elif view.map and view.map.covers(pixel):
             begin(MapDrag(pixel, view.map))
         elif view.area.collidepoint(pixel):
-            taken = view.handling.gesture_at(pixel, pushing=press.button == pygame.BUTTON_RIGHT)
-            is_plain = press.button == pygame.BUTTON_LEFT and not session.pointers.snapping
-            drag = Orbiting if view.live.space and is_plain else Pan
-            begin(taken or drag(pixel, view.framing, functools.partial(self._panned, press)))
+            begin(self._gesture_for(press))
 
-    def _panned(self, press: Press, pan: Pan) -> None:
-        if not pan.dragged and pan.clicks == 2:
+    def _gesture_for(self, press: Press) -> Gesture:
+        """Of a press in the scene itself. Only a plain one catches what is not there."""
+        session, view, pixel = self._session, self._session.view, press.pixel
+        is_plain = press.button == pygame.BUTTON_LEFT and not session.pointers.snapping
+        ended = functools.partial(self._missed, press)
+        drag = Orbiting if view.live.space and is_plain else Pan
+        return (
+            (view.handling.catch_at(pixel, ended) if is_plain else None)
+            or view.handling.gesture_at(pixel, pushing=press.button == pygame.BUTTON_RIGHT)
+            or drag(pixel, view.framing, ended, not session.rules.is_locked, may_catch=is_plain)
+        )
+
+    def _missed(self, press: Press, gesture: Gesture) -> None:
+        """A press on empty space has lifted, whether or not it caught anything."""
+        has_panned = isinstance(gesture, Pan) and gesture.dragged
+        if not gesture.dragged and gesture.clicks == 2:
             self._session.act(Action.FIT)
-        elif pan.dragged and press.who == MOUSE and not self._session.rules.is_locked:
+        elif has_panned and press.who == MOUSE and not self._session.rules.is_locked:
             self._session.hud.notify("notice.view_moved")
 
     def _zoom(self, factor: float, map_factor: float) -> None:
