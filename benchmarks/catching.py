@@ -23,7 +23,7 @@ import pygame
 
 from app.live.gestures import Hold
 from app.live.scene import Spot
-from app.live.sightings import Sightings
+from app.live.sightings import Sightings, weights_of
 from app.session.playlist import Playlist
 from app.session.rules import Rules
 from app.shell.events import Events
@@ -33,7 +33,7 @@ from render.theme import Theme
 from sim.arrays import Floats
 from sim.core.skeleton import Grip
 
-SCENES = ("double", "triple", "simple", "magnets", "spherical-double", "cart", "rainbow")
+SCENES = ("double", "triple", "simple", "magnets", "spherical-double", "cart")
 SIZE, FRAME = (1920, 1080), 1 / 60
 DELAY, DELAY_SPREAD = 0.25, 0.05
 """Seconds: the mean and the standard deviation of the reaction time."""
@@ -63,7 +63,7 @@ class ModelPlayer:
         self._session, self._events = self._player.session, Events(self._player)
         self._session.playback.clock = lambda: 0.0  # no frame is ever late
         self._live = self._session.live
-        self._last = int(self._live.scene.models[0].skeleton.tips[-1])
+        self._weights = weights_of(self._live.scene.models[0].skeleton).tolist()
         self.play(2)  # the camera settles
 
     def play(self, seconds: float) -> None:
@@ -72,7 +72,8 @@ class ModelPlayer:
 
     def attempt(self, attempt: Attempt) -> tuple[bool, bool]:
         """Whether the finger ends up with the weight that it aimed for, and with any weight."""
-        aim = Spot(0, Grip.on_mass(math.ceil(attempt.choice * self._last)))
+        mass = self._weights[math.ceil(attempt.choice * len(self._weights)) - 1]
+        aim = Spot(0, Grip.on_mass(mass))
         passing = 0.6
         self._begin(attempt.tick)
         self.play(passing)

@@ -39,7 +39,7 @@ class _Sample:
 
     @classmethod
     def of(cls, index: int, figure: Figure, shown: Ints, most: int) -> "_Sample":
-        masses, crowd = _weights_of(figure.skeleton), figure.crowd
+        masses, crowd = weights_of(figure.skeleton), figure.crowd
         rows = spread(1 if crowd else max(most // len(masses), 1), len(shown))
         members = spread(most, len(crowd.members)) if crowd else rows[:0]
         labels = [(index, copy, mass) for copy in shown[rows].tolist() for mass in masses.tolist()]
@@ -126,7 +126,7 @@ class Sightings:
         return run != self._run or simulation.tick < self._tick
 
 
-def _weights_of(skeleton: Skeleton) -> Ints:
+def weights_of(skeleton: Skeleton) -> Ints:
     """The points that someone would aim for: not those that are fixed, hidden or mere pins."""
     pins = [joint for part in skeleton.all(Pins) for joint in part.joints.tolist()]
     bare = [joint for joint in pins if not skeleton.extents[joint - 1]]
