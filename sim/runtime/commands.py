@@ -22,8 +22,6 @@ class Grab:
     copy: int = 0
     agility: float = 1.0
     """How many times quicker than usual the hand is, to keep up in slowed playback."""
-    strength: float = 1.0
-    """The share of the usual force that the hand has."""
 
 
 @dataclass(frozen=True)
@@ -117,6 +115,15 @@ class Stop:
     reason: str
 
 
+@dataclass(frozen=True)
+class Brake:
+    """Add `damping`, in 1/s, to a pendulum's own, until it is edited or restarted; 0 to stop."""
+
+    tick: int
+    pendulum: int
+    damping: float
+
+
 Command: TypeAlias = (
-    Grab | Move | Release | Push | Carry | Place | Restart | Limit | Edit | Probe | Stop
+    Grab | Move | Release | Push | Carry | Place | Restart | Limit | Edit | Probe | Stop | Brake
 )

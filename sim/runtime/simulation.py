@@ -9,6 +9,7 @@ from sim.core.editing import carried_start
 from sim.core.model import MOST_MASSES, Model
 from sim.integrate.step_control import TooFastError
 from sim.runtime.commands import (
+    Brake,
     Carry,
     Command,
     Edit,
@@ -189,7 +190,7 @@ class Simulation:
                 if not pendulum.hands:
                     pendulum.gather(command.copy)
                 pendulum.disturb(self.tick)
-                pendulum.grab(command.hand, command.grip, command.agility, command.strength)
+                pendulum.grab(command.hand, command.grip, command.agility)
             case Move():
                 holder = self.holder_of(command.hand)
                 if holder and np.isfinite(command.target).all():
@@ -221,5 +222,7 @@ class Simulation:
                 self.pendulums[command.pendulum].probe(command.distance)
             case Stop():
                 self.pendulums[command.pendulum].stop(command.reason)
+            case Brake():
+                self.pendulums[command.pendulum].brake(command.damping)
             case Limit():
                 self.pendulums[command.pendulum].limit(command.members)

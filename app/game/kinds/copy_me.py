@@ -40,7 +40,7 @@ class CopyMe(Throwing):
     def _show_how(self) -> Driver:
         reach = self.model.skeleton.reach
         angle = math.acos(np.clip(-self.level.number("height") / reach - 0.25, -0.98, 0.9))
-        first, second = self._lifting(0, angle), self._lifting(2.2 + _WATCH, 1.002 * angle)
+        first, second = self._lifting(0, angle), self._lifting(2.2 + _WATCH, 1.0002 * angle)
         return moving(*first, (1.5, None), *second, (3.7 + _WATCH, None))
 
     def _play(self, finger: Finger) -> None:

@@ -124,7 +124,8 @@ def test_keys_alone_win_the_first_level(play):
             if (x > 0.9) if key == pygame.K_RIGHT else (y > -0.3):
                 break
         visitor.send(pygame.KEYUP, key=key, **keys)
-    visitor.wait(0.6); print(own.game.round.tip, own.screen.view.camera.to_metres(visitor.player.hand.pixel))
+    visitor.wait(0.6)
+    print(own.game.round.tip, own.screen.view.camera.to_metres(visitor.player.hand.pixel))
     visitor.send(pygame.KEYUP, key=pygame.K_RETURN, **keys)
     visitor.wait(1.3)
     assert own.game.win
