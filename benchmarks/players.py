@@ -24,6 +24,8 @@ AIM, CARE, TREMOR = 0.03, 0.006, 0.001
 mark, and from moment to moment."""
 TEMPO = 0.12
 """The error in the pace of a movement that is made from memory."""
+RHYTHM = 0.1
+"""Seconds by which a rhythm drifts early or late."""
 PATIENCE = 60
 """Seconds, after which a try counts as lost."""
 
@@ -66,6 +68,7 @@ def _by_eye(round_, chance, advise):
     seen = collections.deque(maxlen=round(DELAY * math.exp(0.15 * chance.normal()) / BEAT))
     ahead = chance.uniform(0.7, 1.0) * seen.maxlen * BEAT
     tremor, misjudged = (_wander(chance, CARE / 2 * round_.frame.height, 0.25) for _ in range(2))
+    rhythm = _wander(chance, RHYTHM * (round_.level.kind == "pump"), 1.0)
     yield as_point(round_.goal)
     while True:
         pivot, *_, tip = round_.pendulum.motion(0)
@@ -76,6 +79,8 @@ def _by_eye(round_, chance, advise):
         place = seen[0][:2] + ahead * (seen[0][2:] + ahead / 2 * change) + next(misjudged)
         (x, y), (vx, vy) = place - pivot[:2], seen[0][2:] + ahead * change - pivot[2:]
         state = np.array([math.atan2(x, -y), (x * vy - y * vx) / (x * x + y * y)])
+        late, fall = next(rhythm)[0], model.gravity / length * math.sin(state[0])
+        state += late * np.array([-state[1], fall])
         yield as_point(advise(state) + next(tremor))
 
 

@@ -21,7 +21,7 @@ def tables() -> dict[str, str]:
     from app.shell.keys import KEYS
     from assets.catalogue import Catalogue
     from scenes import library
-    from scenes.format import document, syntax, vocabulary
+    from scenes.format import challenges, document, syntax, vocabulary
     from scenes.format.instruments import INSTRUMENTS
     from sim.analysis import quantities
     from sim.core import keys, model
@@ -35,11 +35,15 @@ def tables() -> dict[str, str]:
     from sim.models.hinged import MOST_TORQUE
     from sim.models.registry import MODELS
 
-    def described(parameters: Iterable[Parameter], others: dict | None = None) -> str:
+    def described(parameters: Iterable[Parameter], others: dict | None = None, required=()) -> str:
         def default(parameter: Parameter) -> str:
             value = parameter.default
-            if value == "":
+            if parameter.key in required:
+                return "required"
+            if value in ("", ()):
                 return ""
+            if isinstance(parameter, challenges.Box):
+                value = [value[:2], value[2:]]
             return json.dumps(value).replace(".0,", ",").replace(".0]", "]")
 
         rows = ((f"`{p.key}`", p.meaning, p.allowed, default(p)) for p in parameters)
@@ -104,6 +108,13 @@ def tables() -> dict[str, str]:
                     vocabulary.quoted(q.name for q in quantities.QUANTITIES if q.mass in ("", "1")),
                 ),
             ],
+        ),
+        "challenge": described([challenges.FRAME, challenges.HAND], challenges.COMMON_KEYS),
+        "kinds": "\n\n".join(
+            f'### `kind = "{name}"`\n\n{kind.task}'
+            + f" It needs a pendulum with {kind.needs}." * bool(kind.needs)
+            + f"\n\n{described(kind.parameters, required=kind.required)}"
+            for name, kind in challenges.KINDS.items()
         ),
         "exhibit": described(exhibit.PARAMETERS, exhibit.OTHER_KEYS),
         "buttons": _table(

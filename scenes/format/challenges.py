@@ -162,7 +162,7 @@ KINDS = {
     ),
     "pump": Kind(
         "Move only the pivot, and get the weight over the top.",
-        (_times("the time taken", 30, 18, 12), *_steering((-0.2, 0, 0.2, 0), 2), _GUIDE),
+        (_times("the time taken", 30, 18, 12), *_steering((-0.15, -0.2, 0.15, 0.2), 2), _GUIDE),
         is_race=True,
         suits=lambda model: _is_hinged(model, 1),
         needs=_ONE_LINK,

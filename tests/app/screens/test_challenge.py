@@ -113,20 +113,19 @@ def test_slow_motion_earns_stars_but_no_record(play):
 
 def test_keys_alone_win_the_first_level(play):
     own = play("stars")
-    visitor, keys = own.visitor, {"scancode": 0, "mod": 0, "unicode": ""}
+    visitor, keys = own.visitor, {"mod": 0, "unicode": ""}
     visitor.key(pygame.K_a, "a")
-    visitor.send(pygame.KEYDOWN, key=pygame.K_RETURN, **keys)
+    visitor.send(pygame.KEYDOWN, key=pygame.K_RETURN, scancode=40, **keys)
     for key in (pygame.K_RIGHT, pygame.K_UP):
-        visitor.send(pygame.KEYDOWN, key=key, **keys)
+        visitor.send(pygame.KEYDOWN, key=key, scancode=key & 255, **keys)
         for _ in range(200):
             visitor.wait(1 / 60)
             x, y = own.screen.view.camera.to_metres(visitor.player.hand.pixel)
             if (x > 0.9) if key == pygame.K_RIGHT else (y > -0.3):
                 break
-        visitor.send(pygame.KEYUP, key=key, **keys)
+        visitor.send(pygame.KEYUP, key=key, scancode=key & 255, **keys)
     visitor.wait(0.6)
-    print(own.game.round.tip, own.screen.view.camera.to_metres(visitor.player.hand.pixel))
-    visitor.send(pygame.KEYUP, key=pygame.K_RETURN, **keys)
+    visitor.send(pygame.KEYUP, key=pygame.K_RETURN, scancode=40, **keys)
     visitor.wait(1.3)
     assert own.game.win
 
