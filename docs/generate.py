@@ -90,6 +90,10 @@ def tables() -> dict[str, str]:
             ("Key", "Meaning", "Allowed"),
             ((f"`{p.key}`", p.meaning, p.allowed) for p in vocabulary.VIEW_KEYS),
         ),
+        "tour": _table(
+            ("Key", "Meaning", "Allowed"),
+            ((f"`{p.key}`", p.meaning, p.allowed) for p in vocabulary.TOUR_KEYS),
+        ),
         "plot": _table(
             ("Key", "Allowed"),
             [

@@ -24,6 +24,16 @@ class View:
 
 
 @dataclass(frozen=True)
+class TourCues:
+    """How an exhibit's tour shows the scene. Whatever is None is left to the program."""
+
+    start: float | None = None
+    """Seconds of its motion that are skipped."""
+    throw: float | None = None
+    """Seconds for which it shows before the demonstration hand comes."""
+
+
+@dataclass(frozen=True)
 class Entry:
     """One [[pendulum]]: its physics, and how it is shown."""
 
@@ -57,6 +67,7 @@ class Scene:
     instruments: tuple[str, ...]
     plots: tuple[PlotChoice, ...]
     entries: tuple[Entry, ...]
+    tour: TourCues = TourCues()
     stamp: tuple[int, ...] = ()
     """Of its file, when that was read."""
     overrides: tuple[Override, ...] = ()

@@ -7,7 +7,7 @@ from app.session.session import Session
 from sim.arrays import places
 
 _DEMONSTRATE_AT = 0.45
-"""A share of the scene's time. Until then the scene tells its own story."""
+"""A share of the scene's time, unless its file says. Until then it tells its own story."""
 _STILL_SECONDS = 2.5
 _STILL_SHARE = 0.04
 """A pendulum is still if its masses keep within this share of its length."""
@@ -20,21 +20,27 @@ class Tour:
     def __init__(self, session: Session, demo_hand: DemoHand, seconds: float) -> None:
         self._session, self._demo_hand, self._seconds = session, demo_hand, seconds
         self._age = self._still_for = self._since_look = 0.0
-        self._has_demonstrated = "clock" in session.live.scene.instruments
+        scene, cues = session.live.scene, session.live.scene.tour
+        self._has_demonstrated = "clock" in scene.instruments and cues.throw is None
         """A timed experiment would be spoilt by a throw."""
+        self._demonstrate_at = _DEMONSTRATE_AT * seconds if cues.throw is None else cues.throw
         self._pose = np.zeros(0)
+        if cues.start:
+            session.playback.skip(cues.start)
 
     @property
     def is_over(self) -> bool:
         return self._age >= self._seconds
 
     def update(self, elapsed: float) -> None:
+        if self._session.playback.is_skipping:
+            return
         self._age += elapsed
         self._still_for = 0.0 if self._demo_hand.is_busy else self._still_for + elapsed
         self._since_look += elapsed
         if self._since_look >= _LOOK_SECONDS:
             self._look()
-        is_due = self._age > _DEMONSTRATE_AT * self._seconds and not self._has_demonstrated
+        is_due = self._age > self._demonstrate_at and not self._has_demonstrated
         if (is_due or self._still_for > _STILL_SECONDS) and not self._demo_hand.is_busy:
             self._has_demonstrated = True
             self._demo_hand.perform()

@@ -52,7 +52,9 @@ class KioskView:
         self, elapsed: float, size: tuple[int, int], player: Player, controls: Mapping[str, str]
     ) -> None:
         self._lit_for -= elapsed
-        self._faded_for += min(elapsed, 0.05)
+        # With reduced motion, the last picture hides the rush to a scene's later start.
+        if not (player.session.rules.is_calm and player.session.playback.is_skipping):
+            self._faded_for += min(elapsed, 0.05)
         if (self.bar.window, self.bar.labels) != (size, controls):
             self.bar = ControlBar(size, controls, self._theme.scale)
         words, scene = self._words, player.session.live.scene

@@ -30,7 +30,8 @@ class CrowdLimiter:
         simulation = self._live.simulation
         crowds = {i: each.crowd for i, each in enumerate(simulation.pendulums) if each.crowd}
         moving, self._tick = simulation.open_tick != self._tick, simulation.tick
-        if not crowds or not moving or simulation.is_replaying or self._playback.paused:
+        is_playing = not (self._playback.paused or self._playback.is_skipping)
+        if not crowds or not moving or simulation.is_replaying or not is_playing:
             return
         # Judged at ordinary speed: fast playback that falls short says so instead.
         physics = self._playback.frame_cost

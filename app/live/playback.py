@@ -13,6 +13,8 @@ LONGEST_FRAME = 0.1
 """Seconds. A longer stall is skipped, not caught up with."""
 _BUDGET = 0.009
 """Seconds of physics in one frame, after which input and drawing get their turn."""
+_SKIP_BUDGET, _LONGEST_SKIP = 0.04, 4.0
+"""Seconds of physics in one frame of a skip, and seconds after which the skip is cut short."""
 
 
 class Playback:
@@ -29,6 +31,7 @@ class Playback:
         """Forget the backlog, and what the physics has lately cost."""
         self._owed = 0.0
         """Ticks that the picture is ahead of the simulation; in (−1, 0] when all is well."""
+        self._skip_left = 0.0
         self._tick_cost = _BUDGET
         self._stride_cost = 0.0
         self._spent = self._gained = 0.0
@@ -50,7 +53,7 @@ class Playback:
 
     def set_paused(self, paused: bool, live: LiveScene) -> None:
         self.paused = paused
-        self._owed = self._stride_cost = 0.0
+        self._owed = self._stride_cost = self._skip_left = 0.0
         live.hold_still()
 
     def seek(self, live: LiveScene, tick: int) -> None:
@@ -59,6 +62,14 @@ class Playback:
         if not 0 <= tick - live.simulation.tick <= 30:
             live.go_back(tick)
         self._owed = float(tick - live.simulation.tick)
+
+    def skip(self, seconds: float) -> None:
+        """Run through so much motion as fast as can be, a part in each frame. A grab ends it."""
+        self._owed, self._skip_left = float(round(seconds * TICKS_PER_SECOND)), _LONGEST_SKIP
+
+    @property
+    def is_skipping(self) -> bool:
+        return self._skip_left > 0
 
     @property
     def ticks_owed(self) -> int:
@@ -72,9 +83,12 @@ class Playback:
     def advance(self, live: LiveScene, elapsed: float) -> None:
         """Play `elapsed` wall seconds, as far as the budget allows. Raises TooFastError."""
         elapsed = min(elapsed, LONGEST_FRAME)
+        if self.is_skipping:
+            self._go_on_skipping(live, elapsed)
+            return
         wanted = 0.0 if self.paused else elapsed * self.speed * TICKS_PER_SECOND
         self._owed += wanted
-        self._work(live)
+        self._work(live, _BUDGET)
         live.between = min(1 + self._owed, 1.0)
         if wanted:
             live.simulation.get_ahead()
@@ -84,9 +98,17 @@ class Playback:
             self._kept_up += (1 - dropped / wanted - self._kept_up) * -math.expm1(-elapsed / 0.7)
             self._is_slow = self._kept_up < (0.97 if self._is_slow else 0.9)
 
-    def _work(self, live: LiveScene) -> None:
+    def _go_on_skipping(self, live: LiveScene, elapsed: float) -> None:
+        if not (is_held := any(each.hands for each in live.simulation.pendulums)):
+            self._work(live, _SKIP_BUDGET)
+        self._skip_left -= elapsed
+        if is_held or self._owed <= 0 or not self.is_skipping:
+            self.reset_pacing()
+            live.hold_still()
+
+    def _work(self, live: LiveScene, budget: float) -> None:
         now = self.clock()
-        deadline = now + _BUDGET
+        deadline = now + budget
         self._spent, self._gained = 0.8 * self._spent, 0.8 * self._gained
         while self._owed > 1e-9 and now < deadline:
             affordable = max(1, int(_BUDGET / self._tick_cost))

@@ -23,7 +23,9 @@ _OURS = re.compile(
     r"""|\s*\w+_(seconds|text|contrast|motion)\s*="""
 )
 _SHAPED_AS_TOML = re.compile(r"""\[+[\w."' -]+\]+$|[\w."' -]+=""")
-_OTHER_HEADING = re.compile(r"(?i)\[++\W*+(?!pendul|plot|view|title|caption|about|group|buttons)\w")
+_OTHER_HEADING = re.compile(
+    r"(?i)\[++\W*+(?!pendul|plot|view|tour|title|caption|about|group|buttons)\w"
+)
 _FEW = 5
 """So few statements can each have a message of their own."""
 

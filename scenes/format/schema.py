@@ -1,7 +1,7 @@
 """The keys of a scene file, and the step from parsed TOML to a Scene."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -21,12 +21,13 @@ from scenes.format.vocabulary import (
     ORDER,
     PLOT_KINDS,
     SCENE_KEYS,
+    TOUR_KEYS,
     TRAIL,
     VIEW_KEYS,
     WORDS,
     quoted,
 )
-from scenes.scene import Entry, PlotChoice, Scene, Translations, View, name_of
+from scenes.scene import Entry, PlotChoice, Scene, TourCues, Translations, View, name_of
 from sim.analysis.quantities import coordinate_pairs, quantities_of
 from sim.core import keys
 from sim.core.model import MOST_MASSES, Model
@@ -73,6 +74,7 @@ def build_scene(path: Path, document: Mapping[str, object]) -> Scene:
         instruments=names_in("instruments", document.get("instruments", []), INSTRUMENTS, faults),
         plots=_plots(document.get("plot", []), faults),
         entries=_entries(document.get("pendulum"), numbers["gravity"], faults),
+        tour=TourCues(**_table("tour", document.get("tour", {}), TOUR_KEYS, faults)),
     )
     tables = document.get("pendulum")
     if scene.entries and len(scene.entries) == (len(tables) if isinstance(tables, list) else 1):
@@ -186,13 +188,22 @@ def _text(key: str, given: object, faults: list[Fault]) -> Translations:
 
 
 def _view(given: object, faults: list[Fault]) -> View | None:
+    values = _table("view", given, VIEW_KEYS, faults)
+    return View(**values) if given and values else None
+
+
+def _table(
+    name: str, given: object, parameters: Sequence[Parameter], faults: list[Fault]
+) -> dict[str, Any]:
+    """A key that is not given has the value None."""
     if not isinstance(given, dict):
-        faults.append(not_allowed("view", given, "a [view] table with center and height"))
-        return None
-    found = unknown_keys(given, (parameter.key for parameter in VIEW_KEYS))
-    values: dict[str, Any] = read_all(VIEW_KEYS, given, found)
-    faults.extend(_within("view", found))
-    return View(**{key: values[key] if key in given else None for key in values}) if given else None
+        usual = " and ".join(parameter.key for parameter in parameters[:2])
+        faults.append(not_allowed(name, given, f"a [{name}] table with {usual}"))
+        return {}
+    found = unknown_keys(given, (parameter.key for parameter in parameters))
+    values = read_all(parameters, given, found)
+    faults.extend(_within(name, found))
+    return {key: values[key] if key in given else None for key in values}
 
 
 def _entries(given: object, gravity: object, faults: list[Fault]) -> tuple[Entry, ...]:

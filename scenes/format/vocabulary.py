@@ -31,6 +31,10 @@ ELEVATION = Parameter(
     "elevation", "In three dimensions, how steeply the eye looks down", "degrees", 0, 90, 24
 )
 VIEW_KEYS = (CENTER, HEIGHT, AZIMUTH, ELEVATION)
+TOUR_KEYS = (
+    Parameter("start", "How far into its motion the scene begins", "s", 0, 600, 0),
+    Parameter("throw", "How long it shows before the demonstration hand comes", "s", 0, 86400, 0),
+)
 TRAIL = Parameter("trail", "Time until the trail has faded away; 0 for none", "s", 0, 600, 3)
 
 PLOT_KINDS = ("time", "phase", "section", "spectrum")
@@ -55,6 +59,7 @@ SCENE_KEYS = {
     "gravity": None,
     "instruments": ("What is open at the start", "a list of the names below"),
     "view": ("Fixes the camera", "a [view] table"),
+    "tour": ("How an exhibit's tour shows it", "a [tour] table"),
     "plot": ("Opens plots", f"up to {MOST_PLOTS} [[plot]] tables"),
     "pendulum": (
         "The pendulums, which pass through each other",

@@ -30,6 +30,8 @@ def text_of(scene: Scene) -> str:
     if scene.view:
         fixed = {key: value for key, value in vars(scene.view).items() if value is not None}
         tables.append("[view]\n" + _lines(fixed))
+    if cues := {key: value for key, value in vars(scene.tour).items() if value is not None}:
+        tables.append("[tour]\n" + _lines(cues))
     for plot in scene.plots:
         tables.append("[[plot]]\n" + _lines({k: v for k, v in vars(plot).items() if v}))
     for table in map(_pendulum, scene.entries):
