@@ -1,6 +1,7 @@
 """The map from metres to pixels."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,6 +10,9 @@ import pygame
 from render.world.orbit import Orbit
 from sim.arrays import Floats, Point, as_xyz
 from sim.core.figure import Bounds
+
+_BUTTONS = 0.2
+"""The share of the shorter side that a slid picture leaves free for buttons on the right."""
 
 
 @dataclass(frozen=True)
@@ -126,14 +130,36 @@ class Viewport:
         """Centre `outline` as large as clears the words, unless it is much larger off centre."""
         bounds = Bounds.around(outline)
         aside = max((Camera.fitting(bounds, area) for area in self.clear), key=lambda c: c.scale)
-        centred = Camera.fitting(bounds, self.inner)
-        middle = centred.to_metres(self.inner.center)
-        while centred.scale > 0.78 * aside.scale:
-            x, y = centred.to_pixels(outline).T
-            if not any(
-                ((x > block.left) & (x < block.right) & (y > block.top) & (y < block.bottom)).any()
-                for block in self.taken
-            ):
-                return centred
-            centred = Camera.looking_at(middle, 0.98 * centred.scale, self.inner)
-        return aside
+        centred = self._centred(bounds, 0.78 * aside.scale)
+        best = next((each for each in centred if self._is_clear(each.to_pixels(outline))), aside)
+        slid = (self._slid(each, outline) for each in self._centred(bounds, 1.17 * best.scale))
+        return next(filter(None, slid), best)
+
+    def _centred(self, bounds: Bounds, least_scale: float) -> Iterator[Camera]:
+        """From the largest downwards."""
+        camera = Camera.fitting(bounds, self.inner)
+        middle = camera.to_metres(self.inner.center)
+        while camera.scale > least_scale:
+            yield camera
+            camera = Camera.looking_at(middle, 0.98 * camera.scale, self.inner)
+
+    def _is_clear(self, pixels: Floats) -> bool:
+        x, y = pixels.T
+        return not any(
+            ((x > block.left) & (x < block.right) & (y > block.top) & (y < block.bottom)).any()
+            for block in self.taken
+        )
+
+    def _slid(self, camera: Camera, outline: Floats) -> Camera | None:
+        """Moved right, and perhaps a little down, until it clears the words on the left."""
+        pixels, inner = camera.to_pixels(outline), self.inner
+        spare_right, spare_down = (inner.bottomright - pixels.max(axis=0)).tolist()
+        for down in (0.0, spare_down / 2):
+            x, y, right = pixels[:, 0], pixels[:, 1] + down, 0.0
+            for block in (block for block in self.taken if block.left <= inner.left):
+                level = x[(y > block.top) & (y < block.bottom)]
+                right = float((block.right + 1 - level).max(initial=right))
+            is_inside = right <= max(spare_right - _BUTTONS * min(inner.size), 0)
+            if is_inside and self._is_clear(pixels + np.array([right, down])):
+                return Camera(camera.x + right, camera.y + down, camera.scale)
+        return None
