@@ -15,8 +15,12 @@ from sim.core.figure import Bounds
 
 _WIDEST, _CLOSEST = 1 / 20, 200
 """Limits of zoom, against the fitted view."""
+_WIDEST_IN_PUBLIC, _CLOSEST_IN_PUBLIC = 1 / 2, 5
+_SPRING_BACK_SECONDS = 0.8
+_EDGE = 0.05
+"""What counts as near an edge, as a share of the window's shorter side."""
 _REFIT_SECONDS = 0.2
-_QUICK, _WIDENING, _CLOSING_IN = 16.0, 7.0, 0.7
+_QUICK, _WIDENING, _RETURNING, _MAKING_ROOM, _CLOSING_IN = 16.0, 7.0, 5.0, 1.5, 0.7
 """How fast the camera moves, in 1/s."""
 _DEGREES_A_PICTURE = 150
 """How far a drag across the window's shorter side takes the eye."""
@@ -36,6 +40,8 @@ class Framing:
         if view and (view.center or view.height):
             center, height = self._view_of(self._fitted)
             self._chosen = (view.center or center, view.height or height)
+        self._scenes_own, self._untouched_for = self._chosen, 0.0
+        self._was_held = self._is_chasing = False
         self.camera = self._goal()
 
     def update(
@@ -48,15 +54,32 @@ class Framing:
         self._follow(is_free=not (self._chosen or hands))
         if not self._chosen:
             self._since_refit += elapsed
-            if hands:
+            grips = [
+                h.grip for each in self._live.simulation.pendulums for h in each.hands.values()
+            ]
+            # A shaken pivot may fling weights anywhere. From when one nears the edge, the camera
+            # makes room for them, although that carries the pivot a little.
+            is_shaken = bool(hands and grips) and all(grip.is_pivot for grip in grips)
+            self._is_chasing = is_shaken and (self._is_chasing or not self._shows_all(_EDGE / 2))
+            if hands and not self._is_chasing:
                 if len(hands) == 1 and not paused:
                     self._widen_about(hands[0], elapsed)
-                self._rate = _WIDENING
+                    self._make_room_above(hands[0], elapsed)
+                self._rate, self._was_held = _WIDENING, bool(grips)
                 return
-            if self._since_refit >= _REFIT_SECONDS:
-                self._refit(may_close_in=not paused)
+            is_thrown, self._was_held = self._was_held and not grips, bool(grips)
+            if is_thrown or self._since_refit >= _REFIT_SECONDS:
+                self._refit(may_close_in=not (paused or hands))
         fraction = 1.0 if resized else -math.expm1(-self._rate * elapsed)
         self.camera = self.camera.towards(self._goal(), fraction)
+
+    def spring_back(self, elapsed: float, is_touched: bool) -> None:
+        """In an exhibit, a zoom or a pan lasts only a moment longer than the fingers stay."""
+        self._untouched_for = 0.0 if is_touched else self._untouched_for + elapsed
+        is_due = self._live.is_public and self._untouched_for >= _SPRING_BACK_SECONDS
+        if is_due and self._chosen != self._scenes_own:
+            self._chosen = self._scenes_own
+            self._frame(self._needed(), _RETURNING)
 
     @property
     def view(self) -> View | None:
@@ -91,10 +114,13 @@ class Framing:
         """Keep what is under `pixel` there."""
         start = self._goal() if self._chosen else self.camera
         fitted = self._fitted.scale
-        least, most = min(_WIDEST * fitted, start.scale), max(_CLOSEST * fitted, start.scale)
+        widest, closest = (
+            (_WIDEST_IN_PUBLIC, _CLOSEST_IN_PUBLIC) if self._live.is_public else (_WIDEST, _CLOSEST)
+        )
+        least, most = min(widest * fitted, start.scale), max(closest * fitted, start.scale)
         scale = min(max(start.scale * factor, least), most)
         self._chosen = self._view_of(self.camera.zoomed(pixel, scale))
-        self._rate = _QUICK
+        self._rate, self._untouched_for = _QUICK, 0.0
         if at_once:
             self.camera = self._goal()
 
@@ -106,7 +132,7 @@ class Framing:
         right = min(max(right, min(x - pixels.right, 0)), max(x - pixels.left, 0))
         down = min(max(down, min(y - pixels.top, 0)), max(y - pixels.bottom, 0))
         self.camera = Camera(camera.x + right, camera.y + down, camera.scale, camera.orbit)
-        self._chosen = self._view_of(self.camera)
+        self._chosen, self._untouched_for = self._view_of(self.camera), 0.0
 
     def _view_of(self, camera: Camera) -> tuple[Point, float]:
         whole = self._room.whole
@@ -148,19 +174,47 @@ class Framing:
         outline = self._needed()
         framed, needed = Bounds.around(self._outline), Bounds.around(outline)
         if not framed.padded(0.004 * framed.width).contains(needed):
-            self._frame(outline, _WIDENING)
+            if self._is_chasing:  # it only grows, or it would pump with each shake
+                outline = (framed | needed).rounded(outline.mean(axis=0))
+            self._frame(outline, _WIDENING if self._shows_all(_EDGE) else _QUICK)
         elif may_close_in and needed.width * needed.height < 0.75 * framed.width * framed.height:
             self._frame(outline, _CLOSING_IN)
+
+    def _points(self) -> Floats:
+        """Of all the figures, in the picture's plane."""
+        seen_from = self.camera.to_plane
+        return np.vstack([seen_from(each.points).reshape(-1, 2) for each in self._live.figures()])
+
+    def _shows_all(self, margin: float) -> bool:
+        """`margin` is a share of the window's shorter side."""
+        whole, pixels = self._room.whole, self.camera.with_orbit(None).to_pixels(self._points())
+        seen = Bounds(whole.left, whole.top, whole.right, whole.bottom)
+        return seen.contains(Bounds.around(pixels).padded(margin * min(whole.size)))
 
     def _widen_about(self, hand: Point, elapsed: float) -> None:
         """Make room for a mass that swings out of the window. Zooming about the hand keeps the
         pointer over the same place, so the camera never drags what is held."""
         self._since_refit = _REFIT_SECONDS
-        seen_from = self.camera.to_plane
-        points = np.vstack([seen_from(each.points).reshape(-1, 2) for each in self._live.figures()])
-        whole = self._room.whole
-        seen = Bounds(whole.left, whole.top, whole.right, whole.bottom)
-        if seen.contains(Bounds.around(self.camera.with_orbit(None).to_pixels(points))):
+        if self._shows_all(0):
             return
-        if self.camera.scale > 0.4 * min(whole.size) / np.ptp(points, axis=0).max():
-            self.camera = self.camera.zoomed(hand, self.camera.scale * math.exp(-1.5 * elapsed))
+        if (
+            self.camera.scale
+            > 0.4 * min(self._room.whole.size) / np.ptp(self._points(), axis=0).max()
+        ):
+            self.camera = self.camera.zoomed(
+                hand, self.camera.scale * math.exp(-_MAKING_ROOM * elapsed)
+            )
+
+    def _make_room_above(self, hand: Point, elapsed: float) -> None:
+        """A finger cannot leave the screen. So when it brings a weight to the top, the camera
+        backs away until all that the weight can be lifted to is in view."""
+        whole = self._room.whole
+        if self._live.space or hand[1] > whole.top + _EDGE * min(whole.size):
+            return
+        for pendulum in self._live.simulation.pendulums:
+            model = pendulum.model
+            if not model.coordinates and any(not h.grip.is_pivot for h in pendulum.hands.values()):
+                reach = Bounds.around(model.pivot).padded(1.1 * model.span).rounded(model.pivot)
+                goal = self._room.fit(np.vstack([self._outline, reach]))
+                if goal.scale < self.camera.scale:
+                    self.camera = self.camera.towards(goal, -math.expm1(-_MAKING_ROOM * elapsed))

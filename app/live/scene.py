@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from app.live.forecast import Forecast
+from app.live.lookahead import is_affordable
 from app.live.space import Space
 from render.raster.canvas import Canvas
 from render.theme import Theme
@@ -28,6 +29,8 @@ from sim.runtime.history import HORIZON
 from sim.runtime.simulation import Simulation
 
 _GATHER_TICKS = 110
+_BEYOND = 0.12
+"""The least room on the far side of a pivot, in lengths of the pendulum."""
 _MOST_MASSES_DRAWN = 4000
 """The pendulums that have copies share this, and each draws as many copies as its share allows."""
 _CROWD_ARMS = 400
@@ -63,8 +66,14 @@ class _Gathering:
 
 class LiveScene:
     def __init__(
-        self, scene: Scene, crowd_masses: int = LIVE_CROWD_MASSES, rewinds: bool = False
+        self,
+        scene: Scene,
+        crowd_masses: int = LIVE_CROWD_MASSES,
+        rewinds: bool = False,
+        is_public: bool = False,
     ) -> None:
+        self.is_public = is_public
+        """In an exhibit, weights stay large enough for a finger, and the view springs back."""
         self.scene = scene
         """With the models as they are now, edits included."""
         self.simulation = Simulation(
@@ -176,7 +185,7 @@ class LiveScene:
                     share = torque.at(pendulum.tick + self.between - 1) / torque.peak
                     figures[index] = replace(figures[index], torque=share)
             self._figures = (moment, figures)
-        return self._figures[1], sizes_of(self._figures[1], camera, picture)
+        return self._figures[1], sizes_of(self._figures[1], camera, picture, self.is_public)
 
     def motion_at(self, spot: Spot, between: float = 1.0) -> Floats:
         """The place and the velocity, by default at the present tick."""
@@ -187,7 +196,7 @@ class LiveScene:
         return places(self.motion_at(spot, self.between))
 
     def outline(self) -> Floats:
-        """Points around all that the pendulums have the energy to reach, with some elbow room."""
+        """Points around what the pendulums are about to do, with some elbow room."""
         return np.concatenate([self._outline_of(index) for index in range(len(self.shown))])
 
     def travel(self) -> Floats | None:
@@ -246,27 +255,33 @@ class LiveScene:
         return as_xyz(points) if self.space else points
 
     def _outline_of(self, index: int) -> Floats:
-        """Kept for as long as the energy cannot change."""
+        """Without a forecast it is all that the energy allows, kept until that can change."""
         pendulum = self.simulation.pendulums[index]
         model, skeleton = pendulum.model, pendulum.model.skeleton
-        if forecast := self._forecast(index):
+        forecast = self._forecast(index)
+        if forecast and not forecast.has_envelope:
             figure, above = self._figure(index, self.between, False), self.headroom * model.span
-            box = forecast.box(figure, pendulum.states[0], pendulum.tick)
+            box = forecast.box(pendulum, figure)
             if self.space:
                 return self.space.around(model, box, above)
             box |= Bounds.around(model.pivot + np.array([0, above])) if above else box
             return box.padded(1.3 * bob_room(skeleton)).edge()
         is_held = pendulum.hands or pendulum.mount.moves_after(pendulum.tick)
-        is_free = model.is_conservative and not is_held
+        is_free = model.is_conservative and not (is_held or forecast)
         run = (model, pendulum.mount, pendulum.disturbed_at, self.headroom) if is_free else None
         if not run or self._outlines.get(index, (None,))[0] != run:
             length = skeleton.reach if len(skeleton.tips) == 1 else model.span
             box = model.envelope(pendulum.interpolated(self.shown[index]))
-            above = max(self.headroom, 0.12)
+            above = max(self.headroom, _BEYOND)
             if self.space:
                 outline = self.space.around(model, box, above * length)
             else:
-                box |= Bounds.around(model.pivot + length * np.array([[-0.6, -1], [0.6, above]]))
+                if forecast:
+                    box = forecast.box(pendulum, self._figure(index, self.between, False), box)
+                # Room for a hand: beside the pivot, and all the way down unless it stands upright.
+                below = _BEYOND if box.bottom > model.pivot[1] - 0.3 * length else 1
+                least = length * np.array([[-0.6, -below], [0.6, above]])
+                box |= Bounds.around(model.pivot + least)
                 outline = box.padded(1.3 * bob_room(skeleton)).rounded(model.pivot)
             self._outlines[index] = (run, outline)
         return self._outlines[index][1]
@@ -275,10 +290,11 @@ class LiveScene:
         pendulum = self.simulation.pendulums[index]
         model, run = pendulum.model, (pendulum.model, pendulum.disturbed_at)
         if self._forecasts.get(index, (None,))[0] != run:
-            forecast = None
-            if preview := model.preview(pendulum.states[0]):
+            forecast, preview = None, model.preview(pendulum.states[0])
+            # A floor, or a plate seen from above, fills its part of the picture whatever moves.
+            if preview or (model.fall and not self.space and is_affordable(self.scene.models)):
                 figure, is_alone = self._figure(index, 1.0, False), len(self.shown) == 1
-                forecast = Forecast(model, preview, figure, pendulum.tick, is_alone)
+                forecast = Forecast(pendulum, preview, figure, is_alone)
             self._forecasts[index] = (run, forecast)
         return self._forecasts[index][1]
 

@@ -58,7 +58,9 @@ class SceneView:
         self._playback, self._hud, self._pointers, self._words = playback, hud, pointers, words
         self._is_film, rewinds = setup.is_film, "timeline" in setup.offered
         self.live = (
-            LiveScene(scene, MOST_MASSES) if setup.is_film else LiveScene(scene, rewinds=rewinds)
+            LiveScene(scene, MOST_MASSES)
+            if setup.is_film
+            else LiveScene(scene, rewinds=rewinds, is_public=hud.is_public)
         )
         playback.reset_pacing()
         context = LabContext(self.live, playback, words, theme)
@@ -157,6 +159,7 @@ class SceneView:
             self.map.update(0, self._beside_lab, pointers)
         hands = [gesture.pixel for gesture in pointers.holding]
         self.lab.overlays.update()
+        self.framing.spring_back(elapsed, is_touched=bool(pointers.gestures))
         self.framing.update(
             elapsed, self._room(elapsed, theme), resized, hands, self._playback.paused
         )

@@ -20,6 +20,8 @@ from sim.core.figure import Cloud, Figure
 from sim.core.skeleton import Brackets, Rods, Skeleton
 
 _BOB_PER_REACH = 0.052
+_FINGERTIP = 0.019
+"""Its radius, as a share of the picture: 11 mm across on a 24-inch screen."""
 
 
 def bob_room(skeleton: Skeleton) -> float:
@@ -43,8 +45,14 @@ def _reach(figure: Figure) -> float:
     return reach
 
 
-def sizes_of(figures: Sequence[Figure], camera: Camera, picture: float) -> list[Sizes]:
-    """Bobs' areas follow their masses across the scene. `picture` is its shorter side."""
+def sizes_of(
+    figures: Sequence[Figure], camera: Camera, picture: float, for_fingers: bool = False
+) -> list[Sizes]:
+    """Bobs' areas follow their masses across the scene. `picture` is its shorter side.
+
+    Bobs that are `for_fingers` stop shrinking once the camera is so far back that a full-sized
+    one is as small as a fingertip.
+    """
     heaviest = max(_proportions(figure.skeleton)[0] for figure in figures) or 1.0
     sizes, reaches = [], [_reach(figure) for figure in figures]
     shortest: dict[bytes, float] = {}
@@ -53,12 +61,16 @@ def sizes_of(figures: Sequence[Figure], camera: Camera, picture: float) -> list[
         pivot = figure.points[0, 0].tobytes()
         shortest[pivot] = min(shortest.get(pivot, math.inf), 1.1 * own)
     longest = min(max(reaches), max(shortest.values()))
+    scale, fingertip = camera.scale, _FINGERTIP * picture
+    if for_fingers:
+        row = float(np.ptp([figure.points[0, 0, 0] for figure in figures]))
+        scale = max(scale, fingertip / (_BOB_PER_REACH * max(longest, row / 2)))
     for figure, own in zip(figures, reaches, strict=True):
         skeleton = figure.skeleton
         own_heaviest, shares = _proportions(skeleton)
         own_heaviest = own_heaviest or heaviest
         reach = min(longest * max(math.sqrt(own_heaviest / heaviest), 0.4), 2.2 * own)
-        largest = min(_BOB_PER_REACH * reach, 0.44 * skeleton.spacing) * camera.scale
+        largest = min(_BOB_PER_REACH * reach, 0.44 * skeleton.spacing) * scale
         largest = min(largest, 0.042 * picture)
         if figure.crowd:
             largest *= 0.6
@@ -68,7 +80,9 @@ def sizes_of(figures: Sequence[Figure], camera: Camera, picture: float) -> list[
         rod = max(min(0.135 * largest, 0.0042 * picture), 0.0011 * picture, 0.5)
         bobs = largest * shares
         if skeleton.radii is not None:
-            true = skeleton.radii * camera.scale
+            true = np.maximum(
+                skeleton.radii * camera.scale, np.minimum(skeleton.radii * scale, fingertip)
+            )
             if len(figure.points) > SOLID_COPIES:  # they would hide each other
                 true = np.minimum(true, largest)
             bobs = np.where(np.isnan(true), bobs, true)

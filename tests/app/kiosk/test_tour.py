@@ -18,7 +18,7 @@ SWING = '[[pendulum]]\nmodel = "chain"\nlinks = 2\nangle = 100\n'
 
 
 def slowly(public, frames):
-    """On a computer where each slice of work takes 30 ms. Returns the scene's time in each frame."""
+    """As if each slice of work took 30 ms. Returns the scene's time in each frame."""
     public.session.playback.clock = itertools.count(0, 0.03).__next__
     times = []
     for _ in range(frames):
