@@ -75,7 +75,7 @@ def _loop(window: Window, player: Player, trace: Trace | None, options: argparse
             trimmer.update(session)
             if trace and not trace_failure:
                 try:
-                    trace.add(session.live.simulation)
+                    trace.add(session.running.simulation)
                 except UserError as error:
                     trace_failure = error
                     session.hud.notify("notice.trace_stopped", reason=error)

@@ -19,6 +19,7 @@ _AFTER_LOSS, _AFTER_SHOWING, _PICTURE_SECONDS = 1.1, 1.6, 4.5
 _DEAF_AFTER_WIN = 0.8
 """Seconds in which a press is taken for a part of the round that has just been won."""
 _TOURED_LEVELS = 3
+_LONGEST_SKIP = 8.0
 _HURRY = 3
 """How many times faster than life the ghost hand's paint is laid."""
 
@@ -78,8 +79,11 @@ class Game:
             self._begin()
             self.hand = GhostHand(self.round, following(win.hand))
 
-    def tour(self, most_levels: int = _TOURED_LEVELS) -> None:
-        """Show the kept pictures and the first few levels, over and over, until someone plays."""
+    def tour(self, most_levels: int = _TOURED_LEVELS, start: float = 0.0) -> None:
+        """Show the kept pictures and the first few levels, over and over, until someone plays.
+
+        The first begins `start` seconds in.
+        """
         levels = list(enumerate(self.scene.challenges))
         painted = [(i, level) for i, level in levels if RULES[level.kind].makes_picture]
         kept = [(win, i) for i, level in painted for win in wins_of(self._records, level)]
@@ -87,6 +91,8 @@ class Game:
         shows: list[tuple[int, Rows | None]] = [(index, win.hand) for win, index in kept]
         self._tour = itertools.cycle(shows + [(i, None) for i, _ in levels[:most_levels]])
         self._show_next(self._tour)
+        if self.hand and start:
+            self.hand.skip(min(start, _LONGEST_SKIP))
 
     def press(self, driver: Driver) -> bool:
         """A finger comes down, and starts a new try if it must. Says whether it is in play."""

@@ -37,6 +37,10 @@ class GhostHand:
         is_shown = self.is_pressing or not self._round.fingers
         self.opacity = min(max(self.opacity + (1 if is_shown else -0.5) * elapsed / _FADE, 0), 1)
 
+    def skip(self, seconds: float) -> None:
+        self._age = _APPROACH
+        self._round.play_out(self._next_finger, seconds).events.clear()
+
     def _next_finger(self) -> Finger:
         self._finger = self._driver() if self._round.fingers else self._first
         return self._finger

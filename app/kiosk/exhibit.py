@@ -32,9 +32,9 @@ from sim.core.parameter import (
 )
 
 TOUR = (
-    "double", "butterfly", "wave", "kapitza", "rainbow", "magnets", "rope", "soliton", "build",
-    "double-spring", "chaos-map", "beats", "inverted-triple", "bungee", "rod-race", "driven-chaos",
-    "cradle",
+    "double", "butterfly", "stars", "wave", "kapitza", "paint", "rainbow", "magnets", "balance",
+    "rope", "soliton", "build", "crane", "double-spring", "chaos-map", "which-magnet", "beats",
+    "inverted-triple", "pump", "bungee", "rod-race", "copy-me", "driven-chaos", "cradle",
 )  # fmt: skip
 MOST_SCENES = 200
 _LARGE_TEXT = 1.3
@@ -61,7 +61,7 @@ PARAMETERS = (
     _switch("builder", "Whether visitors may build", default=True),
     Parameter("display", "Which screen to fill, from 1", "", 1, 64, 1, Shape.COUNT),
     Parameter("staff_seconds", "How long `staff_keys` must be held", "s", 0.5, 60, 3),
-    _switch("sound", "A soft chime as each weight swings through its lowest point"),
+    _switch("sound", "A soft chime as each weight swings through its lowest point, and for wins"),
     Parameter("volume", "How loud the sound is", "", 0, 1, 0.3),
     _switch("large_text", "Words are about a third larger"),
     _switch("high_contrast", "White and strong colours on black, in place of `theme`"),
@@ -70,7 +70,7 @@ PARAMETERS = (
 _BUTTON = 'a key such as "a", "f1", "space" or "ctrl", or a gamepad\'s "button 0"'
 OTHER_KEYS = {
     "format": ("The file format's version", f"{FORMAT}, which is also the default"),
-    "scenes": ("The tour; by default, seventeen bundled scenes",
+    "scenes": ("The tour; by default, twenty-four bundled scenes",
                f"up to {MOST_SCENES} bundled names, files or folders, relative to this file"),
     "languages": ("The languages offered; a reset returns to the first. By default all are "
                   "offered, starting with the system's",

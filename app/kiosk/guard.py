@@ -49,7 +49,7 @@ class Guard:
                 raise OverflowError("the motion overflows from its start")
             kiosk.draw(surface)
             if self._chimes:
-                self._chimes.update(elapsed, kiosk.session.live)
+                self._chimes.update(elapsed, kiosk.session.running)
                 self._chimes.announce(list(kiosk.session.sounds))
                 kiosk.session.sounds.clear()
             self._trimmer.update(kiosk.session)

@@ -8,6 +8,7 @@ import pygame
 
 from app.input.actions import Action
 from app.input.steering import pads
+from app.kiosk.builds import Builds
 from app.kiosk.buttons import Buttons
 from app.kiosk.demo_hand import DemoHand
 from app.kiosk.exhibit import Exhibit
@@ -38,6 +39,7 @@ _FLASHING = {Action.CHOOSE_SCENE, *_ACTIONS.values(), *CARDS}
 """Actions that change much of the picture at once."""
 _CURSOR_SECONDS = 3.0
 _COMMAND_SECONDS = 0.35
+_BUILD_SECONDS = 15.0
 _HAND_MARGIN = 0.09
 """The steered hand stops on the buttons along the bottom, and not under them."""
 
@@ -86,6 +88,7 @@ class Kiosk:
         return (limit - self.idle, length) if not self.tour and limit - self.idle < length else None
 
     def close(self) -> None:
+        self._builds.keep()
         self.player.close()
 
     def handle(self, event: pygame.Event, density: float = 1.0) -> None:
@@ -164,11 +167,12 @@ class Kiosk:
         if self.tour:
             self.tour.update(elapsed)
             if self.tour.is_over:
-                self.session.show(self._playlist.index + 1, afresh=True)
-                self.session.kept_work.clear()  # what the hand built is nobody's work
-                self.tour = self._new_tour()
+                self._go_on_touring()
         elif self.idle >= self._exhibit.number("idle_seconds"):
             self.reset()
+        else:
+            self._builds.watch(elapsed, self.idle)
+            self._begin_later_if_new()
         self._hand_buttons.update(elapsed)
         self.player.hand.window = size
         if self.player.hand.is_pressing:
@@ -199,11 +203,30 @@ class Kiosk:
         hand, controls = self.player.hand, self._events.hand_controls
         hand.window, hand.margin = self.view.size, _HAND_MARGIN
         self._hand_buttons = HandButtons(self._exhibit, self._buttons, hand, controls)
-        self.demo_hand = DemoHand(self.session, self._chance)
-        self.tour = self._new_tour()
+        self.demo_hand, self._builds = DemoHand(self.session, self._chance), Builds(self.session)
+        self._start_tour()
 
-    def _new_tour(self) -> Tour:
-        return Tour(self.session, self.demo_hand, self._exhibit.seconds_for(self._playlist.current))
+    def _start_tour(self) -> None:
+        """Of the playlist's scene. Visitors' builds follow one that is for building."""
+        scene, self._index = self._playlist.current, self._playlist.index
+        self._next_builds = self._builds.best() if "builder" in scene.instruments else []
+        self.tour = Tour(self.session, self.demo_hand, self._exhibit.seconds_for(scene))
+
+    def _go_on_touring(self) -> None:
+        if self._next_builds:
+            self.session.present(self._next_builds.pop(0), afresh=True)
+            self.tour = Tour(self.session, self.demo_hand, _BUILD_SECONDS)
+        else:
+            self.session.show(self._playlist.index + 1, afresh=True)
+            self._start_tour()
+        self.session.kept_work.clear()  # what the hand built is nobody's work
+
+    def _begin_later_if_new(self) -> None:
+        """A scene that a visitor turns to begins where the tour begins it."""
+        session, is_new = self.session, self._index != self._playlist.index
+        self._index, scene = self._playlist.index, session.live.scene
+        if is_new and scene.tour.start and not (session.work or scene.challenges):
+            session.playback.skip(scene.tour.start)
 
     def _controls(self) -> dict[str, str]:
         """Each on-screen button with its label."""

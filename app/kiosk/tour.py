@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from app.input.actions import Action
 from app.kiosk.demo_hand import DemoHand
+from app.screens.challenge.screen import ChallengeScreen
 from app.session.session import Session
 from sim.arrays import places
 
@@ -25,7 +27,10 @@ class Tour:
         """A timed experiment would be spoilt by a throw."""
         self._demonstrate_at = _DEMONSTRATE_AT * seconds if cues.throw is None else cues.throw
         self._pose = np.zeros(0)
-        if cues.start:
+        self._game = session.screens[Action.CHALLENGE]
+        if isinstance(self._game, ChallengeScreen):  # it has a hand of its own
+            self._game.game.tour(start=cues.start or 0)
+        elif cues.start:
             session.playback.skip(cues.start)
 
     @property
@@ -36,6 +41,8 @@ class Tour:
         if self._session.playback.is_skipping:
             return
         self._age += elapsed
+        if self._game:
+            return
         self._still_for = 0.0 if self._demo_hand.is_busy else self._still_for + elapsed
         self._since_look += elapsed
         if self._since_look >= _LOOK_SECONDS:

@@ -8,6 +8,7 @@ import pygame
 from app.input.actions import Action
 from app.input.inputs import Input
 from app.input.steering.guide import Guide
+from app.live.scene import LiveScene
 
 
 class Level(enum.IntEnum):
@@ -27,6 +28,11 @@ class Screen:
     """Whether the mouse is on something that it could take hold of."""
     guide = Guide()
     """Tells the hand that keys or a gamepad steer where to take hold."""
+
+    @property
+    def live(self) -> LiveScene | None:
+        """What it runs in place of the session's scene, if anything."""
+        return None
 
     def open(self) -> bool:
         """Called before each showing. False declines it."""

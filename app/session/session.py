@@ -75,13 +75,19 @@ class Session:
         return self.view.live
 
     @property
+    def running(self) -> LiveScene:
+        """The open scene, or the round of its game."""
+        return self.screens.main.live or self.live
+
+    @property
     def work(self) -> Work | None:
         """What the user has made of the open scene."""
         return Work.of(self.view, self.editor)
 
     @property
     def can_build(self) -> bool:
-        return any(map(is_editable, self.live.scene.models)) and not self.live.space
+        scene = self.live.scene
+        return any(map(is_editable, scene.models)) and not (self.live.space or scene.challenges)
 
     def update(self, elapsed: float, size: tuple[int, int]) -> None:
         self._follow_files(elapsed)

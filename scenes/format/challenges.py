@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from scenes.format.vocabulary import WORDS, quoted
 from scenes.scene import Challenge, Entry, Translations
 from sim.core.figure import Bounds
@@ -284,6 +286,10 @@ def _check(challenge: Challenge, kind: Kind) -> None:
         faults.append(Fault("kind", f"a challenge needs a pendulum with {fix}"))
     elif not kind.suits(model):
         faults.append(Fault("kind", f'"{challenge.kind}" needs a pendulum with {kind.needs}'))
+    elif challenge.kind == "topple" and np.cos(model.angles(model.start())).max() > -0.99:
+        faults.append(
+            Fault("kind", '"topple" needs a pendulum that starts upright; use angle = 180')
+        )
     if any((a < b) if kind.is_race else (a > b) for a, b in itertools.pairwise(marks)):
         order = "longest" if kind.is_race else "lowest"
         faults.append(

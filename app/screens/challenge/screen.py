@@ -112,6 +112,8 @@ class ChallengeScreen(Screen):
                 self._obey("show")
             case Action.SAVE:
                 session.capture.save_scene(self._with_best_hands)
+            case Action.BUILD if session.rules.is_locked:
+                pass  # a visitor could not find the way back
             case str() if given in _STUDYING:
                 self._places[game.scene.path] = game.index
                 session.present(game.scene.of_level(game.level))
