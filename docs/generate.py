@@ -21,7 +21,7 @@ def tables() -> dict[str, str]:
     from app.shell.keys import KEYS
     from assets.catalogue import Catalogue
     from scenes import library
-    from scenes.format import challenges, document, syntax, vocabulary
+    from scenes.format import challenge_values, challenges, document, syntax, vocabulary
     from scenes.format.instruments import INSTRUMENTS
     from sim.analysis import quantities
     from sim.core import keys, model
@@ -42,7 +42,7 @@ def tables() -> dict[str, str]:
                 return "required"
             if value in ("", ()):
                 return ""
-            if isinstance(parameter, challenges.Box):
+            if isinstance(parameter, challenge_values.Box):
                 value = [value[:2], value[2:]]
             return json.dumps(value).replace(".0,", ",").replace(".0]", "]")
 

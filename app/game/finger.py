@@ -1,7 +1,7 @@
 """A round's only input is one finger, read once a beat. Its path is all that a replay needs."""
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -26,19 +26,16 @@ def rounded(finger: Finger) -> Finger:
     return finger and (round(float(finger[0]), 5) + 0.0, round(float(finger[1]), 5) + 0.0)
 
 
-def path_of(rows: Rows) -> list[Finger]:
+def path_of(rows: Rows) -> Iterator[Finger]:
     """The finger at each beat from its first press. It moves evenly from row to row."""
-    path: list[Finger] = []
-    for row, following in itertools.zip_longest(rows, rows[1:]):
-        first = round(row[0] * BEATS_PER_SECOND)
-        beats = round(following[0] * BEATS_PER_SECOND) - first if following else 1
+    rows = list(itertools.dropwhile(lambda row: len(row) == 1, rows))
+    for row, later in itertools.zip_longest(rows, rows[1:]):
+        beats = round(later[0] / BEAT) - round(row[0] / BEAT) if later else 1
         if len(row) == 1:
-            path += [None] * (beats if path else 0)
-        else:
-            end = following if following and len(following) == 3 else row
-            places = np.linspace(row[1:], end[1:], beats, endpoint=False)
-            path += [rounded((x, y)) for x, y in places.tolist()]
-    return path
+            yield from itertools.repeat(None, beats)
+            continue
+        start, end = np.array(row[1:]), np.array((later if later and len(later) == 3 else row)[1:])
+        yield from (rounded(as_point(start + n / beats * (end - start))) for n in range(beats))
 
 
 def rows_of(path: Sequence[Finger]) -> list[list[float]]:
@@ -53,7 +50,7 @@ def rows_of(path: Sequence[Finger]) -> list[list[float]]:
 
 
 def following(rows: Rows) -> Driver:
-    path = iter(path_of(rows))
+    path = path_of(rows)
     return lambda: next(path, None)
 
 

@@ -30,7 +30,7 @@ class Game:
         self.index = index
         self.bests = [next(iter(wins_of(records, level)), None) for level in scene.challenges]
         self.round: Round = round_of(scene, self.level)
-        self.hand: GhostHand | None = None
+        self.ghost: GhostHand | None = None
         """While the round is a demonstration or a replay."""
         self.win: Win | None = None
         """The player's, from the moment it is won until their next try."""
@@ -58,7 +58,7 @@ class Game:
     @property
     def would_restart(self) -> bool:
         """Whether a press now would begin a new try."""
-        return bool(self.hand) or not self.round.wants_press
+        return bool(self.ghost) or not self.round.wants_press
 
     def choose(self, index: int) -> None:
         self.index = index
@@ -70,14 +70,14 @@ class Game:
 
     def demonstrate(self) -> None:
         self.retry()
-        self.hand = GhostHand(self.round, self.round.demonstration())
+        self.ghost = GhostHand(self.round, self.round.demonstration())
 
     def replay(self) -> None:
         """The round that has just been won, or else the best."""
         if win := self.win or self.best:
             self._tour = None
             self._begin()
-            self.hand = GhostHand(self.round, following(win.hand))
+            self.ghost = GhostHand(self.round, following(win.hand))
 
     def tour(self, most_levels: int = _TOURED_LEVELS, start: float = 0.0) -> None:
         """Show the kept pictures and the first few levels, over and over, until someone plays.
@@ -91,12 +91,12 @@ class Game:
         shows: list[tuple[int, Rows | None]] = [(index, win.hand) for win, index in kept]
         self._tour = itertools.cycle(shows + [(i, None) for i, _ in levels[:most_levels]])
         self._show_next(self._tour)
-        if self.hand and start:
-            self.hand.skip(min(start, _LONGEST_SKIP))
+        if self.ghost and start:
+            self.ghost.skip(min(start, _LONGEST_SKIP))
 
     def press(self, driver: Driver) -> bool:
         """A finger comes down, and starts a new try if it must. Says whether it is in play."""
-        if self.win and not self.hand and self.since_end < _DEAF_AFTER_WIN:
+        if self.round.stars and not self.ghost and self.since_end < _DEAF_AFTER_WIN:
             return False
         if self.would_restart:
             self.retry()
@@ -106,11 +106,12 @@ class Game:
     def update(self, elapsed: float, usual_speed: float) -> None:
         round_, playback = self.round, self._playback
         was_over, played = round_.stars is not None, 0 if playback.paused else elapsed
-        if self.hand:
-            self.hand.update(played)
+        if self.ghost:
+            self.ghost.update(played)
         if round_.driver:
-            self._is_fair &= playback.speed >= usual_speed
-            is_hurried = self.hand and round_.makes_picture and not self.hand.is_pressing
+            is_stepping = playback.paused and playback.ticks_owed
+            self._is_fair &= playback.speed >= usual_speed and not is_stepping
+            is_hurried = self.ghost and round_.makes_picture and not self.ghost.is_pressing
             try:
                 playback.advance(round_.live, elapsed * (_HURRY if is_hurried else 1))
             except TooFastError:
@@ -121,7 +122,7 @@ class Game:
         if was_over:
             self.since_end += played
             self._go_on()
-        elif round_.stars and not self.hand:
+        elif round_.stars and not self.ghost:
             self.win = Win.of(round_)
             self.is_new_best = self._is_fair and keep(self._records, round_)
             self.bests[self.index] = self.win if self.is_new_best else self.best
@@ -131,12 +132,12 @@ class Game:
 
     def _go_on(self) -> None:
         round_, waited = self.round, self.since_end
-        if self.hand and waited > (_PICTURE_SECONDS if round_.lingers else _AFTER_SHOWING):
+        if self.ghost and waited > (_PICTURE_SECONDS if round_.lingers else _AFTER_SHOWING):
             if self._tour:
                 self._show_next(self._tour)
             elif not (self.win and round_.lingers):
                 self._begin()
-        elif not (self.hand or round_.lingers):
+        elif not (self.ghost or round_.lingers):
             if round_.stars and waited > CELEBRATION:
                 self.replay()
             elif not round_.stars and waited > _AFTER_LOSS:
@@ -146,11 +147,11 @@ class Game:
         self.index, rows = next(tour)
         self._begin()
         self.is_visitors_work = rows is not None
-        self.hand = GhostHand(self.round, following(rows) if rows else self.round.demonstration())
+        self.ghost = GhostHand(self.round, following(rows) if rows else self.round.demonstration())
 
     def _begin(self) -> None:
         old = self.round
         self.round = round_of(self.scene, self.level, old)
         old.close()
-        self.hand, self.since_end, self._is_fair, self.is_visitors_work = None, 0.0, True, False
+        self.ghost, self.since_end, self._is_fair, self.is_visitors_work = None, 0.0, True, False
         self._playback.reset_pacing()

@@ -14,7 +14,8 @@ from app.live.scene import LiveScene
 from render.raster.canvas import Canvas
 from render.theme import Theme
 from render.world.camera import Camera
-from scenes.format.challenges import KINDS, LONGEST_ROUND
+from scenes.format.challenge_values import LONGEST_HAND
+from scenes.format.challenges import KINDS
 from scenes.scene import Challenge, Scene
 from sim.arrays import Floats, places
 from sim.core.figure import Bounds
@@ -67,8 +68,8 @@ class BeatingScene(LiveScene):
 class Round(ABC):
     """Nothing moves until `driver` is set. The same fingers then always give the same round."""
 
-    unit: ClassVar[str] = "seconds"
-    """Of the score, as the catalogue names it."""
+    score_unit: ClassVar[str] = "seconds"
+    """As the catalogue names it."""
     lingers: ClassVar[bool] = False
     """Whether its last picture is the reward, and so stays until the next try."""
     makes_picture: ClassVar[bool] = False
@@ -86,7 +87,7 @@ class Round(ABC):
         """Once it is over: 0 if it was lost."""
         self.events: list[Event] = []
         self._set_up(previous)
-        self.first_handle = self.handle
+        self.handle_at_start = self.handle
 
     # What each kind provides.
 
@@ -179,7 +180,7 @@ class Round(ABC):
         self.fingers.append(rounded(self.driver()))
         self._play(self.fingers[-1])
         is_late = self.is_race and self.score > self.level.marks[0]
-        if self.stars is None and (is_late or self.seconds >= 2 * LONGEST_ROUND):
+        if self.stars is None and (is_late or self.seconds >= LONGEST_HAND - 1):
             self.end(False)
 
     def _around(self, *others: Floats, above: float = 1.0) -> Bounds:

@@ -73,7 +73,7 @@ class GameView:
         calm, unit = self._is_calm, board.unit
         pen = Pen(canvas, camera, theme, min(self.area.size), 0.0 if calm else self._clock)
         round_.draw(pen)
-        if not (game.hand or round_.stars is not None or (handle := round_.handle) is None):
+        if not (game.ghost or round_.stars is not None or (handle := round_.handle) is None):
             for centre in camera.to_pixels(np.reshape(handle, (-1, 2))):
                 clock = 0.5 if calm else 1.5 * self._clock
                 cues.draw_invitation(canvas, theme, centre, 0.04 * pen.picture, pen.unit, clock)
@@ -82,7 +82,7 @@ class GameView:
             celebration.draw_burst(canvas, theme, event.name, centre, age, pen.unit, calm)
 
         is_awarding = (
-            bool(game.win and not game.hand and round_.stars) and game.since_end < CELEBRATION
+            bool(game.win and not game.ghost and round_.stars) and game.since_end < CELEBRATION
         )
         best = self._share(game.best.score) if game.best else None
         board.add_meter(
@@ -102,7 +102,7 @@ class GameView:
         board.write(
             surface, theme, game.index, self._worded(self._score), self._note, game.is_new_best
         )
-        if (hand := game.hand) and hand.opacity:
+        if (hand := game.ghost) and hand.opacity:
             pixel = as_point(camera.to_pixels(hand.place))
             draw_hand(surface, theme, pixel, 0.8 * unit, hand.is_pressing, 0.9 * hand.opacity)
 
@@ -125,7 +125,7 @@ class GameView:
         return words(key, score=self._worded(game.best.score))
 
     def _worded(self, score: float) -> str:
-        unit = self.game.round.unit
+        unit = self.game.round.score_unit
         return self._words(f"unit.{unit}", value=f"{score:.{_DECIMALS[unit]}f}")
 
     def _share(self, score: float) -> float:

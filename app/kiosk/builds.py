@@ -4,6 +4,7 @@ import contextlib
 from dataclasses import replace
 from pathlib import Path
 
+from app.drafts.draft import Draft
 from app.session.screen import Level
 from app.session.session import Session
 from scenes import library
@@ -24,6 +25,12 @@ class Builds:
         self._session, self._view = session, session.view
         self._scene: Scene | None = None
         self._seconds = 0.0
+        self._demonstrated: Draft | None = None
+
+    def overlook(self) -> None:
+        """While nobody is there: what the demonstration hand builds is no visitor's."""
+        editor = self._session.editor
+        self._demonstrated = editor.draft if editor else None
 
     def watch(self, elapsed: float, idle: float) -> None:
         """While a visitor is there."""
@@ -33,6 +40,7 @@ class Builds:
             self._view = session.view
         editor = session.editor
         is_built = editor and editor.played and editor.undo_stack.past
+        is_built = is_built and editor and editor.draft is not self._demonstrated
         if is_built and session.screens.main.level is Level.SCENE and not session.playback.paused:
             self._scene = self._scene or session.live.scene
             self._seconds += elapsed * (idle < _ATTENTION)

@@ -52,6 +52,8 @@ class Guard:
                 self._chimes.update(elapsed, kiosk.session.running)
                 self._chimes.announce(list(kiosk.session.sounds))
                 kiosk.session.sounds.clear()
+            if error := kiosk.session.records.failure():
+                self._tell("warning", f"today's best is not saved: {error}")
             self._trimmer.update(kiosk.session)
             self._failures = 0
         except Exception as error:

@@ -166,6 +166,7 @@ class Kiosk:
         self.idle += elapsed
         if self.tour:
             self.tour.update(elapsed)
+            self._builds.overlook()
             if self.tour.is_over:
                 self._go_on_touring()
         elif self.idle >= self._exhibit.number("idle_seconds"):

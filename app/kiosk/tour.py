@@ -29,7 +29,7 @@ class Tour:
         self._pose = np.zeros(0)
         self._game = session.screens[Action.CHALLENGE]
         if isinstance(self._game, ChallengeScreen):  # it has a hand of its own
-            self._game.game.tour(start=cues.start or 0)
+            self._game.tour()
         elif cues.start:
             session.playback.skip(cues.start)
 

@@ -97,7 +97,8 @@ class KioskView:
         states = {"about": self.about, "scenes": gallery, "build": builder, "lab": has_lab}
         lit = {name for name, is_on in states.items() if is_on}
         lit |= {self._pressed} if self._lit_for > 0 else set()
-        self.bar.draw(surface, theme, lit, dimmed=() if session.can_build else ("build",))
+        unusable = {"build": not session.can_build, "lab": session.screens[Action.CHALLENGE]}
+        self.bar.draw(surface, theme, lit, [name for name, is_so in unusable.items() if is_so])
         player.hand.draw(surface)
         if countdown:
             draw_countdown(

@@ -16,8 +16,8 @@ _STAFF_ONLY = (
 @dataclass(frozen=True)
 class Rules:
     is_locked: bool = False
-    """Nothing quits, reads or writes a file, or names one. A miss never pans the view, and wild
-    motion is braked."""
+    """A visitor cannot quit, open or save, and sees no file named. A miss never pans the view, and
+    wild motion is braked."""
     instruments: Collection[str] = CARDS
     builder: bool = True
     is_calm: bool = False

@@ -58,7 +58,7 @@ class Screen:
         """As `draw`, for what belongs in no saved picture."""
 
     def stop(self) -> None:
-        """End any background work, for good."""
+        """End any background work."""
 
 
 class ScreenStack:

@@ -219,7 +219,9 @@ class Session:
         self.pointers.cancel()
         old.close()
         self.screens.close_levels(Level.TOOL, Level.MENU)
-        self.screens.close(Action.CHALLENGE)
+        if challenge := self.screens[Action.CHALLENGE]:
+            challenge.stop()
+            self.screens.close(Action.CHALLENGE)
         self.view = self._new_view(scene, old.lab.opened_by_user if old.lab.is_shown else [])
         self.live.show_trails = old.live.show_trails
 

@@ -1,19 +1,17 @@
 """The kinds of challenge, their keys, and the step from a [[challenge]] table to a level."""
 
 import itertools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
+from scenes.format.challenge_values import LONGEST_HAND, Box, Boxes, HandRows, Marks
 from scenes.format.vocabulary import WORDS, quoted
 from scenes.scene import Challenge, Entry, Translations
-from sim.core.figure import Bounds
 from sim.core.model import Model
 from sim.core.parameter import (
     Fault,
-    FaultsError,
     Parameter,
     Shape,
     named,
@@ -24,72 +22,9 @@ from sim.core.parameter import (
 )
 
 MOST_LEVELS = 30
-MOST_WALLS = 12
-MOST_HAND_ROWS = 8000
-LONGEST_ROUND = 120
-"""Seconds."""
+_LONGEST = LONGEST_HAND // 2
+"""Seconds that a level may last. Its round also has the time before a throw."""
 _MOST_MASSES = 30
-
-
-@dataclass(frozen=True)
-class Box(Parameter):
-    """Two opposite corners. It is read as (left, bottom, right, top)."""
-
-    @property
-    def allowed(self) -> str:
-        return f"two corners [[x, y], [x, y]], each number from {self.low:g} to {self.high:g} m"
-
-    def read(self, given: object) -> tuple[Any, ...]:
-        if not isinstance(given, list | tuple) or len(given) != 2:
-            raise self._refusal(given)
-        xs, ys = zip(*map(self._point, given), strict=True)
-        return min(xs), min(ys), max(xs), max(ys)
-
-
-@dataclass(frozen=True)
-class Boxes(Box):
-    @property
-    def allowed(self) -> str:
-        return f"a list of up to {MOST_WALLS} boxes, each {super().allowed}"
-
-    def read(self, given: object) -> tuple[Any, ...]:
-        if not isinstance(given, list | tuple) or len(given) > MOST_WALLS:
-            raise self._refusal(given)
-        return tuple(Box.read(self, each) for each in given)
-
-
-@dataclass(frozen=True)
-class Marks(Parameter):
-    @property
-    def allowed(self) -> str:
-        return f"three numbers from {self.low:g} to {self.high:g} {self.unit}"
-
-    def read(self, given: object) -> tuple[Any, ...]:
-        if not isinstance(given, list | tuple) or len(given) != 3:
-            raise self._refusal(given)
-        return tuple(map(self._number, given))
-
-
-@dataclass(frozen=True)
-class HandRows(Parameter):
-    @property
-    def allowed(self) -> str:
-        return (
-            f"up to {MOST_HAND_ROWS:,} rows [seconds, x, y] in order of time, from 0 to "
-            f"{2 * LONGEST_ROUND} s; a row [seconds] lifts the finger"
-        )
-
-    def read(self, given: object) -> tuple[Any, ...]:
-        if not isinstance(given, list | tuple) or len(given) > MOST_HAND_ROWS:
-            raise self._refusal(given)
-        rows: list[tuple[float, ...]] = []
-        for row in given:
-            if not isinstance(row, list | tuple) or len(row) not in (1, 3):
-                raise self._refusal(row)
-            rows.append(tuple(map(self._number, row)))
-            if not (rows[-2][0] if len(rows) > 1 else 0) <= rows[-1][0] <= 2 * LONGEST_ROUND:
-                raise self._refusal(row)
-        return tuple(rows)
 
 
 def _places(key: str, meaning: str) -> Parameter:
@@ -101,7 +36,7 @@ def _marks(meaning: str, unit: str, high: float, default: tuple[float, ...]) -> 
 
 
 def _times(meaning: str, *default: float) -> Marks:
-    return _marks(meaning, "s", LONGEST_ROUND, default)
+    return _marks(meaning, "s", _LONGEST, default)
 
 
 def _size(meaning: str, default: float) -> Parameter:
@@ -109,7 +44,7 @@ def _size(meaning: str, default: float) -> Parameter:
 
 
 def _seconds(meaning: str, default: float) -> Parameter:
-    return Parameter("seconds", meaning, "s", 1, LONGEST_ROUND, default)
+    return Parameter("seconds", meaning, "s", 1, _LONGEST, default)
 
 
 def _steering(travel: tuple[float, ...], speed: float) -> tuple[Parameter, ...]:
@@ -138,6 +73,45 @@ def _is_hinged(model: Model, most: int) -> bool:
 _ONE_LINK = 'model = "chain", "rod" or "compound", with one link, gravity, and no drive or torque'
 
 
+def _can_travel(level: Challenge) -> Iterator[Fault]:
+    low, high = level.places("travel")
+    if (low > 0).any() or (high < 0).any():
+        yield Fault("travel", "leaves out the pivot's place; make it hold [0, 0]")
+    elif (low == high).all():
+        yield Fault("travel", "leaves no room to move; give two opposite corners")
+
+
+def _has_rail(level: Challenge) -> Iterator[Fault]:
+    low, high = level.places("travel")
+    if low[1] or high[1]:
+        yield Fault("travel", "a cart's rail is level; use 0 for y, as in [[-8, 0], [8, 0]]")
+
+
+def _reaches_pad(level: Challenge) -> Iterator[Fault]:
+    model, (low, high) = level.entry.model, level.places("travel")
+    needed = level.places("pad")[0] - model.motion(model.at_rest())[-1, :2]
+    if np.abs(needed - needed.clip(low, high)).max() > 0.3 * level.number("size"):
+        fix = "make travel hold [{:.3g}, {:.3g}]".format(*needed)
+        yield Fault("pad", f"cannot be reached; move it, or {fix}")
+
+
+def _lasts_for_marks(level: Challenge) -> Iterator[Fault]:
+    if level.number("seconds") < level.marks[2]:
+        yield Fault("marks", f"out of reach; also give seconds = {level.marks[2]:g} or more")
+
+
+def _starts_upright(level: Challenge) -> Iterator[Fault]:
+    model = level.entry.model
+    if np.cos(model.angles(model.start())).max() > -0.99:
+        yield Fault("kind", "the autopilot needs a pendulum that starts upright; use angle = 180")
+
+
+def _shows_plate(level: Challenge) -> Iterator[Fault]:
+    radius = max(level.entry.model.skeleton.reach, level.marks[2])
+    if (frame := level.box("frame")) and min(frame.width, frame.height) < radius:
+        yield Fault("frame", f"hides the rings; make it at least {radius:g} m across, or remove it")
+
+
 @dataclass(frozen=True)
 class Kind:
     task: str
@@ -148,6 +122,7 @@ class Kind:
     suits: Callable[[Model], bool] = lambda model: True
     needs: str = ""
     """The pendulum that it suits."""
+    checks: tuple[Callable[[Challenge], Iterator[Fault]], ...] = ()
 
 
 KINDS = {
@@ -168,6 +143,7 @@ KINDS = {
         is_race=True,
         suits=lambda model: _is_hinged(model, 1),
         needs=_ONE_LINK,
+        checks=(_can_travel,),
     ),
     "crane": Kind(
         "Carry the tip past the obstacles, and bring it to rest on the pad.",
@@ -179,6 +155,7 @@ KINDS = {
         ),
         is_race=True,
         required=("pad",),
+        checks=(_can_travel, _reaches_pad),
     ),
     "balance": Kind(
         "Move the cart, and keep the pole up while pieces of it drop off.",
@@ -192,6 +169,7 @@ KINDS = {
         ),
         suits=lambda model: _is_hinged(model, 1),
         needs=_ONE_LINK,
+        checks=(_can_travel, _has_rail, _lasts_for_marks),
     ),
     "topple": Kind(
         "An autopilot balances the pendulum. Knock it over with a weak finger.",
@@ -203,12 +181,14 @@ KINDS = {
         is_race=True,
         suits=lambda model: _is_hinged(model, 3),
         needs=_ONE_LINK.replace("one link", "up to three links"),
+        checks=(_can_travel, _has_rail, _starts_upright),
     ),
     "which-magnet": Kind(
         "Choose a magnet, let go outside the first ring, and see whether it was the right one.",
         (_marks("how far from the centre it was let go", "m", 1e4, (0.3, 0.4, 0.5)),),
         suits=lambda model: model.name == "magnetic" and model.dissipates and not model.has_drive,
         needs='model = "magnetic", with some damping and no drive',
+        checks=(_shows_plate,),
     ),
     "copy-me": Kind(
         "Throw twice from above the line. The first throw plays again beside the second.",
@@ -218,6 +198,7 @@ KINDS = {
             Parameter("height", "The line's height above the pivot", "m", -1e4, 1e4, 0),
             _size("How far apart the tips may be, and still count as together", 0.3),
         ),
+        checks=(_lasts_for_marks,),
     ),
     "paint": Kind(
         "The tip draws its path on a sheet, which is the `frame`.",
@@ -270,44 +251,23 @@ def challenge_of(
     if not entry:
         return None
     challenge = Challenge(name, caption, entry, values, table)
-    try:
-        _check(challenge, kind)
-    except FaultsError as error:
-        faults += error.faults
+    faults += _conflicts(challenge, kind)
     return challenge
 
 
-def _check(challenge: Challenge, kind: Kind) -> None:
-    """Values that are each allowed alone."""
-    model, marks, faults = challenge.entry.model, challenge.marks, []
-    equations = model.equations
+def _conflicts(level: Challenge, kind: Kind) -> Iterator[Fault]:
+    """Faults in values that are each allowed alone."""
+    model, equations = level.entry.model, level.entry.model.equations
+    if any((a < b) if kind.is_race else (a > b) for a, b in itertools.pairwise(level.marks)):
+        order = "longest" if kind.is_race else "lowest"
+        yield Fault("marks", f"out of order; put the mark for one star, the {order}, first")
+    if (frame := level.box("frame")) and not min(frame.width, frame.height) > 1e-4:
+        yield Fault("frame", "has no area; give two opposite corners")
     if equations.dimensions != 2 or model.copies > 1 or equations.count > _MOST_MASSES:
         fix = f"two dimensions, one copy and at most {_MOST_MASSES} masses"
-        faults.append(Fault("kind", f"a challenge needs a pendulum with {fix}"))
+        yield Fault("kind", f"a challenge needs a pendulum with {fix}")
     elif not kind.suits(model):
-        faults.append(Fault("kind", f'"{challenge.kind}" needs a pendulum with {kind.needs}'))
-    elif challenge.kind == "topple" and np.cos(model.angles(model.start())).max() > -0.99:
-        faults.append(
-            Fault("kind", '"topple" needs a pendulum that starts upright; use angle = 180')
-        )
-    if any((a < b) if kind.is_race else (a > b) for a, b in itertools.pairwise(marks)):
-        order = "longest" if kind.is_race else "lowest"
-        faults.append(
-            Fault("marks", f"out of order; put the mark for one star, the {order}, first")
-        )
-    if challenge.kind in ("balance", "copy-me") and challenge.number("seconds") < marks[2]:
-        faults.append(Fault("marks", f"out of reach; also give seconds = {marks[2]:g} or more"))
-    if (frame := challenge.box("frame")) and not min(frame.width, frame.height) > 1e-4:
-        faults.append(Fault("frame", "has no area; give two opposite corners"))
-    if "travel" in challenge.values and (travel := challenge.box("travel")):
-        if not (travel.left <= 0 <= travel.right and travel.bottom <= 0 <= travel.top):
-            faults.append(Fault("travel", "leaves out the pivot's place; make it hold [0, 0]"))
-        elif not (travel.width or (travel.height and challenge.kind in ("pump", "crane"))):
-            faults.append(Fault("travel", "leaves no room to move; give it a width"))
-        elif challenge.kind == "crane":
-            needed = challenge.places("pad")[0] - model.motion(model.at_rest())[-1, :2]
-            if not travel.padded(0.3 * challenge.number("size")).contains(Bounds.around(needed)):
-                fix = "make travel hold [{:.3g}, {:.3g}]".format(*needed)
-                faults.append(Fault("pad", f"cannot be reached; move it, or {fix}"))
-    if faults:
-        raise FaultsError(faults)
+        yield Fault("kind", f'"{level.kind}" needs a pendulum with {kind.needs}')
+    else:
+        for check in kind.checks:
+            yield from check(level)

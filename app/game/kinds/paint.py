@@ -22,7 +22,7 @@ _SHADES = 256
 
 
 class Paint(Throwing):
-    unit = "percent"
+    score_unit = "percent"
     lingers = makes_picture = True
 
     def _set_up(self, previous: Self | None) -> None:

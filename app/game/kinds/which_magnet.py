@@ -28,7 +28,7 @@ _MAP_OPACITY = 0.62
 
 
 class WhichMagnet(Round):
-    unit = "metres"
+    score_unit = "metres"
     lingers = True
 
     def _set_up(self, previous: Self | None) -> None:

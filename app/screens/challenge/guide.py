@@ -31,7 +31,7 @@ class ChallengeGuide(Guide):
         """A press that starts a new try takes hold where that try will have its handle."""
         view = self._view()
         round_ = view.game.round
-        handle = round_.first_handle if view.game.would_restart else round_.handle
+        handle = round_.handle_at_start if view.game.would_restart else round_.handle
         if handle is None:
             return pixel
         places = map(as_point, view.camera.to_pixels(np.reshape(handle, (-1, 2))))

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pygame
 
+from app.drafts.pendulum import is_editable
 from app.game.finger import Finger
 from app.game.game import Game
 from app.game.kinds.paint import Paint
@@ -77,13 +78,18 @@ class ChallengeScreen(Screen):
         if not scene.challenges:
             self._go_to_a_challenge()
             return False
-        self.stop()
+        session.playback.speed = session.rules.speed  # there are no buttons here to restore it
         self.game, self._is_playing = Game(scene, session.playback, session.records), True
         self.view = GameView(self.game, session.hud, session.words, session.rules.is_calm)
         unwon = (index for index, best in enumerate(self.game.bests) if not best)
         first = 0 if session.rules.is_locked else next(unwon, 0)
         self._choose(min(self._places.get(scene.path, first), len(scene.challenges) - 1))
         return True
+
+    def tour(self) -> None:
+        """Nobody is there, so whoever comes has still to be shown."""
+        self._shown.clear()
+        self.game.tour(start=self.game.scene.tour.start or 0)
 
     def stop(self) -> None:
         if self._is_playing:
@@ -112,12 +118,8 @@ class ChallengeScreen(Screen):
                 self._obey("show")
             case Action.SAVE:
                 session.capture.save_scene(self._with_best_hands)
-            case Action.BUILD if session.rules.is_locked:
-                pass  # a visitor could not find the way back
             case str() if given in _STUDYING:
-                self._places[game.scene.path] = game.index
-                session.present(game.scene.of_level(game.level))
-                session.act(given)
+                return self._study(given)
             case str():
                 return given in _MEANINGLESS
         return True
@@ -131,7 +133,7 @@ class ChallengeScreen(Screen):
         small = ["show", "replay", *["scenes"] * (not is_public)]
         small += ["save"] * (game.round.makes_picture and not is_public)
         self.view.update(elapsed, area, session.theme, small, _LARGE)
-        if (error := session.records.failure()) and not is_public:
+        if not is_public and (error := session.records.failure()):
             session.hud.notify("notice.not_saved", reason=error)
         pixel, board = session.pointers.pixel, self.view.board
         self.is_pointing = bool(
@@ -145,7 +147,7 @@ class ChallengeScreen(Screen):
 
     def draw_controls(self, surface: pygame.Surface) -> None:
         game = self.game
-        is_lost = game.round.stars == 0 and not game.hand
+        is_lost = game.round.stars == 0 and not game.ghost
         lit = "next" if game.win else "reset" if is_lost else None
         self.view.board.draw_buttons(surface, self._session.theme, lit, self._unusable)
 
@@ -160,6 +162,19 @@ class ChallengeScreen(Screen):
         """One finger plays at a time."""
         touch = self._touch
         return bool(touch and touch.is_down and self.game.round.driver == touch.finger)
+
+    def _study(self, action: str) -> bool:
+        """Leave the game for its pendulum. An exhibit's visitor could not find the way back."""
+        session, game = self._session, self.game
+        if action == Action.BUILD and not is_editable(game.level.entry.model):
+            return False  # the builder says why
+        if not session.rules.is_locked:
+            self._places[game.scene.path] = game.index
+            # Under a name of its own, so that changes to it are never taken for the game.
+            path = game.scene.path.with_name(f"{game.scene.name} {game.index + 1}.toml")
+            session.present(replace(game.scene.of_level(game.level), path=path))
+            session.act(action)
+        return True
 
     def _go_to_a_challenge(self) -> None:
         """The nearest from here on."""

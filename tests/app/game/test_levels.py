@@ -52,7 +52,7 @@ def test_a_written_round_replays_bit_for_bit_however_its_frames_fall(scene, leve
 
 def test_a_path_survives_being_written_down():
     path = [(0.1, 0.2)] * 4 + [(0.15, 0.2), None, None, (1.0, -1.0), (1.0, -1.0)]
-    assert path_of(rows_of(path)) == path
+    assert list(path_of(rows_of(path))) == path
     assert len(rows_of(path)) == 6
 
 

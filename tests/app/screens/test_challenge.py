@@ -54,13 +54,13 @@ def play(teacher_in):
 
 def test_the_hand_shows_it_once_and_its_win_is_not_the_players(play):
     own = play("stars")
-    assert own.game.hand
+    assert own.game.ghost
     own.visitor.wait(3.6)
     assert own.game.round.stars == 3
     own.visitor.wait(2)
-    assert (own.game.hand, own.game.best, own.game.round.fingers) == (None, None, [])
+    assert (own.game.ghost, own.game.best, own.game.round.fingers) == (None, None, [])
     own.tap("next")
-    assert (own.game.index, own.game.hand) == (1, None)
+    assert (own.game.index, own.game.ghost) == (1, None)
 
 
 def test_a_win_is_celebrated_replayed_and_kept(play):
@@ -70,13 +70,17 @@ def test_a_win_is_celebrated_replayed_and_kept(play):
     assert (win.stars, own.game.is_new_best) == (3, True)
     assert list(own.session.sounds)[-4:] == ["gain", "gain", "gain", "win"]
     own.visitor.wait(2.3)
-    assert own.game.hand
+    assert own.game.ghost
     own.visitor.wait(3)
     assert (own.game.round.score, own.game.round.stars) == (win.score, 3)
+    own.visitor.wait(3)
+    own.stroke(ARC[:12])
+    own.visitor.wait(0.1)
+    assert own.game.round.is_thrown
 
     own.session.records.close()
     later = play("stars")
-    assert (later.game.index, later.game.hand) == (1, None)
+    assert (later.game.index, later.game.ghost) == (1, None)
     assert later.game.bests[0].score == win.score
 
 
@@ -107,6 +111,16 @@ def test_slow_motion_earns_stars_but_no_record(play):
     own.visitor.player.act(Action.SLOWER)
     own.stroke(ARC, rest=1)
     own.visitor.wait(2.2)
+    assert own.game.win
+    assert own.game.best is None
+
+
+def test_stepping_sets_no_record(play):
+    own = play("stars")
+    own.stroke(ARC)
+    for _ in range(70):
+        own.visitor.player.act(Action.STEP)
+        own.visitor.wait(1 / 60)
     assert own.game.win
     assert own.game.best is None
 
