@@ -76,6 +76,14 @@ class Handling:
     def is_on_ring(self, pixel: Point) -> bool:
         return self._playback.paused and self._is_on_handle(pixel, self._sizes())
 
+    def is_on_still_weight(self, pixel: Point) -> bool:
+        """Right on one, while paused."""
+        figures, sizes = self._live.figures_and_sizes(self._framing.camera, self._picture)
+        if not (self._playback.paused and (spot := self._pick(pixel, figures, sizes))):
+            return False
+        centre, radius = self._circle(spot, sizes)
+        return spot.grip.is_mass and math.dist(centre, pixel) <= radius
+
     def catch_at(self, pixel: Point, ended: Ended) -> Catch | None:
         """Of a weight that was here a moment ago, unless the press is for what is here now."""
         figures, sizes = self._live.figures_and_sizes(self._framing.camera, self._picture)

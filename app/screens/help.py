@@ -26,6 +26,7 @@ class HelpScreen(Screen):
 
     def open(self) -> bool:
         self._is_second_page = False
+        self._session.hud.show_hint(False)
         return True
 
     def handle(self, given: Input) -> bool:

@@ -71,6 +71,7 @@ def _is_hinged(model: Model, most: int) -> bool:
 
 
 _ONE_LINK = 'model = "chain", "rod" or "compound", with one link, gravity, and no drive or torque'
+_THREE_LINKS = _ONE_LINK.replace("one link", "up to three links")
 
 
 def _can_travel(level: Challenge) -> Iterator[Fault]:
@@ -89,7 +90,7 @@ def _has_rail(level: Challenge) -> Iterator[Fault]:
 
 def _reaches_pad(level: Challenge) -> Iterator[Fault]:
     model, (low, high) = level.entry.model, level.places("travel")
-    needed = level.places("pad")[0] - model.motion(model.at_rest())[-1, :2]
+    needed = level.places("pad")[0] - model.pivot + (0, model.span)
     if np.abs(needed - needed.clip(low, high)).max() > 0.3 * level.number("size"):
         fix = "make travel hold [{:.3g}, {:.3g}]".format(*needed)
         yield Fault("pad", f"cannot be reached; move it, or {fix}")
@@ -102,7 +103,7 @@ def _lasts_for_marks(level: Challenge) -> Iterator[Fault]:
 
 def _starts_upright(level: Challenge) -> Iterator[Fault]:
     model = level.entry.model
-    if np.cos(model.angles(model.start())).max() > -0.99:
+    if np.cos(np.radians(model.per_link("angle"))).max() > -0.99:
         yield Fault("kind", "the autopilot needs a pendulum that starts upright; use angle = 180")
 
 
@@ -155,6 +156,8 @@ KINDS = {
         ),
         is_race=True,
         required=("pad",),
+        suits=lambda model: _is_hinged(model, 3),
+        needs=_THREE_LINKS,
         checks=(_can_travel, _reaches_pad),
     ),
     "balance": Kind(
@@ -180,7 +183,7 @@ KINDS = {
         ),
         is_race=True,
         suits=lambda model: _is_hinged(model, 3),
-        needs=_ONE_LINK.replace("one link", "up to three links"),
+        needs=_THREE_LINKS,
         checks=(_can_travel, _has_rail, _starts_upright),
     ),
     "which-magnet": Kind(

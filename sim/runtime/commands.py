@@ -43,7 +43,7 @@ class Release:
 
 
 @dataclass(frozen=True)
-class Push:
+class Force:
     """Have a hand push at `grip` with a steady force, in newtons, until it is released."""
 
     tick: int
@@ -125,5 +125,5 @@ class Brake:
 
 
 Command: TypeAlias = (
-    Grab | Move | Release | Push | Carry | Place | Restart | Limit | Edit | Probe | Stop | Brake
+    Grab | Move | Release | Force | Carry | Place | Restart | Limit | Edit | Probe | Stop | Brake
 )

@@ -13,12 +13,12 @@ from sim.runtime.commands import (
     Carry,
     Command,
     Edit,
+    Force,
     Grab,
     Limit,
     Move,
     Place,
     Probe,
-    Push,
     Release,
     Restart,
     Stop,
@@ -199,7 +199,7 @@ class Simulation:
                 if holder := self.holder_of(command.hand):
                     holder.let_go(command.hand)
                     holder.disturb(self.tick)
-            case Push():
+            case Force():
                 self.pendulums[command.pendulum].push(command.hand, command.grip, command.force)
             case Carry():
                 self.pendulums[command.pendulum].carry(command.target, command.ticks)

@@ -12,7 +12,7 @@ from app.game.round import Pen
 from render.world import cues
 from sim.arrays import Floats, as_point, at_most, places
 from sim.core.skeleton import Grip
-from sim.runtime.commands import Push, Release
+from sim.runtime.commands import Force, Release
 
 _FALLEN = 1.0
 """A lean, in radians."""
@@ -50,7 +50,7 @@ class Topple(OnCart):
         self._held = self._held or 1 + int(np.linalg.norm(points[1:] - finger, axis=1).argmin())
         way = at_most((finger - points[self._held]) / (_STRETCH * model.span), 1)
         force = self.level.number("push") * model.gravity * model.masses.total * way
-        self.live.send(Push(tick, _HAND, 0, Grip.on_mass(self._held), as_point(force)))
+        self.live.send(Force(tick, _HAND, 0, Grip.on_mass(self._held), as_point(force)))
 
     def _show_how(self) -> Driver:
         """Quick shoves, which it rides out, and then a steady push, which uses up its rail."""

@@ -126,8 +126,10 @@ class SceneScreen(Screen):
             begin(view.lab.dock.press(pixel))
             return
         view.lab.dock.leave()
-        is_on_ring = view.handling.is_on_ring(pixel)  # at the edge, it may lie under a button
-        if not is_on_ring and (action := self.buttons.action_at(pixel)):
+        is_on_ring = view.handling.is_on_ring(pixel)
+        # Either may have come to rest under a button.
+        is_for_posing = is_on_ring or view.handling.is_on_still_weight(pixel)
+        if not is_for_posing and (action := self.buttons.action_at(pixel)):
             session.act(action)
         elif not is_on_ring and (
             tool := view.lab.overlays.gesture_at(pixel, view.framing, view.unit)

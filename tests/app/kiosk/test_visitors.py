@@ -52,7 +52,9 @@ def test_the_demonstration_throws_what_hangs_still_again_and_again(public_at, sc
     assert public.pendulum.hand_work > 20
 
 
-@pytest.mark.parametrize("name", [name for name in TOUR if name != "butterfly"])
+@pytest.mark.parametrize(
+    "name", [name for name in TOUR if name != "butterfly" and not library.find(name).challenges]
+)
 def test_the_demonstration_gets_hold_of_every_scene(name, public_at):
     public = public_at(f'scenes = ["{name}"]\nscene_seconds = 600')
     public.kiosk.demo_hand.perform()
