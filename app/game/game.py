@@ -65,8 +65,8 @@ class Game:
         self.retry()
 
     def retry(self) -> None:
-        self.win, self.is_new_best, self._tour = None, False, None
         self._begin()
+        self.win, self.is_new_best, self._tour = None, False, None
 
     def demonstrate(self) -> None:
         self.retry()
@@ -150,8 +150,8 @@ class Game:
         self.ghost = GhostHand(self.round, following(rows) if rows else self.round.demonstration())
 
     def _begin(self) -> None:
-        old = self.round
-        self.round = round_of(self.scene, self.level, old)
+        old = self.round  # a player's next try learns from it, but not from the ghost's
+        self.round = round_of(self.scene, self.level, None if self.ghost and not self.win else old)
         old.close()
         self.ghost, self.since_end, self._is_fair, self.is_visitors_work = None, 0.0, True, False
         self._playback.reset_pacing()

@@ -15,14 +15,15 @@ from sim.runtime.commands import Grab, Move, Release
 _ARRIVAL = 0.09
 """Seconds in which the gap from the tip to the finger shrinks by a factor e."""
 _GLIDE_TICKS = 12
-_TAP = 0.2
-"""Seconds. A shorter press is no throw."""
+_TAP, _SLIP = 0.25, 0.02
+"""Seconds, and heights of the frame. A press that stays under both is no throw."""
 
 
 class Throwing(Round):
     def _set_up(self, previous: Self | None) -> None:
         self._held_for: float | None = None
         self._gap, self.live.show_trails = np.zeros(2), False
+        self._pressed_at, self._has_moved = (0.0, 0.0), False
         self.is_thrown = False
         self.flight = 0.0
         """Seconds since the throw."""
@@ -58,20 +59,27 @@ class Throwing(Round):
         elif finger:
             if self._held_for is None:
                 self._held_for, self._gap = 0.0, self.tip - finger
+                self._pressed_at, self._has_moved = finger, False
                 for mass in self._targets(self.tip):
                     send(Grab(simulation.tick, mass, own, Grip.on_mass(mass)))
             self._held_for += BEAT
+            self._has_moved |= math.dist(finger, self._pressed_at) > _SLIP * self.frame.height
             place = finger + self._gap * math.exp(-self._held_for / _ARRIVAL)
             for mass, target in self._targets(place).items():
                 send(Move(simulation.tick, mass, as_point(target), _GLIDE_TICKS))
         elif self._held_for is not None:
             for mass in self._targets(self.tip):
                 send(Release(simulation.tick, mass))
-            self.is_thrown, self._held_for = self._held_for > _TAP, None
+            self.is_thrown, self._held_for = self._held_for > _TAP or self._has_moved, None
             self.live.show_trails = self.is_thrown
             if self.is_thrown:  # the clock and the trail start here
                 self.live.place(own, self.pendulum.states[0])
                 self._let_go()
+            else:
+                self._put_back()
+
+    def _put_back(self) -> None:
+        self.live.restart()
 
     def _show_how(self) -> Driver:
         """Lift it to one side, and let go."""

@@ -85,9 +85,8 @@ class GameView:
             bool(game.win and not game.ghost and round_.stars) and game.since_end < CELEBRATION
         )
         best = self._share(game.best.score) if game.best else None
-        board.add_meter(
-            canvas, theme, self._share(self._score), 0 if is_awarding else self._lit, best
-        )
+        lit, is_earned = self._lit, bool(game.win or round_.stars) and not is_awarding
+        board.add_meter(canvas, theme, self._share(self._score), lit, is_earned, best)
         board.add_levels(canvas, theme, [win.stars if win else 0 for win in game.bests], game.index)
         if is_awarding:
             frame = round_.frame
@@ -114,15 +113,15 @@ class GameView:
             return game.win.stars
         if round_.stars is not None:
             return round_.stars
-        return round_.stars_for(round_.score) if round_.fingers else 0
+        return round_.stars_for(round_.score)
 
     @property
     def _note(self) -> str:
         game, words = self.game, self._words
         if game.is_new_best or not game.best:
             return words("game.new_best") * game.is_new_best
-        key = "game.best_today" if self._hud.is_public else "game.best"
-        return words(key, score=self._worded(game.best.score))
+        label = words("game.best_today" if self._hud.is_public else "game.best")
+        return f"{label} {self._worded(game.best.score)}"
 
     def _worded(self, score: float) -> str:
         unit = self.game.round.score_unit

@@ -20,6 +20,8 @@ _LARGE, _SMALL, _PIP = 50, 36, 27
 """Radii, in units."""
 _PIP_STEP = (68, 92)
 _COLUMN = 250
+_ICONS = {"next": "play"}
+"""An exhibit has its own "next", for the next scene."""
 STAR_PLACES = np.array([0.3, 0.6, 0.9])
 """Along the meter."""
 
@@ -61,7 +63,7 @@ class Scoreboard:
                 for n in range(len(small))
             ]
             low = 180 + 92 * math.ceil(len(small) / 2) + 20
-            meter, score = [(middle, low), (middle, height - 250)], (middle, height - 170)
+            meter, score = [(middle, low), (middle, height - 262)], (middle, height - 170)
             self.rest = pygame.Rect(area.topleft, (area.width - _COLUMN * unit, area.height))
         else:
             buttons = [(width - 190 + 112 * n, 74, _LARGE) for n in range(len(large))]
@@ -119,21 +121,31 @@ class Scoreboard:
         return self._along(STAR_PLACES)
 
     def add_meter(
-        self, canvas: Canvas, theme: Theme, filled: float, lit: int, best: float | None
+        self,
+        canvas: Canvas,
+        theme: Theme,
+        filled: float,
+        lit: int,
+        is_earned: bool,
+        best: float | None,
     ) -> None:
-        """`filled` and `best` are shares of its length, and `lit` is a number of stars."""
+        """`filled` and `best` are shares of its length, and `lit` is a number of stars. Until it
+        `is_earned`, a lit star is only an outline."""
         unit, (start, end), gold = self.unit, self._meter, linear(theme.palette["gold"])
         canvas.strokes(start, end, 11 * unit, linear(theme.line))
         canvas.strokes(start, end, 9 * unit, linear(theme.ground_edge))
         if filled > 0:
             canvas.strokes(start, self._along(np.array([filled]))[0], 7 * unit, 0.55 * gold)
         centres = self.star_centres
-        canvas.discs(centres[lit:], 19 * unit, linear(theme.ground_edge))
+        canvas.discs(centres, 19 * unit, linear(theme.ground_edge))
         props.draw_empty_stars(canvas, theme, centres[lit:], 36 * unit)
-        props.draw_stars(canvas, theme, centres[:lit], 36 * unit)
+        if is_earned:
+            props.draw_stars(canvas, theme, centres[:lit], 36 * unit)
+        else:
+            props.draw_empty_stars(canvas, theme, centres[:lit], 36 * unit, gold)
         if best is not None:
             way = (end - start) / (math.dist(start, end) or 1)
-            at, side = self._along(np.array([best]))[0], way[::-1] * (1, 1)
+            at, side = self._along(np.array([best]))[0], way[::-1] * (1, -1)
             tip, barbs = at + 44 * unit * side, at + unit * (58 * side + np.outer([-10, 10], way))
             canvas.strokes(np.array([tip, tip]), barbs, 2.6 * unit, linear(theme.text))
 
@@ -167,9 +179,9 @@ class Scoreboard:
         left = x - text.figures_width(score, size) / 2
         text.write_figures(surface, score, size, theme.text, (left, y - 0.75 * size))
         ink = theme.accent if is_news else theme.quiet_text
-        text.write(
-            surface, *text.fitted(note, self._size, room), ink, (x, y + 0.55 * size), "midtop"
-        )
+        for number, line in enumerate(text.wrap(note, self._size, int(room) + 1, 3)):
+            top = y + 0.55 * size + number * 1.1 * self._size
+            text.write(surface, line, self._size, ink, (x, top), "midtop")
 
     def draw_buttons(
         self, surface: pygame.Surface, theme: Theme, lit: str | None, hidden: Sequence[str]
@@ -178,7 +190,9 @@ class Scoreboard:
             inks = (theme.panel, theme.quiet_text, theme.text)
             if name == lit:
                 inks = (theme.accent, theme.accent, theme.ground)
-            draw_button(surface, name, centre, radius, inks, 0.25 if name in hidden else 1)
+            draw_button(
+                surface, _ICONS.get(name, name), centre, radius, inks, 0.25 if name in hidden else 1
+            )
 
     def _along(self, shares: Floats) -> Floats:
         start, end = self._meter

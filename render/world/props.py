@@ -12,6 +12,7 @@ from render.world.parts.plates import dimmed, draw_plates
 from sim.arrays import Floats, direction
 
 _STAR = np.tile([0.86, 0.4], 5)[:, None], np.arange(10) * math.tau / 10
+_STAR_FACE = linear((255, 222, 96))
 _SPIKES = np.arange(10) * math.tau / 10
 _SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
 
@@ -30,15 +31,17 @@ def draw_stars(
     corners, gold = _star_corners(centres, radius, turns), linear(theme.palette["gold"])
     radii = np.broadcast_to(radius, len(centres))[:, None]
     canvas.glows(centres, 2.6 * radii[:, 0], gold, 0.55 * theme.glow)
-    for size, pen, ink in ((1, 0.15, gold), (0.66, 0.2, 0.62 * gold + 0.38)):
+    for size, pen, ink in ((1, 0.15, gold), (0.66, 0.2, _STAR_FACE)):
         at = centres[:, None] + size * corners
         canvas.strokes(at, np.roll(at, 1, axis=1), pen * radii, ink)
-    canvas.discs(centres, 0.3 * radii[:, 0], 0.62 * gold + 0.38)
+    canvas.discs(centres, 0.3 * radii[:, 0], _STAR_FACE)
 
 
-def draw_empty_stars(canvas: Canvas, theme: Theme, centres: Floats, radius: float) -> None:
+def draw_empty_stars(
+    canvas: Canvas, theme: Theme, centres: Floats, radius: float, ink: Floats | None = None
+) -> None:
     at = centres[:, None] + _star_corners(centres, 1.08 * radius, 0.0)
-    ink = dimmed(linear(theme.quiet_text), theme, 0.6)
+    ink = dimmed(linear(theme.quiet_text), theme, 0.6) if ink is None else ink
     canvas.strokes(at, np.roll(at, 1, axis=1), max(0.06 * radius, 0.6), ink)
 
 
@@ -101,7 +104,7 @@ def draw_slot(canvas: Canvas, theme: Theme, corners: Floats, unit: float) -> Non
 
 def draw_scale(canvas: Canvas, theme: Theme, dots: Floats, is_lit: ArrayLike, unit: float) -> None:
     lit = np.asarray(is_lit, np.bool_)
-    canvas.discs(dots[~lit], 3 * unit, linear(theme.line))
+    canvas.discs(dots[~lit], 3 * unit, dimmed(linear(theme.quiet_text), theme, 0.5))
     canvas.discs(dots[lit], 4.5 * unit, linear(theme.accent))
 
 
@@ -182,9 +185,11 @@ def draw_choice(
     canvas.rings(centre, radius, 4.5 * unit, color)
 
 
-def draw_threshold(canvas: Canvas, theme: Theme, ends: Floats, lit: bool, unit: float) -> None:
+def draw_threshold(
+    canvas: Canvas, theme: Theme, ends: Floats, hue: str | None, unit: float
+) -> None:
     """A dashed line, with arrows that point above it."""
-    ink = linear(theme.palette["green"] if lit else theme.quiet_text)
+    ink = linear(theme.palette[hue] if hue else theme.quiet_text)
     dashes = np.linspace(ends[0], ends[1], 2 * max(round(math.dist(*ends) / (36 * unit)), 1))
     canvas.strokes(dashes[::2], dashes[1::2], 1.8 * unit, ink, 0.8)
     for end in ends:

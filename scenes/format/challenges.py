@@ -152,7 +152,7 @@ KINDS = {
             _times("the time taken", 25, 12, 7),
             Parameter("pad", "Where the load must rest", "m", -1e4, 1e4, (0, 0), Shape.POINT),
             *(_SPIKES, _WALLS, _size("The radius of the load, and of a spike", 0.25)),
-            *_steering((0, 0, 4, 0), 3),
+            *_steering((0, 0, 4, 1.5), 3),
         ),
         is_race=True,
         required=("pad",),

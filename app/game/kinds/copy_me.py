@@ -9,13 +9,13 @@ import numpy as np
 from app.game.finger import BEAT, Driver, Finger, moving
 from app.game.round import BeatingScene, Event, Pen
 from app.game.throwing import Throwing
-from render.world import cues, props
+from render.world import props
 from render.world.figures import bob_room
 from sim.arrays import Floats, angle_of, direction, places
 from sim.core.figure import Bounds
 from sim.runtime.commands import Stop
 
-_WATCH = 1.8
+_WATCH = 1.4
 """Seconds for which the first throw plays alone."""
 
 
@@ -23,6 +23,7 @@ class CopyMe(Throwing):
     def _set_up(self, previous: Self | None) -> None:
         super()._set_up(previous)
         self._line = float(self.model.pivot[1]) + self.level.number("height")
+        self._was_too_low = False
         self._first: Floats | None = None
         """The state in which the first throw was let go."""
 
@@ -40,7 +41,7 @@ class CopyMe(Throwing):
     def _show_how(self) -> Driver:
         reach = self.model.skeleton.reach
         angle = math.acos(np.clip(-self.level.number("height") / reach - 0.25, -0.98, 0.9))
-        first, second = self._lifting(0, angle), self._lifting(2.2 + _WATCH, 1.0002 * angle)
+        first, second = self._lifting(0, angle), self._lifting(2.2 + _WATCH, 1.002 * angle)
         return moving(*first, (1.5, None), *second, (3.7 + _WATCH, None))
 
     def _play(self, finger: Finger) -> None:
@@ -63,12 +64,18 @@ class CopyMe(Throwing):
             replace(scene, entries=(replace(own, color="blue"), own)), self._beat
         )
         self.live.place(0, state)
-        self.live.send(Stop(self.live.simulation.tick, 0, "waiting"))
+        self._put_back()
         self.is_thrown, self.flight, self.live.show_trails = False, 0.0, False
+
+    def _put_back(self) -> None:
+        super()._put_back()
+        if self._has_twin:
+            self.live.send(Stop(self.live.simulation.tick, 0, "waiting"))
 
     def _let_go(self) -> None:
         if self.tip[1] < self._line:  # a small swing is not chaotic, and would be too easy
             self.events.append(Event("crash", self.tip))
+            self._was_too_low = True
             self.end(False)
         elif not self._has_twin:
             self._first = self.pendulum.states[0]
@@ -88,15 +95,14 @@ class CopyMe(Throwing):
     def draw(self, pen: Pen) -> None:
         canvas, camera, theme, frame = pen.canvas, pen.camera, pen.theme, self.frame
         bob = bob_room(self.model.skeleton) * camera.scale
-        if not self.is_thrown and self.stars is None:
+        if not self.is_thrown or self._was_too_low:
             ends = camera.to_pixels(np.array([[frame.left, self._line], [frame.right, self._line]]))
-            props.draw_threshold(canvas, theme, ends, self.tip[1] >= self._line, pen.unit)
+            hue = "pink" if self._was_too_low else "green" if self.tip[1] >= self._line else None
+            props.draw_threshold(canvas, theme, ends, hue, pen.unit)
         super().draw(pen)
         self._draw_grip(pen, bob)
-        if self._has_twin and self.stars is None:
-            twin, own = (camera.to_pixels(each.points[0, -1]) for each in self.live.figures())
-            if self.is_thrown:
-                cues.draw_dots(canvas, theme, twin, own, 0, pen.unit)
-            else:
-                color = self.live.colors(theme)[0][0]
-                props.draw_choice(canvas, theme, twin, 1.7 * bob, color, pen.unit)
+        if self._has_twin:  # a mark to aim at, and then the circle to stay within
+            twin = camera.to_pixels(self.live.figures()[0].points[0, -1])
+            radius = self.level.number("size") * camera.scale if self.is_thrown else 1.7 * bob
+            color = self.live.colors(theme)[0][0]
+            props.draw_choice(canvas, theme, twin, radius, color, pen.unit)

@@ -31,6 +31,8 @@ class Paint(Throwing):
         self._drawn = self._counted = 0
         self._cells = np.zeros((_CELLS, _CELLS), np.bool_)
         self._sheet = self.frame
+        self.finished: Floats | None = previous.finished if previous else None
+        """The line of the last finished picture, which stays until the can is next thrown."""
         self.live.watchers.append(self._pour)
 
     @property
@@ -47,6 +49,9 @@ class Paint(Throwing):
         corner, beside = low + [0.88, 0.84] * size, low + [0.88, 0.78] * size
         return moving((0, self.tip), (0.8, corner), (1.1, corner), (1.2, beside))
 
+    def _let_go(self) -> None:
+        self.finished = None
+
     def _pour(self) -> None:
         if self.is_thrown:
             path = places(self.model.motion(self.pendulum.path[:, 0], self.pendulum.shift_path))
@@ -61,6 +66,7 @@ class Paint(Throwing):
         self._cells[cells[:, 0], cells[:, 1]] = True
         self._counted, self.score = self._drawn, 100 * float(self._cells.mean())
         if self._drawn == len(self._line):
+            self.finished = self._line
             self.end(True)
 
     def draw(self, pen: Pen) -> None:
@@ -76,7 +82,8 @@ class Paint(Throwing):
 
     def draw_paint(self, canvas: Canvas, camera: Camera, theme: Theme) -> None:
         """The line thins as the can empties."""
-        line, sheet = self._line[: self._drawn], self._sheet
+        line = self._line[: self._drawn] if self.finished is None else self.finished
+        sheet = self._sheet
         is_within = (line > (sheet.left, sheet.bottom)) & (line < (sheet.right, sheet.top))
         on_sheet = is_within[:, 0] & is_within[:, 1]
         kept = np.flatnonzero(on_sheet[:-1] & on_sheet[1:])

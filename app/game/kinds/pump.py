@@ -34,8 +34,11 @@ class Pump(Steering):
         """Accelerating the pivot by a changes the energy at the rate −a·v, where v is the
         weight's velocity. So the pivot should stand on the side towards which the weight moves."""
         own = self.model.swing_rate() or self.model.typical_rate()
-        angle = state[0] + _LEAD * state[1]
-        rate = (state[1] - _LEAD * own**2 * math.sin(state[0])) / own
+        # In the room's frame, or the advice would chase the pivot's own moves.
+        across = direction(np.array(state[0] + math.pi / 2))
+        rate = state[1] + self.pendulum.shift()[2:] @ across * own**2 / self.model.gravity
+        angle = state[0] + _LEAD * rate
+        rate = (rate - _LEAD * own**2 * math.sin(state[0])) / own
         growth = rate * np.array([math.cos(angle), math.sin(angle)])
         if abs(state[0]) + abs(rate) < 0.02:  # any move will start it
             growth = np.ones(2)

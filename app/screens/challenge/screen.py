@@ -108,6 +108,8 @@ class ChallengeScreen(Screen):
                 session.playback.step(self.live)
             case Action.RESTART:
                 self._obey("reset")
+            case Action.RESET if session.rules.is_locked:  # its button looks like the game's own
+                game.retry()
             case Action.RESET:
                 self._places[game.scene.path] = 0
                 self._shown = {each for each in self._shown if each[0] != game.scene.path}
@@ -154,7 +156,7 @@ class ChallengeScreen(Screen):
     @property
     def _unusable(self) -> list[str]:
         game = self.game
-        has_picture = game.round.stars is not None
+        has_picture = isinstance(game.round, Paint) and game.round.finished is not None
         return ["replay"] * (not (game.win or game.best)) + ["save"] * (not has_picture)
 
     @property
@@ -217,6 +219,7 @@ class ChallengeScreen(Screen):
             case "scenes":
                 session.act(Action.GALLERY)
             case "save" if isinstance(game.round, Paint):
+                session.hud.notify("game.saving")
                 picture = game.round.picture(_PICTURE_PIXELS, session.theme)
                 session.capture.save_picture(picture, game.scene.name)
 

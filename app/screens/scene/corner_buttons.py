@@ -16,7 +16,12 @@ from sim.arrays import Point
 
 _Rest = ParamSpec("_Rest")
 _SECONDS = 4.0
-_TAGS = {Action.LAB: "card.open", Action.GALLERY: "gallery.title", Action.UNDO: "corner.undo"}
+_TAGS = {
+    Action.LAB: "card.open",
+    Action.GALLERY: "gallery.title",
+    Action.CHALLENGE: "corner.games",
+    Action.UNDO: "corner.undo",
+}
 
 
 class CornerButtons:
@@ -71,6 +76,8 @@ class CornerButtons:
         shown = {
             Action.LAB: not (is_public or session.view.lab.is_shown),
             Action.GALLERY: not is_public,
+            Action.CHALLENGE: not (is_public or session.view.lab.is_shown)
+            and any(scene.challenges for scene in session.playlist.scenes),
             Action.UNDO: Action.UNDO in session.kept_work.steps and not session.work,
         }
         return [action for action in _TAGS if shown[action]]

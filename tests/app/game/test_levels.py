@@ -155,3 +155,8 @@ def test_the_painted_figure_has_the_ratio_that_its_caption_claims():
     line = shown(scene, scene.challenges[2])._line
     across, up = (np.count_nonzero(np.diff(np.sign(axis))) for axis in line.T)
     assert up / across == pytest.approx(1.5, abs=0.03)
+
+
+def test_the_autopilot_pumps_up_a_pendulum_from_rest(scene_file):
+    scene = library.load(scene_file('[[pendulum]]\nmodel = "chain"\n[[challenge]]\nkind = "pump"'))
+    assert shown(scene, scene.challenges[0]).stars

@@ -100,10 +100,30 @@ def test_a_tap_is_no_throw_and_a_second_finger_does_not_take_over(play):
     own.stroke([(0.5, -0.8)], rest=0)
     own.visitor.wait(0.2)
     assert not own.game.round.is_thrown
+    assert own.game.round.tip == pytest.approx([0, -1])
     own.visitor.finger(pygame.FINGERDOWN, 1, own.pixel((1, 0)))
     own.visitor.finger(pygame.FINGERDOWN, 2, own.pixel((-1, 0)))
     own.visitor.wait(0.6)
     assert own.game.round.tip[0] > 0.9
+
+
+def test_a_quick_flick_is_a_throw_and_so_is_the_throwing_key(play):
+    own = play("stars")
+    own.stroke([(0, -1), (0.15, -1), (0.3, -0.95)], rest=0)
+    own.visitor.wait(0.1)
+    assert own.game.round.is_thrown
+    own.tap("reset")
+    own.visitor.key(pygame.K_z, "z")
+    own.visitor.wait(0.6)
+    assert own.game.round.is_thrown
+
+
+def test_a_best_keeps_its_decimal_comma(play):
+    own = play("stars")
+    own.win()
+    own.tap("reset")
+    own.session.words.switch("fr")
+    assert f"{own.game.best.score:.2f}".replace(".", ",") in own.screen.view._note
 
 
 def test_slow_motion_earns_stars_but_no_record(play):
@@ -172,7 +192,7 @@ def test_the_map_is_hidden_until_the_weight_is_caught(play):
         x, y = np.round(own.pixel((0.44, -0.13))).astype(int)
         return own.visitor.look()[x, y].max() > 70
 
-    own.stroke([(0, 0.2), *[(0, -0.45)] * 3])
+    own.stroke([(-0.04, 0.2), *[(0.09, -0.44)] * 3])
     own.visitor.wait(0.3)
     assert own.game.round._map.wait(60)
     assert not lit()
@@ -188,6 +208,8 @@ def test_a_picture_outlasts_a_stray_touch_and_can_be_saved(play):
     own.stroke([(0, 0)], rest=0)
     own.game.round.play_out(lambda: None)
     own.visitor.wait(3)
+    own.stroke([(0, 0)], rest=0)
+    own.visitor.wait(0.2)
     own.tap("save")
     picture = pygame.image.load(own.session.capture.close()[0])
     assert picture.size == (3000, 3000)
