@@ -130,7 +130,7 @@ def stars_won(scene, level, model, tries, seed=0):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scenes", nargs="*")
-    parser.add_argument("--tries", type=int, default=60)
+    parser.add_argument("--tries", type=int, default=30)
     parser.add_argument("--level", type=int, action="append")
     options = parser.parse_args()
     scenes = list(map(library.find, options.scenes)) or library.bundled()

@@ -30,6 +30,7 @@ class GameView:
         self._bursts: list[tuple[float, Event]] = []
         self._clock = self._score = 0.0
         self._shown: Round | None = None
+        self._was_ghost = False
 
     def update(
         self,
@@ -57,9 +58,10 @@ class GameView:
         if not self._shown or self._shown.level is not round_.level:
             self._bursts, self._score = [], 0.0
         self._shown = round_
-        # A lost score stays in sight until the next try begins.
-        if round_.fingers or game.win:
+        # The player's lost score stays in sight until their next try begins.
+        if round_.fingers or game.win or self._was_ghost:
             self._score = game.win.score if game.win else round_.score
+        self._was_ghost = bool(game.ghost)
         self._bursts = [
             (time, event)
             for time, event in [*self._bursts, *((self._clock, each) for each in game.events)]

@@ -16,6 +16,8 @@ from sim.integrate.stride import previewed
 
 _AIM_SPAN = 1 / 40
 """Seconds between the dots that show the coming path."""
+_FOLLOW_THROUGH = 0.25
+"""Seconds after the last star in which a spike still counts, so that brute force does not win."""
 
 
 class Stars(Throwing):
@@ -47,17 +49,17 @@ class Stars(Throwing):
         self.path.append(self.tip)
 
     def _fly(self) -> None:
-        self.score = self.flight
+        self.score = self.flight if self._is_left.any() else self.score
         self.path.append(self.tip)
         path = sweep(self.path[-2], self.path[-1], self._size / 4)
         is_touched = self._is_left & (gaps(path, self._stars) < self._radius + self._size)
         self.events += [Event("gain", place) for place in self._stars[is_touched]]
         self._is_left &= ~is_touched
-        if not self._is_left.any():
-            self.end(True)
-        elif self._obstacles.touch(path, self._radius):
+        if self._obstacles.touch(path, self._radius):
             self.events.append(Event("crash", self.tip))
             self.end(False)
+        elif self.flight > self.score + _FOLLOW_THROUGH:
+            self.end(True)
 
     def draw(self, pen: Pen) -> None:
         canvas, camera, theme = pen.canvas, pen.camera, pen.theme

@@ -63,9 +63,9 @@ def released_at(degrees):
     return round_.play_out(moving(*zip((0, 0.4, 0.8, 1.5), [*places, places[-1]], strict=True)))
 
 
-@pytest.mark.parametrize(("degrees", "wins"), [(50, False), (70, True), (-90, True), (125, False)])
+@pytest.mark.parametrize(("degrees", "wins"), [(60, False), (78, True), (-90, True), (125, False)])
 def test_the_first_level_is_the_conservation_of_energy(degrees, wins):
-    """Its outer stars are at 67°, and its spikes at 108°."""
+    """Its outer stars are at 77°, and its spikes at 107°."""
     assert bool(released_at(degrees).stars) == wins
 
 

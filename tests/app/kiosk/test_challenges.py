@@ -35,7 +35,7 @@ def test_one_touch_takes_over_and_todays_best_outlasts_the_reset(public_at, tmp_
     public = public_at('scenes = ["stars"]\nidle_seconds = 5')
     public.wait(1.5)
     stroke(public, (0.3, -1), (1, -0.15))
-    public.wait(1.3)
+    public.wait(1.5)
     score = game_of(public).win.score
     public.wait(5)
     assert (public.kiosk.resets, game_of(public).best.score) == (1, score)

@@ -44,7 +44,7 @@ class Play:
 
     def win(self):
         self.stroke(ARC)
-        self.visitor.wait(1.2)
+        self.visitor.wait(1.4)
 
 
 @pytest.fixture
@@ -55,7 +55,7 @@ def play(teacher_in):
 def test_the_hand_shows_it_once_and_its_win_is_not_the_players(play):
     own = play("stars")
     assert own.game.ghost
-    own.visitor.wait(3.6)
+    own.visitor.wait(3.8)
     assert own.game.round.stars == 3
     own.visitor.wait(2)
     assert (own.game.ghost, own.game.best, own.game.round.fingers) == (None, None, [])
@@ -130,7 +130,7 @@ def test_slow_motion_earns_stars_but_no_record(play):
     own = play("stars")
     own.visitor.player.act(Action.SLOWER)
     own.stroke(ARC, rest=1)
-    own.visitor.wait(2.2)
+    own.visitor.wait(2.6)
     assert own.game.win
     assert own.game.best is None
 
@@ -138,7 +138,7 @@ def test_slow_motion_earns_stars_but_no_record(play):
 def test_stepping_sets_no_record(play):
     own = play("stars")
     own.stroke(ARC)
-    for _ in range(70):
+    for _ in range(85):
         own.visitor.player.act(Action.STEP)
         own.visitor.wait(1 / 60)
     assert own.game.win
@@ -160,7 +160,7 @@ def test_keys_alone_win_the_first_level(play):
         visitor.send(pygame.KEYUP, key=key, scancode=key & 255, **keys)
     visitor.wait(0.6)
     visitor.send(pygame.KEYUP, key=pygame.K_RETURN, scancode=40, **keys)
-    visitor.wait(1.3)
+    visitor.wait(1.5)
     assert own.game.win
 
 
