@@ -21,6 +21,7 @@ os.environ |= {"SDL_VIDEODRIVER": "dummy", "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
 import numpy as np
 import pygame
 
+from app.game.records import Records
 from app.input.steering import pads
 from app.kiosk.exhibit import exhibit_of
 from app.kiosk.kiosk import Kiosk
@@ -256,6 +257,7 @@ def main() -> None:
     parser.add_argument("--events", type=int, default=1_000_000, help="shared between the modes")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
+    Records.personal = Records.daily = Records  # in memory, and not among the real scores
     everything = {*(scene.name for scene in library.bundled()), *CARDS, "gallery", "builder"}
     for in_kiosk in (False, True):
         with tempfile.TemporaryDirectory() as folder:

@@ -27,6 +27,7 @@ import numpy as np
 import psutil
 import pygame
 
+from app.game.records import Records
 from app.kiosk.exhibit import exhibit_of
 from app.kiosk.guard import Guard
 from app.kiosk.supervision.failures import Failures
@@ -121,6 +122,7 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=30)
     parser.add_argument("--days", type=float, default=0)
     options = parser.parse_args()
+    Records.personal = Records.daily = Records  # in memory, and not among the real scores
     pygame.display.init()
     compile_all()
     gc.freeze()

@@ -30,8 +30,8 @@ GALLERY = {
     "metronomes": 3,
     "spherical-double": 7,
     "hoop": 4,
-    "stars": 28.3,
-    "paint": 19,
+    "stars": 22.15,
+    "paint": 26,
 }
 
 

@@ -113,7 +113,8 @@ class Game:
             self._is_fair &= playback.speed >= usual_speed and not is_stepping
             is_hurried = self.ghost and round_.makes_picture and not self.ghost.is_pressing
             try:
-                playback.advance(round_.live, elapsed * (_HURRY if is_hurried else 1))
+                for _ in range(_HURRY if is_hurried else 1):
+                    playback.advance(round_.live, elapsed)
             except TooFastError:
                 round_.driver = None
                 round_.stars = round_.stars or 0

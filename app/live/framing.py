@@ -197,10 +197,8 @@ class Framing:
         self._since_refit = _REFIT_SECONDS
         if self._shows_all(0):
             return
-        if (
-            self.camera.scale
-            > 0.4 * min(self._room.whole.size) / np.ptp(self._points(), axis=0).max()
-        ):
+        pixels = self.camera.scale * np.ptp(self._points(), axis=0).max()
+        if pixels > 0.4 * min(self._room.whole.size):
             self.camera = self.camera.zoomed(
                 hand, self.camera.scale * math.exp(-_MAKING_ROOM * elapsed)
             )
