@@ -114,7 +114,7 @@ def test_the_pivot_keeps_to_its_box_and_its_speed():
 def test_the_pole_shortens_while_it_is_up():
     scene = SCENES["balance"]
     round_ = shown(scene, scene.challenges[0], 5.5)
-    assert round_.pendulum.model.span == pytest.approx(16 * 0.95**4)
+    assert round_.pendulum.model.span == pytest.approx(8 * 0.95**4)
 
 
 def test_the_autopilot_rides_out_a_shove_and_brings_both_links_back_upright():
