@@ -39,8 +39,8 @@ class Builds:
             self.keep()
             self._view = session.view
         editor = session.editor
-        is_built = editor and editor.played and editor.undo_stack.past
-        is_built = is_built and editor and editor.draft is not self._demonstrated
+        is_own = editor and editor.undo_stack.past and editor.draft is not self._demonstrated
+        is_built = is_own and editor and editor.played
         if is_built and session.screens.main.level is Level.SCENE and not session.playback.paused:
             self._scene = self._scene or session.live.scene
             self._seconds += elapsed * (idle < _ATTENTION)
