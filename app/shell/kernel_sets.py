@@ -118,7 +118,7 @@ def sets_for_scene(scene: Scene, with_lab: bool = False) -> set[str]:
     if "map" in scene.instruments:
         needs.add(f"{scene.models[0].name} map")
     for level in scene.challenges:
-        needs |= sets_for_scene(scene.of_level(level))
+        needs |= sets_for_scene(scene.of_level(level), with_lab)
         needs |= {"magnetic map"} if level.kind == "which-magnet" else set()
     if "builder" in scene.instruments:
         needs |= sets_for_action(Action.BUILD, scene)

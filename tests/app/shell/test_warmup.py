@@ -82,7 +82,10 @@ class Uses:
         load, save = KernelCache.load_overload, KernelCache.save_overload
 
         def loading(cache, signature, context):
-            if threading.current_thread() is threading.main_thread() or warmup._loading.done():
+            # The loader may be at work before `_loading` says so, and other threads help it.
+            thread = threading.current_thread()
+            is_helping = thread is not threading.main_thread() and not warmup._loading.done()
+            if not (thread.name.startswith("loader") or is_helping):
                 self.unlisted.add(f"{cache._name}{signature}")
             return load(cache, signature, context)
 
