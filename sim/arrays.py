@@ -84,6 +84,11 @@ def at_most(vector: Floats, length: float) -> Floats:
     return vector * (length / max(math.hypot(*vector), length))
 
 
+def smoothstep(share: float) -> float:
+    """From 0 to 1 as `share` is, but beginning and ending at rest."""
+    return share * share * (3 - 2 * share)
+
+
 def spread(count: int, total: int) -> Ints:
     """At most `count` of the numbers below `total`, evenly spaced from the first to the last."""
     return np.linspace(0, total - 1, min(count, total)).round().astype(np.int64)

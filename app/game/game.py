@@ -25,9 +25,9 @@ _HURRY = 3
 
 
 class Game:
-    def __init__(self, scene: Scene, playback: Playback, records: Records, index: int = 0) -> None:
+    def __init__(self, scene: Scene, playback: Playback, records: Records) -> None:
         self.scene, self._playback, self._records = scene, playback, records
-        self.index = index
+        self.index = 0
         self.bests = [next(iter(wins_of(records, level)), None) for level in scene.challenges]
         self.round: Round = round_of(scene, self.level)
         self.ghost: GhostHand | None = None
@@ -125,7 +125,7 @@ class Game:
             self._go_on()
         elif round_.stars and not self.ghost:
             self.win = Win.of(round_)
-            self.is_new_best = self._is_fair and keep(self._records, round_)
+            self.is_new_best = self._is_fair and keep(self._records, round_, self.win)
             self.bests[self.index] = self.win if self.is_new_best else self.best
 
     def close(self) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from app.game.finger import Driver, Finger
 from app.game.round import Round
-from sim.arrays import Floats
+from sim.arrays import Floats, smoothstep
 
 _APPROACH, _FADE, _FOLLOW = 0.8, 0.3, 0.03
 """Seconds."""
@@ -30,7 +30,7 @@ class GhostHand:
         self._age += elapsed
         goal = np.array(self._finger) if self._finger else self.place
         if (done := self._age / _APPROACH) < 1:
-            self.place = self._entrance + done * done * (3 - 2 * done) * (goal - self._entrance)
+            self.place = self._entrance + smoothstep(done) * (goal - self._entrance)
         else:
             self._round.driver = self._next_finger
             self.place = goal + math.exp(-elapsed / _FOLLOW) * (self.place - goal)

@@ -40,9 +40,13 @@ class Steering(Round):
             self._steer(finger + self._offset)
         self._judge()
 
-    def _steer(self, wanted: Floats) -> None:
+    def _towards(self, wanted: Floats) -> Floats:
+        """As near as the pivot's box and top speed allow in one beat."""
         way = wanted.clip(*self.travel) - self.goal
-        self.goal = self.goal + at_most(way, self.level.number("speed") * BEAT)
+        return self.goal + at_most(way, self.level.number("speed") * BEAT)
+
+    def _steer(self, wanted: Floats) -> None:
+        self.goal = self._towards(wanted)
         self.live.send(Carry(self.live.simulation.tick, 0, as_point(self.goal), GLIDE_TICKS))
 
     def _show_how(self) -> Driver:
@@ -51,8 +55,7 @@ class Steering(Round):
         def finger() -> Finger:
             if self._offset is None:
                 return as_point(self.goal)
-            way = self.advice(self.pendulum.states[0]).clip(*self.travel) - self.goal
-            return as_point(self.goal + at_most(way, self.level.number("speed") * BEAT))
+            return as_point(self._towards(self.advice(self.pendulum.states[0])))
 
         return finger
 

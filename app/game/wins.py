@@ -24,9 +24,9 @@ class Win:
         return cls(round_.score, round_.stars or 0, rows_of(round_.fingers))
 
 
-def keep(records: Records, round_: Round) -> bool:
+def keep(records: Records, round_: Round, win: Win) -> bool:
     """Says whether it is a new best."""
-    win, most = Win.of(round_), _PICTURES_KEPT if round_.makes_picture else 1
+    most = _PICTURES_KEPT if round_.makes_picture else 1
     entry = {"rank": -win.score if round_.is_race else win.score, **vars(win)}
     return records.offer(key_of(round_.level), entry, most)
 

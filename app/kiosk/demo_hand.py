@@ -12,7 +12,7 @@ from app.live.gestures import Hold
 from app.live.scene import Spot
 from app.screens.builder.screen import BuilderScreen
 from app.session.session import Session
-from sim.arrays import Floats, angle_of, as_point, as_xyz, direction
+from sim.arrays import Floats, angle_of, as_point, as_xyz, direction, smoothstep
 from sim.core.skeleton import Axle, Grip
 
 DEMO_HAND = "demonstration"
@@ -109,7 +109,7 @@ class DemoHand:
             self._move(pixel.clip(view.area.topleft, view.area.bottomright))
 
         def lifting(done: float) -> None:
-            eased = _eased(min(1.25 * done, 1))
+            eased = smoothstep(min(1.25 * done, 1))
             swing(first + eased * (highest - first), radius + eased * (reach - radius))
 
         yield from _over(1.9 * pace, lifting)
@@ -126,7 +126,7 @@ class DemoHand:
         end = ends[np.abs(ends[:, 0] - model.pivot[0]).argmax()]
 
         def drawing(done: float) -> None:
-            place = start + _eased(min(1.5 * done, 1)) * (end - start)
+            place = start + smoothstep(min(1.5 * done, 1)) * (end - start)
             pixel = view.framing.camera.to_pixels(place)
             self._move(pixel.clip(view.area.topleft, view.area.bottomright))
 
@@ -172,7 +172,7 @@ class DemoHand:
 
     def _glide(self, goal: Callable[[], Floats], seconds: float) -> Script:
         start = self.pixel
-        return _over(seconds, lambda done: self._move(start + _eased(done) * (goal() - start)))
+        return _over(seconds, lambda done: self._move(start + smoothstep(done) * (goal() - start)))
 
     def _take_hold(self) -> None:
         """A miss must not drag the view, or work a control."""
@@ -196,7 +196,3 @@ def _over(seconds: float, step: Callable[[float], None]) -> Script:
     while passed < seconds:
         passed += yield
         step(min(passed / seconds, 1))
-
-
-def _eased(done: float) -> float:
-    return done * done * (3 - 2 * done)

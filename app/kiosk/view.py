@@ -15,7 +15,7 @@ from render.ui.exhibit import AboutPanel, ControlBar, draw_countdown, draw_hand
 from render.ui.hud import unit_for
 from scenes.originals import original_of
 from scenes.scene import Scene
-from sim.arrays import Point, as_point
+from sim.arrays import Point, as_point, smoothstep
 
 _TOURING_FADE, _VISITED_FADE = 1.2, 0.4
 _LIT_SECONDS = 0.3
@@ -88,7 +88,7 @@ class KioskView:
             draw_hand(surface, theme, pixel, unit, demo_hand.is_pressing, demo_hand.opacity)
         done = self._faded_for / (_TOURING_FADE if is_touring else _VISITED_FADE)
         if self._leaving and done < 1:
-            self._leaving.set_alpha(round(255 * (1 - done * done * (3 - 2 * done))))
+            self._leaving.set_alpha(round(255 * (1 - smoothstep(done))))
             surface.blit(self._leaving, (0, 0))
         else:
             self._faded_for = math.inf

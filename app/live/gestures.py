@@ -152,7 +152,7 @@ class Hold(OnPendulum):
     def update(self, elapsed: float, snapping: bool) -> None:
         simulation, target = self._live.simulation, tuple(self.target.tolist())
         if target != self._sent:
-            ticks = self._ticks_in(max(_GLIDE_SECONDS, 1.5 * elapsed))
+            ticks = self._ticks_in(_glide_seconds(elapsed))
             grip = self.spot.grip
             goal = as_point(np.subtract(target, grip.root)) if grip.is_pivot else target
             orbit = self._framing.camera.orbit
@@ -205,7 +205,7 @@ class Catch(Hold):
         """Since the catch."""
 
     def update(self, elapsed: float, snapping: bool) -> None:
-        ahead = self.seconds + max(_GLIDE_SECONDS, 1.5 * elapsed)  # when this glide will end
+        ahead = self.seconds + _glide_seconds(elapsed)  # when this glide will end
         left = math.exp(-_DRAWING_RATE * ahead) * (_DRAWING_RATE * ahead < 15)
         self._offset = (self._first + self._slope * ahead) * left
         self.seconds += elapsed
@@ -282,6 +282,11 @@ class Push(OnPendulum):
             velocity = velocity @ np.linalg.pinv(camera.apparent(place, np.eye(len(place))), 0.1)
         sight = self._sight(place)
         self._place(launched(self._model, self._state, self.spot.grip, tuple(velocity), sight))
+
+
+def _glide_seconds(elapsed: float) -> float:
+    """A glide outlasts a slow frame, so the hand never stops between two."""
+    return max(_GLIDE_SECONDS, 1.5 * elapsed)
 
 
 def arrow_rate(model: Model) -> float:

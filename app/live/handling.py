@@ -78,11 +78,11 @@ class Handling:
 
     def is_on_still_weight(self, pixel: Point) -> bool:
         """Right on one, while paused."""
-        figures, sizes = self._live.figures_and_sizes(self._framing.camera, self._picture)
-        if not (self._playback.paused and (spot := self._pick(pixel, figures, sizes))):
+        if not self._playback.paused:
             return False
-        centre, radius = self._circle(spot, sizes)
-        return spot.grip.is_mass and math.dist(centre, pixel) <= radius
+        figures, sizes = self._live.figures_and_sizes(self._framing.camera, self._picture)
+        spot = self._pick(pixel, figures, sizes)
+        return bool(spot and spot.grip.is_mass and self._is_right_on(spot, pixel, sizes))
 
     def catch_at(self, pixel: Point, ended: Ended) -> Catch | None:
         """Of a weight that was here a moment ago, unless the press is for what is here now."""
@@ -230,8 +230,7 @@ class Handling:
         if spot.grip.is_pivot:
             return True
         if spot.grip.is_mass:
-            centre, radius = self._circle(spot, sizes)
-            is_square = math.dist(centre, pixel) <= radius
+            is_square = self._is_right_on(spot, pixel, sizes)
             return is_square or (self._is_slow(spot) and self._is_slow(seen))
         return self._is_slow(spot)
 
@@ -251,6 +250,10 @@ class Handling:
             if opacity > 0:
                 radius = (0.5 + 0.5 * size) * MASS_MARGIN * self._picture
                 cues.draw_net(canvas, theme, np.array(gesture.pixel), radius, self._unit, opacity)
+
+    def _is_right_on(self, spot: Spot, pixel: Point, sizes: Sequence[Sizes]) -> bool:
+        centre, radius = self._circle(spot, sizes)
+        return math.dist(centre, pixel) <= radius
 
     def _circle(self, spot: Spot, sizes: Sequence[Sizes]) -> tuple[Floats, float]:
         size, camera, place = sizes[spot.pendulum], self._framing.camera, self._live.place_of(spot)

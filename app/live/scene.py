@@ -17,7 +17,7 @@ from render.world.figures import bob_room, draw_figures, sizes_of
 from render.world.painter import Sizes
 from render.world.trail import Trail
 from scenes.scene import Entry, Scene
-from sim.arrays import Floats, Ints, as_xyz, places, spread
+from sim.arrays import Floats, Ints, as_xyz, places, smoothstep, spread
 from sim.core.figure import Bounds, Figure
 from sim.core.model import Model
 from sim.core.parameter import FaultsError
@@ -71,7 +71,7 @@ class _Gathering:
 
     def left_at(self, tick: float) -> float:
         left = 1 - min(max((tick - self.first_tick) / self.ticks, 0), 1)
-        return left * left * (3 - 2 * left)
+        return smoothstep(left)
 
 
 class LiveScene:

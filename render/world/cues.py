@@ -6,7 +6,7 @@ import numpy as np
 
 from render.raster.canvas import Canvas
 from render.theme import Theme, linear
-from sim.arrays import Floats, direction
+from sim.arrays import Floats, direction, smoothstep
 
 _FLIP = np.array([1, -1])
 FACING = np.diag([1.0, -1.0])
@@ -39,7 +39,7 @@ def draw_net(
 
 def draw_brake(canvas: Canvas, theme: Theme, centre: Floats, heat: float, unit: float) -> None:
     """Two shoes that close on a drum and glow, as `heat` goes from 0 to 1."""
-    eased = heat * heat * (3 - 2 * heat)
+    eased = smoothstep(heat)
     opacity, drum = min(2.5 * eased, 1), 46 * unit
     hot, metal = linear(theme.tension) ** 1.6, linear(theme.mount)
     canvas.glows(centre, 5 * drum, hot, 0.9 * eased * theme.glow)

@@ -9,7 +9,7 @@ from render.raster.canvas import Canvas
 from render.theme import Theme, linear
 from render.world.camera import Camera
 from render.world.parts import zigzag
-from sim.arrays import Floats, Point
+from sim.arrays import Floats, Point, smoothstep
 
 
 def draw_grid(canvas: Canvas, theme: Theme, camera: Camera, area: pygame.Rect, unit: float) -> None:
@@ -49,7 +49,7 @@ def draw_pull_hint(
     phase, (mass, bud) = seconds / 2.2 % 1, places
     out = min(phase / 0.6, 1)
     way = (bud - mass) / (np.linalg.norm(bud - mass) + 1e-9)
-    preview = bud + out * out * (3 - 2 * out) * unit * (150 * way + np.array([0, 60 * out]))
+    preview = bud + smoothstep(out) * unit * (150 * way + np.array([0, 60 * out]))
     opacity = min(5 * phase, 1, 4 * (1 - phase)) ** (1 + theme.fade_power / 2)
     canvas.strokes(mass, preview, max(0.1 * bob, 0.6), linear(theme.rod), 0.14 * opacity)
     canvas.discs(preview, bob, linear(theme.ground), opacity)

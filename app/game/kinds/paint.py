@@ -30,7 +30,6 @@ class Paint(Throwing):
         self._line = np.empty((round(self.level.number("seconds") * TICKS_PER_SECOND), 2))
         self._drawn = self._counted = 0
         self._cells = np.zeros((_CELLS, _CELLS), np.bool_)
-        self._sheet = self.frame
         self.finished: Floats | None = previous.finished if previous else None
         """The line of the last finished picture, which stays until the can is next thrown."""
         self.live.watchers.append(self._pour)
@@ -44,7 +43,7 @@ class Paint(Throwing):
         return self._around()
 
     def _show_how(self) -> Driver:
-        sheet = self._sheet
+        sheet = self.frame
         low, size = np.array([sheet.left, sheet.bottom]), np.array([sheet.width, sheet.height])
         corner, beside = low + [0.88, 0.84] * size, low + [0.88, 0.78] * size
         return moving((0, self.tip), (0.8, corner), (1.1, corner), (1.2, beside))
@@ -60,7 +59,7 @@ class Paint(Throwing):
             self._drawn += len(path)
 
     def _fly(self) -> None:
-        sheet, fresh = self._sheet, self._line[self._counted : self._drawn]
+        sheet, fresh = self.frame, self._line[self._counted : self._drawn]
         shares = (fresh - (sheet.left, sheet.bottom)) / (sheet.width, sheet.height)
         cells = (_CELLS * shares[((shares >= 0) & (shares < 1)).all(axis=1)]).astype(np.int64)
         self._cells[cells[:, 0], cells[:, 1]] = True
@@ -70,7 +69,7 @@ class Paint(Throwing):
             self.end(True)
 
     def draw(self, pen: Pen) -> None:
-        canvas, camera, theme, sheet = pen.canvas, pen.camera, pen.theme, self._sheet
+        canvas, camera, theme, sheet = pen.canvas, pen.camera, pen.theme, self.frame
         corners = np.array([[sheet.left, sheet.bottom], [sheet.right, sheet.top]])
         props.draw_sheet(canvas, theme, camera.to_pixels(corners), pen.unit)
         self.draw_paint(canvas, camera, theme)
@@ -83,7 +82,7 @@ class Paint(Throwing):
     def draw_paint(self, canvas: Canvas, camera: Camera, theme: Theme) -> None:
         """The line thins as the can empties."""
         line = self._line[: self._drawn] if self.finished is None else self.finished
-        sheet = self._sheet
+        sheet = self.frame
         is_within = (line > (sheet.left, sheet.bottom)) & (line < (sheet.right, sheet.top))
         on_sheet = is_within[:, 0] & is_within[:, 1]
         kept = np.flatnonzero(on_sheet[:-1] & on_sheet[1:])
@@ -94,7 +93,7 @@ class Paint(Throwing):
 
     def picture(self, side: int, theme: Theme) -> pygame.Surface:
         """The sheet alone, `side` pixels along its longer edge."""
-        sheet, canvas = self._sheet, Canvas()
+        sheet, canvas = self.frame, Canvas()
         scale = side / max(sheet.width, sheet.height)
         image = new_surface(
             (max(round(scale * sheet.width), 1), max(round(scale * sheet.height), 1))

@@ -171,9 +171,9 @@ class _GalleryGuide(Guide):
     def snap(self, pixel: Point) -> Point:
         """Between the cards, a press takes the one that is lit."""
         gallery, page = self._gallery, self._gallery.page
-        if page.area.collidepoint(pixel) and page.card_at(pixel, gallery.scrolled) is None:
-            for index in set(page.visible(gallery.scrolled)) & {gallery.selected}:
-                return page.card(index, gallery.scrolled).clip(page.area).center
+        is_between = page.area.collidepoint(pixel) and page.card_at(pixel, gallery.scrolled) is None
+        if is_between and gallery.selected in page.visible(gallery.scrolled):
+            return page.card(gallery.selected, gallery.scrolled).clip(page.area).center
         return pixel
 
     def launch(self, pixel: Point) -> Launch | None:

@@ -12,6 +12,7 @@ from app.live.scene import Spot
 from app.screens.scene.corner_buttons import CornerButtons
 from app.session.session import Session
 from sim.arrays import Point, as_point, places, velocities
+from sim.core.figure import Figure
 from sim.core.skeleton import Axle, Brackets, Grip, Magnets
 
 _NEAR = 0.06
@@ -38,8 +39,9 @@ class SceneGuide(Guide):
         view = self._session.view
         if not self._is_open(pixel) or view.lab.overlays.gesture_at(pixel, view.framing, view.unit):
             return pixel
-        weights = list(self._weights())
-        near = [*self._fixtures(), *(weight.pixel for weight in weights)]
+        figures = view.live.figures()
+        weights = list(self._weights(figures))
+        near = [*self._fixtures(figures), *(weight.pixel for weight in weights)]
         nearest = min(near, key=lambda place: math.dist(place, pixel), default=pixel)
         if math.dist(nearest, pixel) <= _NEAR * self._picture:
             return nearest
@@ -48,11 +50,12 @@ class SceneGuide(Guide):
     def launch(self, pixel: Point) -> Launch | None:
         """Round its hinge, the way that it is going already."""
         session, live, camera = self._session, self._session.live, self._session.view.framing.camera
-        if not (weights := list(self._weights())):
+        figures = live.figures()
+        if not (weights := list(self._weights(figures))):
             return None
         weight = min(weights, key=self._remoteness(pixel))
         index, mass = weight.spot.pendulum, weight.spot.grip.outer
-        model, points = live.scene.models[index], live.figures()[index].points[0]
+        model, points = live.scene.models[index], figures[index].points[0]
         skeleton, motion = model.skeleton, live.motion_at(weight.spot)
         going = complex(*camera.apparent(places(motion), velocities(motion))).conjugate()
         has_own_hinge = bool(model.coordinates or skeleton.all(Axle))
@@ -92,10 +95,10 @@ class SceneGuide(Guide):
 
         return of
 
-    def _weights(self) -> Iterator[_Weight]:
+    def _weights(self, figures: list[Figure]) -> Iterator[_Weight]:
         """Those of each pendulum's first copy that a press could reach."""
         view = self._session.view
-        for index, figure in enumerate(view.live.figures()):
+        for index, figure in enumerate(figures):
             skeleton, pixels = figure.skeleton, view.framing.camera.to_pixels(figure.points[0])
             tips, barred = set(skeleton.tips.tolist()), {0, *skeleton.fixed, *skeleton.hidden}
             for mass, (x, y) in enumerate(pixels.clip(-1e6, 1e6).tolist()):
@@ -103,13 +106,13 @@ class SceneGuide(Guide):
                     spot = Spot(index, Grip.on_mass(mass), int(view.live.shown[index][0]))
                     yield _Weight((x, y), spot, mass in tips)
 
-    def _fixtures(self) -> Iterator[Point]:
+    def _fixtures(self, figures: list[Figure]) -> Iterator[Point]:
         """The buttons, the magnets, and the pivots or else the ring of a pose."""
         view, is_paused = self._session.view, self._session.playback.paused
         yield from (place.center for place in self._buttons.places.values())
         if is_paused:
             yield as_point(view.handling.arrow.ring)
-        for figure in view.live.figures():
+        for figure in figures:
             skeleton = figure.skeleton
             joints = [joint for part in skeleton.all(Magnets) for joint in part.joints.tolist()]
             if not is_paused:
