@@ -217,7 +217,7 @@ def test_a_picture_outlasts_a_stray_touch_and_can_be_saved(play):
 
 
 def test_a_celebration_does_not_flash(play):
-    """The whole picture's brightness changes little from frame to frame, and swells only once."""
+    """The whole picture brightens, but by less than the tenth that counts as a flash."""
     own, levels = play("stars", size=(480, 270)), []
     own.stroke(ARC)
     for _ in range(100):

@@ -29,12 +29,12 @@ class Quiz(Screen):
 
 
 def test_one_line_gives_a_new_screen_its_key_its_input_and_its_way_out(teacher_in, monkeypatch):
-    keys = KeyMap(*KEYS.bindings, Binding("quiz", (pygame.K_j,), opens=Quiz))
+    keys = KeyMap(*KEYS.bindings, Binding("quiz", (pygame.K_u,), opens=Quiz))
     for module in (events, player):
         monkeypatch.setattr(module, "KEYS", keys)
     teacher = teacher_in("double")
-    for way_out in (pygame.K_j, pygame.K_ESCAPE, pygame.K_RIGHT):
-        teacher.key(pygame.K_j)
+    for way_out in (pygame.K_u, pygame.K_ESCAPE, pygame.K_RIGHT):
+        teacher.key(pygame.K_u)
         quiz, tick = teacher.player.screens["quiz"], teacher.simulation.tick
         teacher.press(teacher.pixel(teacher.motion()))
         teacher.wait(0.2)
