@@ -31,7 +31,7 @@ def points(size: float) -> int:
     return max(SMALLEST, round(size))
 
 
-def _runs(text: str) -> list[tuple[Path, str]]:
+def font_runs(text: str) -> list[tuple[Path, str]]:
     """`text` in stretches that one font draws."""
     inter = fonts.bundled()
     if text.isascii() and text.isprintable():
@@ -51,13 +51,13 @@ def _runs(text: str) -> list[tuple[Path, str]]:
 
 
 def _measured(text: str, size: int) -> int:
-    return sum(fonts.sized(file, size).size(run)[0] for file, run in _runs(text))
+    return sum(fonts.sized(file, size).size(run)[0] for file, run in font_runs(text))
 
 
 @functools.lru_cache(maxsize=400)
 def _rendered(text: str, size: int, color: Rgb) -> pygame.Surface:
     """Whatever the fonts, it has Inter's height and baseline."""
-    runs, inter = _runs(text), font(size)
+    runs, inter = font_runs(text), font(size)
     if len(runs) == 1 and runs[0][0] == fonts.bundled():
         with contextlib.suppress(pygame.error):  # it has no width
             return inter.render(runs[0][1], True, color)

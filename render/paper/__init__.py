@@ -1,0 +1,1 @@
+"""Pictures on white, for print and for worksheets. matplotlib is loaded when one is first made."""
