@@ -52,7 +52,8 @@ def _value(parameter, chance, links=1):
 
 def _pendulum(name, chance, most_masses):
     own = () if name == "custom" else MODELS[name].parameters
-    parameters = (*own, *keys.COMMON, vocabulary.TRAIL)
+    common = [each for each in keys.COMMON if each not in (keys.METHOD, keys.STEP)]
+    parameters = (*own, *common, vocabulary.TRAIL)
     links = _value(keys.LINKS, chance) if chance.random() < 0.25 else chance.randint(1, 4)
     links = min(links, most_masses) if parameters[0].key == "links" else 1
     share = chance.choice([0.15, 0.5, 0.9])

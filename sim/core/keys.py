@@ -1,8 +1,14 @@
 """The parameters that several models share."""
 
+from typing import NamedTuple
+
 from sim.core.parameter import Parameter, Shape
 
 MOST_LINKS = 2000
+MOST_SINGLE_COPIES = 200
+"""As many as are integrated one by one. More would be a crowd, which has a method of its own."""
+MOST_IMPLICIT_COORDINATES = 200
+"""Newton's method takes a time that goes with the cube of their number."""
 
 GRAVITY = Parameter("gravity", "Downward acceleration", "m/s²", 0, 1e4, 9.81, usual=(0, 30))
 
@@ -97,4 +103,27 @@ TORQUE = (
     ),
 )
 
-COMMON = (DAMPING, DRAG, PIVOT, COPIES, NUDGE, *DRIVE)
+
+class Method(NamedTuple):
+    order: int
+    is_implicit: bool
+
+
+EXACT = "exact"
+METHODS = {
+    "euler": Method(1, False),
+    "backward-euler": Method(1, True),
+    "semi-implicit-euler": Method(1, False),
+    "implicit-midpoint": Method(2, True),
+    "rk4": Method(4, False),
+}
+"""The textbook methods, which take steps of a fixed length."""
+
+METHOD = Parameter(
+    "method", "How the motion is worked out", "", 0, 0, EXACT, Shape.WORD, (EXACT, *METHODS)
+)
+STEP = Parameter(
+    "step", 'The time step of any method but "exact"', "s", 1e-6, 10, 0.01, usual=(0.001, 0.2)
+)
+
+COMMON = (DAMPING, DRAG, PIVOT, COPIES, NUDGE, METHOD, STEP, *DRIVE)

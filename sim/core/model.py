@@ -120,9 +120,10 @@ class Model(ABC):
         self.damping = self.number("damping")
         self.pivot = np.array(self.values["pivot"], np.float64)
         self.copies = int(self.number("copies"))
+        self.method, self.step = str(self.values["method"]), self.number("step")
         running = self.values["drive.running"]
         self.amplitude = np.array(self.values["drive.amplitude"], np.float64) * bool(running)
-        if faults := self.conflicts():
+        if faults := self.conflicts() or self._method_conflicts():
             raise FaultsError(faults)
 
     @classmethod
@@ -316,6 +317,23 @@ class Model(ABC):
             fix = "too violent for links this short; keep amplitude·(2π·frequency)² under"
             faults.append(Fault("drive.frequency", f"{fix} {hardest:.3g} m/s²"))
         return faults
+
+    def _method_conflicts(self) -> list[Fault]:
+        if not self.has_fixed_step:
+            return []
+        faults, name = [], f'method "{self.method}"'
+        if self.copies > (most := keys.MOST_SINGLE_COPIES):
+            faults.append(Fault("copies", f"found {self.copies}; with {name} use at most {most}"))
+        count, most = len(self.start()) // 2, keys.MOST_IMPLICIT_COORDINATES
+        if keys.METHODS[self.method].is_implicit and count > most:
+            fix = f"solves for at most {most} coordinates, and this has {count}; use fewer links"
+            faults.append(Fault("method", f'"{self.method}" {fix}, or an explicit method'))
+        return faults
+
+    @property
+    def has_fixed_step(self) -> bool:
+        """Whether it moves by a textbook method, in place of the exact integrator."""
+        return self.method != keys.EXACT
 
     @property
     def is_conservative(self) -> bool:

@@ -51,6 +51,8 @@ class Shape(enum.Enum):
     POINT = enum.auto()
     POINTS = enum.auto()
     SWITCH = enum.auto()
+    WORD = enum.auto()
+    """One of the parameter's `words`, and never a number."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,9 @@ class Parameter:
 
     @property
     def allowed(self) -> str:
+        words = [f'"{word}"' for word in self.words]
+        if self.shape is Shape.WORD:
+            return f"one of {', '.join(words)}"
         span = f"from {_plain(self.low)} to {_plain(self.high)} {self.unit}".rstrip()
         phrase = {
             Shape.NUMBER: f"a number {span}",
@@ -79,7 +84,7 @@ class Parameter:
             Shape.POINTS: f"a list of 1 to {MOST_POINTS} places [x, y], each number {span}",
             Shape.SWITCH: "true or false",
         }[self.shape]
-        return ", or ".join([phrase, *(f'"{word}"' for word in self.words)])
+        return ", or ".join([phrase, *words])
 
     def read(self, given: object) -> Value:
         """`given` as a float, a word or a tuple of them. Raises FaultsError if not allowed."""
@@ -90,6 +95,10 @@ class Parameter:
                 return given
             case Shape.SWITCH if named(given) in ("true", "false"):
                 return named(given) == "true"
+            case Shape.WORD if named(given) in self.words:
+                return named(given)
+            case Shape.WORD:
+                raise FaultsError([not_named(self.key, given, self.words, self.allowed)])
             case Shape.POINT:
                 return self._point(given)
             case Shape.POINTS if 0 < len(items) <= MOST_POINTS:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from sim.arrays import Floats, Ints, aligned_zeros, spread
 from sim.core.equations import LANES
+from sim.core.keys import MOST_SINGLE_COPIES
 from sim.core.model import Model
 from sim.forcing.mount import Mount
 from sim.integrate import blocks
@@ -24,7 +25,7 @@ from sim.native.team import WORKERS, claim, together
 from sim.native.trig import wrap
 from sim.tick import TICK
 
-MOST_EXACT_COPIES = 200
+MOST_EXACT_COPIES = MOST_SINGLE_COPIES
 """With more copies than this, all but the first are a crowd."""
 _LONGEST_BEAT = 16
 _TURN_PER_BEAT = 0.6

@@ -15,11 +15,13 @@ from sim.forcing.hand import Hand
 from sim.forcing.mount import Mount
 from sim.integrate.crowd_stride import CrowdStride
 from sim.integrate.derivative import DAMPING_WORK, DRIVE_WORK, HAND_WORK, LEDGER
+from sim.integrate.fixed_stride import FixedStride, Steps
 from sim.integrate.step_control import TooFastError
 from sim.integrate.stride import Stride, coasted, with_ledger
 from sim.runtime.accounts import Accounts, Energies
 from sim.runtime.crowd import MOST_EXACT_COPIES, Crowd, is_crowd
 from sim.runtime.probes import LONGEST_STRIDE, Probes
+from sim.runtime.surplus import ASTRAY, BLOWN_UP, surplus
 from sim.tick import TICK
 
 
@@ -35,7 +37,7 @@ def _build_of(model: Model) -> tuple[object, ...]:
 
 @dataclass
 class _Standstill:
-    """In place of a stride, for a pendulum that has been stopped."""
+    """In place of a stride, for a pendulum that has been stopped or has blown up."""
 
     history: Floats
 
@@ -48,13 +50,13 @@ class Advance:
     """The work that takes one pendulum on by some ticks."""
 
     ticks: int
-    exact: Stride | _Standstill
+    own: Stride | FixedStride | _Standstill
     crowd: CrowdStride | None
-    probes: Stride | None
+    probes: Stride | FixedStride | None
     lost_probes: bool = False
 
     def work(self) -> bool:
-        return self.exact.work() and self._work_probes() and (not self.crowd or self.crowd.work())
+        return self.own.work() and self._work_probes() and (not self.crowd or self.crowd.work())
 
     def _work_probes(self) -> bool:
         """A measurement that fails must not stop what it measures."""
@@ -74,7 +76,9 @@ class Pendulum:
     """Since it was last placed."""
     _previous: Floats
     _rows: Floats
-    """The exactly integrated copies: each one's state, then its ledger."""
+    """The copies that are integrated one by one: each one's state, then its ledger."""
+    _steps: Steps
+    """The same rows at the last whole step, if the model's method has a fixed one."""
 
     def __init__(self, model: Model, crowd_masses: int, tick: int) -> None:
         self._crowd_masses = crowd_masses
@@ -85,6 +89,11 @@ class Pendulum:
         self.reshaped_at = 0
         self.stopped_by = ""
         """Why it stands still, if it has been stopped."""
+        self.has_blown_up = False
+        """Whether its method has run away. It then stands as it last was, until it is disturbed."""
+        self.is_astray = False
+        """Whether its method has given it far more energy than it should have. It may yet blow
+        up, so a camera should not follow it."""
         self._braked: Model | None = None
         """Its model with the brake's damping added, while the brake is on."""
         self.braking = 0.0
@@ -197,7 +206,13 @@ class Pendulum:
 
     def disturb(self, tick: int) -> None:
         """Whatever was being measured begins again."""
-        self.disturbed_at, self.stopped_by = tick, ""
+        self.disturbed_at, self.stopped_by, self.has_blown_up = tick, "", False
+        self.is_astray &= self.model.has_fixed_step
+        self._step_afresh()
+
+    def _step_afresh(self) -> None:
+        """A fixed step is counted from now, and so the probes must begin again too."""
+        self._steps = Steps(self._rows, self.tick)
         self.probe(self.probes.distance if self.probes else None)
 
     def stop(self, reason: str) -> None:
@@ -226,6 +241,8 @@ class Pendulum:
 
     def probe(self, distance: float | None) -> None:
         self.probes = Probes.beside(self.model, self.states[0], distance) if distance else None
+        if self.probes and self.model.has_fixed_step:
+            self.probes = self.probes.in_step_with(self.model, self._steps)
 
     def edit(self, model: Model, tick: int) -> None:
         """Whatever energy this adds is booked as the work of the edit."""
@@ -276,6 +293,8 @@ class Pendulum:
         """The copy that hands hold, and the others follow."""
         self._line_up(with_ledger(state[None])[0])
         self._open(Accounts(self._energies()))
+        self._placed_energy = float(self._accounts.opening.energy.max()) - self.model.pivot_energy
+        self._steps, self.is_astray = Steps(self._rows, self.tick), False
         self._previous = self.states
         self._forget_path()
 
@@ -305,6 +324,8 @@ class Pendulum:
 
     def carry(self, target: Vector, ticks: int) -> None:
         self.mount = self.mount.carried(np.array(target[:2]) - self.model.pivot, self.tick, ticks)
+        if self.model.has_fixed_step:  # a glide says nothing of the time before it began
+            self._step_afresh()
 
     def move(self, number: int, target: Vector, ticks: int, eye: Vector | None = None) -> None:
         hand = self.hands[number]
@@ -366,7 +387,7 @@ class Pendulum:
         return self._ahead[1] if self._ahead and valid else None
 
     def begin(self, first_tick: int, ticks: int) -> Advance:
-        if self.stopped_by:
+        if self.stopped_by or self.has_blown_up:
             return Advance(ticks, _Standstill(np.tile(self._rows, (ticks, 1, 1))), None, None)
         crowd = None
         if self.crowd:
@@ -377,22 +398,31 @@ class Pendulum:
                 crowd = self.crowd.begin(ticks)
         rows = self._rows[self.leader, None] if self.hands else self._rows
         model = self._moving_model
-        exact = Stride(model, rows, ticks, first_tick, list(self.hands.values()), mount=self.mount)
+        # A hand is so stiff a spring that it would make any explicit method blow up.
+        own = (
+            FixedStride(model, self._steps, self._steps.seconds_to(first_tick, ticks), self.mount)
+            if model.has_fixed_step and not self.hands
+            else Stride(model, rows, ticks, first_tick, list(self.hands.values()), mount=self.mount)
+        )
         probes = (
             self.probes.begin(model, self.mount, first_tick, ticks)
             if self.probes and not self.probes.is_lost and not self.hands
             else None
         )
-        return Advance(ticks, exact, crowd, probes)
+        return Advance(ticks, own, crowd, probes)
 
     def accept(self, advance: Advance) -> None:
         """Move on to the end of finished work."""
-        history = advance.exact.history
+        if isinstance(advance.own, FixedStride):
+            self._accept_steps(advance.own, advance)
+        history = advance.own.history
         self.rows_path = history
         self.shift_path = self.mount.path(self.tick + 1, advance.ticks)
         self.tick += advance.ticks
         if self.probes and advance.probes:
-            self.probes = self.probes.moved_on(self.model, advance.probes, self.path[:, 0])
+            self.probes = self.probes.moved_on(
+                self.model, advance.probes, self.path[:, 0], self._steps
+            )
         elif self.probes and advance.lost_probes:
             self.probes = self.probes.lost()
         self._previous = self.path[-2] if len(self.path) > 1 else self.states
@@ -405,6 +435,23 @@ class Pendulum:
             self._lead_with(history[-1, 0])
         if self.crowd:
             self.crowd = self.crowd.moved_on(advance.ticks, advance.crowd)
+
+    def _accept_steps(self, stride: FixedStride, advance: Advance) -> None:
+        """From the tick at which it blows up, it stands as it was a tick before."""
+        given = (self._placed_energy, float(self._accounts.opening.energy.max()))
+        history, surpluses = stride.history, surplus(self.model, stride.history, *given)
+        self._steps = stride.reached
+        self.has_blown_up = bool(surpluses.max() > BLOWN_UP)
+        self.is_astray = self.has_blown_up or bool(surpluses[-1] > ASTRAY)
+        if self.has_blown_up:
+            first = int((surpluses > BLOWN_UP).argmax())
+            history[first:] = history[first - 1] if first else self._rows
+            self._steps = Steps(history[-1].copy(), self.tick)
+        if advance.probes and (
+            self.has_blown_up
+            or surplus(self.model, advance.probes.history, *given).max() > BLOWN_UP
+        ):
+            advance.probes, advance.lost_probes = None, True
 
     def _followers(self, state: Floats) -> Floats:
         return self.model.copies_of(state, self._exact_copies - self.leader)

@@ -10,8 +10,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sim.arrays import Floats, places
+from sim.core.keys import METHODS
 from sim.core.model import Model
 from sim.forcing.mount import Mount
+from sim.integrate.derivative import LEDGER
+from sim.integrate.fixed_stride import FixedStride, Steps
 from sim.integrate.stride import Stride, tolerance, with_ledger
 from sim.tick import TICK
 
@@ -39,6 +42,8 @@ class Probes:
     """When the integrator's own error had grown that large."""
     is_lost: bool = False
     """Whether either has met a singularity, which the pendulum itself may miss."""
+    steps: Steps | None = None
+    """The ghost and the shadow at the last whole step, if the method has a fixed one."""
 
     @classmethod
     def beside(cls, model: Model, state: Floats, distance: float) -> "Probes":
@@ -48,6 +53,13 @@ class Probes:
         way = np.random.default_rng(0).normal(size=len(state)) * model.equations.free
         offset = _SHADOW_DISTANCE * model.equations.scales * way / np.linalg.norm(way)
         return cls(distance, ghost, state + offset, ghost[None][:0])
+
+    def in_step_with(self, model: Model, steps: Steps) -> "Probes":
+        """They must take the very steps that the pendulum does, or those would part them."""
+        rows = steps.rows[[0, 0]]
+        earlier = Probes.beside(model, rows[0, :-LEDGER], self.distance)
+        rows[:, :-LEDGER] = earlier.ghost, earlier.shadow
+        return replace(self, steps=replace(steps, rows=rows))
 
     @property
     def exponent(self) -> float:
@@ -64,7 +76,11 @@ class Probes:
             return self.trusted_for
         return _growth_that_spoils(model) / self.exponent if self.is_chaotic(model) else math.inf
 
-    def begin(self, model: Model, mount: Mount, first_tick: int, ticks: int) -> Stride:
+    def begin(
+        self, model: Model, mount: Mount, first_tick: int, ticks: int
+    ) -> Stride | FixedStride:
+        if self.steps:
+            return FixedStride(model, self.steps, self.steps.seconds_to(first_tick, ticks), mount)
         return Stride(
             model, with_ledger(np.array([self.ghost, self.shadow])), ticks, first_tick, mount=mount
         )
@@ -72,10 +88,14 @@ class Probes:
     def lost(self) -> "Probes":
         return replace(self, ghost_path=self.ghost_path[:0], is_lost=True)
 
-    def moved_on(self, model: Model, stride: Stride, path: Floats) -> "Probes":
-        """`path` is the pendulum's own over the same ticks."""
-        ghost_path, shadow = stride.history[:, 0, : path.shape[1]], stride.history[-1, 1]
-        offset = model.difference(shadow[: path.shape[1]], path[-1])
+    def moved_on(
+        self, model: Model, stride: Stride | FixedStride, path: Floats, steps: Steps
+    ) -> "Probes":
+        """`path` is the pendulum's own over the same ticks, and `steps` are its own too."""
+        ghost_path, shadow, own = stride.history[:, 0, :-LEDGER], stride.history[-1, 1], path[-1]
+        if reached := stride.reached if isinstance(stride, FixedStride) else None:
+            shadow, own = reached.rows[1], steps.rows[0, :-LEDGER]
+        offset = model.difference(shadow[:-LEDGER], own)
         factor = (
             max(float(np.linalg.norm(offset / model.equations.scales)), 1e-300) / _SHADOW_DISTANCE
         )
@@ -87,6 +107,10 @@ class Probes:
             seconds=self.seconds + len(path) * TICK,
             growth=self.growth + math.log(factor),
         )
+        if reached:
+            rows = reached.rows.copy()
+            rows[1, :-LEDGER] = own + offset / factor
+            moved = replace(moved, steps=replace(reached, rows=rows))
         if self.parted_after is None:
             far = separation(model, path, ghost_path) > PARTED * model.skeleton.reach
             if far.any():
@@ -104,4 +128,7 @@ def separation(model: Model, states: Floats, others: Floats) -> Floats:
 
 
 def _growth_that_spoils(model: Model) -> float:
-    return math.log(PARTED / tolerance(model, held=False))
+    error = tolerance(model, held=False)
+    if model.has_fixed_step:  # roughly, for each radian of a swing
+        error = max(error, (model.step * model.typical_rate()) ** METHODS[model.method].order)
+    return max(math.log(PARTED / error), 0.0)

@@ -10,8 +10,11 @@ import numpy as np
 from sim.arrays import Floats, Ints
 from sim.core.model import Model
 from sim.forcing.mount import Mount
+from sim.integrate.derivative import LEDGER
+from sim.integrate.fixed_stride import FixedStride, Steps
 from sim.integrate.step_control import TooFastError
-from sim.integrate.stride import coasted
+from sim.integrate.stride import coasted, with_ledger
+from sim.runtime.commands import Stop
 from sim.runtime.crowd import is_crowd
 from sim.runtime.simulation import Simulation
 from sim.tick import TICKS_PER_SECOND
@@ -57,6 +60,7 @@ def sample(models: Sequence[Model], schedule: Schedule) -> Iterator[tuple[Floats
 
     A time between ticks is reached by a side branch from the tick before it, so the schedule
     never changes the motion. TooFastError is raised after the times that could be reached.
+    A copy whose method has a fixed step is followed until it overflows, and is NaN from then on.
     """
     given = 0
     try:
@@ -77,6 +81,11 @@ def _sample(
 ) -> Iterator[tuple[Floats, list[Floats]]]:
     simulation = Simulation(models)
     pendulums = simulation.pendulums
+    steps: dict[int, Steps] = {}
+    for index, pendulum in enumerate(pendulums):
+        if pendulum.model.has_fixed_step:
+            steps[index] = Steps(with_ledger(pendulum.states), 0)
+            simulation.send(Stop(0, index, "it goes straight to the times, with no need of ticks"))
     end = math.floor(schedule.seconds * TICKS_PER_SECOND)
     crowded = any(pendulum.crowd for pendulum in pendulums)
     numbers = sum(model.copies * len(model.equations.scales) for model in models)
@@ -104,11 +113,17 @@ def _sample(
                 ]
             )
             row = stop
-        by_pendulum = zip(models, zip(*pieces, strict=True), strict=True)
-        yield (
-            times,
-            [_onward(model, np.concatenate(own), ticks, rests) for model, own in by_pendulum],
-        )
+        states = []
+        for index, (model, own) in enumerate(zip(models, zip(*pieces, strict=True), strict=True)):
+            if index in steps:
+                stride = FixedStride(model, steps[index], times, Mount.of(model, 0))
+                while not stride.work():
+                    pass
+                steps[index] = stride.reached
+                states.append(stride.history[..., :-LEDGER])
+            else:
+                states.append(_onward(model, np.concatenate(own), ticks, rests))
+        yield times, states
 
 
 def _onward(model: Model, states: Floats, ticks: Ints, rests: Floats) -> Floats:

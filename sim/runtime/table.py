@@ -30,6 +30,7 @@ def header(models: Sequence[Model]) -> str:
     return ",".join(columns(models)) + "\n"
 
 
+@np.errstate(over="ignore", invalid="ignore")  # a method may be blowing up
 def rows(
     models: Sequence[Model], times: Floats, states: Sequence[Floats], shifts: Sequence[Floats]
 ) -> Floats:

@@ -24,6 +24,31 @@ def unwrapped_angles(model: Model, schedule: Schedule) -> Iterator[Floats]:
 
     The angles are followed from tick to tick, and on from a tick to each time that comes after it.
     """
+    return (_by_sampling if model.has_fixed_step else _by_coasting)(model, schedule)
+
+
+def _by_sampling(model: Model, schedule: Schedule) -> Iterator[Floats]:
+    """A method cannot be taken up again from a tick's state, so the schedule is divided up."""
+    every = min(schedule.every, schedule.seconds) or schedule.every
+    parts = math.ceil(every * TICKS_PER_SECOND)
+    fine, first = Schedule(schedule.seconds, every / parts), 0
+    previous: tuple[Floats, Floats, Floats] | None = None
+    for times, (states,) in sample([model], fine):
+        angles, rates = model.angles(states), model.turning(states)
+        time, angle, rate = previous or (times[:1], angles[:1], rates[:1])
+        # The slower of the rates at its two ends tells how many whole turns an interval holds.
+        earlier = np.concatenate([rate, rates[:-1]])
+        slower = np.where(abs(earlier) < abs(rates), earlier, rates)
+        expected = slower * np.diff(times, prepend=time)[:, None, None]
+        turns = np.rint((expected - np.diff(angles, axis=0, prepend=angle)) / math.tau)
+        angles = angles + math.tau * turns.cumsum(axis=0)
+        numbers = first + np.arange(len(times))
+        first, previous = first + len(times), (times[-1:], angles[-1:], rates[-1:])
+        is_own = (numbers % parts == 0) & (numbers // parts < schedule.count - 1)
+        yield angles[is_own | (numbers == fine.count - 1)]
+
+
+def _by_coasting(model: Model, schedule: Schedule) -> Iterator[Floats]:
     last = math.floor(schedule.seconds * TICKS_PER_SECOND)
     every_tick = Schedule(Fraction(last, TICKS_PER_SECOND), Fraction(1, TICKS_PER_SECOND))
     first = row = 0

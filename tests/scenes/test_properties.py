@@ -59,6 +59,7 @@ def allowed_values(parameter, links):
         Shape.POINT: point,
         Shape.POINTS: st.lists(point, min_size=1, max_size=3),
         Shape.SWITCH: st.booleans(),
+        Shape.WORD: st.sampled_from(parameter.words or [None]),
     }[parameter.shape]
 
 
