@@ -1,0 +1,1 @@
+"""One measurement of many pendulums, each with its own value of some key."""
