@@ -13,7 +13,6 @@ from sim.core import keys
 from sim.core.model import Model
 from sim.core.parameter import FaultsError, Parameter, Shape, flattened
 
-MOST_VALUES = 100_000
 _PLACEHOLDER = math.inf
 """A value that no model has, by which to find where a key leads."""
 

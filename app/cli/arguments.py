@@ -2,12 +2,13 @@
 
 import argparse
 import glob
+import math
 import os
 import re
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import assets
 from app.version import PROGRAM, __version__
@@ -16,6 +17,16 @@ if TYPE_CHECKING:
     from scenes.overrides import Override
 
 _SMALLEST_SIDE, _LARGEST_SIDE = 120, 8192
+_MOST_VALUES = 100_000
+
+
+class Variation(NamedTuple):
+    """What --vary asks for."""
+
+    key: str
+    values: list[float]
+    source: str
+    """How the user wrote it, for messages."""
 
 
 def parse(arguments: list[str]) -> argparse.Namespace:
@@ -26,6 +37,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         "simulate": _simulate_parser,
         "record": _record_parser,
         "map": _map_parser,
+        "sweep": _sweep_parser,
         "kiosk": _kiosk_parser,
     }
     if arguments and arguments[0] in commands:
@@ -49,6 +61,7 @@ def _play_parser() -> argparse.ArgumentParser:
         "  simulate  the motion as numbers\n"
         "  record    a video or a poster\n"
         "  map       what becomes of each start\n"
+        "  sweep     a measurement for each value of a key\n"
         "  kiosk     a locked exhibit that runs by itself",
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
@@ -145,6 +158,30 @@ def _map_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _sweep_parser() -> argparse.ArgumentParser:
+    parser = _command("sweep", "Measure a pendulum for each of many values of one key.")
+    add = parser.add_argument
+    add("scene", type=_one_match, metavar="SCENE", help="a bundled scene or a file")
+    add(
+        "--vary",
+        type=_variation,
+        required=True,
+        metavar="KEY=FROM:TO:COUNT",
+        help="evenly spaced values of a key as for --set, such as angle=1:179:90",
+    )
+    add(
+        "--measure",
+        choices=("period", "amplitude", "section"),
+        required=True,
+        help="the period in s, half the range of the angle, or the Poincaré section",
+    )
+    add("--settle", type=_seconds, default="0", metavar="T", help="run this first; default: 0")
+    add("--seconds", type=_interval, required=True, metavar="T", help="how long to measure")
+    _add_overrides(parser)
+    add("-o", "--output", type=_path, metavar="FILE", help=".csv, .png or .svg; default: stdout")
+    return parser
+
+
 def _kiosk_parser() -> argparse.ArgumentParser:
     parser = _command("kiosk", "Run a locked exhibit. Hold Ctrl+Shift+Q for 3 s to leave it.")
     add = parser.add_argument
@@ -186,6 +223,27 @@ def _override(text: str) -> "Override":
         return Override.parse(text)
     except SceneError as error:
         raise argparse.ArgumentTypeError(str(error).removeprefix("--set ")) from None
+
+
+def _variation(text: str) -> Variation:
+    """The values are spaced exactly, so that 0.1:0.5:5 has 0.3 among them."""
+    key, _, numbers = (part.strip() for part in text.partition("="))
+    shown = text if len(text) <= 80 else f"{text[:77]}..."
+    try:
+        first, last, count = map(float, numbers.split(":"))
+    except ValueError:
+        first = last = count = math.nan
+    if not (key and math.isfinite(first) and math.isfinite(last)):
+        raise argparse.ArgumentTypeError(
+            f'found "{shown}"; use KEY=FROM:TO:COUNT, such as angle=1:179:90'
+        )
+    if not 1 <= count <= _MOST_VALUES or count % 1:
+        raise argparse.ArgumentTypeError(
+            f'found "{shown}"; COUNT must be a whole number from 1 to {_MOST_VALUES:,}'
+        )
+    start, end, gaps = Decimal(repr(first)), Decimal(repr(last)), max(int(count) - 1, 1)
+    values = [float((start * (gaps - i) + end * i) / gaps) for i in range(int(count))]
+    return Variation(key, values, f"--vary {shown}")
 
 
 def _path(text: str) -> Path:

@@ -23,7 +23,8 @@ def main(arguments: list[str] | None = None) -> int:
         arguments = sys.argv[1:] if arguments is None else arguments
         options = parse(arguments)
         options.arguments = arguments
-        only_prints = options.command in ("list", "simulate") and not vars(options).get("output")
+        may_print = options.command in ("list", "simulate", "sweep")
+        only_prints = may_print and not vars(options).get("output")
         if only_prints and not has_output:
             say("standard output is closed; send it to a file or a pipe")
             return BAD_INPUT
@@ -133,6 +134,15 @@ def _map(options: argparse.Namespace) -> None:
     export_map(find(options.scene, options.overrides), options.size, seconds, options.output)
 
 
+def _sweep(options: argparse.Namespace) -> None:
+    from app.cli.sweep import sweep
+    from scenes.library import find
+
+    scene = find(options.scene, options.overrides)
+    settle, seconds = float(options.settle), float(options.seconds)
+    sweep(scene, options.vary, options.measure, settle, seconds, options.output)
+
+
 def _check(options: argparse.Namespace) -> None:
     from app.cli.check import check
 
@@ -162,4 +172,5 @@ _COMMANDS = {
     "simulate": _simulate,
     "record": _record,
     "map": _map,
+    "sweep": _sweep,
 }

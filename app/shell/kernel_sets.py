@@ -27,6 +27,8 @@ from scenes.format.instruments import CARDS, OVERLAYS
 from scenes.scene import Scene
 from sim.analysis.chaos_map import ChaosMap, Patch
 from sim.analysis.forces import forces_on
+from sim.analysis.sweep.run import swept
+from sim.analysis.sweep.watch import new_watches, record_samples
 from sim.core.model import Model
 from sim.core.skeleton import Grip
 from sim.forcing.impulse import apparent_mass
@@ -75,6 +77,11 @@ def _draw_maps_of_formulas() -> None:
     )
 
 
+def _sweep(kind: type[Model]) -> None:
+    list(swept([kind()], "section", 0, 0.01))
+    record_samples(new_watches([]), np.zeros((0, 3)), np.zeros((0, 3)))
+
+
 class KernelSet(NamedTuple):
     group: str
     """Groups have few kernels in common, so each can be compiled on a core of its own."""
@@ -93,6 +100,7 @@ SETS = {
     "compound map": KernelSet("maps", lambda: _draw_a_map(MODELS["compound"](links=2))),
     "magnetic map": KernelSet("maps", lambda: _draw_a_map(MODELS["magnetic"]())),
     "custom map": KernelSet("maps", _draw_maps_of_formulas),
+    **{f"{name} sweep": KernelSet("maps", partial(_sweep, kind)) for name, kind in MODELS.items()},
     "clip": KernelSet(DRAWING, lambda: YuvFrame((2, 2)).of(np.zeros((2, 2), np.uint32))),
 }
 """In the order in which they are compiled in the background."""
@@ -110,10 +118,10 @@ def sets_for_scene(scene: Scene, with_lab: bool = False) -> set[str]:
     # The lab can turn any pendulum into a crowd.
     needs |= {f"{model.name} crowd" for model in scene.models if with_lab or is_crowd(model)}
     if with_lab:
-        needs.add("lab")
+        needs |= {"lab", *(f"{model.name} sweep" for model in scene.models)}
     # With dry friction, which the lab can add, a chain moves by the equations of rigid bodies.
     if any(m.name == "chain" and (with_lab or m.number("dry_friction")) for m in scene.models):
-        needs |= {"compound", "compound crowd"}
+        needs |= {"compound", "compound crowd", *["compound sweep"] * with_lab}
         needs |= {"compound map"} if "map" in scene.instruments else set()
     if "map" in scene.instruments:
         needs.add(f"{scene.models[0].name} map")

@@ -23,21 +23,26 @@ from sim.native.jit import inlined, kernel
 from sim.native.pointers import call, pointer_to
 from sim.native.trig import wrap
 
-TOLERANCE = 1e-9
-"""For the embedded fifth-order method. The step itself is some thousand times better."""
-LEAST_MEAN_STEP, _STALL_TRIES = 5e-6, 20_000
+_TOLERANCE, _SETTLING_TOLERANCE = 1e-9, 1e-7
+"""For the embedded fifth-order method, which the step itself far outdoes. The second is for forced
+and damped motion, whose errors die away instead of adding up."""
+_LEAST_MEAN_STEP, _STALL_TRIES = 5e-6, 20_000
 """A case is given up if so many tries in a row gain less than this many seconds each."""
 _LONGEST_TURN = 0.4
 """Radians of any known motion in one step. Error control would not notice a very small swing."""
 _NEAR = 1e-10
-_SLICE = 4000
+_SLICE = 1500
 """Steps times (coordinates + overhead) in one call to the kernel."""
 _MOST_POINTS = 64 * LANES
 _STEP, _ERROR, _GROWTH, _CLOCK, _WANTED, _RETRY, _LONGEST, _TRIES, _COUNTED_FROM = range(9)
 
 
 def system_for(model: Model) -> System:
-    system = system_of(model, addresses_of(model.equations), TOLERANCE, Mount.of(model, 0))
+    equations = model.equations
+    settles = model.dissipates and (model.is_driven or equations.has_clock)
+    tolerance = _SETTLING_TOLERANCE if settles else _TOLERANCE
+    addresses = addresses_of(equations.accelerate, equations.locate)
+    system = system_of(model, addresses, tolerance, Mount.of(model, 0))
     return system._replace(does_work=len(system.mount) > 0)  # no ledger is kept
 
 
@@ -108,7 +113,7 @@ def _run(
             control[_TRIES, lane] += 1
             if control[_TRIES, lane] == _STALL_TRIES:
                 gained = watch.time - control[_COUNTED_FROM, lane]
-                watch.is_lost = gained < _STALL_TRIES * LEAST_MEAN_STEP
+                watch.is_lost = gained < _STALL_TRIES * _LEAST_MEAN_STEP
                 control[_TRIES, lane], control[_COUNTED_FROM, lane] = 0.0, watch.time
             watch.is_lost |= step <= SMALLEST_STEP and not math.isfinite(error)
             # A step that was cut short says nothing about how long the next could be.

@@ -35,4 +35,6 @@ def run_single(case: Case, watches: Watches) -> Iterator[Floats]:
             except TooFastError:
                 watch["is_lost"] = True
                 return
-            states = simulation.pendulums[0].path[:, 0]
+            (pendulum,) = simulation.pendulums
+            states = pendulum.path[:, 0]
+            watch["is_lost"] |= getattr(pendulum, "has_blown_up", False)

@@ -10,6 +10,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from llvmlite import ir
@@ -19,7 +20,7 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 from numba.np.arrayobj import populate_array
 
 from sim.arrays import Floats, aligned_empty
-from sim.core.equations import BLOCK, LANES, Equations
+from sim.core.equations import BLOCK, LANES
 from sim.formula.graph import Node
 from sim.formula.native_code import Routine
 from sim.integrate.derivative import System
@@ -60,7 +61,8 @@ _define(int, types.int64, lambda b, v: b.fptosi(_first(b, v), ir.IntType(64)))
 _define(np.floor, _VARIED, _floor)
 
 
-def addresses_of(equations: Equations) -> tuple[int, int]:
+@functools.lru_cache(maxsize=128)
+def addresses_of(accelerate: Any, locate: Any) -> tuple[int, int]:
     """As `Equations.block_addresses`, but with constants in lanes."""
     own, count = types.CPointer(_VARIED), types.intp
 
@@ -69,29 +71,30 @@ def addresses_of(equations: Equations) -> tuple[int, int]:
             return _with_varied_constants(function).address_for(BLOCK)
         return address_of(function, types.void(count, *arguments))
 
-    return (
-        address(equations.accelerate, own, own, own, count, own, own, own),
-        address(equations.locate, own, own, own),
-    )
+    return address(accelerate, own, own, own, count, own, own, own), address(locate, own, own, own)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _VariedRoutine(Routine):
-    """It reads the constants of `original` as inputs, and takes the same steps."""
+    """It reads the constants of another routine as inputs, and takes the same steps."""
 
-    original: Routine
+    same_steps: list[Node]
 
     @cached_property
     def steps(self) -> list[Node]:
-        return self.original.steps
+        return self.same_steps
 
 
-@functools.lru_cache(maxsize=256)
+_varied_routines: WeakKeyDictionary[Routine, Routine] = WeakKeyDictionary()
+"""Their code must stay for as long as a model has the original."""
+
+
 def _with_varied_constants(routine: Routine) -> Routine:
     inputs = {**routine.inputs, **routine.constants}
-    return _VariedRoutine(
-        routine.arguments, {}, inputs, routine.outputs, routine.added, original=routine
+    varied = _VariedRoutine(
+        routine.arguments, {}, inputs, routine.outputs, routine.added, same_steps=routine.steps
     )
+    return _varied_routines.setdefault(routine, varied)
 
 
 def shape_of(system: System) -> Hashable:

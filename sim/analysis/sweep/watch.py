@@ -151,8 +151,9 @@ def record(
 @kernel
 def record_samples(watches: Watches, samples: Floats, points: Floats) -> int:
     """Give the first watch some rows of (time, value, rate). Returns the number of `points`."""
-    watch, found = watches[0], 0
+    found = 0
     for i in range(len(samples)):
+        watch = watches[0]
         if is_open(watch):
             events = events_before(watch, samples[i, 1], samples[i, 2])
             found = record(watch, 0, samples[i, 0], samples[i, 2], events, points, found)
