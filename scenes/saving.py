@@ -9,7 +9,7 @@ import numpy as np
 from scenes import library
 from scenes.format.document import document_of
 from scenes.format.instruments import INSTRUMENTS
-from scenes.format.schema import plot_conflicts
+from scenes.format.lab import suited
 from scenes.format.vocabulary import CENTER, HEIGHT, LONGEST_TEXT
 from scenes.format.writing import text_of
 from scenes.scene import Scene, View
@@ -35,11 +35,10 @@ def starting_at(model: Model, state: Floats) -> Model:
 def file_of(scene: Scene) -> bytes:
     """Raises SceneError if it would not load. How it is shown gives way; the physics never does."""
     scene = replace(
-        scene,
+        suited(scene),
         title={language: text[:LONGEST_TEXT] for language, text in scene.title.items()},
         view=scene.view and _allowed(scene.view),
         instruments=tuple(n for n in scene.instruments if INSTRUMENTS[n].suits(scene.models)),
-        plots=tuple(p for p in scene.plots if not plot_conflicts(replace(scene, plots=(p,)))),
     )
     data = text_of(scene).encode(errors="replace")
     library.scene_of(document_of(Path(scene.path.name), data))

@@ -49,8 +49,41 @@ class Entry:
 @dataclass(frozen=True)
 class PlotChoice:
     kind: str
-    x: str
-    y: str
+    x: str = ""
+    y: str = ""
+    compare: bool = False
+    radians: bool = False
+    contours: bool = True
+
+
+@dataclass(frozen=True)
+class SliderChoice:
+    name: str
+    ends: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True)
+class LabChoice:
+    """A [lab] table."""
+
+    sliders: tuple[SliderChoice, ...] = ()
+    reading: str = ""
+    experiment: bool = False
+    hide: tuple[str, ...] = ()
+    half: str = ""
+    full: str = ""
+
+
+@dataclass(frozen=True)
+class SweepChoice:
+    """A [sweep] table."""
+
+    vary: str
+    ends: tuple[float, float]
+    count: int = 100
+    measure: str = "period"
+    settle: float = 0
+    seconds: float = 30
 
 
 @dataclass(frozen=True)
@@ -103,6 +136,8 @@ class Scene:
     overrides: tuple[Override, ...] = ()
     """What was given in place of its file's values. They apply again when that is reloaded."""
     challenges: tuple[Challenge, ...] = ()
+    lab: LabChoice = LabChoice()
+    sweep: SweepChoice | None = None
 
     def with_models(self, models: Sequence[Model]) -> "Scene":
         pairs = zip(self.entries, models, strict=True)
@@ -111,15 +146,11 @@ class Scene:
     def of_level(self, level: Challenge) -> "Scene":
         """That level's pendulum, with no game."""
         caption, entries = level.caption or self.caption, (level.entry,)
-        return replace(
-            self,
-            caption=caption,
-            entries=entries,
-            instruments=(),
-            plots=(),
-            view=None,
-            challenges=(),
-        )
+        return replace(self.bare(), caption=caption, entries=entries, view=None, challenges=())
+
+    def bare(self) -> "Scene":
+        """With no instruments."""
+        return replace(self, instruments=(), plots=(), lab=LabChoice(), sweep=None)
 
     @property
     def name(self) -> str:

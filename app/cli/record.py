@@ -130,7 +130,7 @@ def _for_film(scene: Scene, options: RecordOptions) -> Scene:
     entries = tuple(replace(entry, label={}) for entry in scene.entries)
     levels = tuple(replace(level, caption={}) for level in scene.challenges)
     scene = replace(scene, entries=entries, challenges=levels)
-    return replace(scene, title={}, caption={}, instruments=(), plots=())
+    return replace(scene.bare(), title={}, caption={})
 
 
 def _expose(view: SceneView, canvas: Canvas, theme: Theme, seconds: float) -> None:

@@ -12,10 +12,10 @@ from app.drafts import formulas
 from app.drafts.link import UNIFORM, Link
 from app.drafts.pendulum import DraftPendulum
 from scenes.format.instruments import INSTRUMENTS
+from scenes.format.lab import suited
 from scenes.format.schema import conflicts
 from scenes.format.vocabulary import COLOR_NAMES
 from scenes.scene import Entry, Scene
-from sim.analysis.quantities import quantities_of
 from sim.arrays import Floats, Point
 from sim.core.parameter import FaultsError
 from sim.models.registry import MODELS
@@ -53,17 +53,14 @@ class Draft:
         if not self.is_edited:
             return replace(origin, entries=entries)
         models = [entry.model for entry in entries]
-        names = {"", *(quantity.name for quantity in quantities_of(models[0]))}
         return replace(
-            origin,
-            entries=entries,
+            suited(replace(origin, entries=entries)),
             view=None,
             caption=origin.caption if "builder" in origin.instruments else {},
             about=origin.about if "builder" in origin.instruments else {},
             instruments=tuple(
                 name for name in origin.instruments if INSTRUMENTS[name].suits(models)
             ),
-            plots=tuple(plot for plot in origin.plots if {plot.x, plot.y} <= names),
         )
 
     @cached_property

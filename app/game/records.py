@@ -2,24 +2,20 @@
 
 import contextlib
 import datetime
+import functools
 import hashlib
 import json
 import math
-import os
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeAlias
 
-import platformdirs
-
 from app.system.errors import UserError
-from app.system.files import replacing, write_new
-from app.system.write_errors import cannot_write
+from app.system.store import change_stored, read_stored, stored_file
 from scenes.scene import Challenge
 
 FORMAT = 1
-_LARGEST_FILE = 20_000_000
 _LOOKS = ("caption", "hand", "guide")
 
 Entry: TypeAlias = dict[str, Any]
@@ -45,11 +41,11 @@ class Records:
 
     @classmethod
     def personal(cls) -> "Records":
-        return cls(_folder() / "scores.json")
+        return cls(stored_file("scores.json"))
 
     @classmethod
     def daily(cls) -> "Records":
-        return cls(_folder() / "today.json", lambda: datetime.date.today().isoformat())
+        return cls(stored_file("today.json"), lambda: datetime.date.today().isoformat())
 
     def __getitem__(self, key: str) -> list[Entry]:
         """The best first."""
@@ -79,50 +75,26 @@ class Records:
         if self._lists is None or self._day != self._today():
             self._day, self._lists = self._today(), {}
             with contextlib.suppress(OSError, ValueError, UserError):  # saving will say why
-                self._lists = self._read(self._day)
+                parse = functools.partial(_parsed, self._day)
+                self._lists = (self._path and read_stored(self._path, FORMAT, parse)) or {}
         return self._lists
 
-    def _read(self, day: str) -> _Lists:
-        """Raises ValueError if the file is damaged, and UserError if it is from a later version."""
-        if not (self._path and os.path.lexists(self._path)):
-            return {}
-        with self._path.open("rb") as file:
-            data = file.read(_LARGEST_FILE)
-        try:
-            found = json.loads(data)
-            if found["format"] > FORMAT:
-                raise UserError(f"{self._path}: a newer Pendularium wrote this; update, or move it")
-            lists = {key: list(entries) for key, entries in found["best"].items()}
-            if not all(math.isfinite(each["rank"]) for own in lists.values() for each in own):
-                raise ValueError("a rank is not a number")
-            return lists if found["day"] == day else {}
-        except (TypeError, KeyError, AttributeError, OverflowError, RecursionError) as error:
-            raise ValueError(str(error)) from None
-
     def _write(self, day: str, key: str, entry: Entry, most: int) -> None:
-        """The file is read again first, since another window may have added to it."""
-        path = self._path
-        assert path
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            try:
-                lists = self._read(day)
-            except ValueError:
-                lists, damaged = {}, path.read_bytes()
-                write_new(
-                    path.parent, f"{path.stem} damaged", ".json", lambda to: to.write_bytes(damaged)
-                )
-        except OSError as error:
-            raise cannot_write(path, error) from None
-        lists[key] = _merged(lists.get(key, []), entry, most)
-        with replacing(path) as draft:
-            draft.write_text(json.dumps({"format": FORMAT, "day": day, "best": lists}), "utf-8")
+        def changed(lists: _Lists | None) -> dict[str, Any]:
+            lists = lists or {}
+            return {"day": day, "best": lists | {key: _merged(lists.get(key, []), entry, most)}}
+
+        assert self._path
+        change_stored(self._path, FORMAT, functools.partial(_parsed, day), changed)
+
+
+def _parsed(day: str, found: Any) -> _Lists:
+    lists = {key: list(entries) for key, entries in found["best"].items()}
+    if not all(math.isfinite(each["rank"]) for own in lists.values() for each in own):
+        raise ValueError("a rank is not a number")
+    return lists if found["day"] == day else {}
 
 
 def _merged(entries: list[Entry], entry: Entry, most: int) -> list[Entry]:
     """Of two that tie, the earlier stays ahead."""
     return sorted([*entries, entry], key=lambda each: -each["rank"])[:most]
-
-
-def _folder() -> Path:
-    return platformdirs.user_data_path("pendularium", appauthor=False)

@@ -154,9 +154,6 @@ class Kiosk:
             player.act(_ACTIONS[command])
             if by_button and command in ("scenes", "build", "lab"):
                 player.hand.take_up(with_keys=True)  # nothing there can be done without it
-            lab = session.view.lab
-            if command == "lab" and lab.is_shown and not lab.opened:
-                lab.toggle(next(iter(session.rules.instruments)))
 
     def update(self, elapsed: float, size: tuple[int, int]) -> None:
         is_held = self._exhibit.staff_keys <= self._buttons.held

@@ -1,12 +1,19 @@
 """Analyses that take too long for a frame."""
 
+import contextlib
 import threading
+from collections.abc import Callable
 
+import numpy as np
+
+from scenes.scene import SweepChoice
 from sim.analysis.linearised import NoModesError
 from sim.analysis.modes import Mode, normal_modes
 from sim.analysis.section import fill
+from sim.analysis.sweep.run import swept
 from sim.arrays import Floats
 from sim.core.model import Model
+from sim.core.parameter import FaultsError
 from sim.integrate.step_control import TooFastError
 
 _MOST_CROSSINGS, _MOST_SLICES = 20_000, 60_000
@@ -14,20 +21,20 @@ _MOST_CROSSINGS, _MOST_SLICES = 20_000, 60_000
 
 
 class SectionJob:
-    def __init__(self, model: Model, state: Floats) -> None:
+    def __init__(self, model: Model, state: Floats, last_mass: int | None) -> None:
         self.found: list[tuple[int, Floats]] = []
         """Batches of crossings, each with the number of its orbit."""
         self.progress = 0.0
         self._cancelled = False
-        threading.Thread(target=self._work, args=(model, state), daemon=True).start()
+        threading.Thread(target=self._work, args=(model, state, last_mass), daemon=True).start()
 
     def cancel(self) -> None:
         self._cancelled = True
 
-    def _work(self, model: Model, state: Floats) -> None:
+    def _work(self, model: Model, state: Floats, last_mass: int | None) -> None:
         count = 0
         try:
-            for slices, (orbit, done, rows) in enumerate(fill(model, state)):
+            for slices, (orbit, done, rows) in enumerate(fill(model, state, last_mass)):
                 if self._cancelled or count > _MOST_CROSSINGS or slices > _MOST_SLICES:
                     break
                 self.progress = min(max(done, slices / _MOST_SLICES), 0.999)
@@ -37,6 +44,44 @@ class SectionJob:
         except TooFastError:
             pass  # what was found so far still stands
         self.progress = 1.0
+
+
+class SweepJob:
+    def __init__(
+        self, model_for: Callable[[float], Model], values: Floats, given: SweepChoice
+    ) -> None:
+        self._values, self._results = values, dict[int, Floats]()
+        self.progress = 0.0
+        self._cancelled = False
+        threading.Thread(target=self._work, args=(model_for, given), daemon=True).start()
+
+    def cancel(self) -> None:
+        self._cancelled = True
+
+    def points(self) -> Floats:
+        """Each value that is done, with its result; of a section, with each of its angles."""
+        done = sorted(self._results.copy().items())
+        found = [result[:, 0] if result.ndim == 2 else result for _, result in done]
+        values = self._values[[index for index, _ in done]].repeat([len(each) for each in found])
+        return np.stack([values, np.concatenate([np.zeros(0), *found])], axis=1)
+
+    def _work(self, model_for: Callable[[float], Model], given: SweepChoice) -> None:
+        """A value that the model refuses is left out."""
+        try:
+            models = {}
+            for value in self._values.tolist():
+                with contextlib.suppress(FaultsError):
+                    models[value] = model_for(value)
+                if self._cancelled:
+                    return
+            self._values = np.array(list(models))
+            for results in swept(list(models.values()), given.measure, given.settle, given.seconds):
+                if self._cancelled:
+                    return
+                self._results |= results
+                self.progress = min(len(self._results) / len(models), 0.999)
+        finally:
+            self.progress = 1.0
 
 
 class ModeFinder:

@@ -1,5 +1,8 @@
 """What every instrument works on: the running scene, the chosen pendulum and its record."""
 
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
 from app.lab.recording import Recording
 from app.live.playback import Playback
 from app.live.scene import LiveScene
@@ -8,20 +11,38 @@ from render.theme import Theme
 from sim.analysis.signals import Samples
 from sim.arrays import Floats
 from sim.core.model import Model
+from sim.runtime.history import HORIZON
 from sim.runtime.pendulum import Pendulum
 from sim.tick import TICKS_PER_SECOND
 
 _ALWAYS_RECORDED = 3
-"""The first pendulums of a scene. A later one is recorded only while it is the chosen one."""
+"""The first pendulums of a scene. A later one is recorded only while something shows it."""
+_SHORT_HORIZON = 60 * TICKS_PER_SECOND
+"""For what is recorded only to be plotted."""
+
+
+class Source(NamedTuple):
+    """What one recording follows."""
+
+    pendulum: int
+    copy: int = 0
+    last_mass: int | None = None
 
 
 class LabContext:
-    def __init__(self, live: LiveScene, playback: Playback, words: Catalogue, theme: Theme) -> None:
+    def __init__(
+        self,
+        live: LiveScene,
+        playback: Playback,
+        words: Catalogue,
+        theme: Theme,
+        notify: Callable[..., None] = lambda key, **values: None,
+    ) -> None:
         self.live, self.simulation = live, live.simulation
-        self.playback, self.words, self.theme = playback, words, theme
+        self.playback, self.words, self.theme, self.notify = playback, words, theme, notify
         self.index = 0
-        recorded = range(min(len(live.scene.entries), _ALWAYS_RECORDED))
-        self._recordings = {index: Recording(live.scene.models[index]) for index in recorded}
+        self._recordings: dict[Source, Recording] = {}
+        self.record_also(())
         live.watchers.append(self._record)
         self.simulation.when_future_is_lost.append(self._forget_after)
 
@@ -38,27 +59,56 @@ class LabContext:
         color: Floats = self.live.colors(self.theme)[self.index][0]
         return color
 
+    @property
+    def run(self) -> object:
+        """Equal for as long as the chosen pendulum is left alone."""
+        return self.index, self.model, self.pendulum.disturbed_at
+
+    def hides(self, name: str) -> bool:
+        """Hiding "length" hides "length.2" too, and the reverse."""
+        return any(
+            f"{name}.".startswith(f"{hidden}.") or hidden.startswith(f"{name}.")
+            for hidden in self.live.scene.lab.hide
+        )
+
+    def label_of(self, index: int) -> str:
+        own = self.words.pick(self.live.scene.entries[index].label)
+        return own or self.words("lab.pendulum", number=index + 1)
+
     def stop_recording(self) -> None:
         self.live.watchers.remove(self._record)
 
     def choose(self, index: int) -> None:
-        if self.index >= _ALWAYS_RECORDED:
-            del self._recordings[self.index]
         self.index = index % len(self.simulation.pendulums)
-        self._recordings.setdefault(self.index, Recording(self.model))
+        self.record_also(list(self._recordings))
 
-    def recent(self, seconds: float, undisturbed: bool = False) -> Samples:
+    def record_also(self, sources: Collection[Source]) -> None:
+        """From now on, in place of any that were asked for before."""
+        models, old = self.live.scene.models, self._recordings
+        usual = map(Source, (*range(min(len(models), _ALWAYS_RECORDED)), self.index))
+        horizons = dict.fromkeys(sources, _SHORT_HORIZON) | dict.fromkeys(usual, HORIZON)
+        self._recordings = {
+            source: old.get(source) or Recording(models[source.pendulum], ticks, *source[1:])
+            for source, ticks in horizons.items()
+        }
+
+    def recent(
+        self, seconds: float, undisturbed: bool = False, source: Source | None = None
+    ) -> Samples:
         """The quantities at each tick since the clock began or else the last disturbance."""
-        simulation, pendulum = self.simulation, self.pendulum
+        source, simulation = source or Source(self.index), self.simulation
+        if source not in self._recordings:
+            self.record_also([*self._recordings, source])
+        pendulum = simulation.pendulums[source.pendulum]
         since = pendulum.disturbed_at if undisturbed else simulation.start_tick
         if undisturbed and pendulum.hands:
             since = simulation.tick
         after = max(simulation.tick - seconds * TICKS_PER_SECOND, since)
-        return self._recordings[self.index].between(after, simulation.tick)
+        return self._recordings[source].between(after, simulation.tick)
 
     def _record(self) -> None:
-        for index, recording in self._recordings.items():
-            pendulum = self.simulation.pendulums[index]
+        for source, recording in self._recordings.items():
+            pendulum = self.simulation.pendulums[source.pendulum]
             if len(pendulum.path):
                 recording.add(pendulum, self.simulation.start_tick)
 

@@ -1,63 +1,88 @@
-"""The lab for one scene: which instruments are open, and its toolbar."""
+"""The lab for one scene: its instruments, and the panes that they are shown in."""
 
 import functools
-import itertools
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field, replace
 
 import pygame
 
-from app.lab.cards.card import Card
+from app.lab.arrangement import SHOW, Arrangement
+from app.lab.cards.card import Card, Table
 from app.lab.cards.chaos import Chaos
 from app.lab.cards.energy import EnergyBars
 from app.lab.cards.lagrangian import Lagrangian
 from app.lab.cards.measure import Measure
 from app.lab.cards.modes import Modes
 from app.lab.cards.parameters import Parameters
-from app.lab.cards.plots import PlotCard, everything
 from app.lab.cards.timeline import Timeline
 from app.lab.context import LabContext
-from app.lab.dock import Dock
+from app.lab.dock.dock import Dock
+from app.lab.dock.tiling import PANEL, SCENE, TIMELINE, Size, tiled
+from app.lab.notebook.book import Notebook
+from app.lab.notebook.card import NotebookCard
+from app.lab.notebook.recorder import Recorder
 from app.lab.overlays import Overlays
-from render.ui.widgets import Button, Choice, Note, Row
-from scenes.format.instruments import INSTRUMENTS, OVERLAYS, PLOT_CARDS
-from scenes.scene import PlotChoice
-from sim.arrays import Floats, Point
+from app.lab.panel import Panel
+from app.lab.plots.axes import axis_for
+from app.lab.plots.card import PlotCard
+from app.lab.plots.sweep import SweepCard
+from app.lab.settings import Settings
+from app.lab.timing import PeriodTimer
+from render.plot import Plot
+from render.ui.hud import Reading
+from render.ui.pane import Content, height_of, padding
+from render.ui.widgets import Button, Row, Style, Widget, type_size
+from scenes.format.instruments import INSTRUMENTS, OVERLAYS, PLOT_CARDS, Kind
+from scenes.format.lab import suited
+from scenes.scene import PlotChoice, Scene
+from sim.analysis.quantities import quantities_of
+from sim.arrays import Point
 
-_PLOTS = dict(
-    zip(PLOT_CARDS, (PlotChoice(kind, "", "") for kind in ("time", "phase")), strict=True)
-)
+NamedTable = tuple[str, list[str], list[list[float | str]]]
+
+
+@dataclass(frozen=True)
+class LabSetup:
+    opened: Collection[str] = ()
+    """Instruments to open, besides the scene's own."""
+    offered: Collection[str] = ()
+    """Those that have controls. Any other can only be watched."""
+    act: Callable[[str], None] = lambda action: None
+    notebook: Notebook = field(default_factory=Notebook)
+    export: Callable[[NamedTable], None] | None = None
+    """None where nothing may be saved."""
 
 
 class Lab:
-    def __init__(
-        self,
-        context: LabContext,
-        opened_by_user: Iterable[str],
-        saves: Mapping[str, Callable[[], None]],
-        offered: Collection[str],
-    ) -> None:
-        scene, self.context, self._saves = context.live.scene, context, saves
-        self.opened_by_user = set(opened_by_user)
+    def __init__(self, context: LabContext, setup: LabSetup) -> None:
+        scene, self.context, self._export = context.live.scene, context, setup.export
+        self.arrangement = Arrangement(scene, setup.opened, setup.offered)
         self.overlays = Overlays(context, set(OVERLAYS) & set(scene.instruments))
-        modes, choices = Modes(context), _PLOTS | dict(zip(_PLOTS, scene.plots, strict=False))
-        self._plots = [PlotCard(name, context, choice) for name, choice in choices.items()]
-        self.dock = Dock(context.words, context.theme)
-        cards = [
-            Timeline(context),
-            Parameters(context),
-            Measure(context, self.overlays, modes.finder),
-            EnergyBars(context),
-            modes,
-            Chaos(context),
-            *self._plots,
-            Lagrangian(context, self.dock),
+        self.settings, self.dock = Settings(context), Dock(context.words, context.theme)
+        self._panel = Panel(context, self.arrangement, setup.act, bool(setup.export))
+        modes, parameters = Modes(context), Parameters(context, self.settings)
+        self.measure = Measure(context, self.overlays, PeriodTimer(context, modes.finder))
+        recorder = Recorder(context, self.settings, self.measure)
+        save = self._export_notebook if setup.export else None
+        self.notebook = NotebookCard(context, setup.notebook, recorder, parameters, save)
+        choices = (*scene.plots, *map(PlotChoice, ("time", "phase")[len(scene.plots) :]))
+        self._plots = [
+            PlotCard(name, context, self.settings, choice)
+            for name, choice in zip(PLOT_CARDS, choices, strict=True)
         ]
+        self.sweep = SweepCard(context, self.settings)
+        cards = [Timeline(context), parameters, self.measure, *self._plots, self.sweep]
+        cards += [self.notebook, EnergyBars(context), modes, Chaos(context), Lagrangian(context)]
         self.cards: dict[str, Card] = {card.name: card for card in cards}
-        unsuited = {name for name, each in INSTRUMENTS.items() if not each.suits(scene.models)}
-        self.offered = [name for name in self.cards if name in offered and name not in unsuited]
-        asked_for = {*scene.instruments, *list(_PLOTS)[: len(scene.plots)]}
-        self.opened = (self.opened_by_user - unsuited) | (asked_for & set(self.cards))
-        self.is_shown = bool(self.opened)
+        self.fills_window = False
+
+    @property
+    def is_shown(self) -> bool:
+        return self.arrangement.is_shown
+
+    @property
+    def has_panel(self) -> bool:
+        return PANEL in self.arrangement.panes
 
     @property
     def is_typing(self) -> bool:
@@ -68,34 +93,37 @@ class Lab:
         return any(card.is_working for card in self.cards.values())
 
     @property
-    def plot_choices(self) -> list[PlotChoice]:
-        return [card.choice for card in self._plots]
+    def readings(self) -> list[Reading]:
+        """The main one, if there is one."""
+        name = self.context.live.scene.lab.reading
+        is_read = self.is_shown and (name or "measure" in self.arrangement.opened)
+        return [self.measure.reading(name or "period")] if is_read else []
 
-    @plot_choices.setter
-    def plot_choices(self, choices: list[PlotChoice]) -> None:
-        for card, choice in zip(self._plots, choices, strict=True):
-            card.choose(choice)
+    def continue_from(self, old: "Lab") -> None:
+        for card, before in zip(self._plots, old._plots, strict=True):
+            card.choice = before.choice
 
-    def on_show(self) -> tuple[list[str], tuple[PlotChoice, ...]]:
-        """The instruments and plots that a scene file would name to look like this."""
-        cards = [name for name in self.cards if name in self.opened and self.is_shown]
-        names = [name for name in cards if name not in _PLOTS] + sorted(self.overlays.shown)
-        return names, tuple(card.choice for card in self._plots if card.name in cards)
-
-    def toggle(self, name: str) -> None:
-        """Open or close one instrument. If the lab is hidden, show it with that one open."""
-        opening = not (self.is_shown and name in self.opened)
-        for names in (self.opened, self.opened_by_user):
-            (names.add if opening else names.discard)(name)
-        self.is_shown = True
-
-    def toggle_by_key(self, name: str) -> None:
-        """The key that closes the last instrument puts the lab away."""
-        self.toggle(name)
-        self.show(bool(self.opened))
+    def as_shown(self, scene: Scene) -> Scene:
+        """A scene that opens with the lab as it is now."""
+        arrangement, names = self.arrangement, [card.name for card in self._shown()]
+        kept = [name for name in scene.instruments if INSTRUMENTS[name].kind is Kind.FIXED]
+        listed = [name for name in names if name in INSTRUMENTS] + sorted(self.overlays.shown)
+        plots = [card for card in self._plots if card.name in names]
+        large, size = arrangement.large if arrangement.large and names else ("", None)
+        large = PLOT_CARDS[0] if large in PLOT_CARDS and len(plots) == 1 else large
+        lab = replace(scene.lab, half=large * (size is Size.HALF), full=large * (size is Size.FULL))
+        return suited(
+            replace(
+                scene,
+                instruments=(*kept, *listed),
+                plots=tuple(card.choice for card in plots),
+                sweep=self.sweep.choice if "sweep" in names else None,
+                lab=lab,
+            )
+        )
 
     def show(self, shown: bool) -> None:
-        self.is_shown = shown
+        self.arrangement.show(shown)
         if not shown:
             self.dock.leave()
 
@@ -103,63 +131,94 @@ class Lab:
         """Move the keyboard into it."""
         self.show(True)
         self.lay_out(whole)
-        self.dock.enter()
+        self.dock.focus = next(iter(self.dock.controls()), "")
 
     def covers(self, pixel: Point) -> bool:
-        return self.is_shown and self.dock.area.collidepoint(pixel)
+        return self.is_shown and bool(self.dock.pane_at(pixel))
 
     def update(self, elapsed: float) -> None:
+        opened = self.arrangement.opened
         for name, card in self.cards.items():
-            card.update(elapsed, (self.is_shown or card.works_hidden) and name in self.opened)
+            card.update(elapsed, (self.is_shown or card.works_hidden) and name in opened)
+        self.context.record_also([source for card in self._shown() for source in card.sources()])
 
     def lay_out(self, whole: pygame.Rect) -> pygame.Rect:
-        """Returns what is left for the scene. A card that is not offered has no controls."""
-        if not self.is_shown:
-            return whole
-        # Plots go above the sliders, which would push them out of sight.
-        cards = [
-            [row for row in self.cards[name].rows() if name in self.offered or not row[0].key]
-            for name in sorted(self.cards, key=lambda name: name not in ("timeline", *_PLOTS))
-            if name in self.opened
-        ]
-        self.dock.lay_out(
-            whole, self.context.theme, [list(self._toolbar())] * bool(self.offered) + cards
-        )
-        return self.dock.rest
+        """Returns what is left for the scene."""
+        context, arrangement = self.context, self.arrangement
+        size = type_size(whole.size, context.theme.scale)
+        style = self.dock.style = Style(context.theme, size, context.words.decimals)
 
-    def tables(self) -> list[dict[str, Floats]]:
-        """What the open plots show; with none open, every recorded quantity."""
-        shown = self.opened if self.is_shown else ()
-        tables = (card.plotted() for name, card in self.cards.items() if name in shown)
-        return [table for table in tables if table] or [everything(self.context)]
+        def timeline_height(width: int) -> int:
+            return height_of(self._content(TIMELINE, width), style, width)
+
+        areas = tiled(whole, size, arrangement.panes, arrangement.large, timeline_height)
+        rest, self.fills_window = areas.pop(SCENE), whole in areas.values()
+        names = sorted(areas, key=lambda name: name != PANEL)
+        self.dock.lay_out(whole, {n: (areas[n], self._content(n, areas[n].width)) for n in names})
+        return rest
+
+    def plots(self) -> list[Plot]:
+        return [plot for card in self._shown() if (plot := card.plot())]
+
+    def tables(self) -> list[NamedTable]:
+        """What the open displays show; with none open, every recorded quantity."""
+        tables = [(card.title, *table) for card in self._shown() if (table := card.table())]
+        return tables or [(self.context.words("lab.recording"), *self._everything())]
 
     def close(self) -> None:
         for card in self.cards.values():
             card.close()
 
-    def _toolbar(self) -> Iterator[Row]:
-        context, words = self.context, self.context.words
-        buttons = [
-            Button(
-                words(f"card.{name}"),
-                functools.partial(self.toggle, name),
-                name in self.opened,
-                key=f"card.{name}",
-            )
-            for name in self.offered
-        ]
-        buttons += [
-            Button(words(f"card.{name}"), save, key=name) for name, save in self._saves.items()
-        ]
-        buttons.append(Button(words("card.close"), lambda: self.show(False), key="close"))
-        rows = -(-len(buttons) // 4)
-        ends = [-(-len(buttons) * row // rows) for row in range(rows + 1)]
-        yield from (buttons[first:last] for first, last in itertools.pairwise(ends))
-        entries = context.live.scene.entries
-        if len(entries) > 1:
-            label = words.pick(entries[context.index].label) or words(
-                "lab.pendulum", number=context.index + 1
-            )
-            yield [Choice(label, lambda step: context.choose(context.index + step), key="pendulum")]
-        if self._saves and (self.dock.focus or not self.opened):  # an exhibit has no keyboard
-            yield [Note(words("lab.keys" if self.dock.focus else "lab.enter"))]
+    def _shown(self) -> list[Card]:
+        opened = self.arrangement.opened if self.is_shown else ()
+        return [card for name, card in self.cards.items() if name in opened]
+
+    def _everything(self) -> Table:
+        rows, quantities = self.context.recent(90).rows, quantities_of(self.context.model)
+        headings = [axis_for(each, rows[:0, 0], self.context.words).label for each in quantities]
+        return headings, rows[:, [each.column for each in quantities]].tolist()
+
+    def _content(self, name: str, width: int) -> Content:
+        arrangement, style = self.arrangement, self.dock.style
+        if name == PANEL:
+            page = arrangement.page
+            rows = self._panel.displays() if page == SHOW else self._rows(self.cards[page])
+            return self._panel.content(rows, self._record_button(), bool(self.dock.focus))
+        card = self.cards[name]
+        card.fit(style, width - 2 * padding(style))
+        if name == TIMELINE:
+            return Content([[*row, *self._close_button(name)] for row in self._rows(card)])
+        head = [[*card.heading(), *self._size_buttons(name)]] if name in arrangement.offered else []
+        return Content(self._rows(card), head, has_columns=card.has_columns)
+
+    def _rows(self, card: Card) -> list[Row]:
+        is_offered = card.name in self.arrangement.offered
+        return [row for row in card.rows() if is_offered or not any(each.key for each in row)]
+
+    def _size_buttons(self, name: str) -> list[Widget]:
+        """One button goes from beside the scene to half the window, to all of it, and back."""
+        size = {None: Size.HALF, Size.HALF: Size.FULL}.get(self.arrangement.size_of(name))
+        icon = "enlarge" if size else "shrink"
+        resize = functools.partial(self.arrangement.resize, name, size)
+        button = Button(self.context.words(f"lab.{icon}"), resize, icon=icon, key=f"{name}.size")
+        return [button, *self._close_button(name)]
+
+    def _close_button(self, name: str) -> list[Widget]:
+        close = functools.partial(self.arrangement.close, name)
+        return [Button(self.context.words("card.close"), close, icon="close", key=f"{name}.close")]
+
+    def _record_button(self) -> list[Button]:
+        recorder = self.notebook.recorder
+        label = self.context.words("notebook.timing" if recorder.is_waiting else "notebook.record")
+        press = functools.partial(recorder.when_timed, self._record)
+        button = Button(label, press, True, is_primary=not recorder.is_waiting, key="record")
+        return [button] * ("notebook" in self.arrangement.offered)
+
+    def _record(self) -> None:
+        trial = self.notebook.record()
+        self.arrangement.open("notebook")
+        self.dock.reveal(f"notebook.delete.{trial.id}")
+
+    def _export_notebook(self) -> None:
+        if self._export and (table := self.notebook.table()):
+            self._export((self.notebook.title, *table))

@@ -4,7 +4,9 @@ import math
 from collections.abc import Callable
 
 from assets.catalogue import Catalogue
+from render.ticks import fixed
 from render.ui.widgets import Slider
+from sim.analysis.signals import Estimate
 from sim.core.parameter import FaultsError, Parameter, Shape, Value
 
 _UNITS = {"degrees": "°", "degrees/s": "°/s", "1/s": "/s"}
@@ -29,6 +31,32 @@ def written(
     return f"{digits}{'' if unit.startswith('°') else ' '}{unit}".rstrip()
 
 
+def with_uncertainty(estimate: Estimate, unit: str, least: float = 0.0) -> str:
+    """Such as "9.81 ± 0.02 m/s²". No uncertainty is stated as under `least`, or under 1 in 10⁵."""
+    value, uncertainty = estimate.value, estimate.uncertainty
+    uncertainty = max(uncertainty, least, 1e-5 * abs(value))
+    if not 0 < uncertainty < math.inf:
+        return written(value, unit)
+    power = math.floor(math.log10(uncertainty))
+    if not -7 <= power <= 3:
+        return f"{written(value, '', 5, uncertainty=uncertainty / 9)} ± {written(uncertainty, unit, 1)}"
+    places = max(-power, 0)
+    return f"{fixed(value, places)} ± {fixed(uncertainty, places)} {unit}".rstrip()
+
+
+def unit_of(parameter: Parameter) -> str:
+    return _UNITS.get(parameter.unit, parameter.unit)
+
+
+def number_typed(typed: str) -> float | None:
+    """With either decimal mark."""
+    try:
+        number = float(typed.replace(",", "."))
+    except ValueError:
+        return None
+    return number if math.isfinite(number) else None
+
+
 def number_slider(
     parameter: Parameter,
     label: str,
@@ -40,8 +68,8 @@ def number_slider(
     """`value` is None where links differ. `accept` may raise FaultsError to refuse."""
     assert parameter.usual
     low, high = parameter.usual
-    unit, is_count = _UNITS.get(parameter.unit, parameter.unit), parameter.shape is Shape.COUNT
-    is_linear = low <= 0 or high < 5 * low
+    unit, is_count = unit_of(parameter), parameter.shape is Shape.COUNT
+    is_linear = low <= 0 or high <= 40 * low
     notch = _NOTCH * (parameter.low <= 0 and not is_linear)
     top = 1 - _NOTCH * bool(parameter.words)
 
@@ -50,7 +78,8 @@ def number_slider(
             return parameter.words[0]
         share = max(position - notch, 0) / (top - notch)
         if is_linear:
-            return round(low + share * (high - low), 2 - math.floor(math.log10(high - low)))
+            places = 0 if is_count else 2 - math.floor(math.log10((high - low) or 1) + 0.3)
+            return round(low + share * (high - low), places)
         number = 0.0 if position < notch / 2 else float(f"{low * (high / low) ** share:.2g}")
         return round(number) if is_count else number
 
@@ -93,21 +122,19 @@ def number_slider(
         return offer(new)
 
     def enter(typed: str) -> str | None:
-        try:
-            return offer(float(typed.replace(",", ".")))
-        except ValueError:
-            return offer(typed)
+        number = number_typed(typed)
+        return offer(typed if number is None else number)
 
     if isinstance(value, int | float):
-        shown = written(value, unit, 7, trim=True)
+        shown = written(value, unit, 6, trim=True)
     else:
         shown = words(f"lab.{value}" if value else "lab.various")
     return Slider(
         label,
         shown,
+        enter,
         position_of(value),
         lambda at: offer(value_at(at)),
         nudge,
-        enter,
         key=key or parameter.key,
     )

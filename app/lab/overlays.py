@@ -17,6 +17,7 @@ from render.raster.canvas import Canvas
 from render.theme import Theme, linear
 from render.ticks import fixed
 from render.ui.hud import Reading, Tag
+from render.ui.spacing import Spacing
 from render.world import cues, tools
 from render.world.camera import Camera
 from render.world.painter import Sizes
@@ -38,16 +39,20 @@ class Labels:
     """The same, but they name arrows, and so are brought into view rather than left out."""
 
     def write_bare(
-        self, surface: pygame.Surface, theme: Theme, area: pygame.Rect, unit: float
+        self, surface: pygame.Surface, theme: Theme, spacing: Spacing, size: int
     ) -> None:
-        size = text.points(17 * unit)
-        for labels in (self.numbers, self.symbols):
-            for words, place in labels:
-                box = pygame.Rect(0, 0, text.width_of(words, size) + 2, text.line_height(size) + 2)
-                box.center = place.clip(-1e6, 1e6).round().tolist()
-                if labels is self.symbols or area.contains(box):
-                    centre = box.clamp(area).center
-                    text.write(surface, words, size, theme.quiet_text, centre, "center")
+        """A number that has no room is left out."""
+
+        def box_of(words: str, place: Floats) -> pygame.Rect:
+            box = pygame.Rect(0, 0, text.figures_width(words, size) + size / 3, 1.15 * size)
+            return box.move_to(center=place.clip(-1e6, 1e6).round().tolist())
+
+        for words, place in self.symbols:
+            centre = spacing.near(box_of(words, place)).center
+            text.write(surface, words, size, theme.text, centre, "center")
+        for words, place in self.numbers:
+            if spacing.exactly(box := box_of(words, place)):
+                text.write(surface, words, size, theme.quiet_text, box.center, "center")
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,12 +152,15 @@ class Overlays:
                 )
             way = camera.apparent(arrows.tails[-1], arrows.values[-1])
             if size := math.hypot(*way):
-                place = ends[-1] + way[::-1] / size * 26 * unit  # beside its head
-                labels.symbols.append((context.words(f"lab.{arrows.name}_symbol"), place))
+                place = ends[-1] + way / size * (70, -26) * unit  # beyond its head
+                value = context.words.decimals(written(arrows.last_size, arrows.unit, 3))
+                symbol = context.words(f"lab.{arrows.name}_symbol")
+                labels.symbols.append((f"{symbol} = {value}", place))
         if "ruler" in self.shown:
             ends = np.array([self._places["ruler_start"], self._places["ruler_end"]])
             metres, pixels = math.dist(*ends), camera.project(ends)
-            labels.numbers += tools.draw_ruler(canvas, theme, pixels, metres, unit)
+            numbers = tools.draw_ruler(canvas, theme, pixels, metres, unit)
+            labels.numbers += [(context.words.decimals(each), place) for each, place in numbers]
             place = pixels[1, :2] + np.array([0, 44 * unit])
             labels.tags.append(
                 Tag(context.words.decimals(written(metres, "m")), as_point(place), small=True)

@@ -11,7 +11,6 @@ from sim.core.model import Model
 from sim.forcing.mount import Mount
 from sim.integrate.derivative import DAMPING_WORK, LEDGER
 from sim.integrate.stride import coasted
-from sim.runtime.history import HORIZON
 from sim.runtime.pendulum import Pendulum
 from sim.runtime.probes import separation
 from sim.runtime.series import Series
@@ -30,26 +29,33 @@ class _Run(NamedTuple):
     model: Model
     mount: Mount
     start_tick: int
+    opening_energy: float
 
 
 class Recording:
     """Strides wait until they are asked for, since measuring many costs little more than one."""
 
-    def __init__(self, model: Model) -> None:
-        self._series = Series((width_of(model),), HORIZON)
-        self._slopes = Series((width_of(model),), HORIZON, _SLOPE_EVERY)
+    def __init__(self, model: Model, ticks: int, copy: int, last_mass: int | None) -> None:
+        self._copy, self._last_mass = copy, last_mass
+        self._series = Series((width_of(model),), ticks)
+        self._slopes = Series((width_of(model),), ticks, _SLOPE_EVERY)
         self._waiting: list[tuple[Floats, Floats]] = []
         self._run: _Run | None = None
         self._last_tick = 0
 
     def add(self, pendulum: Pendulum, start_tick: int) -> None:
-        """Its last stride."""
-        path, run = pendulum.path[:, 0], _Run(pendulum.model, pendulum.mount, start_tick)
-        probes = pendulum.probes
+        """Its last stride. While a hand leads the copies, each is recorded as the leader."""
+        copy = min(self._copy, pendulum.path.shape[1] - 1)
+        opening = float(pendulum.opening_energy[pendulum.leader if pendulum.hands else copy])
+        path, run = (
+            pendulum.path[:, copy],
+            _Run(pendulum.model, pendulum.mount, start_tick, opening),
+        )
+        probes = None if copy else pendulum.probes
         is_probed = probes and len(probes.ghost_path) == len(path) and not pendulum.hands
         if is_probed or run != self._run or self._last_tick + len(path) != pendulum.tick:
             self._measure()
-        rows = pendulum.rows_path[:, 0].copy()
+        rows = pendulum.rows_path[:, copy].copy()
         self._waiting.append((rows, pendulum.shift_path))
         self._run, self._last_tick = run, pendulum.tick
         if is_probed and probes:
@@ -75,7 +81,7 @@ class Recording:
             return
         path, shifts = (np.concatenate(part) for part in zip(*self._waiting, strict=True))
         self._waiting.clear()
-        first_tick, (model, mount, start_tick) = self._last_tick - len(path) + 1, self._run
+        first_tick, (model, mount, start_tick, opening) = self._last_tick - len(path) + 1, self._run
         states, ticks = path[:, :-LEDGER], first_tick + np.arange(len(path))
         phases = mount.strobe.phases(first_tick, len(path))
         sloped = slice(-first_tick % _SLOPE_EVERY, len(path), _SLOPE_EVERY)
@@ -85,7 +91,7 @@ class Recording:
             states = np.concatenate([states, onward])
             shifts = np.concatenate([shifts, mount.sampled(ticks[sloped], instants)[:, :4]])
             phases = np.append(phases, phases[sloped] + 360 * mount.strobe.frequency * _INSTANT)
-        rows = measured(model, states, shifts, phases)
+        rows = measured(model, states, shifts, phases, self._last_mass)
         changes = rows[len(path) :] - rows[sloped]
         wraps = ANGLES[: rows.shape[1]]
         changes[:, wraps] -= 360 * np.rint(changes[:, wraps] / 360)
@@ -94,5 +100,9 @@ class Recording:
         rows = rows[: len(path)]
         rows[:, COLUMNS["t"]] = (ticks - start_tick) * TICK
         rows[:, COLUMNS["dissipated"]] = -path[:, DAMPING_WORK]
+        unexplained = (
+            model.energy(path[:, :-LEDGER]).total - opening - path[:, -LEDGER:].sum(axis=1)
+        )
+        rows[:, COLUMNS["energy_error"]] = np.abs(unexplained)
         rows[:, COLUMNS["separation"]], rows[:, COLUMNS["lyapunov"]] = separations, exponent
         self._series.add(ticks, rows)

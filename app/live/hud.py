@@ -11,8 +11,9 @@ from app.live.scene import LiveScene
 from assets.catalogue import Catalogue
 from render.raster.canvas import Canvas
 from render.theme import Theme
-from render.ui.boxes import draw_alert, draw_tag
+from render.ui.boxes import draw_alert, draw_tag, tag_area
 from render.ui.hud import HudLayout, LegendRow, Reading, Tag
+from render.ui.spacing import Spacing
 from render.world.camera import Viewport
 from scenes.scene import Scene
 
@@ -74,27 +75,29 @@ class Hud:
         area: pygame.Rect,
         hint: str,
         extra: Sequence[Reading] = (),
+        least: int = 0,
     ) -> Viewport:
-        """Returns the room that is left for the pendulums."""
+        """Returns the room that is left for the pendulums. `least` is the lab's type size, if it
+        is open. There is then no hint."""
         self._hint_left -= elapsed
         self._readings = [*extra, *readings.readings(live, self._words)]
         self._legend = readings.legend(live, self._words, theme)
         self._shortfalls = readings.shortfalls(live, self._words)
         self.stoppages = [each.stopped_by for each in live.simulation.pendulums if each.stopped_by]
-        self._hint = self._words(f"{'kiosk' if self.is_public else 'hint'}.{hint}")
-        return self._lay_out(live.scene, theme, area)
+        self._hint = "" if least else self._words(f"{'kiosk' if self.is_public else 'hint'}.{hint}")
+        return self._lay_out(live.scene, theme, area, least)
 
     def update_heading(self, scene: Scene, theme: Theme, area: pygame.Rect) -> Viewport:
         """As `update`, for a scene that is not running and so has nothing to read off."""
         self._readings, self._legend, self.stoppages, self._hint = [], [], [], ""
         return self._lay_out(scene, theme, area)
 
-    def _lay_out(self, scene: Scene, theme: Theme, area: pygame.Rect) -> Viewport:
+    def _lay_out(self, scene: Scene, theme: Theme, area: pygame.Rect, least: int = 0) -> Viewport:
         title, caption = self._words.pick(scene.title), self._words.pick(scene.caption)
         content = (area, title, caption, len(self._readings), len(self._legend), theme.scale)
-        if content != self._laid_out_for:
-            self._layout = HudLayout(*content, 1.35 if self.is_public else 1)
-            self._laid_out_for = content
+        if (content, least) != self._laid_out_for:
+            self._layout = HudLayout(*content, 1.35 if self.is_public else 1, least)
+            self._laid_out_for = (content, least)
         return self._layout.room
 
     def add_marks(self, canvas: Canvas) -> None:
@@ -102,19 +105,21 @@ class Hud:
 
     def write(
         self, surface: pygame.Surface, theme: Theme, playback: Playback | None, tags: Sequence[Tag]
-    ) -> None:
-        """Without a `playback` there is no status."""
-        layout, size = self._layout, self._layout.small_size
+    ) -> Spacing:
+        """Without a `playback` there is no status. Returns what room is left for more labels."""
+        layout, size, area = self._layout, self._layout.small_size, self._layout.area
         layout.write(surface, theme, self._readings, self._legend)
-        for tag in tags:
-            own = size if tag.small else layout.caption_size
-            draw_tag(surface, theme, tag.words, own, theme.text, tag.place, within=layout.area)
-
+        spacing = Spacing(area, [pygame.Rect(block) for block in layout.room.taken[:-1]])
         x, y = layout.status_corner
         for status in self.statuses(playback) if playback else ():
-            ink, area = theme.accent, layout.area
-            y = draw_tag(surface, theme, status, size, ink, (x, y), "topright", within=area).bottom
-            y += size / 3
+            box = draw_tag(surface, theme, status, size, theme.accent, (x, y), "topright", 1, area)
+            spacing.taken.append(box)
+            y = box.bottom + size / 3
+        for tag in tags:
+            own = size if tag.small else layout.caption_size
+            box = spacing.near(tag_area(tag.words, own, tag.place, "center", area))
+            draw_tag(surface, theme, tag.words, own, theme.text, box.center, within=area)
+        return spacing
 
     def write_alerts(self, surface: pygame.Surface, theme: Theme, is_browsing: bool) -> None:
         """Notices, hints and faults are over everything, and in no saved picture or clip."""
@@ -139,8 +144,8 @@ class Hud:
             draw_alert(surface, theme, self._words("notice.stuck"), self.stoppages, size, top, area)
 
     def _write_notice(self, surface: pygame.Surface, theme: Theme, area: pygame.Rect) -> None:
-        place = (area.centerx, area.bottom - self._layout.footer / 2)
         size, opacity = self._layout.small_size, self._notice_left / _FADE_SECONDS
+        place = (area.centerx, area.bottom - max(self._layout.footer / 2, 1.4 * size))
         draw_tag(surface, theme, self.notice, size, theme.text, place, "center", opacity, area)
 
     def statuses(self, playback: Playback) -> list[str]:

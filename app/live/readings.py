@@ -18,7 +18,7 @@ def readings(live: LiveScene, words: Catalogue) -> list[Reading]:
     found = []
     if "clock" in live.scene.instruments:
         found.append(Reading(words("instrument.clock"), seconds(live.simulation.time, 2)))
-    if "period" in live.scene.instruments:
+    if "period" in live.scene.instruments and "exact" not in live.scene.lab.hide:
         periods = (_period(pendulum) for pendulum in live.simulation.pendulums)
         if period := next(filter(None, periods), None):
             if period.amplitude is None:
@@ -58,10 +58,21 @@ def legend(live: LiveScene, words: Catalogue, theme: Theme) -> list[LegendRow]:
         live.scene.entries, live.simulation.pendulums, live.colors(theme), strict=True
     ):
         if label := words.pick(entry.label):
-            period = _period(pendulum)
+            period = None if "exact" in live.scene.lab.hide else _period(pendulum)
             note = words("instrument.period", value=f"{period.exact:.3f}") if period else ""
+            if any(model.has_fixed_step for model in live.scene.models):
+                note = _energy_error(pendulum, words)
             rows.append(LegendRow(label, note, entry.model.skeleton, colors[0]))
     return rows
+
+
+def _energy_error(pendulum: Pendulum, words: Catalogue) -> str:
+    error = float(pendulum.energy_error(with_crowd=False)[pendulum.leader])
+    if pendulum.has_blown_up:
+        return words("lab.blown_up")
+    return words(
+        "instrument.energy_error", value=f"{error:.0e}".replace("e-0", "e-").replace("-", "−")
+    )
 
 
 def _period(pendulum: Pendulum) -> Period | None:

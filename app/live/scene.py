@@ -17,7 +17,7 @@ from render.world.figures import bob_room, draw_figures, sizes_of
 from render.world.painter import Sizes
 from render.world.trail import Trail
 from scenes.scene import Entry, Scene
-from sim.arrays import Floats, Ints, as_xyz, places, smoothstep, spread
+from sim.arrays import Floats, Ints, as_xyz, in_space, places, smoothstep, spread
 from sim.core.figure import Bounds, Figure
 from sim.core.model import Model
 from sim.core.parameter import FaultsError
@@ -111,6 +111,7 @@ class LiveScene:
         self._figures: tuple[object, list[Figure]] | None = None
         """With the moment that they show. Any command makes them out of date."""
         self._colors: tuple[Theme, list[Floats]] | None = None
+        self._fixed_outlines: list[Floats] | None = None
 
     def work(self, ticks: int) -> int:
         """As `Simulation.work`, laying trails."""
@@ -207,7 +208,10 @@ class LiveScene:
 
     def outline(self) -> Floats:
         """Points around what the pendulums are about to do, with some elbow room."""
-        return np.concatenate([self._outline_of(index) for index in range(len(self.shown))])
+        outlines = [self._outline_of(index) for index in range(len(self.shown))]
+        if self.scene.lab.experiment and self._fixed_outlines is None:
+            self._fixed_outlines = list(map(self._at_longest, outlines, self.scene.models))
+        return np.concatenate([*outlines, *(self._fixed_outlines or ())])
 
     def travel(self) -> Floats | None:
         """How far the outline has gone with a cart that is rolling away, if one is."""
@@ -260,6 +264,12 @@ class LiveScene:
                         trail.draw(*stroke, floor=floor)
         draw_figures(canvas, camera, theme, figures, colors, sizes, picture, floor)
         return sizes
+
+    def _at_longest(self, outline: Floats, model: Model) -> Floats:
+        """An experiment keeps room for the top of its length slider, so that short looks short."""
+        ends = next((each.ends for each in self.scene.lab.sliders if each.name == "length"), None)
+        pivot = in_space(model.pivot, outline.shape[1])
+        return pivot + (outline - pivot) * (ends[1] / model.per_link("length").max() if ends else 1)
 
     def _with_depth(self, points: Floats) -> Floats:
         return as_xyz(points) if self.space else points

@@ -13,10 +13,10 @@ from app.live.scene import LiveScene
 from app.maps.job import MapJob, scale_for
 from app.maps.watch import WATCHES
 from assets.catalogue import Catalogue
+from render.plot import Axis
 from render.raster.canvas import Canvas, new_surface
 from render.raster.color_scale import ColorScale
 from render.theme import Theme
-from render.ui.chart import Axis
 from render.ui.hud import Reading, Tag, unit_for
 from render.ui.map_panel import MapPanel
 from render.world import cues
@@ -211,7 +211,7 @@ def _axes_of(chaos_map: ChaosMap, kind: str, words: Catalogue) -> list[Axis]:
         else:
             label = words(f"{kind}.{which}_angle")
         low, high = ends[:, axis.index].tolist()
-        axes.append(Axis(label, low, max(high, math.nextafter(low, math.inf)), axis.unit == "°"))
+        axes.append(Axis(label, axis.unit, low, max(high, math.nextafter(low, math.inf))))
     return axes
 
 

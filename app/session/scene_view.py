@@ -1,6 +1,5 @@
 """One scene as the window shows it: running, with its camera, hands, map and lab."""
 
-from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -8,7 +7,7 @@ import pygame
 
 from app.input.pointers import Pointers
 from app.lab.context import LabContext
-from app.lab.lab import Lab
+from app.lab.lab import Lab, LabSetup
 from app.live.brake import AutoBrake
 from app.live.crowd_limiter import CrowdLimiter
 from app.live.framing import Framing
@@ -19,13 +18,13 @@ from app.live.recovery import Recovery
 from app.live.scene import LiveScene
 from app.maps.view import MapView
 from assets.catalogue import Catalogue
+from render import text
 from render.raster.canvas import Canvas
 from render.theme import Theme
 from render.ui.hud import unit_for
 from render.ui.map_panel import MapPanel
 from render.world.camera import Camera, Viewport
 from render.world.cues import draw_dots
-from scenes.format.instruments import INSTRUMENTS, Kind
 from scenes.saving import starting_at
 from scenes.scene import Scene
 from sim.arrays import Floats
@@ -35,11 +34,7 @@ from sim.integrate.step_control import TooFastError
 
 @dataclass(frozen=True)
 class Setup:
-    opened: Collection[str] = ()
-    """Instruments to open, besides the scene's own."""
-    offered: Collection[str] = ()
-    """Those that the lab's toolbar offers."""
-    saves: Mapping[str, Callable[[], None]] = field(default_factory=dict)
+    lab: LabSetup = field(default_factory=LabSetup)
     is_film: bool = False
     """A film shows every member of a crowd, however long that takes, and keeps no history."""
     has_brake: bool = False
@@ -59,16 +54,16 @@ class SceneView:
         setup: Setup,
     ) -> None:
         self._playback, self._hud, self._pointers, self._words = playback, hud, pointers, words
-        self._is_film, rewinds = setup.is_film, "timeline" in setup.offered
+        self._is_film, rewinds = setup.is_film, "timeline" in setup.lab.offered
         self.live = (
             LiveScene(scene, MOST_MASSES)
             if setup.is_film
             else LiveScene(scene, rewinds=rewinds, is_public=hud.is_public)
         )
         playback.reset_pacing()
-        context = LabContext(self.live, playback, words, theme)
-        self.lab = Lab(context, setup.opened, setup.saves, setup.offered)
-        if not (setup.offered or self.lab.is_shown):
+        context = LabContext(self.live, playback, words, theme, hud.notify)
+        self.lab = Lab(context, setup.lab)
+        if not (setup.lab.offered or self.lab.is_shown):
             context.stop_recording()
         self._beside_lab = self.lab.lay_out(area)
         self.map: MapView | None = None
@@ -108,7 +103,9 @@ class SceneView:
 
     @property
     def unit(self) -> float:
-        return unit_for(self.area.size, self.lab.context.theme.scale)
+        """Beside the lab, the tools' numbers are as large as its ticks."""
+        least = self.lab.dock.style.tick_size / 17 * self.lab.is_shown
+        return max(unit_for(self.area.size, self.lab.context.theme.scale), least)
 
     @property
     def is_working(self) -> bool:
@@ -119,16 +116,12 @@ class SceneView:
         """A scene that starts where this one is now, with the same view and instruments open."""
         models = [starting_at(*pendulum.moment()) for pendulum in self.live.simulation.pendulums]
         scene = self.live.scene.with_models(models)
-        kept = [name for name in scene.instruments if INSTRUMENTS[name].kind is Kind.FIXED]
-        instruments, plots = self.lab.on_show()
-        return replace(
-            scene, view=self.framing.view, instruments=(*kept, *instruments), plots=plots
-        )
+        return replace(self.lab.as_shown(scene), view=self.framing.view)
 
     def continue_from(self, old: "SceneView", camera: Camera) -> None:
         """For a scene that the builder has made out of `old`."""
         self.began_changed, self.framing.camera = old.is_changed, camera
-        self.lab.plot_choices = old.lab.plot_choices
+        self.lab.continue_from(old.lab)
 
     def fit(self) -> None:
         self.framing.fit()
@@ -174,6 +167,14 @@ class SceneView:
     def draw(
         self, surface: pygame.Surface, canvas: Canvas, theme: Theme, invitation: float | None
     ) -> None:
+        if not self.lab.fills_window:
+            self._draw_scene(surface, canvas, theme, invitation)
+        if self.lab.is_shown:
+            self.lab.dock.draw(surface)
+
+    def _draw_scene(
+        self, surface: pygame.Surface, canvas: Canvas, theme: Theme, invitation: float | None
+    ) -> None:
         live, camera, began = self.live, self.framing.camera, self._playback.clock()
         sizes = live.draw(canvas, camera, theme, min(surface.size))
         self.brake.draw(canvas, camera, theme, min(surface.size))
@@ -188,15 +189,20 @@ class SceneView:
         canvas.finish(surface.subsurface(self.area.clip(surface.get_rect())), theme)
         self._drawing_cost = self._playback.clock() - began
 
-        labels.write_bare(surface, theme, self.area, self.unit)
-        self._hud.write(surface, theme, self._playback, labels.tags)
+        spacing = self._hud.write(surface, theme, self._playback, labels.tags)
+        size = max(text.points(17 * self.unit), self._least_type)
+        labels.write_bare(surface, theme, spacing, size)
         if self.map:
             self.map.draw(surface, theme)
-        if self.lab.is_shown:
-            self.lab.dock.draw(surface)
+
+    @property
+    def _least_type(self) -> int:
+        return self.lab.dock.style.size * self.lab.is_shown
 
     def _room(self, elapsed: float, theme: Theme) -> Viewport:
-        readings = [*(self.map.readings() if self.map else ()), *self.lab.overlays.readings]
+        readings = [*self.lab.readings, *(self.map.readings() if self.map else ())]
         hint = self.map.hint if self.map else "space" if self.live.space else "playing"
         hint = "paused" if self._playback.paused else hint
-        return self._hud.update(elapsed, self.live, theme, self.area, hint, readings)
+        return self._hud.update(
+            elapsed, self.live, theme, self.area, hint, readings, self._least_type
+        )

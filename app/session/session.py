@@ -16,6 +16,8 @@ from app.game.records import Records
 from app.input.actions import Action
 from app.input.bindings import KeyMap
 from app.input.pointers import Pointers
+from app.lab.lab import LabSetup
+from app.lab.notebook.book import Notebook
 from app.live.hud import Hud
 from app.live.playback import LONGEST_FRAME, Playback
 from app.live.scene import LiveScene
@@ -63,6 +65,7 @@ class Session:
         self.kept_work = KeptWork(playlist.current, self._keep)
         self.files = SceneFiles(playlist, self.hud)
         self.records = Records.daily() if rules.is_locked else Records.personal()
+        self.notebook = Notebook() if rules.is_locked else Notebook.personal()
         self.sounds: deque[str] = deque(maxlen=8)
         """The names of events that wait to be heard, if there is sound."""
         self.scenes_begun = 0
@@ -222,11 +225,14 @@ class Session:
         if challenge := self.screens[Action.CHALLENGE]:
             challenge.stop()
             self.screens.close(Action.CHALLENGE)
-        self.view = self._new_view(scene, old.lab.opened_by_user if old.lab.is_shown else [])
+        self.view = self._new_view(
+            scene, old.lab.arrangement.opened_by_user if old.lab.is_shown else []
+        )
         self.live.show_trails = old.live.show_trails
 
     def _new_view(self, scene: Scene, instruments: Iterable[str]) -> SceneView:
-        saving = () if self.rules.is_locked else (Action.SCREENSHOT, Action.EXPORT, Action.SAVE)
+        export = None if self.rules.is_locked else self.capture.export_table
+        lab = LabSetup(list(instruments), self.rules.instruments, self.act, self.notebook, export)
         self._before_scene(scene)
         self.scenes_begun += 1
         return SceneView(
@@ -237,10 +243,5 @@ class Session:
             self.words,
             self.theme,
             self.screens.area,
-            Setup(
-                list(instruments),
-                self.rules.instruments,
-                {action: functools.partial(self.act, action) for action in saving},
-                has_brake=self.rules.is_locked,
-            ),
+            Setup(lab, has_brake=self.rules.is_locked),
         )

@@ -113,7 +113,9 @@ def compile_all() -> None:
 
 
 def sets_for_scene(scene: Scene, with_lab: bool = False) -> set[str]:
-    with_lab |= bool(scene.plots) or any(name in CARDS + OVERLAYS for name in scene.instruments)
+    with_lab |= bool(scene.plots or scene.sweep) or any(
+        name in CARDS + OVERLAYS for name in scene.instruments
+    )
     needs = {DRAWING, *(model.name for model in scene.models)}
     # The lab can turn any pendulum into a crowd.
     needs |= {f"{model.name} crowd" for model in scene.models if with_lab or is_crowd(model)}

@@ -1,68 +1,24 @@
-"""A plot with ticks and units."""
+"""Draws a plot in the window, with its ticks, legend and notes."""
 
 import functools
-import math
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pygame
 
 from render import text
+from render.plot import Axis, Curve, Look, Plot
 from render.raster.canvas import Canvas, new_surface
-from render.theme import Theme, linear
-from render.ticks import degree_ticks, ticks
+from render.theme import Rgb, Theme, linear
 from render.ui.widgets import Style
 from sim.arrays import Floats
 
 _MOST_SEGMENTS = 1500
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-
-
-@dataclass(frozen=True)
-class Axis:
-    label: str
-    low: float
-    high: float
-    is_angle: bool = False
-    is_logarithmic: bool = False
-    """If so, its limits and the values drawn against it are powers of ten."""
-
-    @classmethod
-    def around(cls, label: str, values: Floats, is_angle: bool = False) -> "Axis":
-        """With round limits, which hold still as the values come and go."""
-        finite = values[np.isfinite(values)]
-        low, high = (float(finite.min()), float(finite.max())) if len(finite) else (-1.0, 1.0)
-        if is_angle and high - low > 270 and max(-low, high) <= 180 + 1e-6:
-            return cls(label, -180, 180, True)
-        # A constant is drawn as a flat line, and not as its magnified rounding errors.
-        spare = max(0.03 * (high - low), 0.01 * max(abs(low), abs(high)), 1e-12)
-        step = 10 ** math.floor(math.log10(high - low + 2 * spare)) / 5
-        return cls(
-            label,
-            step * math.floor((low - spare) / step),
-            step * math.ceil((high + spare) / step),
-            is_angle,
-        )
-
-    def ticks(self, most: float) -> list[tuple[float, str]]:
-        if self.is_logarithmic:
-            powers = [int(v) for v, _ in ticks(self.low, self.high, most) if v == int(v)]
-            return [(power, "10" + str(power).translate(_SUPERSCRIPTS)) for power in powers]
-        return (degree_ticks if self.is_angle else ticks)(self.low, self.high, most)
-
-    def share(self, values: Floats) -> Floats:
-        return (values - self.low) / (self.high - self.low)
-
-
-@dataclass(frozen=True, eq=False)
-class Curve:
-    points: Floats
-    """Shaped (point, 2). A line breaks at NaN, and where an angle wraps."""
-    color: Floats
-    dotted: bool = False
-    marks_end: bool = False
-    is_data: bool = True
-    """False for what only guides the eye, and is not exported."""
+_FAR = 50
+"""In widths of the plot. What lies farther out is drawn as if it were this far."""
+_SWATCH = 1.0
+"""The room for a legend's dot, in units of the type size."""
 
 
 @functools.lru_cache(maxsize=2)
@@ -70,13 +26,18 @@ def _flat(theme: Theme) -> Theme:
     return replace(theme, ground_edge=theme.ground)
 
 
-def segments(points: Floats, x: Axis, y: Axis) -> tuple[Floats, Floats]:
-    """The starts and ends of the pieces to draw."""
-    every = 1 + len(points) // _MOST_SEGMENTS
-    points = points[(len(points) - 1) % every :: every]
-    changes = np.abs(np.diff(points, axis=0))
-    limits = [180 if axis.is_angle else np.inf for axis in (x, y)]
-    joined = (changes < limits).all(axis=1)
+def segments(points: Floats, x: Axis, y: Axis, most: int = _MOST_SEGMENTS) -> tuple[Floats, Floats]:
+    """The starts and ends of the pieces to draw. Those in view are thinned to about `most`."""
+    shares = np.stack([x.share(points[:, 0]), y.share(points[:, 1])], axis=1)
+    every = 1 + int((np.abs(shares - 0.5) <= 0.5).all(axis=1).sum()) // most
+    kept = np.arange(len(points))[::-1] % every == 0
+    kept |= np.isnan(points).any(axis=1)
+    points, shares = points[kept], shares[kept]
+    limits = [axis.turn / 2 or np.inf for axis in (x, y)]
+    with np.errstate(invalid="ignore"):
+        joined = (np.abs(np.diff(points, axis=0)) < limits).all(axis=1)
+    for is_out in (shares < 0, shares > 1):
+        joined &= ~(is_out[:-1] & is_out[1:]).any(axis=1)
     return points[:-1][joined], points[1:][joined]
 
 
@@ -87,69 +48,120 @@ def _distinct(pixels: Floats) -> Floats:
 
 
 def _dot_divisor(dots: int) -> float:
-    return 4 if dots <= 8 else 9 if dots < 150 else 20
+    return 3.2 if dots <= 30 else 7 if dots < 400 else 12 if dots < 2000 else 24
+
+
+def _ink(color: Floats) -> Rgb:
+    red, green, blue = np.rint(255 * np.sqrt(color.clip(0, 1))).astype(int).tolist()
+    return red, green, blue
 
 
 class Chart:
     def __init__(self) -> None:
-        self._canvas = Canvas()
-        self._image = new_surface((1, 1))
+        self._canvas, self._image = Canvas(), new_surface((1, 1))
+        self._drawn: object = None
+        self.frame = pygame.Rect(0, 0, 1, 1)
+        """What lay between the axes when it was last drawn."""
 
-    def drawn(
-        self, size: tuple[int, int], style: Style, x: Axis, y: Axis, curves: list[Curve], note: str
-    ) -> pygame.Surface:
-        theme, small = style.theme, text.points(0.85 * style.size)
-        if self._image.size != size:
-            self._image = new_surface(size)
-        image, canvas = self._image, self._canvas
-        left = round(4.9 * small)
-        plot = pygame.Rect(
-            left, small, max(size[0] - left - 1.2 * small, 9), max(size[1] - 4.2 * small, 9)
-        )
+    def pixels(self, plot: Plot, points: Floats) -> Floats:
+        shares = np.stack([plot.x.share(points[:, 0]), 1 - plot.y.share(points[:, 1])], axis=1)
+        pixels: Floats = shares.clip(-_FAR, _FAR) * self.frame.size + self.frame.topleft
+        return pixels
 
+    def draw(self, surface: pygame.Surface, area: pygame.Rect, style: Style, plot: Plot) -> None:
+        theme, small = style.theme, style.tick_size
+        top = _write_heading(surface, area, style, plot) + 0.6 * small
+        height = max(area.bottom - 1.35 * small - style.line - top, 9)
+        upwards = plot.y.ticks(max(height / (2.2 * small), 2))
+        widest = max((text.width_of(label, small) for _, label in upwards), default=0)
+        left = area.left + max(widest + 0.5 * small, 3 * small)
+        frame = self.frame = pygame.Rect(left, top, max(area.right - left, 9), height)
+        along = plot.x.ticks(frame.width / (4.5 * small))
+        if (longest := max((len(label) for _, label in along), default=0)) > 5:
+            along = plot.x.ticks(frame.width / ((0.62 * longest + 1.5) * small))
+
+        feet = self.pixels(plot, np.array([(v, plot.y.low) for v, _ in along]).reshape(-1, 2))
+        sides = self.pixels(plot, np.array([(plot.x.low, v) for v, _ in upwards]).reshape(-1, 2))
+        if self._drawn != (drawn := (plot, frame.size, style)):
+            self._drawn = drawn
+            self._draw_marks(plot, style, feet, sides)
+        surface.blit(self._image, frame)
+        for (_, label), (x, _) in zip(along, feet, strict=True):
+            if x + text.width_of(label, small) / 2 <= area.right + 0.5 * small:
+                place = (x, frame.bottom + 0.25 * small)
+                text.write(surface, style.decimals(label), small, theme.quiet_text, place, "midtop")
+        for (_, label), (_, y) in zip(upwards, sides, strict=True):
+            place = (frame.left - 0.4 * small, min(y, frame.bottom - 0.3 * small))
+            text.write(surface, style.decimals(label), small, theme.quiet_text, place, "midright")
+        name = text.fitted(plot.x.label, style.size, area.width)
+        middle = min(frame.centerx, area.right - text.width_of(*name) / 2)
+        text.write(surface, *name, theme.text, (middle, area.bottom), "midbottom")
+
+    def _draw_marks(self, plot: Plot, style: Style, feet: Floats, sides: Floats) -> None:
+        theme, canvas, frame = style.theme, self._canvas, self.frame
+        for starts, way in ((feet, (0, -frame.height)), (sides, (frame.width, 0))):
+            starts = (starts - frame.topleft) // 1 + 0.5
+            canvas.strokes(starts, starts + way, max(style.size / 40, 0.5), linear(theme.line), 0.7)
+        for curve in plot.curves:
+            self._draw_curve(plot, curve, style)
+        if self._image.size != frame.size:
+            self._image = new_surface(frame.size)
+        canvas.finish(self._image, _flat(theme))
+
+    def _draw_curve(self, plot: Plot, curve: Curve, style: Style) -> None:
         def pixels(points: Floats) -> Floats:
-            across, up = (np.clip(axis.share(points[:, i]), 0, 1) for i, axis in enumerate((x, y)))
-            return np.stack(
-                [plot.left + across * plot.width, plot.bottom - up * plot.height], axis=1
-            )
+            return self.pixels(plot, points) - self.frame.topleft
 
-        along, upwards = x.ticks(plot.width / (4.5 * small)), y.ticks(plot.height / (2 * small))
-        feet = pixels(np.array([(value, y.low) for value, _ in along]).reshape(-1, 2)) // 1 + 0.5
-        sides = pixels(np.array([(x.low, value) for value, _ in upwards]).reshape(-1, 2)) // 1 + 0.5
-        canvas.strokes(feet, feet - np.array([0, plot.height]), 0.5, linear(theme.line), 0.7)
-        canvas.strokes(sides, sides + np.array([plot.width, 0]), 0.5, linear(theme.line), 0.7)
-        for curve in curves:
-            known = curve.points[np.isfinite(curve.points).all(axis=1)]
-            if curve.dotted:
-                dots = _distinct(pixels(known))
-                canvas.discs(dots, max(small / _dot_divisor(len(dots)), 0.6), curve.color)
-            else:
-                starts, ends = segments(curve.points, x, y)
-                canvas.strokes(pixels(starts), pixels(ends), max(small / 20, 0.6), curve.color)
-            if curve.marks_end:
-                canvas.discs(pixels(known[-1:]), small / 4, linear(theme.text))
-        canvas.finish(image, _flat(theme))
+        canvas, size = self._canvas, style.size
+        known = curve.points[np.isfinite(curve.points).all(axis=1)]
+        if curve.look is Look.DOTS:
+            dots = pixels(known)
+            dots = _distinct(dots[((dots > -size) & (dots - self.frame.size < size)).all(axis=1)])
+            canvas.discs(dots, max(size / _dot_divisor(len(dots)), 0.6), curve.color)
+        else:
+            most = _MOST_SEGMENTS if curve.is_data else len(curve.points) + 1
+            starts, ends = map(pixels, segments(curve.points, plot.x, plot.y, most))
+            if curve.look is Look.DASHES:
+                starts, ends = _dashed(starts, ends, 0.5 * size)
+            radius = size / (36 if curve.look is Look.FAINT else 15)
+            canvas.strokes(starts, ends, max(radius, 0.55), curve.color)
+        if curve.marks_end:
+            canvas.discs(pixels(known[-1:]), size / 4, linear(style.theme.text))
 
-        quiet = theme.quiet_text
-        for (_, label), foot in zip(along, feet, strict=True):
-            label = style.decimals(label)
-            text.write(image, label, small, quiet, (foot[0], plot.bottom + 0.3 * small), "midtop")
-        for (_, label), side in zip(upwards, sides, strict=True):
-            label = style.decimals(label)
-            text.write(image, label, small, quiet, (plot.left - 0.3 * small, side[1]), "midright")
-        # The axis's name moves left to make room for a note.
-        half = text.width_of(x.label, small) / 2
-        middle = min(
-            plot.centerx, max(plot.right - text.figures_width(note, small) - small - half, half)
-        )
-        name = text.write(
-            image, x.label, small, theme.text, (middle, size[1] - 0.2 * small), "midbottom"
-        )
-        upright = text.fitted(y.label, small, size[1])
-        middle = max(plot.centery, text.width_of(*upright) / 2)
-        text.write_upwards(image, *upright, theme.text, (0.8 * small, middle))
-        # As figures, since kerning can swallow a decimal point at this size.
-        note, note_size = text.fitted(note, small, plot.right - name.right - small)
-        left = plot.right - text.figures_width(note, note_size)
-        text.write_figures(image, note, note_size, theme.accent, (left, name.top))
-        return image
+
+def _dashed(starts: Floats, ends: Floats, dash: float) -> tuple[Floats, Floats]:
+    """Cut into short pieces, of which those in every other `dash` of the way are kept."""
+    lengths = np.linalg.norm(ends - starts, axis=1)
+    counts = np.ceil(3 * lengths / dash).astype(np.int64).clip(1, 1000)
+    owners = np.repeat(np.arange(len(counts)), counts)
+    steps = ((ends - starts) / counts[:, None])[owners]
+    numbers = np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners]
+    firsts = starts[owners] + numbers[:, None] * steps
+    kept = np.cumsum((lengths / counts)[owners]) // dash % 2 == 0
+    return firsts[kept], (firsts + steps)[kept]
+
+
+def _write_heading(surface: pygame.Surface, area: pygame.Rect, style: Style, plot: Plot) -> int:
+    """The upright axis's name, the notes and the legend, in up to half the height. Returns where
+    they end."""
+    x, y, size = area.left, area.top, style.size
+    for words, ink, dot in _heading(plot, style, area.width):
+        width = text.figures_width(words, size) + _SWATCH * size * bool(dot)
+        if x > area.left and x + width > area.right:
+            if y + 2 * style.line > area.centery:
+                break
+            x, y = area.left, y + style.line
+        if dot:
+            pygame.draw.aacircle(surface, dot, (x + 0.35 * size, y + 0.62 * size), 0.33 * size)
+        text.write(surface, words, size, ink, (x + _SWATCH * size * bool(dot), y))
+        x += round(width + size)
+    return y + style.line
+
+
+def _heading(plot: Plot, style: Style, width: int) -> Iterator[tuple[str, Rgb, Rgb | None]]:
+    theme = style.theme
+    for words, ink in ((plot.y.label, theme.text), *((note, theme.accent) for note in plot.notes)):
+        yield from ((line, ink, None) for line in style.lines(words, width))
+    for curve in plot.curves:
+        for line in text.wrap(curve.label, style.size, round(width - _SWATCH * style.size), 1):
+            yield line, theme.quiet_text, _ink(curve.color)

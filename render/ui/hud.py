@@ -59,32 +59,36 @@ class HudLayout:
         legend_rows: int,
         scale: float = 1.0,
         emphasis: float = 1.0,
+        least: int = 0,
     ) -> None:
-        """`emphasis` enlarges the title, the caption and the hint."""
+        """`emphasis` enlarges the title, the caption and the hint. No type is smaller than
+        `least`, and the first reading is three times that."""
         self.area = area
         unit = self.unit = unit_for(area.size, scale)
         self.margin = margin = round(46 * unit)
-        self.title_size, self.caption_size = (
-            text.points(size * unit * emphasis) for size in (46, 25)
-        )
-        self.small_size, self.value_size = text.points(21 * unit), text.points(52 * unit)
-        self._hint_size = text.points(21 * unit * emphasis)
-        self.footer = round(2.9 * self._hint_size)
+        self.title_size = text.points(max(46 * unit * emphasis, 1.35 * least))
+        self.caption_size = text.points(max(25 * unit * emphasis, least))
+        self.small_size = text.points(max(21 * unit, least))
+        value_size = text.points(max(52 * unit, 1.5 * least))
+        self._value_sizes = [max(value_size, 3 * least), *[value_size] * readings][:readings]
+        self._hint_size = text.points(max(21 * unit * emphasis, least))
+        self.footer = round(2.9 * self._hint_size) if not least else margin // 2
 
         column = (
             round(max((area.width - 0.9 * area.height) / 2, 400 * unit * emphasis, 200)) - margin
         )
-        wide = area.width >= 1.5 * area.height
-        self.width = width = (
-            min(column, round(520 * unit * emphasis)) if wide else area.width - 2 * margin
-        )
+        column = max(min(column, round(520 * unit * emphasis)), round(14.5 * least))
+        wide = area.width >= max(1.5 * area.height, 2 * column * bool(least))
+        self.width = width = column if wide else area.width - 2 * margin
         # A tiny window keeps its room for the pendulum.
-        roomy = area.height >= 260 and width >= 150
+        roomy = area.height >= (12 * least or 260) and width >= 150
         snug = self.title_size * width // max(text.width_of(title, self.title_size) + 4, 1)
         if snug >= 0.78 * self.title_size:  # slightly smaller type beats a second line
             self.title_size = text.points(min(snug, self.title_size))
         title_lines, caption_lines = (3, 8) if wide else (2, 4)
-        self.caption_size = text.shrunk(caption, self.caption_size, width, caption_lines)
+        self.caption_size = max(
+            text.shrunk(caption, self.caption_size, width, caption_lines), least
+        )
         self.title = text.balanced(title, self.title_size, width, title_lines)
         self.caption = (
             text.balanced(caption, self.caption_size, width, caption_lines) if roomy else ()
@@ -93,12 +97,18 @@ class HudLayout:
             area.top + 0.8 * margin + len(self.title) * 1.16 * self.title_size + 12 * unit
         )
         heading_bottom = self.caption_top + len(self.caption) * text.line_height(self.caption_size)
+        # Beside the lab, the pendulum and the main reading come before the caption.
+        needed = (7 * bool(readings) + 1 if wide else 15 + 6 * bool(readings)) * least
+        if least and area.bottom - heading_bottom < needed:
+            self.caption, heading_bottom = (), self.caption_top
 
-        reading = (14.5 * self.small_size, 1.9 * self.small_size + 1.3 * self.value_size)
+        small = self.small_size
+        own = [(14.5 * small, 1.9 * small + 1.3 * size) for size in self._value_sizes]
         row = (15.5 * self.small_size, 3.1 * self.small_size)
         bottom = area.bottom - (0.6 * margin if wide else self.footer)
         tallest = (bottom - heading_bottom - margin / 2) if wide else 0.3 * area.height * scale
-        cells = _flow([reading] * readings + [row] * legend_rows, width, tallest) if roomy else []
+        tallest = max(tallest, own[0][1]) if least and own else tallest
+        cells = _flow(own + [row] * legend_rows, width, tallest) if roomy else []
         cells_top = bottom - max((cell.bottom for cell in cells), default=0)
         self.cells = [cell.move(area.left + margin, cells_top) for cell in cells]
 
@@ -153,13 +163,13 @@ class HudLayout:
         for number, line in enumerate(self.caption):
             top = self.caption_top + number * text.line_height(self.caption_size)
             text.write(surface, line, self.caption_size, theme.quiet_text, (left, top))
-        for reading, cell in zip(readings, self.cells, strict=False):
+        for reading, cell, largest in zip(readings, self.cells, self._value_sizes, strict=False):
             room = max(cell.width - small / 2, 0 if self._shares_row(cell) else self.width)
             label = text.fitted(reading.label, small, room)
             text.write(surface, *label, theme.quiet_text, cell.topleft)
             place = (cell.left, cell.top + 1.25 * small)
-            share = min(room / max(text.figures_width(reading.value, self.value_size), 1), 1)
-            size = text.points(share * self.value_size)
+            share = min(room / max(text.figures_width(reading.value, largest), 1), 1)
+            size = text.points(share * largest)
             text.write_figures(surface, reading.value, size, theme.text, place)
         for row, cell in zip(legend, self.cells[len(readings) :], strict=False):
             x, y = cell.left + 4.6 * small, cell.top + (0 if row.note else 0.65 * small)

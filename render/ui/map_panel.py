@@ -8,11 +8,11 @@ import pygame
 
 from assets.catalogue import Catalogue
 from render import text
+from render.plot import Axis
 from render.raster.canvas import new_surface, pixels_of
 from render.raster.color_scale import NEVER, ColorScale, ramp
 from render.theme import Theme
 from render.ui.boxes import draw_tag
-from render.ui.chart import Axis
 from render.ui.hud import unit_for
 from sim.arrays import Point
 
@@ -76,7 +76,9 @@ class MapPanel:
             for value, label in axis.ticks(min(plot.width / (0.75 * size * digits), 8)):
                 along = (value - axis.low) / span * (plot.width - 1)
                 label = (
-                    words("unit.degrees", value=label) if axis.is_angle else words.decimals(label)
+                    words("unit.degrees", value=label)
+                    if axis.unit == "°"
+                    else words.decimals(label)
                 )
                 if axis is axes[0]:
                     surface.fill(quiet, (plot.left + along, plot.bottom, 1, size / 3))
@@ -91,8 +93,8 @@ class MapPanel:
             (plot.centerx, plot.bottom + 2 * size),
             (plot.left - 2.7 * size, plot.centery),
         )
-        text.write(surface, axes[0].label, size, theme.text, below, "midtop")
-        text.write_upwards(surface, axes[1].label, size, theme.text, beside)
+        text.write(surface, axes[0].name, size, theme.text, below, "midtop")
+        text.write_upwards(surface, axes[1].name, size, theme.text, beside)
 
     def draw_legend(
         self, surface: pygame.Surface, theme: Theme, words: Catalogue, kind: str, scale: ColorScale

@@ -1,14 +1,23 @@
-"""The lab's controls. They are rebuilt every frame from what they show, and keep no state."""
+"""The lab's controls. They are rebuilt every frame from what they show, and keep no state.
+
+Their words are never made smaller or cut short. A control takes more lines instead.
+"""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
 
 import pygame
 
 from render import text
 from render.theme import Rgb, Theme
 from render.ui.boxes import draw_box
+from render.ui.icons import draw_button
+from sim.arrays import Point
+
+_BOX = 7.2
+"""The width of a field's number, in units of the type size."""
 
 
 @dataclass(frozen=True)
@@ -18,26 +27,66 @@ class Style:
     decimals: Callable[[str], str] = str
     """Gives a number the language's decimal mark."""
 
+    @property
+    def tick_size(self) -> int:
+        return text.points(math.ceil(self.size * 40 / 48))
+
+    @property
+    def finger(self) -> int:
+        """The least height of anything that can be pressed."""
+        return round(2.4 * self.size)
+
+    @property
+    def line(self) -> int:
+        return round(1.25 * self.size)
+
+    def lines(self, words: str, width: float) -> tuple[str, ...]:
+        return text.wrap(words, self.size, max(round(width), self.size))
+
+    def write(
+        self,
+        surface: pygame.Surface,
+        words: str,
+        color: Rgb,
+        area: pygame.Rect,
+        anchor: text.Anchor,
+    ) -> None:
+        """Wrapped, and halfway up `area`."""
+        lines, x = self.lines(words, area.width), getattr(area, anchor)[0]
+        for number, line in enumerate(lines):
+            y = area.centery + (number - (len(lines) - 1) / 2) * self.line
+            text.write(surface, line, self.size, color, (x, y), anchor)
+
+
+def type_size(size: tuple[int, int], scale: float) -> int:
+    """What can be read from the back of a room: a fortieth of the shorter side."""
+    return text.points(math.ceil(scale * min(size) / 40))
+
 
 @dataclass(kw_only=True)
 class Widget:
     key: str = ""
     """Names a control that can be pressed or focused; what only shows something has none."""
     share: float = 1.0
-    """Of its row's width."""
+    """Of its row's spare width."""
+    is_spare: bool = False
+    """If so, it is left out of a row that has no room for it."""
+
+    def least_width(self, style: Style) -> float:
+        return 0.0
 
     def height(self, style: Style, width: int) -> float:
-        return 1.8 * style.size
+        return style.finger
 
     def draw(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
-        raise NotImplementedError
-
-    def tap(self, across: float) -> None:
-        """A click or a tap, at a share of the width; Enter is a tap on the right."""
+        """By default it only takes up room."""
 
     def adjust(self, steps: int) -> bool:
         """Left or right on the keyboard. False if that means nothing here."""
         return False
+
+
+Row = Sequence[Widget]
 
 
 @dataclass
@@ -45,91 +94,139 @@ class Button(Widget):
     label: str
     action: Callable[[], object]
     lit: bool = False
+    icon: str = ""
+    """If given, it is drawn in place of the label."""
+    is_primary: bool = False
+    closes: bool = False
+    """Whether pressing it closes the menu that it is in."""
 
-    def draw(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
-        theme = style.theme
-        fill, edge = (theme.accent, theme.accent) if self.lit else (theme.ground, theme.line)
-        draw_box(surface, area, 0.35 * style.size, fill, edge, style.size / 16)
-        label = text.fitted(self.label, style.size, area.width - 0.4 * style.size)
-        text.write(surface, *label, theme.ground if self.lit else theme.text, area.center, "center")
+    def __post_init__(self) -> None:
+        self.share = 0 if self.icon else self.share
 
-    def tap(self, across: float) -> None:
-        self.action()
+    def least_width(self, style: Style) -> float:
+        if self.icon:
+            return style.finger
+        return max(text.width_of(self.label, style.size) + self._margins(style), style.finger)
 
-
-@dataclass
-class Choice(Widget):
-    """Steps through a list: back on its left third, and onwards elsewhere."""
-
-    label: str
-    step: Callable[[int], object]
+    def height(self, style: Style, width: int) -> float:
+        lines = 1 if self.icon else len(style.lines(self.label, width - self._margins(style)))
+        return max(style.finger, (lines + 0.4) * style.line)
 
     def draw(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
         theme, size = style.theme, style.size
-        draw_box(surface, area, 0.35 * size, theme.ground, theme.line, size / 16)
-        text.write(
-            surface,
-            *text.fitted(self.label, size, area.width - 2.2 * size),
-            theme.text,
-            area.center,
-            "center",
-        )
-        for arrow, x in (("‹", area.left + 0.6 * size), ("›", area.right - 0.6 * size)):
-            text.write(
-                surface,
-                arrow,
-                round(1.3 * size),
-                theme.accent,
-                (x, area.centery - 0.1 * size),
-                "center",
-            )
+        inks = (theme.ground, theme.line, theme.text)
+        if self.is_primary:
+            inks = (theme.accent, theme.accent, theme.ground)
+        elif self.lit:
+            inks = (theme.ground, theme.accent, theme.accent)
+        if self.icon:
+            draw_button(surface, self.icon, area.center, 0.47 * style.finger, inks)
+            return
+        draw_box(surface, area, 0.45 * size, *inks[:2], size / (9 if self.lit else 16))
+        self._write(surface, area, style, inks[2])
 
-    def tap(self, across: float) -> None:
-        self.step(-1 if across < 1 / 3 else 1)
+    def _margins(self, style: Style) -> int:
+        return round(0.8 * style.size)
 
-    def adjust(self, steps: int) -> bool:
-        self.step(int(math.copysign(1, steps)))
-        return True
+    def _write(self, surface: pygame.Surface, area: pygame.Rect, style: Style, ink: Rgb) -> None:
+        style.write(surface, self.label, ink, area.inflate(-self._margins(style), 0), "center")
 
 
 @dataclass
-class Slider(Widget):
-    """A label, a track, and a value that can be typed. `enter` returns why a value is refused."""
+class Tab(Button):
+    def draw(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
+        theme, rule = style.theme, max(style.size // (6 if self.lit else 16), 1)
+        under = pygame.Rect(area.left, area.bottom - rule, area.width, rule)
+        surface.fill(theme.accent if self.lit else theme.line, under.inflate(0.35 * style.size, 0))
+        self._write(surface, area, style, theme.text if self.lit else theme.quiet_text)
+
+
+@dataclass
+class Menu(Button):
+    """Opens `rows` in a box over the lab."""
+
+    action: Callable[[], object] = bool
+    rows: Callable[[], Iterable[Row]] = tuple
+    step: Callable[[int], object] | None = None
+
+    def adjust(self, steps: int) -> bool:
+        if self.step:
+            self.step(int(math.copysign(1, steps)))
+        return bool(self.step)
+
+    def _margins(self, style: Style) -> int:
+        return round(2.2 * style.size)
+
+    def _write(self, surface: pygame.Surface, area: pygame.Rect, style: Style, ink: Rgb) -> None:
+        size = style.size
+        room = area.inflate(-self._margins(style), 0).move_to(left=area.left + 0.6 * size)
+        style.write(surface, self.label, ink, room, "midleft")
+        inks = (style.theme.ground, style.theme.ground, style.theme.accent)
+        draw_button(surface, "down", (area.right - 0.9 * size, area.centery), 0.7 * size, inks)
+
+
+@dataclass
+class Field(Widget):
+    """A label, and a value that can be typed. `enter` returns why a value is refused."""
 
     label: str
     shown: str
+    enter: Callable[[str], str | None]
+
+    def least_width(self, style: Style) -> float:
+        return 2.1 * _BOX * style.size
+
+    def height(self, style: Style, width: int) -> float:
+        return max(style.finger, self._label_height(style, width))
+
+    def draw(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
+        theme, size = style.theme, style.size
+        style.write(surface, self.label, theme.text, self._label_area(area, style), "midleft")
+        box = pygame.Rect(0, 0, _BOX * size, style.finger).move_to(midright=area.midright)
+        draw_box(surface, box, 0.45 * size, theme.ground, theme.line, size / 16)
+        shown = text.fitted(style.decimals(self.shown), size, box.width - 0.4 * size)
+        text.write(surface, *shown, theme.text, box.center, "center")
+
+    def _label_width(self, style: Style, width: int) -> int:
+        return round(width - (_BOX + 0.5) * style.size)
+
+    def _label_height(self, style: Style, width: int) -> int:
+        return len(style.lines(self.label, self._label_width(style, width))) * style.line
+
+    def _label_area(self, area: pygame.Rect, style: Style) -> pygame.Rect:
+        return area.move_to(width=self._label_width(style, area.width))
+
+
+@dataclass
+class Slider(Field):
+    """A field with a track under its label."""
+
     position: float
     """From 0 to 1."""
     slide: Callable[[float], str | None]
     nudge: Callable[[int], str | None]
-    enter: Callable[[str], str | None]
-    typing: str | None = field(default=None, init=False)
 
-    TRACK = (0.35, 0.69)
+    def height(self, style: Style, width: int) -> float:
+        return self._label_height(style, width) + 1.75 * style.size
 
-    def position_at(self, across: float) -> float:
-        return min(max((across - self.TRACK[0]) / (self.TRACK[1] - self.TRACK[0]), 0), 1)
+    def track(self, area: pygame.Rect, style: Style) -> pygame.Rect:
+        """What the knob's middle runs along, and the height in which a tap moves it."""
+        label, inset = self._label_area(area, style), 0.65 * style.size
+        size = (label.width - 2 * inset, area.bottom - label.bottom)
+        return pygame.Rect((label.left + inset, label.bottom), size)
 
     def draw(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
-        theme, size = style.theme, style.size
-        left, right = (area.left + share * area.width for share in self.TRACK)
-        label = text.fitted(self.label, size, left - area.left - 0.7 * size)
-        text.write(surface, *label, theme.quiet_text, area.midleft, "midleft")
-        knob, thickness = left + min(max(self.position, 0), 1) * (right - left), max(size // 5, 2)
-        surface.fill(theme.line, (left, area.centery - thickness // 2, right - left, thickness))
-        surface.fill(theme.accent, (left, area.centery - thickness // 2, knob - left, thickness))
-        pygame.draw.aacircle(surface, theme.text, (knob, area.centery), 0.42 * size)
-        box = area.clip(area.move(right - area.left + 0.8 * size, 0))
-        edge = theme.line if self.typing is None else theme.accent
-        draw_box(surface, box, 0.35 * size, theme.ground, edge, size / 16)
-        words = style.decimals(self.shown) if self.typing is None else self.typing[-12:] + "|"
-        place = (box.right - 0.4 * size, box.centery)
-        text.write(
-            surface,
-            *text.fitted(words, size, box.width - 0.6 * size),
-            theme.text,
-            place,
-            "midright",
+        super().draw(surface, area, style)
+        theme, track, thick = style.theme, self.track(area, style), max(style.size // 4, 2)
+        filled = min(max(self.position, 0), 1) * track.width
+        for color, width in ((theme.line, track.width), (theme.accent, filled)):
+            surface.fill(color, (track.left, track.centery - thick // 2, width, thick))
+        knob = (track.left + filled, track.centery)
+        pygame.draw.aacircle(surface, theme.text, knob, 0.6 * style.size)
+
+    def _label_area(self, area: pygame.Rect, style: Style) -> pygame.Rect:
+        return (
+            super()._label_area(area, style).move_to(height=self._label_height(style, area.width))
         )
 
 
@@ -138,58 +235,92 @@ class Note(Widget):
     words: str
     tone: str = "quiet_text"
     """The name of one of the theme's colours."""
+    least_lines: int = 1
+    """Room for words that change, so that what stands near them holds still."""
 
     def height(self, style: Style, width: int) -> float:
-        return len(text.wrap(self.words, style.size, width)) * text.line_height(style.size)
+        return max(len(style.lines(self.words, width)), self.least_lines) * style.line
 
     def draw(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
-        for number, line in enumerate(text.wrap(self.words, style.size, area.width)):
-            place = (area.left, area.top + number * text.line_height(style.size))
-            text.write(surface, line, style.size, getattr(style.theme, self.tone), place)
+        style.write(surface, self.words, getattr(style.theme, self.tone), area, "midleft")
 
 
 @dataclass
 class Value(Widget):
-    """A label and a number, with a bar between them if `bar` gives its ends from 0 to 1."""
+    """A label and a number, with a bar under them if `bar` gives its ends from 0 to 1."""
 
     label: str
     shown: str
     bar: tuple[float, float] | None = None
     color: Rgb = (0, 0, 0)
 
+    def least_width(self, style: Style) -> float:
+        return 15 * style.size
+
     def height(self, style: Style, width: int) -> float:
-        return 1.15 * style.size
+        lines = style.lines(self.label, self._label_width(style, width))
+        return len(lines) * style.line + 0.55 * style.size * bool(self.bar)
 
     def draw(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
-        theme, size = style.theme, style.size
-        shown = style.decimals(self.shown)
-        width = text.figures_width(shown, size)
-        room = 0.3 * area.width if self.bar else area.width - width - size / 2
-        text.write(
-            surface, *text.fitted(self.label, size, room), theme.quiet_text, area.midleft, "midleft"
-        )
-        top = area.centery - text.font(size).get_height() / 2
-        text.write_figures(surface, shown, size, theme.text, (area.right - width, top))
+        theme, size, shown = style.theme, style.size, style.decimals(self.shown)
+        thick = round(0.5 * size) * bool(self.bar)
+        label = area.move_to(size=(self._label_width(style, area.width), area.height - thick))
+        style.write(surface, self.label, theme.quiet_text, label, "midleft")
+        left, height = area.right - text.figures_width(shown, size), text.font(size).get_height()
+        text.write_figures(surface, shown, size, theme.text, (left, label.centery - height / 2))
         if self.bar:
-            left, span = area.left + 0.32 * area.width, 0.68 * area.width - 5.6 * size
-            low, high = sorted(self.bar)
-            surface.fill(theme.ground, (left, area.top + 1, span, area.height - 2))
-            bar = (left + low * span, area.top + 1, max((high - low) * span, 1), area.height - 2)
-            surface.fill(self.color, bar)
+            low, high = (area.width * end for end in sorted(self.bar))
+            surface.fill(theme.ground, (area.left, label.bottom, area.width, thick))
+            surface.fill(self.color, (area.left + low, label.bottom, max(high - low, 1), thick))
+
+    def _label_width(self, style: Style, width: int) -> int:
+        """It holds still as a usual number comes and goes."""
+        number = max(text.figures_width(self.shown, style.size), 6 * style.size)
+        return round(width - number - 0.4 * style.size)
+
+
+@dataclass
+class Cells(Widget):
+    """One row of a table, in columns of equal width."""
+
+    cells: Sequence[str]
+    tone: str = "text"
+
+    def height(self, style: Style, width: int) -> float:
+        room = width / len(self.cells) - 0.4 * style.size
+        return max(len(style.lines(cell, int(room))) for cell in self.cells) * style.line
+
+    def draw(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
+        each, color = area.width / len(self.cells), getattr(style.theme, self.tone)
+        for number, cell in enumerate(self.cells):
+            place = area.move_to(left=area.left + number * each, width=int(each - 0.4 * style.size))
+            style.write(surface, cell, color, place, "midright")
+        surface.fill(style.theme.line, (area.left, area.bottom, area.width, 1))
+
+
+class PictureView(Protocol):
+    """What a picture shows, and what a pointer does to it."""
+
+    def paint(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None: ...
+
+    def hover(self, pixel: Point | None) -> None: ...
+
+    def tap(self, pixel: Point) -> None: ...
+
+    def carry(self, start: Point, end: Point, zoom: float) -> None: ...
 
 
 @dataclass
 class Picture(Widget):
-    """Draws itself, `lines` times the type size high."""
+    """It takes all the height that its pane has to spare."""
 
-    paint: Callable[[pygame.Surface, pygame.Rect, Style], None]
-    lines: float
+    view: PictureView
 
     def height(self, style: Style, width: int) -> float:
-        return self.lines * style.size
+        return 7 * style.size
 
     def draw(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
-        self.paint(surface, area, style)
+        self.view.paint(surface, area, style)
 
 
 @dataclass
@@ -205,6 +336,3 @@ class Sheet(Widget):
 
     def draw(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
         surface.blit(self.image, self.image.get_rect(midleft=area.midleft))
-
-
-Row = Sequence[Widget]

@@ -24,7 +24,7 @@ _OURS = re.compile(
 )
 _SHAPED_AS_TOML = re.compile(r"""\[+[\w."' -]+\]+$|[\w."' -]+=""")
 _OTHER_HEADING = re.compile(
-    r"(?i)\[++\W*+(?!pendul|plot|view|tour|title|caption|about|group|buttons)\w"
+    r"(?i)\[++\W*+(?!pendul|plot|view|tour|lab|sweep|title|caption|about|group|buttons)\w"
 )
 _FEW = 5
 """So few statements can each have a message of their own."""

@@ -14,6 +14,8 @@ class Kind(enum.Enum):
     SCREEN = enum.auto()
     CARD = enum.auto()
     """A part of the lab's panel."""
+    DISPLAY = enum.auto()
+    """The lab gives it a pane of its own."""
     OVERLAY = enum.auto()
     """The lab draws it over the scene."""
 
@@ -57,12 +59,13 @@ INSTRUMENTS = {
     "timeline": Instrument("The lab's rewind slider", Kind.CARD, is_filmed=False, is_control=True),
     "parameters": Instrument("The lab's sliders", Kind.CARD, is_filmed=False, is_control=True),
     "measure": Instrument("The lab's period timer and stopwatch", Kind.CARD, is_filmed=False),
-    "energy": Instrument("The lab's energy bars", Kind.CARD),
-    "modes": Instrument("The lab's normal modes", Kind.CARD, is_filmed=False, is_control=True),
-    "chaos": Instrument("The lab's ghost and Lyapunov exponent", Kind.CARD),
+    "notebook": Instrument("The lab's notebook", Kind.DISPLAY, is_filmed=False, is_control=True),
+    "energy": Instrument("The lab's energy bars", Kind.DISPLAY),
+    "modes": Instrument("The lab's normal modes", Kind.DISPLAY, is_filmed=False, is_control=True),
+    "chaos": Instrument("The lab's ghost and Lyapunov exponent", Kind.DISPLAY),
     "lagrangian": Instrument(
         "The lab's panel with the formulas of a custom model, typeset",
-        Kind.CARD,
+        Kind.DISPLAY,
         suits=lambda models: any(model.coordinates for model in models),
         needs='needs a pendulum with model = "custom"',
     ),
@@ -74,5 +77,10 @@ INSTRUMENTS = {
 
 PLOT_CARDS = ("plot", "second_plot")
 """A scene opens these with its [[plot]] tables."""
-CARDS = (*(name for name, each in INSTRUMENTS.items() if each.kind is Kind.CARD), *PLOT_CARDS)
+DISPLAYS = (
+    *PLOT_CARDS,
+    "sweep",
+    *(name for name, each in INSTRUMENTS.items() if each.kind is Kind.DISPLAY),
+)
+CARDS = (*(name for name, each in INSTRUMENTS.items() if each.kind is Kind.CARD), *DISPLAYS)
 OVERLAYS = tuple(name for name, each in INSTRUMENTS.items() if each.kind is Kind.OVERLAY)

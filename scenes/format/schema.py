@@ -11,6 +11,7 @@ import webcolors
 from assets.catalogue import DEFAULT_LANGUAGE
 from scenes.format.challenges import MOST_LEVELS, challenge_of
 from scenes.format.instruments import INSTRUMENTS
+from scenes.format.lab import with_lab
 from scenes.format.vocabulary import (
     COLOR_NAMES,
     COLORS,
@@ -18,9 +19,7 @@ from scenes.format.vocabulary import (
     LONGEST_TEXT,
     LOOK_KEYS,
     MOST_PENDULUMS,
-    MOST_PLOTS,
     ORDER,
-    PLOT_KINDS,
     SCENE_KEYS,
     TOUR_KEYS,
     TRAIL,
@@ -28,8 +27,7 @@ from scenes.format.vocabulary import (
     WORDS,
     quoted,
 )
-from scenes.scene import Challenge, Entry, PlotChoice, Scene, TourCues, Translations, View, name_of
-from sim.analysis.quantities import coordinate_pairs, quantities_of
+from scenes.scene import Challenge, Entry, Scene, TourCues, Translations, View, name_of
 from sim.core import keys
 from sim.core.model import MOST_MASSES, Model
 from sim.core.parameter import (
@@ -44,7 +42,6 @@ from sim.core.parameter import (
     read_all,
     unknown_keys,
 )
-from sim.formula.syntax import canonical
 from sim.models.registry import MODELS
 
 _PARAMETERS = {p.key: p for model in MODELS.values() for p in (*model.parameters, *keys.COMMON)}
@@ -73,14 +70,15 @@ def build_scene(path: Path, document: Mapping[str, object]) -> Scene:
         group=_text("group", document.get("group", {}), faults),
         view=_view(document["view"], faults) if "view" in document else None,
         instruments=names_in("instruments", document.get("instruments", []), INSTRUMENTS, faults),
-        plots=_plots(document.get("plot", []), faults),
+        plots=(),
         entries=_entries(document.get("pendulum"), numbers["gravity"], faults),
         tour=TourCues(**_table("tour", document.get("tour", {}), TOUR_KEYS, faults)),
     )
     tables = document.get("pendulum")
-    if scene.entries and len(scene.entries) == (len(tables) if isinstance(tables, list) else 1):
-        scene = replace(scene, plots=_respelt(scene))
-        faults += conflicts(scene) + plot_conflicts(scene)
+    is_whole = len(scene.entries) == (len(tables) if isinstance(tables, list) else 1)
+    scene = with_lab(scene if is_whole else replace(scene, entries=()), document, faults)
+    if scene.entries:
+        faults += conflicts(scene)
         first = tables[0] if isinstance(tables, list) else tables
         assert isinstance(first, dict)
         levels = _challenges(document.get("challenge", []), first, numbers["gravity"], faults)
@@ -101,58 +99,6 @@ def conflicts(scene: Scene) -> list[Fault]:
         if not INSTRUMENTS[name].suits(models)
     ]
     return faults
-
-
-def plot_conflicts(scene: Scene) -> list[Fault]:
-    names = tuple(quantity.name for quantity in quantities_of(scene.models[0]))
-    return [
-        not_named(f"plot {number}, {key}", name, names, f"one of {quoted(names)}")
-        for number, plot in enumerate(scene.plots, 1)
-        for key, name in (("x", plot.x), ("y", plot.y))
-        if name and name not in names
-    ]
-
-
-def _plots(given: object, faults: list[Fault]) -> tuple[PlotChoice, ...]:
-    tables = [given] if isinstance(given, dict) else given
-    if (
-        not isinstance(tables, list)
-        or len(tables) > MOST_PLOTS
-        or not all(isinstance(t, dict) for t in tables)
-    ):
-        faults.append(not_allowed("plot", given, f"up to {MOST_PLOTS} [[plot]] tables"))
-        return ()
-    for number, table in enumerate(tables, 1):
-        found = unknown_keys(table, ("kind", "x", "y"))
-        if named(table.get("kind", "time")) not in PLOT_KINDS:
-            found.append(
-                not_named("kind", table["kind"], PLOT_KINDS, f"one of {quoted(PLOT_KINDS)}")
-            )
-        found += [
-            not_allowed(k, table[k], "a name in quotes")
-            for k in "xy"
-            if k in table and not isinstance(table[k], str)
-        ]
-        faults.extend(_within(f"plot {number}", found))
-    return tuple(
-        PlotChoice(named(t.get("kind", "time")), *(_as_typed(t.get(axis)) for axis in "xy"))
-        for t in tables
-    )
-
-
-def _as_typed(given: object) -> str:
-    return canonical(given[:100]).strip() if isinstance(given, str) else ""
-
-
-def _respelt(scene: Scene) -> tuple[PlotChoice, ...]:
-    """The plots. A coordinate's name keeps its case, and any other name may be in either."""
-    own = {each.name for pair in coordinate_pairs(scene.models[0]) for each in pair}
-
-    def respelt(name: str) -> str:
-        kind, bar, rest = name.partition("_")
-        return kept if (kept := kind.lower() + bar + rest) in own else name.lower()
-
-    return tuple(replace(plot, x=respelt(plot.x), y=respelt(plot.y)) for plot in scene.plots)
 
 
 def check_format(given: object) -> None:

@@ -3,13 +3,15 @@
 from collections.abc import Iterable
 
 import assets
-from scenes.scene import Scene
+from scenes.scene import Scene, SweepChoice
+from sim.analysis.sweep.run import MEASURES
 from sim.core.parameter import Parameter, Shape
 from sim.models.registry import MODELS
 
 FORMAT = 1
 MOST_PENDULUMS = 100
 MOST_PLOTS = 2
+MOST_NAMES = 30
 LONGEST_TEXT = 800
 
 ORDER = Parameter(
@@ -38,6 +40,36 @@ TOUR_KEYS = (
 TRAIL = Parameter("trail", "Time until the trail has faded away; 0 for none", "s", 0, 600, 3)
 
 PLOT_KINDS = ("time", "phase", "section", "spectrum")
+PLOT_SWITCHES = tuple(
+    Parameter(key, meaning, "", 0, 1, default, Shape.SWITCH)
+    for key, meaning, default in (
+        ("compare", "Draws every pendulum and copy, up to eight, and not only one", False),
+        ("radians", "Shows angles in radians", False),
+        ("contours", "Draws curves of equal energy on a phase portrait", True),
+    )
+)
+READINGS = ("period", "amplitude", "stopwatch")
+EXPERIMENT = Parameter(
+    "experiment",
+    "Any change starts the motion again, and the picture keeps its scale",
+    "",
+    0,
+    1,
+    False,
+    Shape.SWITCH,
+)
+ENDS = (
+    Parameter("from", "The lowest value, in the slider's unit", "", -1e9, 1e9, 0),
+    Parameter("to", "The highest value", "", -1e9, 1e9, 1),
+)
+SWEEP_KEYS = (
+    Parameter("count", "How many values are tried", "", 2, 2000, SweepChoice.count, Shape.COUNT),
+    Parameter("measure", "What is plotted", "", 0, 0, SweepChoice.measure, Shape.WORD, MEASURES),
+    Parameter(
+        "settle", "How long each runs before it is measured", "s", 0, 1e4, SweepChoice.settle
+    ),
+    Parameter("seconds", "How long each is measured", "s", 0.01, 1e4, SweepChoice.seconds),
+)
 COLOR_NAMES = (*assets.read("themes", "dark")["palette"], "steel", "rainbow", "dusk")
 
 
@@ -61,6 +93,8 @@ SCENE_KEYS = {
     "view": ("Fixes the camera", "a [view] table"),
     "tour": ("How an exhibit's tour shows it", "a [tour] table"),
     "plot": ("Opens plots", f"up to {MOST_PLOTS} [[plot]] tables"),
+    "lab": ("Sets up the lab for a lesson", "a [lab] table"),
+    "sweep": ("Opens a sweep", "a [sweep] table"),
     "challenge": (
         "Makes the scene a game; see [Challenges](challenges.md)",
         "a [[challenge]] table for each level",
@@ -69,6 +103,23 @@ SCENE_KEYS = {
         "The pendulums, which pass through each other",
         f"1 to {MOST_PENDULUMS} [[pendulum]] tables",
     ),
+}
+LAB_KEYS = {
+    "sliders": (
+        "The sliders that are shown first. The others wait behind **More**",
+        f'a list of up to {MOST_NAMES} settings, each a name or {{ key = "length", from = 0.2, to = 2 }}',
+    ),
+    "reading": (
+        "The large number beside the pendulum",
+        f"{quoted(READINGS)}, or a plot's quantity",
+    ),
+    "experiment": None,
+    "hide": (
+        "What pupils may not see",
+        'a list of settings, instruments, and "exact" for the answers from formulas',
+    ),
+    "half": ("A display that opens over half the window", "a display's name"),
+    "full": ("A display that opens over the whole window", "a display's name"),
 }
 LOOK_KEYS = {
     "model": ("The type of pendulum; required", f"one of {quoted(MODELS)}"),

@@ -8,7 +8,7 @@ import tomlkit
 from assets.catalogue import DEFAULT_LANGUAGE
 from scenes.format import vocabulary
 from scenes.format.formulas import REPEATED_PARTS
-from scenes.scene import Entry, Scene, Translations
+from scenes.scene import Entry, LabChoice, PlotChoice, Scene, Translations
 from sim.core import keys
 from sim.core.parameter import Shape
 
@@ -33,13 +33,29 @@ def text_of(scene: Scene) -> str:
     if cues := {key: value for key, value in vars(scene.tour).items() if value is not None}:
         tables.append("[tour]\n" + _lines(cues))
     for plot in scene.plots:
-        tables.append("[[plot]]\n" + _lines({k: v for k, v in vars(plot).items() if v}))
+        tables.append("[[plot]]\n" + _lines(_changed(plot, PlotChoice(""))))
+    if lab := _changed(scene.lab, LabChoice()):
+        sliders = [
+            {"key": s.name, **_ends(s.ends)} if s.ends else s.name for s in scene.lab.sliders
+        ]
+        tables.append("[lab]\n" + _lines(lab | ({"sliders": sliders} if sliders else {})))
+    if sweep := scene.sweep:
+        rest = {each.key: getattr(sweep, each.key) for each in vocabulary.SWEEP_KEYS}
+        tables.append("[sweep]\n" + _lines({"vary": sweep.vary, **_ends(sweep.ends), **rest}))
     for table in map(_pendulum, scene.entries):
         parts = [(key, row) for key in REPEATED_PARTS for row in table.pop(key, ())]
         tables.append("[[pendulum]]\n" + _lines(table))
         tables += (f"[[pendulum.{key}]]\n" + _lines(row) for key, row in parts)
     tables += ("[[challenge]]\n" + _lines(level.given) for level in scene.challenges)
     return "\n".join(tables)
+
+
+def _changed(choice: object, usual: object) -> dict[str, Any]:
+    return {key: value for key, value in vars(choice).items() if value != getattr(usual, key)}
+
+
+def _ends(ends: tuple[float, float]) -> dict[str, float]:
+    return dict(zip(("from", "to"), ends, strict=True))
 
 
 def _pendulum(entry: Entry) -> dict[str, Any]:

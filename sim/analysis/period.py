@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
 from scipy.special import ellipk
 
 from sim.arrays import Floats
@@ -20,6 +21,11 @@ class Period:
     """The widest angle, in radians; None if it goes over the top."""
     uncertainty: float
     """Of `exact`. Near the top, the period is sensitive to the energy's last digits."""
+
+
+def lengthening(amplitudes: Floats) -> Floats:
+    """How many times longer a swing of each amplitude takes than a small one."""
+    return np.asarray(2 / math.pi * ellipk(np.sin(amplitudes / 2) ** 2), np.float64)
 
 
 def period_of(model: Model, state: Floats) -> Period | None:

@@ -1,6 +1,7 @@
 """Everything about a pendulum that can be plotted, as the columns of one table."""
 
 import math
+import string
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,7 +12,7 @@ from sim.formula.syntax import canonical
 from sim.models.custom.keys import MOST
 
 NUMBERED_MASSES = 7
-"""Of a longer pendulum, these and the tip are recorded."""
+"""Of a longer pendulum, a table holds these and one more, which is usually the tip."""
 
 
 @dataclass(frozen=True)
@@ -19,11 +20,11 @@ class Quantity:
     kind: str
     unit: str
     mass: str = ""
-    """"1" to "7", "_tip", or nothing for a quantity of the whole."""
+    """Its number, "_tip", or nothing for a quantity of the whole."""
     label: str = ""
     """For a coordinate or a rate, the user's name for it."""
     slot: str = ""
-    """For the same, its name in COLUMNS."""
+    """Its name in COLUMNS, if that is not its own."""
     word: str = ""
     """What to call it, if not its kind."""
 
@@ -40,6 +41,11 @@ class Quantity:
     @property
     def column(self) -> int:
         return COLUMNS[self.key]
+
+    @property
+    def last_mass(self) -> int | None:
+        """The mass, from 0, that a table must hold in place of the tip."""
+        return int(self.mass) - 1 if self.mass and self.slot else None
 
     @property
     def wraps(self) -> bool:
@@ -64,6 +70,7 @@ _WHOLE = (
     Quantity("separation", "m"),
     Quantity("lyapunov", "1/s"),
     Quantity("drive_phase", "°"),
+    Quantity("energy_error", "J"),
 )
 QUANTITIES = (
     *_WHOLE,
@@ -123,7 +130,18 @@ def quantities_of(model: Model) -> list[Quantity]:
     usual = (each for each in QUANTITIES if each.mass in masses and each.kind not in absent)
     if named:
         usual = (replace(e, word=model.stored) if e.kind == "elastic" else e for e in usual)
-    return [*named.values(), *(each for each in usual if each.name not in named)]
+    others = (each for each in usual if each.name not in named)
+    return [*named.values(), *sorted(others, key=lambda each: each.kind == "energy_error")]
+
+
+def quantity_named(model: Model, name: str) -> Quantity | None:
+    """One of `quantities_of`, or the same for any other mass."""
+    offered = {each.name: each for each in quantities_of(model)}
+    kind = name.rstrip(string.digits)
+    tip, number = offered.get(f"{kind}_tip"), name[len(kind) :]
+    if name in offered or not (tip and number and 0 < int(number) <= model.equations.count):
+        return offered.get(name)
+    return replace(tip, mass=str(int(number)), slot=tip.name)
 
 
 def named_columns(model: Model, states: Floats) -> Floats:
@@ -135,7 +153,9 @@ def named_columns(model: Model, states: Floats) -> Floats:
     return np.stack(columns, axis=-1).reshape(len(states), len(columns) * count)
 
 
-def measured(model: Model, states: Floats, shifts: Floats, phases: Floats) -> Floats:
+def measured(
+    model: Model, states: Floats, shifts: Floats, phases: Floats, last_mass: int | None = None
+) -> Floats:
     """One row for each state, given the pivot's shift and the drive's phase in degrees.
 
     What these do not tell, such as the time, is NaN.
@@ -151,7 +171,7 @@ def measured(model: Model, states: Floats, shifts: Floats, phases: Floats) -> Fl
         phases = 360 * (turns - np.rint(turns))
     rows[:, COLUMNS["drive_phase"]] = phases
     count = model.equations.count
-    masses = np.append(np.arange(min(count, NUMBERED_MASSES)), count - 1)
+    masses = np.append(np.arange(min(count, NUMBERED_MASSES)), min(last_mass or count, count - 1))
     motion = model.motion(states, shifts)
     ends = motion[:, masses + 1]
     lengths = np.linalg.norm(places(ends - model.skeleton.hinges(motion)[:, masses]), axis=-1)

@@ -107,7 +107,9 @@ def orbits(model: Model, state: Floats) -> list[Floats]:
     return [state, *others[errors < 1e-6 * spare]]
 
 
-def fill(model: Model, state: Floats) -> Iterator[tuple[int, float, Floats | None]]:
+def fill(
+    model: Model, state: Floats, last_mass: int | None = None
+) -> Iterator[tuple[int, float, Floats | None]]:
     """After each slice of work: the orbit's number, the share done, and any new crossings."""
     model = model.changed(copies=1)
     starts = orbits(model, state)
@@ -133,12 +135,16 @@ def fill(model: Model, state: Floats) -> Iterator[tuple[int, float, Floats | Non
                 )
                 if simulation.time - len(path) * TICK >= settling or not settling:
                     find = _at_whole_cycles if model.strobe_frequency else _at_the_vertical
-                    found = find(model, pendulum.mount, path, simulation.tick - len(path) + 1)
+                    found = find(
+                        model, pendulum.mount, path, simulation.tick - len(path) + 1, last_mass
+                    )
             done = (sum(lengths[:number]) + simulation.tick) / sum(lengths)
             yield number, done, found if found is not None and len(found) else None
 
 
-def _at_whole_cycles(model: Model, mount: Mount, path: Floats, first_tick: int) -> Floats | None:
+def _at_whole_cycles(
+    model: Model, mount: Mount, path: Floats, first_tick: int, last_mass: int | None
+) -> Floats | None:
     """The times are known, so the integrator goes to them exactly, however fast the drive."""
     frequency, turns, _ = mount.strobe
     if model.clock_frequency and not model.shake:
@@ -151,10 +157,12 @@ def _at_whole_cycles(model: Model, mount: Mount, path: Floats, first_tick: int) 
     places = np.clip((times * TICKS_PER_SECOND).astype(np.int64) - first_tick, 0, len(path) - 1)
     rests = np.maximum(times - (first_tick + places) * TICK, 1e-15)
     states = coasted(model, path[places], rests, mount, first_tick + places)
-    return measured(model, states, mount.at_times(times), np.zeros(len(times)))
+    return measured(model, states, mount.at_times(times), np.zeros(len(times)), last_mass)
 
 
-def _at_the_vertical(model: Model, mount: Mount, path: Floats, first_tick: int) -> Floats | None:
+def _at_the_vertical(
+    model: Model, mount: Mount, path: Floats, first_tick: int, last_mass: int | None
+) -> Floats | None:
     key, level = trigger_of(model)
     column, is_angle = COLUMNS[key], bool(ANGLES[COLUMNS[key]])
     if model.coordinates:
@@ -166,6 +174,6 @@ def _at_the_vertical(model: Model, mount: Mount, path: Floats, first_tick: int) 
     if not len(near):
         return None
     around = measured(
-        model, path[near], np.zeros(4), mount.strobe.phases(first_tick, len(path))[near]
+        model, path[near], np.zeros(4), mount.strobe.phases(first_tick, len(path))[near], last_mass
     )
     return at_crossings(around.reshape(-1, 4, around.shape[1]), column, level)

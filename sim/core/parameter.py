@@ -68,7 +68,7 @@ class Parameter:
     shape: Shape = Shape.NUMBER
     words: tuple[str, ...] = ()
     usual: tuple[float, float] | None = None
-    """The range of its slider, if it has one; logarithmic if it begins above zero."""
+    """The range of its slider, if it has one; logarithmic if it is wide and above zero."""
 
     @property
     def allowed(self) -> str:

@@ -125,6 +125,11 @@ class Pendulum:
         return self._rows[:, DRIVE_WORK] + self._energies().carry - self._accounts.opening.carry
 
     @property
+    def opening_energy(self) -> Floats:
+        """What each of `states` would have, as seen from the pivot, if no work had been done."""
+        return self._accounts.opening.energy
+
+    @property
     def edit_work(self) -> float:
         return self._accounts.edit_work
 

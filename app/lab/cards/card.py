@@ -1,15 +1,19 @@
-"""What every instrument in the lab's panel provides."""
+"""What every instrument in the lab provides."""
 
 from collections.abc import Iterator
 
-from app.lab.context import LabContext
-from render.ui.widgets import Row
-from sim.arrays import Floats
+from app.lab.context import LabContext, Source
+from render.plot import Plot
+from render.ui.widgets import Note, Row, Style, Widget
+
+Table = tuple[list[str], list[list[float | str]]]
+"""Headings, and rows."""
 
 
 class Card:
     works_hidden = False
     """Whether it counts as open while the whole lab is put away."""
+    has_columns = False
 
     def __init__(self, name: str, context: LabContext) -> None:
         self.name, self.context, self.words = name, context, context.words
@@ -19,8 +23,23 @@ class Card:
         """In the background, on something that it will show."""
         return False
 
+    @property
+    def title(self) -> str:
+        return self.words(f"card.{self.name}")
+
+    def heading(self) -> list[Widget]:
+        """What stands at the head of its pane."""
+        return [Note(self.title, "text")]
+
+    def fit(self, style: Style, width: int) -> None:
+        """Called before `heading` and `rows`, with the width that they will have."""
+
     def rows(self) -> Iterator[Row]:
         raise NotImplementedError
+
+    def sources(self) -> list[Source]:
+        """What must be recorded while it is open."""
+        return []
 
     def update(self, elapsed: float, is_open: bool) -> None:
         """Called every frame, open or not."""
@@ -28,6 +47,24 @@ class Card:
     def close(self) -> None:
         """Stop any background work."""
 
-    def plotted(self) -> dict[str, Floats]:
-        """The columns behind its plot, by their headings."""
-        return {}
+    def plot(self) -> Plot | None:
+        """As it is shown."""
+        return None
+
+    def table(self) -> Table | None:
+        """The numbers behind what it shows."""
+        return table_of(plot, self.words("lab.curve")) if (plot := self.plot()) else None
+
+
+def table_of(plot: Plot, curve_heading: str) -> Table:
+    """A row for each point. Where curves have names, a last column says whose point it is."""
+    curves, rows = [curve for curve in plot.curves if curve.is_data], []
+    is_named = len({curve.label for curve in curves}) > 1
+    for curve in curves:
+        points = curve.points.copy()
+        for column, axis in enumerate((plot.x, plot.y)):
+            points[:, column] = (
+                10 ** points[:, column] if axis.is_logarithmic else points[:, column]
+            )
+        rows += [[*point, *[curve.label] * is_named] for point in points.tolist()]
+    return [plot.x.label, plot.y.label, *[curve_heading] * is_named], rows

@@ -3,16 +3,14 @@
 import math
 from collections.abc import Iterator
 
-import pygame
-
 from app.lab.cards.card import Card
-from app.lab.cards.plots import Plot, against_time
 from app.lab.context import LabContext
 from app.lab.numbers import number_slider, written
-from render.ui.chart import Chart
-from render.ui.widgets import Note, Picture, Row, Style, Value
+from app.lab.plots.axes import axis_for, in_powers
+from app.lab.plots.view import PlotView
+from render.plot import Axis, Curve, Plot
+from render.ui.widgets import Note, Picture, Row, Value, Widget
 from sim.analysis.quantities import COLUMNS, QUANTITIES
-from sim.arrays import Floats
 from sim.core import parameter
 from sim.runtime.commands import Probe
 from sim.runtime.probes import PARTED
@@ -27,11 +25,12 @@ class Chaos(Card):
     def __init__(self, context: LabContext) -> None:
         super().__init__("chaos", context)
         self._distance = 1e-6
-        self._chart = Chart()
+        self._view = PlotView(self._plot, self.words, self.name)
 
     def update(self, elapsed: float, is_open: bool) -> None:
         """A replay keeps the probes that it had: changing them would cost its future."""
         simulation = self.context.simulation
+        self._view.refresh()
         for index, pendulum in enumerate(simulation.pendulums):
             wanted = is_open and index == self.context.index
             if wanted != bool(pendulum.probes) and not simulation.is_replaying:
@@ -39,16 +38,19 @@ class Chaos(Card):
                     Probe(simulation.tick, index, self._distance if wanted else None)
                 )
 
+    def heading(self) -> list[Widget]:
+        return [*super().heading(), *self._view.fit_button()]
+
     def rows(self) -> Iterator[Row]:
         words, probes = self.words, self.context.pendulum.probes
-        yield [
-            number_slider(_DISTANCE, words("lab.ghost"), self._distance, self._start_ghost, words)
-        ]
-        yield [Picture(self._paint, 12.5)]
         # The approach to a singularity swamps the growth that was measured before it.
         exponent = probes.exponent if probes and not probes.is_lost else math.nan
-        yield [Value(words("lab.lyapunov"), written(exponent, "/s", 3))]
-        yield from ([Note(sentence, "text")] for sentence in self.verdict())
+        yield [
+            number_slider(_DISTANCE, words("lab.ghost"), self._distance, self._start_ghost, words),
+            Value(words("lab.lyapunov"), written(exponent, "/s", 3)),
+        ]
+        yield [Picture(self._view)]
+        yield [Note(words("lab.space").join(self.verdict()), "text", least_lines=3)]
 
     def verdict(self) -> list[str]:
         words, model, probes = self.words, self.context.model, self.context.pendulum.probes
@@ -70,19 +72,18 @@ class Chaos(Card):
         form = "lab.still_true" if age < horizon else "lab.no_longer_true"
         return [*sentences, words(form, seconds=f"{horizon:.0f}")]
 
-    def plotted(self) -> dict[str, Floats]:
-        return self._plot().columns()
+    def plot(self) -> Plot:
+        return self._view.plot
 
     def _plot(self) -> Plot:
-        probes = self.context.pendulum.probes
+        context, quantity = self.context, QUANTITIES[COLUMNS["separation"]]
+        probes = context.pendulum.probes
         seconds = min(30 * (1 + (probes.seconds if probes else 0) // 30), 90)
-        return against_time(
-            self.context, QUANTITIES[COLUMNS["separation"]], seconds, undisturbed=True
-        )
-
-    def _paint(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
-        plot = self._plot()
-        surface.blit(self._chart.drawn(area.size, style, plot.x, plot.y, plot.curves, ""), area)
+        points = context.recent(seconds, undisturbed=True).rows[:, [COLUMNS["t"], quantity.column]]
+        first = max(context.simulation.time - seconds, points[0, 0] if len(points) else 0)
+        x = Axis(self.words("quantity.t"), "s", first, first + seconds)
+        curve = Curve(points, context.color, marks_end=True)
+        return in_powers(Plot(x, axis_for(quantity, points[:, 1], self.words), [curve]), 16)
 
     def _start_ghost(self, distance: parameter.Value) -> None:
         assert isinstance(distance, float)

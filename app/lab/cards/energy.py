@@ -19,6 +19,8 @@ _COLORS = {
 
 
 class EnergyBars(Card):
+    has_columns = True
+
     def __init__(self, context: LabContext) -> None:
         super().__init__("energy", context)
         self._range, self._ranged_for = (0.0, 1e-12), (0, 0)
@@ -64,7 +66,7 @@ class EnergyBars(Card):
                     self.context.theme.palette[color],
                 )
             ]
-        yield [Value(self.words(f"lab.{name}"), joules(name)) for name in ("hand", "edits")]
+        yield from ([Value(self.words(f"lab.{name}"), joules(name))] for name in ("hand", "edits"))
         sources = model.sources_of_work
         if sources:
             moves = pendulum.mount.moves_after(self.context.simulation.start_tick)

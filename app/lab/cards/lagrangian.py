@@ -9,7 +9,6 @@ import pygame
 
 from app.lab.cards.card import Card
 from app.lab.context import LabContext
-from app.lab.dock import Dock
 from app.lab.statements import Statement, statements_of
 from render import text
 from render.text import formulas
@@ -19,9 +18,9 @@ from render.ui.widgets import Note, Row, Sheet, Style
 from sim.models.custom.model import Custom
 
 _MOST_STATEMENTS = 40
-_SIZES = (2.3, 2.1, 1.9, 1.7, 1.5)
+_SIZES = (1.9, 1.7, 1.5, 1.35, 1.2)
 """For the Lagrangian, in units of the lab's type size. Smaller ones are tried to save a line."""
-_OTHER_SIZES = (1.8, 1.65, 1.5, 1.35)
+_OTHER_SIZES = (1.45, 1.3, 1.2, 1.1)
 
 
 @dataclass(frozen=True)
@@ -34,9 +33,9 @@ class _Request:
 class Lagrangian(Card):
     """Typesetting takes longer than a frame, so it is done on a thread."""
 
-    def __init__(self, context: LabContext, dock: Dock) -> None:
+    def __init__(self, context: LabContext) -> None:
         super().__init__("lagrangian", context)
-        self._dock = dock
+        self._room: tuple[Style, int] | None = None
         self._wanted: _Request | None = None
         self._done: tuple[_Request, list[tuple[Statement, pygame.Surface | None]]] | None = None
         self._thread: threading.Thread | None = None
@@ -49,14 +48,17 @@ class Lagrangian(Card):
         if not is_open:
             self._wanted = None
 
+    def fit(self, style: Style, width: int) -> None:
+        self._room = (style, max(width, 2 * style.size))
+
     def rows(self) -> Iterator[Row]:
         model, words = self.context.model, self.words
         if not isinstance(model, Custom):
             self._wanted = None
             yield [Note(words("lagrangian.none"))]
             return
-        if self._dock.row_width:
-            self._ask(_Request(model, self._dock.style, self._dock.row_width))
+        if self._room:
+            self._ask(_Request(model, *self._room))
         done = self._done[1] if self._done else []
         for heading, group in itertools.groupby(done[:_MOST_STATEMENTS], lambda e: e[0].heading):
             if heading:

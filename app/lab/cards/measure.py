@@ -1,4 +1,4 @@
-"""The stopwatch, the period timer, and the switches for what is drawn over the scene."""
+"""The panel's page with the period timer, the stopwatch and the tools that lie on the scene."""
 
 import functools
 import math
@@ -6,130 +6,70 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from app.lab.background import ModeFinder
 from app.lab.cards.card import Card
 from app.lab.context import LabContext
 from app.lab.numbers import number_slider, written
 from app.lab.overlays import Overlays
-from render.ui.widgets import Button, Row, Value
+from app.lab.plots.axes import name_of
+from app.lab.timing import PeriodTimer, Stopwatch
+from render.ui.hud import Reading
+from render.ui.widgets import Button, Menu, Row, Value
 from scenes.format.instruments import OVERLAYS
 from sim.analysis.forces import has_known_masses
-from sim.analysis.period import period_of
-from sim.analysis.quantities import Quantity, coordinate_pairs, main_coordinate
-from sim.analysis.signals import TOO_FAST, Estimate, Samples, timed_coordinate, timed_period
+from sim.analysis.quantities import quantity_named
+from sim.analysis.signals import TOO_FAST
 from sim.core import parameter
 from sim.tick import TICK
 
 _PLACE = parameter.Parameter("place", "", "m", -1e4, 1e4, 0, usual=(-3, 3))
 
 
-class Stopwatch:
-    """It reads the simulation's tick, so it slows, pauses and rewinds with the motion."""
-
-    def __init__(self, context: LabContext) -> None:
-        self._context = context
-        self.starts_on_release = False
-        self._started: int | None = None
-        self._stopped: int | None = None
-        self._last_release = -1
-
-    @property
-    def is_running(self) -> bool:
-        return self._started is not None and self._stopped is None
-
-    @property
-    def seconds(self) -> float:
-        now = self._context.simulation.tick
-        if self._started is None:
-            return 0.0
-        return (
-            max(min(now, now if self._stopped is None else self._stopped) - self._started, 0) * TICK
-        )
-
-    def start_or_stop(self) -> None:
-        now = self._context.simulation.tick
-        if self.is_running:
-            self._stopped = now
-        else:
-            self._started, self._stopped = now - round(self.seconds / TICK), None
-
-    def reset(self) -> None:
-        self._started = self._stopped = None
-
-    def toggle_release(self) -> None:
-        self.starts_on_release = not self.starts_on_release
-        if self._context.simulation.time == 0:
-            self._last_release = -1
-
-    def update(self) -> None:
-        if self._context.simulation.is_replaying:
-            return
-        pendulum = self._context.pendulum
-        if self.starts_on_release and pendulum.hands:
-            self.reset()
-        elif self.starts_on_release and pendulum.disturbed_at != self._last_release:
-            self._started, self._stopped = pendulum.disturbed_at, None
-        self._last_release = -1 if pendulum.hands else pendulum.disturbed_at
-
-
 class Measure(Card):
-    def __init__(self, context: LabContext, overlays: Overlays, finder: ModeFinder) -> None:
+    has_columns = True
+
+    def __init__(self, context: LabContext, overlays: Overlays, timer: PeriodTimer) -> None:
         super().__init__("measure", context)
-        self._overlays, self._finder = overlays, finder
+        self._overlays, self.timer = overlays, timer
         self.stopwatch = Stopwatch(context)
 
     def update(self, elapsed: float, is_open: bool) -> None:
         self.stopwatch.update()
 
-    def periods(self) -> dict[str, Estimate]:
-        """NaN for one that has not been timed yet. Those with no formula are left out."""
-        context = self.context
-        timings = (self._timed(context.recent(seconds, undisturbed=True)) for seconds in (10, 90))
-        found = {"measured": next(filter(None, timings), Estimate(math.nan))}
-        if period := period_of(context.model, context.pendulum.states[0]):
-            found["exact"] = Estimate(period.exact, period.uncertainty)
-            found["small_angle"] = Estimate(period.small_angle)
-        elif modes := self._finder.modes_of(context.model):
-            seconds = 1 / modes[0].frequency
-            found["slowest_mode"] = Estimate(seconds, modes[0].uncertainty * seconds**2)
-        return found
-
-    def _timed(self, samples: Samples) -> Estimate | None:
-        if not self.context.model.coordinates:
-            return timed_period(samples)
-        value, rate = self._followed(samples)
-        return timed_coordinate(samples, value.key, rate.key)
-
-    def _followed(self, samples: Samples) -> tuple[Quantity, Quantity]:
-        """The main coordinate, or if that is still, the first that is not."""
-        pairs = coordinate_pairs(self.context.model)
-        main = pairs[main_coordinate(self.context.model)]
-        return next((pair for pair in (main, *pairs) if not samples.is_constant(pair[0].key)), main)
+    def reading(self, name: str, figures: int = 5) -> Reading:
+        """Of one of the vocabulary's READINGS, or of a quantity."""
+        words, timer, model = self.words, self.timer, self.context.model
+        if name == "amplitude":
+            label, shown = words("lab.swing"), written(timer.amplitude, timer.followed.unit)
+        elif name == "stopwatch":
+            label, shown = words("lab.stopwatch"), f"{self.stopwatch.seconds:.3f} s"
+        elif quantity := quantity_named(model, name):
+            rows = self.context.recent(2 * TICK).rows
+            value = float(rows[-1, quantity.column]) if len(rows) else math.nan
+            label, shown = name_of(quantity, words), written(value, quantity.unit)
+        else:
+            label, period = words("lab.measured"), timer.period
+            if model.coordinates:
+                label = words("lab.measured_of", name=timer.followed.label)
+            shown = written(period.value, "s", figures, uncertainty=period.uncertainty)
+            shown = words("lab.too_fast") if period is TOO_FAST else shown
+        return Reading(label, words.decimals(shown))
 
     def rows(self) -> Iterator[Row]:
         words, watch, overlays = self.words, self.stopwatch, self._overlays
-        for name, period in self.periods().items():
+        yield self._row("period")
+        for name, period in self.timer.formulas().items():
             shown = written(period.value, "s", 7, uncertainty=period.uncertainty)
-            label = words(f"lab.{name}")
-            if name == "measured" and self.context.model.coordinates:
-                followed, _ = self._followed(self.context.recent(10, undisturbed=True))
-                label = words("lab.measured_of", name=followed.label)
-            yield [Value(label, words("lab.too_fast") if period is TOO_FAST else shown)]
-        yield [Value(words("lab.stopwatch"), words("unit.seconds", value=f"{watch.seconds:.3f}"))]
+            yield [Value(words(f"lab.{name}"), shown)]
+        yield self._row("amplitude")
+        yield self._row("stopwatch")
+        start = words("lab.stop" if watch.is_running else "lab.go")
         yield [
-            Button(
-                words("lab.stop" if watch.is_running else "lab.go"), watch.start_or_stop, key="go"
-            ),
+            Button(start, watch.start_or_stop, key="go"),
             Button(words("lab.zero_watch"), watch.reset, key="zero_watch"),
-            Button(
-                words("lab.on_release"),
-                watch.toggle_release,
-                watch.starts_on_release,
-                key="on_release",
-                share=2,
-            ),
         ]
-        yield [
+        is_armed = watch.starts_on_release
+        yield [Button(words("lab.on_release"), watch.toggle_release, is_armed, key="on_release")]
+        tools = [
             Button(
                 words(f"lab.{name}"),
                 functools.partial(overlays.toggle, name),
@@ -137,14 +77,25 @@ class Measure(Card):
                 key=name,
             )
             for name in OVERLAYS
-            if name != "forces" or has_known_masses(self.context.model)
+            if not self.context.hides(name)
+            and (name != "forces" or has_known_masses(self.context.model))
         ]
-        # The handles can be placed by number too, for the keyboard's sake.
-        for handle, place in overlays.handles().items():
+        yield from (tools[:2], tools[2:])
+        yield from ([Value(each.label, each.value)] for each in overlays.readings)
+        if overlays.handles():
+            yield [Menu(words("lab.place_tools"), rows=self._places, key="place_tools")]
+
+    def _row(self, name: str) -> Row:
+        reading = self.reading(name, 7)
+        return [Value(reading.label, reading.value)]
+
+    def _places(self) -> Iterator[Row]:
+        """The handles can be placed by number too, for the keyboard's sake."""
+        for handle, place in self._overlays.handles().items():
             for axis, letter in enumerate("xyz"[: len(place)]):
                 label, move = (
-                    words(f"lab.{handle}", axis=letter),
+                    self.words(f"lab.{handle}", axis=letter),
                     functools.partial(place.__setitem__, axis),
                 )
                 value = float(np.round(place[axis], 4))
-                yield [number_slider(_PLACE, label, value, move, words, key=handle + letter)]
+                yield [number_slider(_PLACE, label, value, move, self.words, key=handle + letter)]

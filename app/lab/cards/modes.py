@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from app.lab.background import ModeFinder
 from app.lab.cards.card import Card
 from app.lab.context import LabContext
+from app.lab.dock.menus import choice
 from app.lab.numbers import number_slider, written
-from render.ui.widgets import Button, Choice, Note, Row
+from render.ui.widgets import Button, Note, Row
 from sim.analysis.modes import Mode
 from sim.core.parameter import Parameter, Value
 
@@ -16,6 +17,8 @@ _PER_PAGE = 6
 
 
 class Modes(Card):
+    has_columns = True
+
     def __init__(self, context: LabContext) -> None:
         super().__init__("modes", context)
         self.finder = ModeFinder()
@@ -46,9 +49,12 @@ class Modes(Card):
                     key=f"mode{number - first}",
                 )
             ]
-        if len(modes) > _PER_PAGE:
-            label = words("lab.page", first=first + 1, last=first + len(page), all=len(modes))
-            yield [Choice(label, self._turn_page, key="modes.page")]
+        if (count := len(modes)) > _PER_PAGE:
+            labels = {
+                str(n): words("lab.page", first=n + 1, last=min(n + _PER_PAGE, count), all=count)
+                for n in range(0, count, _PER_PAGE)
+            }
+            yield [choice(labels, str(first), self._turn_page, "modes.page")]
         yield [number_slider(_SIZE, words("lab.mode_size"), self._percent, self._resize, words)]
 
     def _start(self, mode: Mode) -> None:
@@ -68,5 +74,5 @@ class Modes(Card):
         ):
             self._start(self._started[0])
 
-    def _turn_page(self, step: int) -> None:
-        self._page += step
+    def _turn_page(self, first: str) -> None:
+        self._page = int(first) // _PER_PAGE

@@ -1,183 +1,146 @@
-"""Sliders for whatever the chosen pendulum's model declares."""
+"""The panel's page of sliders: the scene's few, and the rest behind More."""
 
 import contextlib
 import functools
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
-
 from app.lab.cards.card import Card
 from app.lab.context import LabContext
-from app.lab.numbers import number_slider
-from render.ui.widgets import Button, Choice, Note, Row
-from scenes.format.schema import conflicts
-from sim.arrays import Floats
+from app.lab.dock.menus import choice
+from app.lab.numbers import number_slider, number_typed
+from app.lab.settings import Settings, label_of
+from render.ui.widgets import Button, Field, Note, Row
+from scenes.scene import SliderChoice
+from sim.analysis.settings import Setting
 from sim.core import keys
-from sim.core.editing import carried, edited
-from sim.core.parameter import FaultsError, Parameter, Shape, Value
-from sim.models.custom.model import Custom
-from sim.models.hinged import DRY_FRICTION
-from sim.runtime.commands import Edit
+from sim.core.parameter import FaultsError, Shape
 
 _GRAVITIES = {"zero": 0.0, "moon": 1.62, "mars": 3.71, "earth": 9.81, "jupiter": 24.79}
-_RARER_FORCES = (keys.DRAG, DRY_FRICTION, *keys.TORQUE)
+_USUAL = ("length", "stiffness", "strength", "mass", "angle", "gravity", "damping")
+_MOST_USUAL = 6
+_NEAR_ENOUGH = 0.01
+"""How far off a guess at a hidden value may be, as a share of it."""
 
 
 class Parameters(Card):
-    def __init__(self, context: LabContext) -> None:
+    has_columns = True
+
+    def __init__(self, context: LabContext, settings: Settings) -> None:
         super().__init__("parameters", context)
+        self._settings, self._shows_more = settings, False
         self._chosen_link = 0
         """From 1; 0 means every link."""
-        self._shows_forces: bool | None = None
-        """Until someone chooses, those that the pendulum has are shown."""
+        self._guesses: dict[str, float] = {}
+        self._first: dict[int, tuple[SliderChoice, ...]] = {}
 
     @property
-    def _link(self) -> int | None:
-        is_one = 0 < self._chosen_link <= self.context.model.links > 1
-        return self._chosen_link - 1 if is_one else None
+    def first(self) -> tuple[SliderChoice, ...]:
+        """The sliders before More. They are chosen once, so that none comes or goes in use."""
+        index = self.context.index
+        if index not in self._first:
+            self._first[index] = self.context.live.scene.lab.sliders or self._usual()
+        return self._first[index]
 
     def rows(self) -> Iterator[Row]:
-        model, words = self.context.model, self.words
-        start = model.described(self.context.simulation.starts[self.context.index])
-        offered = [p for p in (*model.parameters, *keys.COMMON) if p.usual and p not in keys.DRIVE]
-        constants = [p for p in offered if p.key.startswith("constants.")]
-        offered = [p for p in offered if not p.key.startswith("constants.")]
-        yield from map(self._slider, constants)
-        yield self._slider(keys.GRAVITY)
-        yield [
-            Button(
-                words(f"lab.{name}"),
-                functools.partial(self.set, "gravity", g),
-                model.gravity == g,
-                key=name,
-            )
-            for name, g in _GRAVITIES.items()
-        ]
-        usual = (p for p in offered if p.shape is not Shape.PER_LINK and p not in _RARER_FORCES)
-        yield from map(self._slider, usual)
-        yield from self._force_rows([p for p in _RARER_FORCES if p in offered])
+        for slider in self.first:
+            if setting := self._settings.find(slider.name):
+                yield from self._rows_for(setting, slider.ends)
+        more = self.words("lab.fewer" if self._shows_more else "lab.more")
+        yield [Button(more, self._toggle_more, key="more")]
+        if self._shows_more:
+            yield from self._rest()
+
+    def _usual(self) -> tuple[SliderChoice, ...]:
+        acting = {each.name: each for each in self._settings.acting()}
+        constants = [name for name in acting if name.startswith("constants.")]
+        forcing = [n for n in acting if n.startswith(("drive.", "torque.")) and acting[n].value]
+        names = [*forcing, *constants[:4], *(name for name in _USUAL if name in acting)]
+        return tuple(map(SliderChoice, names[:_MOST_USUAL]))
+
+    def _rest(self) -> Iterator[Row]:
+        """Whatever makes other sliders come or go stands above them."""
+        context, words, model = self.context, self.words, self.context.model
+        shown = {slider.name for slider in self.first}
+        acting = [each for each in self._settings.acting() if each.name not in shown]
+        is_mapped = "map" in context.live.scene.instruments
+        for setting in acting:
+            is_barred = is_mapped and setting.name.startswith("torque.")
+            is_later = setting.is_start or setting.name.startswith(("drive.", "step", "method"))
+            if not (is_barred or is_later or setting.parameter.shape is Shape.PER_LINK):
+                yield from self._rows_for(setting)
+        link = self._chosen_link - 1 if 0 < self._chosen_link <= model.links > 1 else None
         if model.links > 1:
-            link = self._link
-            label = words("lab.every_link") if link is None else words("lab.link", number=link + 1)
-            yield [Choice(label, self._step_link, key="link")]
-        per_link = [p for p in offered if p.shape is Shape.PER_LINK]
-        yield from (self._slider(p) for p in per_link if p.key not in start)
-        yield [Note(words("lab.start"))]
-        yield from (self._slider(p, start[p.key]) for p in per_link if p.key in start)
-        yield from self._named_starts(start)
+            numbered = {str(n): words("lab.link", number=n) for n in range(1, model.links + 1)}
+            labels = {"0": words("lab.every_link"), **numbered}
+            yield [choice(labels, str(0 if link is None else link + 1), self._choose_link, "link")]
+        own = [each for each in self._settings.all(link).values() if each.name not in shown]
+        for setting in own:
+            if setting.parameter.shape is Shape.PER_LINK and not setting.is_start:
+                yield from self._rows_for(setting)
+        if starts := [each for each in own if each.is_start]:
+            yield [Note(words("lab.start"))]
+            yield from (row for setting in starts for row in self._rows_for(setting))
+        if not is_mapped:
+            label = words(f"parameter.{keys.DRIVE[3].key}")
+            yield [Button(label, self._switch_drive, model.shake > 0, key=keys.DRIVE[3].key)]
+        for prefix in ("drive.", "method", "step"):
+            yield from (r for s in acting if s.name.startswith(prefix) for r in self._rows_for(s))
 
-    def _named_starts(self, start: dict[str, Floats]) -> Iterator[Row]:
-        """Each coordinate that the user has named, and its rate. Angles are in degrees."""
-        model = self.context.model
-        scales, first = model.equations.scales.reshape(2, -1), model.start().reshape(2, -1)
-        for i, each in enumerate(model.named_coordinates):
-            factor = math.degrees(1) if each.unit == "°" else 1.0
-            for half, (key, label, unit) in enumerate(
-                (
-                    (f"coordinates.{each.name}", each.name, each.unit),
-                    (f"rates.{each.name}", each.rate_name, each.rate_unit),
-                )
-            ):
-                most = 2 * factor * max((1 + half) * scales[half, i], abs(first[half, i]))
-                most = 180 * math.ceil(most / 180) if factor > 1 else float(f"{most:.1g}")
-                most = 180 if each.wraps and not half else most
-                parameter = Parameter(key, label, unit, -1e9, 1e9, 0, usual=(-most, most))
+    def _rows_for(self, setting: Setting, ends: tuple[float, float] | None = None) -> Iterator[Row]:
+        words, name, parameter = self.words, setting.name, setting.parameter
+        label, accept = label_of(name, words), functools.partial(self._settings.set, name)
+        if self.context.hides(name):
+            yield from self._guess_rows(setting, label)
+        elif parameter.shape is Shape.WORD:
+            labels = {word: words(f"lab.{word}_method") for word in parameter.words}
+            named = words("lab.named", name=label, value=labels[str(setting.value)])
+            yield [choice(labels, str(setting.value), self._choose_method, name, named)]
+        else:
+            parameter = replace(parameter, usual=ends or parameter.usual)
+            yield [number_slider(parameter, label, setting.value, accept, words, name)]
+            if name == "gravity":
+                yield [
+                    Button(
+                        words(f"lab.{n}"), functools.partial(accept, g), setting.value == g, key=n
+                    )
+                    for n, g in _GRAVITIES.items()
+                ]
 
-                def accept(new: Value, key: str = key, factor: float = factor) -> None:
-                    assert isinstance(new, float)
-                    self.set(key, new / factor)
+    def _guess_rows(self, setting: Setting, label: str) -> Iterator[Row]:
+        """A hidden value is never shown, but a guess at it can be checked."""
+        words, name, value = self.words, setting.name, setting.value
 
-                value = float(f"{factor * start[key]:.12g}")
-                yield [number_slider(parameter, label, value, accept, self.words)]
+        def enter(typed: str) -> str | None:
+            if (guess := number_typed(typed)) is None:
+                return words("lab.not_a_number")
+            self._guesses[name] = guess
+            return None
 
-    def set(self, key: str, value: Value, link: int | None = None) -> None:
-        """Raises FaultsError, having changed nothing, if the scene would not be allowed."""
-        context, simulation = self.context, self.context.simulation
-        if isinstance(context.model, Custom) and key.startswith("constants."):
-            value = context.model.constant(
-                key, value
-            )  # what is typed, such as 2*pi, stays a number
-        described = context.model.described(simulation.starts[context.index])
-        if key in described:
-            described[key][... if link is None else link] = value
-            start = context.model.starting_from({k: each.tolist() for k, each in described.items()})
-            context.live.place(context.index, start)
-            return
-        models = context.live.scene.models
-        changed = range(len(models)) if key == "gravity" else [context.index]
-        for index in changed:
-            old, models[index] = models[index], edited(models[index], key, value, link)
-            for state in (simulation.starts[index], simulation.pendulums[index].states[0]):
-                carried(state, old, models[index])  # to refuse now what could not be carried over
-        if faults := conflicts(context.live.scene.with_models(models)):
-            raise FaultsError(faults)
-        for index in changed:
-            context.live.send(Edit(simulation.tick, index, models[index]))
+        if isinstance(value, int | float):
+            guess, verdict = self._guesses.get(name), "guess"
+            if guess is not None:
+                is_right = abs(guess - value) <= _NEAR_ENOUGH * abs(value)
+                verdict = "right" if is_right else "too_high" if guess > value else "too_low"
+            yield [Field(label, "?" if guess is None else f"{guess:g} ?", enter, key=name)]
+            yield [Note(words(f"lab.{verdict}"), "quiet_text" if guess is None else "accent")]
 
-    def _force_rows(self, rarer: list[Parameter]) -> Iterator[Row]:
-        """A button offers the drive, and another the rarer forces."""
-        model, is_mapped = self.context.model, "map" in self.context.live.scene.instruments
-        is_open = self._shows_forces
-        if is_open is None:
-            is_open = any(model.values[p.key] != p.default for p in rarer)
-            self._shows_forces = is_open or None  # a slider taken to zero must not vanish
+    def _choose_method(self, method: str) -> None:
+        try:
+            self._settings.set("method", method)
+        except FaultsError as error:
+            self.context.notify("lab.conflict", reason=error.faults[0].message)
 
-        def show() -> None:
-            self._shows_forces = not is_open
-
-        more = Button(self.words("lab.more_forces"), show, is_open, key="more_forces")
-        yield [more] if is_mapped else [self._drive_button(), more]
-        yield from self._drive_rows()
-        if not is_open:
-            return
-        # A torque is of interest up to about that of the weight, held out level.
-        most = float(f"{2 * model.energy_scale or 1:.1g}")
-        for parameter in rarer:
-            if parameter in keys.TORQUE and is_mapped:
-                continue
-            if parameter in keys.TORQUE and parameter.unit == "N·m":
-                parameter = replace(parameter, usual=(-most * ("steady" in parameter.key), most))
-            yield self._slider(parameter)
-
-    def _drive_button(self) -> Button:
+    def _switch_drive(self) -> None:
         model, (amplitude, _, _, running) = self.context.model, keys.DRIVE
-        is_on = model.shake > 0
+        changes: dict[str, object] = {running.key: not model.shake}
+        if not model.has_drive:
+            changes[amplitude.key] = (0.0, float(f"{0.05 * model.span:.2g}"))
+        with contextlib.suppress(FaultsError):
+            self._settings.edit({self.context.index: model.changed(**changes)})
 
-        def switch() -> None:
-            with contextlib.suppress(FaultsError):
-                if not model.has_drive:
-                    self.set(amplitude.key, (0.0, float(f"{0.05 * model.span:.2g}")))
-                self.set(running.key, not is_on)
+    def _toggle_more(self) -> None:
+        self._shows_more = not self._shows_more
 
-        return Button(self.words(f"parameter.{running.key}"), switch, is_on, key=running.key)
-
-    def _drive_rows(self) -> Iterator[Row]:
-        model, (amplitude, frequency, _, _) = self.context.model, keys.DRIVE
-        if model.has_drive:
-            one_axis = replace(amplitude, shape=Shape.NUMBER)
-            for axis, value in enumerate(np.array(model.values[amplitude.key]).tolist()):
-                label = self.words(f"parameter.{amplitude.key}", axis="xy"[axis])
-                accept = functools.partial(self.set, amplitude.key, link=axis)
-                key = f"{amplitude.key}.{'xy'[axis]}"
-                yield [number_slider(one_axis, label, value, accept, self.words, key)]
-            yield self._slider(frequency)
-
-    def _slider(self, parameter: Parameter, values: np.ndarray | None = None) -> Row:
-        model, key, link = self.context.model, parameter.key, None
-        value: Value | None = model.values[key]
-        if parameter.shape is Shape.PER_LINK:
-            link, each = self._link, (model.per_link(key) if values is None else values.round(10))
-            value = float(each[link or 0]) if link is not None or (each == each[0]).all() else None
-            value = parameter.words[0] if value == np.inf else value
-        elif key == "links":
-            value = model.links
-        name = f"parameter.{key}"
-        label = self.words(name) if name in self.words else parameter.meaning
-        return [
-            number_slider(parameter, label, value, lambda new: self.set(key, new, link), self.words)
-        ]
-
-    def _step_link(self, step: int) -> None:
-        self._chosen_link = (self._chosen_link + step) % (self.context.model.links + 1)
+    def _choose_link(self, number: str) -> None:
+        self._chosen_link = int(number)

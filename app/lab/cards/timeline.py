@@ -1,9 +1,11 @@
 """Scrubbing through the recent past."""
 
+import math
 from collections.abc import Iterator
 
 from app.lab.cards.card import Card
 from app.lab.context import LabContext
+from app.lab.numbers import number_typed
 from render.ui.widgets import Button, Row, Slider
 from sim.tick import TICKS_PER_SECOND
 
@@ -26,32 +28,32 @@ class Timeline(Card):
 
         def enter(typed: str) -> str | None:
             kept = (newest - oldest) / TICKS_PER_SECOND
-            try:
-                seconds = abs(float(typed.replace(",", ".")))
-            except ValueError:
-                seconds = -1
-            if not 0 <= seconds <= kept:
+            seconds = abs(number) if (number := number_typed(typed)) is not None else math.inf
+            if seconds > kept:
                 return words("lab.range", low=0, high=f"{int(100 * kept) / 100} s")
             seek(newest - seconds * TICKS_PER_SECOND)
             return None
 
+        play = "play" if playback.paused else "pause"
         yield [
             Slider(
                 words("lab.seconds_back"),
                 words("unit.seconds", value=f"{(newest - now) / TICKS_PER_SECOND:.2f}"),
+                enter,
                 (now - oldest) / max(newest - oldest, 1),
                 lambda position: seek(oldest + position * (newest - oldest)),
                 lambda steps: seek(now + steps * _STEP_TICKS),
-                enter,
                 key="timeline",
-            )
-        ]
-        play = words("lab.play" if playback.paused else "lab.pause")
-        yield [
-            Button(words("lab.back"), lambda: seek(now - TICKS_PER_SECOND), key="back"),
-            Button(
-                play, lambda: playback.set_paused(not playback.paused, context.live), key="play"
             ),
-            Button(words("lab.latest"), lambda: seek(newest), key="latest"),
-            Button(words("lab.again"), context.live.restart, key="again"),
+            Button(words("lab.again"), context.live.restart, icon="reset", key="again"),
+            Button(
+                words("lab.back"), lambda: seek(now - TICKS_PER_SECOND), icon="previous", key="back"
+            ),
+            Button(
+                words(f"lab.{play}"),
+                lambda: playback.set_paused(not playback.paused, context.live),
+                icon=play,
+                key="play",
+            ),
+            Button(words("lab.latest"), lambda: seek(newest), icon="step", key="latest"),
         ]

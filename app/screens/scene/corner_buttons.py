@@ -18,6 +18,7 @@ _Rest = ParamSpec("_Rest")
 _SECONDS = 4.0
 _TAGS = {
     Action.LAB: "card.open",
+    Action.PANEL: "card.open",
     Action.GALLERY: "gallery.title",
     Action.CHALLENGE: "corner.games",
     Action.UNDO: "corner.undo",
@@ -43,10 +44,15 @@ class CornerButtons:
         self._since_woken += elapsed
         self.places, self._painters = {}, []
         session, view, theme = self._session, self._session.view, self._session.theme
+        if view.lab.fills_window:
+            self._playback.places = {}
+            return
         instruments, is_public = session.live.scene.instruments, session.rules.is_locked
         # In public no pointer hovers, and only undo is offered.
         opacity = 1.0 if is_public else _SECONDS - self._since_woken
         size, (centre, radius) = text.points(24 * view.unit), corner_place(view.area, view.unit)
+        if view.lab.is_shown:  # there is no hint below them, and little room above
+            centre = (view.area.right - 0.85 * radius, view.area.bottom - 0.85 * radius)
         right, is_builder = centre[0] + radius, "builder" in instruments
         if not is_public and (is_builder or opacity > 0) and session.can_build:
             inks = (theme.accent, theme.accent) if is_builder else (theme.line, theme.text)
@@ -73,10 +79,12 @@ class CornerButtons:
 
     def _tagged(self) -> list[Action]:
         session, is_public = self._session, self._session.rules.is_locked
+        lab = session.view.lab
         shown = {
-            Action.LAB: not (is_public or session.view.lab.is_shown),
+            Action.LAB: not (is_public or lab.is_shown),
+            Action.PANEL: not (is_public or lab.has_panel) and lab.is_shown,
             Action.GALLERY: not is_public,
-            Action.CHALLENGE: not (is_public or session.view.lab.is_shown)
+            Action.CHALLENGE: not (is_public or lab.is_shown)
             and any(scene.challenges for scene in session.playlist.scenes),
             Action.UNDO: Action.UNDO in session.kept_work.steps and not session.work,
         }

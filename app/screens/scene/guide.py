@@ -77,8 +77,8 @@ class SceneGuide(Guide):
         return as_point(view.framing.camera.to_pixels(view.live.place_of(hold.spot)))
 
     def scroll(self, pixel: Point, down: float) -> bool:
-        lab = self._session.view.lab
-        return lab.is_shown and is_leaving(lab.dock.area, pixel, down) and lab.dock.scroll(down)
+        pane = self._session.view.lab.dock.pane_at(pixel)
+        return bool(pane and is_leaving(pane.body, pixel, down) and pane.scroll(down))
 
     @property
     def _picture(self) -> float:

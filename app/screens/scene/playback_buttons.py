@@ -28,11 +28,12 @@ class PlaybackButtons:
         self._opacity = 0.0
 
     def update(self, opacity: float, corner: tuple[int, int], taken: Sequence[pygame.Rect]) -> None:
-        """They take the first clear place above `corner`. A tiny window has none."""
+        """They take the first clear place above `corner`. A tiny window has none, and the lab's
+        panel has its own."""
         session, playback = self._session, self._session.playback
         self._opacity = 1.0 if playback.paused or playback.speed < 1 else opacity
         self.places = {}
-        if self._opacity <= 0 or session.rules.is_locked:
+        if self._opacity <= 0 or session.rules.is_locked or session.view.lab.has_panel:
             return
         area, cell = session.view.area, round(max(_CELL * session.view.unit, _SMALLEST_CELL))
         taken = [*taken, *session.hud.taken]

@@ -8,6 +8,8 @@ from app.input.actions import Action
 from app.input.gesture import Gesture
 from app.input.inputs import Hover, Input, Key, Pinch, Press, Scroll
 from app.input.pointers import MOUSE
+from app.lab.dock import presses
+from app.lab.dock.keys import key_down
 from app.live.gestures import Orbiting, Pan
 from app.maps.view import MapDrag
 from app.screens.scene.corner_buttons import CornerButtons
@@ -38,7 +40,7 @@ class SceneScreen(Screen):
             case str():
                 return self._act(given)
             case Key():
-                if not lab.dock.key_down(given.event):
+                if not key_down(lab.dock, given.event):
                     return False
                 session.pointers.cancel()
             case Press():
@@ -46,8 +48,11 @@ class SceneScreen(Screen):
                 self._press(given)
             case Hover():
                 self.buttons.wake()
+                lab.dock.hover(given.pixel)
             case Scroll() if lab.covers(self._aim):
-                lab.dock.scroll(-4 * given.notches * lab.dock.style.size)
+                presses.turn_wheel(lab.dock, self._aim, given.notches)
+            case Pinch() if lab.covers(self._aim):
+                presses.zoom(lab.dock, self._aim, given.factor)
             case Scroll() if given.notches:
                 self._zoom(_ZOOM_PER_NOTCH**given.notches, _MAP_ZOOM_PER_NOTCH**given.notches)
             case Pinch():
@@ -100,12 +105,14 @@ class SceneScreen(Screen):
                 view.fit()
             case Action.LAB:
                 lab.show(not lab.is_shown)
+            case Action.PANEL:
+                lab.show(True)
             case Action.ENTER_LAB:
                 lab.enter(session.screens.area)
             case Action.BACK if lab.is_shown:
                 lab.show(False)
             case _ if action in lab.cards:
-                lab.toggle_by_key(action)
+                lab.arrangement.toggle(action)
             case Action.EXPORT:
                 session.capture.export(lab.tables(), live.scene.name)
             case Action.SAVE:
@@ -123,7 +130,7 @@ class SceneScreen(Screen):
         session, view, pixel = self._session, self._session.view, press.pixel
         begin = functools.partial(session.pointers.begin, who=press.who)
         if view.lab.covers(pixel):
-            begin(view.lab.dock.press(pixel))
+            begin(presses.press(view.lab.dock, pixel))
             return
         view.lab.dock.leave()
         is_on_ring = view.handling.is_on_ring(pixel)

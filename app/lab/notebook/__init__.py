@@ -1,0 +1,1 @@
+"""Recorded trials: keeping them, tabulating them, and fitting a line to them."""

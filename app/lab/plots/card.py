@@ -1,0 +1,248 @@
+"""A plot of any quantity: against time or another, as a Poincaré section, or as a spectrum."""
+
+import functools
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from app.lab.cards.card import Card
+from app.lab.context import LabContext, Source
+from app.lab.dock.menus import choice
+from app.lab.plots import axes
+from app.lab.plots.contours import has_contours, with_contours
+from app.lab.plots.kept import KeptCurves
+from app.lab.plots.quantities import chosen_quantity, quantity_menu
+from app.lab.plots.section import Section
+from app.lab.plots.spectrum import spectrum_of
+from app.lab.plots.view import PlotView
+from app.lab.settings import Settings
+from render.plot import Axis, Curve, Plot
+from render.ui.widgets import Button, Menu, Picture, Row, Widget
+from scenes.format.vocabulary import PLOT_KINDS
+from scenes.scene import PlotChoice
+from sim.analysis.quantities import COLUMNS, QUANTITIES, Quantity
+from sim.analysis.section import trigger_of
+from sim.analysis.signals import Samples
+from sim.arrays import Floats, spread
+from sim.tick import TICK
+
+_SECONDS = {"time": 15, "phase": 20, "section": 90, "spectrum": 54}
+_SLOW_REFRESH = 0.25
+"""Seconds between redraws of a section or a spectrum, which change slowly and cost more."""
+_MOST_COMPARED = 8
+
+
+class PlotCard(Card):
+    def __init__(
+        self, name: str, context: LabContext, settings: Settings, given: PlotChoice
+    ) -> None:
+        super().__init__(name, context)
+        self.choice, self.view = given, PlotView(self._plot, context.words, name)
+        self.section, self._kept = Section(context), KeptCurves(context, settings)
+        self._age, self._made_for = 0.0, object()
+
+    @property
+    def is_working(self) -> bool:
+        return bool(self.section.job and self.section.job.progress < 1)
+
+    @property
+    def title(self) -> str:
+        return self.words(f"lab.{self.choice.kind}")
+
+    def change(self, **changes: Any) -> None:
+        """Kept curves go when the axes change."""
+        if changes.keys() & {"kind", "x", "y"}:
+            self._kept.clear()
+        self.choice = replace(self.choice, **changes)
+        self.view.refresh()
+
+    def heading(self) -> list[Widget]:
+        labels = {kind: self.words(f"lab.{kind}") for kind in PLOT_KINDS}
+        kinds = choice(
+            labels, self.choice.kind, lambda k: self.change(kind=k, x="", y=""), f"{self.name}.kind"
+        )
+        more = Menu(
+            self.words("lab.options"), icon="more", rows=self._options, key=f"{self.name}.options"
+        )
+        spare = [
+            replace(each, is_spare=True) for each in (*self._axis_menus(), *self._keep_button())
+        ]
+        return [kinds, *spare, *self.view.fit_button(), more]
+
+    def rows(self) -> Iterator[Row]:
+        yield [Picture(self.view)]
+
+    def sources(self) -> list[Source]:
+        masses = {each.last_mass for each in self._quantities()}
+        return [s._replace(last_mass=mass) for s, _, _ in self._compared() for mass in masses]
+
+    def update(self, elapsed: float, is_open: bool) -> None:
+        kind, context = self.choice.kind, self.context
+        is_section = is_open and kind == "section"
+        self.section.update(is_section, self._last_mass() if is_section else None)
+        self.view.progress = self.section.job.progress if self.section.job else 1.0
+        self._age += elapsed
+        now = (context.run, context.theme, self.words.language, self.is_working)
+        if kind in ("time", "phase") or self._age >= _SLOW_REFRESH or now != self._made_for:
+            self._age, self._made_for = 0.0, now
+            self.view.refresh()
+
+    def close(self) -> None:
+        self.section.close()
+
+    def plot(self) -> Plot:
+        self.view.refresh()
+        return self.view.plot
+
+    def _options(self) -> Iterator[Row]:
+        words, given, context = self.words, self.choice, self.context
+        yield from ([replace(m, key=f"{m.key}_axis")] for m in self._axis_menus("_axis"))
+        switches = {
+            "compare": len(self._everyone()) > 1 and given.kind != "section",
+            "contours": given.kind == "phase" and has_contours(context.model, *self._quantities()),
+            "radians": True,
+        }
+        for name in filter(switches.get, switches):
+            is_on, key = getattr(given, name), f"{self.name}.{name}"
+            flip = functools.partial(self.change, **{name: not is_on})
+            yield [Button(words(f"lab.{name}"), flip, is_on, key=key)]
+        yield [replace(each, key=f"{each.key}_curve") for each in self._keep_button()]
+        yield self._kept.clear_button(self.name)
+        yield self.view.zoom_row()
+
+    def _axis_menus(self, suffix: str = "") -> list[Menu]:
+        menus = []
+        for axis, quantity in zip("yx", self._quantities()[::-1], strict=False):
+
+            def accept(name: str, axis: str = axis) -> None:
+                self.change(**{axis: name})
+
+            key = f"{self.name}.{axis}{suffix}"
+            menus.append(quantity_menu(self.context, quantity, accept, axis, key))
+        return menus
+
+    def _keep_button(self) -> list[Button]:
+        def keep() -> None:
+            self._kept.keep(self._curve(Source(self.context.index), self.context.color, True)[0])
+            self.view.refresh()
+
+        button = Button(self.words("lab.keep"), keep, closes=True, key=f"{self.name}.keep")
+        return [button] * (self.choice.kind != "section")
+
+    def _quantities(self) -> list[Quantity]:
+        """Across and up; or only up, where the other axis is the time or the frequency."""
+        axes = "xy" if self.choice.kind in ("phase", "section") else "y"
+        return [chosen_quantity(self.context.model, self.choice, axis) for axis in axes]
+
+    def _last_mass(self) -> int | None:
+        return next(filter(None, (each.last_mass for each in self._quantities())), None)
+
+    def _everyone(self) -> list[tuple[Source, Floats, str]]:
+        """Each pendulum that has these quantities, or its copies, with a colour and a name."""
+        context, found = self.context, []
+        pendulums, names = context.simulation.pendulums, [q.name for q in self._quantities()]
+        for index, pendulum in enumerate(pendulums[:_MOST_COMPARED]):
+            own = [
+                chosen_quantity(pendulum.model, self.choice, axis) for axis in "xy"[-len(names) :]
+            ]
+            if [each.key for each in own] != [each.key for each in self._quantities()]:
+                continue
+            colors, shown = context.live.colors(context.theme)[index], context.live.shown[index]
+            shown = shown[shown < len(pendulum.states)]
+            for place in spread(max(_MOST_COMPARED // len(pendulums), 1), len(shown)).tolist():
+                copy, parts = int(shown[place]), [context.label_of(index)] * (len(pendulums) > 1)
+                parts += [self.words("lab.copy", number=copy + 1)] * (len(shown) > 1)
+                parts += [self.words("lab.blown_up")] * pendulum.has_blown_up
+                found.append(
+                    (Source(index, copy), colors[place], self.words("lab.comma").join(parts))
+                )
+        return found
+
+    def _compared(self) -> list[tuple[Source, Floats, str]]:
+        everyone = self._everyone() if self.choice.compare and self.choice.kind != "section" else []
+        return everyone or [(Source(self.context.index), self.context.color, "")]
+
+    def _samples(self, source: Source, last_mass: int | None, undisturbed: bool) -> Samples:
+        seconds = _SECONDS[self.choice.kind]
+        if self.choice.kind == "time" and undisturbed:
+            seconds += 30  # the start of a run stays in view for a while, to be compared
+        return self.context.recent(seconds, undisturbed, source._replace(last_mass=last_mass))
+
+    def _curve(self, source: Source, color: Floats, is_a_run: bool) -> tuple[Curve, Plot | None]:
+        """A run is timed from its release. A spectrum comes with its axes."""
+        context, quantities = self.context, self._quantities()
+        if self.choice.kind == "spectrum":
+            samples = self._samples(source, quantities[0].last_mass, True)
+            if samples.is_too_fast(quantities[0].key):
+                samples = replace(samples, rows=samples.rows[:0])
+            spectrum = spectrum_of(samples, quantities[0], color, self.words)
+            return spectrum.curves[0], spectrum
+        if self.choice.kind == "time":
+            quantities = [QUANTITIES[COLUMNS["t"]], *quantities]
+        columns = [
+            self._samples(source, q.last_mass, is_a_run).rows[:, q.column] for q in quantities
+        ]
+        count = min(map(len, columns))
+        points = np.stack([column[len(column) - count :] for column in columns], axis=1)
+        if self.choice.kind == "time" and is_a_run:
+            points[:, 0] -= self._released_at(source)
+        if context.simulation.pendulums[source.pendulum].has_blown_up and len(points):
+            points = points[: 1 + int(np.argmax(points[:, 1] == points[-1, 1]))]
+        return Curve(points, color, marks_end=True), None
+
+    def _released_at(self, source: Source) -> float:
+        simulation = self.context.simulation
+        return (simulation.pendulums[source.pendulum].disturbed_at - simulation.start_tick) * TICK
+
+    def _plot(self) -> Plot:
+        context, given, quantities = self.context, self.choice, self._quantities()
+        samples = self._samples(Source(context.index), self._last_mass(), True)
+        keys = [each.key for each in quantities]
+        keys += [trigger_of(context.model).key] * (given.kind == "section")
+        is_too_fast = any(map(samples.is_too_fast, keys))
+        if given.kind == "section":
+            rows, columns = (
+                samples.rows[: 0 if is_too_fast else None],
+                [q.column for q in quantities],
+            )
+            plot = self._against(self.section.curves(rows, columns, is_too_fast))
+            plot = replace(plot, notes=self.section.notes())
+        else:
+            plot = self._of_curves()
+        if is_too_fast and not (given.kind == "section" and context.model.strobe_frequency):
+            plot = replace(plot, notes=(self.words("lab.too_fast_note"),))
+        return axes.in_radians(plot) if given.radians else plot
+
+    def _of_curves(self) -> Plot:
+        context, kind, curves, spectra = self.context, self.choice.kind, [], []
+        for source, color, label in self._compared():
+            curve, spectrum = self._curve(source, color, bool(self._kept))
+            curves.append(replace(curve, label=label))
+            spectra += filter(None, [spectrum])
+        curves = self._kept.under(curves)
+        if spectra:
+            widest = max(spectra, key=lambda each: each.x.high)
+            notes = widest.notes * (len(spectra) == 1)
+            return axes.in_powers(replace(widest, curves=curves, notes=notes), 5)
+        plot = self._against(curves)
+        if kind == "time":
+            return axes.as_it_suits(plot, self._quantities()[0])
+        if self.choice.contours and has_contours(context.model, *self._quantities()):
+            return with_contours(plot, context.model, context.theme, self.words)
+        return plot
+
+    def _against(self, curves: list[Curve]) -> Plot:
+        across, up = np.concatenate([curve.points for curve in curves]).T
+        *x, y = self._quantities()
+        across_axis = axes.axis_for(x[0], across, self.words) if x else self._time_axis(curves)
+        return Plot(across_axis, axes.axis_for(y, up, self.words), curves)
+
+    def _time_axis(self, curves: list[Curve]) -> Axis:
+        """Beside kept curves it stays at the start of the run, for as long as that is recorded."""
+        span, now = _SECONDS["time"], self.context.simulation.time
+        if not self._kept:
+            return Axis(self.words("quantity.t"), "s", max(now - span, 0), max(now, span))
+        first = min((each.points[0, 0] for each in curves if len(each.points)), default=0)
+        return Axis(self.words("lab.since_release"), "s", first // 1, first // 1 + span)

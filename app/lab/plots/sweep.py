@@ -1,0 +1,226 @@
+"""A sweep: one result for each of many values of a setting. A tap on a point plays that case."""
+
+import contextlib
+import functools
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from app.lab.background import SweepJob
+from app.lab.cards.card import Card
+from app.lab.context import LabContext
+from app.lab.dock.menus import choice
+from app.lab.numbers import number_slider, unit_of
+from app.lab.plots.axes import name_of
+from app.lab.plots.kept import KeptCurves
+from app.lab.plots.view import PlotView
+from app.lab.settings import Settings, label_of
+from render.plot import Axis, Curve, Look, Plot
+from render.theme import linear
+from render.ui.widgets import Button, Field, Menu, Picture, Row, Widget
+from scenes.format.vocabulary import SWEEP_KEYS
+from scenes.scene import SweepChoice
+from sim.analysis.quantities import COLUMNS, QUANTITIES, coordinate_pairs, main_coordinate
+from sim.analysis.settings import Setting
+from sim.analysis.sweep.run import MEASURES
+from sim.arrays import Floats
+from sim.core.parameter import FaultsError, Parameter, Shape, Value
+
+_WAIT = 0.3
+"""Seconds for which the set-up must hold still, so that a slider's every step begins no sweep."""
+_REFRESH = 0.1
+
+
+class SweepCard(Card):
+    def __init__(self, context: LabContext, settings: Settings) -> None:
+        super().__init__("sweep", context)
+        self._settings, self._kept = settings, KeptCurves(context, settings)
+        self._choice = context.live.scene.sweep
+        self.view = PlotView(self._plot, context.words, self.name)
+        self.view.when_tapped = self._play
+        self._job: SweepJob | None = None
+        self._wanted: object = None
+        self._waiting, self._age = 0.0, 0.0
+        self._shown: object = None
+
+    @property
+    def choice(self) -> SweepChoice:
+        """If the pendulum lacks the chosen setting, its first start is swept."""
+        if not (self._choice and self._choice.vary in self._sweepable()):
+            settings = self._sweepable().values()
+            first = next((each for each in settings if each.is_start), next(iter(settings)))
+            self._choice = SweepChoice(first.name, _range_of(first))
+        return self._choice
+
+    @property
+    def is_working(self) -> bool:
+        return self._wanted is not None and not (self._job and self._job.progress >= 1)
+
+    def change(self, **changes: Any) -> None:
+        if changes.keys() & {"vary", "measure"}:
+            self._kept.clear()
+        self._choice = replace(self.choice, **changes)
+
+    def heading(self) -> list[Widget]:
+        words = self.words
+        labels = {name: words(f"lab.sweep_{name}") for name in MEASURES}
+        measures = choice(labels, self.choice.measure, self._measure, "sweep.measure")
+        keep = Button(words("lab.keep"), self._keep, key="sweep.keep", is_spare=True)
+        more = Menu(words("lab.options"), icon="more", rows=self._options, key="sweep.options")
+        vary = replace(self._vary_menu("sweep.vary"), is_spare=True)
+        return [measures, vary, keep, *self.view.fit_button(), more]
+
+    def rows(self) -> Iterator[Row]:
+        yield [Picture(self.view)]
+
+    def update(self, elapsed: float, is_open: bool) -> None:
+        """It begins again when anything changes but the setting that is swept."""
+        wanted = None
+        if is_open:
+            fixed = self._settings.all().items()
+            swept = self.choice.vary.rstrip("0123456789").removesuffix(".")
+            others = [each.value for name, each in fixed if name not in (self.choice.vary, swept)]
+            wanted = (self.choice, self.context.index, bool(self.context.model.shake), others)
+            wanted += ([v for n, v in self._settings.values().items() if n != self.choice.vary],)
+        if wanted != self._wanted:
+            self.close()
+            self._waiting = _WAIT * (self._wanted is not None)
+            self._job, self._wanted = None, wanted
+        self._waiting -= elapsed
+        if wanted and not self._job and self._waiting <= 0:
+            self._job = self._begun()
+        self.view.progress, self._age = (
+            self._job.progress if self._job else 0.0,
+            self._age + elapsed,
+        )
+        context = self.context
+        now = (self._job, self.is_working, context.run, context.theme, self.words.language)
+        now += (bool(self._kept),)
+        if now != self._shown or (self.is_working and self._age >= _REFRESH):
+            self._shown, self._age = now, 0.0
+            self.view.refresh()
+
+    def close(self) -> None:
+        if self._job:
+            self._job.cancel()
+
+    def plot(self) -> Plot:
+        self.view.refresh()
+        return self.view.plot
+
+    def _begun(self) -> SweepJob:
+        given, setting = self.choice, self._sweepable()[self.choice.vary]
+        values = np.linspace(*given.ends, given.count)
+        if setting.parameter.shape is Shape.COUNT:
+            values = np.unique(values.round())
+        try:
+            model = self._settings.set_up()
+        except FaultsError:  # thrown harder than any set-up may start
+            model = self.context.model
+        vary = functools.partial(setting.applied, model)
+        return SweepJob(vary, values, given)
+
+    def _curve(self) -> Curve:
+        points = self._job.points() if self._job else np.zeros((0, 2))
+        is_joined = self.choice.measure != "section" and self.choice.count > 30
+        return Curve(points, self.context.color, Look.LINE if is_joined else Look.DOTS)
+
+    def _plot(self) -> Plot:
+        given, words, model = self.choice, self.words, self.context.model
+        setting, curves = (
+            self._sweepable()[given.vary],
+            self._kept.under([self._curve()], given.vary),
+        )
+        pairs = coordinate_pairs(model)
+        swung = pairs[main_coordinate(model)][0] if pairs else QUANTITIES[COLUMNS["angle1"]]
+        name, unit = {
+            "period": (words("lab.sweep_period"), "s"),
+            "amplitude": (words("lab.sweep_amplitude"), swung.unit),
+            "section": (name_of(swung, words), swung.unit),
+        }[given.measure]
+        y = Axis.around(name, unit, np.concatenate([curve.points[:, 1] for curve in curves]))
+        x = Axis(label_of(given.vary, words), unit_of(setting.parameter), *given.ends)
+        if isinstance(setting.value, int | float):
+            marker = np.array([[setting.value, y.low], [setting.value, y.high]])
+            curves.append(
+                Curve(marker, linear(self.context.theme.text), Look.DASHES, is_data=False)
+            )
+        is_empty = not self.is_working and not np.isfinite(self._curve().points[:, 1]).any()
+        return Plot(x, y, curves, (words("lab.nothing_swept"),) * is_empty)
+
+    def _play(self, point: Floats) -> None:
+        """From the start, hurrying through the time that it is given to settle."""
+        context = self.context
+        with contextlib.suppress(FaultsError):
+            self._settings.set(self.choice.vary, float(f"{point[0]:.12g}"))
+            context.live.restart()
+            context.playback.set_paused(False, context.live)
+            if self.choice.settle:
+                context.playback.skip(self.choice.settle)
+
+    def _keep(self) -> None:
+        self._kept.keep(self._curve())
+        self.view.refresh()
+
+    def _measure(self, measure: str) -> None:
+        self.change(measure=measure)
+
+    def _sweepable(self) -> dict[str, Setting]:
+        own = self._choice and self._settings.find(self._choice.vary)
+        return {
+            each.name: each
+            for each in (*self._settings.acting(), *filter(None, [own]))
+            if each.parameter.usual and not self.context.hides(each.name)
+        }
+
+    def _vary_menu(self, key: str) -> Menu:
+        def vary(name: str) -> None:
+            self.change(vary=name, ends=_range_of(self._sweepable()[name]))
+
+        labels = {name: label_of(name, self.words) for name in self._sweepable()}
+        return choice(labels, self.choice.vary, vary, key, f"→ {labels[self.choice.vary]}")
+
+    def _options(self) -> Iterator[Row]:
+        given, words = self.choice, self.words
+        swept = replace(self._sweepable()[given.vary].parameter, shape=Shape.NUMBER, words=())
+        yield [self._vary_menu("sweep.vary_axis")]
+        for end, name in enumerate(("from", "to")):
+            yield self._field(name, swept, given.ends[end], functools.partial(self._move_end, end))
+        for each in (each for each in SWEEP_KEYS if each.shape is not Shape.WORD):
+            accept = functools.partial(self._set_number, each)
+            yield self._field(each.key, each, getattr(given, each.key), accept)
+        yield [Button(words("lab.keep"), self._keep, closes=True, key="sweep.keep_curve")]
+        yield self._kept.clear_button(self.name)
+        yield self.view.zoom_row()
+
+    def _field(self, name: str, parameter: Parameter, value: float, accept: Any) -> Row:
+        label, parameter = self.words(f"lab.sweep_{name}"), replace(parameter, usual=(0, 1))
+        slider = number_slider(parameter, label, value, accept, self.words)
+        return [Field(label, slider.shown, slider.enter, key=f"sweep.{name}")]
+
+    def _set_number(self, parameter: Parameter, value: Value) -> None:
+        assert isinstance(value, float)
+        self.change(**{parameter.key: int(value) if parameter.shape is Shape.COUNT else value})
+
+    def _move_end(self, end: int, value: Value) -> None:
+        """If it passes the other end, that moves too, so that either can be typed first."""
+        assert isinstance(value, float)
+        low, high = self.choice.ends
+        span = high - low
+        low, high = (low, value) if end else (value, high)
+        if low >= high:
+            low, high = (value - span, value) if end else (value, value + span)
+        self.change(ends=(low, high))
+
+
+def _range_of(setting: Setting) -> tuple[float, float]:
+    """Angles on one side are enough, and a frequency is of interest about the present one."""
+    assert setting.parameter.usual
+    low, high = setting.parameter.usual
+    if (low, high) == (-180, 180):
+        return 1, 175
+    if setting.parameter.unit == "Hz" and isinstance(setting.value, float) and setting.value:
+        return 0.25 * setting.value, 2 * setting.value
+    return low, high

@@ -1,0 +1,163 @@
+"""A rectangle of controls: rows that scroll, between rows that stay at its head and its foot."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import pygame
+
+from render.ui.widgets import Picture, Row, Style, Widget
+from sim.arrays import Point
+
+_NARROWEST_COLUMN, _WRAPPED = 16.5, 14
+"""In units of the type size."""
+
+_Line = list[tuple[Widget, float]]
+"""Controls that stand side by side, each with its width."""
+
+
+class Content(NamedTuple):
+    body: Sequence[Row]
+    head: Sequence[Row] = ()
+    foot: Sequence[Row] = ()
+    has_columns: bool = False
+    """Whether the body may flow into columns."""
+
+
+class Placed(NamedTuple):
+    widget: Widget
+    place: pygame.Rect
+    clip: pygame.Rect
+    """The part of the pane in which it can be seen."""
+
+
+class Pane:
+    def __init__(self) -> None:
+        self.area = self.body = pygame.Rect(0, 0, 0, 0)
+        self.placed: list[Placed] = []
+        self._scroll = self.most_scroll = 0.0
+
+    def lay_out(self, area: pygame.Rect, style: Style, content: Content) -> None:
+        pad, gap = padding(style), _gap(style)
+        self.area, self.placed, inner = area, [], area.inflate(-2 * pad, -pad)
+        head, foot = (_lines(rows, style, inner.width) for rows in (content.head, content.foot))
+        top = self._place(head, style, inner.left, inner.top, area)
+        bottom = inner.bottom + gap - sum(_height(line, style) for line in foot)
+        self.body = pygame.Rect(area.left, top, area.width, max(bottom - gap * bool(foot) - top, 0))
+
+        count = int((inner.width + pad) / (_NARROWEST_COLUMN * style.size))
+        count = max(count * content.has_columns, 1)
+        width = (inner.width + pad) // count - pad
+        columns = _columns(_lines(content.body, style, width), count, style)
+        tallest = max(sum(_height(line, style) for line in column) for column in columns)
+        self.most_scroll = max(tallest - self.body.height, 0)
+        self.scroll(0)
+        for number, column in enumerate(columns):
+            left, spare = inner.left + number * (width + pad), max(self.body.height - tallest, 0)
+            self._place(column, style, left, top - self._scroll, self.body, spare)
+        self._place(foot, style, inner.left, bottom, area)
+
+    def scroll(self, pixels: float) -> bool:
+        """Says whether it moved."""
+        before, self._scroll = self._scroll, min(max(self._scroll + pixels, 0), self.most_scroll)
+        return self._scroll != before
+
+    def reveal(self, placed: Placed) -> None:
+        _, place, clip = placed
+        self.scroll(max(place.bottom + 4 - clip.bottom, 0) + min(place.top - 4 - clip.top, 0))
+
+    def at(self, pixel: Point) -> Placed | None:
+        hits = (each for each in self.placed if each.place.inflate(4, 4).collidepoint(pixel))
+        return next((each for each in hits if each.clip.collidepoint(pixel)), None)
+
+    def draw(self, surface: pygame.Surface, style: Style) -> None:
+        for widget, place, clip in self.placed:
+            if place.colliderect(clip):
+                surface.set_clip(clip)
+                widget.draw(surface, place, style)
+        surface.set_clip(None)
+        if self.most_scroll:
+            body, thick = self.body, max(style.size // 4, 2)
+            share = body.height / (body.height + self.most_scroll)
+            bar = (body.right - 2 * thick, body.top + self._scroll * share)
+            surface.fill(style.theme.quiet_text, (bar, (thick, body.height * share)))
+
+    def _place(
+        self,
+        lines: Sequence[_Line],
+        style: Style,
+        left: int,
+        top: float,
+        clip: pygame.Rect,
+        spare: float = 0,
+    ) -> int:
+        """Returns where they end. A picture takes the `spare` height."""
+        gap = _gap(style)
+        for line in lines:
+            height, x = _height(line, style) + spare * isinstance(line[0][0], Picture), float(left)
+            for widget, width in line:
+                self.placed.append(Placed(widget, pygame.Rect(x, top, width, height - gap), clip))
+                x += width + gap
+            top += height
+        return round(top)
+
+
+def padding(style: Style) -> int:
+    return round(0.7 * style.size)
+
+
+def height_of(content: Content, style: Style, width: int) -> int:
+    """Of a pane of one column that need not scroll."""
+    rows = (*content.head, *content.body, *content.foot)
+    lines = _lines(rows, style, width - 2 * padding(style))
+    return sum(_height(line, style) for line in lines) + padding(style)
+
+
+def _gap(style: Style) -> int:
+    return round(0.35 * style.size)
+
+
+def _height(line: _Line, style: Style) -> int:
+    return round(max(each.height(style, int(width)) for each, width in line)) + _gap(style)
+
+
+def _lines(rows: Sequence[Row], style: Style, width: int) -> list[_Line]:
+    return [line for row in rows if row for line in _broken(row, style, width)]
+
+
+def _broken(row: Row, style: Style, width: int) -> Iterator[_Line]:
+    """A row that is too wide loses what it can spare, and then is cut into equal parts."""
+
+    def spare(widgets: Row) -> float:
+        return width + _gap(style) - sum(each.least_width(style) + _gap(style) for each in widgets)
+
+    if spare(row) < 0:
+        row = [each for each in row if not each.is_spare]
+    for count in range(1, len(row) + 1):
+        ends = [-(-len(row) * part // count) for part in range(count + 1)]
+        parts = [row[first:last] for first, last in itertools.pairwise(ends)]
+        if all(spare(part) >= 0 or _can_wrap(part, spare(part), style) for part in parts):
+            break
+    for part in parts if row else ():
+        extra = spare(part) / (sum(each.share for each in part) or 1)
+        yield [(each, max(each.least_width(style) + extra * each.share, 1)) for each in part]
+
+
+def _can_wrap(row: Row, spare: float, style: Style) -> bool:
+    """Whether one control among icons can make the room, by taking another line."""
+    wide = [each for each in row if each.share]
+    return len(row) == 1 or (
+        len(wide) == 1 and wide[0].least_width(style) + spare > _WRAPPED * style.size
+    )
+
+
+def _columns(lines: list[_Line], count: int, style: Style) -> list[list[_Line]]:
+    """Down the first and then the next, to about the same height."""
+    if count == 1:
+        return [lines]
+    columns: list[list[_Line]] = [[] for _ in range(count)]
+    heights, above = [_height(line, style) for line in lines], 0
+    for line, height in zip(lines, heights, strict=True):
+        columns[count * (above + height // 3) // sum(heights)].append(line)
+        above += height
+    return columns
