@@ -8,16 +8,17 @@ from pathlib import Path
 import pygame
 
 from app.capture.clip import LONGEST_SECONDS, Clip
-from app.capture.saving import Saver, csv_of, outcome_of, png_of
+from app.capture.saving import Saver, outcome_of, png_of
+from app.capture.tables import Table, csv_of, side_by_side
 from app.live.hud import Hud
 from app.system.errors import UserError
 from app.system.stopping import undisturbed
 from app.system.terminal import say
+from assets.catalogue import DEFAULT_LANGUAGE
 from scenes import library
 from scenes.format.document import SceneError
 from scenes.saving import file_of
 from scenes.scene import Scene
-from sim.arrays import Floats
 from sim.core.parameter import FaultsError
 
 
@@ -28,13 +29,18 @@ class Capture:
         self.wants_screenshot = False
         self.clip: Clip | None = None
 
-    def export(self, tables: Sequence[dict[str, Floats]], name: str) -> None:
-        self._save(name, ".csv", functools.partial(csv_of, tables))
+    def export(self, tables: Sequence[Table], name: str) -> None:
+        self._save(name, ".csv", lambda: csv_of(*side_by_side(tables)))
 
     def save_picture(self, picture: pygame.Surface, name: str) -> None:
         self._save(name, ".png", functools.partial(png_of, picture))
 
-    def save_scene(self, make: Callable[[], Scene]) -> None:
+    def save_as(self, name: str, ending: str, contents: Callable[[], bytes]) -> None:
+        """Under a name that the user chose. `contents` is called on another thread."""
+        self._save(name, ending, contents, dated=False)
+
+    def save_scene(self, make: Callable[[], Scene], name: str = "") -> None:
+        """A `name` becomes its title too."""
         try:
             scene = make()
         except FaultsError as error:  # such as a spin faster than a file may start with
@@ -44,7 +50,9 @@ class Capture:
             return
         if scene.path.parent == library.BUNDLED:  # it belongs with the user's own now
             scene = replace(scene, group={}, order=Scene.LAST)
-        self._save(scene.name, ".toml", functools.partial(_contents_of, scene))
+        if name:
+            scene = replace(scene, title={DEFAULT_LANGUAGE: name})
+        self._save(name or scene.name, ".toml", functools.partial(_contents_of, scene), not name)
 
     def toggle_clip(self, name: str, size: tuple[int, int]) -> None:
         if not self.clip:
@@ -89,9 +97,11 @@ class Capture:
             say(f"saved {outcome}" if isinstance(outcome, Path) else f"not saved: {outcome}")
         return [outcome for outcome in outcomes if isinstance(outcome, Path)]
 
-    def _save(self, name: str, ending: str, contents: Callable[[], bytes]) -> None:
+    def _save(
+        self, name: str, ending: str, contents: Callable[[], bytes], dated: bool = True
+    ) -> None:
         try:
-            self.saver.save(name, ending, contents)
+            self.saver.save(name, ending, contents, dated)
         except UserError as error:
             self._hud.notify("notice.not_saved", reason=error)
 

@@ -1,10 +1,7 @@
 """Screenshots, data and scenes from the window, written in the background."""
 
-import csv
 import io
-import itertools
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
@@ -12,7 +9,6 @@ import pygame
 
 from app.system.errors import UserError
 from app.system.files import own_folder, write_new
-from sim.arrays import Floats
 
 _MOST_PENDING = 12
 """Someone leaning on the key must not fill the memory."""
@@ -22,17 +18,6 @@ def png_of(surface: pygame.Surface) -> bytes:
     data = io.BytesIO()
     pygame.image.save(surface, data, "png")
     return data.getvalue()
-
-
-def csv_of(tables: Sequence[dict[str, Floats]]) -> bytes:
-    """The tables side by side. A byte-order mark lets spreadsheets read the units."""
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(heading.strip() for table in tables for heading in table)
-    columns = (column.tolist() for table in tables for column in table.values())
-    for row in itertools.zip_longest(*columns, fillvalue=math.nan):
-        writer.writerow("" if math.isnan(value) else value for value in row)
-    return text.getvalue().encode("utf-8-sig")
 
 
 def outcome_of(save: Future[Path]) -> Path | UserError:
@@ -49,11 +34,13 @@ class Saver:
         self._writer = ThreadPoolExecutor(1)
         self._pending: list[Future[Path]] = []
 
-    def save(self, name: str, ending: str, contents: Callable[[], bytes]) -> None:
+    def save(
+        self, name: str, ending: str, contents: Callable[[], bytes], dated: bool = True
+    ) -> None:
         """Raises UserError if too many are waiting."""
         if sum(not save.done() for save in self._pending) >= _MOST_PENDING:
             raise UserError("earlier saves are still being written; try again in a moment")
-        self._pending.append(self._writer.submit(self._write, name, ending, contents))
+        self._pending.append(self._writer.submit(self._write, name, ending, contents, dated))
 
     def finished(self) -> Path | UserError | None:
         """The outcome of one save that has ended since this was last asked."""
@@ -64,5 +51,7 @@ class Saver:
     def close(self) -> None:
         self._writer.shutdown()
 
-    def _write(self, name: str, ending: str, contents: Callable[[], bytes]) -> Path:
-        return write_new(self.folder, name, ending, lambda draft: draft.write_bytes(contents()))
+    def _write(self, name: str, ending: str, contents: Callable[[], bytes], dated: bool) -> Path:
+        return write_new(
+            self.folder, name, ending, lambda draft: draft.write_bytes(contents()), dated
+        )

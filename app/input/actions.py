@@ -37,6 +37,7 @@ class Action(enum.StrEnum):
     SCREENSHOT = enum.auto()
     EXPORT = enum.auto()
     SAVE = enum.auto()
+    SAVE_AS = enum.auto()
     CLIP = enum.auto()
     THEME = enum.auto()
     FULL_SCREEN = enum.auto()

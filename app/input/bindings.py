@@ -34,6 +34,8 @@ class Binding(Generic[Opener]):
     """Symbols are matched as typed, since keyboards keep them on different keys."""
     repeats: bool = False
     with_control: bool = False
+    with_shift: bool = False
+    """As well as Control."""
     opens: Opener | None = None
     """Makes the screen that this action opens."""
 
@@ -43,7 +45,11 @@ class KeyMap(Generic[Opener]):
         self.bindings = bindings
         self._by_action = {each.action: each for each in bindings}
         self._by_character = {symbol: each for each in bindings for symbol in each.characters}
-        self._by_key = {(key, each.with_control): each for each in bindings for key in each.keys}
+        self._by_key = {
+            (key, each.with_control, each.with_shift): each
+            for each in bindings
+            for key in each.keys
+        }
 
     def __getitem__(self, action: str) -> Binding[Opener]:
         return self._by_action[action]
@@ -65,8 +71,9 @@ class KeyMap(Generic[Opener]):
                 return self[Action.QUIT]
             if event.mod & pygame.KMOD_ALT:
                 return None
-            is_redo = key == pygame.K_z and event.mod & pygame.KMOD_SHIFT
-            return self._by_key.get((pygame.K_y if is_redo else key, True))
+            is_shifted = bool(event.mod & pygame.KMOD_SHIFT)
+            key = pygame.K_y if key == pygame.K_z and is_shifted else key
+            return self._by_key.get((key, True, is_shifted)) or self._by_key.get((key, True, False))
         if self.scene_number(event) is not None:
             return self[Action.CHOOSE_SCENE]
         typed = keyboard.character_of(event)
@@ -74,7 +81,7 @@ class KeyMap(Generic[Opener]):
             return self._by_character[typed]
         if keyboard.has_alt_gr(event) and typed and ord(typed.lower()[0]) != key:
             return None  # a German @ is not Q
-        return self._by_key.get((key, False))
+        return self._by_key.get((key, False, False))
 
     def is_quit(self, event: pygame.Event) -> bool:
         """Whether an event of any kind asks to end the program."""
@@ -105,5 +112,7 @@ def _caps(binding: Binding[Any], words: Catalogue, on_mac: bool) -> tuple[str, .
         for key in binding.keys
     )
     if binding.with_control:
-        return tuple(words("key.command" if on_mac else "key.control", key=name) for name in names)
+        shift = ("⇧" if on_mac else f"{words('key.shift')}+") * binding.with_shift
+        control = "key.command" if on_mac else "key.control"
+        return tuple(words(control, key=shift + name) for name in names)
     return (*names, *binding.characters[:1])

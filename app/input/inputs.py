@@ -17,6 +17,13 @@ class Key:
 
 
 @dataclass(frozen=True)
+class Typed:
+    """Text, once the system has put it together from dead keys and the like."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Press:
     """A screen that takes it may begin a gesture for `who`: the mouse, or one finger."""
 
@@ -42,5 +49,5 @@ class Pinch:
     factor: float
 
 
-Input: TypeAlias = Key | Press | Hover | Scroll | Pinch | str
+Input: TypeAlias = Key | Typed | Press | Hover | Scroll | Pinch | str
 """A string is an action."""

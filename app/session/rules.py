@@ -9,7 +9,7 @@ from scenes.scene import Scene
 
 _STAFF_ONLY = (
     *(Action.QUIT, Action.FULL_SCREEN, Action.THEME, Action.HELP, Action.ENTER_LAB),
-    *(Action.SCREENSHOT, Action.EXPORT, Action.SAVE, Action.CLIP),
+    *(Action.SCREENSHOT, Action.EXPORT, Action.SAVE, Action.SAVE_AS, Action.CLIP),
 )
 
 

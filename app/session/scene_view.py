@@ -28,7 +28,7 @@ from render.world.cues import draw_dots
 from scenes.saving import starting_at
 from scenes.scene import Scene
 from sim.arrays import Floats
-from sim.core.model import MOST_MASSES
+from sim.core.model import MOST_MASSES, Model
 from sim.integrate.step_control import TooFastError
 
 
@@ -115,6 +115,16 @@ class SceneView:
     def moment(self) -> Scene:
         """A scene that starts where this one is now, with the same view and instruments open."""
         models = [starting_at(*pendulum.moment()) for pendulum in self.live.simulation.pendulums]
+        return self._showing(models)
+
+    def set_up(self) -> Scene:
+        """As `moment`, but it starts where this one does when it is begun again."""
+        models = self.live.scene.models
+        for index, start in self.poses.items():
+            models[index] = starting_at(models[index], start)
+        return self._showing(models)
+
+    def _showing(self, models: list[Model]) -> Scene:
         scene = self.live.scene.with_models(models)
         return replace(self.lab.as_shown(scene), view=self.framing.view)
 

@@ -179,9 +179,9 @@ class Session:
             self._resume(work)
             self.hud.notify("notice.work_restored")
 
-    def save(self, scene: Callable[[], Scene]) -> None:
+    def save(self, scene: Callable[[], Scene], name: str = "") -> None:
         self._autosave.note_saving(self.work)
-        self.capture.save_scene(scene)
+        self.capture.save_scene(scene, name)
 
     def close(self) -> None:
         """Stop all background work, finish any files, and save any unsaved builds."""

@@ -9,7 +9,7 @@ import pygame
 
 from app.input import keyboard
 from app.input.actions import Action
-from app.input.inputs import Hover, Key, Pinch, Press, Scroll
+from app.input.inputs import Hover, Key, Pinch, Press, Scroll, Typed
 from app.input.pointers import MOST_FINGERS, MOUSE
 from app.input.steering import pads
 from app.input.touches import Echoes, finger_of
@@ -62,6 +62,8 @@ class Events:
                 else:
                     self._keys_down.discard(event.scancode)
                     self.hand_controls.release(key_id(event))
+            case pygame.TEXTINPUT:
+                player.handle(Typed(event.text))
             case kind if kind in pads.EVENTS:
                 for change in self._pads.changes(event):
                     self.hand_controls.pad(change, self._obey_pad)

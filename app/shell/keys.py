@@ -10,6 +10,7 @@ from app.screens.builder.screen import BuilderScreen
 from app.screens.challenge.screen import ChallengeScreen
 from app.screens.gallery.screen import GalleryScreen
 from app.screens.help import HelpScreen
+from app.screens.saving.screen import SavingScreen
 from app.session.screen import Screen
 from app.session.session import Session
 
@@ -48,6 +49,7 @@ KEYS: KeyMap[Callable[[Session], Screen]] = KeyMap(
     Binding(Action.SCREENSHOT, (pygame.K_s,)),
     Binding(Action.EXPORT, (pygame.K_x,)),
     Binding(Action.SAVE, (pygame.K_s,), with_control=True),
+    Binding(Action.SAVE_AS, (pygame.K_s,), with_control=True, with_shift=True, opens=SavingScreen),
     Binding(Action.CLIP, (pygame.K_v,)),
     Binding(Action.THEME, (pygame.K_d,)),
     Binding(Action.FULL_SCREEN, (pygame.K_F11,)),

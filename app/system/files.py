@@ -22,6 +22,9 @@ from app.system.write_errors import cannot_write, obstacle_to_replacing
 
 _STAMP = r" \d{4}-\d\d-\d\d \d\d\.\d\d\.\d\d( \(\d+\))?$"
 _ILLEGAL = r'[\x00-\x1f<>:"/\\|?*]'
+_DEVICE = r"(?i)^(con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³]|conin\$|conout\$)(?= *(\.|$))"
+"""Names that Windows keeps for itself, whatever their ending."""
+LONGEST_NAME = 80
 _LONGEST_STEM = 200
 """In bytes. Most disks allow a name 255."""
 _COMPUTER = f"{zlib.crc32(os.fsencode(platform.node())):08x}"
@@ -34,11 +37,16 @@ def own_folder() -> Path:
     return platformdirs.user_documents_path() / "Pendularium"
 
 
-def write_new(folder: Path, name: str, ending: str, write: Callable[[Path], object]) -> Path:
-    """Has `write` fill a draft, which gets an unused name with the time. Raises UserError."""
+def write_new(
+    folder: Path, name: str, ending: str, write: Callable[[Path], object], dated: bool = True
+) -> Path:
+    """Has `write` fill a draft, which gets an unused name. Raises UserError."""
+    name = re.sub(_STAMP, "", name) if dated else name.removesuffix(ending)
     # The name must suit any disk, and must not hide the file.
-    name = re.sub(_ILLEGAL, "_", re.sub(_STAMP, "", name)).lstrip(".~ ")
-    stem = f"{_shortened(name[:80])} {time.strftime('%Y-%m-%d %H.%M.%S')}".lstrip()
+    stem = _shortened(re.sub(_ILLEGAL, "_", name).lstrip(".~ ")[:LONGEST_NAME])
+    if dated or not stem:
+        stem = f"{stem} {time.strftime('%Y-%m-%d %H.%M.%S')}".lstrip()
+    stem = re.sub(_DEVICE, r"\1_", stem)
     path = folder / f"{stem}{ending}"
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -13,7 +13,8 @@ from render.ui.icons import corner_place
 from render.world.camera import Camera
 from sim.arrays import Floats, Point, as_point
 
-_TOOLS = ("bin", "add", "redo", "undo")
+_TOOLS = {"bin": 1.45, "add": 2.45, "redo": 3.6, "undo": 4.6, "save": 5.75}
+"""Each one's distance from the play button, in steps."""
 _TURNS = np.exp(1j * np.radians([0, *(s * a for a in range(20, 181, 20) for s in (1, -1))]))
 """Bearings to try for a handle, from the one that it would like to the opposite."""
 
@@ -36,15 +37,17 @@ class Knob:
 class Toolbar:
     """Up the right side of a wide area, or along the bottom of a tall one."""
 
-    def __init__(self, area: pygame.Rect, scale: float) -> None:
+    def __init__(self, area: pygame.Rect, scale: float, can_save: bool) -> None:
         self.area = area
         self.unit = unit = unit_for(area.size, scale)
         play = Knob("play", *corner_place(area, unit))
         x, y = play.centre
         wide = area.width >= area.height
-        step = min(108 * unit, (y - area.top if wide else x - area.left) / 5.1)
+        tools = {name: place for name, place in _TOOLS.items() if can_save or name != "save"}
+        room = y - area.top if wide else x - area.left
+        step = min(108 * unit, room / (max(tools.values()) + 0.5))
         self.buttons = [play]
-        for place, name in zip((1.45, 2.45, 3.6, 4.6), _TOOLS, strict=True):
+        for name, place in tools.items():
             centre = (x, y - place * step) if wide else (x - place * step, y)
             self.buttons.append(Knob(name, centre, 0.4 * step))
         self.rest = area.copy()

@@ -28,7 +28,7 @@ class BuilderScreen(Screen):
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._toolbar = Toolbar(session.screens.area, session.theme.scale)
+        self._toolbar = self._toolbar_in(session.screens.area)
         self._layout: Layout | None = None
         self.guide = BuilderGuide(lambda: self.layout)
         self._press: KnobPress | None = None
@@ -87,7 +87,7 @@ class BuilderScreen(Screen):
         session, pixel = self._session, self._session.pointers.pixel
         self._seconds += elapsed
         if area != self._toolbar.area:
-            self._toolbar = Toolbar(area, session.theme.scale)
+            self._toolbar = self._toolbar_in(area)
         viewport = session.hud.update_heading(
             self.editor.draft.scene, session.theme, self._toolbar.rest
         )
@@ -113,6 +113,9 @@ class BuilderScreen(Screen):
     def _at_work(self) -> KnobPress | None:
         return self._press if self._press and not self._press.is_over else None
 
+    def _toolbar_in(self, area: pygame.Rect) -> Toolbar:
+        return Toolbar(area, self._session.theme.scale, self._session.rules.allows(Action.SAVE_AS))
+
     def _gesture_at(self, pixel: Point) -> KnobPress:
         """While one press is at work, others do nothing."""
         if self._at_work or not (knob := self.knob_at(pixel)):
@@ -122,6 +125,7 @@ class BuilderScreen(Screen):
             "play": functools.partial(act, Action.BUILD),
             "undo": functools.partial(act, Action.UNDO),
             "redo": functools.partial(act, Action.REDO),
+            "save": functools.partial(act, Action.SAVE_AS),
             "add": self.editor.add_pendulum,
             "bin": self.editor.remove_selected,
         }
