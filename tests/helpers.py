@@ -132,18 +132,33 @@ class Teacher(Visitor):
     def lab(self):
         return self.session.view.lab
 
-    def place_of(self, key, across):
+    def place_of(self, key):
+        """Scrolled into view, from behind More or from another tab if need be."""
         self.wait(1 / 60)
         dock = self.lab.dock
-        dock.scroll(dock.find(key)[1].centery - dock.area.centery)
+        for opener in ("tab.parameters", "more", "tab.measure", "tab.show"):
+            is_open = opener == "more" and dock.find("copies")
+            if not dock.find(key) and dock.find(opener) and not is_open:
+                self.tap(opener)
+        dock.reveal(key)
         self.wait(1 / 60)
-        area = dock.find(key)[1]
-        return area.left + across * area.width, area.centery
+        return dock.find(key).place
 
-    def tap(self, key, across=0.9):
-        self.press(self.place_of(key, across))
+    def click(self, pixel):
+        self.press(pixel)
         self.lift()
         self.wait(1 / 60)
+
+    def tap(self, *keys):
+        """At the right, where a slider has its number."""
+        for key in keys:
+            area = self.place_of(key)
+            self.click((area.left + 0.8 * area.width, area.centery))
+
+    def on_track(self, key, position):
+        area = self.place_of(key)
+        track = self.lab.dock.find(key).widget.track(area, self.lab.dock.style)
+        return track.left + position * track.width, track.centery
 
     def type(self, key, text):
         self.tap(key)
@@ -152,8 +167,12 @@ class Teacher(Visitor):
         self.key(pygame.K_RETURN)
         self.wait(1 / 60)
 
+    def dial(self, key, number):
+        """As `type`, with the pointer alone."""
+        self.tap(key, *(f"pad.{character}" for character in str(number)), "pad.ok")
+
     def notes(self):
-        return [widget.words for widget, _ in self.lab.dock._placed if isinstance(widget, Note)]
+        return [each.widget.words for each in self.lab.dock.placed if isinstance(each.widget, Note)]
 
     def skip(self, seconds):
         end = self.simulation.tick + round(300 * seconds)

@@ -32,6 +32,9 @@ class Capture:
     def export(self, tables: Sequence[Table], name: str) -> None:
         self._save(name, ".csv", lambda: csv_of(*side_by_side(tables)))
 
+    def export_table(self, table: Table) -> None:
+        self.export([table], table[0])
+
     def save_picture(self, picture: pygame.Surface, name: str) -> None:
         self._save(name, ".png", functools.partial(png_of, picture))
 

@@ -22,7 +22,7 @@ class Arrangement:
         }
         barred |= {"modes"} if "exact" in lab.hide else set()
         self.offered = [name for name in CARDS if name in offered and name not in barred]
-        self.pages = [name for name in ("parameters", "measure") if name in self.offered]
+        self.pages: list[str] = [name for name in ("parameters", "measure") if name in self.offered]
         self.pages += [SHOW] * (len(self.offered) > len(self.pages))
         large = lab.full or lab.half
         self.large = (large, Size.FULL if lab.full else Size.HALF) if large else None

@@ -22,7 +22,7 @@ from app.lab.notebook.book import Notebook
 from app.lab.notebook.card import NotebookCard
 from app.lab.notebook.recorder import Recorder
 from app.lab.overlays import Overlays
-from app.lab.panel import Panel
+from app.lab.panel import Panel, panel_height
 from app.lab.plots.axes import axis_for
 from app.lab.plots.card import PlotCard
 from app.lab.plots.sweep import SweepCard
@@ -61,6 +61,7 @@ class Lab:
         self.settings, self.dock = Settings(context), Dock(context.words, context.theme)
         self._panel = Panel(context, self.arrangement, setup.act, bool(setup.export))
         modes, parameters = Modes(context), Parameters(context, self.settings)
+        self._parameters = parameters
         self.measure = Measure(context, self.overlays, PeriodTimer(context, modes.finder))
         recorder = Recorder(context, self.settings, self.measure)
         save = self._export_notebook if setup.export else None
@@ -148,13 +149,10 @@ class Lab:
         size = type_size(whole.size, context.theme.scale)
         style = self.dock.style = Style(context.theme, size, context.words.decimals)
 
-        def timeline_height(width: int) -> int:
-            return height_of(self._content(TIMELINE, width), style, width)
-
-        areas = tiled(whole, size, arrangement.panes, arrangement.large, timeline_height)
+        areas = tiled(whole, size, arrangement.panes, arrangement.large, self._height_needed)
         rest, self.fills_window = areas.pop(SCENE), whole in areas.values()
         names = sorted(areas, key=lambda name: name != PANEL)
-        self.dock.lay_out(whole, {n: (areas[n], self._content(n, areas[n].width)) for n in names})
+        self.dock.lay_out(whole, {n: (areas[n], self._content(n, areas[n])) for n in names})
         return rest
 
     def plots(self) -> list[Plot]:
@@ -178,18 +176,27 @@ class Lab:
         headings = [axis_for(each, rows[:0, 0], self.context.words).label for each in quantities]
         return headings, rows[:, [each.column for each in quantities]].tolist()
 
-    def _content(self, name: str, width: int) -> Content:
+    def _height_needed(self, name: str, width: int) -> int:
+        """The panel's depends only on the scene's own sliders, so that it never changes."""
+        style = self.dock.style
+        if name == PANEL:
+            return panel_height(len(self._parameters.first), style, width)
+        return height_of(self._content(name, pygame.Rect(0, 0, width, 0)), style, width)
+
+    def _content(self, name: str, area: pygame.Rect) -> Content:
         arrangement, style = self.arrangement, self.dock.style
         if name == PANEL:
             page = arrangement.page
             rows = self._panel.displays() if page == SHOW else self._rows(self.cards[page])
             return self._panel.content(rows, self._record_button(), bool(self.dock.focus))
         card = self.cards[name]
-        card.fit(style, width - 2 * padding(style))
+        card.fit(style, area.width - 2 * padding(style))
         if name == TIMELINE:
             return Content([[*row, *self._close_button(name)] for row in self._rows(card)])
         head = [[*card.heading(), *self._size_buttons(name)]] if name in arrangement.offered else []
-        return Content(self._rows(card), head, has_columns=card.has_columns)
+        content = Content(self._rows(card), head)
+        is_tall = card.has_columns and height_of(content, style, area.width) > area.height
+        return content._replace(has_columns=is_tall)
 
     def _rows(self, card: Card) -> list[Row]:
         is_offered = card.name in self.arrangement.offered

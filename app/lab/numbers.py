@@ -39,7 +39,8 @@ def with_uncertainty(estimate: Estimate, unit: str, least: float = 0.0) -> str:
         return written(value, unit)
     power = math.floor(math.log10(uncertainty))
     if not -7 <= power <= 3:
-        return f"{written(value, '', 5, uncertainty=uncertainty / 9)} ± {written(uncertainty, unit, 1)}"
+        number = written(value, "", 6, uncertainty=uncertainty / 20)
+        return f"{number} ± {written(uncertainty, unit, 1)}"
     places = max(-power, 0)
     return f"{fixed(value, places)} ± {fixed(uncertainty, places)} {unit}".rstrip()
 

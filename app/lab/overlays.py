@@ -16,6 +16,7 @@ from render import text
 from render.raster.canvas import Canvas
 from render.theme import Theme, linear
 from render.ticks import fixed
+from render.ui.boxes import draw_box
 from render.ui.hud import Reading, Tag
 from render.ui.spacing import Spacing
 from render.world import cues, tools
@@ -37,6 +38,8 @@ class Labels:
     """Written small and bare, as on a scale."""
     symbols: list[tuple[str, Floats]] = field(default_factory=list)
     """The same, but they name arrows, and so are brought into view rather than left out."""
+    covered: list[pygame.Rect] = field(default_factory=list)
+    """What they should keep off."""
 
     def write_bare(
         self, surface: pygame.Surface, theme: Theme, spacing: Spacing, size: int
@@ -47,9 +50,11 @@ class Labels:
             box = pygame.Rect(0, 0, text.figures_width(words, size) + size / 3, 1.15 * size)
             return box.move_to(center=place.clip(-1e6, 1e6).round().tolist())
 
+        spacing.taken += self.covered
         for words, place in self.symbols:
-            centre = spacing.near(box_of(words, place)).center
-            text.write(surface, words, size, theme.text, centre, "center")
+            box = spacing.near(box_of(words, place))
+            draw_box(surface, box, size / 3, theme.ground, theme.ground, opacity=0.8)
+            text.write(surface, words, size, theme.text, box.center, "center")
         for words, place in self.numbers:
             if spacing.exactly(box := box_of(words, place)):
                 text.write(surface, words, size, theme.quiet_text, box.center, "center")
@@ -128,7 +133,7 @@ class Overlays:
             is_row = len(model.skeleton.tips) > 1
             heaviest = masses.gravitational.max() if is_row else masses.total
             # The whole weight on Earth is a quarter of the pendulum's length, whatever gravity is.
-            each = 0.25 * model.skeleton.reach / (9.81 * heaviest)
+            each = 0.25 * self._reach / (9.81 * heaviest)
             uniform = bool(model.skeleton.all(Bars)) and not model.coordinates
             centres = forces.centres if uniform else points[1:]
             hinges = model.skeleton.hinges(points) if uniform else centres
@@ -145,6 +150,8 @@ class Overlays:
         pendulum, model, theme = context.pendulum, context.model, context.theme
         for arrows in self._arrows:
             starts = camera.to_pixels(arrows.tails)
+            side = 2 * float(np.max(sizes.bobs, initial=0))
+            labels.covered.append(pygame.Rect(starts[-1].clip(-1e6, 1e6) - side / 2, (side, side)))
             ends = camera.to_pixels(arrows.tails + arrows.metres_each * arrows.values)
             for mass in spread(_MOST_ARROWS, len(starts)):
                 cues.draw_arrow(
@@ -209,7 +216,13 @@ class Overlays:
 
     @property
     def _protractor_radius(self) -> float:
-        return 0.3 * self._context.model.skeleton.reach
+        return 0.3 * self._reach
+
+    @property
+    def _reach(self) -> float:
+        """What the picture has room for."""
+        model = self._context.model
+        return model.skeleton.reach * self._context.live.room_to_grow(model)
 
     def _put_out(self, name: str) -> None:
         model = self._context.model
@@ -217,8 +230,8 @@ class Overlays:
         reach, axes = model.skeleton.reach, 3 if self._context.live.space else 2
         offsets = {
             "protractor_centre": (0, 0),
-            "ruler_start": (-0.5 * reach, 0),
-            "ruler_end": (-0.5 * reach, -reach),
+            "ruler_start": (-0.4 * self._reach, 0),
+            "ruler_end": (-0.4 * self._reach, -reach),
         }
         for handle, offset in offsets.items():
             if handle.startswith(name):

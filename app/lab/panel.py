@@ -8,9 +8,15 @@ from app.lab.arrangement import Arrangement
 from app.lab.context import LabContext
 from app.lab.dock.menus import choice
 from app.lab.dock.tiling import TIMELINE
-from render.ui.pane import Content
-from render.ui.widgets import Button, Note, Row, Tab
+from render.ui.pane import Content, columns_in
+from render.ui.widgets import Button, Note, Row, Style, Tab
 from scenes.format.instruments import DISPLAYS
+
+
+def panel_height(sliders: int, style: Style, width: int) -> int:
+    """For its tabs and its foot, and so many sliders with a row of buttons or two."""
+    rows = -(-(sliders + 2) // columns_in(width, style))
+    return round((6.6 + 3.35 * rows) * style.size)
 
 
 class Panel:
@@ -41,9 +47,10 @@ class Panel:
         body: list[Row] = []
         if (count := len(context.live.scene.entries)) > 1:
             labels = {str(index): context.label_of(index) for index in range(count)}
-            body = [
-                [choice(labels, str(context.index), lambda n: context.choose(int(n)), "pendulum")]
-            ]
+            chosen = str(context.index)
+            named = words("lab.named", name=words("notebook.pendulum"), value=labels[chosen])
+            label = named if context.live.scene.entries[context.index].label else ""
+            body = [[choice(labels, chosen, lambda n: context.choose(int(n)), "pendulum", label)]]
         body += [*page, [Note(words("lab.keys"))] * has_keyboard]
         return Content(body, [[*tabs, close]], [[*record, *self._playback()]], has_columns=True)
 

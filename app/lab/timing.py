@@ -14,7 +14,7 @@ from sim.analysis.quantities import (
     coordinate_pairs,
     main_coordinate,
 )
-from sim.analysis.signals import Estimate, Samples, timed_coordinate, timed_period
+from sim.analysis.signals import Estimate, Samples, highest, timed_coordinate, timed_period
 from sim.tick import TICK
 
 
@@ -100,9 +100,10 @@ class PeriodTimer:
         if not math.isfinite(period := self.period.value):
             return math.nan
         followed = self.followed
-        values = self._context.recent(period + TICK, undisturbed=True).rows[:, followed.column]
-        spread = float(np.ptp(np.unwrap(values, period=360) if followed.wraps else values))
-        return math.nan if followed.wraps and spread >= 359.9 else spread / 2
+        values = self._context.recent(period + 4 * TICK, undisturbed=True).rows[:, followed.column]
+        values = np.unwrap(values, period=360) if followed.wraps else values
+        spread = highest(values) + highest(-values)
+        return math.nan if followed.wraps and spread >= 360 else spread / 2
 
     @property
     def followed(self) -> Quantity:

@@ -70,9 +70,9 @@ def _energy_error(pendulum: Pendulum, words: Catalogue) -> str:
     error = float(pendulum.energy_error(with_crowd=False)[pendulum.leader])
     if pendulum.has_blown_up:
         return words("lab.blown_up")
-    return words(
-        "instrument.energy_error", value=f"{error:.0e}".replace("e-0", "e-").replace("-", "−")
-    )
+    small = f"{error:.0e}".replace("e-0", "e-").replace("-", "−")
+    shown = words("unit.percent", value=f"{100 * error:.1f}") if error >= 1e-3 else small
+    return words("instrument.energy_error", value=shown)
 
 
 def _period(pendulum: Pendulum) -> Period | None:

@@ -213,6 +213,15 @@ class LiveScene:
             self._fixed_outlines = list(map(self._at_longest, outlines, self.scene.models))
         return np.concatenate([*outlines, *(self._fixed_outlines or ())])
 
+    def room_to_grow(self, model: Model) -> float:
+        """An experiment is framed for the top of its length slider, so that short looks short.
+        This is how many times longer than `model` that is."""
+        lab = self.scene.lab
+        ends = next((each.ends for each in lab.sliders if each.name == "length"), None)
+        if not (lab.experiment and ends and "length" in model.values):
+            return 1.0
+        return max(ends[1] / float(model.per_link("length").max()), 1.0)
+
     def travel(self) -> Floats | None:
         """How far the outline has gone with a cart that is rolling away, if one is."""
         forecast = self._forecasts.get(0, (None, None))[1]
@@ -266,10 +275,8 @@ class LiveScene:
         return sizes
 
     def _at_longest(self, outline: Floats, model: Model) -> Floats:
-        """An experiment keeps room for the top of its length slider, so that short looks short."""
-        ends = next((each.ends for each in self.scene.lab.sliders if each.name == "length"), None)
         pivot = in_space(model.pivot, outline.shape[1])
-        return pivot + (outline - pivot) * (ends[1] / model.per_link("length").max() if ends else 1)
+        return pivot + (outline - pivot) * self.room_to_grow(model)
 
     def _with_depth(self, points: Floats) -> Floats:
         return as_xyz(points) if self.space else points

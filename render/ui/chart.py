@@ -17,6 +17,7 @@ from sim.arrays import Floats
 _MOST_SEGMENTS = 1500
 _FAR = 50
 """In widths of the plot. What lies farther out is drawn as if it were this far."""
+_THINNESS = {Look.LINE: 15, Look.DASHES: 22, Look.FAINT: 36}
 _SWATCH = 1.0
 """The room for a legend's dot, in units of the type size."""
 
@@ -48,7 +49,7 @@ def _distinct(pixels: Floats) -> Floats:
 
 
 def _dot_divisor(dots: int) -> float:
-    return 3.2 if dots <= 30 else 7 if dots < 400 else 12 if dots < 2000 else 24
+    return 3.2 if dots <= 100 else 7 if dots < 400 else 12 if dots < 1500 else 20
 
 
 def _ink(color: Floats) -> Rgb:
@@ -75,7 +76,7 @@ class Chart:
         upwards = plot.y.ticks(max(height / (2.2 * small), 2))
         widest = max((text.width_of(label, small) for _, label in upwards), default=0)
         left = area.left + max(widest + 0.5 * small, 3 * small)
-        frame = self.frame = pygame.Rect(left, top, max(area.right - left, 9), height)
+        frame = self.frame = pygame.Rect(left, top, max(area.right - 0.6 * small - left, 9), height)
         along = plot.x.ticks(frame.width / (4.5 * small))
         if (longest := max((len(label) for _, label in along), default=0)) > 5:
             along = plot.x.ticks(frame.width / ((0.62 * longest + 1.5) * small))
@@ -102,30 +103,37 @@ class Chart:
         for starts, way in ((feet, (0, -frame.height)), (sides, (frame.width, 0))):
             starts = (starts - frame.topleft) // 1 + 0.5
             canvas.strokes(starts, starts + way, max(style.size / 40, 0.5), linear(theme.line), 0.7)
+        dots = {c: self._dots(plot, c) for c in plot.curves if c.look is Look.DOTS}
+        in_all = sum(map(len, dots.values()))
         for curve in plot.curves:
-            self._draw_curve(plot, curve, style)
+            if curve in dots:
+                # A handful among many stand out.
+                crowding = min(in_all, 399) if len(dots[curve]) <= 30 else in_all
+                canvas.discs(
+                    dots[curve], max(style.size / _dot_divisor(crowding), 0.6), curve.color
+                )
+            else:
+                self._draw_line(plot, curve, style)
         if self._image.size != frame.size:
             self._image = new_surface(frame.size)
         canvas.finish(self._image, _flat(theme))
 
-    def _draw_curve(self, plot: Plot, curve: Curve, style: Style) -> None:
+    def _dots(self, plot: Plot, curve: Curve) -> Floats:
+        dots = self.pixels(plot, curve.points) - self.frame.topleft
+        return _distinct(dots[((dots >= -1) & (dots - self.frame.size <= 1)).all(axis=1)])
+
+    def _draw_line(self, plot: Plot, curve: Curve, style: Style) -> None:
         def pixels(points: Floats) -> Floats:
             return self.pixels(plot, points) - self.frame.topleft
 
         canvas, size = self._canvas, style.size
-        known = curve.points[np.isfinite(curve.points).all(axis=1)]
-        if curve.look is Look.DOTS:
-            dots = pixels(known)
-            dots = _distinct(dots[((dots > -size) & (dots - self.frame.size < size)).all(axis=1)])
-            canvas.discs(dots, max(size / _dot_divisor(len(dots)), 0.6), curve.color)
-        else:
-            most = _MOST_SEGMENTS if curve.is_data else len(curve.points) + 1
-            starts, ends = map(pixels, segments(curve.points, plot.x, plot.y, most))
-            if curve.look is Look.DASHES:
-                starts, ends = _dashed(starts, ends, 0.5 * size)
-            radius = size / (36 if curve.look is Look.FAINT else 15)
-            canvas.strokes(starts, ends, max(radius, 0.55), curve.color)
+        most = _MOST_SEGMENTS if curve.is_data else len(curve.points) + 1
+        starts, ends = map(pixels, segments(curve.points, plot.x, plot.y, most))
+        if curve.look is Look.DASHES:
+            starts, ends = _dashed(starts, ends, 0.5 * size)
+        canvas.strokes(starts, ends, max(size / _THINNESS[curve.look], 0.55), curve.color)
         if curve.marks_end:
+            known = curve.points[np.isfinite(curve.points).all(axis=1)]
             canvas.discs(pixels(known[-1:]), size / 4, linear(style.theme.text))
 
 

@@ -78,7 +78,7 @@ class HudLayout:
             round(max((area.width - 0.9 * area.height) / 2, 400 * unit * emphasis, 200)) - margin
         )
         column = max(min(column, round(520 * unit * emphasis)), round(14.5 * least))
-        wide = area.width >= max(1.5 * area.height, 2 * column * bool(least))
+        wide = area.width >= (max(1.3 * area.height, 2 * column) if least else 1.5 * area.height)
         self.width = width = column if wide else area.width - 2 * margin
         # A tiny window keeps its room for the pendulum.
         roomy = area.height >= (12 * least or 260) and width >= 150
@@ -98,17 +98,20 @@ class HudLayout:
         )
         heading_bottom = self.caption_top + len(self.caption) * text.line_height(self.caption_size)
         # Beside the lab, the pendulum and the main reading come before the caption.
-        needed = (7 * bool(readings) + 1 if wide else 15 + 6 * bool(readings)) * least
+        needed = ((1 if wide else 15) + 6 * bool(readings) + 1.4 * legend_rows * wide) * least
         if least and area.bottom - heading_bottom < needed:
             self.caption, heading_bottom = (), self.caption_top
 
         small = self.small_size
         own = [(14.5 * small, 1.9 * small + 1.3 * size) for size in self._value_sizes]
-        row = (15.5 * self.small_size, 3.1 * self.small_size)
+        self._is_compact = bool(least) and legend_rows > 2
+        row = (19 * small, 1.4 * small) if self._is_compact else (15.5 * small, 3.1 * small)
         bottom = area.bottom - (0.6 * margin if wide else self.footer)
         tallest = (bottom - heading_bottom - margin / 2) if wide else 0.3 * area.height * scale
         tallest = max(tallest, own[0][1]) if least and own else tallest
         cells = _flow(own + [row] * legend_rows, width, tallest) if roomy else []
+        if self._is_compact and len(cells) < readings + min(legend_rows, 6):
+            cells = cells[:readings]  # half a legend would mislead
         cells_top = bottom - max((cell.bottom for cell in cells), default=0)
         self.cells = [cell.move(area.left + margin, cells_top) for cell in cells]
 
@@ -141,6 +144,9 @@ class HudLayout:
     def draw_swatches(self, canvas: Canvas, legend: Sequence[LegendRow], first: int) -> None:
         size = self.small_size
         for row, cell in zip(legend, self.cells[first:], strict=False):
+            if self._is_compact:
+                canvas.balls(np.array(cell.midleft) + (0.4 * size, 0), 0.4 * size, row.color)
+                continue
             start = np.array([cell.left + 0.2 * size, cell.top + 1.3 * size])
             way = np.array([3.2 * size, 0])
             thickness = 0.22 if row.skeleton.all(Bars) else 0.07
@@ -172,6 +178,14 @@ class HudLayout:
             size = text.points(share * largest)
             text.write_figures(surface, reading.value, size, theme.text, place)
         for row, cell in zip(legend, self.cells[len(readings) :], strict=False):
+            if self._is_compact:
+                note = text.write(
+                    surface, row.note, small, theme.quiet_text, cell.midright, "midright"
+                )
+                place = (cell.left + 1.2 * small, cell.centery)
+                label = text.fitted(row.label, small, note.left - place[0] - small / 2)
+                text.write(surface, *label, theme.text, place, "midleft")
+                continue
             x, y = cell.left + 4.6 * small, cell.top + (0 if row.note else 0.65 * small)
             text.write(surface, *text.fitted(row.label, small, cell.right - x), theme.text, (x, y))
             text.write(surface, row.note, small, theme.quiet_text, (x, y + 1.3 * small))

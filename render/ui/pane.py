@@ -45,8 +45,7 @@ class Pane:
         bottom = inner.bottom + gap - sum(_height(line, style) for line in foot)
         self.body = pygame.Rect(area.left, top, area.width, max(bottom - gap * bool(foot) - top, 0))
 
-        count = int((inner.width + pad) / (_NARROWEST_COLUMN * style.size))
-        count = max(count * content.has_columns, 1)
+        count = columns_in(area.width, style) if content.has_columns else 1
         width = (inner.width + pad) // count - pad
         columns = _columns(_lines(content.body, style, width), count, style)
         tallest = max(sum(_height(line, style) for line in column) for column in columns)
@@ -106,6 +105,10 @@ def padding(style: Style) -> int:
     return round(0.7 * style.size)
 
 
+def columns_in(width: int, style: Style) -> int:
+    return max(int((width - padding(style)) / (_NARROWEST_COLUMN * style.size)), 1)
+
+
 def height_of(content: Content, style: Style, width: int) -> int:
     """Of a pane of one column that need not scroll."""
     rows = (*content.head, *content.body, *content.foot)
@@ -131,8 +134,8 @@ def _broken(row: Row, style: Style, width: int) -> Iterator[_Line]:
     def spare(widgets: Row) -> float:
         return width + _gap(style) - sum(each.least_width(style) + _gap(style) for each in widgets)
 
-    if spare(row) < 0:
-        row = [each for each in row if not each.is_spare]
+    for optional in [each for each in reversed(row) if each.is_spare]:
+        row = row if spare(row) >= 0 else [each for each in row if each is not optional]
     for count in range(1, len(row) + 1):
         ends = [-(-len(row) * part // count) for part in range(count + 1)]
         parts = [row[first:last] for first, last in itertools.pairwise(ends)]
@@ -152,12 +155,13 @@ def _can_wrap(row: Row, spare: float, style: Style) -> bool:
 
 
 def _columns(lines: list[_Line], count: int, style: Style) -> list[list[_Line]]:
-    """Down the first and then the next, to about the same height."""
+    """Each goes to the shortest, so that adding lines at the end moves none of the others."""
     if count == 1:
         return [lines]
     columns: list[list[_Line]] = [[] for _ in range(count)]
-    heights, above = [_height(line, style) for line in lines], 0
-    for line, height in zip(lines, heights, strict=True):
-        columns[count * (above + height // 3) // sum(heights)].append(line)
-        above += height
+    heights, column = [0] * count, 0
+    for line in lines:
+        column = column if line[0][0].follows else heights.index(min(heights))
+        columns[column].append(line)
+        heights[column] += _height(line, style)
     return columns

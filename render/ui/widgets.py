@@ -71,6 +71,8 @@ class Widget:
     """Of its row's spare width."""
     is_spare: bool = False
     """If so, it is left out of a row that has no room for it."""
+    follows: bool = False
+    """Whether its row must stay in the same column as the one before."""
 
     def least_width(self, style: Style) -> float:
         return 0.0

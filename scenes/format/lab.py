@@ -98,7 +98,7 @@ def _sweep(table: _Table, model: Model | None, faults: list[Fault]) -> SweepChoi
         return SweepChoice("", (0, 1))
     vary = _name("vary", table["vary"], _sweepable(model) if model else None, faults)
     values: dict[str, Any] = read_all(SWEEP_KEYS, table, faults)
-    return SweepChoice(vary, _ends(table, faults), **values | {"count": int(values["count"])})
+    return SweepChoice(vary, _ends(table, faults), int(values.pop("count")), **values)
 
 
 def _ends(table: _Table, faults: list[Fault]) -> tuple[float, float]:

@@ -107,7 +107,8 @@ SCENE_KEYS = {
 LAB_KEYS = {
     "sliders": (
         "The sliders that are shown first. The others wait behind **More**",
-        f'a list of up to {MOST_NAMES} settings, each a name or {{ key = "length", from = 0.2, to = 2 }}',
+        f"a list of up to {MOST_NAMES} settings, each a name or "
+        '{ key = "length", from = 0.2, to = 2 }',
     ),
     "reading": (
         "The large number beside the pendulum",

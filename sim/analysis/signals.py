@@ -133,6 +133,15 @@ def _timed(samples: Samples, name: str, signs: list[int]) -> Estimate | None:
     return None
 
 
+def highest(values: Floats) -> float:
+    """Between samples too: the top of the parabola through the highest three."""
+    top = int(values[1:-1].argmax()) + 1
+    left, middle, right = values[top - 1 : top + 2].tolist()
+    if middle < max(left, right) or left == right:
+        return float(values.max())
+    return float(middle + (right - left) ** 2 / (8 * (2 * middle - left - right)))
+
+
 def bounded(angles: Floats) -> tuple[Floats, bool]:
     """Angles in degrees with no jumps, and whether it took their sine to make them so.
 

@@ -14,6 +14,7 @@ class Card:
     works_hidden = False
     """Whether it counts as open while the whole lab is put away."""
     has_columns = False
+    """Whether its rows may flow into columns, if they are too many for one."""
 
     def __init__(self, name: str, context: LabContext) -> None:
         self.name, self.context, self.words = name, context, context.words

@@ -47,9 +47,9 @@ class Chaos(Card):
         exponent = probes.exponent if probes and not probes.is_lost else math.nan
         yield [
             number_slider(_DISTANCE, words("lab.ghost"), self._distance, self._start_ghost, words),
-            Value(words("lab.lyapunov"), written(exponent, "/s", 3)),
         ]
         yield [Picture(self._view)]
+        yield [Value(words("lab.lyapunov"), written(exponent, "/s", 3))]
         yield [Note(words("lab.space").join(self.verdict()), "text", least_lines=3)]
 
     def verdict(self) -> list[str]:

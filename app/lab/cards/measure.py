@@ -25,8 +25,6 @@ _PLACE = parameter.Parameter("place", "", "m", -1e4, 1e4, 0, usual=(-3, 3))
 
 
 class Measure(Card):
-    has_columns = True
-
     def __init__(self, context: LabContext, overlays: Overlays, timer: PeriodTimer) -> None:
         super().__init__("measure", context)
         self._overlays, self.timer = overlays, timer
@@ -59,16 +57,24 @@ class Measure(Card):
         yield self._row("period")
         for name, period in self.timer.formulas().items():
             shown = written(period.value, "s", 7, uncertainty=period.uncertainty)
-            yield [Value(words(f"lab.{name}"), shown)]
+            yield [Value(words(f"lab.{name}"), shown, follows=True)]
         yield self._row("amplitude")
         yield self._row("stopwatch")
         start = words("lab.stop" if watch.is_running else "lab.go")
         yield [
-            Button(start, watch.start_or_stop, key="go"),
+            Button(start, watch.start_or_stop, key="go", follows=True),
             Button(words("lab.zero_watch"), watch.reset, key="zero_watch"),
         ]
         is_armed = watch.starts_on_release
-        yield [Button(words("lab.on_release"), watch.toggle_release, is_armed, key="on_release")]
+        yield [
+            Button(
+                words("lab.on_release"),
+                watch.toggle_release,
+                is_armed,
+                key="on_release",
+                follows=True,
+            )
+        ]
         tools = [
             Button(
                 words(f"lab.{name}"),
@@ -87,7 +93,7 @@ class Measure(Card):
 
     def _row(self, name: str) -> Row:
         reading = self.reading(name, 7)
-        return [Value(reading.label, reading.value)]
+        return [Value(reading.label, reading.value, follows=name == "amplitude")]
 
     def _places(self) -> Iterator[Row]:
         """The handles can be placed by number too, for the keyboard's sake."""

@@ -24,8 +24,6 @@ _NEAR_ENOUGH = 0.01
 
 
 class Parameters(Card):
-    has_columns = True
-
     def __init__(self, context: LabContext, settings: Settings) -> None:
         super().__init__("parameters", context)
         self._settings, self._shows_more = settings, False
@@ -80,7 +78,8 @@ class Parameters(Card):
                 yield from self._rows_for(setting)
         if starts := [each for each in own if each.is_start]:
             yield [Note(words("lab.start"))]
-            yield from (row for setting in starts for row in self._rows_for(setting))
+            for row in (row for setting in starts for row in self._rows_for(setting)):
+                yield [replace(each, follows=True) for each in row]
         if not is_mapped:
             label = words(f"parameter.{keys.DRIVE[3].key}")
             yield [Button(label, self._switch_drive, model.shake > 0, key=keys.DRIVE[3].key)]
@@ -102,7 +101,11 @@ class Parameters(Card):
             if name == "gravity":
                 yield [
                     Button(
-                        words(f"lab.{n}"), functools.partial(accept, g), setting.value == g, key=n
+                        words(f"lab.{n}"),
+                        functools.partial(accept, g),
+                        setting.value == g,
+                        key=n,
+                        follows=True,
                     )
                     for n, g in _GRAVITIES.items()
                 ]
@@ -122,8 +125,18 @@ class Parameters(Card):
             if guess is not None:
                 is_right = abs(guess - value) <= _NEAR_ENOUGH * abs(value)
                 verdict = "right" if is_right else "too_high" if guess > value else "too_low"
-            yield [Field(label, "?" if guess is None else f"{guess:g} ?", enter, key=name)]
-            yield [Note(words(f"lab.{verdict}"), "quiet_text" if guess is None else "accent")]
+            yield [
+                Field(
+                    label, "?" if guess is None else f"{guess:g} ?", enter, key=n, follows=Trueame
+                )
+            ]
+            yield [
+                Note(
+                    words(f"lab.{verdict}"),
+                    "quiet_text" if guess is None else "accent",
+                    follows=True,
+                )
+            ]
 
     def _choose_method(self, method: str) -> None:
         try:

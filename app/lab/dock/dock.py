@@ -2,20 +2,26 @@
 
 import functools
 from collections.abc import Iterator, Mapping
+from typing import TypeGuard
 
 import pygame
 
 from assets.catalogue import Catalogue
+from render.text import Anchor
 from render.theme import Theme
 from render.ui.boxes import draw_box, draw_tag
 from render.ui.pane import Content, Pane, Placed, height_of
-from render.ui.widgets import Button, Field, Menu, Note, Picture, PictureView, Row, Style, Value
+from render.ui.widgets import Button, Field, Menu, Note, Picture, PictureView, Row, Style, Widget
 from sim.arrays import Point
 
 _MENU_WIDTH, _KEYPAD_WIDTH = 23, 16
 """In units of the type size."""
 _KEYPAD = "keypad"
 _KEYS = (("7", "8", "9", "←"), ("4", "5", "6", "-"), ("1", "2", "3", "e"), ("0", ".", "ok"))
+
+
+def _is_icon(widget: Widget) -> TypeGuard[Button]:
+    return isinstance(widget, Button) and bool(widget.icon)
 
 
 class Dock:
@@ -71,9 +77,8 @@ class Dock:
         if self.refusal and (found := self.find(self._refused)):
             keypad = self.boxes.get(_KEYPAD)
             self._tag(surface, self.refusal, keypad.area if keypad else found.place)
-        elif self._pointer and (found := self.at(self._pointer)):
-            if isinstance(found.widget, Button) and found.widget.icon:
-                self._tag(surface, found.widget.label, found.place)
+        elif (found := self._pointer and self.at(self._pointer)) and _is_icon(found.widget):
+            self._tag(surface, found.widget.label, found.place)
 
     @property
     def placed(self) -> list[Placed]:
@@ -178,7 +183,7 @@ class Dock:
     def _keypad(self, field: Placed) -> Iterator[Row]:
         assert isinstance(field.widget, Field)
         yield [Note(field.widget.label)]
-        yield [Value("", f"{(self.typing or '')[-20:]}|")]
+        yield [Note(f"{self.style.decimals(self.typing or '')[-20:]}|", "accent")]
         labels = {"ok": self._words("lab.ok"), ".": self._words("language.decimal"), "-": "−"}
         for keys in _KEYS:
             yield [
@@ -197,5 +202,5 @@ class Dock:
         within = beside.inflate(14 * size, 0).move_to(top=whole.top, height=whole.height)
         is_under = beside.top - whole.top < 5 * size
         place = beside.inflate(0, size // 2).midbottom if is_under else beside.move(0, -2).midtop
-        anchor = "midtop" if is_under else "midbottom"
+        anchor: Anchor = "midtop" if is_under else "midbottom"
         draw_tag(surface, theme, words, size, theme.accent, place, anchor, 1, within.clamp(whole))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import pygame
 
 SCENE, PANEL, TIMELINE = "scene", "panel", "timeline"
-_PANEL_WIDTH, _LEAST_PANEL_HEIGHT = 21.5, 20
+_PANEL_WIDTH = 21.5
 _GOOD_DISPLAY = (26, 17)
 """These are in units of the type size."""
 
@@ -21,9 +21,10 @@ def tiled(
     unit: int,
     names: Sequence[str],
     large: tuple[str, Size] | None,
-    timeline_height: Callable[[int], int],
+    needed: Callable[[str, int], int],
 ) -> dict[str, pygame.Rect]:
-    """A place for the scene, and for each of `names` that shows.
+    """A place for the scene, and for each of `names` that shows. `needed` gives the height that
+    the panel or the timeline needs at some width.
 
     Behind a display that fills the window, the scene keeps the place that it would otherwise have.
     """
@@ -33,10 +34,10 @@ def tiled(
     if PANEL in names and rest.width >= rest.height:
         areas[PANEL] = _cut(rest, min(_PANEL_WIDTH * unit / rest.width, 0.56), True)
     elif PANEL in names:
-        share = min(max(0.36, _LEAST_PANEL_HEIGHT * unit / rest.height), 0.52)
+        share = min(max(0.26, needed(PANEL, rest.width) / rest.height), 0.52)
         areas[PANEL] = _cut(rest, share, False)
     if TIMELINE in names:
-        areas[TIMELINE] = _cut(rest, min(timeline_height(rest.width) / rest.height, 0.4), False)
+        areas[TIMELINE] = _cut(rest, min(needed(TIMELINE, rest.width) / rest.height, 0.4), False)
     if displays := [name for name in names if name not in areas]:
         beside = rest.width > 1.45 * rest.height
         is_stacked = not beside and len(displays) * 0.8 * _GOOD_DISPLAY[0] * unit > rest.width

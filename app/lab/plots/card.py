@@ -216,7 +216,7 @@ class PlotCard(Card):
         return axes.in_radians(plot) if given.radians else plot
 
     def _of_curves(self) -> Plot:
-        context, kind, curves, spectra = self.context, self.choice.kind, [], []
+        context, kind, curves, spectra = self.context, self.choice.kind, [], list[Plot]()
         for source, color, label in self._compared():
             curve, spectrum = self._curve(source, color, bool(self._kept))
             curves.append(replace(curve, label=label))

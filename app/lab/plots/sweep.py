@@ -23,7 +23,7 @@ from render.ui.widgets import Button, Field, Menu, Picture, Row, Widget
 from scenes.format.vocabulary import SWEEP_KEYS
 from scenes.scene import SweepChoice
 from sim.analysis.quantities import COLUMNS, QUANTITIES, coordinate_pairs, main_coordinate
-from sim.analysis.settings import Setting
+from sim.analysis.settings import NUMBERED_LINKS, Setting
 from sim.analysis.sweep.run import MEASURES
 from sim.arrays import Floats
 from sim.core.parameter import FaultsError, Parameter, Shape, Value
@@ -77,13 +77,7 @@ class SweepCard(Card):
 
     def update(self, elapsed: float, is_open: bool) -> None:
         """It begins again when anything changes but the setting that is swept."""
-        wanted = None
-        if is_open:
-            fixed = self._settings.all().items()
-            swept = self.choice.vary.rstrip("0123456789").removesuffix(".")
-            others = [each.value for name, each in fixed if name not in (self.choice.vary, swept)]
-            wanted = (self.choice, self.context.index, bool(self.context.model.shake), others)
-            wanted += ([v for n, v in self._settings.values().items() if n != self.choice.vary],)
+        wanted = self._needed() if is_open else None
         if wanted != self._wanted:
             self.close()
             self._waiting = _WAIT * (self._wanted is not None)
@@ -96,8 +90,8 @@ class SweepCard(Card):
             self._age + elapsed,
         )
         context = self.context
-        now = (self._job, self.is_working, context.run, context.theme, self.words.language)
-        now += (bool(self._kept),)
+        looks = (context.theme, self.words.language, bool(self._kept))
+        now = (self._job, self.is_working, context.run, looks)
         if now != self._shown or (self.is_working and self._age >= _REFRESH):
             self._shown, self._age = now, 0.0
             self.view.refresh()
@@ -109,6 +103,19 @@ class SweepCard(Card):
     def plot(self) -> Plot:
         self.view.refresh()
         return self.view.plot
+
+    def _needed(self) -> object:
+        """All that the results depend on. A setting for every link covers each link's own."""
+        vary, context = self.choice.vary, self.context
+        links = range(min(context.model.links, NUMBERED_LINKS)) if context.model.links > 1 else ()
+        settings = [self._settings.all(), *map(self._settings.all, links)]
+        others = [
+            each.value
+            for own in settings
+            for name, each in own.items()
+            if not (f"{name}.".startswith(f"{vary}.") or vary.startswith(f"{name}."))
+        ]
+        return self.choice, context.index, bool(context.model.shake), others
 
     def _begun(self) -> SweepJob:
         given, setting = self.choice, self._sweepable()[self.choice.vary]
@@ -168,7 +175,7 @@ class SweepCard(Card):
         self.change(measure=measure)
 
     def _sweepable(self) -> dict[str, Setting]:
-        own = self._choice and self._settings.find(self._choice.vary)
+        own = self._settings.find(self._choice.vary) if self._choice else None
         return {
             each.name: each
             for each in (*self._settings.acting(), *filter(None, [own]))

@@ -49,7 +49,7 @@ class Offer:
             yield self._window(window)
             yield self._apparatus(partial(apparatus_in, view))
             # Copies, since the files are drawn on another thread while the lab records on.
-            yield from map(self._plot, copy.deepcopy(view.lab.plots(apparatus.paper_theme())))
+            yield from map(self._plot, copy.deepcopy(view.lab.plots()))
             yield from (self._data(table) for table in view.lab.tables() if table[2])
 
     def _scene(self, key: str, make: Callable[[], Scene]) -> Choice:

@@ -34,8 +34,10 @@ class CornerButtons:
         self._painters: list[Callable[[pygame.Surface], object]] = []
         self._playback = PlaybackButtons(session)
 
-    def wake(self) -> None:
-        self._since_woken = 0.0
+    def wake(self, pixel: Point) -> None:
+        """A pointer that is working the lab leaves the scene clear."""
+        if not self._session.view.lab.covers(pixel):
+            self._since_woken = 0.0
 
     def action_at(self, pixel: Point) -> str | None:
         return next((each for each, at in self.places.items() if at.collidepoint(pixel)), None)

@@ -44,10 +44,10 @@ class SceneScreen(Screen):
                     return False
                 session.pointers.cancel()
             case Press():
-                self.buttons.wake()
+                self.buttons.wake(given.pixel)
                 self._press(given)
             case Hover():
-                self.buttons.wake()
+                self.buttons.wake(given.pixel)
                 lab.dock.hover(given.pixel)
             case Scroll() if lab.covers(self._aim):
                 presses.turn_wheel(lab.dock, self._aim, given.notches)
