@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import time
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
@@ -137,7 +138,7 @@ class Teacher(Visitor):
         self.wait(1 / 60)
         dock = self.lab.dock
         for opener in ("tab.parameters", "more", "tab.measure", "tab.show"):
-            is_open = opener == "more" and dock.find("copies")
+            is_open = opener == "more" and dock.find("drive.running")
             if not dock.find(key) and dock.find(opener) and not is_open:
                 self.tap(opener)
         dock.reveal(key)
@@ -170,6 +171,19 @@ class Teacher(Visitor):
     def dial(self, key, number):
         """As `type`, with the pointer alone."""
         self.tap(key, *(f"pad.{character}" for character in str(number)), "pad.ok")
+
+    def open_everything(self):
+        """More than a user can have open at once, though a scene can."""
+        self.lab.show(True)
+        self.lab.arrangement.opened = list(self.lab.arrangement.offered)
+
+    def finish(self):
+        """Wait for the lab's background work."""
+        self.wait(0.4)
+        while self.lab.is_working:
+            time.sleep(0.01)
+            self.wait(1 / 60)
+        self.wait(1 / 60)
 
     def notes(self):
         return [each.widget.words for each in self.lab.dock.placed if isinstance(each.widget, Note)]

@@ -48,7 +48,7 @@ def model(path):
 def test_it_is_held_shaken_measured_and_rewound(path, teacher_in):
     teacher = teacher_in(path, size=(1600, 900))
     for card in teacher.lab.cards:
-        teacher.lab.toggle(card)
+        teacher.lab.arrangement.toggle(card)
     teacher.lab.overlays.shown |= {"velocities", "forces", "ruler", "protractor"}
     teacher.wait(1)
     teacher.look()

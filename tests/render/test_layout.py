@@ -116,10 +116,6 @@ def test_no_words_are_cut_short_or_collide(language, size, scale, written, teach
     for index in range(len(library.bundled())):
         player.session.show(index)
         inspect()
-    player.session.present(library.find("kapitza"))
-    for card in teacher.lab.cards:
-        teacher.lab.opened, teacher.lab.is_shown = {card}, True
-        inspect()
     teacher.lab.show(False)
     for action in (Action.HELP, Action.GALLERY):
         player.act(action)
@@ -135,7 +131,7 @@ def test_larger_text_enlarges_the_heading_the_readings_and_the_lab(written, teac
         teacher.look()
         found = {words: area.height for _, words, area, _ in written}
         return np.array(
-            [found[each] for each in ("Simple pendulum", "Small-angle formula", "Close")]
+            [found[each] for each in ("Simple pendulum", "Small-angle formula", "Record")]
         )
 
     assert (heights(1.3) > 1.15 * heights(1)).all()

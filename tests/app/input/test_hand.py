@@ -178,9 +178,11 @@ def test_a_gamepad_alone_uses_the_gallery_the_builder_and_the_lab(teacher_in):
     assert (screens["build"], visitor.pendulum.model.links) == (None, 2)
 
     pad.tap(visitor, pad.RT)
-    pad.steer_to(visitor, visitor.lab.dock.find("card.energy")[1].center)
-    pad.tap(visitor, pad.A)
-    assert "energy" in visitor.lab.opened
+    for key in ("tab.show", "card.energy"):
+        visitor.wait(1 / 60)
+        pad.steer_to(visitor, visitor.lab.dock.find(key).place.center)
+        pad.tap(visitor, pad.A)
+    assert "energy" in visitor.lab.arrangement.opened
     visitor.player.fullscreen = True
     for number in (pad.B, pad.B, pad.RB, pad.RB, pad.LB, pad.START):
         pad.tap(visitor, number)

@@ -31,7 +31,7 @@ def test_ten_fingers_hold_ten_masses_and_an_eleventh_waits(teacher_in, scene_fil
 def test_a_touch_and_its_mouse_event_are_one_press(mouse_first, flagged, teacher_in):
     teacher = teacher_in("double")
     teacher.key(pygame.K_l)
-    pixel = teacher.place_of("card.energy", 0.5)
+    pixel = teacher.place_of("card.energy").center
     for finger, mouse in ((FINGERDOWN, pygame.MOUSEBUTTONDOWN), (FINGERUP, pygame.MOUSEBUTTONUP)):
         for is_mouse in (mouse_first, not mouse_first):
             if is_mouse:
@@ -39,7 +39,7 @@ def test_a_touch_and_its_mouse_event_are_one_press(mouse_first, flagged, teacher
             else:
                 teacher.finger(finger, 1, pixel)
                 teacher.finger(finger, 1, pixel)  # some drivers repeat it
-    assert teacher.lab.opened == {"energy"}
+    assert teacher.lab.arrangement.opened == {"energy"}
     assert not teacher.session.pointers.gestures
 
 

@@ -53,7 +53,7 @@ def state_of(player):
         ),
         (
             lab.is_shown,
-            sorted(lab.opened),
+            sorted(lab.arrangement.opened),
             lab.dock.focus,
             player.screens["help"],
             player.session.theme.name,
@@ -125,7 +125,7 @@ def test_a_creation_outlasts_every_button_but_not_the_idle_reset(public_at, tmp_
 
 def test_start_again_offers_a_visitors_settings_back(public_at):
     public = public_at(EXHIBIT)
-    public.session.view.lab.cards["parameters"].set("gravity", 3.0)
+    public.session.view.lab.settings.set("gravity", 3.0)
     public.tap("reset")
     public.look()
     assert public.pendulum.model.gravity == 9.81

@@ -92,7 +92,7 @@ def test_the_idle_reset_restores_everything_unless_the_countdown_is_cancelled(pu
     public.key(pygame.K_UP)
     public.key(pygame.K_t)
     public.send(pygame.MOUSEWHEEL, precise_y=4)
-    public.session.view.lab.cards["parameters"].set("gravity", 1.62)
+    public.session.view.lab.settings.set("gravity", 1.62)
     public.wait(19, step=0.1)
     assert public.kiosk.countdown == pytest.approx((1, 10))
     public.look()
@@ -152,7 +152,7 @@ def test_no_input_quits_saves_or_opens_what_the_curator_withheld(public_at, tmp_
             public.look()
             lab = public.session.view.lab
             assert not any(
-                [public.player.screens["build"], lab.dock._controls(), public.player.fullscreen]
+                [public.player.screens["build"], lab.dock.controls(), public.player.fullscreen]
             )
             public.wait(0.4, step=0.4)
     public.send(pygame.QUIT)

@@ -13,7 +13,7 @@ def test_period_against_amplitude(teacher_in, angle):
     teacher = teacher_in("period")
     teacher.type("angle", str(angle))
     teacher.skip(10)
-    periods = {name: each.value for name, each in teacher.lab.cards["measure"].periods().items()}
+    periods = {name: each.value for name, each in teacher.lab.measure.periods().items()}
     assert periods["measured"] == pytest.approx(periods["exact"], rel=1e-7)
     assert f"| {angle}° | {periods['measured']:.4f} s |" in PAGE
 

@@ -6,8 +6,6 @@ import pygame
 import pytest
 
 from app.input.actions import Action
-from render.ui.chart import Axis, segments
-from render.ui.widgets import Slider
 from scenes.format.instruments import OVERLAYS
 from scenes.format.schema import PLOT_KINDS
 
@@ -19,19 +17,32 @@ def test_a_finger_alone_opens_the_lab_slides_and_types(teacher_in):
     teacher.look()
     teacher.press(teacher.player.screens["scene"].buttons.places[Action.LAB].center)
     teacher.lift()
-    teacher.tap("card.parameters")
     teacher.tap("moon")
     assert teacher.pendulum.model.gravity == 1.62
-    teacher.press(teacher.place_of("gravity", Slider.TRACK[0]))
-    teacher.move(teacher.place_of("gravity", sum(Slider.TRACK) / 2))
+    teacher.press(teacher.on_track("gravity", 0))
+    teacher.move(teacher.on_track("gravity", 0.5))
     teacher.lift()
     assert teacher.pendulum.model.gravity == 15
-    teacher.tap("link")
-    teacher.tap("length")
-    for key in ("2", "e", "-", "1", "ok"):
-        teacher.tap(f"pad.{key}")
+    teacher.tap("link", "link.1")
+    teacher.dial("length.1", "2e-1")
     assert teacher.pendulum.model.per_link("length").tolist() == [0.2, 1]
     assert not teacher.lab.dock.focus
+
+
+def test_a_drag_up_over_a_track_scrolls_and_changes_nothing(teacher_in):
+    teacher = teacher_in("double")
+    teacher.key(pygame.K_p)
+    teacher.tap("more")
+    model, (x, y) = teacher.pendulum.model, teacher.on_track("gravity", 0.9)
+    top = teacher.lab.dock.find("gravity").place.top
+    teacher.press((x, y))
+    for step in range(1, 6):
+        teacher.move((x + step, y - 20 * step))
+        teacher.wait(1 / 60)
+    teacher.lift()
+    teacher.wait(1 / 60)
+    assert teacher.pendulum.model is model
+    assert teacher.lab.dock.find("gravity").place.top == top - 100
 
 
 def test_the_rarer_forces_wait_behind_a_button_and_then_have_sliders(teacher_in):
@@ -39,7 +50,7 @@ def test_the_rarer_forces_wait_behind_a_button_and_then_have_sliders(teacher_in)
     teacher.key(pygame.K_p)
     teacher.wait(0.1)
     assert not teacher.lab.dock.find("drag")
-    teacher.tap("more_forces")
+    teacher.tap("more")
     wanted = {"drag": 0.2, "dry_friction": 0.5, "torque.amplitude": 9, "torque.steady": -2}
     for key, value in wanted.items():
         teacher.type(key, str(value))
@@ -52,15 +63,7 @@ def test_the_rarer_forces_wait_behind_a_button_and_then_have_sliders(teacher_in)
 
 def test_the_keyboard_alone_reaches_every_control(teacher_in):
     teacher = teacher_in("double", size=(800, 600))
-    for key in (
-        pygame.K_p,
-        pygame.K_m,
-        pygame.K_n,
-        pygame.K_c,
-        pygame.K_b,
-        pygame.K_g,
-        pygame.K_RETURN,
-    ):
+    for key in (pygame.K_p, pygame.K_n, pygame.K_b, pygame.K_g, pygame.K_RETURN):
         teacher.key(key)
     dock, visited = teacher.lab.dock, []
     while dock.focus not in visited:
@@ -73,13 +76,13 @@ def test_the_keyboard_alone_reaches_every_control(teacher_in):
             teacher.key(pygame.K_RETURN)
         teacher.key(pygame.K_DOWN)
         teacher.wait(2 / 60)
-        assert dock.area.contains(dock.find(dock.focus)[1])
-    assert set(visited) == {widget.key for widget, _ in dock._placed} - {""}
+        assert dock.find(dock.focus).clip.contains(dock.find(dock.focus).place)
+    assert set(visited) == {each.widget.key for each in dock.placed} - {""}
     assert teacher.pendulum.model.per_link("mass").tolist() == [3, 3]
     teacher.key(pygame.K_ESCAPE)
     teacher.key(pygame.K_RIGHT)
     assert teacher.session.live.scene.name == "triple"
-    assert "parameters" in teacher.lab.opened
+    assert "parameters" in teacher.lab.arrangement.opened
     teacher.key(pygame.K_r)
     assert not teacher.lab.is_shown
 
@@ -100,7 +103,7 @@ def test_an_entry_that_is_not_allowed_is_refused_in_place(teacher_in, scene, key
     before = (teacher.pendulum.model, teacher.pendulum.states.tolist())
     teacher.key(pygame.K_p)
     teacher.type(key, typed)
-    assert any(note.startswith("Refused") for note in teacher.notes())
+    assert teacher.lab.dock.refusal.startswith("Refused")
     assert (teacher.pendulum.model, teacher.pendulum.states.tolist()) == before
 
 
@@ -108,11 +111,11 @@ def test_the_energy_books_include_the_hand_damping_and_edits(teacher_in):
     teacher = teacher_in("double")
     bars = teacher.lab.cards["energy"]
     opening = bars.amounts()["energy"]
-    teacher.lab.cards["parameters"].set("damping", 0.3)
+    teacher.lab.settings.set("damping", 0.3)
     teacher.press(teacher.pixel(teacher.motion()))
     teacher.drag(np.linspace((1.7, 1), (-1, -1), 20))
     teacher.lift()
-    teacher.lab.cards["parameters"].set("mass", 2.0)
+    teacher.lab.settings.set("mass", 2.0)
     teacher.wait(1)
     books = bars.amounts()
     assert min(abs(books[name]) for name in ("hand", "edits", "dissipated")) > 1
@@ -135,26 +138,26 @@ def test_scrubbing_brings_back_the_picture_and_the_plots(teacher_in):
     teacher.move((2, 2))
     teacher.wait(11)
     tick, picture = teacher.simulation.tick, teacher.look()
-    plotted = teacher.lab.tables()[0]["Angle 1 (°)"].copy()
+    plotted = teacher.lab.tables()[0][2]
     teacher.key(pygame.K_SPACE)
-    teacher.lab.cards["parameters"].set("links", 4)
+    teacher.lab.settings.set("links", 4)
     teacher.skip(70)
     teacher.key(pygame.K_SPACE)
     teacher.type("timeline", str((teacher.simulation.tick - tick + 1) / 300))
     teacher.wait(0.1)
     assert (teacher.simulation.tick, teacher.pendulum.model.links) == (tick - 1, 2)
-    assert np.array_equal(teacher.lab.tables()[0]["Angle 1 (°)"], plotted[:-1])
+    assert teacher.lab.tables()[0][2] == plotted[:-1]
     teacher.key(pygame.K_f)
     teacher.move((2, 2))
     teacher.wait(11)
-    scene = slice(0, teacher.session.view.area.right)
-    lit, lit_again = (each[scene, :, 0] > 90 for each in (picture, teacher.look()))
+    scene = teacher.session.view.area
+    lit, lit_again = (each[: scene.right, : scene.bottom, 0] > 90 for each in (picture, teacher.look()))
     assert (lit & lit_again).sum() > 0.8 * lit.sum() > 2000
 
 
 def test_the_stopwatch_starts_with_the_release(teacher_in):
     teacher = teacher_in("period")
-    watch = teacher.lab.cards["measure"].stopwatch
+    watch = teacher.lab.measure.stopwatch
     teacher.tap("on_release")
     teacher.press(teacher.pixel(teacher.motion()))
     teacher.wait(1)
@@ -176,12 +179,6 @@ def test_the_ruler_snaps_to_what_it_measures(teacher_in):
         teacher.lift()
     handles = teacher.lab.overlays.handles()
     assert np.linalg.norm(handles["ruler_end"] - handles["ruler_start"]) == pytest.approx(1)
-
-
-def test_no_line_streaks_across_a_wrap_or_a_gap():
-    points = np.array([[0, 170], [1, 179], [2, -179], [3, -170], [4, np.nan], [5, 0.0]])
-    starts, _ = segments(points, Axis("", 0, 5), Axis("", -180, 180, is_angle=True))
-    assert starts[:, 0].tolist() == [0, 2]
 
 
 def test_pictures_and_data_are_saved_and_a_notice_says_where(teacher_in, tmp_path):
@@ -214,21 +211,18 @@ def test_a_save_that_fails_says_so(teacher_in, scene_file):
 @pytest.mark.parametrize("size", [(800, 600), (600, 1000), (2560, 1440)])
 def test_every_instrument_works_with_every_model_and_nothing_overlaps(teacher_in, scene, size):
     teacher = teacher_in(scene, size=size)
-    for name in teacher.lab.cards:
-        teacher.lab.toggle(name)
+    teacher.open_everything()
+    teacher.lab.sweep.change(count=2, seconds=0.01)
     for name in OVERLAYS:
         teacher.lab.overlays.toggle(name)
     teacher.skip(1.1)
     for kind in PLOT_KINDS:
-        teacher.lab.cards["plot"].kind = kind
-        teacher.place_of("plot.kind", 0.5)
+        teacher.lab.cards["plot"].change(kind=kind, compare=True)
         teacher.look()
-    dock = teacher.lab.dock
-    places = [place for _, place in dock._placed]
-    assert not any(a.colliderect(b) for a, b in itertools.combinations(places, 2))
-    assert all(dock.area.left <= place.left and place.right <= size[0] for place in places)
-    assert not dock.area.colliderect(teacher.session.view.area)
-    assert len(teacher.lab.tables()) == 3
+    areas = [teacher.session.view.area, *(pane.area for pane in teacher.lab.dock.panes.values())]
+    assert not any(a.colliderect(b) for a, b in itertools.combinations(areas, 2))
+    assert sum(area.width * area.height for area in areas) == size[0] * size[1]
+    assert len(teacher.lab.tables()) == 4
 
 
 @pytest.mark.parametrize(
@@ -247,19 +241,21 @@ def test_random_use_of_the_lab_breaks_nothing(teacher_in, tmp_path, scene, seed)
     teacher.session.capture.saver.folder = tmp_path
     clock = itertools.count(step=0.002)
     teacher.session.playback.clock = lambda: next(clock)
-    teacher.lab.opened.update(teacher.lab.cards)
-    for _ in range(150):
+    for _ in range(200):
         teacher.lab.show(True)
-        teacher.lab.opened.update(["timeline", "parameters"])
         teacher.wait(2 / 60)
-        keys = [widget.key for widget, _ in teacher.lab.dock._placed if widget.key]
-        key = "timeline" if random.random() < 0.15 else str(random.choice(keys))
-        if random.random() < 0.15:
+        dock = teacher.lab.dock
+        dock.reveal(key := str(random.choice([k for k in dock.controls() if k != "save_as"])))
+        teacher.wait(1 / 60)
+        if random.random() < 0.1:
+            dock.leave()
             teacher.press(teacher.pixel(teacher.motion()))
             teacher.drag(random.normal(size=(3, 2)))
             teacher.lift()
-        elif not key.startswith("pad."):
-            teacher.tap(key, random.uniform(0.3, 0.62))
+        elif found := dock.find(key):
+            teacher.click(found.place.topleft + random.uniform(0.2, 0.62, 2) * found.place.size)
+        if random.random() < 0.2:
+            teacher.lab.arrangement.open(str(random.choice(teacher.lab.arrangement.offered)))
         teacher.look()
         assert np.isfinite(teacher.pendulum.states).all()
 
@@ -287,10 +283,10 @@ def test_the_verdict_never_vouches_for_motion_that_it_did_not_measure(teacher_in
 
 def test_crossing_the_map_or_rewinding_past_a_release_loses_nothing(teacher_in):
     teacher = teacher_in("chaos-map")
-    watch = teacher.lab.cards["measure"].stopwatch
+    watch = teacher.lab.measure.stopwatch
     teacher.wait(1)
     watch.toggle_release()
-    teacher.lab.cards["parameters"].set("gravity", 1.62)
+    teacher.lab.settings.set("gravity", 1.62)
     teacher.wait(1)
     watch.start_or_stop()
     teacher.wait(1)

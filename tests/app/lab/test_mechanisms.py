@@ -2,7 +2,6 @@
 
 import csv
 import math
-import time
 
 import numpy as np
 import pygame
@@ -13,6 +12,7 @@ from app.shell.trace import Trace
 from render.ui.widgets import Note, Sheet, Slider, Value
 from scenes import library
 from scenes.format.document import SceneError
+from scenes.format.vocabulary import PLOT_KINDS
 from sim.formula import native_code
 from tests.mechanisms import ATWOOD, CART, DOUBLE, FORCED, HOOP
 
@@ -29,24 +29,17 @@ def teacher_at(teacher_in, scene_file):
 
 def widgets(teacher, kind):
     teacher.wait(1 / 60)
-    return [widget for widget, _ in teacher.lab.dock._placed if isinstance(widget, kind)]
-
-
-def finish(teacher):
-    teacher.wait(2 / 60)
-    while teacher.lab.is_working:
-        time.sleep(0.01)
-        teacher.wait(1 / 60)
-    teacher.wait(1 / 60)
+    return [each.widget for each in teacher.lab.dock.placed if isinstance(each.widget, kind)]
 
 
 def test_sliders_bear_the_users_names_and_compile_nothing(teacher_at, monkeypatch):
     teacher = teacher_at("gravity = 9.81" + CART + "ranges = { l = [1, 1.1] }", "parameters")
+    teacher.tap("more")
     shown = {each.label: each.shown for each in widgets(teacher, Slider)}
     assert list(shown)[:4] == ["M", "m", "l", "k"]
     assert [shown[name] for name in ("X", "X′", "θ", "θ′")] == ["0 m", "0.5 m/s", "120°", "0°/s"]
     monkeypatch.delattr(native_code, "_Compiled")
-    teacher.tap("constants.l", sum(Slider.TRACK) / 2)
+    teacher.click(teacher.on_track("constants.l", 0.5))
     teacher.type("constants.k", "2*pi")
     model = teacher.pendulum.model
     assert [model.values["constants.l"], model.values["constants.k"]] == [1.05, math.tau]
@@ -55,7 +48,7 @@ def test_sliders_bear_the_users_names_and_compile_nothing(teacher_at, monkeypatc
     teacher.type("rates.X", "-1")
     assert teacher.simulation.starts[0] == pytest.approx([0, math.pi / 2, -1, 0])
     teacher.type("constants.M", "-1")
-    assert any(note.startswith("Refused") for note in teacher.notes())
+    assert teacher.lab.dock.refusal.startswith("Refused")
 
 
 def test_the_ledger_names_what_does_the_work(teacher_at):
@@ -95,7 +88,7 @@ def test_plots_know_coordinates_by_name_and_case(teacher_at, tmp_path):
 @pytest.mark.parametrize("text", [CART, HOOP, ATWOOD, FORCED])
 def test_every_instrument_can_be_open_while_it_is_thrown_and_rewound(teacher_at, text):
     teacher = teacher_at(text, "forces", "velocities")
-    teacher.lab.opened, teacher.lab.is_shown = set(teacher.lab.cards), True
+    teacher.open_everything()
     teacher.wait(0.2)
     teacher.press(start := teacher.pixel(teacher.motion()))
     for step in range(10):
@@ -103,10 +96,10 @@ def test_every_instrument_can_be_open_while_it_is_thrown_and_rewound(teacher_at,
         teacher.wait(1 / 60)
     teacher.lift()
     teacher.lab.overlays.toggle("protractor")
-    for _ in range(4):
+    for kind in PLOT_KINDS:
+        teacher.lab.cards["plot"].change(kind=kind)
         teacher.skip(0.5)
         teacher.look()
-        teacher.tap("plot.kind")
     assert teacher.pendulum.hand_work[0]
     tick, state = teacher.simulation.tick, teacher.pendulum.states[0]
     teacher.session.live.go_back(10)
@@ -119,15 +112,15 @@ def test_the_timer_and_the_spectrum_find_a_period_about_any_rest(teacher_at):
     hanging = FORCED.replace("F*cos(w*t) - c*x'", "F")
     teacher = teacher_at('[[plot]]\nkind = "spectrum"\n' + hanging, "measure")
     teacher.skip(30)
-    periods = teacher.lab.cards["measure"].periods()
-    assert [each.value for each in periods.values()] == pytest.approx([math.tau / 3] * 2, rel=1e-7)
-    assert teacher.lab.cards["plot"].plot().note.startswith("Peak 0.477")
+    periods = [teacher.lab.measure.timer.period, *teacher.lab.measure.timer.formulas().values()]
+    assert [each.value for each in periods] == pytest.approx([math.tau / 3] * 2, rel=1e-7)
+    assert teacher.lab.cards["plot"].plot().notes[0].startswith("Peak 0.477")
     spinning = DOUBLE.replace(
         'a = "120°", b = "120°" }', "a = 0, b = 0 }\nrates = { a = 4, b = 4 }"
     )
     teacher = teacher_at("gravity = 0" + spinning, "measure")
     teacher.skip(5)
-    assert teacher.lab.cards["measure"].periods()["measured"].value == pytest.approx(math.pi / 2)
+    assert teacher.lab.measure.timer.period.value == pytest.approx(math.pi / 2)
 
 
 def test_the_lyapunov_exponent_is_the_built_in_pendulums(teacher_at):
@@ -160,21 +153,21 @@ def test_arrows_and_the_protractor_are_right_or_absent(teacher_at):
 def test_the_lagrangian_follows_a_slider_and_a_reload(teacher_at, scene_file):
     teacher = teacher_at(CART, "parameters")
     teacher.tap("card.lagrangian")
-    finish(teacher)
+    teacher.finish()
     first = [each.image.size for each in widgets(teacher, Sheet)]
     assert len(first) == 4
-    assert all(width <= teacher.lab.dock.row_width for width, _ in first)
+    assert all(width <= teacher.lab.dock.panes["lagrangian"].area.width for width, _ in first)
     teacher.type("constants.k", "8.125")
-    finish(teacher)
+    teacher.finish()
     assert widgets(teacher, Sheet)[-1].image.size != first[-1]
     scene_file(CART.replace("X", "位置"))
     teacher.wait(0.5)
-    finish(teacher)
+    teacher.finish()
     assert any("位置^2" in note for note in teacher.notes())  # the typeface has no such letters
 
 
 def test_other_models_offer_no_lagrangian_and_formulas_no_builder(teacher_in, teacher_at):
-    assert "lagrangian" not in teacher_in("double").lab.offered
+    assert "lagrangian" not in teacher_in("double").lab.arrangement.offered
     teacher = teacher_at(CART)
     teacher.player.act(Action.BUILD)
     assert "formulas" in teacher.session.hud.notice
@@ -204,6 +197,7 @@ def test_it_is_posed_by_dragging_and_pushed_by_an_arrow(teacher_at):
     teacher.lift(button=3)
     assert teacher.motion()[2] > 0.5
     assert teacher.motion()[3] == pytest.approx(0, abs=1e-6)
+    teacher.tap("more")
     shown = {each.label: each.shown for each in widgets(teacher, Slider)}
     assert shown["X′"] not in ("0 m/s", "0.5 m/s")
 

@@ -18,12 +18,12 @@ def plotting(kind, y, pendulum):
 
 
 def peak_of(teacher):
-    note = teacher.lab.cards["plot"].plot().note
+    note = "".join(teacher.lab.cards["plot"].plot().notes)
     return float(note.split()[1]) if note.startswith("Peak") else note
 
 
 def measured_period(teacher):
-    return next(teacher.lab.cards["measure"].rows())[0].shown
+    return next(teacher.lab.measure.rows())[0].shown
 
 
 def test_a_whirling_pendulum_peaks_at_its_rate_of_turning(scene_file, teacher_in):
@@ -98,10 +98,10 @@ def test_a_driven_orbit_of_period_one_is_one_dot(hertz, damping, amplitude, scen
     pendulum = f'model = "chain"\nangle = 20\ndamping = {damping}\n{drive}'
     teacher = teacher_in(scene_file(plotting("section", "rate1", pendulum)))
     teacher.skip(8)
-    while sum(len(rows) for _, rows in teacher.lab.cards["plot"].job.found) <= 1000:
+    while sum(len(rows) for _, rows in teacher.lab.cards["plot"].section.job.found) <= 1000:
         assert teacher.lab.is_working
         time.sleep(0.02)
-    dots = np.array(list(teacher.lab.cards["plot"].plotted().values())).T
+    dots = np.array(teacher.lab.cards["plot"].table()[1])
 
     def slope(t, y):
         rate = math.tau * hertz

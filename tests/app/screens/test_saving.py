@@ -55,7 +55,7 @@ def save_as(teacher, name, *labels):
 
 def test_the_set_up_starts_again_and_the_moment_carries_on(teacher_in):
     teacher = teacher_in("double")
-    teacher.lab.cards["parameters"].set("mass", 0.7)
+    teacher.lab.settings.set("mass", 0.7)
     teacher.session.live.place(0, pose := np.array([0.3, -0.4, 0, 0]))
     teacher.wait(0.5)
     save_as(teacher, "Leçon 3: 振り子")
@@ -176,7 +176,7 @@ def test_nothing_overlaps_or_is_cut_short(teacher_in, code):
     teacher = teacher_in("double")
     teacher.session.words.switch(code)
     for name in ("plot", "second_plot"):
-        teacher.lab.toggle(name)
+        teacher.lab.arrangement.toggle(name)
     teacher.wait(0.1)
     screen = open_dialog(teacher)
     form = screen.form

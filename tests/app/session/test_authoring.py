@@ -83,7 +83,7 @@ def test_own_scenes_join_the_gallery_and_a_broken_one_hides_none(teacher_in, sce
 def test_a_saved_moment_carries_on_with_the_same_motion(name, teacher_in):
     teacher = teacher_in(name)
     teacher.wait(0.7)
-    teacher.lab.cards["parameters"].set("mass", 0.7)
+    teacher.lab.settings.set("mass", 0.7)
     teacher.skip(0.337)
     reopened = teacher_in(save(teacher))
     assert reopened.simulation.tick == 0
@@ -105,7 +105,7 @@ def test_a_save_keeps_instruments_and_builder_work_and_replaces_nothing(teacher_
     save(teacher)
     (second,) = set(first.parent.iterdir()) - {first}
     reopened = teacher_in(second)
-    assert (reopened.lab.opened, reopened.lab.cards["plot"].kind) == ({"energy", "plot"}, "phase")
+    assert (reopened.lab.arrangement.opened, reopened.lab.cards["plot"].choice.kind) == (["plot", "energy"], "phase")
     assert len(reopened.simulation.pendulums) == 2
     assert teacher.session.playlist.index_of(second)
 

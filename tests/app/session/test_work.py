@@ -64,7 +64,7 @@ def test_a_build_and_its_undo_are_there_on_return(way, is_played, teacher_in, sc
 @pytest.mark.parametrize("keys", [[pygame.K_LEFT, pygame.K_RIGHT], [pygame.K_r, pygame.K_r]])
 def test_settings_and_poses_come_back(keys, teacher_in):
     teacher = teacher_in("simple", "double", paused=True)
-    teacher.lab.cards["parameters"].set("gravity", 3.0)
+    teacher.lab.settings.set("gravity", 3.0)
     teacher.press(teacher.pixel(teacher.motion()))
     teacher.drag([(-0.5, -0.5), (-1, 0)])
     teacher.lift()
@@ -129,7 +129,7 @@ def test_quitting_saves_every_unsaved_build_once(teacher_in, scene_file, tmp_pat
     teacher = teacher_in(*(scene_file(CHAIN, f"{name}.toml") for name in "abcdefg"))
     for added in range(1, 6):
         build(teacher, added).key(pygame.K_RIGHT)
-    teacher.lab.cards["parameters"].set("gravity", 3.0)
+    teacher.lab.settings.set("gravity", 3.0)
     teacher.key(pygame.K_RIGHT)
     build(teacher).key(pygame.K_s, mod=CONTROL)
     teacher.key(pygame.K_q)

@@ -41,7 +41,7 @@ def test_it_swings_like_a_pendulum_and_its_copies_differ(bead):
 def test_it_is_held_measured_and_posed(bead, scene_file, teacher_in):
     teacher = teacher_in(scene_file('[[pendulum]]\nmodel = "bead"\nx = 0.8'))
     for card in teacher.lab.cards:
-        teacher.lab.toggle(card)
+        teacher.lab.arrangement.toggle(card)
     teacher.lab.overlays.shown |= {"velocities", "forces"}
     teacher.wait(0.5)
     teacher.look()
