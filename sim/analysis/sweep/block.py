@@ -41,8 +41,7 @@ def system_for(model: Model) -> System:
     equations = model.equations
     settles = model.dissipates and (model.is_driven or equations.has_clock)
     tolerance = _SETTLING_TOLERANCE if settles else _TOLERANCE
-    addresses = addresses_of(equations.accelerate, equations.locate)
-    system = system_of(model, addresses, tolerance, Mount.of(model, 0))
+    system = system_of(model, addresses_of(equations), tolerance, Mount.of(model, 0))
     return system._replace(does_work=len(system.mount) > 0)  # no ledger is kept
 
 

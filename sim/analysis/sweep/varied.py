@@ -20,7 +20,7 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 from numba.np.arrayobj import populate_array
 
 from sim.arrays import Floats, aligned_empty
-from sim.core.equations import BLOCK, LANES
+from sim.core.equations import BLOCK, LANES, Equations
 from sim.formula.graph import Node
 from sim.formula.native_code import Routine
 from sim.integrate.derivative import System
@@ -61,9 +61,14 @@ _define(int, types.int64, lambda b, v: b.fptosi(_first(b, v), ir.IntType(64)))
 _define(np.floor, _VARIED, _floor)
 
 
-@functools.lru_cache(maxsize=128)
-def addresses_of(accelerate: Any, locate: Any) -> tuple[int, int]:
+def addresses_of(equations: Equations) -> tuple[int, int]:
     """As `Equations.block_addresses`, but with constants in lanes."""
+    functions: tuple[Any, Any] = equations.accelerate, equations.locate
+    return _addresses_of(*functions)
+
+
+@functools.lru_cache(maxsize=128)
+def _addresses_of(accelerate: Any, locate: Any) -> tuple[int, int]:
     own, count = types.CPointer(_VARIED), types.intp
 
     def address(function: Any, *arguments: Any) -> int:

@@ -123,7 +123,9 @@ def record(
             found += 1
     if turning >= 0 and watch.time + turning * step <= end:
         _count(watch, LOWEST if rate > 0 else HIGHEST, watch.time + turning * step)
-        _reach(watch, watch.value + 0.5 * watch.rate * turning * step)
+        # The top of a parabola, from the nearer end of the step.
+        onward, back = watch.rate * turning * step, rate * (1 - turning) * step
+        _reach(watch, watch.value + 0.5 * onward if turning < 0.5 else value - 0.5 * back)
         watch.peak_rate = 0.0
     while watch.marks_passed < watch.marks and next_mark(watch) <= time:
         then, its_rate = value, rate
