@@ -82,12 +82,13 @@ def _place_of(scene: Scene, override: Override) -> tuple[int, str]:
     """The index of the pendulum that `override` changes, and its model's own name for the key."""
     tables = [_names_in_tables(model) for model in scene.models]
     changed = Overridden({"pendulum": tables}, [override], SCENE_KEYS).values
-    for index, table in enumerate(changed["pendulum"]):
+    if changed.get(keys.GRAVITY.key) == override.value:
+        return 0, keys.GRAVITY.key
+    pendulums = changed["pendulum"]
+    for index, table in enumerate(pendulums if isinstance(pendulums, list) else ()):
         for name, value in flattened(table, table).items():
             if value == override.value:
                 return index, name
-    if keys.GRAVITY.key in changed:
-        return 0, keys.GRAVITY.key
     raise SceneError(one_line(f"{override.source}: use gravity, or a number of a pendulum"))
 
 

@@ -135,10 +135,9 @@ def _map(options: argparse.Namespace) -> None:
 
 
 def _sweep(options: argparse.Namespace) -> None:
-    from app.cli.sweep import sweep
-    from scenes.library import find
+    from app.cli.sweep import scene_to_sweep, sweep
 
-    scene = find(options.scene, options.overrides)
+    scene = scene_to_sweep(options.scene, options.overrides, options.vary)
     settle, seconds = float(options.settle), float(options.seconds)
     sweep(scene, options.vary, options.measure, settle, seconds, options.output)
 

@@ -1,8 +1,9 @@
 """`pendularium sweep`: one measurement for each of many values of a key, as a table or a plot."""
 
+import contextlib
 import math
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,9 @@ from app.system.errors import UserError
 from app.system.files import replacing
 from app.system.terminal import say
 from app.system.write_errors import check_disk, unknown_kind
+from scenes.format.document import SceneError
+from scenes.library import find
+from scenes.overrides import Override
 from scenes.scene import Scene
 from scenes.sweeping import Variants, variants
 from sim.analysis.quantities import main_coordinate
@@ -25,6 +29,17 @@ MOST_SECONDS = 1e8
 """Simulated, for all the values together."""
 MOST_POINTS = 1e7
 _ROWS_AT_ONCE = 10_000
+
+
+def scene_to_sweep(name: str, overrides: Sequence[Override], variation: Variation) -> Scene:
+    """The key that varies may be all that it lacks, as when --set gives a drive no frequency."""
+    try:
+        return find(name, overrides)
+    except SceneError:
+        with contextlib.suppress(SceneError):
+            first = Override(variation.key, variation.values[0], variation.source)
+            return find(name, [*overrides, first])
+        raise
 
 
 def sweep(

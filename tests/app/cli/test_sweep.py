@@ -46,6 +46,13 @@ def test_a_value_with_no_result_is_nan_and_is_counted(capsys):
     assert "no period for 1 of 2 values" in output.err
 
 
+def test_the_key_that_varies_completes_a_table(capsys):
+    drive = ("--set", "drive.amplitude=[0.1, 0]")
+    assert status_of("simple", "--vary", "drive.frequency=1:2:2", *drive, *PERIOD) == 0
+    assert status_of("simple", "--vary", "length=1:2:2", *drive, *PERIOD) == 2
+    assert "has no frequency" in capsys.readouterr().err
+
+
 def test_pictures(tmp_path):
     for name in ("out.png", "out.svg"):
         assert status_of("simple", "--vary", "angle=0:170:9", *PERIOD, "-o", tmp_path / name) == 0
@@ -55,7 +62,7 @@ def test_pictures(tmp_path):
 
 def test_a_number_goes_to_every_link_and_is_the_size_of_a_point():
     assert variants(library.find("double"), "Length", [3])[0].per_link("length").tolist() == [3, 3]
-    shaken = library.find("simple", [Override.parse("drive.amplitude=[3, 4]")])
+    shaken = library.find("simple", [Override.parse("drive={amplitude=[3, 4], frequency=1}")])
     assert variants(shaken, "drive.amplitude", [0.5])[0].amplitude == pytest.approx([0.3, 0.4])
 
 
@@ -70,6 +77,7 @@ def test_a_number_goes_to_every_link_and_is_the_size_of_a_point():
         ("simple", "links=1:2:3", (), "found 1.5; use a whole number"),
         ("simple", "p2.length=1:2:3", (), "no pendulum 2"),
         ("simple", "view.height=1:2:3", (), "use gravity, or a number of a pendulum"),
+        ("simple", "pendulum=1:2:3", (), "use gravity, or a number of a pendulum"),
         ("hoop", "constants.nothing=1:2:3", (), 'no "nothing" in its constants'),
         ("simple", "angle=1:2:3", ("--settle", 1e9), "fewer values or fewer seconds"),
         ("kapitza", "angle=1:2:3", ("--measure", "section", "--seconds", 1e6), "points"),
