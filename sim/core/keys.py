@@ -7,7 +7,7 @@ from sim.core.parameter import Parameter, Shape
 MOST_LINKS = 2000
 MOST_SINGLE_COPIES = 200
 """As many as are integrated one by one. More would be a crowd, which has a method of its own."""
-MOST_IMPLICIT_COORDINATES = 200
+MOST_IMPLICIT_COORDINATES = 100
 """Newton's method takes a time that goes with the cube of their number."""
 
 GRAVITY = Parameter("gravity", "Downward acceleration", "m/s²", 0, 1e4, 9.81, usual=(0, 30))

@@ -122,6 +122,8 @@ def _advance(
             if has_moved:
                 call(stepper, (system, hands, origin, taken * step, span, row, trial))
                 has_moved = trial[width] == 0
+                if not has_moved:  # a search that fails has taken a slice's worth of time
+                    budget = 0
                 for i in range(width):
                     has_moved &= abs(trial[i]) < _LARGEST
                 for i in range(system.angle_count):

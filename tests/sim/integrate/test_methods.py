@@ -168,6 +168,15 @@ def test_newtons_method_copes_with_stiffness_and_corners(method, kind, keys):
     assert energy.max() < energy[0] + model.energy_scale
 
 
+def test_a_step_too_long_for_newtons_method_alone_is_still_solved():
+    slope = chain_slope([1, 1], [1, 1], G)
+    model = Chain(angle=[120, 120], method="backward-euler", step=0.5)
+    start, end = path_of(model, 0.5, 0.5)[1]
+    assert model.difference(end, start + 0.5 * np.array(slope(0, end))) == pytest.approx(
+        0, abs=1e-12
+    )
+
+
 def test_a_table_follows_a_blow_up_until_it_overflows_and_the_others_carry_on():
     sane = {"model": "spring", "stiffness": 1e4, "stretch": 0.1, "angle": 10}
     alone = pendularium.simulate({"pendulum": [sane]}, seconds=10)
@@ -198,7 +207,7 @@ def test_a_step_without_a_method_changes_nothing():
         ({"method": 4}, 'use one of "exact", "euler"'),
         ({"method": "rk4", "step": 1e-12}, "step: .* from 1e-6 to 10 s"),
         ({"method": "rk4", "copies": 201}, "copies: .* at most 200"),
-        ({"method": "backward-euler", "links": 201}, "method: .* at most 200 coordinates"),
+        ({"method": "backward-euler", "links": 101}, "method: .* at most 100 coordinates"),
     ],
 )
 def test_what_cannot_be_done_is_refused(keys, message):
