@@ -90,7 +90,10 @@ class Limit:
 
 @dataclass(frozen=True)
 class Edit:
-    """Give a pendulum other parameters, and carry on with the same angles and rates."""
+    """Give a pendulum other parameters, and carry on with the same angles and rates.
+
+    One that has blown up goes back to its start.
+    """
 
     tick: int
     pendulum: int

@@ -217,6 +217,9 @@ class Simulation:
                     self.starts[index], pendulum.model, command.model
                 )
                 pendulum.edit(command.model, self.tick)
+                if pendulum.has_blown_up:  # from where it stands, it would do so again at once
+                    pendulum.place(self.starts[index])
+                    pendulum.reshaped_at = self.tick
                 pendulum.disturb(self.tick)
             case Probe():
                 self.pendulums[command.pendulum].probe(command.distance)

@@ -92,18 +92,16 @@ def test_one_that_blows_up_stands_still_far_out_while_the_others_carry_on():
     assert other.states[0].tolist() == path_of(sane, 3, 3)[1][-1].tolist()
 
 
-@pytest.mark.parametrize(
-    "cure", [Restart(600), Edit(600, 0, UNSTABLE.changed(method="backward-euler"))]
-)
-def test_a_restart_or_a_better_method_sets_it_going_again(cure):
+@pytest.mark.parametrize("cure", [Restart(600), Edit(600, 0, UNSTABLE.changed(step=0.001))])
+def test_a_restart_or_an_edit_sets_it_going_from_its_start(cure):
     pendulum = after(630, UNSTABLE, commands=[cure]).pendulums[0]
     assert not pendulum.has_blown_up
-    assert np.ptp(pendulum.path[:, 0, 1]) > 0.01
+    assert pendulum.states.tolist() == after(30, pendulum.model).pendulums[0].states.tolist()
 
 
 def test_dragging_a_slider_does_not_feed_a_blow_up():
     edits = [Edit(5 * i, 0, UNSTABLE.changed(mass=1 + i / 200, step=0.1)) for i in range(200)]
-    pendulum = after(1100, UNSTABLE.changed(stiffness=1e5), commands=edits).pendulums[0]
+    pendulum = after(1500, UNSTABLE.changed(stiffness=1e5), commands=edits).pendulums[0]
     assert pendulum.has_blown_up
     assert abs(pendulum.states).max() < 1e4
 
