@@ -46,7 +46,7 @@ class Forecast:
         self.has_envelope = preview is None
         """Whether its energy says how far it could go."""
         self._tick, self._lasts = pendulum.tick, _LATEST
-        weights = model.masses.gravitational + (not model.masses.total)
+        weights = model.masses.gravitational + (not model.masses.gravitational.sum())
         self._weights = weights / weights.sum()
         self._way = np.zeros(2)
         """The way along which it is followed, if it is."""
