@@ -105,7 +105,10 @@ class Monkey:
             assert not player.fullscreen
             assert not any(self.folder.iterdir())
         lab = player.session.view.lab
-        self.seen |= {player.session.live.scene.name, *(lab.arrangement.opened if lab.is_shown else ())}
+        self.seen |= {
+            player.session.live.scene.name,
+            *(lab.arrangement.opened if lab.is_shown else ()),
+        }
         panels = {
             "gallery": player.screens["gallery"],
             "builder": player.screens["build"],
@@ -227,7 +230,10 @@ class Monkey:
             points = chance.choice(player.session.live.figures()).points[0]
             targets = player.session.view.framing.camera.to_pixels(points).tolist()
         elif player.session.view.lab.is_shown:
-            area = self.random.choice([pane.area for pane in player.session.view.lab.dock.panes.values()] or [player.session.view.area])
+            area = chance.choice(
+                [pane.area for pane in player.session.view.lab.dock.panes.values()]
+                or [player.session.view.area]
+            )
             targets = [
                 (chance.uniform(area.left, area.right), chance.uniform(area.top, area.bottom))
             ]

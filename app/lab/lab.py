@@ -147,7 +147,7 @@ class Lab:
         """Returns what is left for the scene."""
         context, arrangement = self.context, self.arrangement
         size = type_size(whole.size, context.theme.scale)
-        style = self.dock.style = Style(context.theme, size, context.words.decimals)
+        self.dock.style = Style(context.theme, size, context.words.decimals)
 
         areas = tiled(whole, size, arrangement.panes, arrangement.large, self._height_needed)
         rest, self.fills_window = areas.pop(SCENE), whole in areas.values()

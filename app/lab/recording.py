@@ -10,6 +10,7 @@ from sim.arrays import Floats
 from sim.core.model import Model
 from sim.forcing.mount import Mount
 from sim.integrate.derivative import DAMPING_WORK, LEDGER
+from sim.integrate.step_control import TooFastError
 from sim.integrate.stride import coasted
 from sim.runtime.pendulum import Pendulum
 from sim.runtime.probes import separation
@@ -87,7 +88,10 @@ class Recording:
         sloped = slice(-first_tick % _SLOPE_EVERY, len(path), _SLOPE_EVERY)
         if len(ticks[sloped]):
             instants = np.full(len(ticks[sloped]), _INSTANT)
-            onward = coasted(model, states[sloped], instants, mount, ticks[sloped])
+            try:
+                onward = coasted(model, states[sloped], instants, mount, ticks[sloped])
+            except TooFastError:  # a fixed step can reach states that nothing else can follow
+                onward = states[sloped]
             states = np.concatenate([states, onward])
             shifts = np.concatenate([shifts, mount.sampled(ticks[sloped], instants)[:, :4]])
             phases = np.append(phases, phases[sloped] + 360 * mount.strobe.frequency * _INSTANT)

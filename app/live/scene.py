@@ -285,6 +285,11 @@ class LiveScene:
         """Without a forecast it is all that the energy allows, kept until that can change."""
         pendulum = self.simulation.pendulums[index]
         model, skeleton = pendulum.model, pendulum.model.skeleton
+        if pendulum.is_astray:  # it keeps its usual room, and is left to fly out of the picture
+            box = Bounds.around(model.pivot).padded(skeleton.reach + model.shake)
+            if self.space:
+                return self.space.around(model, box, 0.0)
+            return box.padded(1.3 * bob_room(skeleton)).rounded(model.pivot)
         forecast = self._forecast(index)
         if forecast and not forecast.has_envelope:
             figure, above = self._figure(index, self.between, False), self.headroom * model.span

@@ -29,6 +29,7 @@ from sim.analysis.chaos_map import ChaosMap, Patch
 from sim.analysis.forces import forces_on
 from sim.analysis.sweep.run import swept
 from sim.analysis.sweep.watch import new_watches, record_samples
+from sim.core.keys import METHODS
 from sim.core.model import Model
 from sim.core.skeleton import Grip
 from sim.forcing.impulse import apparent_mass
@@ -50,6 +51,10 @@ def _swing(kind: type[Model]) -> None:
     Simulation([model]).advance(1)
     apparent_mass(model, model.start(), Grip.on_mass(1))
     STILL.at_times(np.zeros(1))
+
+
+def _swing_by_every_method() -> None:
+    Simulation(MODELS["chain"](method=name) for name in METHODS).advance(1)
 
 
 def _swing_a_crowd(kind: type[Model]) -> None:
@@ -92,6 +97,7 @@ SETS = {
     DRAWING: KernelSet(DRAWING, _draw),
     **{name: KernelSet("physics", partial(_swing, kind)) for name, kind in MODELS.items()},
     "lab": KernelSet("physics", lambda: forces_on(Simulation([MODELS["chain"]()]).pendulums[0], 0)),
+    "methods": KernelSet("physics", _swing_by_every_method),
     **{
         f"{name} crowd": KernelSet("physics", partial(_swing_a_crowd, kind))
         for name, kind in MODELS.items()
@@ -121,6 +127,8 @@ def sets_for_scene(scene: Scene, with_lab: bool = False) -> set[str]:
     needs |= {f"{model.name} crowd" for model in scene.models if with_lab or is_crowd(model)}
     if with_lab:
         needs |= {"lab", *(f"{model.name} sweep" for model in scene.models)}
+    if with_lab or any(model.has_fixed_step for model in scene.models):
+        needs.add("methods")
     # With dry friction, which the lab can add, a chain moves by the equations of rigid bodies.
     if any(m.name == "chain" and (with_lab or m.number("dry_friction")) for m in scene.models):
         needs |= {"compound", "compound crowd", *["compound sweep"] * with_lab}

@@ -145,7 +145,7 @@ class HudLayout:
         size = self.small_size
         for row, cell in zip(legend, self.cells[first:], strict=False):
             if self._is_compact:
-                canvas.balls(np.array(cell.midleft) + (0.4 * size, 0), 0.4 * size, row.color)
+                canvas.balls(np.add(cell.midleft, (0.4 * size, 0)), 0.4 * size, row.color)
                 continue
             start = np.array([cell.left + 0.2 * size, cell.top + 1.3 * size])
             way = np.array([3.2 * size, 0])

@@ -125,11 +125,7 @@ class Parameters(Card):
             if guess is not None:
                 is_right = abs(guess - value) <= _NEAR_ENOUGH * abs(value)
                 verdict = "right" if is_right else "too_high" if guess > value else "too_low"
-            yield [
-                Field(
-                    label, "?" if guess is None else f"{guess:g} ?", enter, key=n, follows=Trueame
-                )
-            ]
+            yield [Field(label, "?" if guess is None else f"{guess:g} ?", enter, key=name)]
             yield [
                 Note(
                     words(f"lab.{verdict}"),

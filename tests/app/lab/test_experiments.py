@@ -59,7 +59,9 @@ def test_any_scene_sweeps_its_period_and_a_tap_plays_that_case(teacher_in):
     assert len(angles) == 100
     assert periods == pytest.approx(exact_period(angles), rel=1e-7)
     teacher.look()
-    teacher.click(tuple(sweep.view._chart.pixels(sweep.plot(), np.array([[angles[70], periods[70]]]))[0]))
+    teacher.click(
+        tuple(sweep.view._chart.pixels(sweep.plot(), np.array([[angles[70], periods[70]]]))[0])
+    )
     assert not sweep.is_working
     teacher.skip(8)
     assert teacher.lab.measure.timer.period.value == pytest.approx(periods[70])
@@ -105,7 +107,9 @@ def test_the_step_slider_works_on_every_method_and_blowing_up_is_shown(teacher_i
     assert "Euler, blown up" in [curve.label for curve in teacher.lab.plots()[0].curves]
 
 
-@pytest.mark.parametrize("name", ["mystery-planet", "resonance-curve", "bifurcation", "integrators"])
+@pytest.mark.parametrize(
+    "name", ["mystery-planet", "resonance-curve", "bifurcation", "integrators"]
+)
 def test_a_saved_lesson_opens_as_it_was(name, teacher_in, tmp_path):
     scene = library.find(name)
     (path := tmp_path / "saved.toml").write_bytes(file_of(teacher_in(name).session.view.set_up()))
@@ -116,7 +120,10 @@ def test_a_saved_lesson_opens_as_it_was(name, teacher_in, tmp_path):
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        ('[lab]\nsliders = ["lenght"]', 'line 2: lab, sliders: found "lenght"; did you mean "length"'),
+        (
+            '[lab]\nsliders = ["lenght"]',
+            'line 2: lab, sliders: found "lenght"; did you mean "length"',
+        ),
         ('[lab]\nsliders = [{ key = "mass", from = 2, to = 1 }]', "a number above from"),
         ('[lab]\nsliders = [{ key = "mass", from = 2 }]', "give both from and to"),
         ("[lab]\nhide = [3]", "lab, hide: found 3"),

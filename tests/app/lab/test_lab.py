@@ -151,7 +151,9 @@ def test_scrubbing_brings_back_the_picture_and_the_plots(teacher_in):
     teacher.move((2, 2))
     teacher.wait(11)
     scene = teacher.session.view.area
-    lit, lit_again = (each[: scene.right, : scene.bottom, 0] > 90 for each in (picture, teacher.look()))
+    lit, lit_again = (
+        each[: scene.right, : scene.bottom, 0] > 90 for each in (picture, teacher.look())
+    )
     assert (lit & lit_again).sum() > 0.8 * lit.sum() > 2000
 
 

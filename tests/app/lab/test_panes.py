@@ -162,7 +162,11 @@ def test_nothing_moves_when_a_value_is_typed_or_refused_or_more_is_shown(size, t
         return [dock.find(key).place for key in ("angle", "length", "moon", "record", "tab.show")]
 
     before = places()
-    for keys in (["length", "pad.0", "pad.ok"], ["pad.2", "pad.ok", "moon"], ["tab.measure", "tab.parameters"]):
+    for keys in (
+        ["length", "pad.0", "pad.ok"],
+        ["pad.2", "pad.ok", "moon"],
+        ["tab.measure", "tab.parameters"],
+    ):
         teacher.tap(*keys)
         assert (places(), teacher.session.view.area) == (before, scene)
     teacher.click(dock.find("more").place.center)

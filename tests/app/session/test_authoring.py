@@ -105,7 +105,10 @@ def test_a_save_keeps_instruments_and_builder_work_and_replaces_nothing(teacher_
     save(teacher)
     (second,) = set(first.parent.iterdir()) - {first}
     reopened = teacher_in(second)
-    assert (reopened.lab.arrangement.opened, reopened.lab.cards["plot"].choice.kind) == (["plot", "energy"], "phase")
+    assert (reopened.lab.arrangement.opened, reopened.lab.cards["plot"].choice.kind) == (
+        ["plot", "energy"],
+        "phase",
+    )
     assert len(reopened.simulation.pendulums) == 2
     assert teacher.session.playlist.index_of(second)
 
