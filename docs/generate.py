@@ -10,6 +10,13 @@ from pathlib import Path
 DOCS = Path(__file__).parent
 
 
+def _with_defaults(parameters: Iterable[Parameter]) -> list[tuple[str, str, str]]:
+    return [
+        (f"`{p.key}`", f"{p.meaning}; by default {str(p.default).lower()}", p.allowed)
+        for p in parameters
+    ]
+
+
 def _table(names: tuple[str, ...], rows: Iterable[Iterable[str]]) -> str:
     lines = [names, ["---"] * len(names), *rows]
     return "\n".join("| " + " | ".join(line) + " |" for line in lines)
@@ -104,13 +111,30 @@ def tables() -> dict[str, str]:
             ((f"`{p.key}`", p.meaning, p.allowed) for p in vocabulary.TOUR_KEYS),
         ),
         "plot": _table(
-            ("Key", "Allowed"),
+            ("Key", "Meaning", "Allowed"),
             [
-                ("`kind`", vocabulary.quoted(vocabulary.PLOT_KINDS)),
+                ("`kind`", "What sort of plot it is", vocabulary.quoted(vocabulary.PLOT_KINDS)),
                 (
                     "`x`, `y`",
+                    "The quantity on each axis",
                     vocabulary.quoted(q.name for q in quantities.QUANTITIES if q.mass in ("", "1")),
                 ),
+                *_with_defaults(vocabulary.PLOT_SWITCHES),
+            ],
+        ),
+        "lab": _table(
+            ("Key", "Meaning", "Allowed"),
+            (
+                (f"`{key}`", *what) if what else _with_defaults([vocabulary.EXPERIMENT])[0]
+                for key, what in vocabulary.LAB_KEYS.items()
+            ),
+        ),
+        "sweep": _table(
+            ("Key", "Meaning", "Allowed"),
+            [
+                ("`vary`", "The setting that is swept; required", "a setting's name"),
+                *((f"`{p.key}`", f"{p.meaning}; required", p.allowed) for p in vocabulary.ENDS),
+                *_with_defaults(vocabulary.SWEEP_KEYS),
             ],
         ),
         "challenge": described([challenges.FRAME, challenges.HAND], challenges.COMMON_KEYS),

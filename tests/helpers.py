@@ -154,7 +154,7 @@ class Teacher(Visitor):
         """At the right, where a slider has its number."""
         for key in keys:
             area = self.place_of(key)
-            self.click((area.left + 0.8 * area.width, area.centery))
+            self.click((area.right - self.lab.dock.style.size, area.centery))
 
     def on_track(self, key, position):
         area = self.place_of(key)

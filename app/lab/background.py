@@ -58,10 +58,10 @@ class SweepJob:
     def cancel(self) -> None:
         self._cancelled = True
 
-    def points(self) -> Floats:
-        """Each value that is done, with its result; of a section, with each of its angles."""
+    def points(self, column: int) -> Floats:
+        """Each value that is done, with its result; of a section, with one `column` of each point."""
         done = sorted(self._results.copy().items())
-        found = [result[:, 0] if result.ndim == 2 else result for _, result in done]
+        found = [result[:, column] if result.ndim == 2 else result for _, result in done]
         values = self._values[[index for index, _ in done]].repeat([len(each) for each in found])
         return np.stack([values, np.concatenate([np.zeros(0), *found])], axis=1)
 

@@ -91,9 +91,12 @@ class Chart:
             if x + text.width_of(label, small) / 2 <= area.right + 0.5 * small:
                 place = (x, frame.bottom + 0.25 * small)
                 text.write(surface, style.decimals(label), small, theme.quiet_text, place, "midtop")
-        for (_, label), (_, y) in zip(upwards, sides, strict=True):
-            place = (frame.left - 0.4 * small, min(y, frame.bottom - 0.3 * small))
-            text.write(surface, style.decimals(label), small, theme.quiet_text, place, "midright")
+        lowest = frame.bottom - 0.3 * small
+        for number, ((_, label), (_, y)) in enumerate(zip(upwards, sides, strict=True)):
+            if y <= lowest or not number:
+                place, label = (frame.left - 0.4 * small, min(y, lowest)), style.decimals(label)
+                text.write(surface, label, small, theme.quiet_text, place, "midright")
+                lowest = place[1] - small
         name = text.fitted(plot.x.label, style.size, area.width)
         middle = min(frame.centerx, area.right - text.width_of(*name) / 2)
         text.write(surface, *name, theme.text, (middle, area.bottom), "midbottom")

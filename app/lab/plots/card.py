@@ -98,7 +98,7 @@ class PlotCard(Card):
 
     def _options(self) -> Iterator[Row]:
         words, given, context = self.words, self.choice, self.context
-        yield from ([replace(m, key=f"{m.key}_axis")] for m in self._axis_menus("_axis"))
+        yield from ([menu] for menu in self._axis_menus("_axis"))
         switches = {
             "compare": len(self._everyone()) > 1 and given.kind != "section",
             "contours": given.kind == "phase" and has_contours(context.model, *self._quantities()),

@@ -24,6 +24,7 @@ from scenes.format.vocabulary import SWEEP_KEYS
 from scenes.scene import SweepChoice
 from sim.analysis.quantities import COLUMNS, QUANTITIES, coordinate_pairs, main_coordinate
 from sim.analysis.settings import NUMBERED_LINKS, Setting
+from sim.analysis.sweep.case import strobe_frequency
 from sim.analysis.sweep.run import MEASURES
 from sim.arrays import Floats
 from sim.core.parameter import FaultsError, Parameter, Shape, Value
@@ -31,6 +32,8 @@ from sim.core.parameter import FaultsError, Parameter, Shape, Value
 _WAIT = 0.3
 """Seconds for which the set-up must hold still, so that a slider's every step begins no sweep."""
 _REFRESH = 0.1
+_LONGEST_HURRY = 100
+"""Seconds of motion that are skipped when a case is played."""
 
 
 class SweepCard(Card):
@@ -129,8 +132,15 @@ class SweepCard(Card):
         vary = functools.partial(setting.applied, model)
         return SweepJob(vary, values, given)
 
+    @property
+    def _shows_rate(self) -> bool:
+        """Without a drive, every point of a section is at the same angle."""
+        is_swept = self.choice.vary.startswith(("torque.amplitude", "drive.amplitude"))
+        is_driven = is_swept or strobe_frequency(self.context.model)
+        return self.choice.measure == "section" and not is_driven
+
     def _curve(self) -> Curve:
-        points = self._job.points() if self._job else np.zeros((0, 2))
+        points = self._job.points(int(self._shows_rate)) if self._job else np.zeros((0, 2))
         is_joined = self.choice.measure != "section" and self.choice.count > 30
         return Curve(points, self.context.color, Look.LINE if is_joined else Look.DOTS)
 
@@ -141,7 +151,8 @@ class SweepCard(Card):
             self._kept.under([self._curve()], given.vary),
         )
         pairs = coordinate_pairs(model)
-        swung = pairs[main_coordinate(model)][0] if pairs else QUANTITIES[COLUMNS["angle1"]]
+        first_link = [QUANTITIES[COLUMNS[name]] for name in ("angle1", "rate1")]
+        swung = (pairs[main_coordinate(model)] if pairs else first_link)[self._shows_rate]
         name, unit = {
             "period": (words("lab.sweep_period"), "s"),
             "amplitude": (words("lab.sweep_amplitude"), swung.unit),
@@ -165,7 +176,7 @@ class SweepCard(Card):
             context.live.restart()
             context.playback.set_paused(False, context.live)
             if self.choice.settle:
-                context.playback.skip(self.choice.settle)
+                context.playback.skip(min(self.choice.settle, _LONGEST_HURRY))
 
     def _keep(self) -> None:
         self._kept.keep(self._curve())

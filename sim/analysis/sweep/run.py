@@ -44,7 +44,7 @@ def swept(
                 yield [(index, nothing(measure))]
                 continue
             settings[index] = case.settings
-            if getattr(case.model, "method", "exact") == "exact":
+            if not case.model.has_fixed_step:
                 systems[index] = system_for(case.model)
                 groups[shape_of(systems[index]), case.followed][index] = case
             else:

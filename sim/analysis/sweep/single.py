@@ -37,4 +37,4 @@ def run_single(case: Case, watches: Watches) -> Iterator[Floats]:
                 return
             (pendulum,) = simulation.pendulums
             states = pendulum.path[:, 0]
-            watch["is_lost"] |= getattr(pendulum, "has_blown_up", False)
+            watch["is_lost"] |= pendulum.has_blown_up

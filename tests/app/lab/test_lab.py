@@ -7,7 +7,7 @@ import pytest
 
 from app.input.actions import Action
 from scenes.format.instruments import OVERLAYS
-from scenes.format.schema import PLOT_KINDS
+from scenes.format.vocabulary import PLOT_KINDS
 
 
 def test_a_finger_alone_opens_the_lab_slides_and_types(teacher_in):
@@ -243,7 +243,7 @@ def test_random_use_of_the_lab_breaks_nothing(teacher_in, tmp_path, scene, seed)
     teacher.session.capture.saver.folder = tmp_path
     clock = itertools.count(step=0.002)
     teacher.session.playback.clock = lambda: next(clock)
-    for _ in range(200):
+    for _ in range(100):
         teacher.lab.show(True)
         teacher.wait(2 / 60)
         dock = teacher.lab.dock

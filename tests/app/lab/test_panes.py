@@ -54,6 +54,7 @@ def lines_of(monkeypatch):
 
 def faults_in(teacher, lines):
     dock, short, faults = teacher.lab.dock, min(teacher.size), []
+    words = teacher.session.words
     scrolling = [p.body for p in (*dock.panes.values(), *dock.boxes.values()) if p.most_scroll]
     if dock.boxes:  # what lies under a menu has been inspected without it
         top = list(dock.boxes.values())[-1]
@@ -67,7 +68,7 @@ def faults_in(teacher, lines):
         is_within = box.left >= line.clip.left and box.right <= line.clip.right
         if not (seen == box or (is_within and line.clip in scrolling)):
             faults.append(f"clipped: {line.words}")
-        if line.words.endswith("…") and len(line.words) > 12:
+        if line.words.endswith("…") and line.words not in ("…", words("lab.measuring")):
             faults.append(f"cut: {line.words}")
     for (a, first), (b, second) in itertools.combinations(zip(lines, ink, strict=True), 2):
         if first.clip(a.clip).colliderect(second.clip(b.clip)):
