@@ -7,6 +7,8 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+from sim.core.parameter import Parameter
+
 DOCS = Path(__file__).parent
 
 

@@ -3,14 +3,17 @@
 import re
 import tempfile
 import time
+from collections.abc import Callable
 from fractions import Fraction
 from pathlib import Path
+from unittest import mock
 
 import pygame
 
 from app.cli.record import RecordOptions, record
 from app.kiosk.exhibit import load_exhibit
 from app.kiosk.kiosk import Kiosk
+from app.lab.notebook.book import Notebook
 from app.session.playlist import Playlist
 from app.shell.player import Player
 from assets.catalogue import Catalogue
@@ -35,17 +38,35 @@ GALLERY = {
 }
 
 
-def window_picture(scene: str, seconds: float) -> pygame.Surface:
+def find_g(player: Player) -> None:
+    """The first of the lessons."""
+    lab = player.session.view.lab
+    for length in (0.25, 0.5, 1.0, 1.5, 2.0):
+        lab.settings.set("length", length)
+        for _ in range(80):
+            player.update(0.1, player.session.size)
+        lab.notebook.record()
+    lab.arrangement.open("notebook")
+    for key in ("size", "graph", "y", "y.squared", "line"):
+        player.update(0, player.session.size)
+        lab.dock.work(f"notebook.{key}")
+
+
+def window_picture(
+    scene: str, seconds: float, prepare: Callable[[Player], object] = bool
+) -> pygame.Surface:
     surface = new_surface((1280, 720))
     playlist = Playlist(library.bundled())
     playlist.index = [each.name for each in playlist.scenes].index(scene)
     player = Player(playlist, Theme.load("dark"), Catalogue(), surface.size)
     player.session.playback.clock = lambda: 0.0
     player.session.view.handling.has_grabbed = True
+    prepare(player)
     for _ in range(round(60 * seconds)):
         player.update(1 / 60, surface.size)
     while player.session.view.is_working:
         time.sleep(0.1)
+    player.update(0, surface.size)
     player.draw(surface)
     player.close()
     return surface
@@ -73,6 +94,15 @@ def draw_parts(folder: Path) -> None:
         pygame.image.save(pygame.image.load(still), folder / "parts.jpg")
 
 
+def draw_lessons(folder: Path) -> None:
+    for name in ("order-to-chaos", "bifurcation"):
+        pygame.image.save(window_picture(name, 12), folder / f"{name}.jpg")
+    with mock.patch.object(Notebook, "personal", Notebook):  # not the reader's own
+        pygame.image.save(
+            window_picture("mystery-planet", 1.4, find_g), folder / "mystery-planet.jpg"
+        )
+
+
 def draw_all(folder: Path) -> None:
     words = Catalogue()
     take = RecordOptions(Fraction(8), Fraction(25), (800, 450), start=Fraction(7))
@@ -85,6 +115,6 @@ def draw_all(folder: Path) -> None:
         for name, take in takes.items():
             record(library.find(name), take, words, still := Path(scratch, "still.png"))
             pygame.image.save(pygame.image.load(still), folder / f"{name}.jpg")
-    pygame.image.save(window_picture("order-to-chaos", 12), folder / "order-to-chaos.jpg")
+    draw_lessons(folder)
     pygame.image.save(kiosk_picture(), folder / "kiosk.jpg")
     draw_parts(folder)

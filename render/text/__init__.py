@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import itertools
+import re
 import unicodedata
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -21,6 +22,7 @@ SMALLEST = 11
 """Pixels. Below this, type cannot be read."""
 STAND_IN = "•"
 """Drawn for a character that no font has."""
+_DECIMAL_MARK = re.compile(r"(?<=\d)([.,])(?=\d)")
 
 
 def font(size: int) -> pygame.font.Font:
@@ -50,14 +52,19 @@ def font_runs(text: str) -> list[tuple[Path, str]]:
     return [(file, "".join(character for _, character in run)) for file, run in runs]
 
 
+def _pieces(text: str) -> list[tuple[Path, str]]:
+    """A decimal mark is drawn apart, since kerning would tuck it under a 1 or a 7."""
+    return [(file, piece) for file, run in font_runs(text) for piece in _DECIMAL_MARK.split(run)]
+
+
 def _measured(text: str, size: int) -> int:
-    return sum(fonts.sized(file, size).size(run)[0] for file, run in font_runs(text))
+    return sum(fonts.sized(file, size).size(run)[0] for file, run in _pieces(text))
 
 
 @functools.lru_cache(maxsize=400)
 def _rendered(text: str, size: int, color: Rgb) -> pygame.Surface:
     """Whatever the fonts, it has Inter's height and baseline."""
-    runs, inter = font_runs(text), font(size)
+    runs, inter = _pieces(text), font(size)
     if len(runs) == 1 and runs[0][0] == fonts.bundled():
         with contextlib.suppress(pygame.error):  # it has no width
             return inter.render(runs[0][1], True, color)
