@@ -73,6 +73,14 @@ class LabChoice:
     half: str = ""
     full: str = ""
 
+    def hides(self, name: str) -> bool:
+        """Hiding "length" hides "length.2" too, and the reverse. Modes are exact answers."""
+        name = "exact" if name == "modes" and "exact" in self.hide else name
+        return any(
+            f"{name}.".startswith(f"{hidden}.") or hidden.startswith(f"{name}.")
+            for hidden in self.hide
+        )
+
 
 @dataclass(frozen=True)
 class SweepChoice:
@@ -84,6 +92,7 @@ class SweepChoice:
     measure: str = "period"
     settle: float = 0
     seconds: float = 30
+    open: bool = True
 
 
 @dataclass(frozen=True)

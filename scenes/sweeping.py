@@ -10,8 +10,9 @@ from scenes.format.vocabulary import SCENE_KEYS
 from scenes.overrides import Overridden, Override
 from scenes.scene import Scene
 from sim.core import keys
+from sim.core.editing import edited
 from sim.core.model import Model
-from sim.core.parameter import FaultsError, Parameter, Shape, flattened
+from sim.core.parameter import FaultsError, Parameter, Shape, Value, flattened
 
 _PLACEHOLDER = math.inf
 """A value that no model has, by which to find where a key leads."""
@@ -38,15 +39,17 @@ class Variants(Sequence[Model]):
     def __getitem__(self, index: int | slice) -> Model | list[Model]:
         if isinstance(index, slice):
             return [self[each] for each in range(len(self))[index]]
-        return self.model.changed(**{self.parameter.key: self.written(self.values[index])})
+        return edited(self.model, self.parameter.key, self.written(self.values[index]))
 
-    def written(self, value: float) -> object:
+    def written(self, value: float) -> Value:
         """As in a file. A point keeps its direction, or else lies along x; `value` is its size."""
         if self.parameter.shape is not Shape.POINT:
             return float(value)
         point: Any = self.model.values[self.parameter.key]
         size = math.hypot(*point)
-        return [float(value) * (each / size) for each in point] if size else [float(value), 0.0]
+        return (
+            tuple(float(value) * (each / size) for each in point) if size else (float(value), 0.0)
+        )
 
 
 def variants(scene: Scene, key: str, values: Sequence[float], source: str = "") -> Variants:

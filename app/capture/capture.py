@@ -9,10 +9,10 @@ import pygame
 
 from app.capture.clip import LONGEST_SECONDS, Clip
 from app.capture.saving import Saver, outcome_of, png_of
-from app.capture.tables import Table, csv_of, side_by_side
 from app.live.hud import Hud
 from app.system.errors import UserError
 from app.system.stopping import undisturbed
+from app.system.tables import Table, csv_of, side_by_side
 from app.system.terminal import say
 from assets.catalogue import DEFAULT_LANGUAGE
 from scenes import library

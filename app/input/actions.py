@@ -30,7 +30,6 @@ class Action(enum.StrEnum):
     REDO = enum.auto()
     REMOVE = enum.auto()
     LAB = enum.auto()
-    PANEL = enum.auto()
     ENTER_LAB = enum.auto()
     CHALLENGE = enum.auto()
     DEMONSTRATE = enum.auto()

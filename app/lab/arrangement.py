@@ -17,10 +17,8 @@ class Arrangement:
         self, scene: Scene, opened_by_user: Iterable[str], offered: Collection[str]
     ) -> None:
         lab = scene.lab
-        barred = {n for n, each in INSTRUMENTS.items() if not each.suits(scene.models)} | {
-            *lab.hide
-        }
-        barred |= {"modes"} if "exact" in lab.hide else set()
+        unsuited = {name for name, each in INSTRUMENTS.items() if not each.suits(scene.models)}
+        barred = self._barred = unsuited | {name for name in CARDS if lab.hides(name)}
         self.offered = [name for name in CARDS if name in offered and name not in barred]
         self.pages: list[str] = [name for name in ("parameters", "measure") if name in self.offered]
         self.pages += [SHOW] * (len(self.offered) > len(self.pages))
@@ -28,7 +26,7 @@ class Arrangement:
         self.large = (large, Size.FULL if lab.full else Size.HALF) if large else None
         asked = [
             *PLOT_CARDS[: len(scene.plots)],
-            *["sweep"] * bool(scene.sweep),
+            *["sweep"] * bool(scene.sweep and scene.sweep.open),
             *scene.instruments,
         ]
         self.opened = [
@@ -66,6 +64,8 @@ class Arrangement:
 
     def open(self, name: str) -> None:
         """Whatever was enlarged gives way, so that nothing opens out of sight."""
+        if name in self._barred:
+            return
         if name in DISPLAYS and name not in self.opened:
             for oldest in self._displays[: 1 - _MOST_DISPLAYS]:
                 self.close(oldest)

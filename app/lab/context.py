@@ -1,5 +1,6 @@
 """What every instrument works on: the running scene, the chosen pendulum and its record."""
 
+import functools
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from app.live.playback import Playback
 from app.live.scene import LiveScene
 from assets.catalogue import Catalogue
 from render.theme import Theme
+from sim.analysis.quantities import Quantity, quantities_of
 from sim.analysis.signals import Samples
 from sim.arrays import Floats
 from sim.core.model import Model
@@ -19,6 +21,7 @@ _ALWAYS_RECORDED = 3
 """The first pendulums of a scene. A later one is recorded only while something shows it."""
 _SHORT_HORIZON = 60 * TICKS_PER_SECOND
 """For what is recorded only to be plotted."""
+_quantities_of = functools.lru_cache(maxsize=4)(quantities_of)
 
 
 class Source(NamedTuple):
@@ -65,11 +68,13 @@ class LabContext:
         return self.index, self.model, self.pendulum.disturbed_at
 
     def hides(self, name: str) -> bool:
-        """Hiding "length" hides "length.2" too, and the reverse."""
-        return any(
-            f"{name}.".startswith(f"{hidden}.") or hidden.startswith(f"{name}.")
-            for hidden in self.live.scene.lab.hide
-        )
+        return self.live.scene.lab.hides(name)
+
+    def quantities(self) -> list[Quantity]:
+        """Those that pupils may see."""
+        return [
+            q for q in _quantities_of(self.model) if not (q.unit == "J" and self.hides("energy"))
+        ]
 
     def label_of(self, index: int) -> str:
         own = self.words.pick(self.live.scene.entries[index].label)
@@ -97,14 +102,13 @@ class LabContext:
     ) -> Samples:
         """The quantities at each tick since the clock began or else the last disturbance."""
         source, simulation = source or Source(self.index), self.simulation
-        if source not in self._recordings:
-            self.record_also([*self._recordings, source])
         pendulum = simulation.pendulums[source.pendulum]
         since = pendulum.disturbed_at if undisturbed else simulation.start_tick
         if undisturbed and pendulum.hands:
             since = simulation.tick
         after = max(simulation.tick - seconds * TICKS_PER_SECOND, since)
-        return self._recordings[source].between(after, simulation.tick)
+        recording = self._recordings.get(source) or Recording(pendulum.model, 0, 0, None)
+        return recording.between(after, simulation.tick)
 
     def _record(self) -> None:
         for source, recording in self._recordings.items():

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import pygame
 
 from app.lab.arrangement import SHOW, Arrangement
-from app.lab.cards.card import Card, Table
+from app.lab.cards.card import Card
 from app.lab.cards.chaos import Chaos
 from app.lab.cards.energy import EnergyBars
 from app.lab.cards.lagrangian import Lagrangian
@@ -28,6 +28,7 @@ from app.lab.plots.card import PlotCard
 from app.lab.plots.sweep import SweepCard
 from app.lab.settings import Settings
 from app.lab.timing import PeriodTimer
+from app.system.tables import Table
 from render.plot import Plot
 from render.ui.hud import Reading
 from render.ui.pane import Content, height_of, padding
@@ -35,10 +36,7 @@ from render.ui.widgets import Button, Row, Style, Widget, type_size
 from scenes.format.instruments import INSTRUMENTS, OVERLAYS, PLOT_CARDS, Kind
 from scenes.format.lab import suited
 from scenes.scene import PlotChoice, Scene
-from sim.analysis.quantities import quantities_of
 from sim.arrays import Point
-
-NamedTable = tuple[str, list[str], list[list[float | str]]]
 
 
 @dataclass(frozen=True)
@@ -49,7 +47,7 @@ class LabSetup:
     """Those that have controls. Any other can only be watched."""
     act: Callable[[str], None] = lambda action: None
     notebook: Notebook = field(default_factory=Notebook)
-    export: Callable[[NamedTable], None] | None = None
+    export: Callable[[Table], None] | None = None
     """None where nothing may be saved."""
 
 
@@ -57,7 +55,9 @@ class Lab:
     def __init__(self, context: LabContext, setup: LabSetup) -> None:
         scene, self.context, self._export = context.live.scene, context, setup.export
         self.arrangement = Arrangement(scene, setup.opened, setup.offered)
-        self.overlays = Overlays(context, set(OVERLAYS) & set(scene.instruments))
+        self.overlays = Overlays(
+            context, {n for n in OVERLAYS if n in scene.instruments and not context.hides(n)}
+        )
         self.settings, self.dock = Settings(context), Dock(context.words, context.theme)
         self._panel = Panel(context, self.arrangement, setup.act, bool(setup.export))
         modes, parameters = Modes(context), Parameters(context, self.settings)
@@ -71,11 +71,15 @@ class Lab:
             PlotCard(name, context, self.settings, choice)
             for name, choice in zip(PLOT_CARDS, choices, strict=True)
         ]
-        self.sweep = SweepCard(context, self.settings)
+        self.sweep = SweepCard(context, self.settings, "sweep" in self.arrangement.offered)
         cards = [Timeline(context), parameters, self.measure, *self._plots, self.sweep]
         cards += [self.notebook, EnergyBars(context), modes, Chaos(context), Lagrangian(context)]
         self.cards: dict[str, Card] = {card.name: card for card in cards}
         self.fills_window = False
+        # An experiment that was left half done is taken up where it was.
+        has_room = self.arrangement.panes == [PANEL] and "notebook" in self.arrangement.offered
+        if scene.lab.experiment and has_room and setup.notebook.on(self.notebook.page):
+            self.arrangement.opened.append("notebook")
 
     @property
     def is_shown(self) -> bool:
@@ -118,7 +122,7 @@ class Lab:
                 scene,
                 instruments=(*kept, *listed),
                 plots=tuple(card.choice for card in plots),
-                sweep=self.sweep.choice if "sweep" in names else None,
+                sweep=replace(self.sweep.choice, open="sweep" in names),
                 lab=lab,
             )
         )
@@ -158,10 +162,10 @@ class Lab:
     def plots(self) -> list[Plot]:
         return [plot for card in self._shown() if (plot := card.plot())]
 
-    def tables(self) -> list[NamedTable]:
+    def tables(self) -> list[Table]:
         """What the open displays show; with none open, every recorded quantity."""
-        tables = [(card.title, *table) for card in self._shown() if (table := card.table())]
-        return tables or [(self.context.words("lab.recording"), *self._everything())]
+        tables = [table for card in self._shown() if (table := card.table())]
+        return tables or [self._everything()]
 
     def close(self) -> None:
         for card in self.cards.values():
@@ -172,9 +176,10 @@ class Lab:
         return [card for name, card in self.cards.items() if name in opened]
 
     def _everything(self) -> Table:
-        rows, quantities = self.context.recent(90).rows, quantities_of(self.context.model)
+        rows, quantities = self.context.recent(90).rows, self.context.quantities()
         headings = [axis_for(each, rows[:0, 0], self.context.words).label for each in quantities]
-        return headings, rows[:, [each.column for each in quantities]].tolist()
+        rows = rows[:, [each.column for each in quantities]]
+        return self.context.words("lab.recording"), headings, rows.tolist()
 
     def _height_needed(self, name: str, width: int) -> int:
         """The panel's depends only on the scene's own sliders, so that it never changes."""
@@ -216,7 +221,7 @@ class Lab:
 
     def _record_button(self) -> list[Button]:
         recorder = self.notebook.recorder
-        label = self.context.words("notebook.timing" if recorder.is_waiting else "notebook.record")
+        label = self.context.words("trials.timing" if recorder.is_waiting else "trials.record")
         press = functools.partial(recorder.when_timed, self._record)
         button = Button(label, press, True, is_primary=not recorder.is_waiting, key="record")
         return [button] * ("notebook" in self.arrangement.offered)
@@ -228,4 +233,4 @@ class Lab:
 
     def _export_notebook(self) -> None:
         if self._export and (table := self.notebook.table()):
-            self._export((self.notebook.title, *table))
+            self._export(table)

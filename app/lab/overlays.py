@@ -1,6 +1,7 @@
 """What the lab draws over the scene: arrows, the ruler, the protractor and the ghost."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -41,23 +42,32 @@ class Labels:
     covered: list[pygame.Rect] = field(default_factory=list)
     """What they should keep off."""
 
-    def write_bare(
-        self, surface: pygame.Surface, theme: Theme, spacing: Spacing, size: int
-    ) -> None:
-        """A number that has no room is left out."""
+    def cover(self, places: Floats, side: float) -> None:
+        corners = np.nan_to_num(places).clip(-1e6, 1e6) - side / 2
+        self.covered += [pygame.Rect(corner, (side, side)) for corner in corners.tolist()]
+
+    def spaced(self, spacing: Spacing, size: int) -> Iterator[tuple[str, pygame.Rect, bool]]:
+        """The symbols and then the numbers, each with its place and whether it is a symbol. A
+        number that has no room is left out."""
 
         def box_of(words: str, place: Floats) -> pygame.Rect:
             box = pygame.Rect(0, 0, text.figures_width(words, size) + size / 3, 1.15 * size)
             return box.move_to(center=place.clip(-1e6, 1e6).round().tolist())
 
-        spacing.taken += self.covered
         for words, place in self.symbols:
-            box = spacing.near(box_of(words, place))
-            draw_box(surface, box, size / 3, theme.ground, theme.ground, opacity=0.8)
-            text.write(surface, words, size, theme.text, box.center, "center")
+            yield words, spacing.near(box_of(words, place)), True
         for words, place in self.numbers:
             if spacing.exactly(box := box_of(words, place)):
-                text.write(surface, words, size, theme.quiet_text, box.center, "center")
+                yield words, box, False
+
+    def write_bare(
+        self, surface: pygame.Surface, theme: Theme, spacing: Spacing, size: int
+    ) -> None:
+        for words, box, is_symbol in self.spaced(spacing, size):
+            if is_symbol:
+                draw_box(surface, box, size / 3, theme.ground, theme.ground, opacity=0.8)
+            ink = theme.text if is_symbol else theme.quiet_text
+            text.write(surface, words, size, ink, box.center, "center")
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,13 +160,13 @@ class Overlays:
         pendulum, model, theme = context.pendulum, context.model, context.theme
         for arrows in self._arrows:
             starts = camera.to_pixels(arrows.tails)
-            side = 2 * float(np.max(sizes.bobs, initial=0))
-            labels.covered.append(pygame.Rect(starts[-1].clip(-1e6, 1e6) - side / 2, (side, side)))
+            labels.cover(starts[-1:], 2 * float(np.max(sizes.bobs, initial=0)))
             ends = camera.to_pixels(arrows.tails + arrows.metres_each * arrows.values)
             for mass in spread(_MOST_ARROWS, len(starts)):
                 cues.draw_arrow(
                     canvas, linear(theme.palette[arrows.color]), starts[mass], ends[mass], unit
                 )
+            labels.cover(np.linspace(starts[-1], ends[-1], 6), 14 * unit)
             way = camera.apparent(arrows.tails[-1], arrows.values[-1])
             if size := math.hypot(*way):
                 place = ends[-1] + way / size * (70, -26) * unit  # beyond its head
@@ -168,6 +178,7 @@ class Overlays:
             metres, pixels = math.dist(*ends), camera.project(ends)
             numbers = tools.draw_ruler(canvas, theme, pixels, metres, unit)
             labels.numbers += [(context.words.decimals(each), place) for each, place in numbers]
+            labels.cover(np.linspace(*pixels[:, :2], 24), 4 * unit)
             place = pixels[1, :2] + np.array([0, 44 * unit])
             labels.tags.append(
                 Tag(context.words.decimals(written(metres, "m")), as_point(place), small=True)

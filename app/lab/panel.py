@@ -48,7 +48,7 @@ class Panel:
         if (count := len(context.live.scene.entries)) > 1:
             labels = {str(index): context.label_of(index) for index in range(count)}
             chosen = str(context.index)
-            named = words("lab.named", name=words("notebook.pendulum"), value=labels[chosen])
+            named = words("lab.named", name=words("trials.pendulum"), value=labels[chosen])
             label = named if context.live.scene.entries[context.index].label else ""
             body = [[choice(labels, chosen, lambda n: context.choose(int(n)), "pendulum", label)]]
         body += [*page, [Note(words("lab.keys"))] * has_keyboard]

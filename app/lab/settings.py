@@ -71,9 +71,13 @@ class Settings:
                 yield setting
 
     def values(self) -> Values:
-        """Of all that pupils may see. Where links differ, each of the first few has its own."""
+        """Of all that pupils may see. Where links differ, each of the first few has its own.
+
+        Once a hand or an edit has changed the motion, its start says nothing, and is left out.
+        """
         found, model = {}, self._context.model
-        for whole in self.acting():
+        is_as_set_up = self._context.pendulum.disturbed_at <= self._context.simulation.start_tick
+        for whole in (each for each in self.acting() if is_as_set_up or not each.is_start):
             names = [f"{whole.name}.{n + 1}" for n in range(min(model.links, NUMBERED_LINKS))]
             for each in [whole] if whole.value is not None else filter(None, map(self.find, names)):
                 if isinstance(each.value, int | float | str) and not self._context.hides(each.name):

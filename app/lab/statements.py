@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,7 +28,8 @@ class Statement:
     piece: Piece | None
 
 
-def statements_of(model: Custom) -> Iterator[Statement]:
+def statements_of(model: Custom, hidden: Collection[str] = ()) -> Iterator[Statement]:
+    """The constants whose keys are `hidden` are given no value."""
     formulas = model.mechanism.formulas
     names = [name for name, _ in (*formulas.constants, *formulas.definitions)]
     names = [canonical(name) for name in (*names, *formulas.coordinates)]
@@ -71,7 +72,7 @@ def statements_of(model: Custom) -> Iterator[Statement]:
             "constants", name, mathml.name(canonical(name)), model.number(f"constants.{name}")
         )
         for name, text in formulas.constants
-        if text is None
+        if text is None and f"constants.{name}" not in hidden
     )
 
 

@@ -104,12 +104,17 @@ class Hud:
         self._layout.draw_swatches(canvas, self._legend, first=len(self._readings))
 
     def write(
-        self, surface: pygame.Surface, theme: Theme, playback: Playback | None, tags: Sequence[Tag]
+        self,
+        surface: pygame.Surface,
+        theme: Theme,
+        playback: Playback | None,
+        tags: Sequence[Tag],
+        covered: Sequence[pygame.Rect] = (),
     ) -> Spacing:
         """Without a `playback` there is no status. Returns what room is left for more labels."""
         layout, size, area = self._layout, self._layout.small_size, self._layout.area
         layout.write(surface, theme, self._readings, self._legend)
-        spacing = Spacing(area, [pygame.Rect(block) for block in layout.room.taken[:-1]])
+        spacing = Spacing(area, [*map(pygame.Rect, layout.room.taken[:-1]), *covered])
         x, y = layout.status_corner
         for status in self.statuses(playback) if playback else ():
             box = draw_tag(surface, theme, status, size, theme.accent, (x, y), "topright", 1, area)

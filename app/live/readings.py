@@ -18,7 +18,7 @@ def readings(live: LiveScene, words: Catalogue) -> list[Reading]:
     found = []
     if "clock" in live.scene.instruments:
         found.append(Reading(words("instrument.clock"), seconds(live.simulation.time, 2)))
-    if "period" in live.scene.instruments and "exact" not in live.scene.lab.hide:
+    if "period" in live.scene.instruments and not live.scene.lab.hides("exact"):
         periods = (_period(pendulum) for pendulum in live.simulation.pendulums)
         if period := next(filter(None, periods), None):
             if period.amplitude is None:
@@ -58,7 +58,7 @@ def legend(live: LiveScene, words: Catalogue, theme: Theme) -> list[LegendRow]:
         live.scene.entries, live.simulation.pendulums, live.colors(theme), strict=True
     ):
         if label := words.pick(entry.label):
-            period = None if "exact" in live.scene.lab.hide else _period(pendulum)
+            period = None if live.scene.lab.hides("exact") else _period(pendulum)
             note = words("instrument.period", value=f"{period.exact:.3f}") if period else ""
             if any(model.has_fixed_step for model in live.scene.models):
                 note = _energy_error(pendulum, words)
@@ -67,12 +67,18 @@ def legend(live: LiveScene, words: Catalogue, theme: Theme) -> list[LegendRow]:
 
 
 def _energy_error(pendulum: Pendulum, words: Catalogue) -> str:
-    error = float(pendulum.energy_error(with_crowd=False)[pendulum.leader])
     if pendulum.has_blown_up:
         return words("lab.blown_up")
-    small = f"{error:.0e}".replace("e-0", "e-").replace("-", "−")
-    shown = words("unit.percent", value=f"{100 * error:.1f}") if error >= 1e-3 else small
-    return words("instrument.energy_error", value=shown)
+    joules = pendulum.energy_imbalance
+    digits = (
+        f"{joules:.3f}"[:5].rstrip(".")
+        if 0.01 <= joules < 1e5
+        else f"{joules:.0e}"
+        if joules
+        else "0"
+    )
+    digits = words.decimals(digits.replace("e-0", "e-").replace("e+0", "e").replace("-", "−"))
+    return words("instrument.energy_error", value=digits)
 
 
 def _period(pendulum: Pendulum) -> Period | None:

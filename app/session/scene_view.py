@@ -163,11 +163,11 @@ class SceneView:
                 self._hud.notify(notice)
         if not self._is_film:
             self._limiter.update(elapsed, self._drawing_cost)
+        self.lab.overlays.update()
         self._beside_lab = self.lab.lay_out(area)
         if self.map and self.map.panel.whole != self._beside_lab:
             self.map.update(0, self._beside_lab, pointers)
         hands = [gesture.pixel for gesture in pointers.holding]
-        self.lab.overlays.update()
         self.framing.spring_back(elapsed, is_touched=bool(pointers.gestures))
         self.framing.update(
             elapsed, self._room(elapsed, theme), resized, hands, self._playback.paused
@@ -190,6 +190,8 @@ class SceneView:
         self.brake.draw(canvas, camera, theme, min(surface.size))
         labels = self.lab.overlays.draw(canvas, camera, sizes[self.lab.context.index], self.unit)
         labels.tags += self.handling.draw(canvas, theme, self._words, sizes, invitation)
+        if self._playback.paused:
+            labels.cover(np.array([self.handling.arrow.ring]), 24 * self.unit)
         if self.map:
             labels.tags += self.map.draw_cues(canvas, theme, camera, sizes[0])
         if "distance" in live.scene.instruments:
@@ -199,7 +201,7 @@ class SceneView:
         canvas.finish(surface.subsurface(self.area.clip(surface.get_rect())), theme)
         self._drawing_cost = self._playback.clock() - began
 
-        spacing = self._hud.write(surface, theme, self._playback, labels.tags)
+        spacing = self._hud.write(surface, theme, self._playback, labels.tags, labels.covered)
         size = max(text.points(17 * self.unit), self._least_type)
         labels.write_bare(surface, theme, spacing, size)
         if self.map:

@@ -85,7 +85,7 @@ class HudLayout:
         snug = self.title_size * width // max(text.width_of(title, self.title_size) + 4, 1)
         if snug >= 0.78 * self.title_size:  # slightly smaller type beats a second line
             self.title_size = text.points(min(snug, self.title_size))
-        title_lines, caption_lines = (3, 8) if wide else (2, 4)
+        title_lines, caption_lines = (3, 8) if wide or least else (2, 4)
         self.caption_size = max(
             text.shrunk(caption, self.caption_size, width, caption_lines), least
         )
@@ -105,7 +105,11 @@ class HudLayout:
         small = self.small_size
         own = [(14.5 * small, 1.9 * small + 1.3 * size) for size in self._value_sizes]
         self._is_compact = bool(least) and legend_rows > 2
-        row = (19 * small, 1.4 * small) if self._is_compact else (15.5 * small, 3.1 * small)
+        row = (
+            (min(19 * small, area.width - 2 * margin), 1.4 * small)
+            if self._is_compact
+            else (15.5 * small, 3.1 * small)
+        )
         bottom = area.bottom - (0.6 * margin if wide else self.footer)
         tallest = (bottom - heading_bottom - margin / 2) if wide else 0.3 * area.height * scale
         tallest = max(tallest, own[0][1]) if least and own else tallest

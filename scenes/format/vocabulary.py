@@ -69,6 +69,7 @@ SWEEP_KEYS = (
         "settle", "How long each runs before it is measured", "s", 0, 1e4, SweepChoice.settle
     ),
     Parameter("seconds", "How long each is measured", "s", 0.01, 1e4, SweepChoice.seconds),
+    Parameter("open", "Whether the scene opens with it showing", "", 0, 1, True, Shape.SWITCH),
 )
 COLOR_NAMES = (*assets.read("themes", "dark")["palette"], "steel", "rainbow", "dusk")
 

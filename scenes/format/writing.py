@@ -42,7 +42,7 @@ def text_of(scene: Scene) -> str:
     if sweep := scene.sweep:
         rest = {each.key: getattr(sweep, each.key) for each in vocabulary.SWEEP_KEYS}
         tables.append("[sweep]\n" + _lines({"vary": sweep.vary, **_ends(sweep.ends), **rest}))
-    for table in map(_pendulum, scene.entries):
+    for table in (_pendulum(entry, bool(scene.challenges)) for entry in scene.entries):
         parts = [(key, row) for key in REPEATED_PARTS for row in table.pop(key, ())]
         tables.append("[[pendulum]]\n" + _lines(table))
         tables += (f"[[pendulum.{key}]]\n" + _lines(row) for key, row in parts)
@@ -58,12 +58,16 @@ def _ends(ends: tuple[float, float]) -> dict[str, float]:
     return dict(zip(("from", "to"), ends, strict=True))
 
 
-def _pendulum(entry: Entry) -> dict[str, Any]:
+def _pendulum(entry: Entry, has_levels: bool) -> dict[str, Any]:
+    """A level may give lists of another length, so for its sake lists stay lists."""
     model = entry.model
     table: dict[str, Any] = {"model": model.name}
     for parameter in (*model.parameters, *keys.COMMON):
-        value = model.links if parameter.key == "links" else model.values[parameter.key]
-        if parameter.shape is Shape.PER_LINK and isinstance(value, tuple) and len(set(value)) == 1:
+        value = model.values[parameter.key]
+        may_shorten = parameter.shape is Shape.PER_LINK and not has_levels
+        if parameter.key == "links" and not has_levels:
+            value = model.links
+        elif may_shorten and isinstance(value, tuple) and len(set(value)) == 1:
             value = value[0]
         if value != parameter.default:
             outer, _, key = parameter.key.rpartition(".")

@@ -370,6 +370,12 @@ class Pendulum:
         least = max(least, float(self._largest_energy[0]))
         return np.concatenate([errors, self.crowd.energy_errors(least)[1:]])
 
+    @property
+    def energy_imbalance(self) -> float:
+        """|E − E₀ − work| of the leading copy, in joules."""
+        imbalance = self._accounts.imbalance(self._energies(), self._rows[:, -LEDGER:])
+        return float(imbalance[self.leader])
+
     def get_ahead(self) -> None:
         """Let idle cores begin a crowd's next beat. The motion is the same either way."""
         if self.crowd and not self._work_ahead():

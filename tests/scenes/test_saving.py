@@ -92,3 +92,12 @@ def test_a_file_that_would_not_open_is_never_offered():
     scene = library.find("double")
     with pytest.raises(SceneError, match="at most 100"):
         file_of(replace(scene, entries=scene.entries * 101))
+
+
+def test_every_bundled_game_can_be_saved_with_its_levels():
+    for scene in (scene for scene in library.bundled() if scene.challenges):
+        levels = (
+            [physics_of(each.entry.model) for each in s.challenges]
+            for s in (scene, reopened(scene))
+        )
+        assert next(levels) == next(levels)

@@ -3,11 +3,9 @@
 from collections.abc import Iterator
 
 from app.lab.context import LabContext, Source
+from app.system.tables import Table
 from render.plot import Plot
 from render.ui.widgets import Note, Row, Style, Widget
-
-Table = tuple[list[str], list[list[float | str]]]
-"""Headings, and rows."""
 
 
 class Card:
@@ -54,10 +52,11 @@ class Card:
 
     def table(self) -> Table | None:
         """The numbers behind what it shows."""
-        return table_of(plot, self.words("lab.curve")) if (plot := self.plot()) else None
+        plot = self.plot()
+        return _table_of(self.title, plot, self.words("lab.curve")) if plot else None
 
 
-def table_of(plot: Plot, curve_heading: str) -> Table:
+def _table_of(name: str, plot: Plot, curve_heading: str) -> Table:
     """A row for each point. Where curves have names, a last column says whose point it is."""
     curves, rows = [curve for curve in plot.curves if curve.is_data], []
     is_named = len({curve.label for curve in curves}) > 1
@@ -68,4 +67,4 @@ def table_of(plot: Plot, curve_heading: str) -> Table:
                 10 ** points[:, column] if axis.is_logarithmic else points[:, column]
             )
         rows += [[*point, *[curve.label] * is_named] for point in points.tolist()]
-    return [plot.x.label, plot.y.label, *[curve_heading] * is_named], rows
+    return name, [plot.x.label, plot.y.label, *[curve_heading] * is_named], rows

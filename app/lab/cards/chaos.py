@@ -50,7 +50,7 @@ class Chaos(Card):
         ]
         yield [Picture(self._view)]
         yield [Value(words("lab.lyapunov"), written(exponent, "/s", 3))]
-        yield [Note(words("lab.space").join(self.verdict()), "text", least_lines=3)]
+        yield [Note(" ".join(self.verdict()), "text", least_lines=3)]
 
     def verdict(self) -> list[str]:
         words, model, probes = self.words, self.context.model, self.context.pendulum.probes

@@ -78,7 +78,7 @@ class Lagrangian(Card):
             self._thread.start()
 
     def _work(self, request: _Request) -> None:
-        statements = list(statements_of(request.model))
+        statements = list(statements_of(request.model, self.context.live.scene.lab.hide))
         images = []
         try:
             images = _typeset(statements[:_MOST_STATEMENTS], request.style, request.width)

@@ -31,7 +31,7 @@ def tiled(
     areas, rest = {}, whole.copy()
     if large and large[0] in names:
         areas[large[0]] = _cut(rest, 0.5, rest.width >= rest.height)
-    if PANEL in names and rest.width >= rest.height:
+    if PANEL in names and rest.width >= 1.2 * rest.height:
         areas[PANEL] = _cut(rest, min(_PANEL_WIDTH * unit / rest.width, 0.56), True)
     elif PANEL in names:
         share = min(max(0.26, needed(PANEL, rest.width) / rest.height), 0.52)

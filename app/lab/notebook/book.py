@@ -1,6 +1,5 @@
 """The trials that have been recorded, in every scene, kept in one file."""
 
-import contextlib
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ from app.system.store import change_stored, read_stored, stored_file
 FORMAT = 1
 MOST_ON_A_PAGE = 100
 
-Cell = tuple[float | str, str]
+Measurement = tuple[float | str, str]
 """A value and its unit."""
 
 
@@ -31,8 +30,10 @@ class Trial:
     """Its label, if the scene has several."""
     is_simple: bool
     """Whether it was one mass on a light rod, left to swing, so that its period gives g."""
-    settings: Mapping[str, Cell]
-    readings: Mapping[str, Cell]
+    hidden: str
+    """It differs between trials whose hidden values differ."""
+    settings: Mapping[str, Measurement]
+    readings: Mapping[str, Measurement]
 
 
 class Notebook:
@@ -43,6 +44,9 @@ class Notebook:
         self._unsaved: list[Callable[[list[Trial]], list[Trial]]] = []
         self.page: Page | None = None
         """The one that was last looked at."""
+        self.removed: list[list[Trial]] = []
+        """What can be brought back, the latest last."""
+        self.is_unreadable = False
 
     @classmethod
     def personal(cls) -> "Notebook":
@@ -53,8 +57,10 @@ class Notebook:
         """The oldest first. It is another list after every change."""
         if self._trials is None:
             self._trials = []
-            with contextlib.suppress(OSError, ValueError, UserError):  # saving will say why
+            try:
                 self._trials = (self._path and read_stored(self._path, FORMAT, _parsed)) or []
+            except (OSError, ValueError, UserError):
+                self.is_unreadable = True
         return self._trials
 
     def on(self, page: Page) -> list[Trial]:
@@ -82,7 +88,7 @@ class Notebook:
             return {"trials": [vars(trial) for trial in merged]}
 
         change_stored(self._path, FORMAT, _parsed, changed)
-        self._trials, self._unsaved = merged, []
+        self._trials, self._unsaved, self.is_unreadable = merged, [], False
 
 
 def _parsed(found: Any) -> list[Trial]:
@@ -93,8 +99,9 @@ def _parsed(found: Any) -> list[Trial]:
             str(each["title"]),
             str(each["pendulum"]),
             bool(each["is_simple"]),
-            _cells(each["settings"]),
-            _cells(each["readings"]),
+            str(each["hidden"]),
+            _measurements(each["settings"]),
+            _measurements(each["readings"]),
         )
         for each in found["trials"]
     ]
@@ -104,7 +111,7 @@ def _page(scene: object, number: int) -> Page:
     return Page(str(scene), int(number))
 
 
-def _cells(found: Any) -> dict[str, Cell]:
+def _measurements(found: Any) -> dict[str, Measurement]:
     cells = {name: (value, str(unit)) for name, (value, unit) in found.items()}
     if not all(isinstance(value, str) or math.isfinite(value) for value, _ in cells.values()):
         raise ValueError("a value is not a number")

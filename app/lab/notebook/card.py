@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable, Iterator
 
-from app.lab.cards.card import Card, Table
+from app.lab.cards.card import Card
 from app.lab.cards.parameters import Parameters
 from app.lab.context import LabContext
 from app.lab.dock.menus import choice, options
@@ -15,6 +15,7 @@ from app.lab.numbers import written
 from app.lab.plots.view import PlotView
 from app.lab.settings import value_in_words
 from app.system.errors import UserError
+from app.system.tables import Table
 from render.plot import Plot
 from render.ui.widgets import Button, Cells, Menu, Note, Picture, Row, Style, Tab, Widget
 
@@ -38,7 +39,6 @@ class NotebookCard(Card):
         self.view = PlotView(self._graph, context.words, self.name)
         self.shows_graph = self._is_fitted = False
         self._axes = {"x": ("", "plain"), "y": ("", "plain")}
-        self._removed: list[list[Trial]] = []
         self._width = 0.0
         self._read_for: object = None
         self._trials: list[Trial] = []
@@ -57,7 +57,8 @@ class NotebookCard(Card):
 
     def record(self) -> Trial:
         """On the page that is open, if that is this scene's and has room."""
-        if self.page.scene != self.context.live.scene.name:
+        is_alike = all(trial.hidden == self.recorder.hidden for trial in self._book.on(self.page))
+        if self.page.scene != self.context.live.scene.name or not is_alike:
             self._turn_to(self._own_page())
         if len(self._book.on(self.page)) >= MOST_ON_A_PAGE:
             self._new_page()
@@ -75,7 +76,7 @@ class NotebookCard(Card):
         words = self.words
         tabs = [
             Tab(
-                words(f"notebook.{name}"),
+                words(f"trials.{name}"),
                 functools.partial(self._show, g),
                 self.shows_graph == g,
                 key=f"notebook.{name}",
@@ -85,8 +86,8 @@ class NotebookCard(Card):
         extra: list[Widget] = []
         if self.shows_graph and self._read():
             extra = [*self._graph_controls()] * (self._width >= _ROOMY) + [*self.view.fit_button()]
-        elif self._removed:
-            extra = [Button(words("notebook.undo"), self._undo, icon="undo", key="notebook.undo")]
+        elif self._book.removed:
+            extra = [Button(words("trials.undo"), self._undo, icon="undo", key="notebook.undo")]
         more = Menu(words("lab.options"), icon="more", rows=self._options, key="notebook.options")
         return [*tabs, *extra, more]
 
@@ -94,7 +95,9 @@ class NotebookCard(Card):
         if self.page != Page(self.context.live.scene.name, 1):
             yield [Note(self._name_of(self.page))]
         if not self._read():
-            yield [Note(self.words("notebook.empty"))]
+            yield [Note(self.words("trials.empty"))]
+            if self._book.is_unreadable:
+                yield [Note(self.words("trials.unreadable"), "accent")]
         elif self.shows_graph:
             yield self._graph_controls() * (self._width < _ROOMY)
             yield [Picture(self.view)]
@@ -109,9 +112,9 @@ class NotebookCard(Card):
             return None
         titles: list[float | str] = [trial.title for trial in self._trials]
         number, *others = self._columns.values()
-        columns = [number, Column("scene", self.words("notebook.scene"), "", titles), *others]
+        columns = [number, Column("scene", self.words("trials.scene"), "", titles), *others]
         rows = zip(*(column.values for column in columns), strict=True)
-        return [column.heading for column in columns], [list(row) for row in rows]
+        return self.title, [column.heading for column in columns], list(rows)
 
     def _read(self) -> bool:
         """Says whether the page has any trials."""
@@ -128,7 +131,7 @@ class NotebookCard(Card):
         for number, trial in enumerate(self._trials):
             cells = [_cell(column, number, self) for column in columns]
             remove, key = functools.partial(self._remove, [trial]), f"notebook.delete.{trial.id}"
-            yield [Cells(cells), Button(words("notebook.delete"), remove, icon="bin", key=key)]
+            yield [Cells(cells), Button(words("trials.delete"), remove, icon="bin", key=key)]
 
     def _tabulated(self) -> list[Column]:
         """As many as fit: what was varied, the main readings, and then the scene's own sliders."""
@@ -164,7 +167,7 @@ class NotebookCard(Card):
 
     def _graph_controls(self) -> list[Widget]:
         fit = Button(
-            self.words("notebook.fit"), self._toggle_fit, self._is_fitted, key="notebook.line"
+            self.words("trials.fit"), self._toggle_fit, self._is_fitted, key="notebook.line"
         )
         return [self._axis_menu("y"), self._axis_menu("x"), fit]
 
@@ -187,13 +190,13 @@ class NotebookCard(Card):
     def _options(self) -> Iterator[Row]:
         words, book = self.words, self._book
         if self._save and self._trials:
-            yield [Button(words("notebook.save"), self._save, closes=True, key="notebook.save")]
+            yield [Button(words("trials.save"), self._save, closes=True, key="notebook.save")]
         if self.shows_graph:
             yield self.view.zoom_row()
         clear = functools.partial(self._remove, self._trials)
         yield [
-            Button(words("notebook.new_page"), self._new_page, closes=True, key="notebook.new"),
-            Button(words("notebook.clear"), clear, closes=True, key="notebook.clear"),
+            Button(words("trials.new_page"), self._new_page, closes=True, key="notebook.new"),
+            Button(words("trials.clear"), clear, closes=True, key="notebook.clear"),
         ]
         pages = list(dict.fromkeys([self.page, *(trial.page for trial in reversed(book.trials))]))
         for number, page in enumerate(pages if len(pages) > 1 else ()):
@@ -206,12 +209,14 @@ class NotebookCard(Card):
         title = (
             self.words.pick(scene.title) if page.scene == scene.name else next(titles, page.scene)
         )
-        return self.words("notebook.page", title=title[:60], number=page.number)
+        return self.words("trials.page", title=title[:60], number=page.number)
 
     def _own_page(self) -> Page:
+        """Its latest; or a new one, if the values that it hides have changed since."""
         name = self.context.live.scene.name
-        numbers = (trial.page.number for trial in self._book.trials if trial.page.scene == name)
-        return Page(name, max(numbers, default=1))
+        own = (trial for trial in self._book.trials if trial.page.scene == name)
+        last = max(own, key=lambda trial: trial.page.number, default=None)
+        return Page(name, last.page.number + (last.hidden != self.recorder.hidden) if last else 1)
 
     def _new_page(self) -> None:
         own = self._own_page()
@@ -229,11 +234,11 @@ class NotebookCard(Card):
 
     def _remove(self, trials: list[Trial]) -> None:
         if trials:
-            self._removed.append(trials)
+            self._book.removed.append(trials)
             self._change(self._book.remove, *trials)
 
     def _undo(self) -> None:
-        trials = self._removed.pop()
+        trials = self._book.removed.pop()
         self._turn_to(trials[0].page)
         self._change(self._book.add, *trials)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.lab.notebook.book import Cell, Trial
+from app.lab.notebook.book import Measurement, Trial
 from app.lab.settings import label_of
 from assets.catalogue import Catalogue
 from sim.arrays import Floats
@@ -42,15 +42,15 @@ class Column:
 
 def columns_of(trials: Sequence[Trial], words: Catalogue) -> dict[str, Column]:
     """The trial's number, the settings, and then the readings."""
-    found = [Column("trial", words("notebook.trial"), "", [*range(1, len(trials) + 1)])]
+    found = [Column("trial", words("trials.trial"), "", [*range(1, len(trials) + 1)])]
     if any(trial.pendulum for trial in trials):
         labels: list[float | str] = [trial.pendulum for trial in trials]
-        found.append(Column("setting.pendulum", words("notebook.pendulum"), "", labels))
+        found.append(Column("setting.pendulum", words("trials.pendulum"), "", labels))
     for kind in ("setting", "reading"):
-        tables: list[dict[str, Cell]] = [getattr(trial, f"{kind}s") for trial in trials]
+        tables: list[dict[str, Measurement]] = [getattr(trial, f"{kind}s") for trial in trials]
         for name, unit in {n: cell[1] for table in tables for n, cell in table.items()}.items():
-            is_known = kind == "reading" and f"notebook.{name}" in words
-            label = words(f"notebook.{name}") if is_known else label_of(name, words)
+            is_known = kind == "reading" and f"trials.{name}" in words
+            label = words(f"trials.{name}") if is_known else label_of(name, words)
             values = [table.get(name, _ABSENT)[0] for table in tables]
             values = [v if isinstance(v, str) else float(v) for v in values]
             found.append(Column(f"{kind}.{name}", label, unit, values))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from app.lab.notebook.columns import Column
-from app.lab.numbers import with_uncertainty, written
+from app.lab.numbers import with_uncertainty
 from assets.catalogue import Catalogue
 from render.plot import Axis, Curve, Look, Plot
 from render.theme import Theme, linear
@@ -83,7 +83,7 @@ def graph_of(
     if not is_fitted:
         return Plot(across, up, [dots])
     if not (line := fitted_line(x.values(), y.values())):
-        return Plot(across, up, [dots], (words("notebook.too_few"),))
+        return Plot(across, up, [dots], (words("trials.too_few"),))
     ends = np.array([across.low, across.high])
     points = np.stack([ends, line.intercept.value + line.slope.value * ends], axis=1)
     notes = list(_line_in_words(line, x, y, words))
@@ -96,7 +96,7 @@ def graph_of(
         notes += _gravity_in_words(x, y, columns, words)
     if others:
         names = words("lab.comma").join(column.name for column in others[:3])
-        notes.append(words("notebook.also_varied", names=names))
+        notes.append(words("trials.also_varied", names=names))
     fit = Curve(points, linear(theme.quiet_text), is_data=False)
     return Plot(across, up, [fit, dots], tuple(notes))
 
@@ -121,11 +121,11 @@ def _line_in_words(line: Line, x: Along, y: Along, words: Catalogue) -> Iterator
     up, across = (each.unit * (each.transform != "log") for each in (y, x))
     per = f"/({across})" if "/" in across else f"/{across}" * bool(across)
     slope = with_uncertainty(line.slope, (f"({up})" if per and "/" in up else up) + per)
-    yield words("notebook.slope", value=words.decimals(slope))
+    yield words("trials.slope", value=words.decimals(slope))
     # It is known no better than the line is over the whole graph.
     least = 1e-5 * float(np.nanmax(np.abs(y.values())))
     yield words(
-        "notebook.intercept", value=words.decimals(with_uncertainty(line.intercept, up, least))
+        "trials.intercept", value=words.decimals(with_uncertainty(line.intercept, up, least))
     )
 
 
@@ -134,10 +134,10 @@ def _gravity_in_words(
 ) -> Iterator[str]:
     if not (g := gravity_from(x, y)):
         return
-    yield words("notebook.gravity", value=words.decimals(with_uncertainty(g, "m/s²")))
+    yield words("trials.gravity", value=words.decimals(with_uncertainty(g, "m/s²")))
     if _AMPLITUDE in columns:
         amplitudes = columns[_AMPLITUDE].numbers
         if truer := gravity_from(x, y, lengthening(np.radians(amplitudes))):
-            widest = words.decimals(written(float(np.nanmax(amplitudes)), "°", 3, trim=True))
-            value = words.decimals(with_uncertainty(truer, "m/s²"))
-            yield words("notebook.truer_gravity", angle=widest, value=value)
+            yield words(
+                "trials.truer_gravity", value=words.decimals(with_uncertainty(truer, "m/s²"))
+            )

@@ -1,7 +1,7 @@
 """A plot of any quantity: against time or another, as a Poincaré section, or as a spectrum."""
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -31,6 +31,8 @@ from sim.tick import TICK
 _SECONDS = {"time": 15, "phase": 20, "section": 90, "spectrum": 54}
 _SLOW_REFRESH = 0.25
 """Seconds between redraws of a section or a spectrum, which change slowly and cost more."""
+_RUN_SECONDS = 58
+"""For so long after a release, the start of the run can be compared."""
 _MOST_COMPARED = 8
 
 
@@ -40,7 +42,7 @@ class PlotCard(Card):
     ) -> None:
         super().__init__(name, context)
         self.choice, self.view = given, PlotView(self._plot, context.words, name)
-        self.section, self._kept = Section(context), KeptCurves(context, settings)
+        self.section, self._kept = Section(context), KeptCurves(context, settings, self._axes)
         self._age, self._made_for = 0.0, object()
 
     @property
@@ -52,9 +54,6 @@ class PlotCard(Card):
         return self.words(f"lab.{self.choice.kind}")
 
     def change(self, **changes: Any) -> None:
-        """Kept curves go when the axes change."""
-        if changes.keys() & {"kind", "x", "y"}:
-            self._kept.clear()
         self.choice = replace(self.choice, **changes)
         self.view.refresh()
 
@@ -136,6 +135,9 @@ class PlotCard(Card):
         axes = "xy" if self.choice.kind in ("phase", "section") else "y"
         return [chosen_quantity(self.context.model, self.choice, axis) for axis in axes]
 
+    def _axes(self) -> Hashable:
+        return self.choice.kind, *self._quantities()
+
     def _last_mass(self) -> int | None:
         return next(filter(None, (each.last_mass for each in self._quantities())), None)
 
@@ -167,11 +169,12 @@ class PlotCard(Card):
     def _samples(self, source: Source, last_mass: int | None, undisturbed: bool) -> Samples:
         seconds = _SECONDS[self.choice.kind]
         if self.choice.kind == "time" and undisturbed:
-            seconds += 30  # the start of a run stays in view for a while, to be compared
+            seconds = _RUN_SECONDS
         return self.context.recent(seconds, undisturbed, source._replace(last_mass=last_mass))
 
     def _curve(self, source: Source, color: Floats, is_a_run: bool) -> tuple[Curve, Plot | None]:
-        """A run is timed from its release. A spectrum comes with its axes."""
+        """A run is timed from its release, or if that is long past, is the latest part of it.
+        A spectrum comes with its axes."""
         context, quantities = self.context, self._quantities()
         if self.choice.kind == "spectrum":
             samples = self._samples(source, quantities[0].last_mass, True)
@@ -187,18 +190,18 @@ class PlotCard(Card):
         count = min(map(len, columns))
         points = np.stack([column[len(column) - count :] for column in columns], axis=1)
         if self.choice.kind == "time" and is_a_run:
-            points[:, 0] -= self._released_at(source)
+            span = round(_SECONDS["time"] / TICK)
+            points = points[:span] if (count + 1) * TICK < _RUN_SECONDS else points[-span:]
+            points[:, 0] = TICK * np.arange(1, len(points) + 1)
         if context.simulation.pendulums[source.pendulum].has_blown_up and len(points):
             points = points[: 1 + int(np.argmax(points[:, 1] == points[-1, 1]))]
         return Curve(points, color, marks_end=True), None
 
-    def _released_at(self, source: Source) -> float:
-        simulation = self.context.simulation
-        return (simulation.pendulums[source.pendulum].disturbed_at - simulation.start_tick) * TICK
-
     def _plot(self) -> Plot:
         context, given, quantities = self.context, self.choice, self._quantities()
-        samples = self._samples(Source(context.index), self._last_mass(), True)
+        samples = context.recent(
+            _SECONDS[given.kind], True, Source(context.index, last_mass=self._last_mass())
+        )
         keys = [each.key for each in quantities]
         keys += [trigger_of(context.model).key] * (given.kind == "section")
         is_too_fast = any(map(samples.is_too_fast, keys))
@@ -236,13 +239,9 @@ class PlotCard(Card):
     def _against(self, curves: list[Curve]) -> Plot:
         across, up = np.concatenate([curve.points for curve in curves]).T
         *x, y = self._quantities()
-        across_axis = axes.axis_for(x[0], across, self.words) if x else self._time_axis(curves)
+        across_axis = axes.axis_for(x[0], across, self.words) if x else self._time_axis()
         return Plot(across_axis, axes.axis_for(y, up, self.words), curves)
 
-    def _time_axis(self, curves: list[Curve]) -> Axis:
-        """Beside kept curves it stays at the start of the run, for as long as that is recorded."""
-        span, now = _SECONDS["time"], self.context.simulation.time
-        if not self._kept:
-            return Axis(self.words("quantity.t"), "s", max(now - span, 0), max(now, span))
-        first = min((each.points[0, 0] for each in curves if len(each.points)), default=0)
-        return Axis(self.words("lab.since_release"), "s", first // 1, first // 1 + span)
+    def _time_axis(self) -> Axis:
+        span, now = _SECONDS["time"], 0 if self._kept else self.context.simulation.time
+        return Axis(self.words("quantity.t"), "s", max(now - span, 0), max(now, span))

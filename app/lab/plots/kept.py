@@ -1,6 +1,7 @@
 """Curves from earlier runs, each named by the settings in which it differs from the others."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -17,9 +18,16 @@ _MOST_NAMED = 2
 
 
 class KeptCurves:
-    def __init__(self, context: LabContext, settings: Settings) -> None:
-        self._context, self._settings = context, settings
-        self._kept: list[tuple[Curve, Values]] = []
+    def __init__(
+        self, context: LabContext, settings: Settings, axes: Callable[[], Hashable]
+    ) -> None:
+        """Each curve belongs to the `axes` that it was kept on, and comes back with them."""
+        self._context, self._settings, self._axes = context, settings, axes
+        self._by_axes: dict[Hashable, list[tuple[Curve, Values]]] = defaultdict(list)
+
+    @property
+    def _kept(self) -> list[tuple[Curve, Values]]:
+        return self._by_axes[self._axes()]
 
     def __bool__(self) -> bool:
         return bool(self._kept)
@@ -27,7 +35,7 @@ class KeptCurves:
     def keep(self, curve: Curve) -> None:
         """The oldest gives way to it, if there are too many."""
         theme, own = self._context.theme, self._context.color
-        self._kept = self._kept[1 - _MOST :]
+        del self._kept[: 1 - _MOST]
         taken = [own, *(each.color for each, _ in self._kept)]
         colors = (linear(color) for color in theme.palette.values())
         color = next(c for c in colors if not any(np.allclose(c, other) for other in taken))
@@ -35,7 +43,7 @@ class KeptCurves:
         self._kept.append((kept, self._settings.values()))
 
     def clear(self) -> None:
-        self._kept = []
+        self._kept.clear()
 
     def clear_button(self, key: str) -> list[Button]:
         label = self._context.words("lab.clear_kept")

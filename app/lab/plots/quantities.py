@@ -14,7 +14,6 @@ from sim.analysis.quantities import (
     Quantity,
     coordinate_pairs,
     main_coordinate,
-    quantities_of,
     quantity_named,
 )
 from sim.core.model import Model
@@ -58,14 +57,12 @@ def quantity_menu(
             masses = Parameter(f"{key}.mass", "", "", 1, count, 1, Shape.COUNT, usual=(1, count))
             yield [number_slider(masses, words("lab.which_mass"), mass, choose_mass, words)]
 
-    labels = {each.name: name_of(each, words) for each in _listed(context.model, mass)}
+    labels = {each.name: name_of(each, words) for each in _listed(context.quantities(), mass)}
     label = f"{'↑' if axis == 'y' else '→'} {name_of(chosen, words)}"
     return choice(labels, chosen.name, accept, key, label, above)
 
 
-@functools.lru_cache(maxsize=8)
-def _listed(model: Model, mass: int) -> list[Quantity]:
-    offered = quantities_of(model)
+def _listed(offered: list[Quantity], mass: int) -> list[Quantity]:
     own = [replace(each, mass=str(mass)) for each in offered if each.mass == "1"]
     return [
         *(q for q in offered if q.label),

@@ -19,7 +19,7 @@ from app.lab.plots.view import PlotView
 from app.lab.settings import Settings, label_of
 from render.plot import Axis, Curve, Look, Plot
 from render.theme import linear
-from render.ui.widgets import Button, Field, Menu, Picture, Row, Widget
+from render.ui.widgets import Button, Field, Menu, Picture, Row, Style, Widget
 from scenes.format.vocabulary import SWEEP_KEYS
 from scenes.scene import SweepChoice
 from sim.analysis.quantities import COLUMNS, QUANTITIES, coordinate_pairs, main_coordinate
@@ -37,34 +37,28 @@ _LONGEST_HURRY = 100
 
 
 class SweepCard(Card):
-    def __init__(self, context: LabContext, settings: Settings) -> None:
+    def __init__(self, context: LabContext, settings: Settings, may_play: bool) -> None:
         super().__init__("sweep", context)
-        self._settings, self._kept = settings, KeptCurves(context, settings)
-        self._choice = context.live.scene.sweep
+        self._settings = settings
+        self._kept = KeptCurves(context, settings, lambda: (self.choice.vary, self.choice.measure))
+        self.choice = context.live.scene.sweep or SweepChoice("", (0, 1))
         self.view = PlotView(self._plot, context.words, self.name)
-        self.view.when_tapped = self._play
+        if may_play:
+            self.view.when_tapped = self._play
         self._job: SweepJob | None = None
         self._wanted: object = None
         self._waiting, self._age = 0.0, 0.0
         self._shown: object = None
 
     @property
-    def choice(self) -> SweepChoice:
-        """If the pendulum lacks the chosen setting, its first start is swept."""
-        if not (self._choice and self._choice.vary in self._sweepable()):
-            settings = self._sweepable().values()
-            first = next((each for each in settings if each.is_start), next(iter(settings)))
-            self._choice = SweepChoice(first.name, _range_of(first))
-        return self._choice
-
-    @property
     def is_working(self) -> bool:
         return self._wanted is not None and not (self._job and self._job.progress >= 1)
 
     def change(self, **changes: Any) -> None:
-        if changes.keys() & {"vary", "measure"}:
-            self._kept.clear()
-        self._choice = replace(self.choice, **changes)
+        self.choice = replace(self.choice, **changes)
+
+    def fit(self, style: Style, width: int) -> None:
+        self._check_choice()
 
     def heading(self) -> list[Widget]:
         words = self.words
@@ -80,6 +74,8 @@ class SweepCard(Card):
 
     def update(self, elapsed: float, is_open: bool) -> None:
         """It begins again when anything changes but the setting that is swept."""
+        if is_open:
+            self._check_choice()
         wanted = self._needed() if is_open else None
         if wanted != self._wanted:
             self.close()
@@ -106,6 +102,13 @@ class SweepCard(Card):
     def plot(self) -> Plot:
         self.view.refresh()
         return self.view.plot
+
+    def _check_choice(self) -> None:
+        """If the pendulum lacks the chosen setting, its first start is swept."""
+        if self.choice.vary not in (settings := self._sweepable()):
+            first = min(settings.values(), key=lambda each: not each.is_start)
+            self.change(vary=first.name, ends=_range_of(first))
+            self.view.refresh()
 
     def _needed(self) -> object:
         """All that the results depend on. A setting for every link covers each link's own."""
@@ -182,11 +185,15 @@ class SweepCard(Card):
         self._kept.keep(self._curve())
         self.view.refresh()
 
+    def _narrow(self) -> None:
+        x = self.view.plot.x
+        self.change(ends=(x.low, x.high))
+
     def _measure(self, measure: str) -> None:
         self.change(measure=measure)
 
     def _sweepable(self) -> dict[str, Setting]:
-        own = self._settings.find(self._choice.vary) if self._choice else None
+        own = self._settings.find(self.choice.vary)
         return {
             each.name: each
             for each in (*self._settings.acting(), *filter(None, [own]))
@@ -206,12 +213,14 @@ class SweepCard(Card):
         yield [self._vary_menu("sweep.vary_axis")]
         for end, name in enumerate(("from", "to")):
             yield self._field(name, swept, given.ends[end], functools.partial(self._move_end, end))
-        for each in (each for each in SWEEP_KEYS if each.shape is not Shape.WORD):
+        for each in (each for each in SWEEP_KEYS if each.shape in (Shape.NUMBER, Shape.COUNT)):
             accept = functools.partial(self._set_number, each)
             yield self._field(each.key, each, getattr(given, each.key), accept)
         yield [Button(words("lab.keep"), self._keep, closes=True, key="sweep.keep_curve")]
         yield self._kept.clear_button(self.name)
         yield self.view.zoom_row()
+        if self.view.fit_button():
+            yield [Button(words("lab.sweep_view"), self._narrow, closes=True, key="sweep.view")]
 
     def _field(self, name: str, parameter: Parameter, value: float, accept: Any) -> Row:
         label, parameter = self.words(f"lab.sweep_{name}"), replace(parameter, usual=(0, 1))

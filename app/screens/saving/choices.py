@@ -8,10 +8,10 @@ from functools import partial
 import pygame
 
 from app.capture.saving import png_of
-from app.capture.tables import Table, csv_of
 from app.input.actions import Action
 from app.screens.saving.tracing import apparatus_at_start, apparatus_in
 from app.session.session import Session
+from app.system.tables import Table, csv_of
 from render.paper import apparatus, plots
 from render.paper.sheet import KINDS, Kind
 from render.plot import Plot

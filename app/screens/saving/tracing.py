@@ -6,11 +6,12 @@ import pygame
 from app.live.scene import LiveScene
 from app.session.scene_view import SceneView
 from render.paper.apparatus import Apparatus, Tracing, paper_theme
+from render.ui.spacing import Spacing
 from render.world.camera import Camera
 from render.world.figures import draw_figures
 from render.world.painter import Sizes
 from scenes.scene import Scene
-from sim.arrays import Floats, as_point
+from sim.arrays import Floats
 from sim.core.figure import Bounds
 
 _LABEL = 19
@@ -27,11 +28,13 @@ def apparatus_in(view: SceneView) -> Apparatus:
         labels = view.lab.overlays.draw(canvas, camera, sizes[context.index], view.unit)
     finally:
         context.theme = theme
-    written = [(words, as_point(place)) for words, place in (*labels.numbers, *labels.symbols)]
-    written += [(tag.words, tag.place) for tag in labels.tags]
+    # On paper a tag is written as a symbol is.
+    labels.symbols += [(tag.words, np.array(tag.place)) for tag in labels.tags]
+    spacing, size = Spacing(view.area.inflate(view.area.size), labels.covered), _LABEL * view.unit
+    written = [(words, box.center) for words, box, _ in labels.spaced(spacing, round(1.1 * size))]
     weights = [camera.to_pixels(figure.points).reshape(-1, 2) for figure in view.live.figures()]
     within = _around(view.area, np.vstack([*weights, *(place for _, place in written)]))
-    return Apparatus(canvas.solid_marks(), within, written, _LABEL * view.unit)
+    return Apparatus(canvas.solid_marks(), within, written, size)
 
 
 def apparatus_at_start(scene: Scene) -> Apparatus:

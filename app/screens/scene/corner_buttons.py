@@ -16,9 +16,9 @@ from sim.arrays import Point
 
 _Rest = ParamSpec("_Rest")
 _SECONDS = 4.0
-_TAGS = {
+_TAGS: dict[str, str] = {
     Action.LAB: "card.open",
-    Action.PANEL: "card.open",
+    "parameters": "card.open",
     Action.GALLERY: "gallery.title",
     Action.CHALLENGE: "corner.games",
     Action.UNDO: "corner.undo",
@@ -79,12 +79,12 @@ class CornerButtons:
             paint(surface)
         self._playback.draw(surface)
 
-    def _tagged(self) -> list[Action]:
+    def _tagged(self) -> list[str]:
         session, is_public = self._session, self._session.rules.is_locked
         lab = session.view.lab
-        shown = {
+        shown: dict[str, bool] = {
             Action.LAB: not (is_public or lab.is_shown),
-            Action.PANEL: not (is_public or lab.has_panel) and lab.is_shown,
+            "parameters": not (is_public or lab.has_panel) and lab.is_shown,
             Action.GALLERY: not is_public,
             Action.CHALLENGE: not (is_public or lab.is_shown)
             and any(scene.challenges for scene in session.playlist.scenes),

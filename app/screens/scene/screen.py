@@ -105,8 +105,6 @@ class SceneScreen(Screen):
                 view.fit()
             case Action.LAB:
                 lab.show(not lab.is_shown)
-            case Action.PANEL:
-                lab.show(True)
             case Action.ENTER_LAB:
                 lab.enter(session.screens.area)
             case Action.BACK if lab.is_shown:

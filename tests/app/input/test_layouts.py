@@ -117,8 +117,8 @@ def test_a_french_keyboard_slows_down_chooses_scenes_and_types_digits(typist_at,
     typist.press("shift+6")
     typist.until("s6 play")
     typist.press("q", "q", "2", "p", "enter")  # that is its A, and must not quit
-    typist.until("s2 play 1 9.81 0.5 card.")
-    typist.press(*["down"] * 12)
+    typist.until("s2 play 1 9.81 0.5 tab.")
+    typist.press(*["down"] * 7)
     typist.until("gravity")
     typist.press("2", "m", "5", "enter")
     typist.until("s2 play 1 2.5")

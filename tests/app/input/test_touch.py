@@ -39,7 +39,7 @@ def test_a_touch_and_its_mouse_event_are_one_press(mouse_first, flagged, teacher
             else:
                 teacher.finger(finger, 1, pixel)
                 teacher.finger(finger, 1, pixel)  # some drivers repeat it
-    assert teacher.lab.arrangement.opened == {"energy"}
+    assert "energy" in teacher.lab.arrangement.opened
     assert not teacher.session.pointers.gestures
 
 

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+import pygame
 import pytest
 from scipy.special import ellipk
 
@@ -42,12 +43,23 @@ def test_a_hidden_value_shows_nowhere_but_a_guess_is_checked(teacher_in):
     teacher.skip(6)
     assert not lab.measure.timer.formulas()
     assert not {"energy", "modes", "sweep"} & set(lab.arrangement.offered)
+    for key in (pygame.K_e, pygame.K_n):
+        teacher.key(key)
+    assert lab.arrangement.opened == ["parameters", "notebook"]
+    assert "J" not in {each.unit for each in lab.context.quantities()}
     assert not lab.dock.find("moon")
     assert str(secret) not in str([lab.dock.placed, lab.tables(), teacher.session.notebook.trials])
     for guess, verdict in ((9.81, "Too high"), (5, "Too low"), (5.35, "Right")):
         teacher.dial("gravity", guess)
         assert any(note.startswith(verdict) for note in teacher.notes())
     assert teacher.pendulum.model.gravity == secret
+
+
+def test_a_hidden_overlay_is_not_drawn_even_if_the_scene_lists_it(teacher_in, scene_file):
+    teacher = teacher_in(
+        scene_file(f'instruments = ["forces", "ruler"]\nlab.hide = "forces"\n{CHAIN}')
+    )
+    assert teacher.lab.overlays.shown == {"ruler"}
 
 
 def test_any_scene_sweeps_its_period_and_a_tap_plays_that_case(teacher_in):
@@ -115,6 +127,14 @@ def test_a_saved_lesson_opens_as_it_was(name, teacher_in, tmp_path):
     (path := tmp_path / "saved.toml").write_bytes(file_of(teacher_in(name).session.view.set_up()))
     saved = library.load(path)
     assert (saved.lab, saved.sweep, saved.plots) == (scene.lab, scene.sweep, scene.plots)
+
+
+def test_a_sweep_that_is_put_away_is_saved_closed(teacher_in, tmp_path):
+    teacher = teacher_in("resonance-curve")
+    teacher.key(pygame.K_l)
+    (path := tmp_path / "saved.toml").write_bytes(file_of(teacher.session.view.set_up()))
+    reopened = teacher_in(path)
+    assert (reopened.lab.is_shown, reopened.lab.sweep.choice.count) == (False, 241)
 
 
 @pytest.mark.parametrize(

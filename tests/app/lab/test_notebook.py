@@ -20,7 +20,7 @@ def record(teacher, key, *values):
 
 
 def column(teacher, heading):
-    headings, rows = teacher.lab.notebook.table()
+    _, headings, rows = teacher.lab.notebook.table()
     return [row[headings.index(heading)] for row in rows]
 
 
@@ -79,8 +79,8 @@ def test_any_axes_that_straighten_the_pendulums_law_give_g(keys, teacher_in):
     teacher.tap("notebook.graph", "notebook.line")
     assert "g =" not in notes(teacher)
     teacher.tap(*keys)
-    assert "| g = 9.477" in notes(teacher)  # swings of 30° take 1.74% longer
-    assert "30° swings, g = 9.8100" in notes(teacher)
+    assert "small, g = 9.477" in notes(teacher)  # swings of 30° take 1.74% longer
+    assert "size, g = 9.8100" in notes(teacher)
 
 
 def test_logarithms_give_the_power_and_a_second_change_withholds_g(teacher_in):
@@ -104,13 +104,48 @@ def test_trials_outlast_a_scene_a_restart_and_another_window(teacher_in):
     record(other, "length", 0.6)
     first.session.present(library.find("double"))
     assert column(first, "Length (m)") == [0.5, 2]
+    assert first.session.notebook.removed == [[second]]
     assert column(teacher_in("period"), "Length (m)") == [0.5, 2]
     again = teacher_in("mystery-planet")
+    assert "notebook" in again.lab.dock.panes
     assert column(again, "Length (m)") == [0.4, 0.6]
     record(again, "length", 1)
     again.tap("notebook.options", "notebook.new")
     record(again, "length", 0.2)
     assert column(again, "Length (m)") == [0.2]
+
+
+def test_a_release_by_hand_is_not_recorded_as_the_angle_that_was_set(teacher_in):
+    teacher = teacher_in("period")
+    teacher.press(teacher.pixel(teacher.motion()))
+    teacher.drag([*np.linspace(teacher.motion()[:2], (1, 0), 20), *[(1, 0)] * 40])
+    teacher.lift()
+    teacher.wait(0.1)
+    teacher.tap("record")
+    teacher.skip(6)
+    assert column(teacher, "Amplitude (°)") == pytest.approx([90], abs=3)
+    assert "Angle (°)" not in teacher.lab.notebook.table()[1]
+
+
+def test_another_hidden_gravity_begins_another_page(teacher_in, scene_file):
+    for gravity in (3, 12):
+        text = (
+            f'gravity = {gravity}\nlab.hide = "gravity"\n[[pendulum]]\nmodel = "chain"\nangle = 5'
+        )
+        teacher = teacher_in(scene_file(text))
+        teacher.lab.show(True)
+        record(teacher, "length", 0.5)
+        assert column(teacher, "Trial") == [1]
+    assert len(teacher.session.notebook.trials) == 2
+
+
+def test_a_pendulum_that_was_only_just_chosen_is_timed_first(teacher_in):
+    teacher = teacher_in("wave")
+    teacher.skip(31)
+    teacher.lab.show(True)
+    teacher.tap("pendulum", "pendulum.5", "record")
+    teacher.skip(5)
+    assert column(teacher, "Period (s)") == pytest.approx(column(teacher, "Exact period (s)"))
 
 
 def test_the_csv_is_tidy_and_text_stays_text(teacher_in, scene_file, tmp_path):

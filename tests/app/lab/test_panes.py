@@ -68,6 +68,9 @@ def faults_in(teacher, lines):
         is_within = box.left >= line.clip.left and box.right <= line.clip.right
         if not (seen == box or (is_within and line.clip in scrolling)):
             faults.append(f"clipped: {line.words}")
+        if line.clip.size == teacher.size and not teacher.session.view.area.contains(box):
+            is_a_pane = teacher.lab.fills_window or line.words == dock.refusal
+            faults += [f"under a pane: {line.words}"] * (not is_a_pane)
         if line.words.endswith("…") and line.words not in ("…", words("lab.measuring")):
             faults.append(f"cut: {line.words}")
     for (a, first), (b, second) in itertools.combinations(zip(lines, ink, strict=True), 2):

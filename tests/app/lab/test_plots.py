@@ -46,6 +46,18 @@ def test_a_kept_curve_stays_beside_the_next_run_and_is_named_for_what_differs(te
     assert {row[2] for row in teacher.lab.tables()[0][2]} == {long.label, short.label}
 
 
+def test_a_curve_kept_late_in_a_run_is_in_view_and_outlasts_a_change_of_axes(teacher_in):
+    teacher = teacher_in("spring", size=(1280, 720))
+    teacher.key(pygame.K_g)
+    teacher.skip(70)
+    teacher.tap("plot.keep", "plot.kind", "plot.kind.phase")
+    assert len(data_of(teacher)) == 1
+    teacher.tap("plot.kind", "plot.kind.time")
+    x = teacher.lab.plots()[0].x
+    assert data_of(teacher)[0].points[[0, -1], 0] == pytest.approx([x.low, x.high], abs=0.01)
+    assert len(data_of(teacher)) == 2
+
+
 def test_the_separatrix_is_where_the_closed_form_puts_it(teacher_in):
     teacher = teacher_in("period")
     teacher.tap("card.plot", "plot.kind", "plot.kind.phase", "plot.options", "plot.radians")

@@ -101,7 +101,7 @@ def test_a_driven_orbit_of_period_one_is_one_dot(hertz, damping, amplitude, scen
     while sum(len(rows) for _, rows in teacher.lab.cards["plot"].section.job.found) <= 1000:
         assert teacher.lab.is_working
         time.sleep(0.02)
-    dots = np.array(teacher.lab.cards["plot"].table()[1])
+    dots = np.array(teacher.lab.cards["plot"].table()[2])
 
     def slope(t, y):
         rate = math.tau * hertz

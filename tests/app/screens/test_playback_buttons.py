@@ -67,7 +67,7 @@ def test_an_exhibit_has_none(teacher_in):
 def test_they_are_finger_sized_and_cover_nothing(size, language, teacher_in, monkeypatch):
     if withheld := usable_languages([language])[1]:
         pytest.skip(withheld[0])
-    names = ("simple", "kapitza", "rod-race", "period")
+    names = ("simple", "kapitza", "rod-race", "driven-chaos")
     visitor = teacher_in(*names, size=size, paused=True)
     visitor.session.words.switch(language)
     visitor.session.playback.speed = 0.25

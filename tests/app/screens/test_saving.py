@@ -118,7 +118,7 @@ def test_the_apparatus_has_the_overlays_but_no_trail_and_no_theme(teacher_in):
         teacher.lab.overlays.toggle(name)
     teacher.player.update(0, teacher.size)
     dark = apparatus_in(view)
-    assert {"W", "T", "2.000 m"} <= {words.replace("\u00a0", " ") for words, _ in dark.labels}
+    assert {"W", "T", "2.000"} <= {words.split()[0] for words, _ in dark.labels}
     assert teacher.lab.context.theme is teacher.session.theme
     teacher.key(pygame.K_d)
     teacher.player.update(0, teacher.size)

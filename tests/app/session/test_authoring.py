@@ -101,7 +101,7 @@ def test_a_save_keeps_instruments_and_builder_work_and_replaces_nothing(teacher_
     assert len(library.load(first).entries) == 2
     for key in (pygame.K_e, pygame.K_g):
         teacher.key(key)
-    teacher.tap("plot.kind")
+    teacher.tap("plot.kind", "plot.kind.phase")
     save(teacher)
     (second,) = set(first.parent.iterdir()) - {first}
     reopened = teacher_in(second)

@@ -133,7 +133,7 @@ def test_an_overflow_goes_back_with_a_notice_and_then_starts_over():
 
 def test_help_lists_every_action_with_the_keys_that_do_it():
     assert sorted(binding.action for binding in KEYS.bindings) == sorted(
-        {*Action, *CARDS} - {"second_plot", Action.SLOW_MOTION}
+        {*Action, *CARDS} - {"second_plot", "sweep", "notebook", Action.SLOW_MOTION}
     )
     assert (("H", "?"), "This help") in KEYS.rows(Catalogue())
     visitor = Visitor()

@@ -16,6 +16,7 @@ from sim.models.chain import Chain
 from sim.models.rod import Rod
 from sim.models.spring import Spring
 from sim.runtime.commands import Edit, Grab, Probe
+from sim.runtime.history import HORIZON
 from sim.runtime.simulation import Simulation
 from tests import oracles
 from tests.helpers import path_of
@@ -32,7 +33,7 @@ def recorded(model, seconds):
 
 
 def period_timed_in(model, seconds):
-    simulation, recording = Simulation([model]), Recording(model)
+    simulation, recording = Simulation([model]), Recording(model, HORIZON, 0, None)
     while simulation.time < seconds:
         if simulation.work(300):
             recording.add(simulation.pendulums[0], 0)

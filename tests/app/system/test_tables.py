@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from app.capture.tables import csv_of, side_by_side
+from app.system.tables import csv_of, side_by_side
 
 
 def read(headings, rows):
