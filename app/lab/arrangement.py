@@ -49,10 +49,13 @@ class Arrangement:
         return [PANEL] * bool(self.page) + others if self.is_shown else []
 
     def show(self, shown: bool) -> None:
-        """It comes back as it was left, and with the panel."""
+        """It comes back as it was left, and with the panel. If that would only list displays, the
+        first of them opens too."""
         self.is_shown = shown
         if shown and not self.page and self.pages:
-            self.open(self.pages[0])
+            is_empty = self.pages == [SHOW] and not self.opened
+            for name in [*self.offered[:is_empty], self.pages[0]]:
+                self.open(name)
 
     def toggle(self, name: str) -> None:
         """If the lab is hidden, show it with that one open."""

@@ -59,7 +59,7 @@ class SweepJob:
         self._cancelled = True
 
     def points(self, column: int) -> Floats:
-        """Each value that is done, with its result; of a section, with one `column` of each point."""
+        """Each value that is done, with its result; of a section, one `column` of each point."""
         done = sorted(self._results.copy().items())
         found = [result[:, column] if result.ndim == 2 else result for _, result in done]
         values = self._values[[index for index, _ in done]].repeat([len(each) for each in found])

@@ -47,15 +47,16 @@ class Labels:
         self.covered += [pygame.Rect(corner, (side, side)) for corner in corners.tolist()]
 
     def spaced(self, spacing: Spacing, size: int) -> Iterator[tuple[str, pygame.Rect, bool]]:
-        """The symbols and then the numbers, each with its place and whether it is a symbol. A
-        number that has no room is left out."""
+        """The symbols and then the numbers, each with its place and whether it is a symbol. One
+        that has no room is left out."""
 
         def box_of(words: str, place: Floats) -> pygame.Rect:
             box = pygame.Rect(0, 0, text.figures_width(words, size) + size / 3, 1.15 * size)
             return box.move_to(center=place.clip(-1e6, 1e6).round().tolist())
 
         for words, place in self.symbols:
-            yield words, spacing.near(box_of(words, place)), True
+            if found := spacing.near(box_of(words, place)):
+                yield words, found, True
         for words, place in self.numbers:
             if spacing.exactly(box := box_of(words, place)):
                 yield words, box, False
@@ -178,7 +179,7 @@ class Overlays:
             metres, pixels = math.dist(*ends), camera.project(ends)
             numbers = tools.draw_ruler(canvas, theme, pixels, metres, unit)
             labels.numbers += [(context.words.decimals(each), place) for each, place in numbers]
-            labels.cover(np.linspace(*pixels[:, :2], 24), 4 * unit)
+            labels.cover(np.linspace(pixels[0, :2], pixels[1, :2], 24), 4 * unit)
             place = pixels[1, :2] + np.array([0, 44 * unit])
             labels.tags.append(
                 Tag(context.words.decimals(written(metres, "m")), as_point(place), small=True)

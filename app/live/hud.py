@@ -122,7 +122,8 @@ class Hud:
             y = box.bottom + size / 3
         for tag in tags:
             own = size if tag.small else layout.caption_size
-            box = spacing.near(tag_area(tag.words, own, tag.place, "center", area))
+            box = tag_area(tag.words, own, tag.place, "center", area)
+            box = spacing.near(box) or box
             draw_tag(surface, theme, tag.words, own, theme.text, box.center, within=area)
         return spacing
 

@@ -21,8 +21,8 @@ class Spacing:
         self.taken += [box] * is_free
         return is_free
 
-    def near(self, box: pygame.Rect) -> pygame.Rect:
-        """Take the nearest free place; or if there is none near, its own."""
+    def near(self, box: pygame.Rect) -> pygame.Rect | None:
+        """Take the nearest free place, if there is one near."""
         box, step = box.clamp(self.area), box.height / 2
         moved = (box.move(right * step, down * step) for right, down in _SHIFTS)
-        return next(filter(self.exactly, moved), box)
+        return next(filter(self.exactly, moved), None)

@@ -27,9 +27,7 @@ def test_words_and_panels_never_cover_the_motion(size, helping):
     for index in range(len(library.bundled())):
         player = visitor.player
         player.session.show(index)
-        room = player.session.hud.update(
-            0, player.session.live, player.session.theme, player.session.view.area, "playing"
-        )
+        room = player.session.view.framing._room
         for pixel in player.session.view.framing.camera.to_pixels(player.session.live.outline()):
             assert room.whole.collidepoint(pixel)
             assert not (

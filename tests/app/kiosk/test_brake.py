@@ -71,6 +71,7 @@ def test_it_never_acts_elsewhere(public_at, place):
         visitor = public_at(WITH_LAB if place == "lab" else 'scenes = ["twins"]')
         if place == "lab":
             visitor.tap("lab")
+            visitor.wait(1)
     shake(visitor)
     visitor.wait(1)
     assert energy(visitor) > 8
