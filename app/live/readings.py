@@ -53,15 +53,16 @@ def _length(metres: float, words: Catalogue) -> str:
 
 
 def legend(live: LiveScene, words: Catalogue, theme: Theme) -> list[LegendRow]:
-    rows = []
+    rows, is_race = [], any(model.has_fixed_step for model in live.scene.models)
     for entry, pendulum, colors in zip(
         live.scene.entries, live.simulation.pendulums, live.colors(theme), strict=True
     ):
         if label := words.pick(entry.label):
-            period = None if live.scene.lab.hides("exact") else _period(pendulum)
-            note = words("instrument.period", value=f"{period.exact:.3f}") if period else ""
-            if any(model.has_fixed_step for model in live.scene.models):
+            if is_race:
                 note = _energy_error(pendulum, words)
+            else:
+                period = None if live.scene.lab.hides("exact") else _period(pendulum)
+                note = words("instrument.period", value=f"{period.exact:.3f}") if period else ""
             rows.append(LegendRow(label, note, entry.model.skeleton, colors[0]))
     return rows
 

@@ -29,16 +29,16 @@ def _flat(theme: Theme) -> Theme:
 
 def segments(points: Floats, x: Axis, y: Axis, most: int = _MOST_SEGMENTS) -> tuple[Floats, Floats]:
     """The starts and ends of the pieces to draw. Those in view are thinned to about `most`."""
-    shares = np.stack([x.share(points[:, 0]), y.share(points[:, 1])], axis=1)
-    every = 1 + int((np.abs(shares - 0.5) <= 0.5).all(axis=1).sum()) // most
-    kept = np.arange(len(points))[::-1] % every == 0
-    kept |= np.isnan(points).any(axis=1)
-    points, shares = points[kept], shares[kept]
-    limits = [axis.turn / 2 or np.inf for axis in (x, y)]
-    with np.errstate(invalid="ignore"):
-        joined = (np.abs(np.diff(points, axis=0)) < limits).all(axis=1)
-    for is_out in (shares < 0, shares > 1):
-        joined &= ~(is_out[:-1] & is_out[1:]).any(axis=1)
+    across, up = x.share(points[:, 0]), y.share(points[:, 1])
+    every = 1 + np.count_nonzero((np.abs(across - 0.5) <= 0.5) & (np.abs(up - 0.5) <= 0.5)) // most
+    kept = np.isnan(across) | np.isnan(up)
+    kept[::-every] = True
+    points, joined = points[kept], np.ones(max(int(kept.sum()) - 1, 0), bool)
+    for axis, values, shares in zip((x, y), points.T, (across[kept], up[kept]), strict=True):
+        with np.errstate(invalid="ignore"):
+            joined &= np.abs(np.diff(values)) < (axis.turn / 2 or np.inf)
+        for is_out in (shares < 0, shares > 1):
+            joined &= ~(is_out[:-1] & is_out[1:])
     return points[:-1][joined], points[1:][joined]
 
 
@@ -123,21 +123,28 @@ class Chart:
 
     def _dots(self, plot: Plot, curve: Curve) -> Floats:
         dots = self.pixels(plot, curve.points) - self.frame.topleft
-        return _distinct(dots[((dots >= -1) & (dots - self.frame.size <= 1)).all(axis=1)])
+        x, y = np.abs(dots - np.divide(self.frame.size, 2)).T
+        return _distinct(dots[(x <= self.frame.width / 2 + 1) & (y <= self.frame.height / 2 + 1)])
 
     def _draw_line(self, plot: Plot, curve: Curve, style: Style) -> None:
         def pixels(points: Floats) -> Floats:
             return self.pixels(plot, points) - self.frame.topleft
 
         canvas, size = self._canvas, style.size
-        most = _MOST_SEGMENTS if curve.is_data else len(curve.points) + 1
+        most = (
+            _MOST_SEGMENTS // (1 + (len(plot.curves) > 3))
+            if curve.is_data
+            else len(curve.points) + 1
+        )
         starts, ends = map(pixels, segments(curve.points, plot.x, plot.y, most))
         if curve.look is Look.DASHES:
             starts, ends = _dashed(starts, ends, 0.5 * size)
         canvas.strokes(starts, ends, max(size / _THINNESS[curve.look], 0.55), curve.color)
         if curve.marks_end:
-            known = curve.points[np.isfinite(curve.points).all(axis=1)]
-            canvas.discs(pixels(known[-1:]), size / 4, linear(style.theme.text))
+            last = curve.points[-1:]
+            canvas.discs(
+                pixels(last[np.isfinite(last).all(axis=1)]), size / 4, linear(style.theme.text)
+            )
 
 
 def _dashed(starts: Floats, ends: Floats, dash: float) -> tuple[Floats, Floats]:

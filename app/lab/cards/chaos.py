@@ -30,7 +30,7 @@ class Chaos(Card):
     def update(self, elapsed: float, is_open: bool) -> None:
         """A replay keeps the probes that it had: changing them would cost its future."""
         simulation = self.context.simulation
-        self._view.refresh()
+        self._view.follow(elapsed)
         for index, pendulum in enumerate(simulation.pendulums):
             wanted = is_open and index == self.context.index
             if wanted != bool(pendulum.probes) and not simulation.is_replaying:
@@ -73,6 +73,7 @@ class Chaos(Card):
         return [*sentences, words(form, seconds=f"{horizon:.0f}")]
 
     def plot(self) -> Plot:
+        self._view.refresh()
         return self._view.plot
 
     def _plot(self) -> Plot:

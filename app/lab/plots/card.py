@@ -31,6 +31,7 @@ from sim.tick import TICK
 _SECONDS = {"time": 15, "phase": 20, "section": 90, "spectrum": 54}
 _SLOW_REFRESH = 0.25
 """Seconds between redraws of a section or a spectrum, which change slowly and cost more."""
+_COMPARING_REFRESH = 0.08
 _RUN_SECONDS = 58
 """For so long after a release, the start of the run can be compared."""
 _MOST_COMPARED = 8
@@ -43,7 +44,7 @@ class PlotCard(Card):
         super().__init__(name, context)
         self.choice, self.view = given, PlotView(self._plot, context.words, name)
         self.section, self._kept = Section(context), KeptCurves(context, settings, self._axes)
-        self._age, self._made_for = 0.0, object()
+        self._made_for: object = None
 
     @property
     def is_working(self) -> bool:
@@ -82,11 +83,12 @@ class PlotCard(Card):
         is_section = is_open and kind == "section"
         self.section.update(is_section, self._last_mass() if is_section else None)
         self.view.progress = self.section.job.progress if self.section.job else 1.0
-        self._age += elapsed
-        now = (context.run, context.theme, self.words.language, self.is_working)
-        if kind in ("time", "phase") or self._age >= _SLOW_REFRESH or now != self._made_for:
-            self._age, self._made_for = 0.0, now
+        now = (context.run, context.theme, self.words.language, self.is_working, is_open)
+        if now != self._made_for:
+            self._made_for = now
             self.view.refresh()
+        interval = _COMPARING_REFRESH * self.choice.compare
+        self.view.follow(elapsed, interval if kind in ("time", "phase") else _SLOW_REFRESH)
 
     def close(self) -> None:
         self.section.close()

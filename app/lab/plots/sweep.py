@@ -31,7 +31,7 @@ from sim.core.parameter import FaultsError, Parameter, Shape, Value
 
 _WAIT = 0.3
 """Seconds for which the set-up must hold still, so that a slider's every step begins no sweep."""
-_REFRESH = 0.1
+_REFRESH = 0.2
 _LONGEST_HURRY = 100
 """Seconds of motion that are skipped when a case is played."""
 
@@ -47,7 +47,7 @@ class SweepCard(Card):
             self.view.when_tapped = self._play
         self._job: SweepJob | None = None
         self._wanted: object = None
-        self._waiting, self._age = 0.0, 0.0
+        self._waiting = 0.0
         self._shown: object = None
 
     @property
@@ -84,16 +84,15 @@ class SweepCard(Card):
         self._waiting -= elapsed
         if wanted and not self._job and self._waiting <= 0:
             self._job = self._begun()
-        self.view.progress, self._age = (
-            self._job.progress if self._job else 0.0,
-            self._age + elapsed,
-        )
+        self.view.progress = self._job.progress if self._job else 0.0
         context = self.context
         looks = (context.theme, self.words.language, bool(self._kept))
         now = (self._job, self.is_working, context.run, looks)
-        if now != self._shown or (self.is_working and self._age >= _REFRESH):
-            self._shown, self._age = now, 0.0
+        if now != self._shown:
+            self._shown = now
             self.view.refresh()
+        elif self.is_working:
+            self.view.follow(elapsed, _REFRESH)
 
     def close(self) -> None:
         if self._job:

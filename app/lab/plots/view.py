@@ -20,6 +20,8 @@ class PlotView:
     def __init__(self, make: Callable[[], Plot], words: Catalogue, key: str) -> None:
         self._make, self._words, self._key, self._chart = make, words, key, Chart()
         self._plot: Plot | None = None
+        self._next: Plot | None = None
+        self._age, self._is_seen = 0.0, False
         self._zoomed: tuple[Axis, Axis] | None = None
         self._cursor: Point | None = None
         self._pointed: tuple[object, tuple[Curve, Floats] | None] = (None, None)
@@ -28,16 +30,21 @@ class PlotView:
 
     @property
     def plot(self) -> Plot:
-        """A zoom lasts for as long as the axes show the same things."""
-        if not self._plot:
-            plot, zoomed = self._make(), self._zoomed
-            if zoomed and (zoomed[0].label, zoomed[1].label) != (plot.x.label, plot.y.label):
-                self._zoomed = zoomed = None
-            self._plot = replace(plot, x=zoomed[0], y=zoomed[1]) if zoomed else plot
+        self._plot = self._plot or self._made()
         return self._plot
 
     def refresh(self) -> None:
-        self._plot = None
+        """At once."""
+        self._plot = self._next = None
+
+    def follow(self, elapsed: float, interval: float = 0.0) -> None:
+        """Call it every frame to keep up with the motion. It works out a plot in one frame and
+        draws it in the next, so that no frame bears the cost of both."""
+        self._age += elapsed
+        if self._next:
+            self._plot, self._next = self._next, None
+        elif self._is_seen and self._age >= interval:
+            self._next, self._age, self._is_seen = self._made(), 0.0, False
 
     def fit_button(self) -> list[Button]:
         """None, unless it has been zoomed or moved."""
@@ -70,7 +77,7 @@ class PlotView:
         )
         x = _moved(plot.x, before[0], after[0], zoom)
         self._zoomed = (x, _moved(plot.y, -before[1], -after[1], zoom))
-        self._plot, self._cursor = replace(plot, x=x, y=self._zoomed[1]), None
+        self._plot, self._next, self._cursor = replace(plot, x=x, y=self._zoomed[1]), None, None
 
     def pointed(self) -> tuple[Curve, Floats] | None:
         """The point in view that is nearest to the cursor, and its curve."""
@@ -93,7 +100,7 @@ class PlotView:
     def paint(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
         theme, size, plot = style.theme, style.size, self.plot
         self._chart.draw(surface, area, style, plot)
-        frame = self._chart.frame
+        frame, self._is_seen = self._chart.frame, True
         if self.progress < 1:
             surface.fill(theme.accent, (frame.topleft, (self.progress * frame.width, size / 6)))
         if nearest := self.pointed():
@@ -107,8 +114,16 @@ class PlotView:
             place = (x, y + (2 if y < frame.top + 4 * size else -2) * size)
             draw_tag(surface, theme, words, size, theme.text, place, within=area)
 
+    def _made(self) -> Plot:
+        """A zoom lasts for as long as the axes show the same things."""
+        plot, zoomed = self._make(), self._zoomed
+        if zoomed and (zoomed[0].label, zoomed[1].label) != (plot.x.label, plot.y.label):
+            self._zoomed = zoomed = None
+        return replace(plot, x=zoomed[0], y=zoomed[1]) if zoomed else plot
+
     def _fit(self) -> None:
-        self._zoomed = self._plot = None
+        self._zoomed = None
+        self.refresh()
 
 
 def _moved(axis: Axis, before: float, after: float, zoom: float) -> Axis:
