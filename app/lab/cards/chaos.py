@@ -30,7 +30,10 @@ class Chaos(Card):
     def update(self, elapsed: float, is_open: bool) -> None:
         """A replay keeps the probes that it had: changing them would cost its future."""
         simulation = self.context.simulation
-        self._view.follow(elapsed)
+        if is_open:
+            self._view.follow(elapsed)
+        else:
+            self._view.refresh()
         for index, pendulum in enumerate(simulation.pendulums):
             wanted = is_open and index == self.context.index
             if wanted != bool(pendulum.probes) and not simulation.is_replaying:

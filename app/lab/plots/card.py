@@ -88,7 +88,8 @@ class PlotCard(Card):
             self._made_for = now
             self.view.refresh()
         interval = _COMPARING_REFRESH * self.choice.compare
-        self.view.follow(elapsed, interval if kind in ("time", "phase") else _SLOW_REFRESH)
+        if is_open:
+            self.view.follow(elapsed, interval if kind in ("time", "phase") else _SLOW_REFRESH)
 
     def close(self) -> None:
         self.section.close()

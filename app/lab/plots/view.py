@@ -21,7 +21,7 @@ class PlotView:
         self._make, self._words, self._key, self._chart = make, words, key, Chart()
         self._plot: Plot | None = None
         self._next: Plot | None = None
-        self._age, self._is_seen = 0.0, False
+        self._age = 0.0
         self._zoomed: tuple[Axis, Axis] | None = None
         self._cursor: Point | None = None
         self._pointed: tuple[object, tuple[Curve, Floats] | None] = (None, None)
@@ -38,13 +38,13 @@ class PlotView:
         self._plot = self._next = None
 
     def follow(self, elapsed: float, interval: float = 0.0) -> None:
-        """Call it every frame to keep up with the motion. It works out a plot in one frame and
+        """Call it in every frame that shows it, to keep up with the motion. It works out a plot in one frame and
         draws it in the next, so that no frame bears the cost of both."""
         self._age += elapsed
         if self._next:
             self._plot, self._next = self._next, None
-        elif self._is_seen and self._age >= interval:
-            self._next, self._age, self._is_seen = self._made(), 0.0, False
+        elif self._age >= interval:
+            self._next, self._age = self._made(), 0.0
 
     def fit_button(self) -> list[Button]:
         """None, unless it has been zoomed or moved."""
@@ -100,7 +100,7 @@ class PlotView:
     def paint(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
         theme, size, plot = style.theme, style.size, self.plot
         self._chart.draw(surface, area, style, plot)
-        frame, self._is_seen = self._chart.frame, True
+        frame = self._chart.frame
         if self.progress < 1:
             surface.fill(theme.accent, (frame.topleft, (self.progress * frame.width, size / 6)))
         if nearest := self.pointed():
