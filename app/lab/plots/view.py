@@ -38,8 +38,8 @@ class PlotView:
         self._plot = self._next = None
 
     def follow(self, elapsed: float, interval: float = 0.0) -> None:
-        """Call it in every frame that shows it, to keep up with the motion. It works out a plot in one frame and
-        draws it in the next, so that no frame bears the cost of both."""
+        """Keep up with the motion. A plot is worked out in one frame and drawn in the next, so
+        that no frame bears the cost of both."""
         self._age += elapsed
         if self._next:
             self._plot, self._next = self._next, None
