@@ -114,6 +114,11 @@ def test_no_words_are_cut_short_or_collide(language, size, scale, written, teach
     for index in range(len(library.bundled())):
         player.session.show(index)
         inspect()
+    player.session.present(library.find("kapitza"))
+    for card in teacher.lab.arrangement.offered:
+        teacher.lab.arrangement.close(*teacher.lab.arrangement.opened)
+        teacher.lab.arrangement.open(card)
+        inspect()
     teacher.lab.show(False)
     for action in (Action.HELP, Action.GALLERY):
         player.act(action)

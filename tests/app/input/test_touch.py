@@ -32,6 +32,7 @@ def test_a_touch_and_its_mouse_event_are_one_press(mouse_first, flagged, teacher
     teacher = teacher_in("double")
     teacher.key(pygame.K_l)
     pixel = teacher.place_of("card.energy").center
+    before = list(teacher.lab.arrangement.opened)
     for finger, mouse in ((FINGERDOWN, pygame.MOUSEBUTTONDOWN), (FINGERUP, pygame.MOUSEBUTTONUP)):
         for is_mouse in (mouse_first, not mouse_first):
             if is_mouse:
@@ -39,7 +40,7 @@ def test_a_touch_and_its_mouse_event_are_one_press(mouse_first, flagged, teacher
             else:
                 teacher.finger(finger, 1, pixel)
                 teacher.finger(finger, 1, pixel)  # some drivers repeat it
-    assert "energy" in teacher.lab.arrangement.opened
+    assert teacher.lab.arrangement.opened == [*before, "energy"]
     assert not teacher.session.pointers.gestures
 
 

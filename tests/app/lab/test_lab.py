@@ -224,6 +224,11 @@ def test_every_instrument_works_with_every_model_and_nothing_overlaps(teacher_in
     areas = [teacher.session.view.area, *(pane.area for pane in teacher.lab.dock.panes.values())]
     assert not any(a.colliderect(b) for a, b in itertools.combinations(areas, 2))
     assert sum(area.width * area.height for area in areas) == size[0] * size[1]
+    for pane in teacher.lab.dock.panes.values():
+        places = [each.place.clip(each.clip) for each in pane.placed]
+        assert not any(a.colliderect(b) for a, b in itertools.combinations(places, 2))
+        assert all(pane.area.left <= each.place.left for each in pane.placed)
+        assert all(each.place.right <= pane.area.right for each in pane.placed)
     assert len(teacher.lab.tables()) == 4
 
 
@@ -243,7 +248,7 @@ def test_random_use_of_the_lab_breaks_nothing(teacher_in, tmp_path, scene, seed)
     teacher.session.capture.saver.folder = tmp_path
     clock = itertools.count(step=0.002)
     teacher.session.playback.clock = lambda: next(clock)
-    for _ in range(70):
+    for _ in range(150):
         teacher.lab.show(True)
         teacher.wait(2 / 60)
         dock = teacher.lab.dock
