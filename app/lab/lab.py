@@ -145,7 +145,9 @@ class Lab:
         opened = self.arrangement.opened
         for name, card in self.cards.items():
             card.update(elapsed, (self.is_shown or card.works_hidden) and name in opened)
-        self.context.record_also([source for card in self._shown() for source in card.sources()])
+        sources = [source for card in self._shown() for source in card.sources()]
+        reading = self.measure.source_of(self.context.live.scene.lab.reading)
+        self.context.record_also([*sources, reading])
 
     def lay_out(self, whole: pygame.Rect) -> pygame.Rect:
         """Returns what is left for the scene."""

@@ -119,7 +119,7 @@ def compile_all() -> None:
 
 
 def sets_for_scene(scene: Scene, with_lab: bool = False) -> set[str]:
-    with_lab |= bool(scene.plots or scene.sweep) or any(
+    with_lab |= bool(scene.plots or (scene.sweep and scene.sweep.open)) or any(
         name in CARDS + OVERLAYS for name in scene.instruments
     )
     needs = {DRAWING, *(model.name for model in scene.models)}

@@ -171,7 +171,10 @@ def measured(
         phases = 360 * (turns - np.rint(turns))
     rows[:, COLUMNS["drive_phase"]] = phases
     count = model.equations.count
-    masses = np.append(np.arange(min(count, NUMBERED_MASSES)), min(last_mass or count, count - 1))
+    masses = np.append(
+        np.arange(min(count, NUMBERED_MASSES)),
+        min(count if last_mass is None else last_mass, count - 1),
+    )
     motion = model.motion(states, shifts)
     ends = motion[:, masses + 1]
     lengths = np.linalg.norm(places(ends - model.skeleton.hinges(motion)[:, masses]), axis=-1)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from app.lab.cards.card import Card
-from app.lab.context import LabContext
+from app.lab.context import LabContext, Source
 from app.lab.numbers import number_slider, written
 from app.lab.overlays import Overlays
 from app.lab.plots.axes import name_of
@@ -33,6 +33,11 @@ class Measure(Card):
     def update(self, elapsed: float, is_open: bool) -> None:
         self.stopwatch.update()
 
+    def source_of(self, name: str) -> Source:
+        """What must be recorded for that reading."""
+        quantity = quantity_named(self.context.model, name)
+        return Source(self.context.index, last_mass=quantity.last_mass if quantity else None)
+
     def reading(self, name: str, figures: int = 5) -> Reading:
         """Of one of the vocabulary's READINGS, or of a quantity."""
         words, timer, model = self.words, self.timer, self.context.model
@@ -41,7 +46,7 @@ class Measure(Card):
         elif name == "stopwatch":
             label, shown = words("lab.stopwatch"), f"{self.stopwatch.seconds:.3f} s"
         elif quantity := quantity_named(model, name):
-            rows = self.context.recent(2 * TICK).rows
+            rows = self.context.recent(2 * TICK, source=self.source_of(name)).rows
             value = float(rows[-1, quantity.column]) if len(rows) else math.nan
             label, shown = name_of(quantity, words), written(value, quantity.unit)
         else:

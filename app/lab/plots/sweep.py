@@ -23,7 +23,7 @@ from render.ui.widgets import Button, Field, Menu, Picture, Row, Style, Widget
 from scenes.format.vocabulary import SWEEP_KEYS
 from scenes.scene import SweepChoice
 from sim.analysis.quantities import COLUMNS, QUANTITIES, coordinate_pairs, main_coordinate
-from sim.analysis.settings import NUMBERED_LINKS, Setting
+from sim.analysis.settings import Setting
 from sim.analysis.sweep.case import strobe_frequency
 from sim.analysis.sweep.run import MEASURES
 from sim.arrays import Floats
@@ -110,17 +110,20 @@ class SweepCard(Card):
             self.view.refresh()
 
     def _needed(self) -> object:
-        """All that the results depend on. A setting for every link covers each link's own."""
-        vary, context = self.choice.vary, self.context
-        links = range(min(context.model.links, NUMBERED_LINKS)) if context.model.links > 1 else ()
-        settings = [self._settings.all(), *map(self._settings.all, links)]
-        others = [
-            each.value
-            for own in settings
-            for name, each in own.items()
-            if not (f"{name}.".startswith(f"{vary}.") or vary.startswith(f"{name}."))
-        ]
-        return self.choice, context.index, bool(context.model.shake), others
+        """All that the results depend on, which is everything but what is swept."""
+        context, swept = self.context, self._settings.find(self.choice.vary)
+        assert swept
+        model, key = context.model, swept.parameter.key
+        described = model.described(context.simulation.starts[context.index])
+        others = {
+            **model.values,
+            **{name: each.round(10).tolist() for name, each in described.items()},
+        }
+        own = others.pop(key)
+        if swept.index is not None:  # the other links, or the other axis, still count
+            each = own if isinstance(own, list | tuple) else [own] * model.links
+            others[key] = [value for index, value in enumerate(each) if index != swept.index]
+        return self.choice, context.index, others
 
     def _begun(self) -> SweepJob:
         given, setting = self.choice, self._sweepable()[self.choice.vary]

@@ -102,6 +102,9 @@ class CornerButtons:
         centre = (area.right - half - 1.5 * size, area.top + 0.6 * area.height)
         if area.width < 1.3 * area.height:  # there the pendulum sweeps the whole width
             centre = (area.left + half + 1.5 * size, area.bottom - radius - 6 * size)
+            covered = pygame.Rect(centre[0] - half, centre[1], 2 * half, radius + 3 * size)
+            if readings := covered.collideobjects(self._session.hud.taken):
+                centre = (centre[0], readings.top - covered.height)
         face, icon = (theme.accent, theme.ground) if is_on else (theme.panel, theme.accent)
         self._paint(draw_button, "power", centre, radius, (face, theme.accent, icon))
         for number, line in enumerate(label):

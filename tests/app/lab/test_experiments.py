@@ -159,3 +159,12 @@ def test_a_sweep_that_is_put_away_is_saved_closed(teacher_in, tmp_path):
 def test_a_mistake_in_the_labs_tables_is_named(table, message, scene_file):
     with pytest.raises(SceneError, match=message):
         library.load(scene_file(f"{table}\n{CHAIN}"))
+
+
+def test_the_main_reading_can_be_of_any_mass(teacher_in, scene_file):
+    teacher = teacher_in(
+        scene_file(f'instruments = ["parameters"]\nlab.reading = "y9"\n{CHAIN}links = 12')
+    )
+    teacher.wait(0.5)
+    shown = teacher.lab.readings[0].value.split()[0].replace("−", "-")
+    assert float(shown) == pytest.approx(teacher.motion(9)[1], abs=1e-3)
