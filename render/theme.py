@@ -38,6 +38,11 @@ def linear(color: Rgb) -> Floats:
     return np.square(np.array(color, np.float64) / 255)
 
 
+def from_linear(light: Floats) -> Rgb:
+    red, green, blue = np.rint(255 * np.sqrt(light.clip(0, 1))).astype(int).tolist()
+    return red, green, blue
+
+
 def from_oklab(lab: Floats) -> Floats:
     """Amounts of light for Oklab colours on the last axis."""
     light: Floats = np.clip((lab @ _OKLAB_TO_CONES.T) ** 3 @ _CONES_TO_RGB.T, 0, 1) ** (2 / 2.2)

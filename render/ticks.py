@@ -8,6 +8,11 @@ def fixed(value: float, places: int) -> str:
     return f"{round(value, places) + 0.0:.{places}f}".replace("-", "−")
 
 
+def tidied(digits: str) -> str:
+    """With a short exponent, and true minus signs."""
+    return digits.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e").replace("-", "−")
+
+
 def ticks(low: float, high: float, most: float) -> list[tuple[float, str]]:
     """At most about `most` multiples of 1, 2 or 5 times a power of ten, each with its label."""
     rough = (high - low) / max(most, 1)

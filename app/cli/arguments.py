@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import assets
 from app.version import PROGRAM, __version__
+from sim.analysis.sweep import MEASURES
 
 if TYPE_CHECKING:
     from scenes.overrides import Override
@@ -171,7 +172,7 @@ def _sweep_parser() -> argparse.ArgumentParser:
     )
     add(
         "--measure",
-        choices=("period", "amplitude", "section"),
+        choices=MEASURES,
         required=True,
         help="the period in s, half the range of the angle, or the Poincaré section",
     )

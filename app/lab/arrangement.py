@@ -8,6 +8,7 @@ from scenes.scene import Scene
 
 SHOW = "show"
 """The page that lists the displays."""
+_PAGES = ("parameters", "measure", SHOW)
 _MOST_DISPLAYS = 2
 """A scene may open more. When a user does, the oldest makes room."""
 
@@ -20,7 +21,7 @@ class Arrangement:
         unsuited = {name for name, each in INSTRUMENTS.items() if not each.suits(scene.models)}
         barred = self._barred = unsuited | {name for name in CARDS if lab.hides(name)}
         self.offered = [name for name in CARDS if name in offered and name not in barred]
-        self.pages: list[str] = [name for name in ("parameters", "measure") if name in self.offered]
+        self.pages: list[str] = [name for name in _PAGES if name in self.offered]
         self.pages += [SHOW] * (len(self.offered) > len(self.pages))
         large = lab.full or lab.half
         self.large = (large, Size.FULL if lab.full else Size.HALF) if large else None
@@ -59,8 +60,7 @@ class Arrangement:
 
     def toggle(self, name: str) -> None:
         """If the lab is hidden, show it with that one open."""
-        is_page = name not in (*DISPLAYS, TIMELINE)
-        if self.is_shown and (name == self.page if is_page else name in self.opened):
+        if self.is_shown and (name == self.page if name in _PAGES else name in self.opened):
             self.close(name)
         else:
             self.open(name)
@@ -74,7 +74,7 @@ class Arrangement:
                 self.close(oldest)
         if self.large and self.large[0] != name:
             self.large = None if name in DISPLAYS else (self.large[0], Size.HALF)
-        if name not in (*DISPLAYS, TIMELINE):
+        if name in _PAGES:
             self.page = name
         for names in (self.opened, self.opened_by_user):
             names += [name] * (name not in names)
@@ -89,7 +89,7 @@ class Arrangement:
         self.is_shown = bool(self.opened)
 
     def close_panel(self) -> None:
-        self.close("parameters", "measure", SHOW)
+        self.close(*_PAGES)
 
     def size_of(self, name: str) -> Size | None:
         return self.large[1] if self.large and self.large[0] == name else None
@@ -102,4 +102,4 @@ class Arrangement:
         return [name for name in self.opened if name in DISPLAYS]
 
     def _first_open_page(self) -> str:
-        return next((name for name in ("parameters", "measure", SHOW) if name in self.opened), "")
+        return next((name for name in _PAGES if name in self.opened), "")

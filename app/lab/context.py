@@ -1,6 +1,5 @@
 """What every instrument works on: the running scene, the chosen pendulum and its record."""
 
-import functools
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
@@ -21,7 +20,6 @@ _ALWAYS_RECORDED = 3
 """The first pendulums of a scene. A later one is recorded only while something shows it."""
 _SHORT_HORIZON = 60 * TICKS_PER_SECOND
 """For what is recorded only to be plotted."""
-_quantities_of = functools.lru_cache(maxsize=4)(quantities_of)
 
 
 class Source(NamedTuple):
@@ -73,7 +71,7 @@ class LabContext:
     def quantities(self) -> list[Quantity]:
         """Those that pupils may see."""
         return [
-            q for q in _quantities_of(self.model) if not (q.unit == "J" and self.hides("energy"))
+            q for q in quantities_of(self.model) if not (q.unit == "J" and self.hides("energy"))
         ]
 
     def label_of(self, index: int) -> str:

@@ -181,7 +181,7 @@ class Lab:
         rows, quantities = self.context.recent(90).rows, self.context.quantities()
         headings = [axis_for(each, rows[:0, 0], self.context.words).label for each in quantities]
         rows = rows[:, [each.column for each in quantities]]
-        return self.context.words("lab.recording"), headings, rows.tolist()
+        return self.context.words("lab.recording"), headings, rows
 
     def _height_needed(self, name: str, width: int) -> int:
         """The panel's depends only on the scene's own sliders, so that it never changes."""

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 
 from assets.catalogue import Catalogue
-from render.ticks import fixed
+from render.ticks import fixed, tidied
 from render.ui.widgets import Slider
 from sim.analysis.signals import Estimate
 from sim.core.parameter import FaultsError, Parameter, Shape, Value
@@ -27,8 +27,7 @@ def written(
         known = math.floor(math.log10(abs(value))) - math.ceil(math.log10(2 * uncertainty)) + 1
         figures = min(max(known, 1), figures)
     digits = f"{value + 0.0:{'' if trim else '#'}.{figures}g}".replace(".e", "e").rstrip(".")
-    digits = digits.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e").replace("-", "−")
-    return f"{digits}{'' if unit.startswith('°') else ' '}{unit}".rstrip()
+    return f"{tidied(digits)}{'' if unit.startswith('°') else ' '}{unit}".rstrip()
 
 
 def with_uncertainty(estimate: Estimate, unit: str, least: float = 0.0) -> str:

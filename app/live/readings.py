@@ -5,6 +5,7 @@ import math
 from app.live.scene import LiveScene
 from assets.catalogue import Catalogue
 from render.theme import Theme
+from render.ticks import tidied
 from render.ui.hud import LegendRow, Reading
 from sim.analysis.period import Period, period_of
 from sim.arrays import as_xyz, places
@@ -78,8 +79,7 @@ def _energy_error(pendulum: Pendulum, words: Catalogue) -> str:
         if joules
         else "0"
     )
-    digits = words.decimals(digits.replace("e-0", "e-").replace("e+0", "e").replace("-", "−"))
-    return words("instrument.energy_error", value=digits)
+    return words("instrument.energy_error", value=words.decimals(tidied(digits)))
 
 
 def _period(pendulum: Pendulum) -> Period | None:

@@ -29,13 +29,13 @@ from sim.analysis.chaos_map import ChaosMap, Patch
 from sim.analysis.forces import forces_on
 from sim.analysis.sweep.run import swept
 from sim.analysis.sweep.watch import new_watches, record_samples
-from sim.core.keys import METHODS
+from sim.core.keys import METHODS, MOST_SINGLE_COPIES
 from sim.core.model import Model
 from sim.core.skeleton import Grip
 from sim.forcing.impulse import apparent_mass
 from sim.forcing.mount import STILL
 from sim.models.registry import MODELS
-from sim.runtime.crowd import MOST_EXACT_COPIES, is_crowd
+from sim.runtime.crowd import is_crowd
 from sim.runtime.simulation import Simulation
 
 
@@ -58,7 +58,7 @@ def _swing_by_every_method() -> None:
 
 
 def _swing_a_crowd(kind: type[Model]) -> None:
-    simulation = Simulation([kind().changed(copies=MOST_EXACT_COPIES + 1)])
+    simulation = Simulation([kind().changed(copies=MOST_SINGLE_COPIES + 1)])
     simulation.advance(1)
     simulation.pendulums[0].interpolated(np.arange(2), 0.5)
     cloud = simulation.pendulums[0].cloud(0.5)

@@ -8,8 +8,10 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
+from sim.arrays import Floats
+
 Cell: TypeAlias = float | str
-Rows: TypeAlias = Sequence[Sequence[Cell]]
+Rows: TypeAlias = Sequence[Sequence[Cell]] | Floats
 Table: TypeAlias = tuple[str, Sequence[str], Rows]
 """A name, headings and rows."""
 

@@ -10,7 +10,7 @@ import pygame
 from render import text
 from render.plot import Axis, Curve, Look, Plot
 from render.raster.canvas import Canvas, new_surface
-from render.theme import Rgb, Theme, linear
+from render.theme import Rgb, Theme, from_linear, linear
 from render.ui.widgets import Style
 from sim.arrays import Floats
 
@@ -50,11 +50,6 @@ def _distinct(pixels: Floats) -> Floats:
 
 def _dot_divisor(dots: int) -> float:
     return 3.2 if dots <= 100 else 7 if dots < 400 else 12 if dots < 1500 else 20
-
-
-def _ink(color: Floats) -> Rgb:
-    red, green, blue = np.rint(255 * np.sqrt(color.clip(0, 1))).astype(int).tolist()
-    return red, green, blue
 
 
 class Chart:
@@ -182,4 +177,4 @@ def _heading(plot: Plot, style: Style, width: int) -> Iterator[tuple[str, Rgb, R
         yield from ((line, ink, None) for line in style.lines(words, width))
     for curve in plot.curves:
         for line in text.wrap(curve.label, style.size, round(width - _SWATCH * style.size), 1):
-            yield line, theme.quiet_text, _ink(curve.color)
+            yield line, theme.quiet_text, from_linear(curve.color)

@@ -11,7 +11,7 @@ from render import text
 from render.plot import Axis
 from render.raster.canvas import new_surface, pixels_of
 from render.raster.color_scale import NEVER, ColorScale, ramp
-from render.theme import Theme
+from render.theme import Theme, from_linear
 from render.ui.boxes import draw_tag
 from render.ui.hud import unit_for
 from sim.arrays import Point
@@ -136,7 +136,7 @@ class MapPanel:
             surface, words("basins.legend"), size, theme.text, (plot.left, y), "midleft"
         ).right
         step = min(2 * size, (plot.right - x) / (len(places) + 0.5))
-        colors = np.rint(255 * np.sqrt(theme.magnet_colors(len(places)))).astype(int).tolist()
+        colors = map(from_linear, theme.magnet_colors(len(places)))
         for number, (place, color) in enumerate(zip(places, colors, strict=True), 1):
             pygame.draw.aacircle(surface, color, (x + number * step, y), 0.7 * size)
             text.write(surface, str(number), size, theme.ground, (x + number * step, y), "center")

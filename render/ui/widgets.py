@@ -1,6 +1,6 @@
 """The lab's controls. They are rebuilt every frame from what they show, and keep no state.
 
-Their words are never made smaller or cut short. A control takes more lines instead.
+Their labels are never made smaller or cut short. A control takes more lines instead.
 """
 
 import math

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import assets
 from scenes.scene import Scene, SweepChoice
-from sim.analysis.sweep.run import MEASURES
+from sim.analysis.sweep import MEASURES
 from sim.core.parameter import Parameter, Shape
 from sim.models.registry import MODELS
 

@@ -1,5 +1,6 @@
 """Everything about a pendulum that can be plotted, as the columns of one table."""
 
+import functools
 import math
 import string
 from dataclasses import dataclass, replace
@@ -121,7 +122,8 @@ def main_coordinate(model: Model) -> int:
     return next((i for i, each in enumerate(model.named_coordinates) if each.unit == "°"), 0)
 
 
-def quantities_of(model: Model) -> list[Quantity]:
+@functools.lru_cache(maxsize=4)
+def quantities_of(model: Model) -> tuple[Quantity, ...]:
     count = model.equations.count
     masses = {"", *map(str, range(1, count + 1)), *["_tip"] * (count > NUMBERED_MASSES)}
     absent = ["drive_phase"] * (not (model.has_drive or model.strobe_frequency))
@@ -131,7 +133,7 @@ def quantities_of(model: Model) -> list[Quantity]:
     if named:
         usual = (replace(e, word=model.stored) if e.kind == "elastic" else e for e in usual)
     others = (each for each in usual if each.name not in named)
-    return [*named.values(), *sorted(others, key=lambda each: each.kind == "energy_error")]
+    return (*named.values(), *sorted(others, key=lambda each: each.kind == "energy_error"))
 
 
 def quantity_named(model: Model, name: str) -> Quantity | None:

@@ -25,8 +25,6 @@ from sim.native.team import WORKERS, claim, together
 from sim.native.trig import wrap
 from sim.tick import TICK
 
-MOST_EXACT_COPIES = MOST_SINGLE_COPIES
-"""With more copies than this, all but the first are a crowd."""
 _LONGEST_BEAT = 16
 _TURN_PER_BEAT = 0.6
 """Radians. Brisk motion gets a shorter beat, so that pictures between beats stay true."""
@@ -36,7 +34,7 @@ Tips: TypeAlias = NDArray[np.float32]
 
 
 def is_crowd(model: Model) -> bool:
-    return model.copies > MOST_EXACT_COPIES
+    return model.copies > MOST_SINGLE_COPIES
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,7 @@ from sim.arrays import Floats, Ints, Vector, places, spread
 from sim.core import keys
 from sim.core.editing import carried
 from sim.core.figure import Cloud
+from sim.core.keys import MOST_SINGLE_COPIES
 from sim.core.model import Model
 from sim.core.skeleton import Grip
 from sim.forcing.hand import Hand
@@ -19,7 +20,7 @@ from sim.integrate.fixed_stride import FixedStride, Steps
 from sim.integrate.step_control import TooFastError
 from sim.integrate.stride import Stride, coasted, with_ledger
 from sim.runtime.accounts import Accounts, Energies
-from sim.runtime.crowd import MOST_EXACT_COPIES, Crowd, is_crowd
+from sim.runtime.crowd import Crowd, is_crowd
 from sim.runtime.probes import LONGEST_STRIDE, Probes
 from sim.runtime.surplus import ASTRAY, BLOWN_UP, surplus
 from sim.tick import TICK
@@ -349,7 +350,7 @@ class Pendulum:
             )
 
     def limit(self, members: int) -> None:
-        self.most_members = min(max(members, MOST_EXACT_COPIES), self.model.copies)
+        self.most_members = min(max(members, MOST_SINGLE_COPIES), self.model.copies)
         if self.crowd and len(self.crowd.members) > self.most_members:
             self.crowd = self.crowd.thinned(self.most_members)
 

@@ -57,7 +57,8 @@ class NotebookCard(Card):
 
     def record(self) -> Trial:
         """On the page that is open, if that is this scene's and has room."""
-        is_alike = all(trial.hidden == self.recorder.hidden for trial in self._book.on(self.page))
+        hidden = self.recorder.hidden
+        is_alike = all(trial.hidden == hidden for trial in self._book.on(self.page))
         if self.page.scene != self.context.live.scene.name or not is_alike:
             self._turn_to(self._own_page())
         if len(self._book.on(self.page)) >= MOST_ON_A_PAGE:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -31,7 +32,7 @@ class Column:
     def is_setting(self) -> bool:
         return self.key.startswith("setting.")
 
-    @property
+    @cached_property
     def varies(self) -> bool:
         return len(set(map(str, self.values))) > 1
 

@@ -147,12 +147,12 @@ class PlotCard(Card):
     def _everyone(self) -> list[tuple[Source, Floats, str]]:
         """Each pendulum that has these quantities, or its copies, with a colour and a name."""
         context, found = self.context, []
-        pendulums, names = context.simulation.pendulums, [q.name for q in self._quantities()]
+        pendulums, keys = context.simulation.pendulums, [each.key for each in self._quantities()]
         for index, pendulum in enumerate(pendulums[:_MOST_COMPARED]):
             own = [
-                chosen_quantity(pendulum.model, self.choice, axis) for axis in "xy"[-len(names) :]
+                chosen_quantity(pendulum.model, self.choice, axis) for axis in "xy"[-len(keys) :]
             ]
-            if [each.key for each in own] != [each.key for each in self._quantities()]:
+            if [each.key for each in own] != keys:
                 continue
             colors, shown = context.live.colors(context.theme)[index], context.live.shown[index]
             shown = shown[shown < len(pendulum.states)]

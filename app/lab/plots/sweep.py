@@ -24,8 +24,8 @@ from scenes.format.vocabulary import SWEEP_KEYS
 from scenes.scene import SweepChoice
 from sim.analysis.quantities import COLUMNS, QUANTITIES, coordinate_pairs, main_coordinate
 from sim.analysis.settings import Setting
+from sim.analysis.sweep import MEASURES
 from sim.analysis.sweep.case import strobe_frequency
-from sim.analysis.sweep.run import MEASURES
 from sim.arrays import Floats
 from sim.core.parameter import FaultsError, Parameter, Shape, Value
 
@@ -150,11 +150,8 @@ class SweepCard(Card):
         return Curve(points, self.context.color, Look.LINE if is_joined else Look.DOTS)
 
     def _plot(self) -> Plot:
-        given, words, model = self.choice, self.words, self.context.model
-        setting, curves = (
-            self._sweepable()[given.vary],
-            self._kept.under([self._curve()], given.vary),
-        )
+        given, words, model, own = self.choice, self.words, self.context.model, self._curve()
+        setting, curves = self._sweepable()[given.vary], self._kept.under([own], given.vary)
         pairs = coordinate_pairs(model)
         first_link = [QUANTITIES[COLUMNS[name]] for name in ("angle1", "rate1")]
         swung = (pairs[main_coordinate(model)] if pairs else first_link)[self._shows_rate]
@@ -170,7 +167,7 @@ class SweepCard(Card):
             curves.append(
                 Curve(marker, linear(self.context.theme.text), Look.DASHES, is_data=False)
             )
-        is_empty = not self.is_working and not np.isfinite(self._curve().points[:, 1]).any()
+        is_empty = not self.is_working and not np.isfinite(own.points[:, 1]).any()
         return Plot(x, y, curves, (words("lab.nothing_swept"),) * is_empty)
 
     def _play(self, point: Floats) -> None:

@@ -13,7 +13,7 @@ from app.screens.builder.gestures import KnobDrag, KnobPress, MoveMass, MovePivo
 from app.screens.builder.layout import Knob, Layout
 from assets.catalogue import Catalogue
 from render.raster.canvas import Canvas
-from render.theme import Rgb, Theme
+from render.theme import Rgb, Theme, from_linear
 from render.ui.hud import Tag
 from render.ui.icons import draw_button
 from render.world import cues, handles
@@ -116,8 +116,8 @@ class BuilderView:
         if knob.name == "play":
             inks = (theme.accent, theme.accent, theme.ground)
         elif knob.name == "bud":
-            red, green, blue = (round(255 * x**0.5) for x in self._colors[knob.at.pendulum][0])
-            inks = (theme.panel, (red, green, blue), (red, green, blue))
+            own = from_linear(self._colors[knob.at.pendulum][0])
+            inks = (theme.panel, own, own)
         elif lit:
             inks = (theme.panel, theme.accent, theme.accent)
         draw_button(surface, knob.name, centre, knob.radius * (1.08 if lit else 1), inks)

@@ -50,14 +50,14 @@ class Offer:
             yield self._apparatus(partial(apparatus_in, view))
             # Copies, since the files are drawn on another thread while the lab records on.
             yield from map(self._plot, copy.deepcopy(view.lab.plots()))
-            yield from (self._data(table) for table in view.lab.tables() if table[2])
+            yield from (self._data(table) for table in view.lab.tables() if len(table[2]))
 
     def _scene(self, key: str, make: Callable[[], Scene]) -> Choice:
         return self._choice(key, {"toml": partial(self._session.save, make)})
 
     def _window(self, window: pygame.Surface) -> Choice:
         def save(name: str) -> None:
-            self._save(name, ".png", partial(png_of, window.copy()))
+            self._save(name, ".png", partial(png_of, window))
 
         return self._choice("window", {"png": save})
 

@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from sim.analysis.sweep import MEASURES
 from sim.analysis.sweep.block import run_block, system_for
 from sim.analysis.sweep.case import Case, nothing
 from sim.analysis.sweep.single import run_single
@@ -17,7 +18,6 @@ from sim.core.model import Model
 from sim.core.parameter import FaultsError
 from sim.integrate.derivative import System
 
-MEASURES = ("period", "amplitude", "section")
 Results: TypeAlias = list[tuple[int, Floats]]
 
 

@@ -168,8 +168,7 @@ def test_a_result_does_not_depend_on_its_neighbours():
 def test_another_method_is_measured_from_the_ticks_of_a_simulation(kind, measure):
     model = kind(angle=50, drive={"amplitude": [0.01, 0], "frequency": 0.7})
     (in_lanes,) = results([model], measure, 1.001, 5)
-    model.method = "unknown to the lanes"
-    (from_ticks,) = results([model], measure, 1.001, 5)
+    (from_ticks,) = results([model.changed(method="rk4", step=0.001)], measure, 1.001, 5)
     assert from_ticks == pytest.approx(in_lanes, abs=1e-3)
     assert not np.array_equal(from_ticks, in_lanes)
 
