@@ -1,0 +1,1 @@
+"""From a recording to its twin: choosing the columns, fitting, and telling the result."""
