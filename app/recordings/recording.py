@@ -62,6 +62,8 @@ class Run:
     """All the others that hold numbers."""
     notes: tuple[str, ...] = ()
     """What was assumed or left out, each a short sentence."""
+    name: str = ""
+    """Its sheet, or its file inside a zip, if there are several."""
 
 
 @dataclass(frozen=True, eq=False)

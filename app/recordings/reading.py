@@ -1,0 +1,90 @@
+"""Reading a file of measurements into runs."""
+
+import dataclasses
+from pathlib import Path
+
+from app.recordings import files
+from app.recordings.grid import grid_of
+from app.recordings.headings import find_column, meaning
+from app.recordings.recording import Kind, Recording, RecordingError, Run
+from app.recordings.runs import names_its_time, runs_in
+from app.recordings.tables import FEWEST_ROWS, Table, tables_in
+from app.recordings.units import with_unit
+
+__all__ = ["find_column", "is_recording", "read", "with_unit"]
+
+is_recording = files.is_recording
+
+
+def read(path: Path, time: str | None = None, rate: float | None = None) -> Recording:
+    """`time` is a heading or a column number. `rate` is the counts, or rows, in a second."""
+    if rate is not None and not 1e-9 < rate < 1e15:
+        raise RecordingError(f"{path}: --rate must be a positive number, such as 30, not {rate:g}.")
+    sheets = files.sheets_of(path)
+    files.check_size(path, rows=sum(sheet.text.count("\n") for sheet in sheets))
+    tables = [
+        (sheet.name if len(sheets) > 1 else "", _named_by_sensor(table, sheet.name or path.name))
+        for sheet in sheets
+        for table in tables_in(path, grid_of(path, sheet.text))
+        if table.columns
+    ]
+    longest = max((len(table.lines) for _, table in tables), default=0)
+    # Beside a table that names its time, the others hold results or settings.
+    any_named = time is None and any(
+        names_its_time(table) and _is_enough(len(table.lines), longest) for _, table in tables
+    )
+    runs: list[Run] = []
+    errors: list[RecordingError] = []
+    notes: list[str] = []
+    for name, table in sorted(tables, key=lambda each: not names_its_time(each[1])):
+        found: list[Run] = []
+        if _is_enough(len(table.lines), longest) and (names_its_time(table) or not any_named):
+            try:
+                found = runs_in(path, table, time, rate)
+            except RecordingError as error:
+                errors.append(error)
+        runs += [dataclasses.replace(run, name=name) for run in found]
+        if not found:
+            notes.append(
+                f'"{name}"' if name else f"{_rows(len(table.lines))} at line {table.lines[0]}"
+            )
+    if notes:
+        notes = [f"Found no usable time series in {', '.join(dict.fromkeys(notes))}."]
+
+    longest = max((len(run.times) for run in runs), default=0)
+    kept = [run for run in runs if _is_enough(len(run.times), longest)]
+    if not kept:
+        raise (errors or [_no_table(path)])[0]
+    if short := sum(len(run.times) for run in runs if run not in kept):
+        notes.append(f"Left out {_rows(short)} in pieces too short to be a run.")
+    return Recording(path, tuple(dataclasses.replace(r, notes=(*r.notes, *notes)) for r in kept))
+
+
+def _rows(count: int) -> str:
+    return "1 row" if count == 1 else f"{count} rows"
+
+
+def _is_enough(rows: int, longest: int) -> bool:
+    return rows >= max(FEWEST_ROWS, min(10, longest // 4))
+
+
+def _no_table(path: Path) -> RecordingError:
+    return RecordingError(
+        f"{path}: found no table of measurements. It needs at least {FEWEST_ROWS} rows, each with "
+        "a time and a value such as an angle. Export the measurements as CSV, and give that file."
+    )
+
+
+def _named_by_sensor(table: Table, name: str) -> Table:
+    """Sensor Logger heads every sensor's columns x, y and z. Only the file's name tells which."""
+    if all(column.heading != "seconds_elapsed" for column in table.columns):
+        return table
+    unit = {Kind.RATE: "rad/s", Kind.ACCELERATION: "m/s²"}.get(
+        meaning(Path(name).stem.removeprefix("Total")).kind
+    )
+    columns = list(table.columns)
+    for place, column in enumerate(columns):
+        if column.heading in ("x", "y", "z"):
+            unknown = dataclasses.replace(column, kind=Kind.UNKNOWN)
+            columns[place] = with_unit(column, unit) if unit else unknown
+    return dataclasses.replace(table, columns=columns)

@@ -1,0 +1,53 @@
+"""The habits of a serial log: labelled values and a cut last line."""
+
+import re
+from collections import Counter
+
+from app.recordings.units import unit_named
+
+_VALUE = re.compile(
+    r"(\d+:\d\d:\d\d(?:\.\d+)?"
+    r"|(?:(?<=[=:])|(?<=[=:] ))-?\d+,\d+(?![.,]?\d)"
+    r"|(?<![\w.^])[-+]?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?"
+    r"|\b(?:nan|inf|ovf)\b)"
+)
+_LABELLED = re.compile(r"(?:[^\W\d]\d*|[)\]])[=:]#")
+
+
+def _pattern(line: str) -> str:
+    return "".join(_VALUE.sub("#", line).split())
+
+
+def without_labels(lines: list[str], sample: list[str]) -> list[str] | None:
+    """Lines such as `t=120 angle=3.4` as a table with tabs, under an added line of headings."""
+    patterns = [_pattern(line[:1000]) for line in sample]
+    counts = Counter(pattern for pattern in patterns if "#" in pattern)
+    usual, count = counts.most_common(1)[0] if counts else ("", 0)
+    if not _LABELLED.search(usual) or 2 * count <= counts.total():
+        return None
+    between = _VALUE.split(sample[patterns.index(usual)][:1000])[::2]
+    headings: list[str] = []
+    for piece in between:
+        # What follows a value is its unit, unless that is the next label.
+        first = re.match(r"\s*([^\s,;|=:]+)(?![^\s,;|]|\s*[=:])", piece)
+        if headings and first and unit_named(first[1]):
+            headings[-1] += f" ({first[1]})"
+            piece = piece[first.end() :]
+        headings.append(" ".join(piece.strip(" \t,;|=:->{\"'").split()))
+    gaps = (r"\s*".join(["", *map(re.escape, piece.split()), ""]) for piece in between)
+    row = re.compile(_VALUE.pattern.join(gaps))
+    # Any other line stays as one word, so that it is counted among those left out.
+    return [
+        "\t".join(headings[:-1]),
+        *(
+            "\t".join(match.groups()) if (match := row.fullmatch(line)) else line.strip() and "text"
+            for line in lines
+        ),
+    ]
+
+
+def ends_cut(lines: list[str]) -> bool:
+    """Whether the last line has no line end, and its last number has lost digits."""
+    tails = [re.search(r"\d*$", line[-40:]) for line in lines[-20:]]
+    *before, last = (len(tail[0]) if tail else 0 for tail in tails)
+    return bool(lines[-1]) and len(before) > 5 and last < min(before) == max(before)
