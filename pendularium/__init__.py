@@ -10,19 +10,22 @@ from typing import TYPE_CHECKING
 
 from app.version import __version__
 
-__all__ = ["Motion", "Scene", "SceneError", "__version__", "load", "run", "simulate"]
+__all__ = ["Fit", "Motion", "Scene", "SceneError", "__version__", "fit", "load", "run", "simulate"]
 
 if TYPE_CHECKING:
     from pendularium._api import Motion, Scene, SceneError, load, simulate
+    from pendularium._fit import Fit, fit
 else:
 
     def __getattr__(name):
         """NumPy and Numba are imported on first use, so that `pendularium --help` is quick."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from pendularium import _api
-
-        return getattr(_api, name)
+        if name in ("Fit", "fit"):
+            from pendularium import _fit as module
+        else:
+            from pendularium import _api as module
+        return getattr(module, name)
 
     def __dir__():
         return __all__

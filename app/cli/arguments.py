@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import assets
 from app.version import PROGRAM, __version__
+from sim.analysis.fit import MODELS
 from sim.analysis.sweep import MEASURES
 
 if TYPE_CHECKING:
@@ -39,6 +40,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         "record": _record_parser,
         "map": _map_parser,
         "sweep": _sweep_parser,
+        "fit": _fit_parser,
         "kiosk": _kiosk_parser,
     }
     if arguments and arguments[0] in commands:
@@ -63,6 +65,7 @@ def _play_parser() -> argparse.ArgumentParser:
         "  record    a video or a poster\n"
         "  map       what becomes of each start\n"
         "  sweep     a measurement for each value of a key\n"
+        "  fit       the model that moves as a real pendulum's recording does\n"
         "  kiosk     a locked exhibit that runs by itself",
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
@@ -183,13 +186,53 @@ def _sweep_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _fit_parser() -> argparse.ArgumentParser:
+    parser = _command("fit", "Fit a model to a recording. What you leave out is worked out.")
+    add = parser.add_argument
+    add("file", type=_one_file, metavar="FILE", help="a text table or a spreadsheet")
+    add("--model", choices=MODELS, help="a pendulum, a double pendulum or a mass on a spring")
+    add("--time", metavar="COLUMN", help="a heading, or a number from 1")
+    add(
+        "--signal", action="append", default=[], dest="signals", metavar="COLUMN", help="repeatable"
+    )
+    add("--from", type=float, dest="start", metavar="T", help="in the file's own seconds")
+    add("--to", type=float, dest="end", metavar="T")
+    add(
+        "--run",
+        type=int,
+        metavar="N",
+        help="in a file with several; default: the first that swings",
+    )
+    add("--unit", metavar="UNIT", help="of the signal, such as deg, rad/s, cm or m/s2")
+    add("--rate", type=float, metavar="HZ", help="counts of the time column, or rows, in a second")
+    add("--length", type=float, metavar="METRES", help="a simple pendulum's, to find g")
+    add(
+        "--scene",
+        type=_one_match,
+        metavar="SCENE",
+        help="a custom scene to fit, in place of --model",
+    )
+    add(
+        "--constant",
+        action="append",
+        default=[],
+        dest="constants",
+        metavar="NAME",
+        help="one of that scene's to fit; repeatable",
+    )
+    _add_overrides(parser)
+    add("--json", action="store_true", help="print one JSON object in place of the report")
+    add("-o", "--output", type=_path, metavar="SCENE.toml", help="save the twin as a scene")
+    return parser
+
+
 def _kiosk_parser() -> argparse.ArgumentParser:
     parser = _command("kiosk", "Run a locked exhibit. Hold Ctrl+Shift+Q for 3 s to leave it.")
     add = parser.add_argument
     add(
         "exhibit",
         nargs="?",
-        type=_exhibit,
+        type=_one_file,
         metavar="EXHIBIT.toml",
         help="default: a tour of the best",
     )
@@ -269,7 +312,7 @@ def _one_match(name: str) -> str:
     return first
 
 
-def _exhibit(name: str) -> Path:
+def _one_file(name: str) -> Path:
     return Path(_one_match(name))
 
 

@@ -23,7 +23,7 @@ def main(arguments: list[str] | None = None) -> int:
         arguments = sys.argv[1:] if arguments is None else arguments
         options = parse(arguments)
         options.arguments = arguments
-        may_print = options.command in ("list", "simulate", "sweep")
+        may_print = options.command in ("list", "simulate", "sweep", "fit")
         only_prints = may_print and not vars(options).get("output")
         if only_prints and not has_output:
             say("standard output is closed; send it to a file or a pipe")
@@ -142,6 +142,12 @@ def _sweep(options: argparse.Namespace) -> None:
     sweep(scene, options.vary, options.measure, settle, seconds, options.output)
 
 
+def _fit(options: argparse.Namespace) -> None:
+    from app.cli.fit import fit
+
+    fit(options)
+
+
 def _check(options: argparse.Namespace) -> None:
     from app.cli.check import check
 
@@ -172,4 +178,5 @@ _COMMANDS = {
     "record": _record,
     "map": _map,
     "sweep": _sweep,
+    "fit": _fit,
 }

@@ -1,0 +1,216 @@
+"""Choosing the run and the columns that show the motion."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from app.fitting.request import Request
+from app.fitting.source import (
+    FEWEST_ROWS,
+    Source,
+    Span,
+    from_column,
+    from_path,
+    from_two_angles,
+    from_two_paths,
+)
+from app.recordings.headings import find_column
+from app.recordings.recording import Column, Kind, Recording, RecordingError, Run
+from app.recordings.units import with_unit
+from sim.analysis.fit.mechanisms import GRAVITY
+from sim.analysis.fit.signal import Signal
+
+_KINDS = (Kind.ANGLE, Kind.POSITION, Kind.RATE, Kind.VELOCITY, Kind.ACCELERATION, Kind.UNKNOWN)
+"""The best first."""
+_FAINT = 0.05
+"""Of the strongest column of its kind."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Candidate:
+    column: Column
+    signal: Signal
+    """Within the span."""
+
+    @cached_property
+    def swings(self) -> bool:
+        """Chaos has no clear period, but it is smooth and it keeps turning back."""
+        values = self.signal.values[:, 0]
+        if len(np.unique(values[:: 1 + len(values) // 5000])) < 5:
+            return False
+        is_smooth = np.diff(values).var() < 0.3 * values.var()
+        return self.signal.peak.share > 0.3 or (is_smooth and self.column.kind is Kind.ANGLE)
+
+    @property
+    def strength(self) -> float:
+        return self.signal.peak.amplitude * (self.column.to_si or 1)
+
+    def follows(self, other: "_Candidate") -> bool:
+        """Whether it is only another view of the `other`'s motion, such as its rate or height."""
+        signal = other.signal.thinned(other.signal.peak.period / 50)[:5000]
+        blur = signal.peak.period / 30
+        place, rate = (signal.smoothed(signal.values[:, 0], blur, order) for order in (0, 1))
+        own = signal.smoothed(
+            np.interp(signal.times, self.signal.times, self.signal.values[:, 0]), blur
+        )
+        terms = np.column_stack([place**0, place, rate, (place - place.mean()) ** 2, rate**2])
+        terms /= np.abs(terms).max(axis=0).clip(1e-300)
+        return bool((own - terms @ np.linalg.lstsq(terms, own)[0]).var() <= 0.05 * own.var())
+
+
+def run_and_columns(recording: Recording, request: Request) -> tuple[Run, list[Column]]:
+    """The columns are those named, or else all that might show the motion."""
+    runs, path = list(recording.runs), recording.path
+    if request.run is not None:
+        if not 1 <= request.run <= len(runs):
+            fix = f"use --run from 1 to {len(runs)}" if runs[1:] else "leave out --run"
+            raise RecordingError(f"{path}: there is no run {request.run}; {fix}")
+        runs = [runs[request.run - 1]]
+    every = [column for run in runs for column in run.columns]
+    numbers = [find_column(path, every, name, "--signal").number for name in request.signals]
+    span, offers = Span(request.start, request.end), []
+    for run in runs:
+        own = {column.number: column for column in run.columns}
+        if numbers and not own.keys() >= set(numbers):
+            continue
+        columns = [own[number] for number in dict.fromkeys(numbers)]
+        columns = columns or [column for column in run.columns if column.kind in _KINDS]
+        if request.unit:
+            try:
+                columns = [with_unit(column, request.unit) for column in columns]
+            except ValueError as error:
+                raise RecordingError(f"--unit: {error}") from None
+        offers.append((run, columns))
+        if any(each.swings for each in _candidates(run, columns, span)):
+            return run, columns
+    if not offers:
+        raise RecordingError(f"{path}: those columns belong to different runs; name one run's")
+    return offers[0]
+
+
+def source_of(
+    recording: Recording, run: Run, columns: Sequence[Column], request: Request
+) -> Source:
+    span, path = Span(request.start, request.end), recording.path
+    candidates = _candidates(run, columns, span)
+    if not candidates:
+        raise RecordingError(f"{path}: {_nothing_moves(run, columns, span)}")
+    if request.signals:
+        lively = candidates
+    else:
+        lively = [each for each in candidates if each.swings]
+        lively = lively or [max(candidates, key=lambda each: each.signal.peak.share)]
+    by_axis = ([c for c in columns if c.kind is Kind.POSITION and c.axis == a] for a in "xy")
+    paths = list(zip(*by_axis, strict=False))
+    if not paths and len(columns) in (2, 4) and {c.kind for c in columns} == {Kind.UNKNOWN}:
+        paths = list(zip(columns[::2], columns[1::2], strict=True))
+        paths = [p for p in paths if _share_rows(run, p, span)]
+        paths *= bool(paths) and any(from_path(run, *p, span).kind is Kind.ANGLE for p in paths)
+    moving = {each.column: each for each in lively}
+    paths = [p for p in paths if moving.keys() & set(p) and _share_rows(run, p, span)]
+    kind = min((each.column.kind for each in lively), key=lambda k: (*_KINDS, k).index(k))
+    same = [each for each in lively if each.column.kind is kind]
+
+    if request.model in (None, "double"):
+        found = from_two_paths(run, [*paths[0], *paths[1]], span) if len(paths) == 2 else None
+        if not found and len(same) == 2 and kind in (Kind.ANGLE, Kind.UNKNOWN):
+            found = from_two_angles(run, [each.column for each in same], span)
+        if found:
+            return found
+        if request.model == "double":
+            cause = f"no double pendulum moves as {_names(lively)} {'do' if lively[1:] else 'does'}"
+            fix = "with --signal, name both arms' angles, or x and y of the elbow and of the tip"
+            raise RecordingError(f"{path}: this does not fit: {cause}; {fix}")
+    if paths:
+        leaders = [
+            max((moving[c] for c in p if c in moving), key=lambda e: e.strength) for p in paths
+        ]
+        return from_path(run, *paths[leaders.index(_only(recording, leaders))], span)
+    if len(same) > 1 and len({each.column.axis for each in same} - {""}) == len(same):
+        return _from_axes(run, same, [each for each in candidates if each.column.kind is kind])
+    source = from_column(run, _only(recording, same).column)
+    return _felt_weight(source, [each for each in candidates if each.column.kind is kind])
+
+
+def _only(recording: Recording, candidates: list[_Candidate]) -> _Candidate:
+    """Raises RecordingError if they show more than one motion."""
+    strongest = max(each.strength for each in candidates)
+    if candidates[0].column.kind is not Kind.UNKNOWN:
+        candidates = [each for each in candidates if each.strength >= _FAINT * strongest]
+    for leader in sorted(candidates, key=lambda e: -round(math.log(e.signal.peak.period), 1)):
+        if all(each is leader or each.follows(leader) for each in candidates):
+            return leader
+    example = candidates[0].column.number
+    fix = f"choose one with --signal, such as --signal {example}"
+    raise RecordingError(f"{recording.path}: {_names(candidates)} swing differently; {fix}")
+
+
+def _from_axes(run: Run, lively: list[_Candidate], axes: list[_Candidate]) -> Source:
+    """The best axis of one sensor."""
+    best = max(lively, key=lambda each: each.strength)
+    if best.column.kind is Kind.ACCELERATION:
+        period = best.signal.peak.period
+        slower = [each for each in lively if abs(each.signal.peak.period / period - 2) < 0.1]
+        if across := max(slower, key=lambda each: each.strength, default=None):
+            if across.strength < 0.3 * best.strength or across.signal.peak.share < 0.6:
+                return replace(from_column(run, best.column), is_radial=True)
+            best = across
+    source = _felt_weight(from_column(run, best.column), axes)
+    if best.column.kind is Kind.RATE and source.gain:
+        # A tilted gyroscope shares the rate between its axes.
+        rates = Signal.of(run.times, best.column.values, *(each.column.values for each in axes))
+        rates = rates.between(best.signal.times[0], best.signal.times[-1])
+        if len(rates) >= FEWEST_ROWS:
+            products = np.cov(rates.values.T)[0]
+            cosine = products[0] / float(np.linalg.norm(products[1:]))
+            return replace(source, gain=source.gain * cosine, doubt=0.03)
+    return source
+
+
+def _felt_weight(source: Source, axes: list[_Candidate]) -> Source:
+    """Across the swing, an accelerometer that feels gravity reads an unknown small part of it."""
+    others = [each for each in axes if each.column not in source.columns]
+    is_felt = any(
+        abs(e.signal.values.mean()) * (e.column.to_si or 1) > 0.7 * GRAVITY for e in others
+    )
+    return replace(source, gain=None) if source.kind is Kind.ACCELERATION and is_felt else source
+
+
+def _candidates(run: Run, columns: Sequence[Column], span: Span) -> list[_Candidate]:
+    found = []
+    for column in columns:
+        if np.isfinite(column.values).sum() >= FEWEST_ROWS:
+            signal = span.of(from_column(run, column).signal)
+            if len(signal) >= FEWEST_ROWS and np.ptp(signal.values) > 0:
+                found.append(_Candidate(column, signal))
+    return found
+
+
+def _share_rows(run: Run, columns: Sequence[Column], span: Span) -> bool:
+    return len(span.of(Signal.of(run.times, *(each.values for each in columns)))) >= FEWEST_ROWS
+
+
+def _nothing_moves(run: Run, columns: Sequence[Column], span: Span) -> str:
+    if not columns:
+        names = ", ".join(f'{each.number} "{each.name}"' for each in run.columns[:12])
+        return f"no column is an angle, a place, a rate or an acceleration; name one with --signal: {names}"
+    if any(_share_rows(run, [column], span) for column in columns):
+        return "this does not fit: the values never change; check that the sensor was recording"
+    if span == Span(None, None):
+        return (
+            f"there are fewer than {FEWEST_ROWS} rows of values; record at least two whole swings"
+        )
+    times = f"its times run from {run.times[0]:.10g} to {run.times[-1]:.10g} s"
+    return f"there are fewer than {FEWEST_ROWS} rows between --from and --to; {times}"
+
+
+def _names(candidates: Sequence[_Candidate]) -> str:
+    names = [label_of(each.column) for each in candidates[:8]] + ["others"] * (len(candidates) > 8)
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def label_of(column: Column) -> str:
+    return f'"{column.heading}" (column {column.number})' if column.heading else column.name

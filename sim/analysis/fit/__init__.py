@@ -1,0 +1,3 @@
+"""Fitting a mechanism's constants to measured motion."""
+
+MODELS = ("simple", "double", "spring")

@@ -1,0 +1,98 @@
+"""Finding the stretch in which the pendulum swings freely.
+
+The model is fitted to many short windows that overlap. It fails in those where a hand holds or
+pushes the pendulum, and finds no swing in those where it hangs still.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from scipy import ndimage
+
+from sim.analysis.fit.friction import free_with
+from sim.analysis.fit.hypothesis import Hypothesis, Track
+from sim.analysis.fit.shooting import Trial, Windows, solved
+from sim.analysis.fit.signal import Signal
+from sim.arrays import Floats
+
+MOST_PERIODS = 500
+_OVERLAP = 3
+_FAINTEST = 0.02
+"""Of the widest swing."""
+
+
+def shortest_window(hypothesis: Hypothesis, signal: Signal) -> float:
+    """In seconds."""
+    return max(hypothesis.period * (0.35 if hypothesis.may_be_chaotic else 1), 7 * signal.interval)
+
+
+def first_trial(
+    hypothesis: Hypothesis, windows: Windows, spreads: Floats, values: Floats | None = None
+) -> Trial:
+    """With the starts that the signal itself suggests."""
+    values = hypothesis.first_values if values is None else values
+    guess = Track(windows.signal.times, hypothesis.guess(windows.signal))
+    starts = hypothesis.states_of(values, guess, windows.begins)
+    return Trial(hypothesis, windows, spreads, values, starts)
+
+
+def within_limit(signal: Signal, period: float, start: float | None) -> Signal:
+    """At most MOST_PERIODS. Unless `start` is given, a long wait at the beginning is skipped."""
+    if signal.duration <= MOST_PERIODS * period:
+        return signal
+    if start is None:
+        coarse = signal.thinned(period / 8)
+        rates = coarse.smoothed(coarse.values[:, 0], period / 12, 1)
+        power = coarse.smoothed(rates**2, 3 * period)
+        start = coarse.times[(power > 0.3 * power.max()).argmax()] - 6 * period
+    return signal.between(start, start + MOST_PERIODS * period)
+
+
+def free_stretch(
+    hypothesis: Hypothesis, signal: Signal, pulse: Callable[[], None]
+) -> tuple[float, float]:
+    seconds, times = shortest_window(hypothesis, signal), signal.times
+    count = round(_OVERLAP * (signal.duration / seconds - 1)) + 1
+    begins = np.linspace(times[0], times[-1] - seconds, max(count, 0))
+    windows = Windows.spanning(signal, begins, begins + seconds * (1 + 1e-9))
+    if len(windows) < 2 * _OVERLAP:
+        return times[0], times[-1]
+    trial = first_trial(hypothesis, windows, signal.values.std(axis=0)).settled()
+
+    swings, errors = _swings_and_errors(trial)
+    shares = np.where(swings > 0.1 * np.percentile(swings, 90), errors / swings, np.inf)
+    best = np.sort(np.argsort(shares)[: (np.isfinite(shares).sum() + 1) // 2])
+    chosen = windows.begins[best[:: 1 + len(best) // 40]]
+    if not len(chosen):
+        return times[0], times[-1]
+    clean = trial.on(Windows.spanning(signal, chosen, chosen + seconds * (1 + 1e-9)))
+    clean = solved(clean, free_with(trial, ["viscous"]), 0.1, 0.01, pulse)
+    swings, errors = _swings_and_errors(replace(trial, values=clean.values).settled())
+
+    is_lively = swings > 0.1 * np.percentile(swings, 90)
+    if not is_lively.any():
+        return times[0], times[-1]
+    usual_error = np.percentile(errors[is_lively], 40)
+    usual_share = np.percentile(errors[is_lively] / swings[is_lively], 40)
+    is_good = errors <= np.maximum(3 * usual_error, max(3 * usual_share, 0.04) * swings)
+    # Noise alone makes up a small swing in each window, so look at several together.
+    is_good &= ndimage.median_filter(swings, 2 * _OVERLAP + 1, mode="nearest") > np.maximum(
+        _FAINTEST * swings[is_good].max(initial=0), 0.6 * np.minimum(errors, usual_error)
+    )
+    runs = np.where(is_good, np.cumsum(~is_good) + 1, 0)
+    if not runs.any():
+        return times[0], times[-1]
+    kept = np.flatnonzero(runs == np.bincount(runs, swings * is_good).argmax())
+    # The window beside a bad one may still hold a little of the handling.
+    first, last = kept[0] + (kept[0] > 0), kept[-1] - (kept[-1] < len(windows) - 1)
+    first, last = (first, last) if first <= last else (kept[0], kept[-1])
+    return windows.times[windows.bounds[first]], windows.ends[last]
+
+
+def _swings_and_errors(trial: Trial) -> tuple[Floats, Floats]:
+    """The RMS of each window's fitted motion about its own mean, and of its residuals."""
+    windows = trial.windows
+    readings = (windows.values / trial.spreads + trial.residuals) * (np.abs(trial.residuals) < 50)
+    means = windows.sums(readings) / windows.counts[:, None]
+    return windows.rms(readings - windows.spread(means)) + 1e-12, windows.rms(trial.residuals)
