@@ -196,7 +196,8 @@ def _share_rows(run: Run, columns: Sequence[Column], span: Span) -> bool:
 def _nothing_moves(run: Run, columns: Sequence[Column], span: Span) -> str:
     if not columns:
         names = ", ".join(f'{each.number} "{each.name}"' for each in run.columns[:12])
-        return f"no column is an angle, a place, a rate or an acceleration; name one with --signal: {names}"
+        cause = "no column is an angle, a place, a rate or an acceleration"
+        return f"{cause}; name one with --signal: {names}"
     if any(_share_rows(run, [column], span) for column in columns):
         return "this does not fit: the values never change; check that the sensor was recording"
     if span == Span(None, None):

@@ -102,9 +102,10 @@ def notes_of(twin: Twin) -> Iterator[str]:
     if hypothesis.reading == "radial":
         yield "The signal is taken as the pull along the string, which comes twice in each swing."
     elif hypothesis.name == "simple" and (term := hypothesis.terms[1]).doubt > 0.1 * term.expected:
-        yield "The signal does not give the angle in degrees, so the width of the swing is estimated."
+        yield "The signal's scale is not known, so the width of the swing is an estimate."
     elif hypothesis.name == "simple" and not source.gain:
-        yield f"The signal has no unit, and is taken as {'radians' if term.expected == 1 else 'degrees'}."
+        unit = "radians" if term.expected == 1 else "degrees"
+        yield f"The signal has no unit, and is taken as {unit}."
     if hypothesis.name == "spring" and not source.gain:
         yield "The signal's scale is unknown, so the size of the twin is arbitrary."
     if fit.spikes:
@@ -112,7 +113,8 @@ def notes_of(twin: Twin) -> Iterator[str]:
     if fit.end - fit.start > 0.97 * MOST_PERIODS * hypothesis.period:
         yield f"At most {MOST_PERIODS} periods are fitted. Use --from for later ones."
     if not (fit.failure or hypothesis.may_be_chaotic) and len(fit.trial.windows) > 1:
-        yield f"The swing wanders, so the fit starts afresh every {fit.window:.3g} s. The twin will drift."
+        restart = f"the fit starts afresh every {fit.window:.3g} s"
+        yield f"The swing wanders, so {restart}. The twin will drift."
 
 
 def plus_minus(estimate: Estimate) -> str:
@@ -154,7 +156,7 @@ def _friction(twin: Twin) -> Iterator[tuple[str, str]]:
         if kind := twin.fit.hypothesis.unknowns[name].friction:
             yield f"  {kind}{_JOINTS[name.removeprefix(kind)]}", plus_minus(estimate)
     errors = (f"{kind} {_error(twin, error)}" for kind, error in friction.errors.items())
-    yield "Residual with one kind", ", ".join(errors)
+    yield "Residual with one kind", "about " + ", ".join(errors)
 
 
 def _quality(twin: Twin) -> Iterator[tuple[str, str]]:

@@ -146,7 +146,8 @@ def hypotheses_for(source: Source, model: str | None, span: Span) -> list[Hypoth
     gains, twists = [gain], kind in (Kind.ANGLE, Kind.RATE)
     if twists and not gain:
         turned = np.ptp(signal.values) * (signal.peak.period / math.tau if kind is Kind.RATE else 1)
-        gains = [1.0, math.degrees(1)] if turned < math.tau else [math.degrees(1), 1.0, None]
+        is_radians = turned < math.tau or (kind is Kind.ANGLE and single.turns_over(signal))
+        gains = [1.0, math.degrees(1)] if is_radians else [math.degrees(1), None]
     found = [single.pendulum(signal, on_pendulum, each, source.doubt) for each in gains]
     if kind is Kind.ACCELERATION:
         middle = abs(signal.values.mean())

@@ -41,9 +41,13 @@ class Arms(NamedTuple):
 
 
 def arms_of(signal: Signal) -> Arms | None:
-    """The lower angle may be first, have the other sign, or be measured from the upper arm."""
-    found = []
-    for order, sign, carried in itertools.product(([0, 1], [1, 0]), (1, -1), (0, 1)):
+    """The lower angle may have the other sign, or be measured from the upper arm.
+
+    The equations keep their form when the arms change places, so of two absolute angles the first
+    has to be taken as the upper.
+    """
+    found, layouts = [], (([0, 1], 0), ([0, 1], 1), ([1, 0], 1))
+    for (order, carried), sign in itertools.product(layouts, (1, -1)):
         mixing = np.array([[1.0, 0], [carried, sign]])[:, order]
         angles = signal.values @ mixing.T
         bottoms = np.array([hanging_angle(signal, each) for each in angles.T])

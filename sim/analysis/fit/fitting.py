@@ -83,29 +83,34 @@ def fitted(
     progress.begin(0.15)
     with np.errstate(all="ignore"):
         part = within_limit(signal.between(start, end), first.period, start)
+        part = part.thinned(min(first.period / 100, part.duration / _SAMPLES))
+        clean = part.without_spikes()
         if start is None or end is None:
-            rough = part.thinned(shortest_window(first, part) / 16).without_spikes()
+            rough = clean.sampled(shortest_window(first, part) / 16)
             found = free_stretch(first, rough, progress)
             start, end = found[0] if start is None else start, found[1] if end is None else end
-        part = part.between(start, end)
-        start = start if part.times[0] - start < first.period else part.times[0]
-        longest = shortest_window(first, part) / _SAMPLES_A_PERIOD
-        part = part.thinned(min(1.5 * part.duration / _SAMPLES, longest))
-        clean = part.without_spikes()
-        climbs = []
+        part, clean = part.between(start, end), clean.between(start, end)
+        start = start if clean.times[0] - start < first.period else clean.times[0]
+        longest = shortest_window(first, clean) / _SAMPLES_A_PERIOD
+        sample = clean.sampled(min(1.5 * clean.duration / _SAMPLES, longest))
+        climbs = list[_Climb]()
         for hypothesis in hypotheses:
             progress.begin(0.55 / len(hypotheses))
-            climbs.append(_climbed(hypothesis, clean, start, progress))
+            best = min((_variance(c.trial) for c in climbs if not c.failure), default=math.inf)
+            climbs.append(_climbed(hypothesis, sample, start, best, progress))
         progress.begin(0.3)
         fit = _concluded(_best_of(climbs), signal, progress)
     return replace(fit, spikes=len(part) - len(clean))
 
 
-def _climbed(hypothesis: Hypothesis, signal: Signal, start: float, pulse: _Progress) -> _Climb:
+def _climbed(
+    hypothesis: Hypothesis, signal: Signal, start: float, to_beat: float, pulse: _Progress
+) -> _Climb:
+    """It gives up once its variance is far above `to_beat`, since longer windows only add to it."""
     seconds, span = shortest_window(hypothesis, signal), signal.times[-1] - start
     windows = Windows.tiling(signal, start, seconds)
     windows = windows if len(windows) else Windows.tiling(signal, start, span)
-    trial = first_trial(hypothesis, windows, signal.values.std(axis=0).clip(1e-150))
+    trial = first_trial(hypothesis, windows, hypothesis.spreads(signal))
     trial = solved(trial, free_with(trial, ["viscous"]), 0.01, 0.01, pulse)
     free, floor = free_with(trial, KINDS), _variance(trial)
     spread = spread_of(trial, free_with(trial, ["viscous"]), 0.01)
@@ -116,14 +121,17 @@ def _climbed(hypothesis: Hypothesis, signal: Signal, start: float, pulse: _Progr
         return _Climb(trial, spread, failure or Failure.SHAPE)
 
     is_double, kept, reach = hypothesis.name == "double", None, 0.0
-    while reach < (1 if is_double else span):  # chaos would undo windows much longer than a period
+    while reach < span:
+        if _variance(trial) > 2 * to_beat + 1e-12:
+            return _Climb(trial, spread, Failure.SHAPE)
+        # Chaos would undo windows much longer than a period.
         seconds = hypothesis.period if is_double else 4 * seconds
         seconds = span if seconds > span / 1.5 else seconds
         longer = solved(
             trial.on(Windows.tiling(signal, start, seconds)), free, spread.noise, 0.003, pulse
         )
-        drift = _variance(longer) - floor
-        if drift > MOST_DRIFT**2 + 4 * floor / math.sqrt(len(windows)) * (len(windows) > 1) * 0.2:
+        chance = 0.8 * floor / math.sqrt(len(windows))  # what the noise alone may add
+        if _variance(longer) - floor > MOST_DRIFT**2 + chance:
             break
         trial, kept, reach = longer, longer, math.inf if is_double else seconds
         spread = spread_of(trial, free, spread.noise)
@@ -171,13 +179,14 @@ def _concluded(climb: _Climb, signal: Signal, pulse: _Progress) -> Fit:
         best, *rivals = friction.supported(mixes, noise)
         if best.excess > MOST_DRIFT**2 * trial.residuals.size:
             return Fit(trial, signal, Failure.GROWTH)
+        squares, error = (trial.residuals**2).sum() + 1e-300, Fit(trial, signal).error
         errors = {
-            kind: Fit(solved(*friction.trial_of(trial, mix), noise, 0.03, pulse), signal).error
+            kind: error * math.sqrt(1 + mix.excess / squares)
             for kind, mix in zip(KINDS, mixes[1:], strict=False)
         }
         compared = Friction(best.kinds, tuple(mix.kinds for mix in rivals), errors)
         trial, free = friction.trial_of(trial, best)
-    trial = solved(trial, free, noise, 1e-5, pulse)
+    trial = solved(trial, free, noise, 1e-4, pulse)
     spread = spread_of(trial, free, noise)
     try:
         periods = _periods(trial, free, spread)

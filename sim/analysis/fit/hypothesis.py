@@ -106,6 +106,14 @@ class Hypothesis:
         """For each value, its kind of friction or ""."""
         return (*(each.friction for each in self.unknowns.values()), *[""] * len(self.terms))
 
+    def spreads(self, signal: Signal) -> Floats:
+        """The size of each channel's motion. An angle that spins on counts as one radian."""
+        spreads: Floats = signal.values.std(axis=0).clip(1e-150)
+        for channel, coordinate in self.shown.items():
+            if self.model.is_angle[coordinate]:
+                spreads[channel] = min(spreads[channel], self.terms[2 * channel + 1].expected)
+        return spreads
+
     def with_values(self, values: Floats) -> Custom:
         pairs = zip(self.unknowns, values.tolist(), strict=False)
         return self.model.changed(**{f"constants.{name}": value for name, value in pairs})

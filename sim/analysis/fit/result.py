@@ -48,7 +48,7 @@ class Friction(NamedTuple):
     rivals: tuple[tuple[str, ...], ...]
     """Other sets of as many kinds that do about as well."""
     errors: Mapping[str, float]
-    """The RMS residual with each kind alone, in the signal's unit."""
+    """The RMS residual with each kind alone, to first order, in the signal's unit."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +116,7 @@ class Fit:
         hypothesis, values = self.hypothesis, self.trial.values
         earliest = self.start - 10 * hypothesis.period
         signal = self.signal.between(earliest, self.start + MOST_PERIODS * hypothesis.period)
-        signal = signal.thinned(hypothesis.period / 60)
+        signal = signal.thinned(hypothesis.period / 100)
         windows = Windows.tiling(signal, signal.times[0], shortest_window(hypothesis, signal))
         trial = first_trial(hypothesis, windows, self.trial.spreads, values).settled(6)
         states = hypothesis.states_of(values, trial.track, signal.times)
@@ -154,7 +154,7 @@ class Fit:
 def forecast_errors(
     trial: Trial, signal: Signal, starts: Floats, lead: float, seconds: float
 ) -> Floats:
-    """The RMS error over `seconds` from each of `starts`, knowing only the `lead` seconds before."""
+    """The RMS error over `seconds` from each of `starts`, knowing only the `lead` s before."""
     known = Windows.spanning(signal, starts - lead, starts)
     if not len(known):
         return np.zeros(0)

@@ -29,7 +29,7 @@ FEWEST_SAMPLES = 5
 
 @dataclass(frozen=True, eq=False)
 class Windows:
-    """Stretches of a signal, which may overlap. Their samples are listed one window after another."""
+    """Stretches of a signal, which may overlap. Their samples are listed window by window."""
 
     signal: Signal
     begins: Floats

@@ -29,6 +29,8 @@ class Signal:
     """Increasing, in s."""
     values: Floats
     """Shaped (time, channel), and finite."""
+    dense: "Signal | None" = None
+    """The signal that it is a sample of, from which rates are better guessed."""
 
     @classmethod
     def of(cls, times: Floats, *channels: Floats) -> "Signal":
@@ -61,8 +63,11 @@ class Signal:
         """Samples are left out, not averaged, since averaging would shrink the swing."""
         return self[:: max(int(interval / self.interval), 1)]
 
+    def sampled(self, interval: float) -> "Signal":
+        return replace(self.thinned(interval), dense=self)
+
     def channel(self, index: int) -> "Signal":
-        return replace(self, values=self.values[:, [index]])
+        return Signal(self.times, self.values[:, [index]])
 
     def without_spikes(self) -> "Signal":
         """A spike is far from the median of its neighbours, as when a tracker loses its mark."""

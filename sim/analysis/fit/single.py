@@ -109,6 +109,12 @@ def hanging_angle(signal: Signal, angles: Floats) -> float:
     )
 
 
+def turns_over(signal: Signal) -> bool:
+    """Whether it could be the angle in radians of a pendulum that goes over the top."""
+    angles = signal.values[:, 0] - hanging_angle(signal, signal.values[:, 0])
+    return bool(_from_torque(signal, angles, 30 * signal.interval))
+
+
 def _whirl(motion: Motion) -> Floats:
     return motion.rate() ** 2
 
@@ -138,6 +144,7 @@ def _states(signal: Signal, zero: float, order: int, period: float, gain: float 
 
 def _from_torque(signal: Signal, angles: Floats, period: float) -> float:
     """ω from θ̈ = −ω² sin θ, which holds however far it swings. It is 0 if that is not so."""
-    pull = -signal.smoothed(np.sin(angles), period / 60)
-    square = pull @ signal.smoothed(angles, period / 60, 2) / (pull @ pull)
-    return math.sqrt(max(square, 0))
+    pull = -signal.smoothed(np.sin(angles), period / 30)
+    acceleration = signal.smoothed(angles, period / 30, 2)
+    is_so = np.corrcoef(pull, acceleration)[0, 1] > 0.4
+    return math.sqrt(max(pull @ acceleration / (pull @ pull), 0)) if is_so else 0.0

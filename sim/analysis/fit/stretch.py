@@ -12,7 +12,7 @@ from scipy import ndimage
 
 from sim.analysis.fit.friction import free_with
 from sim.analysis.fit.hypothesis import Hypothesis, Track
-from sim.analysis.fit.shooting import Trial, Windows, solved
+from sim.analysis.fit.shooting import FEWEST_SAMPLES, Trial, Windows, solved
 from sim.analysis.fit.signal import Signal
 from sim.arrays import Floats
 
@@ -32,9 +32,18 @@ def first_trial(
 ) -> Trial:
     """With the starts that the signal itself suggests."""
     values = hypothesis.first_values if values is None else values
-    guess = Track(windows.signal.times, hypothesis.guess(windows.signal))
+    signal = windows.signal.dense or windows.signal
+    guess = Track(signal.times, hypothesis.guess(signal))
     starts = hypothesis.states_of(values, guess, windows.begins)
-    return Trial(hypothesis, windows, spreads, values, starts)
+    trial = Trial(hypothesis, windows, spreads, values, starts)
+    # Chaos would magnify a rough start too much, so it is first mended on the window's beginning.
+    for share in (0.2, 0.5) if hypothesis.may_be_chaotic else ():
+        enough = np.searchsorted(signal.times, windows.begins) + FEWEST_SAMPLES
+        soonest = np.append(signal.times, np.inf)[enough.clip(max=len(signal))]
+        ends = np.maximum(windows.begins + share * (windows.ends - windows.begins), soonest)
+        short = replace(trial, windows=Windows.spanning(signal, windows.begins, ends))
+        trial = replace(trial, starts=short.settled().finished().starts)
+    return trial
 
 
 def within_limit(signal: Signal, period: float, start: float | None) -> Signal:
@@ -58,7 +67,7 @@ def free_stretch(
     windows = Windows.spanning(signal, begins, begins + seconds * (1 + 1e-9))
     if len(windows) < 2 * _OVERLAP:
         return times[0], times[-1]
-    trial = first_trial(hypothesis, windows, signal.values.std(axis=0)).settled()
+    trial = first_trial(hypothesis, windows, hypothesis.spreads(signal)).settled()
 
     swings, errors = _swings_and_errors(trial)
     shares = np.where(swings > 0.1 * np.percentile(swings, 90), errors / swings, np.inf)
@@ -68,7 +77,8 @@ def free_stretch(
         return times[0], times[-1]
     clean = trial.on(Windows.spanning(signal, chosen, chosen + seconds * (1 + 1e-9)))
     clean = solved(clean, free_with(trial, ["viscous"]), 0.1, 0.01, pulse)
-    swings, errors = _swings_and_errors(replace(trial, values=clean.values).settled())
+    trial = first_trial(hypothesis, windows, trial.spreads, clean.values).settled()
+    swings, errors = _swings_and_errors(trial)
 
     is_lively = swings > 0.1 * np.percentile(swings, 90)
     if not is_lively.any():
