@@ -16,7 +16,7 @@ MAX_SHEETS = 200
 
 _TEXTS = (".csv", ".tsv", ".txt", ".dat", ".log", ".tab")
 _WORKBOOKS = (".xls", ".xlsx", ".xlsm", ".xlsb", ".ods")
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 _EXPORT = "Export the measurements as CSV, and give that file."
 _TRACK = "Track the bob in a program such as Tracker, export the table, and give that file."
 _NOT_TABLES = {
@@ -62,7 +62,7 @@ def sheets_of(path: Path) -> list[Sheet]:
     data = _bytes_of(path)
     # The contents decide, since some programs save plain text under the ending .xls.
     if not data.startswith((b"PK", b"\xd0\xcf\x11\xe0")):
-        return [Sheet("", _text(path, data))]
+        return [Sheet("", _text(data))]
     try:
         return _unzipped(path, data) if data.startswith(b"PK") else _workbook(path, data)
     except RecordingError:
@@ -94,14 +94,13 @@ def _bytes_of(path: Path) -> bytes:
         ) from error
 
 
-def _text(path: Path, data: bytes) -> str:
+def _text(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    # Columns of numbers, and a serial port's noise, look like a mess to its default threshold.
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10).best()
-    if match is None:
-        raise RecordingError(f"{path} is not text that can be read. Save it as CSV in UTF-8.")
-    return str(match)
+    # The first encoding that fits is wanted: a table has too few words to be judged as prose.
+    return str(
+        from_bytes(data, steps=1, chunk_size=1, threshold=10, cp_isolation=_ENCODINGS).best()
+    )
 
 
 def _unzipped(path: Path, data: bytes) -> list[Sheet]:
@@ -118,7 +117,7 @@ def _unzipped(path: Path, data: bytes) -> list[Sheet]:
         if not tables:
             raise RecordingError(f"{path} holds no CSV file. Unpack it, and give the table in it.")
         check_size(path, sheets=len(tables))
-        return [Sheet(name, _text(path, archive.read(name))) for name in tables]
+        return [Sheet(name, _text(archive.read(name))) for name in tables]
 
 
 def _workbook(path: Path, data: bytes) -> list[Sheet]:

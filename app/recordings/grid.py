@@ -11,11 +11,13 @@ import numpy as np
 
 from app.recordings import files, serial
 from app.recordings.cells import CLOCK, WORD, Forms, parse, parse_all, thousands_marks
+from app.recordings.recording import RecordingError
 from sim.arrays import Floats
 
 _SPACES = " "
-_SEPARATORS = ("\t", ";", "|", ",", ", ", _SPACES)
+_SEPARATORS = ("\t", ";", "|", ", ", ",", _SPACES)
 _CHUNK = 2000
+_PAIR = r"(?<![^,\n])(-?(?:0|[1-9]\d*)),(\d+(?:[eE][-+]?\d+)?)(?![^,\n])"
 _TWO_LINE_CELL = re.compile(r'(?<![^,;\t\n])("[^"\n]{1,80})\n([^"\n]{1,80}")(?=[,;\t\n])')
 
 
@@ -45,7 +47,7 @@ class Grid:
 def _split(line: str, separator: str) -> list[str]:
     # The Arduino serial monitor puts an arrow after the time at which a line arrived.
     line = line.replace(" -> ", separator, 1)
-    if '"' in line and len(line) < csv.field_size_limit():
+    if '"' in line and separator in line and len(line) < csv.field_size_limit():
         line = line.strip() if separator == _SPACES else line
         return next(csv.reader([line], delimiter=separator[0], skipinitialspace=True))
     return line.split(None if separator == _SPACES else separator)
@@ -83,6 +85,27 @@ def _columns(lines: list[str], separator: str) -> list[list[str]]:
     return [list(column) for column in zip_longest(*rows, fillvalue="")]
 
 
+def _with_decimal_points(path: Path, lines: list[str], sample: list[str]) -> list[str] | None:
+    """Where commas are both separators and decimal marks, as in 0,05,-1,25."""
+    rows = [line for line in sample if re.fullmatch(r"[-+\d,eE]*\d,*", line)]
+    # No whole number is written 05 or -0.
+    if 2 * len(rows) < len(sample) or not re.search(r",0\d|(?<![eE])-0,", "\n".join(rows)):
+        return None
+    first = next(place for place, line in enumerate(lines) if re.match(r"-?\d+,", line))
+    width = max(len(row.strip(",").split(",")) for row in rows)
+    named = max((len(_split(line.strip(","), ",")) for line in lines[:first]), default=0)
+    if named >= width:
+        return None
+    if all(re.fullmatch(rf"(?:,*{_PAIR})+,*|-?\d+", row) for row in rows):
+        return re.sub(_PAIR, r"\1.\2", "\n".join(lines)).split("\n")
+    if named < 2:
+        return None
+    raise RecordingError(
+        f"{path}: commas both separate the columns and mark the decimals (line {first + 1}). "
+        "Export it again with tabs or semicolons between the columns."
+    )
+
+
 def grid_of(path: Path, text: str) -> Grid:
     text = re.sub("\r+\n?", "\n", text) if "\r\r" in text else text.replace("\r\n", "\n")
     text = text.replace("\r", "\n").replace("\ufeff", "").replace("\0", "")
@@ -94,6 +117,8 @@ def grid_of(path: Path, text: str) -> Grid:
     if table := serial.without_labels(lines, sample):
         lines, sample, first_line = table, _sample(table), 0
     separator = _separator(sample)
+    if separator == "," and (table := _with_decimal_points(path, lines, sample)):
+        lines, sample = table, _sample(table)
     if separator == _SPACES:
         widths = [len(line.replace(" -> ", " ").split(None, 100_000)) for line in lines]
         width = max(widths)

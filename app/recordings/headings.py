@@ -44,7 +44,7 @@ _NAMES = {
     r"spostamento|\b(weg|ort)\b|auslenkung|abstand|afstand|uitwijking|plaats|位置|変位|距離|"
     r"^(pixel ?)?[xyz]( (px|mass|cm|bob|center|centre)( \w)?)?$|^(bob|cent\w+) [xyz]$",
 }
-_AXIS = re.compile(r"(?:\b|\b(?:[avwg]|gf|acc|accel|gyro|pos|pixel))([xyz])(?![a-z])")
+_AXIS = re.compile(r"(?:\b|\b(?:[avwg]|g?f|acc|accel|gyro|pos|pixel))([xyz])(?![a-z])")
 _IMPLIED_UNITS = {r"\bg ?f ?[xyz]\b|\bg force": "g", "^w[xyz]$": "rad/s", "pixel": "px"}
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 
@@ -72,7 +72,7 @@ def _kind_named(name: str) -> Kind:
 
 def split_unit(heading: str) -> tuple[str, Unit | None]:
     """The heading without its unit, and the unit."""
-    text = heading.replace("（", "(").replace("）", ")")
+    text = re.sub("[{}]", "", heading).replace("（", "(").replace("）", ")")
     for match in reversed(list(_BRACKETS.finditer(text))):
         if unit := unit_named(re.sub("^(in|en) ", "", match[1])):
             return text[: match.start()] + text[match.end() :], unit
@@ -85,7 +85,8 @@ def split_unit(heading: str) -> tuple[str, Unit | None]:
             if not doubtful or match[0].strip(" _.-") or _kind_named(name) == unit.kind:
                 return name, unit
     for word in plain(text).split():
-        if len(word) > 2 and word != "min" and (unit := unit_named(word)) and unit.to_si:
+        is_clear = (len(word) > 2 and word != "min") or text in ("ms", "us", "µs")
+        if is_clear and (unit := unit_named(word)) and unit.to_si:
             return text, unit
     return text, None
 

@@ -50,4 +50,5 @@ def ends_cut(lines: list[str]) -> bool:
     """Whether the last line has no line end, and its last number has lost digits."""
     tails = [re.search(r"\d*$", line[-40:]) for line in lines[-20:]]
     *before, last = (len(tail[0]) if tail else 0 for tail in tails)
+    before = [digits for digits in before if digits]
     return bool(lines[-1]) and len(before) > 5 and last < min(before) == max(before)

@@ -91,8 +91,8 @@ def _heading_score(grid: Grid, row: int, places: list[int]) -> tuple[int, int]:
     wanted = sum(parse(cell)[1] != CLOCK for cell in cells)
     if 2 * len(words) <= wanted and not (len(words) > 1 and not numbers):
         return 0, 0
-    named = [word for word in words if not unit_named(word.strip("()[]")) or word == "frame"]
-    return sum(meaning(word).kind != Kind.UNKNOWN for word in named), len(words)
+    named = [word for word in words if not unit_named(word.strip("()[]"))]
+    return sum(meaning(word).kind not in (Kind.UNKNOWN, Kind.OTHER) for word in named), len(words)
 
 
 def _headings(grid: Grid, above: Rows, places: list[int]) -> list[tuple[str, str]]:

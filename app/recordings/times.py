@@ -131,7 +131,7 @@ def runs_along(path: Path, time: Column, columns: list[Column], lines: Rows) -> 
     steps, step = np.diff(times), _step(times)
     again = (steps < -10 * step) | ((steps < -1.5 * step) & (times[1:] < times[0] + step))
     edges = np.array([0, *(np.flatnonzero(again) + 1), len(rows)])
-    if len(edges) > 200 or not step or not goes_one_way(time, 0.7):
+    if len(edges) > 200 or not step or (steps < 0).mean() > 0.3:
         line = lines[rows[np.argmax(steps <= 0) + 1]]
         raise RecordingError(
             f"{path}: the times in {time.name} do not increase (line {line}). "
