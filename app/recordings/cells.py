@@ -19,7 +19,7 @@ CELL_UNITS = (None, *dict.fromkeys(UNITS.values()))
 _MISSING = re.compile(r"|[-–—?.]+|n/?a|null|none|ovf|#[A-Z/0¡]+[!?]?", re.IGNORECASE)
 # The date is passed over: day and month cannot be told apart, and no run lasts a day.
 _CLOCK = re.compile(
-    r"(?:\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}[T ,_]+)?(?:(\d{1,4}):)?(\d{1,4}):(\d+)(?:[.,:](\d+))?"
+    r"(?:\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}[T ,_]+)?(?:(\d{1,4}):)?(\d{1,4}):(\d+)(?:[.,](\d+)|:(\d+))?"
     r"\s*(?:[AaPp]\.? ?[Mm]\.?)? ?(?:Z|UTC|GMT)?(?:[-+]\d\d:?(?:\d\d)?)?"
 )
 _NUMBER = re.compile(
@@ -41,7 +41,8 @@ def parse(cell: str) -> tuple[float, int]:
     if len(cell) > 60:
         return math.nan, WORD
     if clock := _CLOCK.fullmatch(cell):
-        hours, minutes, seconds, fraction = clock.groups("0")
+        hours, minutes, seconds, fraction, thousandths = clock.groups("0")
+        fraction = thousandths.zfill(3) if clock[5] else fraction
         return int(hours) * 3600 + int(minutes) * 60 + float(f"{seconds}.{fraction}"), CLOCK
     if number := _NUMBER.fullmatch(cell):
         digits, unit = re.sub(r"[\s'’]", "", number[1]), number[2] and unit_named(number[2])

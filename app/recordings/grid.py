@@ -69,12 +69,6 @@ def _separator(sample: list[str]) -> str:
     return next(each for each, score in scores.items() if score >= 0.95 * max(scores.values()))
 
 
-def _sample(lines: list[str]) -> list[str]:
-    filled = [line for line in lines if line.strip(" \t,;")]
-    # An odd step, so that lines that alternate are both seen.
-    return filled[:: len(filled) // 100 | 1]
-
-
 def _columns(lines: list[str], separator: str) -> list[list[str]]:
     text = separator.join(lines)
     counts = {line.count(separator) for line in lines}
@@ -113,12 +107,12 @@ def grid_of(path: Path, text: str) -> Grid:
     lines = (_TWO_LINE_CELL.sub(r"\1 \2", text[:5000]) + text[5000:]).split("\n")
     if serial.ends_cut(lines):
         lines[-1] = "cut"
-    sample, first_line = _sample(lines), 1
+    sample, first_line = serial.sample_of(lines), 1
     if table := serial.without_labels(lines, sample):
-        lines, sample, first_line = table, _sample(table), 0
+        lines, sample, first_line = table, serial.sample_of(table), 0
     separator = _separator(sample)
     if separator == "," and (table := _with_decimal_points(path, lines, sample)):
-        lines, sample = table, _sample(table)
+        lines, sample = table, serial.sample_of(table)
     if separator == _SPACES:
         widths = [len(line.replace(" -> ", " ").split(None, 100_000)) for line in lines]
         width = max(widths)

@@ -21,12 +21,12 @@ COUNTER = re.compile(
 
 # These patterns see a heading as `plain` leaves it: lower-case words without accents or digits.
 _NOT_MOTION = re.compile(
-    r"\babs\b|absolu\w* (acc|ace|besch|ver|vel|gyr|rot|fie|val)|(absolute?|absoluta|assoluta)$|"
-    r"magnitud|betrag|total|\bnorm\b|modul[eo]|resultant|^tg f$|^a t$|絶対|"
+    r"\babs\b|absolu\w* (acc|ace|besch|ver|vel|gyr|rot|fie|val)|(absolu\w*|assoluta)$|"
+    r"magnitud|betrag|total|\bnorm\b|modul[eo]|resultant|^tg f$|^a t$|絶対|绝对|абсолют|"
     r"fre[qck]u?en|周波数|\bfft\b|spe[ck]tr|energ|エネルギー|period|周期|correla|korrela|"
     r"shift|verschiebung|decalage|\blag\b|^(d|δ|delta) ?(t|time)$|interval|"
     r"^(mass[ae]?|masa)$|temperat|uncertain|\berr(or)?\b|\bstd\b|^(θ|theta) [vap]$|"
-    r"ang\w* acc|ac+el\w* ang|winkelbeschl|hoekversn|角加速度"
+    r"kinetic|potential$|ang\w* acc|ac+el\w* ang|winkelbeschl|hoekversn|角加速度"
 )
 _ANGLE = r"theta|[θφψ]|\bphi\b|\bpsi\b"
 _NAMES = {
@@ -37,14 +37,17 @@ _NAMES = {
     r"\bg ?f ?[xyz]\b|\bg force|^gravity",
     Kind.VELOCITY: r"veloci|\bvel\b|speed|geschwindig|vitesse|snelheid|速度|^v ?[xyz]?$",
     Kind.TIME: r"\b(time|times|timestamp|datetime|elapsed|temps|tiempo|tempo|hora|heure|clock|"
-    r"millis|micros)\b|zeit\b|zeitstempel|tijd|時間|時刻|^t$|^ts$",
+    r"millis|micros)\b|zeit\b|zeitstempel|tijd|時間|時刻|时间|время|czas|^t$|^ts$",
     Kind.ANGLE: rf"\b(angle|ang|angulo|angolo|pitch|roll|yaw)s?\b|winkel|hoek|角|{_ANGLE}|"
     r"angular|angulaire|angolare",
     Kind.POSITION: r"\bpos\b|posi[tczç]|displacement|d[ie]stan[czt]|deplacement|desplaza|desloca|"
     r"spostamento|\b(weg|ort)\b|auslenkung|abstand|afstand|uitwijking|plaats|位置|変位|距離|"
-    r"^(pixel ?)?[xyz]( (px|mass|cm|bob|center|centre)( \w)?)?$|^(bob|cent\w+) [xyz]$",
+    r"^(pixel ?)?[xyz]( (px|mass|cm|bob|center|centre)( \w)?)?$|^(bob|ball|cent\w+) [xyz]$",
 }
 _AXIS = re.compile(r"(?:\b|\b(?:[avwg]|g?f|acc|accel|gyro|pos|pixel))([xyz])(?![a-z])")
+_SIMULATED = re.compile(r"p\d+_([xy]|v[xy]|angle)\d+")
+"""The columns that `simulate` writes."""
+_SIMULATED_UNITS = {"x": "m", "y": "m", "vx": "m/s", "vy": "m/s", "angle": "°"}
 _IMPLIED_UNITS = {r"\bg ?f ?[xyz]\b|\bg force": "g", "^w[xyz]$": "rad/s", "pixel": "px"}
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 
@@ -94,6 +97,8 @@ def split_unit(heading: str) -> tuple[str, Unit | None]:
 @functools.lru_cache(maxsize=4096)
 def meaning(heading: str, unit: Unit | None = None) -> Meaning:
     """`unit` is one that the file gives somewhere other than in the heading."""
+    if simulated := _SIMULATED.fullmatch(heading):
+        heading = f"{simulated[1]} ({_SIMULATED_UNITS[simulated[1]]})"
     name, own = split_unit(heading[:200])
     words, kind = plain(name), _kind_named(name)
     implied = (unit_named(each) for key, each in _IMPLIED_UNITS.items() if re.search(key, words))

@@ -35,29 +35,37 @@ def read(path: Path, time: str | None = None, rate: float | None = None) -> Reco
     )
     runs: list[Run] = []
     errors: list[RecordingError] = []
-    notes: list[str] = []
+    unused: list[tuple[int, str]] = []
     for name, table in sorted(tables, key=lambda each: not names_its_time(each[1])):
-        found: list[Run] = []
-        if _is_enough(len(table.lines), longest) and (names_its_time(table) or not any_named):
-            try:
-                found = runs_in(path, table, time, rate)
-            except RecordingError as error:
-                errors.append(error)
-        runs += [dataclasses.replace(run, name=name) for run in found]
-        if not found:
-            notes.append(
-                f'"{name}"' if name else f"{_rows(len(table.lines))} at line {table.lines[0]}"
-            )
-    if notes:
-        notes = [f"Found no usable time series in {', '.join(dict.fromkeys(notes))}."]
+        where = f'"{name}"' if name else f"the table at line {table.lines[0]}"
+        if not _is_enough(len(table.lines), longest):
+            continue
+        if any_named and not names_its_time(table):
+            if _may_be_motion(table):
+                unused.append((len(table.lines), f"Left out {where}, which names no time column."))
+            continue
+        try:
+            runs += [dataclasses.replace(r, name=name) for r in runs_in(path, table, time, rate)]
+        except RecordingError as error:
+            errors.append(error)
+            if time is None:
+                cause = str(error).removeprefix(f"{path}: ").split(". ")[0]
+                unused.append((len(table.lines), f"Left out {where}: {cause}."))
 
     longest = max((len(run.times) for run in runs), default=0)
     kept = [run for run in runs if _is_enough(len(run.times), longest)]
     if not kept:
         raise (errors or [_no_table(path)])[0]
+    notes = list(dict.fromkeys(note for rows, note in unused if 4 * rows >= longest))
     if short := sum(len(run.times) for run in runs if run not in kept):
         notes.append(f"Left out {_rows(short)} in pieces too short to be a run.")
     return Recording(path, tuple(dataclasses.replace(r, notes=(*r.notes, *notes)) for r in kept))
+
+
+def _may_be_motion(table: Table) -> bool:
+    """A spectrum or a table of periods is not worth a note."""
+    kinds = {column.kind for column in table.columns} - {Kind.UNKNOWN}
+    return kinds != {Kind.OTHER}
 
 
 def _rows(count: int) -> str:
@@ -70,8 +78,8 @@ def _is_enough(rows: int, longest: int) -> bool:
 
 def _no_table(path: Path) -> RecordingError:
     return RecordingError(
-        f"{path}: found no table of measurements. It needs at least {FEWEST_ROWS} rows, each with "
-        "a time and a value such as an angle. Export the measurements as CSV, and give that file."
+        f"{path}: found no table of measurements. It needs a column of times beside a column of "
+        f"values such as angles, and at least {FEWEST_ROWS} rows. Export them as CSV."
     )
 
 

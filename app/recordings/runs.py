@@ -43,6 +43,9 @@ def runs_in(path: Path, table: Table, name: str | None, rate: float | None) -> l
         ] or [(chosen, _Group([], table.columns))]
     else:
         pairs = []
+        longest = max(map(_size, groups))
+        # A short table at the side holds results, such as the times of the peaks.
+        groups = [each for each in groups if _size(each) >= min(20, longest / 4)]
         for group in groups:
             if (clock := _best_clock(path, group, rate, len(groups) == 1)) is None:
                 return [_counted(path, table, rate)]
@@ -54,13 +57,16 @@ def runs_in(path: Path, table: Table, name: str | None, rate: float | None) -> l
         if not columns:
             continue
         others = [other for other in group.clocks if other is not clock]
-        time, notes = in_seconds(path, clock, rate, others)
-        if chosen is None and clock.kind != Kind.TIME:
-            notes.insert(0, f"Took {clock.name} as the time. Use --time if that is wrong.")
+        is_named = chosen is not None or clock.kind == Kind.TIME
+        time, notes = in_seconds(path, clock, rate, others, is_named)
         for part in _by_run_label(columns):
             for run in runs_along(path, time, part, table.lines):
                 runs.append(dataclasses.replace(run, notes=(*notes, *table.notes, *run.notes)))
     return runs
+
+
+def _size(group: _Group) -> int:
+    return max((int(np.isfinite(each.values).sum()) for each in group.columns), default=0)
 
 
 def _groups(columns: list[Column], one_clock: bool) -> list[_Group]:

@@ -88,8 +88,10 @@ def _heading_score(grid: Grid, row: int, places: list[int]) -> tuple[int, int]:
     cells = _words(grid, row, places)
     words = [cell for cell in cells if parse(cell)[1] == WORD]
     numbers = sum(parse(cell)[1] >= NUMBER for cell in cells)
-    wanted = sum(parse(cell)[1] != CLOCK for cell in cells)
-    if 2 * len(words) <= wanted and not (len(words) > 1 and not numbers):
+    wanted = len(cells) - (parse(cells[0])[1] == CLOCK)
+    # Runs may be headed by numbers alone, as in Time, 10°, 20°.
+    by_number = numbers == len(cells) - 1 > 1 and meaning(cells[0]).kind == Kind.TIME
+    if 2 * len(words) <= wanted and not (len(words) > 1 and not numbers) and not by_number:
         return 0, 0
     named = [word for word in words if not unit_named(word.strip("()[]"))]
     return sum(meaning(word).kind not in (Kind.UNKNOWN, Kind.OTHER) for word in named), len(words)
@@ -124,9 +126,15 @@ def _headings(grid: Grid, above: Rows, places: list[int]) -> list[tuple[str, str
 
 
 def _table(path: Path, grid: Grid, rows: Rows, above: Rows, notes: list[str]) -> Table:
-    places, lines = _number_columns(grid, rows), rows + grid.first_line
-    columns = []
-    for place, (label, name) in zip(places, _headings(grid, above, places), strict=True):
+    places = _number_columns(grid, rows)
+    headings = _headings(grid, above, places)
+    # Where a log loses a line end, two rows run together.
+    joined = (grid.forms[rows, places[-1] + 1 : places[-1] + 2] >= NUMBER).any(axis=1)
+    if not any(name for _, name in headings):
+        notes += left_out(rows[joined] + grid.first_line, "with too many numbers")
+        rows = rows[~joined]
+    columns, lines = [], rows + grid.first_line
+    for place, (label, name) in zip(places, headings, strict=True):
         forms, values = grid.forms[rows, place], grid.values[rows, place]
         counts = np.bincount(forms, minlength=NUMBER + 1)
         units = [CELL_UNITS[form] for form in np.flatnonzero(counts[NUMBER:]) if form]

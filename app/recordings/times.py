@@ -1,17 +1,21 @@
 """Turning a time column into seconds that only increase."""
 
 import dataclasses
+import re
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
+from app.recordings.headings import plain
 from app.recordings.recording import Column, Kind, RecordingError, Run
 from app.recordings.tables import CLOCK_UNIT, FEWEST_ROWS, Rows, left_out
 from sim.arrays import Floats
 
 _STEPS = {"ns": 1e-9, "µs": 1e-6, "ms": 1e-3, "s": 1.0}
-_WORDS = {"ns": "nanoseconds", "µs": "microseconds", "ms": "milliseconds"}
+_WORDS = {"ns": "nanoseconds", "µs": "microseconds", "ms": "milliseconds", "s": "seconds"}
+_SCALED = re.compile(r"(10+|0[.,]0*1)(ths?|\W*-\d)?\W*([mµu]?s|sec\w*)\b")
+"""A unit with a factor, such as 1/100 s."""
 _SINCE_1970 = 1e9
 """Seconds that no stopwatch reaches."""
 
@@ -50,42 +54,68 @@ def seconds_per_count(column: Column, other: Column) -> float | None:
 
 
 def in_seconds(
-    path: Path, time: Column, rate: float | None, others: list[Column]
+    path: Path, time: Column, rate: float | None, others: list[Column], is_named: bool
 ) -> tuple[Column, list[str]]:
     """The column with its unit settled, and what was assumed. `others` are other time columns."""
 
     def settled(unit: str, to_si: float, *notes: str) -> tuple[Column, list[str]]:
         return dataclasses.replace(time, kind=Kind.TIME, unit=unit, to_si=to_si), list(notes)
 
-    known = time.to_si if time.kind == Kind.TIME else None
-    if rate is not None:
-        if time.unit == CLOCK_UNIT:
+    if time.unit == CLOCK_UNIT:
+        if rate is not None:
             raise RecordingError(f"{path}: {time.name} holds clock times. Leave out --rate.")
+        return _clock(path, time)
+    if rate is not None:
         return settled("", 1 / rate, f"Took {rate:g} counts of {time.name} as a second.")
-    if known:
-        return time, []
-    values = _finite(time)
-    step = _step(values)
-    # A pendulum is sampled between once and a thousand times a second, which only one unit gives.
-    unit = next((unit for unit, size in _STEPS.items() if step * size >= 0.999e-3), "s")
-    if step == 1 and values[0] < 10 * _SINCE_1970:
-        unit = "s" if values[0] >= _SINCE_1970 else ""
-    counted = time.kind == Kind.OTHER or time.unit
-    if counted or not 1e-5 < step < 1e9 or (1 < step < 2 and values[0] < _SINCE_1970):
-        unit = ""
+    step, is_scaled = _step(_finite(time)), _SCALED.search(time.heading)
+    if time.kind == Kind.TIME and time.to_si and not is_scaled:
+        if 0.999e-4 < step * time.to_si < 0.999:
+            return time, []
+        note = f"{time.name} goes in steps of {step:g} {time.unit}, which is unusual for a swing."
+        return time, [f"{note} Use --rate if its unit is wrong."]
+    unit = "" if is_scaled else _unit_by_step(time, step)
     for other in others:
         if other.to_si and (scale := seconds_per_count(time, other)):
-            unit = next((unit for unit, size in _STEPS.items() if 0.7 < scale / size < 1.4), unit)
+            unit = next((unit for unit, size in _STEPS.items() if 0.7 < scale / size < 1.4), "")
     if not unit:
         raise RecordingError(
             f"{path}: {time.name} goes in steps of {step:g}, and its unit is not clear. Say with "
             "--rate how many of its counts make a second, such as --rate 30 for the frames of a "
             "video or --rate 1000 for milliseconds, or name another column with --time."
         )
-    if unit == "s":
+    # Anything more in the heading may be a unit that is not known here.
+    if is_named and unit == "s" and 0.0019 < step < 0.251 and len(plain(time.heading).split()) < 2:
         return settled(unit, 1.0)
-    note = f"Took {time.name} to be in {_WORDS[unit]}, from its steps of {step:g}."
-    return settled(unit, _STEPS[unit], f"{note} Use --rate if that is wrong.")
+    took = f"{time.name} to be" if is_named else f"{time.name} as the time,"
+    flags = "--rate" if is_named else "--time or --rate"
+    note = f"Took {took} in {_WORDS[unit]}, from its steps of {step:g}."
+    return settled(unit, _STEPS[unit], f"{note} Use {flags} if that is wrong.")
+
+
+def _unit_by_step(time: Column, step: float) -> str:
+    """A swing is sampled between once and a thousand times a second, which only one unit gives."""
+    if time.kind == Kind.OTHER or time.unit or not 1e-5 < step < 1e9:
+        return ""
+    if 1 <= step < 2 and (first := _finite(time)[0]) < 10 * _SINCE_1970:
+        return "s" if first >= _SINCE_1970 else ""
+    return next((unit for unit, size in _STEPS.items() if step * size >= 0.999e-3), "s")
+
+
+def _clock(path: Path, time: Column) -> tuple[Column, list[str]]:
+    """What follows a clock's last colon may be seconds, hundredths or frames."""
+    values = _finite(time)
+    if not (values % 1).any() and np.median(np.abs(np.diff(values))) >= 1:
+        raise RecordingError(
+            f"{path}: the clock times in {time.name} are whole seconds apart, too far to follow a "
+            "swing. If they end in parts of a second, put a point before those, as in 1:05.25."
+        )
+    counts = np.unique(np.round(values % 1 * 1000))
+    if len(counts) < 4 or counts[-1] > 99 or np.ptp(values) < 2:
+        return time, []
+    rate = counts[-1] + np.gcd.reduce(counts.astype(int))
+    stretched = np.floor(time.values) + time.values % 1 * 1000 / rate
+    note = f"Took the last part of the clock times in {time.name} to count {rate:g} to a second."
+    return dataclasses.replace(time, values=stretched), [note]
 
 
 def _unwrapped(times: Floats) -> Floats:
@@ -106,6 +136,8 @@ def _strays(times: Floats, headless: bool) -> Rows:
     stray[1:-1] = (before <= after) & ((here < before - far) | (here > after + far))
     # A log that starts in mid-line has lost the first digits of its first time.
     stray[0] = headless and times[1] - times[0] > far and times[0] < times[1] / 2
+    # A row of totals under a table.
+    stray[-1] = times[-1] - times[-2] > max(far, times[-2] - times[0])
     return np.flatnonzero(stray)
 
 

@@ -39,11 +39,12 @@ _LENGTHS = {
     "px pixel pixels": None,
 }
 _GRAVITY = 9.80665
+_CYRILLIC = str.maketrans("градсекм", "gradsekm")
 
 
 def _key(text: str) -> str:
     text = unicodedata.normalize("NFKC", re.sub("[º˚]", "°", text)).casefold().replace("−", "-")
-    text = re.sub(r"[ _]per[ _]|_", "/", text.strip())
+    text = re.sub(r"[ _]per[ _]|_", "/", text.strip().translate(_CYRILLIC))
     text = re.sub(r"[\s^{}*·⋅.]", "", text)
     text = re.sub(r"/?s-([12])$", r"/s\1", text).replace("/sec", "/s").replace("/sond", "/s")
     return text.replace("/s/s", "/s2").replace("/s1", "/s")

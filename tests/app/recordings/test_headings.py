@@ -16,7 +16,7 @@ HEADINGS = {
     (Kind.TIME, 1e-6): "micros|t (µs)|t_us",
     (Kind.ANGLE, None): "θ|θ_{r}|theta2|Winkel|ángulo|ângulo|angolo|Hoek|角度|Angular position",
     (Kind.ANGLE, 1): "theta1_rad|Weg &b_A1 / rad|Angle, Ch 1+2 (rad) Run #1|θ (rad)",
-    (Kind.ANGLE, DEGREE): "Winkel in Grad|angleDeg|ángulo (º)|Angle°|角度 (度)",
+    (Kind.ANGLE, DEGREE): "Winkel in Grad|angleDeg|p1_angle2|ángulo (º)|Angle°|角度 (度)",
     (Kind.POSITION, None): "x|y2|pixelx|x (px)|Weg s|Posición|posizione|位置|x_{mass A}",
     (Kind.POSITION, 0.01): "x_cm|Auslenkung [cm]|Position (cm)",
     (Kind.RATE, None): "ω|omega|Winkelgeschwindigkeit|vitesse angulaire|velocità angolare|"
@@ -28,7 +28,7 @@ HEADINGS = {
     (Kind.ACCELERATION, 1): "Acceleration x (m/s^2)|a (m/s/s)|Beschleunigung (m s^-2)|ax_m_s2",
     (Kind.ACCELERATION, 9.80665): "gFx|ax (g)|accel_x_g",
     (Kind.OTHER, None): "frame|index|Angular Acceleration (rad/s²)|Absolute acceleration (m/s^2)|"
-    "FFT fft / rad|Frequenz f / Hz|Kinetic energy|Period (s)|Time shift (s)|TgF|θ_{v}|角加速度",
+    "FFT fft / rad|Frequenz f / Hz|Kinetic energy|p1_kinetic|Period (s)|Time shift (s)|TgF|θ_{v}|角加速度",
     (Kind.UNKNOWN, None): "|func|Spannung U / V|Force (N)|Angle (counts)|analog in|Pendulum A",
 }
 

@@ -91,6 +91,17 @@ DIALECTS = {
     "labels": ("ready\n" + rows("t={ms} angle={a}"), "angle"),
     "plotter labels": (rows("time:{ms},angle1:{a}"), "angle1"),
     "labels and units": (rows("9:00:00.{ms:03} -> Time: {ms} ms | A: {a} deg"), "A (deg)"),
+    "labels on lines of their own": (rows("Time: {ms}\nAngle: {a}"), "Angle"),
+    "labels without marks": (rows("Time {ms} Angle {a}"), "Angle"),
+    "label after a clock": (rows("9:00:00.{ms:03} -> Angle: {a}"), "Angle"),
+    "json lines": (rows('{{"t":{ms},"angle":{a}}}'), "angle"),
+    "clock in brackets": (rows("[9:00:00.{ms:03}] {a}"), ""),
+    "lost line end": (rows("{ms},{a}") + "600,1.00650,2.00\n", ""),
+    "excel's hint": ("sep=;\nt;x\n" + rows("{t};{a}", True), "x"),
+    "totals": ("t,x\n" + rows("{t},{a}") + "\n3.3,0.1\n", "x"),
+    "runs headed by numbers": ("t,10°,20°\n" + rows("{t},{b},{a}"), "20°"),
+    "russian": ("Время (мс),Угол (рад)\n" + rows("{ms},{a}"), "Угол (рад)"),
+    "unpadded clock": ("time,gFx\n" + rows("9:5:0:{ms},{a}"), "gFx"),
     "stopwatch": ("t,x\n" + rows("'0:0:{t},{a}"), "x"),
     "minutes": ("t;x\n" + rows("1:0{t};{a}", True), "x"),
     "iso": ("when,x\n" + rows("2020-01-02T09:00:0{t}+01:00,{a}"), "x"),
@@ -200,6 +211,36 @@ def test_a_clock_of_whole_seconds_is_spread_over_its_rows(runs_of):
     assert run.times == pytest.approx(np.arange(41) / 10)
 
 
+def test_a_timecode_counts_frames(runs_of):
+    lines = (f"0:00:0{n // 25}:{n % 25:02},{n % 7}\n" for n in range(80))
+    (run,) = runs_of("t,x\n" + "".join(lines))
+    assert run.times == pytest.approx(np.arange(80) / 25)
+    assert "25 to a second" in run.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("heading", "time", "said"),
+    [
+        ("Time (s)", "{ms}", "steps of 50 s, which is unusual"),
+        ("Time (ms)", "{t}", "steps of 0.05 ms, which is unusual"),
+        ("Time (jiffies)", "{t}", "in seconds"),
+        ("Time", "{ms}", "in milliseconds"),
+        ("p", "{t}", "as the time, in seconds"),
+    ],
+)
+def test_a_doubtful_unit_of_time_gets_a_note(runs_of, heading, time, said):
+    (run,) = runs_of(f"{heading},x\n" + rows(time + ",{a}"))
+    (note,) = run.notes
+    assert said in note
+    assert "--rate" in note
+
+
+def test_results_at_the_side_are_no_run(runs_of):
+    lines = (f"{n / 20},{n % 7},," + (f"{1.5 * n},9\n" if n < 10 else ",\n") for n in range(50))
+    (run,) = runs_of("t,x,,Peak time,Peak\n" + "".join(lines))
+    assert [column.heading for column in run.columns] == ["x"]
+
+
 def test_sensor_logger(runs_of):
     text = "time,seconds_elapsed,z,y,x\n" + rows("1700000000{ms:03}000000,{t},0,0,{a}")
     (run,) = runs_of(text, "Gyroscope.csv")
@@ -212,6 +253,7 @@ def test_sensor_logger(runs_of):
     [
         ("frame,x\n" + rows("{n},{a}"), "frame goes in steps of 1.*--rate", {"rate": 20}),
         ("t,x\n" + rows("{n},{a}"), "t goes in steps of 1.*--rate", {"rate": 20}),
+        ("t (1/1000 s),x\n" + rows("{ms},{a}"), "not clear.*--rate", {"rate": 1000}),
         ("angle\n" + rows("{a}"), '1 "angle" looks like a time.*--rate', {"rate": 20}),
         ("Winkel\n" + rows("{a}", True), '1 "Winkel" looks like a time', {"rate": 20}),
         ("p,q,x\n" + rows("{t},{n}.{n:02},{a}"), '1 "p", 2 "q".*--time', {"time": "p"}),
@@ -243,6 +285,7 @@ def test_a_garbled_line_keeps_its_turn_when_rows_are_counted(runs_of):
         ("a.csv", "t,x\n" + rows("{a},{b}"), "do not increase.*line"),
         ("a.csv", "t,n,x\n" + rows("{t},{n},{a}", True), "comma.*line 2"),
         ("a.csv", "t,x\n0.1,1 cm\n0.2,2 cm\n0.3,3 m\n", "column 2 mixes units"),
+        ("a.csv", "t,x\n" + rows("0:00:{n}0,{a}"), "whole seconds apart"),
         ("a.csv", "1," * 3000, "3,001 columns"),
     ],
 )
@@ -285,7 +328,20 @@ def test_a_phyphox_zip_gives_only_its_time_series(tmp_path):
     (run,) = read(zipped(tmp_path / "export.zip", members)).runs
     check(run)
     assert run.name == "Raw Data.csv"
-    assert "Autocorrelation.csv" in run.notes[0]
+    assert run.notes == ()
+
+
+def test_a_table_that_may_be_wanted_is_named_when_it_is_left_out(tmp_path):
+    members = {
+        "good.csv": "t,x\n" + rows("{t},{a}"),
+        "bare.csv": rows("{t},{a}"),
+        "frames.csv": "t,x\n" + rows("{n},{a}"),
+    }
+    (run,) = read(zipped(tmp_path / "export.zip", members)).runs
+    assert run.notes == (
+        'Left out "frames.csv": t goes in steps of 1, and its unit is not clear.',
+        'Left out "bare.csv", which names no time column.',
+    )
 
 
 def workbook(path, *sheets):
