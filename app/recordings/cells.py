@@ -16,11 +16,14 @@ Forms = NDArray[np.uint8]
 EMPTY, WORD, CLOCK, NUMBER = range(4)
 CELL_UNITS = (None, *dict.fromkeys(UNITS.values()))
 
+_SIGNS = str.maketrans("−–－＋．，：", "---+.,:")
+_NEGATIVE = re.compile(r"\((\d[\d.,]*)\)|(\d[\d.,]*)-")
+"""As a spreadsheet's formats for money write it."""
 _MISSING = re.compile(r"|[-–—?.]+|n/?a|null|none|ovf|#[A-Z/0¡]+[!?]?", re.IGNORECASE)
 # The date is passed over: day and month cannot be told apart, and no run lasts a day.
 _CLOCK = re.compile(
-    r"(?:\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}[T ,_]+)?(?:(\d{1,4}):)?(\d{1,4}):(\d+)(?:[.,](\d+)|:(\d+))?"
-    r"\s*(?:[AaPp]\.? ?[Mm]\.?)? ?(?:Z|UTC|GMT)?(?:[-+]\d\d:?(?:\d\d)?)?"
+    r"(?:\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}[T ,_]+)?(?:(\d{1,4}):)?(\d{1,4}):(\d+)"
+    r"(?:[.,](\d+)|:(\d+))?\s*(?:[AaPp]\.? ?[Mm]\.?)? ?(?:Z|UTC|GMT)?(?:[-+]\d\d:?(?:\d\d)?)?"
 )
 _NUMBER = re.compile(
     r"([-+]?(?:\d{1,3}(?:[\s'’]\d{3})+(?:[.,]\d+)?|[.,]?\d[\d.,]*)(?:[eE][-+]?\d+)?)\s*(\D.*)?"
@@ -37,9 +40,11 @@ def parse(cell: str) -> tuple[float, int]:
         value = float(cell.replace(",", ".").replace("_", "?"))
         return (value, NUMBER) if abs(value) < 1e100 else (math.nan, EMPTY)
     except ValueError:
-        cell = cell.strip().strip("'\"").replace("−", "-").replace("–", "-")
+        cell = cell.strip().strip("'\"").translate(_SIGNS)
     if len(cell) > 60:
         return math.nan, WORD
+    if negative := _NEGATIVE.fullmatch(cell):
+        cell = f"-{negative[1] or negative[2]}"
     if clock := _CLOCK.fullmatch(cell):
         hours, minutes, seconds, fraction, thousandths = clock.groups("0")
         fraction = thousandths.zfill(3) if clock[5] else fraction

@@ -69,7 +69,7 @@ def sheets_of(path: Path) -> list[Sheet]:
         raise
     except Exception as error:  # each damaged part fails in a way of its own
         raise RecordingError(
-            f"{path}: it is damaged or needs a password ({error}). {_EXPORT}"
+            f"{path}: it is damaged, is too large or needs a password ({error}). {_EXPORT}"
         ) from error
 
 
@@ -139,4 +139,5 @@ def _workbook(path: Path, data: bytes) -> list[Sheet]:
 def _cell_text(cell: object) -> str:
     if isinstance(cell, datetime.timedelta):
         return f"0:{cell.total_seconds():.6f}"
-    return " ".join(cell.split()) if isinstance(cell, str) else str(cell)
+    # A whole number must not suggest that points are decimal marks in the cells typed as text.
+    return " ".join(cell.split()) if isinstance(cell, str) else str(cell).removesuffix(".0")

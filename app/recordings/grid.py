@@ -11,12 +11,14 @@ import numpy as np
 
 from app.recordings import files, serial
 from app.recordings.cells import CLOCK, WORD, Forms, parse, parse_all, thousands_marks
-from app.recordings.recording import RecordingError
+from app.recordings.headings import meaning
+from app.recordings.recording import Kind, RecordingError
 from sim.arrays import Floats
 
 _SPACES = " "
 _SEPARATORS = ("\t", ";", "|", ", ", ",", _SPACES)
 _CHUNK = 2000
+_BARE_ROW = re.compile(r",*-?\d[-+\d,eE]*")
 _PAIR = r"(?<![^,\n])(-?(?:0|[1-9]\d*)),(\d+(?:[eE][-+]?\d+)?)(?![^,\n])"
 _TWO_LINE_CELL = re.compile(r'(?<![^,;\t\n])("[^"\n]{1,80})\n([^"\n]{1,80}")(?=[,;\t\n])')
 
@@ -81,14 +83,17 @@ def _columns(lines: list[str], separator: str) -> list[list[str]]:
 
 def _with_decimal_points(path: Path, lines: list[str], sample: list[str]) -> list[str] | None:
     """Where commas are both separators and decimal marks, as in 0,05,-1,25."""
-    rows = [line for line in sample if re.fullmatch(r"[-+\d,eE]*\d,*", line)]
-    # No whole number is written 05 or -0.
-    if 2 * len(rows) < len(sample) or not re.search(r",0\d|(?<![eE])-0,", "\n".join(rows)):
+    rows = [line for line in sample if _BARE_ROW.fullmatch(line)]
+    if 2 * len(rows) <= len(sample):
         return None
-    first = next(place for place, line in enumerate(lines) if re.match(r"-?\d+,", line))
-    width = max(len(row.strip(",").split(",")) for row in rows)
-    named = max((len(_split(line.strip(","), ",")) for line in lines[:first]), default=0)
-    if named >= width:
+    first = next(place for place, line in enumerate(lines) if _BARE_ROW.fullmatch(line))
+    above = max((_split(line.strip(","), ",") for line in lines[:first]), key=len, default=[""])
+    named, width = len(above), max(len(row.strip(",").split(",")) for row in rows)
+    # No whole number is written 05 or -0, and no table has two columns under each heading.
+    is_split = re.search(r",0\d|(?<![eE])-0,", "\n".join(rows)) or (
+        2 * named == width > 2 and meaning(above[0]).kind == Kind.TIME
+    )
+    if named >= width or not is_split:
         return None
     if all(re.fullmatch(rf"(?:,*{_PAIR})+,*|-?\d+", row) for row in rows):
         return re.sub(_PAIR, r"\1.\2", "\n".join(lines)).split("\n")
@@ -100,7 +105,7 @@ def _with_decimal_points(path: Path, lines: list[str], sample: list[str]) -> lis
     )
 
 
-def grid_of(path: Path, text: str) -> Grid:
+def grid_of(path: Path, text: str, cells_before: int) -> Grid:
     text = re.sub("\r+\n?", "\n", text) if "\r\r" in text else text.replace("\r\n", "\n")
     text = text.replace("\r", "\n").replace("\ufeff", "").replace("\0", "")
     files.check_size(path, rows=text.count("\n"))
@@ -118,7 +123,7 @@ def grid_of(path: Path, text: str) -> Grid:
         width = max(widths)
     else:
         width = max(line.count(separator) for line in lines) + 1 + (" -> " in text)
-    files.check_size(path, columns=width, cells=width * len(lines))
+    files.check_size(path, columns=width, cells=cells_before + width * len(lines))
 
     values = np.full((len(lines), width), np.nan, order="F")
     forms = np.zeros(values.shape, np.uint8, order="F")

@@ -1,6 +1,7 @@
 """Reading a file of measurements into runs."""
 
 import dataclasses
+from collections.abc import Iterator
 from pathlib import Path
 
 from app.recordings import files
@@ -20,14 +21,7 @@ def read(path: Path, time: str | None = None, rate: float | None = None) -> Reco
     """`time` is a heading or a column number. `rate` is the counts, or rows, in a second."""
     if rate is not None and not 1e-9 < rate < 1e15:
         raise RecordingError(f"{path}: --rate must be a positive number, such as 30, not {rate:g}.")
-    sheets = files.sheets_of(path)
-    files.check_size(path, rows=sum(sheet.text.count("\n") for sheet in sheets))
-    tables = [
-        (sheet.name if len(sheets) > 1 else "", _named_by_sensor(table, sheet.name or path.name))
-        for sheet in sheets
-        for table in tables_in(path, grid_of(path, sheet.text))
-        if table.columns
-    ]
+    tables = list(_tables(path))
     longest = max((len(table.lines) for _, table in tables), default=0)
     # Beside a table that names its time, the others hold results or settings.
     any_named = time is None and any(
@@ -60,6 +54,18 @@ def read(path: Path, time: str | None = None, rate: float | None = None) -> Reco
     if short := sum(len(run.times) for run in runs if run not in kept):
         notes.append(f"Left out {_rows(short)} in pieces too short to be a run.")
     return Recording(path, tuple(dataclasses.replace(r, notes=(*r.notes, *notes)) for r in kept))
+
+
+def _tables(path: Path) -> Iterator[tuple[str, Table]]:
+    """Each with the name of its sheet, if there are several."""
+    sheets, cells = files.sheets_of(path), 0
+    files.check_size(path, rows=sum(sheet.text.count("\n") for sheet in sheets))
+    for name, text in sheets:
+        grid = grid_of(path, text, cells)
+        cells += grid.values.size
+        for table in tables_in(path, grid):
+            if table.columns:
+                yield name if len(sheets) > 1 else "", _named_by_sensor(table, name or path.name)
 
 
 def _may_be_motion(table: Table) -> bool:

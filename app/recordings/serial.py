@@ -12,7 +12,7 @@ _VALUE = re.compile(
     r"|\b(?:nan|inf|ovf)\b)"
 )
 _LABELLED = re.compile(
-    r"""(?:[^\W\d]\d*|[)\]"'])[=:]#|^(?:#->)?(?:[^\W\d]+#[,;]?){2}|^[(\[<]#|^(?:#,)+#;$"""
+    r"""(?:[^\W\d]\d*|[)\]"'])[=:]#|^(?:#->)?(?:[^\W\d]+#[,;]?){2}|^[(\[<]#[^)]|^(?:#,)+#;$"""
 )
 """For lines without their spaces, and with # for each value."""
 _LABEL = re.compile(r"[^\W\d][^=:]*")

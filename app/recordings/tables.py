@@ -139,6 +139,8 @@ def _table(path: Path, grid: Grid, rows: Rows, above: Rows, notes: list[str]) ->
         counts = np.bincount(forms, minlength=NUMBER + 1)
         units = [CELL_UNITS[form] for form in np.flatnonzero(counts[NUMBER:]) if form]
         if counts[WORD] > counts[CLOCK:].sum():
+            line = lines[np.argmax(forms == WORD)]
+            notes.append(f"Left out column {place + 1}, which is mostly text (from line {line}).")
             continue
         if len(units) > 1:
             line = lines[np.argmax(forms == NUMBER + CELL_UNITS.index(units[1]))]

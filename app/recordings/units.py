@@ -1,6 +1,7 @@
 """The units that a heading, a cell or `--unit` may name."""
 
 import dataclasses
+import functools
 import math
 import re
 import unicodedata
@@ -81,6 +82,7 @@ def _table() -> dict[str, Unit]:
 UNITS = _table()
 
 
+@functools.lru_cache(maxsize=4096)
 def unit_named(text: str) -> Unit | None:
     return UNITS.get(_key(text))
 

@@ -28,7 +28,8 @@ HEADINGS = {
     (Kind.ACCELERATION, 1): "Acceleration x (m/s^2)|a (m/s/s)|Beschleunigung (m s^-2)|ax_m_s2",
     (Kind.ACCELERATION, 9.80665): "gFx|ax (g)|accel_x_g",
     (Kind.OTHER, None): "frame|index|Angular Acceleration (rad/s²)|Absolute acceleration (m/s^2)|"
-    "FFT fft / rad|Frequenz f / Hz|Kinetic energy|p1_kinetic|Period (s)|Time shift (s)|TgF|θ_{v}|角加速度",
+    "FFT fft / rad|Frequenz f / Hz|Kinetic energy|"
+    "p1_kinetic|Period (s)|Time shift (s)|TgF|θ_{v}|角加速度",
     (Kind.UNKNOWN, None): "|func|Spannung U / V|Force (N)|Angle (counts)|analog in|Pendulum A",
 }
 

@@ -1,5 +1,6 @@
 import math
 import os
+import re
 import zipfile
 
 import numpy as np
@@ -55,6 +56,8 @@ DIALECTS = {
     "spaces": ("# Time (s) Angle (deg)\n" + rows("  {t}   {a}", True), "Angle (deg)"),
     "aligned": ("Time   Rotor angle\n----   -----\n" + rows("{t}   {a}"), "Rotor angle"),
     "real minus": ("t,x\n" + rows("{t},{a}").replace("-", "−"), "x"),
+    "minus as brackets": ("t,x\n" + re.sub(r"-(.+)", r"(\1)", rows("{t},{a}")), "x"),
+    "wide signs": ("t,x\n" + rows("{t},{a}").replace("-", "－").replace(".", "．"), "x"),
     "old line ends": (("t,x\n" + rows("{t},{a}")).replace("\n", "\r"), "x"),
     "vernier text": (
         "Vernier Format 2\nswing.cmbl 1/2/2020 9:00:00 .\nLatest\nTime\tAngle\nt\tθ\ns\trad\n\n"
@@ -130,6 +133,10 @@ def test_thousands_are_not_decimals(runs_of, mark, decimal):
     times = [f"{ms:,}".replace(",", mark) for ms in range(900, 1200, 50)]
     (run,) = runs_of("t (ms);x\n" + "".join(f"{t};0{decimal}5\n" for t in times))
     check(run, np.arange(900, 1200, 50) / 1000, [0.5] * 6)
+
+
+def test_two_numbers_under_each_heading_are_one_with_a_decimal_comma(runs_of):
+    check(*runs_of("t,x\n0,1,2,5\n0,2,-3,5\n0,3,4,5\n"), [0.1, 0.2, 0.3], [2.5, -3.5, 4.5])
 
 
 def test_missing_cells_are_nan_and_unreadable_ones_are_counted(runs_of):
@@ -397,6 +404,12 @@ def test_a_workbook_with_titles_side_notes_and_typed_times(tmp_path):
         check(run)
         assert [(each.number, each.heading) for each in run.columns] == [(4, "Angle")]
     assert second.name == "Try 3"
+
+
+def test_thousands_typed_as_text_among_numbers(tmp_path):
+    times = down("A", 1, ["t (ms)", 900, 950, "1.000", "1.050"])
+    (run,) = read(workbook(tmp_path / "a.xlsx", times | down("B", 1, ["x", 1, 2, 3, 4]))).runs
+    check(run, [0.9, 0.95, 1, 1.05], [1, 2, 3, 4])
 
 
 def test_a_workbook_with_a_far_off_cell_is_refused(tmp_path):
