@@ -109,6 +109,7 @@ def grid_of(path: Path, text: str, cells_before: int) -> Grid:
     text = re.sub("\r+\n?", "\n", text) if "\r\r" in text else text.replace("\r\n", "\n")
     text = text.replace("\r", "\n").replace("\ufeff", "").replace("\0", "")
     files.check_size(path, rows=text.count("\n"))
+    text = serial.EMPTY_LINE.sub("", text) if " -> " in text else text
     lines = (_TWO_LINE_CELL.sub(r"\1 \2", text[:5000]) + text[5000:]).split("\n")
     if serial.ends_cut(lines):
         lines[-1] = "cut"

@@ -15,6 +15,8 @@ _LABELLED = re.compile(
     r"""(?:[^\W\d]\d*|[)\]"'])[=:]#|^(?:#->)?(?:[^\W\d]+#[,;]?){2}|^[(\[<]#[^)]|^(?:#,)+#;$"""
 )
 """For lines without their spaces, and with # for each value."""
+EMPTY_LINE = re.compile(r"^[\d:.]+ -> *$", re.MULTILINE)
+"""As the serial monitor shows one, with the time at which it arrived."""
 _LABEL = re.compile(r"[^\W\d][^=:]*")
 
 

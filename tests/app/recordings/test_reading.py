@@ -97,6 +97,10 @@ DIALECTS = {
     "labels on lines of their own": (rows("Time: {ms}\nAngle: {a}"), "Angle"),
     "labels without marks": (rows("Time {ms} Angle {a}"), "Angle"),
     "label after a clock": (rows("9:00:00.{ms:03} -> Angle: {a}"), "Angle"),
+    "sensors in turn": (
+        rows("9:00:00.{ms:03} -> Acc X: {b}\n9:00:00.{ms:03} -> Gyro X: {a}\n9:00:00.{ms:03} -> "),
+        "Gyro X",
+    ),
     "json lines": (rows('{{"t":{ms},"angle":{a}}}'), "angle"),
     "clock in brackets": (rows("[9:00:00.{ms:03}] {a}"), ""),
     "lost line end": (rows("{ms},{a}") + "600,1.00650,2.00\n", ""),
