@@ -17,6 +17,8 @@ _LABELLED = re.compile(
 """For lines without their spaces, and with # for each value."""
 EMPTY_LINE = re.compile(r"^[\d:.]+ -> *$", re.MULTILINE)
 """As the serial monitor shows one, with the time at which it arrived."""
+_AXES = re.compile(r"([^\t]* )X\tY\tZ( \([^\t]*)?", re.IGNORECASE)
+"""Three axes that share a name and a unit, as in Rotation X: 1, Y: 2, Z: 3 rad/s."""
 _LABEL = re.compile(r"[^\W\d][^=:]*")
 
 
@@ -75,7 +77,7 @@ def without_labels(lines: list[str], sample: list[str]) -> list[str] | None:
     row = re.compile(_VALUE.pattern.join(gaps))
     # Any other line stays as one word, so that it is counted among those left out.
     return [
-        "\t".join(headings[:-1]),
+        _AXES.sub(r"\1X\2\t\1Y\2\t\1Z\2", "\t".join(headings[:-1])),
         *(
             "\t".join(match.groups()) if (match := row.fullmatch(line)) else line.strip() and "text"
             for line in lines

@@ -101,6 +101,7 @@ DIALECTS = {
         rows("9:00:00.{ms:03} -> Acc X: {b}\n9:00:00.{ms:03} -> Gyro X: {a}\n9:00:00.{ms:03} -> "),
         "Gyro X",
     ),
+    "axes that share a label": (rows("t: {ms}, Gyro X: 0, Y: 0, Z: {a} rad/s"), "Gyro Z (rad/s)"),
     "json lines": (rows('{{"t":{ms},"angle":{a}}}'), "angle"),
     "clock in brackets": (rows("[9:00:00.{ms:03}] {a}"), ""),
     "lost line end": (rows("{ms},{a}") + "600,1.00650,2.00\n", ""),
