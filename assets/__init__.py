@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 _FOLDER = Path(__file__).parent
+EXAMPLE_RECORDING = _FOLDER / "recordings" / "simulated-double-pendulum.csv"
 
 
 def names(kind: str) -> list[str]:

@@ -71,7 +71,12 @@ def _play_parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add("scenes", nargs="*", metavar="SCENE", help="a bundled scene, a file, or a folder of files")
+    add(
+        "scenes",
+        nargs="*",
+        metavar="SCENE",
+        help="a bundled scene, a scene file, a folder of them, or a recording to fit",
+    )
     _add_overrides(parser)
     add("--size", type=_size, metavar="WxH", help="the window's size, such as 1280x720")
     add("--fullscreen", action="store_true", help="fill the screen")

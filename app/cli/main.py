@@ -5,6 +5,7 @@ import contextlib
 import os
 import signal
 import sys
+from pathlib import Path
 
 from app.cli.arguments import parse
 from app.system.errors import UserError
@@ -99,10 +100,25 @@ def _play(options: argparse.Namespace) -> None:
         from app.cli.play import play
         from app.session.playlist import Playlist
 
-        playlist = Playlist.from_names(options.scenes, options.overrides)
+        recording = _recording_among(options.scenes)
+        names = [name for name in options.scenes if name != recording]
+        playlist = Playlist.from_names(names, options.overrides)
         for problem in playlist.problems:
             say(problem)
-        play(playlist, _words(options), options, compilers)
+        play(playlist, _words(options), options, compilers, Path(recording) if recording else None)
+
+
+def _recording_among(names: list[str]) -> str | None:
+    from app.recordings.files import is_recording
+
+    found = [name for name in names if is_recording(Path(name)) and not Path(name).is_dir()]
+    if found[1:]:
+        raise UserError(
+            f"the window shows one recording at a time; choose among {', '.join(found)}"
+        )
+    if found and not Path(found[0]).exists():
+        raise UserError(f"{found[0]}: there is no such file")
+    return found[0] if found else None
 
 
 def _list(options: argparse.Namespace) -> None:

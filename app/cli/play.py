@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import gc
 import time
+from pathlib import Path
 
 import pygame
 
@@ -26,7 +27,11 @@ from render.theme import Theme
 
 
 def play(
-    playlist: Playlist, words: Catalogue, options: argparse.Namespace, compilers: Compilers
+    playlist: Playlist,
+    words: Catalogue,
+    options: argparse.Namespace,
+    compilers: Compilers,
+    recording: Path | None = None,
 ) -> None:
     theme = Theme.load(options.theme)
     with contextlib.ExitStack() as stack:
@@ -44,6 +49,8 @@ def play(
         player = Player(playlist, theme, words, window.surface.size, rules, warmup=warmup)
         stack.callback(_close, window, player)
         player.fullscreen = window.is_fullscreen
+        if recording:
+            player.session.open_file(recording)
         start_gamepads()
         gc.freeze()  # the compiler leaves so many objects that a full collection would drop frames
         _loop(window, player, trace, options)

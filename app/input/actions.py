@@ -33,6 +33,7 @@ class Action(enum.StrEnum):
     ENTER_LAB = enum.auto()
     CHALLENGE = enum.auto()
     DEMONSTRATE = enum.auto()
+    TWIN = enum.auto()
     SCREENSHOT = enum.auto()
     EXPORT = enum.auto()
     SAVE = enum.auto()

@@ -8,7 +8,7 @@ from scenes.format.instruments import CARDS, INSTRUMENTS
 from scenes.scene import Scene
 
 _STAFF_ONLY = (
-    *(Action.QUIT, Action.FULL_SCREEN, Action.THEME, Action.HELP, Action.ENTER_LAB),
+    *(Action.QUIT, Action.FULL_SCREEN, Action.THEME, Action.HELP, Action.ENTER_LAB, Action.TWIN),
     *(Action.SCREENSHOT, Action.EXPORT, Action.SAVE, Action.SAVE_AS, Action.CLIP),
 )
 

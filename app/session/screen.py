@@ -1,7 +1,8 @@
 """Screens, and the stack that holds the open ones."""
 
 import enum
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import pygame
 
@@ -9,6 +10,8 @@ from app.input.actions import Action
 from app.input.inputs import Input
 from app.input.steering.guide import Guide
 from app.live.scene import LiveScene
+from render.plot import Plot
+from scenes.scene import Scene
 
 
 class Level(enum.IntEnum):
@@ -22,6 +25,15 @@ class Level(enum.IntEnum):
     """It shows nothing of the open scene, and closes when that changes."""
 
 
+class Savable(NamedTuple):
+    """What a screen has to save that is not the open scene's."""
+
+    title: str
+    scenes: Mapping[str, Callable[[], Scene]]
+    """By the key of their description in the Save dialog."""
+    plots: Sequence[Plot]
+
+
 class Screen:
     level = Level.TOOL
     is_pointing = False
@@ -32,6 +44,10 @@ class Screen:
     @property
     def live(self) -> LiveScene | None:
         """What it runs in place of the session's scene, if anything."""
+        return None
+
+    @property
+    def savable(self) -> Savable | None:
         return None
 
     def open(self) -> bool:

@@ -21,6 +21,7 @@ from app.lab.notebook.book import Notebook
 from app.live.hud import Hud
 from app.live.playback import LONGEST_FRAME, Playback
 from app.live.scene import LiveScene
+from app.recordings.files import is_recording
 from app.session.autosave import Autosave
 from app.session.kept_work import KeptWork
 from app.session.playlist import Playlist
@@ -71,6 +72,8 @@ class Session:
         self.scenes_begun = 0
         self.editor: Editor | None = None
         """The open scene's draft, once the builder has been opened on it."""
+        self.recording: Path | None = None
+        """The last that was opened."""
         self.view = self._new_view(playlist.current, [])
 
     @property
@@ -114,8 +117,13 @@ class Session:
             self.present(self.playlist.current, afresh)
 
     def open_file(self, path: Path) -> None:
-        """A file, or a folder of them, that was dropped on the window."""
-        if (index := self.files.open(path)) is not None:
+        """A recording, a scene or a folder of scenes that was dropped on the window."""
+        if is_recording(path) and not path.is_dir():
+            self.recording = path
+            self.screens.close_levels(Level.MENU)
+            self.screens.close(Action.TWIN)
+            self.act(Action.TWIN)
+        elif (index := self.files.open(path)) is not None:
             self.show(index)
 
     def present(self, scene: Scene, afresh: bool = False) -> None:

@@ -34,6 +34,7 @@ from sim.core.model import Model
 from sim.core.skeleton import Grip
 from sim.forcing.impulse import apparent_mass
 from sim.forcing.mount import STILL
+from sim.integrate.timed import states_at
 from sim.models.registry import MODELS
 from sim.runtime.crowd import is_crowd
 from sim.runtime.simulation import Simulation
@@ -87,6 +88,11 @@ def _sweep(kind: type[Model]) -> None:
     record_samples(new_watches([]), np.zeros((0, 3)), np.zeros((0, 3)))
 
 
+def _fit() -> None:
+    model = MODELS["custom"]()
+    states_at(model, model.equations.constants, model.start()[None], np.zeros(1), np.arange(2))
+
+
 class KernelSet(NamedTuple):
     group: str
     """Groups have few kernels in common, so each can be compiled on a core of its own."""
@@ -107,6 +113,7 @@ SETS = {
     "magnetic map": KernelSet("maps", lambda: _draw_a_map(MODELS["magnetic"]())),
     "custom map": KernelSet("maps", _draw_maps_of_formulas),
     **{f"{name} sweep": KernelSet("maps", partial(_sweep, kind)) for name, kind in MODELS.items()},
+    "fit": KernelSet("physics", _fit),
     "clip": KernelSet(DRAWING, lambda: YuvFrame((2, 2)).of(np.zeros((2, 2), np.uint32))),
 }
 """In the order in which they are compiled in the background."""
@@ -148,6 +155,8 @@ def sets_for_action(action: str, scene: Scene) -> set[str]:
         return sets_for_scene(scene, with_lab=True)
     if action == Action.BUILD:
         return {"lab", *EDITABLE, *(f"{name} crowd" for name in EDITABLE)}
+    if action == Action.TWIN:
+        return {"custom", "fit"}
     return {"clip"} if action == Action.CLIP else set()
 
 

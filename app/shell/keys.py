@@ -11,6 +11,7 @@ from app.screens.challenge.screen import ChallengeScreen
 from app.screens.gallery.screen import GalleryScreen
 from app.screens.help import HelpScreen
 from app.screens.saving.screen import SavingScreen
+from app.screens.twin.screen import TwinScreen
 from app.session.screen import Screen
 from app.session.session import Session
 
@@ -46,6 +47,7 @@ KEYS: KeyMap[Callable[[Session], Screen]] = KeyMap(
     Binding("timeline", (pygame.K_b,)),
     Binding(Action.CHALLENGE, (pygame.K_j,), opens=ChallengeScreen),
     Binding(Action.DEMONSTRATE, (pygame.K_o,)),
+    Binding(Action.TWIN, (pygame.K_y,), opens=TwinScreen),
     Binding(Action.SCREENSHOT, (pygame.K_s,)),
     Binding(Action.EXPORT, (pygame.K_x,)),
     Binding(Action.SAVE, (pygame.K_s,), with_control=True),

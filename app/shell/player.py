@@ -136,7 +136,7 @@ class Player:
         needs = sets_for_action(action, session.live.scene)
         if not needs or (action == Action.BUILD and not session.can_build):
             return False
-        name = action if action in (Action.BUILD, Action.CLIP) else Action.LAB
+        name = action if action in (Action.BUILD, Action.CLIP, Action.TWIN) else Action.LAB
         title, act = session.words(f"waiting.{name}"), partial(self.act, action)
         return self._put_off(Request(title, needs, act, session.playlist.index))
 

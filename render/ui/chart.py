@@ -53,7 +53,9 @@ def _dot_divisor(dots: int) -> float:
 
 
 class Chart:
-    def __init__(self) -> None:
+    def __init__(self, margin: float = 3) -> None:
+        """`margin` is the least room for the upright ticks, in units of their size."""
+        self._margin = margin
         self._canvas, self._image = Canvas(), new_surface((1, 1))
         self._drawn: object = None
         self.frame = pygame.Rect(0, 0, 1, 1)
@@ -67,10 +69,10 @@ class Chart:
     def draw(self, surface: pygame.Surface, area: pygame.Rect, style: Style, plot: Plot) -> None:
         theme, small = style.theme, style.tick_size
         top = _write_heading(surface, area, style, plot) + 0.6 * small
-        height = max(area.bottom - 1.35 * small - style.line - top, 9)
+        height = max(area.bottom - 1.35 * small - style.line * bool(plot.x.label) - top, 9)
         upwards = plot.y.ticks(max(height / (2.2 * small), 2))
         widest = max((text.width_of(label, small) for _, label in upwards), default=0)
-        left = area.left + max(widest + 0.5 * small, 3 * small)
+        left = area.left + max(widest + 0.5 * small, self._margin * small)
         frame = self.frame = pygame.Rect(left, top, max(area.right - 0.6 * small - left, 9), height)
         along = plot.x.ticks(frame.width / (4.5 * small))
         if (longest := max((len(label) for _, label in along), default=0)) > 5:

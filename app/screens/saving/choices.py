@@ -30,12 +30,18 @@ class Choice:
 class Offer:
     def __init__(self, session: Session) -> None:
         self._session, self._words, self._save = session, session.words, session.capture.save_as
-        self._title = session.words.pick(session.live.scene.title)
+        self._own = session.screens.main.savable
+        self._title = self._own.title if self._own else self._words.pick(session.live.scene.title)
 
     def choices(self, window: pygame.Surface) -> Iterator[Choice]:
         """`window` is the picture that the dialog is about to cover."""
         session, view = self._session, self._session.view
-        if session.screens[Action.BUILD] and session.editor:
+        if self._own:
+            for key, make in self._own.scenes.items():
+                yield self._choice(key, {"toml": partial(session.capture.save_scene, make)})
+            yield self._window(window)
+            yield from map(self._plot, self._own.plots)
+        elif session.screens[Action.BUILD] and session.editor:
             draft = session.editor.draft.scene
             yield self._scene("set_up", lambda: draft)
             yield self._window(window)

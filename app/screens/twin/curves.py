@@ -1,0 +1,65 @@
+"""The measurements that an outcome has to plot, and thinning them to what can be seen."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from app.screens.twin.job import Outcome
+from sim.arrays import Floats
+
+_BUCKETS = 450
+_MOST_COLUMNS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Traces:
+    """Each array has rows of a time and then a value for each channel."""
+
+    signal: Floats
+    unit: str
+    scale: float = 1.0
+    """From the fit's unit to `unit`."""
+    residuals: Floats | None = None
+    span: tuple[float, float] | None = None
+
+    @classmethod
+    def of(cls, outcome: Outcome) -> "Traces | None":
+        if twin := outcome.twin:
+            fit, scale = twin.fit, twin.to_unit
+            signal, residuals = (
+                np.column_stack([each.times, scale * each.values])
+                for each in (fit.signal, fit.residuals)
+            )
+            span = (fit.start, fit.end)
+            return cls(signal, twin.unit, scale, residuals if outcome.scene else None, span)
+        if not outcome.recording:
+            return None
+        request, runs = outcome.choices.request, outcome.recording.runs
+        run = runs[min(request.run or 1, len(runs)) - 1]
+        chosen = [each for each in run.columns if str(each.number) in request.signals]
+        columns = (chosen or run.columns)[:_MOST_COLUMNS]
+        if not columns:
+            return None
+        units = {each.unit for each in columns}
+        rows = np.column_stack([run.times, *(each.values for each in columns)])
+        return cls(rows, units.pop() if len(units) == 1 else "")
+
+
+def visible(rows: Floats, low: float, high: float) -> list[Floats]:
+    """The points of each channel between two times. Thinning keeps every peak."""
+    first, last = np.searchsorted(rows[:, 0], (low, high))
+    rows = rows[max(first - 1, 0) : last + 1]
+    channels = (rows[:, [0, index]] for index in range(1, rows.shape[1]))
+    return [_thinned(each[np.isfinite(each[:, 1])], low, high) for each in channels]
+
+
+def _thinned(points: Floats, low: float, high: float) -> Floats:
+    times, values = points.T
+    buckets = (times - low) * (_BUCKETS / (high - low)) // 1
+    firsts = np.flatnonzero(np.diff(buckets, prepend=-np.inf))
+    if len(points) <= 2 * len(firsts):
+        return points
+    lasts = np.append(firsts[1:], len(points)) - 1
+    ends = np.column_stack([way.reduceat(values, firsts) for way in (np.minimum, np.maximum)])
+    ends = np.where((values[firsts] > values[lasts])[:, None], ends[:, ::-1], ends)
+    return np.column_stack([np.column_stack([times[firsts], times[lasts]]).ravel(), ends.ravel()])

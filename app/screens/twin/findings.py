@@ -1,0 +1,93 @@
+"""What a fit found, or why it found nothing, as rows of words."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from app.lab.numbers import written
+from app.screens.twin.job import Outcome
+from app.screens.twin.widgets import Fact, Heading, Result
+from assets.catalogue import Catalogue
+from render.ticks import tidied
+from render.ui.widgets import Note, Row
+
+if TYPE_CHECKING:
+    from app.fitting.twin import Twin
+    from sim.analysis.fit.uncertainty import Estimate
+
+_FLAG = re.compile(r"--(model|run|time|signal|from|to|unit|rate|length)\b")
+_MISFIT = "this does not fit: "
+
+
+def findings(twin: "Twin", words: Catalogue) -> list[Row]:
+    """Two large numbers, and then the lesser ones."""
+    fit, constants = twin.fit, twin.fit.constants
+    names = ("slow_period", "fast_period") if fit.periods[1:] else ("period",)
+    large = list(zip(names, fit.periods, strict=False))
+    if twin.gravity:
+        large.append(("gravity", twin.gravity))
+    else:
+        large += [
+            (n, constants[k]) for k, n in (("L", "effective"), ("ω", "omega")) if k in constants
+        ]
+    facts = []
+    if lengths := [
+        words.decimals(_plus_minus(constants[k])) for k in ("L1", "L2") if k in constants
+    ]:
+        facts.append(Fact(words("twin.effectives"), lengths))
+    if fit.friction:
+        kinds = [_kinds(fit.friction.kinds, words)]
+        kinds += [words("twin.or", kinds=_kinds(each, words)) for each in fit.friction.rivals[:1]]
+        facts.append(Fact(words("twin.friction"), kinds))
+    errors = [
+        words("twin.over", error=_error(twin, each.error, words), seconds=f"{each.seconds:.3g}")
+        for each in fit.forecasts[-2:]
+    ]
+    if errors:
+        facts.append(Fact(words("twin.forecast"), errors))
+    return [[_result(words(f"twin.{name}"), estimate) for name, estimate in large], facts]
+
+
+def verdict(outcome: Outcome, words: Catalogue) -> Iterator[Row]:
+    """For an outcome without a scene. The command's flags are named as the choosers are."""
+    if outcome.twin:
+        heading, cause = "misfit", words(f"misfit.{outcome.twin.fit.failure}")
+    else:
+        cause = outcome.error.removeprefix(f"{outcome.choices.path}: ")
+        heading = "undecided" if outcome.recording else "unreadable"
+        heading = "misfit" if cause.startswith(_MISFIT) else heading
+        cause = in_window_terms(cause.removeprefix(_MISFIT), words)
+    yield [Heading(words(f"twin.{heading}"), "tension", 2.2)]
+    yield [Note(cause, "text")]
+
+
+def assumptions(twin: "Twin", words: Catalogue) -> Iterator[Row]:
+    from app.fitting.report import notes_of
+
+    return ([Note(in_window_terms(note, words))] for note in notes_of(twin))
+
+
+def in_window_terms(message: str, words: Catalogue) -> str:
+    message = re.sub(r", such as --signal \d+", "", message)
+    message = _FLAG.sub(lambda flag: f"“{words(f'chooser.{flag[1]}')}”", message)
+    return message[:1].upper() + message[1:] + "." * (not message.endswith("."))
+
+
+def _plus_minus(estimate: "Estimate") -> str:
+    from app.fitting.report import plus_minus  # it brings in SciPy's solvers, as a fit has by now
+
+    return tidied(plus_minus(estimate))
+
+
+def _result(label: str, estimate: "Estimate") -> Result:
+    value, _, rest = _plus_minus(estimate).partition(" ")
+    return Result(label, f"{value} {estimate.unit}", rest)
+
+
+def _kinds(kinds: tuple[str, ...], words: Catalogue) -> str:
+    return " + ".join(words(f"twin.{kind}") for kind in kinds or ("no_friction",))
+
+
+def _error(twin: "Twin", error: float, words: Catalogue) -> str:
+    rounded = float(f"{error * twin.to_unit:.2g}")
+    return words.decimals(written(rounded, twin.unit, 6, trim=True))

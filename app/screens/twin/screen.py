@@ -1,0 +1,265 @@
+"""What keys and presses do to a recording and its twin. The open scene waits, untouched."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import pygame
+
+import assets
+from app.input.actions import Action
+from app.input.gesture import Gesture
+from app.input.inputs import Hover, Input, Key, Pinch, Press, Scroll
+from app.lab.dock import presses
+from app.lab.dock.dock import Dock
+from app.lab.dock.keys import key_down
+from app.live.gestures import Pan
+from app.live.playback import Playback
+from app.live.scene import LiveScene
+from app.screens.twin.choosers import Choosers
+from app.screens.twin.curves import Traces
+from app.screens.twin.findings import findings
+from app.screens.twin.pair import Pair
+from app.screens.twin.plots import Plots, SpanDrag
+from app.screens.twin.stage import Stage
+from app.screens.twin.study import Study
+from app.session.screen import Savable, Screen
+from app.session.session import Session
+from render.ui.pane import Content, height_of
+from render.ui.widgets import Button, Picture, Row, Style, Widget, type_size
+from scenes.format.document import stamp_of
+from scenes.format.instruments import CARDS
+from sim.arrays import Point
+
+_STUDYING = (Action.LAB, *CARDS)
+"""These leave for a scene of the twin alone."""
+_PASSED_ON = (
+    *(Action.BACK, Action.TWIN, Action.QUIT, Action.FULL_SCREEN, Action.THEME, Action.HELP),
+    *(Action.GALLERY, Action.PREVIOUS_SCENE, Action.NEXT_SCENE),
+    *(Action.SCREENSHOT, Action.CLIP, Action.SAVE_AS, Action.HAND, Action.THROW),
+)
+_PANEL_SHARE, _LEAST_PANEL = 0.56, 32
+"""Of a wide window, and in units of the type size."""
+_PANEL_SHARE_UPRIGHT = 0.56
+_ZOOM_PER_NOTCH = 1.18
+
+
+class TwinScreen(Screen):
+    def __init__(self, session: Session) -> None:
+        self._session, rules = session, session.rules
+        self.playback = Playback(rules.starts_paused, rules.speed, session.playback.clock)
+        self.dock, self.stage = Dock(session.words, session.theme), Stage(session, self.playback)
+        self._study: Study | None = None
+        self.pair: Pair | None = None
+        self.plots: Plots | None = None
+
+    @property
+    def study(self) -> Study:
+        assert self._study
+        return self._study
+
+    @property
+    def live(self) -> LiveScene | None:
+        return self.pair.live if self.pair else None
+
+    @property
+    def savable(self) -> Savable:
+        plots = self.plots.for_paper() if self.plots else []
+        scenes = {"set_up": self.pair.set_up, "moment": self.pair.moment} if self.pair else {}
+        return Savable(self.study.path.stem, scenes, plots)
+
+    def open(self) -> bool:
+        """A recording that has not changed is as the user left it."""
+        path, old = self._session.recording or assets.EXAMPLE_RECORDING, self._study
+        if not (
+            old and (old.job or old.outcome) and (old.path, old.stamp) == (path, stamp_of(path))
+        ):
+            self.stop()
+            self._study, self.pair, self.plots = Study(path), None, None
+        self.dock.leave()
+        return True
+
+    def stop(self) -> None:
+        if self._study:
+            self._study.cancel()
+
+    def handle(self, given: Input) -> bool:
+        session, dock = self._session, self.dock
+        aim = session.pointers.pixel or self.stage.room.center
+        match given:
+            case str():
+                return self._act(given)
+            case Key():
+                return key_down(dock, given.event)
+            case Press() if gesture := self._gesture_for(given):
+                session.pointers.begin(gesture, given.who)
+            case Hover():
+                dock.hover(given.pixel)
+            case Scroll() if dock.pane_at(aim):
+                presses.turn_wheel(dock, aim, given.notches)
+            case Pinch() if dock.pane_at(aim):
+                presses.zoom(dock, aim, given.factor)
+            case Scroll() if not self.pair:
+                self.stage.message.scroll(-4 * given.notches * dock.style.size)
+            case Scroll() if self.pair and not session.pointers.holding:
+                self.pair.framing.zoom(aim, _ZOOM_PER_NOTCH**given.notches)
+            case Pinch() if self.pair and not session.pointers.holding:
+                self.pair.framing.zoom(aim, given.factor)
+        return True
+
+    def claims(self, key: pygame.Event) -> bool:
+        return self.dock.typing is not None
+
+    def update(self, elapsed: float, area: pygame.Rect) -> pygame.Rect:
+        session, dock, study = self._session, self.dock, self.study
+        size = type_size(session.size, session.theme.scale)
+        dock.style = Style(session.theme, size, session.words.decimals)
+        if study.update():
+            self._show_outcome(area)
+        self._lay_out(area)
+        session.hud.update_heading(session.live.scene, session.theme, self.stage.room)
+        if self.pair:
+            self.pair.update(elapsed, self.stage.room)
+        if self.plots:
+            if not any(isinstance(each, SpanDrag) for each in session.pointers.gestures.values()):
+                self.plots.show_span(study.choices.request.start, study.choices.request.end)
+            self.plots.update(session.theme)
+        pixel = session.pointers.pixel
+        self.is_pointing = bool(self.pair and self.pair.handling.is_on_something) or bool(
+            pixel and self._handle_at(pixel) is not None
+        )
+        return area
+
+    def draw(self, surface: pygame.Surface) -> None:
+        self.stage.draw(surface, self.dock.style, self.pair)
+        self.dock.draw(surface)
+
+    def _show_outcome(self, area: pygame.Rect) -> None:
+        session, outcome = self._session, self.study.outcome
+        assert outcome
+        self.pair = self.plots = None
+        if outcome.twin and outcome.scene:
+            if session.pointers.holding:
+                session.pointers.cancel()
+            self.pair = Pair(outcome.twin, outcome.scene, session, self.playback, area)
+        if traces := Traces.of(outcome):
+            self.plots = Plots(traces, self.pair, session.words)
+
+    def _lay_out(self, area: pygame.Rect) -> None:
+        """The panel is beside the stage or under it. With nothing to plot, it is only a strip."""
+        style, study, words = self.dock.style, self.study, self._session.words
+        twin = study.outcome.twin if study.outcome and self.pair else None
+        content = Content(
+            [[Picture(self.plots)]] if self.plots else [],
+            findings(twin, words) if twin else [],
+            list(self._controls()),
+        )
+        if self.plots and area.width >= area.height:
+            width = max(_PANEL_SHARE * area.width, min(_LEAST_PANEL * style.size, 0.7 * area.width))
+            stage = area.move_to(width=area.width - round(width))
+            panel = area.move_to(left=stage.right, width=round(width))
+        else:
+            height = height_of(content, style, area.width)
+            height = max(height, round(_PANEL_SHARE_UPRIGHT * area.height) * bool(self.plots))
+            stage = area.move_to(height=max(area.height - height, area.height // 4))
+            panel = area.move_to(top=stage.bottom, height=area.bottom - stage.bottom)
+        self.stage.lay_out(stage, style, study, self.pair)
+        self.dock.lay_out(area, {"twin": (panel, content)})
+
+    def _controls(self) -> Iterator[Row]:
+        words, choosers = self._session.words, Choosers(self.study, self._session.words)
+
+        def button(action: Action, icon: str) -> Button:
+            act = partial(self._session.act, action)
+            return Button(words(f"action.{action}"), act, icon=icon, key=f"do.{action}")
+
+        last: list[Widget] = [
+            Button(words("card.close"), self._close, icon="close", key="do.close")
+        ]
+        if self.pair:
+            save = partial(self._session.act, Action.SAVE_AS)
+            last[:0] = [
+                button(Action.PAUSE, "play" if self.playback.paused else "pause"),
+                Button(
+                    words("twin.again"),
+                    partial(self._act, Action.RESTART),
+                    icon="reset",
+                    key="do.restart",
+                ),
+                choosers.more(),
+                Button(words("twin.save"), save, is_primary=True, key="do.save"),
+            ]
+        elif self.study.outcome:
+            last[:0] = [choosers.more(), Widget()]
+        else:
+            last[:0] = [Widget()]
+        if self.study.outcome:
+            yield list(choosers.menus())
+        yield last
+
+    def _close(self) -> None:
+        self.stop()
+        self._session.screens.close(Action.TWIN)
+
+    def _act(self, action: str) -> bool:
+        """No action may reach the hidden scene, which could lose what the user has made of it."""
+        session, pair, playback = self._session, self.pair, self.playback
+        match action:
+            case Action.BACK if self.study.job and self.study.outcome:
+                self.study.cancel()
+                return True
+            case Action.BACK | Action.TWIN:
+                self.stop()
+            case Action.ENTER_LAB:
+                self.dock.focus = next(iter(self.dock.controls()), "")
+            case Action.SLOWER | Action.FASTER:
+                playback.change_speed(1 if action == Action.FASTER else -1)
+            case _ if not pair:
+                pass
+            case Action.PAUSE:
+                session.pointers.cancel()
+                playback.set_paused(not playback.paused, pair.live)
+            case Action.STEP:
+                playback.step(pair.live)
+            case Action.RESTART:
+                pair.restart(pair.began)
+            case Action.RESET:
+                playback.speed = session.rules.speed
+                pair.restart()
+                self._act(Action.FIT)
+            case Action.FIT if self.plots:
+                pair.framing.fit()
+                self.plots.show_all()
+            case Action.TRAILS:
+                pair.live.show_trails = not pair.live.show_trails
+            case Action.SAVE:
+                session.capture.save_scene(pair.moment)
+            case _ if action in _STUDYING:
+                session.present(pair.set_up(), afresh=True)
+                session.act(action)
+        return action not in _PASSED_ON
+
+    def _handle_at(self, pixel: Point) -> int | None:
+        found = self.dock.at(pixel)
+        is_on_plots = found and isinstance(found.widget, Picture)
+        return self.plots.handle_at(pixel, self.dock.style) if self.plots and is_on_plots else None
+
+    def _gesture_for(self, press: Press) -> Gesture | None:
+        pixel, pair = press.pixel, self.pair
+        if self.plots and (which := self._handle_at(pixel)) is not None:
+            self.dock.leave()
+            return SpanDrag(pixel, self.plots, which, lambda a, b: self.study.ask(start=a, end=b))
+        if self.dock.pane_at(pixel):
+            return presses.press(self.dock, pixel)
+        self.dock.leave()
+        if not pair:
+            return None
+        is_plain = press.button == pygame.BUTTON_LEFT and not self._session.pointers.snapping
+        return (
+            (pair.handling.catch_at(pixel, self._missed) if is_plain else None)
+            or pair.handling.gesture_at(pixel, pushing=press.button == pygame.BUTTON_RIGHT)
+            or Pan(pixel, pair.framing, self._missed, True, may_catch=is_plain)
+        )
+
+    def _missed(self, gesture: Gesture) -> None:
+        if not gesture.dragged and gesture.clicks == 2:
+            self._act(Action.FIT)
