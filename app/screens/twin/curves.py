@@ -7,6 +7,7 @@ import numpy as np
 from app.screens.twin.job import Outcome
 from sim.arrays import Floats
 
+TURN = 360
 _BUCKETS = 450
 _MOST_COLUMNS = 3
 
@@ -21,6 +22,10 @@ class Traces:
     """From the fit's unit to `unit`."""
     residuals: Floats | None = None
     span: tuple[float, float] | None = None
+    rest: Floats | None = None
+    """Of each channel, for angles that go over the top. They are shown within a turn of it."""
+    names: tuple[str, ...] = ()
+    """Of the channels, if they are only some columns of a file that could not be fitted."""
 
     @classmethod
     def of(cls, outcome: Outcome) -> "Traces | None":
@@ -31,7 +36,11 @@ class Traces:
                 for each in (fit.signal, fit.residuals)
             )
             span = (fit.start, fit.end)
-            return cls(signal, twin.unit, scale, residuals if outcome.scene else None, span)
+            rest = None
+            if twin.unit == "°" and np.ptp(signal[:, 1:], axis=0).max() > TURN:
+                hanging = np.zeros_like(fit.model.start())
+                rest = scale * fit.readings_from(hanging, 0, np.zeros(1))[0]
+            return cls(signal, twin.unit, scale, residuals if outcome.scene else None, span, rest)
         if not outcome.recording:
             return None
         request, runs = outcome.choices.request, outcome.recording.runs
@@ -42,7 +51,15 @@ class Traces:
             return None
         units = {each.unit for each in columns}
         rows = np.column_stack([run.times, *(each.values for each in columns)])
-        return cls(rows, units.pop() if len(units) == 1 else "")
+        return cls(rows, units.pop() if len(units) == 1 else "", names=tuple(c.name for c in columns))
+
+    def wrapped(self, channels: list[Floats]) -> list[Floats]:
+        if self.rest is None:
+            return channels
+        return [
+            np.column_stack([points[:, 0], (points[:, 1] - rest + TURN / 2) % TURN - TURN / 2])
+            for points, rest in zip(channels, self.rest, strict=True)
+        ]
 
 
 def visible(rows: Floats, low: float, high: float) -> list[Floats]:

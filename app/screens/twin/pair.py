@@ -38,7 +38,6 @@ class Pair:
     ) -> None:
         self._twin, self._session, self._playback = twin, session, playback
         self._fit, self._track = twin.fit, twin.fit.recorded
-        self.may_be_chaotic = twin.fit.hypothesis.may_be_chaotic
         self.live = LiveScene(scene)
         self._model = model = scene.models[0]
         self.framing = Framing(self.live, _viewport(area))
@@ -129,7 +128,7 @@ class Pair:
             if self.live.show_trails:
                 tail = camera.to_pixels(self._places(states)[:, -1])
                 canvas.discs(tail, 1.6 * unit, linear(theme.text), 0.5 * (1 - ages) ** 2)
-            larger = replace(own, bobs=own.bobs + 7 * unit, rod=2 * own.rod + 7 * unit)
+            larger = replace(own, bobs=own.bobs + 7 * unit, rod=2 * own.rod + 4 * unit)
             motion = self._model.motion(states[0])
             draw_ghost(canvas, camera, theme, self._model.skeleton, motion, larger, 1.3 * unit)
         self.live.draw(canvas, camera, theme, picture)
@@ -137,7 +136,7 @@ class Pair:
 
     def _compare(self) -> None:
         """Begin again when the recording runs out, and otherwise note when the two part."""
-        is_fitted = self.began < self._fit.end and not self.may_be_chaotic
+        is_fitted = self.began < self._fit.end and not self._fit.hypothesis.may_be_chaotic
         if self.time >= (self._fit.end if is_fitted else self._track.times[-1]):
             self.restart()
         elif self.parted_after is None:

@@ -1,13 +1,15 @@
 """The signal over the residuals, on one axis of time, with a playhead and the span's handles."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import chain, repeat
 
 import numpy as np
 import pygame
 
 from app.input.gesture import Gesture
-from app.screens.twin.curves import Traces, visible
+from app.screens.twin.curves import TURN, Traces, visible
 from app.screens.twin.pair import Pair
 from assets.catalogue import Catalogue
 from render.plot import Axis, Curve, Look, Plot
@@ -81,11 +83,7 @@ class Plots:
             self.plots = self._still = self._measured(theme)
         if self._pair and self._pair.readings is not self._readings:
             self._readings = self._pair.readings
-            signal, inks = self._still[0], self._pair.colors(theme)
-            curves = [
-                Curve(points * (1, self._traces.scale), ink, is_data=False)
-                for points, ink in zip(visible(self._readings, *self._view), inks, strict=False)
-            ]
+            signal, curves = self._still[0], self._twin_curves(self._pair, theme)
             self.plots = [replace(signal, curves=signal.curves + curves), *self._still[1:]]
 
     def for_paper(self) -> list[Plot]:
@@ -134,36 +132,48 @@ class Plots:
     def _measured(self, theme: Theme) -> list[Plot]:
         traces, words, pair = self._traces, self._words, self._pair
         time = Axis(words("chooser.time"), "s", *self._view)
-        pale = [linear(theme.quiet_text)] * traces.signal.shape[1]
-        colors = [linear(color) for color in theme.palette.values()]
-        signal = self._plot("chooser.signal", traces.signal, time, pale if pair else colors)
+        channels = traces.wrapped(visible(traces.signal, *self._view))
+        height = self._height_for(np.concatenate(channels))
         if traces.residuals is None or not pair:
-            return [signal]
-        residuals = self._plot("twin.residual", traces.residuals, time, pair.colors(theme))
-        return [replace(signal, x=replace(time, name="", unit="")), residuals]
+            inks = map(linear, theme.palette.values())
+            return [Plot(time, height, _curves(channels, inks, traces.names))]
+        curves = _curves(channels, repeat(linear(theme.quiet_text)), [words("twin.ghost")])
+        most = _round_above(float(np.percentile(np.abs(traces.residuals[:, 1:]), 99.5)))
+        residuals = _curves(visible(traces.residuals, *self._view), pair.colors(theme), [])
+        return [
+            Plot(replace(time, name="", unit=""), height, curves),
+            Plot(
+                time,
+                Axis(words("twin.residual"), traces.unit, -most, most),
+                [replace(curve, look=Look.FAINT) for curve in residuals],
+            ),
+        ]
 
-    def _plot(self, name: str, rows: Floats, time: Axis, inks: list[Floats]) -> Plot:
+    def _twin_curves(self, pair: Pair, theme: Theme) -> list[Curve]:
+        channels = [each * (1, self._traces.scale) for each in visible(pair.readings, *self._view)]
+        names = ("upper", "lower") if channels[1:] else ("twin",)
+        labels = [self._words(f"twin.{name}") for name in names]
+        return _curves(self._traces.wrapped(channels), pair.colors(theme), labels)
+
+    def _height_for(self, points: Floats) -> Axis:
         """Handling may dwarf the swing, so the height is chosen for the fitted part."""
-        channels, (start, end) = visible(rows, *self._view), self._traces.span or self._whole
-        points = np.concatenate(channels)
-        fitted = points[(points[:, 0] >= start) & (points[:, 0] <= end), 1]
-        values = points[:, 1]
-        if self._pair and len(fitted) > _FEWEST_SHOWN and not self._pair.may_be_chaotic:
-            values = values.clip(
-                fitted.min() - np.ptp(fitted) / 4, fitted.max() + np.ptp(fitted) / 4
-            )
-        look = Look.LINE if rows is self._traces.signal else Look.FAINT
-        curves = [Curve(*each, look, is_data=False) for each in zip(channels, inks, strict=False)]
-        return Plot(time, Axis.around(self._words(name), self._traces.unit, values), curves)
+        traces, name = self._traces, self._words("chooser.signal")
+        if traces.rest is not None:
+            return Axis(name, traces.unit, -TURN / 2, TURN / 2, TURN)
+        (times, values), (start, end) = points.T, traces.span or self._whole
+        fitted = values[(times >= start) & (times <= end)]
+        if self._pair and len(fitted) > _FEWEST_SHOWN:
+            spare = np.ptp(fitted) / 4
+            values = values.clip(fitted.min() - spare, fitted.max() + spare)
+        return Axis.around(name, traces.unit, values)
 
     def _mark(self, surface: pygame.Surface, frame: pygame.Rect, style: Style) -> None:
-        """Veil what is outside the span, and draw the playhead."""
+        """Tint the span, and draw the playhead."""
         start, end = (int(min(max(self.x_of(t), frame.left), frame.right)) for t in self.span)
-        for left, right in ((frame.left, start), (end, frame.right)):
-            veil = pygame.Surface((max(right - left, 0), frame.height))
-            veil.fill(style.theme.panel)
-            veil.set_alpha(130)
-            surface.blit(veil, (left, frame.top))
+        tint = pygame.Surface((max(end - start, 0), frame.height))
+        tint.fill(style.theme.text)
+        tint.set_alpha(16)
+        surface.blit(tint, (start, frame.top))
         if self._pair and frame.left <= (x := self.x_of(self._pair.time)) <= frame.right:
             thick = max(style.size // 9, 1)
             surface.fill(style.theme.accent, (x - thick / 2, frame.top, thick, frame.height))
@@ -189,3 +199,17 @@ class SpanDrag(Gesture):
             self._accept(*self._plots.span)
         else:
             self._plots.tap(self.pixel)
+
+
+def _curves(channels: list[Floats], inks: Iterable[Floats], labels: Iterable[str]) -> list[Curve]:
+    """They are thinned already, and the chart must not thin them again."""
+    return [
+        Curve(points, ink, label=label, is_data=False)
+        for points, ink, label in zip(channels, inks, chain(labels, repeat("")), strict=False)
+    ]
+
+
+def _round_above(size: float) -> float:
+    """A low plot has room for only three ticks, which must then fall on its ends."""
+    power = 10.0 ** math.floor(math.log10(max(size, 1e-12)))
+    return next(step * power for step in (1, 2, 5, 10) if step * power >= size)

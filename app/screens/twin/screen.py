@@ -22,6 +22,7 @@ from app.screens.twin.pair import Pair
 from app.screens.twin.plots import Plots, SpanDrag
 from app.screens.twin.stage import Stage
 from app.screens.twin.study import Study
+from app.screens.twin.widgets import Gap
 from app.session.screen import Savable, Screen
 from app.session.session import Session
 from render.ui.pane import Content, height_of
@@ -150,7 +151,7 @@ class TwinScreen(Screen):
         twin = study.outcome.twin if study.outcome and self.pair else None
         content = Content(
             [[Picture(self.plots)]] if self.plots else [],
-            findings(twin, words) if twin else [],
+            [[Gap()], *findings(twin, words), [Gap()]] if twin else [],
             list(self._controls()),
         )
         if self.plots and area.width >= area.height:
@@ -186,6 +187,7 @@ class TwinScreen(Screen):
                     key="do.restart",
                 ),
                 choosers.more(),
+                Widget(share=2, is_spare=True),
                 Button(words("twin.save"), save, is_primary=True, key="do.save"),
             ]
         elif self.study.outcome:

@@ -15,6 +15,14 @@ _LARGEST = 3
 
 
 @dataclass
+class Gap(Widget):
+    """It doubles the space between two rows."""
+
+    def height(self, style: Style, width: int) -> float:
+        return 0
+
+
+@dataclass
 class Heading(Widget):
     words: str
     tone: str = "text"
