@@ -10,6 +10,7 @@ from app.input.actions import Action
 from app.input.inputs import Input
 from app.input.steering.guide import Guide
 from app.live.scene import LiveScene
+from app.system.tables import Table
 from render.plot import Plot
 from scenes.scene import Scene
 
@@ -32,6 +33,7 @@ class Savable(NamedTuple):
     scenes: Mapping[str, Callable[[], Scene]]
     """By the key of their description in the Save dialog."""
     plots: Sequence[Plot]
+    tables: list[Table]
 
 
 class Screen:

@@ -41,6 +41,7 @@ class Offer:
                 yield self._choice(key, {"toml": partial(session.capture.save_scene, make)})
             yield self._window(window)
             yield from map(self._plot, self._own.plots)
+            yield from map(self._data, self._own.tables)
         elif session.screens[Action.BUILD] and session.editor:
             draft = session.editor.draft.scene
             yield self._scene("set_up", lambda: draft)

@@ -8,6 +8,7 @@ from app.lab.numbers import number_typed, written
 from app.recordings.recording import Column
 from app.screens.twin.findings import assumptions
 from app.screens.twin.study import Study
+from app.screens.twin.widgets import Chooser
 from assets.catalogue import Catalogue
 from render.ui.widgets import Button, Field, Menu, Note, Row
 from sim.analysis.fit import MODELS
@@ -25,7 +26,13 @@ class Choosers:
         self._twin = study.outcome.twin if study.outcome else None
         self._auto = words("chooser.auto")
 
-    def menus(self) -> Iterator[Menu]:
+    def menus(self) -> list[Menu]:
+        return [Chooser(m.label, rows=m.rows, step=m.step, key=m.key) for m in self._menus()]
+
+    def more(self) -> Menu:
+        return Menu(self._words("chooser.more"), rows=self._rarer, key="choose.more", share=0.01)
+
+    def _menus(self) -> Iterator[Menu]:
         recording = self._study.recording
         if recording:
             yield self._model()
@@ -35,9 +42,6 @@ class Choosers:
         yield self._time()
         if recording:
             yield self._span()
-
-    def more(self) -> Menu:
-        return Menu(self._words("chooser.more"), rows=self._rarer, key="choose.more", share=0.01)
 
     def _label(self, name: str, value: str) -> str:
         return self._words("chooser.chosen", name=self._words(f"chooser.{name}"), value=value)

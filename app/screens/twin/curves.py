@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from app.screens.twin.job import Outcome
+from app.system.tables import Table
+from assets.catalogue import Catalogue
 from sim.arrays import Floats
 
 TURN = 360
@@ -51,7 +53,20 @@ class Traces:
             return None
         units = {each.unit for each in columns}
         rows = np.column_stack([run.times, *(each.values for each in columns)])
-        return cls(rows, units.pop() if len(units) == 1 else "", names=tuple(c.name for c in columns))
+        return cls(
+            rows, units.pop() if len(units) == 1 else "", names=tuple(c.name for c in columns)
+        )
+
+    def tables(self, words: Catalogue) -> list[Table]:
+        """The fitted part of the signal, with its residuals."""
+        if self.residuals is None:
+            return []
+        times, unit = self.residuals[:, 0], f" ({self.unit})" * bool(self.unit)
+        signal = [np.interp(times, self.signal[:, 0], each) for each in self.signal.T[1:]]
+        numbers = [f" {n + 1}" * (len(signal) > 1) for n in range(len(signal))]
+        names = words("twin.ghost"), words("twin.residual")
+        headings = [f"{words('chooser.time')} (s)", *(a + b + unit for a in names for b in numbers)]
+        return [(names[1], headings, np.column_stack([times, *signal, self.residuals[:, 1:]]))]
 
     def wrapped(self, channels: list[Floats]) -> list[Floats]:
         if self.rest is None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from app.lab.numbers import written
 from app.screens.twin.job import Outcome
-from app.screens.twin.widgets import Fact, Heading, Result
+from app.screens.twin.widgets import COLUMN, Fact, Heading, Result
 from assets.catalogue import Catalogue
 from render.ticks import tidied
 from render.ui.widgets import Note, Row
@@ -19,8 +19,9 @@ _FLAG = re.compile(r"--(model|run|time|signal|from|to|unit|rate|length)\b")
 _MISFIT = "this does not fit: "
 
 
-def findings(twin: "Twin", words: Catalogue) -> list[Row]:
-    """Two large numbers, and then the lesser ones."""
+def findings(twin: "Twin", words: Catalogue, is_stale: bool) -> list[Row]:
+    """Two large numbers, and then the lesser ones. They fade while new ones are on their way."""
+    tone = "line" if is_stale else "text"
     fit, constants = twin.fit, twin.fit.constants
     names = ("slow_period", "fast_period") if fit.periods[1:] else ("period",)
     large = list(zip(names, fit.periods, strict=False))
@@ -30,22 +31,24 @@ def findings(twin: "Twin", words: Catalogue) -> list[Row]:
         large += [
             (n, constants[k]) for k, n in (("L", "effective"), ("ω", "omega")) if k in constants
         ]
-    facts = []
-    if lengths := [
-        words.decimals(_plus_minus(constants[k])) for k in ("L1", "L2") if k in constants
-    ]:
-        facts.append(Fact(words("twin.effectives"), lengths))
+    facts = {}
+    if lengths := [_plus_minus(constants[k]) for k in ("L1", "L2") if k in constants]:
+        facts["effectives"] = lengths
     if fit.friction:
         kinds = [_kinds(fit.friction.kinds, words)]
         kinds += [words("twin.or", kinds=_kinds(each, words)) for each in fit.friction.rivals[:1]]
-        facts.append(Fact(words("twin.friction"), kinds))
+        facts["friction"] = kinds
     errors = [
-        words("twin.over", error=_error(twin, each.error, words), seconds=f"{each.seconds:.3g}")
+        words("twin.over", error=_error(twin, each.error), seconds=f"{each.seconds:.3g}")
         for each in fit.forecasts[-2:]
     ]
     if errors:
-        facts.append(Fact(words("twin.forecast"), errors))
-    return [[_result(words(f"twin.{name}"), estimate) for name, estimate in large], facts]
+        facts["forecast"] = errors
+    least = COLUMN * (len(facts) == len(large))
+    return [
+        [_result(words(f"twin.{name}"), estimate, tone) for name, estimate in large],
+        [Fact(words(f"twin.{name}"), lines, tone, least) for name, lines in facts.items()],
+    ]
 
 
 def verdict(outcome: Outcome, words: Catalogue) -> Iterator[Row]:
@@ -79,15 +82,15 @@ def _plus_minus(estimate: "Estimate") -> str:
     return tidied(plus_minus(estimate))
 
 
-def _result(label: str, estimate: "Estimate") -> Result:
+def _result(label: str, estimate: "Estimate", tone: str) -> Result:
     value, _, rest = _plus_minus(estimate).partition(" ")
-    return Result(label, f"{value} {estimate.unit}", rest)
+    return Result(label, f"{value} {estimate.unit}", rest, tone)
 
 
 def _kinds(kinds: tuple[str, ...], words: Catalogue) -> str:
     return " + ".join(words(f"twin.{kind}") for kind in kinds or ("no_friction",))
 
 
-def _error(twin: "Twin", error: float, words: Catalogue) -> str:
+def _error(twin: "Twin", error: float) -> str:
     rounded = float(f"{error * twin.to_unit:.2g}")
-    return words.decimals(written(rounded, twin.unit, 6, trim=True))
+    return written(rounded, twin.unit, 6, trim=True)

@@ -20,6 +20,7 @@ from render.world.camera import Viewport
 from scenes.saving import starting_at
 from scenes.scene import Scene
 from sim.arrays import Floats, places
+from sim.core.skeleton import Springs
 from sim.integrate.step_control import TooFastError
 from sim.tick import TICK
 
@@ -38,6 +39,7 @@ class Pair:
     ) -> None:
         self._twin, self._session, self._playback = twin, session, playback
         self._fit, self._track = twin.fit, twin.fit.recorded
+        self.period = twin.fit.hypothesis.period
         self.live = LiveScene(scene)
         self._model = model = scene.models[0]
         self.framing = Framing(self.live, _viewport(area))
@@ -50,7 +52,7 @@ class Pair:
         self._states[:, self._turns] = np.unwrap(self._states[:, self._turns], axis=0)
         tips = self._places(self._states[:: 1 + len(self._states) // 2000])[:, -1]
         self._apart = _APART * float(np.sqrt(tips.var(axis=0).sum()))
-        self._every = max(int(self._fit.hypothesis.period / _SAMPLES_A_PERIOD / TICK), 1)
+        self._every = max(int(self.period / _SAMPLES_A_PERIOD / TICK), 1)
         self._has_run = False
         self.live.watchers.append(self._note_stride)
         self.restart()
@@ -65,6 +67,11 @@ class Pair:
     def has_ghost(self) -> bool:
         return bool(self.time <= self._track.times[-1])
 
+    @property
+    def is_free(self) -> bool:
+        """Whether a hand has taken the twin off the recording's course."""
+        return self.handling.has_grabbed
+
     def colors(self, theme: Theme) -> list[Floats]:
         """Of the weights, and so of the channels."""
         return [theme.colors(None, index, 1)[0] for index in range(self.readings.shape[1] - 1)][
@@ -76,14 +83,13 @@ class Pair:
         time = self._fit.start if time is None else time
         if self._session.pointers.holding:
             self._session.pointers.cancel()
-        last = self._track.times[-1] - self._fit.hypothesis.period / 4
+        last = self._track.times[-1] - self.period / 4
         self.began = float(max(min(time, last), self._track.times[0]))
         self._last_state = self._fit.state_at(self.began)
         self.live.place(0, self._last_state)
         self._playback.reset_pacing()
         self._first_tick = self.live.simulation.tick
-        self.is_free = False
-        """Whether a hand has taken the twin off the recording's course."""
+        self.handling.has_grabbed = False
         self.parted_after: float | None = None
         self.readings = self._readings_of(np.array([self.began]), self._last_state[None])
         """Rows of a time and what the sensor would have read of the twin."""
@@ -99,7 +105,6 @@ class Pair:
 
     def update(self, elapsed: float, area: pygame.Rect) -> None:
         session, playback = self._session, self._playback
-        self.is_free |= bool(session.pointers.holding)
         try:
             playback.advance(self.live, elapsed)
         except TooFastError as error:
@@ -120,7 +125,7 @@ class Pair:
     def draw(self, canvas: Canvas, theme: Theme) -> list[Tag]:
         """The ghost is the larger, so that it shows as an outline while the two agree."""
         camera, picture = self.framing.camera, min(self._session.size)
-        sizes = self.live.figures_and_sizes(camera, picture)[1]
+        sizes = self.live.draw(canvas, camera, theme, picture)
         if self.has_ghost:
             own, unit = sizes[0], picture / 720
             ages = np.linspace(0, 1, _TAIL_DOTS)
@@ -128,10 +133,10 @@ class Pair:
             if self.live.show_trails:
                 tail = camera.to_pixels(self._places(states)[:, -1])
                 canvas.discs(tail, 1.6 * unit, linear(theme.text), 0.5 * (1 - ages) ** 2)
-            larger = replace(own, bobs=own.bobs + 7 * unit, rod=2 * own.rod + 4 * unit)
+            rod = 0 if self._model.skeleton.all(Springs) else 2.6 * own.rod
+            larger = replace(own, bobs=own.bobs + 7 * unit, rod=rod)
             motion = self._model.motion(states[0])
             draw_ghost(canvas, camera, theme, self._model.skeleton, motion, larger, 1.3 * unit)
-        self.live.draw(canvas, camera, theme, picture)
         return self.handling.draw(canvas, theme, self._session.words, sizes, None)
 
     def _compare(self) -> None:
@@ -170,5 +175,6 @@ class Pair:
 
 
 def _viewport(area: pygame.Rect) -> Viewport:
-    inner = pygame.FRect(area).inflate([-0.06 * min(area.size)] * 2)
-    return Viewport(pygame.FRect(area), inner, (), (inner,))
+    whole = pygame.FRect(area.topleft, (max(area.width, 9), max(area.height, 9)))
+    inner = whole.inflate([-0.06 * min(whole.size)] * 2)
+    return Viewport(whole, inner, (), (inner,))

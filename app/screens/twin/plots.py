@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import chain, repeat
 
 import numpy as np
@@ -16,24 +16,32 @@ from render.plot import Axis, Curve, Look, Plot
 from render.theme import Theme, linear
 from render.ui.boxes import draw_box
 from render.ui.chart import Chart
-from render.ui.widgets import Style
+from render.ui.widgets import Picture, Style
 from sim.arrays import Floats, Point
 
-_SIGNAL_SHARE = 0.58
+_SIGNAL_SHARE = 0.55
+_LEAST_HEIGHT = 15
+"""In units of the type size."""
 _MARGIN = 4.2
 """For the upright ticks of both plots, in units of their size."""
 _FEWEST_SHOWN = 12
 """Samples."""
+_SPARE = 0.015
+"""At each end, so that a handle there keeps off the ticks."""
+_CLOSE_PERIODS, _CROWDED_PERIODS = 8, 40
+"""How many a close look shows, and how many in view call for thin lines."""
 
 
 class Plots:
     def __init__(self, traces: Traces, pair: Pair | None, words: Catalogue) -> None:
-        self._traces, self._pair, self._words = traces, pair, words
+        self.traces, self._pair, self._words = traces, pair, words
         self._charts = Chart(_MARGIN), Chart(_MARGIN)
         times = traces.signal[:, 0]
-        self._whole = self._view = (float(times[0]), float(times[-1]))
+        self._ends = (float(times[0]), float(times[-1]))
+        spare = _SPARE * (self._ends[1] - self._ends[0])
+        self._whole = self._view = (self._ends[0] - spare, self._ends[1] + spare)
         self._least = min(_FEWEST_SHOWN / len(times), 1) * (self._whole[1] - self._whole[0])
-        self.span = list(traces.span or self._whole)
+        self.span = list(traces.span or self._ends)
         """Where the handles are."""
         self.plots: list[Plot] = []
         self._still: list[Plot] = []
@@ -51,9 +59,9 @@ class Plots:
         return frame.left + (time - low) / (high - low) * frame.width
 
     def time_at(self, x: float) -> float:
-        """Within the view."""
+        """Within the view and the recording."""
         frame = self._charts[0].frame
-        return float(np.interp(x, (frame.left, frame.right), self._view))
+        return float(np.clip(np.interp(x, (frame.left, frame.right), self._view), *self._ends))
 
     def handle_at(self, pixel: Point, style: Style) -> int | None:
         """0 for the span's start, and 1 for its end. They are in the signal's plot."""
@@ -70,11 +78,25 @@ class Plots:
 
     def show_span(self, start: float | None, end: float | None) -> None:
         """What is not given is as it was fitted."""
-        fitted = self._traces.span or self._whole
+        fitted = self.traces.span or self._ends
         self.span = [fitted[0] if start is None else start, fitted[1] if end is None else end]
+
+    @property
+    def shows_all(self) -> bool:
+        return math.isclose(self._view[1] - self._view[0], self._whole[1] - self._whole[0])
 
     def show_all(self) -> None:
         self._view = self._whole
+
+    def look_closer(self) -> None:
+        """At a few swings about the playhead."""
+        assert self._pair
+        width = min(_CLOSE_PERIODS * self._pair.period, (self._whole[1] - self._whole[0]) / 2)
+        self._show(self._pair.time - width / 4, width)
+
+    def step(self, periods: int) -> None:
+        if self._pair:
+            self._pair.restart(self._pair.time + periods * self._pair.period)
 
     def update(self, theme: Theme) -> None:
         self._follow_playhead()
@@ -115,9 +137,9 @@ class Plots:
         (low, high), frame = self._view, self._charts[0].frame
         width = min(max((high - low) / zoom, self._least), self._whole[1] - self._whole[0])
         held = low + (start[0] - frame.left) / frame.width * (high - low)
-        self._look(held - (end[0] - frame.left) / frame.width * width, width)
+        self._show(held - (end[0] - frame.left) / frame.width * width, width)
 
-    def _look(self, low: float, width: float) -> None:
+    def _show(self, low: float, width: float) -> None:
         low = max(min(low, self._whole[1] - width), self._whole[0])
         self._view, self._was_in_view = (low, low + width), False
 
@@ -126,38 +148,48 @@ class Plots:
         if self._pair and self._pair.has_ghost:
             (low, high), time = self._view, self._pair.time
             if self._was_in_view and not low <= time <= high:
-                self._look(time - 0.05 * (high - low), high - low)
+                self._show(time - 0.05 * (high - low), high - low)
             self._was_in_view = self._view[0] <= time <= self._view[1]
 
     def _measured(self, theme: Theme) -> list[Plot]:
-        traces, words, pair = self._traces, self._words, self._pair
+        traces, words, pair = self.traces, self._words, self._pair
         time = Axis(words("chooser.time"), "s", *self._view)
         channels = traces.wrapped(visible(traces.signal, *self._view))
         height = self._height_for(np.concatenate(channels))
         if traces.residuals is None or not pair:
             inks = map(linear, theme.palette.values())
             return [Plot(time, height, _curves(channels, inks, traces.names))]
-        curves = _curves(channels, repeat(linear(theme.quiet_text)), [words("twin.ghost")])
+        curves = _curves(
+            channels, repeat(linear(theme.quiet_text)), [words("twin.ghost")], self._look_of(pair)
+        )
         most = _round_above(float(np.percentile(np.abs(traces.residuals[:, 1:]), 99.5)))
-        residuals = _curves(visible(traces.residuals, *self._view), pair.colors(theme), [])
+        residuals = _curves(
+            visible(traces.residuals, *self._view), pair.colors(theme), [], Look.FAINT
+        )
         return [
             Plot(replace(time, name="", unit=""), height, curves),
             Plot(
                 time,
                 Axis(words("twin.residual"), traces.unit, -most, most),
-                [replace(curve, look=Look.FAINT) for curve in residuals],
+                residuals,
             ),
         ]
 
     def _twin_curves(self, pair: Pair, theme: Theme) -> list[Curve]:
-        channels = [each * (1, self._traces.scale) for each in visible(pair.readings, *self._view)]
+        channels = [each * (1, self.traces.scale) for each in visible(pair.readings, *self._view)]
         names = ("upper", "lower") if channels[1:] else ("twin",)
         labels = [self._words(f"twin.{name}") for name in names]
-        return _curves(self._traces.wrapped(channels), pair.colors(theme), labels)
+        return _curves(
+            self.traces.wrapped(channels), pair.colors(theme), labels, self._look_of(pair)
+        )
+
+    def _look_of(self, pair: Pair) -> Look:
+        is_crowded = self._view[1] - self._view[0] > _CROWDED_PERIODS * pair.period
+        return Look.FAINT if is_crowded else Look.LINE
 
     def _height_for(self, points: Floats) -> Axis:
         """Handling may dwarf the swing, so the height is chosen for the fitted part."""
-        traces, name = self._traces, self._words("chooser.signal")
+        traces, name = self.traces, self._words("chooser.signal")
         if traces.rest is not None:
             return Axis(name, traces.unit, -TURN / 2, TURN / 2, TURN)
         (times, values), (start, end) = points.T, traces.span or self._whole
@@ -177,6 +209,20 @@ class Plots:
         if self._pair and frame.left <= (x := self.x_of(self._pair.time)) <= frame.right:
             thick = max(style.size // 9, 1)
             surface.fill(style.theme.accent, (x - thick / 2, frame.top, thick, frame.height))
+
+
+@dataclass
+class PlotsPicture(Picture):
+    """With the keyboard's focus, left and right restart the twin a swing earlier or later."""
+
+    view: Plots
+
+    def height(self, style: Style, width: int) -> float:
+        return _LEAST_HEIGHT * style.size
+
+    def adjust(self, steps: int) -> bool:
+        self.view.step(steps)
+        return True
 
 
 class SpanDrag(Gesture):
@@ -201,10 +247,12 @@ class SpanDrag(Gesture):
             self._plots.tap(self.pixel)
 
 
-def _curves(channels: list[Floats], inks: Iterable[Floats], labels: Iterable[str]) -> list[Curve]:
+def _curves(
+    channels: list[Floats], inks: Iterable[Floats], labels: Iterable[str], look: Look = Look.LINE
+) -> list[Curve]:
     """They are thinned already, and the chart must not thin them again."""
     return [
-        Curve(points, ink, label=label, is_data=False)
+        Curve(points, ink, look, label, is_data=False)
         for points, ink, label in zip(channels, inks, chain(labels, repeat("")), strict=False)
     ]
 

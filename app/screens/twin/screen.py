@@ -1,8 +1,5 @@
 """What keys and presses do to a recording and its twin. The open scene waits, untouched."""
 
-from collections.abc import Iterator
-from functools import partial
-
 import pygame
 
 import assets
@@ -15,18 +12,15 @@ from app.lab.dock.keys import key_down
 from app.live.gestures import Pan
 from app.live.playback import Playback
 from app.live.scene import LiveScene
-from app.screens.twin.choosers import Choosers
 from app.screens.twin.curves import Traces
-from app.screens.twin.findings import findings
 from app.screens.twin.pair import Pair
+from app.screens.twin.panel import Panel, divided
 from app.screens.twin.plots import Plots, SpanDrag
 from app.screens.twin.stage import Stage
 from app.screens.twin.study import Study
-from app.screens.twin.widgets import Gap
 from app.session.screen import Savable, Screen
 from app.session.session import Session
-from render.ui.pane import Content, height_of
-from render.ui.widgets import Button, Picture, Row, Style, Widget, type_size
+from render.ui.widgets import Picture, Style, type_size
 from scenes.format.document import stamp_of
 from scenes.format.instruments import CARDS
 from sim.arrays import Point
@@ -38,9 +32,6 @@ _PASSED_ON = (
     *(Action.GALLERY, Action.PREVIOUS_SCENE, Action.NEXT_SCENE),
     *(Action.SCREENSHOT, Action.CLIP, Action.SAVE_AS, Action.HAND, Action.THROW),
 )
-_PANEL_SHARE, _LEAST_PANEL = 0.56, 32
-"""Of a wide window, and in units of the type size."""
-_PANEL_SHARE_UPRIGHT = 0.56
 _ZOOM_PER_NOTCH = 1.18
 
 
@@ -66,7 +57,8 @@ class TwinScreen(Screen):
     def savable(self) -> Savable:
         plots = self.plots.for_paper() if self.plots else []
         scenes = {"set_up": self.pair.set_up, "moment": self.pair.moment} if self.pair else {}
-        return Savable(self.study.path.stem, scenes, plots)
+        tables = self.plots.traces.tables(self._session.words) if self.plots else []
+        return Savable(self.study.path.stem, scenes, plots, tables)
 
     def open(self) -> bool:
         """A recording that has not changed is as the user left it."""
@@ -146,57 +138,12 @@ class TwinScreen(Screen):
             self.plots = Plots(traces, self.pair, session.words)
 
     def _lay_out(self, area: pygame.Rect) -> None:
-        """The panel is beside the stage or under it. With nothing to plot, it is only a strip."""
-        style, study, words = self.dock.style, self.study, self._session.words
-        twin = study.outcome.twin if study.outcome and self.pair else None
-        content = Content(
-            [[Picture(self.plots)]] if self.plots else [],
-            [[Gap()], *findings(twin, words), [Gap()]] if twin else [],
-            list(self._controls()),
-        )
-        if self.plots and area.width >= area.height:
-            width = max(_PANEL_SHARE * area.width, min(_LEAST_PANEL * style.size, 0.7 * area.width))
-            stage = area.move_to(width=area.width - round(width))
-            panel = area.move_to(left=stage.right, width=round(width))
-        else:
-            height = height_of(content, style, area.width)
-            height = max(height, round(_PANEL_SHARE_UPRIGHT * area.height) * bool(self.plots))
-            stage = area.move_to(height=max(area.height - height, area.height // 4))
-            panel = area.move_to(top=stage.bottom, height=area.bottom - stage.bottom)
-        self.stage.lay_out(stage, style, study, self.pair)
-        self.dock.lay_out(area, {"twin": (panel, content)})
-
-    def _controls(self) -> Iterator[Row]:
-        words, choosers = self._session.words, Choosers(self.study, self._session.words)
-
-        def button(action: Action, icon: str) -> Button:
-            act = partial(self._session.act, action)
-            return Button(words(f"action.{action}"), act, icon=icon, key=f"do.{action}")
-
-        last: list[Widget] = [
-            Button(words("card.close"), self._close, icon="close", key="do.close")
-        ]
-        if self.pair:
-            save = partial(self._session.act, Action.SAVE_AS)
-            last[:0] = [
-                button(Action.PAUSE, "play" if self.playback.paused else "pause"),
-                Button(
-                    words("twin.again"),
-                    partial(self._act, Action.RESTART),
-                    icon="reset",
-                    key="do.restart",
-                ),
-                choosers.more(),
-                Widget(share=2, is_spare=True),
-                Button(words("twin.save"), save, is_primary=True, key="do.save"),
-            ]
-        elif self.study.outcome:
-            last[:0] = [choosers.more(), Widget()]
-        else:
-            last[:0] = [Widget()]
-        if self.study.outcome:
-            yield list(choosers.menus())
-        yield last
+        session, style, study = self._session, self.dock.style, self.study
+        panel = Panel(study, self.plots, session.words, session.act, self._close)
+        content = panel.content(self.playback.paused)
+        stage_area, panel_area = divided(area, style, content)
+        self.stage.lay_out(stage_area, style, study, self.pair)
+        self.dock.lay_out(area, {"twin": (panel_area, content)})
 
     def _close(self) -> None:
         self.stop()
@@ -233,6 +180,8 @@ class TwinScreen(Screen):
                 self.plots.show_all()
             case Action.TRAILS:
                 pair.live.show_trails = not pair.live.show_trails
+            case Action.EXPORT:
+                session.capture.export(self.savable.tables, self.study.path.stem)
             case Action.SAVE:
                 session.capture.save_scene(pair.moment)
             case _ if action in _STUDYING:

@@ -25,19 +25,20 @@ _MESSAGE_WIDTH = 32
 class Stage:
     def __init__(self, session: Session, playback: Playback) -> None:
         self._session, self._playback = session, playback
-        self.area = pygame.Rect(0, 0, 1, 1)
+        self.area = self.room = pygame.Rect(0, 0, 1, 1)
+        """All of it, and what the words leave for the pendulums."""
         self.edges, self.message = Pane(), Pane()
         """The words above and below, and those in the middle while nothing swings there."""
-
-    @property
-    def room(self) -> pygame.Rect:
-        return self.edges.body
 
     def lay_out(self, area: pygame.Rect, style: Style, study: Study, pair: Pair | None) -> None:
         self.area = area
         foot = list(self._foot(study, pair)) if pair else []
         inner = area.inflate(-style.size, -style.size)
-        self.edges.lay_out(inner, style, Content((), list(self._head(study)), foot))
+        is_wide = bool(pair) and area.width >= 1.5 * area.height
+        column = inner.move_to(width=inner.width // 2) if is_wide else inner
+        self.edges.lay_out(column, style, Content((), list(self._head(study)), foot))
+        beside = inner.move_to(left=column.right, width=inner.right - column.right)
+        self.room = beside if is_wide else self.edges.body
         rows = [] if pair else list(self._message(study))
         width = min(self.room.width, _MESSAGE_WIDTH * style.size)
         height = min(height_of(Content(rows), style, width), self.room.height)

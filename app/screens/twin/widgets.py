@@ -8,9 +8,9 @@ import pygame
 from render import text
 from render.theme import Rgb
 from render.ui.boxes import draw_box
-from render.ui.widgets import Style, Widget
+from render.ui.widgets import Menu, Style, Widget
 
-_LARGEST = 3
+_LARGEST, COLUMN, _CHOOSER = 3, 12, 11
 """In units of the type size."""
 
 
@@ -51,22 +51,23 @@ class Result(Widget):
     label: str
     value: str
     uncertainty: str
+    tone: str
 
     def least_width(self, style: Style) -> float:
-        return 12 * style.size
+        return COLUMN * style.size
 
     def height(self, style: Style, width: int) -> float:
-        return (len(style.lines(self.label, width)) + 1) * style.line + 3.5 * style.size
+        return (len(style.lines(self.label, width)) + 1) * style.line + 3.6 * style.size
 
     def draw(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
         theme, size, value = style.theme, style.size, style.decimals(self.value)
         label = area.move_to(height=len(style.lines(self.label, area.width)) * style.line)
         style.write(surface, self.label, theme.quiet_text, label, "midleft")
-        large = text.shrunk(value, _LARGEST * size, max(area.width - size // 2, size), least=0.4)
-        place = (area.left, label.bottom + 1.6 * size)
-        text.write(surface, value, large, theme.text, place, "midleft")
-        place = (area.left, label.bottom + 3.7 * size)
-        text.write(surface, style.decimals(self.uncertainty), size, theme.text, place, "midleft")
+        large = text.shrunk(value, _LARGEST * size, max(area.width - size, size), least=0.4)
+        place, ink = (area.left, label.bottom + 1.6 * size), getattr(theme, self.tone)
+        text.write(surface, value, large, ink, place, "midleft")
+        place = (area.left, label.bottom + 4.0 * size)
+        text.write(surface, style.decimals(self.uncertainty), size, ink, place, "midleft")
 
 
 @dataclass
@@ -75,9 +76,13 @@ class Fact(Widget):
 
     label: str
     lines: Sequence[str]
+    tone: str
+    least: float = 0
+    """Its least width, in units of the type size."""
 
     def least_width(self, style: Style) -> float:
-        return max(text.width_of(each, style.size) for each in (self.label, *self.lines)) + 2
+        widest = max(text.width_of(each, style.size) for each in (self.label, *self.lines))
+        return max(widest + 0.5 * style.size, self.least * style.size)
 
     def height(self, style: Style, width: int) -> float:
         return sum(len(style.lines(each, width)) for each in (self.label, *self.lines)) * style.line
@@ -86,8 +91,9 @@ class Fact(Widget):
         top = area.top
         for number, words in enumerate((self.label, *self.lines)):
             height = len(style.lines(words, area.width)) * style.line
-            ink = style.theme.text if number else style.theme.quiet_text
-            style.write(surface, words, ink, area.move_to(top=top, height=height), "midleft")
+            ink = getattr(style.theme, self.tone if number else "quiet_text")
+            place = area.move_to(top=top, height=height)
+            style.write(surface, style.decimals(words), ink, place, "midleft")
             top += height
 
 
@@ -109,6 +115,17 @@ class Swatch(Widget):
         centre, rim = (area.left + 0.55 * size, area.centery), 0 if self.color else 1 + size // 12
         pygame.draw.aacircle(surface, self.color or ink, centre, 0.5 * size, rim)
         text.write(surface, self.label, size, ink, (area.left + 1.5 * size, centre[1]), "midleft")
+
+
+@dataclass
+class Chooser(Menu):
+    """A long heading from the file takes a second line, and not a row to itself."""
+
+    def __post_init__(self) -> None:
+        self.share = max(text.width_of(self.label, 20) / 20 + 2.2 - _CHOOSER, 1)
+
+    def least_width(self, style: Style) -> float:
+        return min(super().least_width(style), _CHOOSER * style.size)
 
 
 @dataclass
