@@ -11,6 +11,7 @@ from unittest import mock
 import pygame
 
 from app.cli.record import RecordOptions, record
+from app.input.actions import Action
 from app.kiosk.exhibit import load_exhibit
 from app.kiosk.kiosk import Kiosk
 from app.lab.notebook.book import Notebook
@@ -83,6 +84,17 @@ def kiosk_picture() -> pygame.Surface:
     return surface
 
 
+def open_example(player: Player) -> None:
+    player.act(Action.TWIN)
+    while not player.screens.main.live:
+        time.sleep(0.1)
+        player.update(0, player.session.size)
+
+
+def draw_twin(folder: Path) -> None:
+    pygame.image.save(window_picture("double", 6.1, open_example), folder / "twin.jpg")
+
+
 def draw_parts(folder: Path) -> None:
     """From the example that stands beside it in the manual."""
     page = Path(__file__).with_name("mechanisms.md").read_text("utf-8")
@@ -118,3 +130,4 @@ def draw_all(folder: Path) -> None:
     draw_lessons(folder)
     pygame.image.save(kiosk_picture(), folder / "kiosk.jpg")
     draw_parts(folder)
+    draw_twin(folder)

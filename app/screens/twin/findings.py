@@ -56,7 +56,8 @@ def verdict(outcome: Outcome, words: Catalogue) -> Iterator[Row]:
     if outcome.twin:
         heading, cause = "misfit", words(f"misfit.{outcome.twin.fit.failure}")
     else:
-        cause = outcome.error.removeprefix(f"{outcome.choices.path}: ")
+        path = outcome.choices.path
+        cause = outcome.error.removeprefix(f"{path}: ").replace(str(path), f"“{path.name}”")
         heading = "undecided" if outcome.recording else "unreadable"
         heading = "misfit" if cause.startswith(_MISFIT) else heading
         cause = in_window_terms(cause.removeprefix(_MISFIT), words)

@@ -185,7 +185,7 @@ class TwinScreen(Screen):
             case Action.SAVE:
                 session.capture.save_scene(pair.moment)
             case _ if action in _STUDYING:
-                session.present(pair.set_up(), afresh=True)
+                session.present(pair.live.scene, afresh=True)
                 session.act(action)
         return action not in _PASSED_ON
 

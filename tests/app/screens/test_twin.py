@@ -125,7 +125,7 @@ def test_a_dropped_recording_gets_a_twin_that_keeps_step_and_then_begins_again(f
     assert "Together for 8 s" in fitted.words
     pair, signal = fitted.screen.pair, fitted.screen.plots.traces.signal
     times, angles = pair.readings.T
-    assert np.degrees(angles) == pytest.approx(np.interp(times, *signal.T), abs=0.6)
+    assert angles == pytest.approx(np.interp(times, *signal.T), abs=0.6)
     fitted.wait(0.5)
     assert pair.time < 1
     assert (fitted.look() == fitted.look()).all()
