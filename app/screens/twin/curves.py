@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from app.recordings.recording import Kind
 from app.screens.twin.job import Outcome
 from app.system.tables import Table
 from assets.catalogue import Catalogue
@@ -48,7 +49,8 @@ class Traces:
         request, runs = outcome.choices.request, outcome.recording.runs
         run = runs[min(request.run or 1, len(runs)) - 1]
         chosen = [each for each in run.columns if str(each.number) in request.signals]
-        columns = (chosen or run.columns)[:_MOST_COLUMNS]
+        likely = [each for each in run.columns if each.kind not in (Kind.OTHER, Kind.UNKNOWN)]
+        columns = (chosen or likely or run.columns)[:_MOST_COLUMNS]
         if not columns:
             return None
         units = {each.unit for each in columns}

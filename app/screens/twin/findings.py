@@ -58,7 +58,7 @@ def verdict(outcome: Outcome, words: Catalogue) -> Iterator[Row]:
     else:
         path = outcome.choices.path
         cause = outcome.error.removeprefix(f"{path}: ").replace(str(path), f"“{path.name}”")
-        heading = "undecided" if outcome.recording else "unreadable"
+        heading = "undecided" if outcome.recording or _FLAG.search(cause) else "unreadable"
         heading = "misfit" if cause.startswith(_MISFIT) else heading
         cause = in_window_terms(cause.removeprefix(_MISFIT), words)
     yield [Heading(words(f"twin.{heading}"), "tension", 2.2)]

@@ -175,6 +175,6 @@ class Pair:
 
 
 def _viewport(area: pygame.Rect) -> Viewport:
-    whole = pygame.FRect(area.topleft, (max(area.width, 9), max(area.height, 9)))
+    whole = pygame.FRect(area)
     inner = whole.inflate([-0.06 * min(whole.size)] * 2)
     return Viewport(whole, inner, (), (inner,))

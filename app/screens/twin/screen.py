@@ -214,3 +214,5 @@ class TwinScreen(Screen):
     def _missed(self, gesture: Gesture) -> None:
         if not gesture.dragged and gesture.clicks == 2:
             self._act(Action.FIT)
+        elif isinstance(gesture, Pan) and gesture.dragged:
+            self._session.hud.notify("notice.view_moved")

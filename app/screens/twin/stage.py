@@ -38,7 +38,8 @@ class Stage:
         column = inner.move_to(width=inner.width // 2) if is_wide else inner
         self.edges.lay_out(column, style, Content((), list(self._head(study)), foot))
         beside = inner.move_to(left=column.right, width=inner.right - column.right)
-        self.room = beside if is_wide else self.edges.body
+        room = beside if is_wide else self.edges.body
+        self.room = room.move_to(size=(max(room.width, style.size), max(room.height, style.size)))
         rows = [] if pair else list(self._message(study))
         width = min(self.room.width, _MESSAGE_WIDTH * style.size)
         height = min(height_of(Content(rows), style, width), self.room.height)
@@ -69,7 +70,7 @@ class Stage:
             yield [Heading(words("twin.example"))]
             yield [Note(words("twin.simulated"))]
         else:
-            yield [Heading(study.path.name)]
+            yield [Heading(study.path.stem.replace("_", " "))]
 
     def _foot(self, study: Study, pair: Pair) -> Iterator[Row]:
         session, words = self._session, self._session.words

@@ -249,7 +249,7 @@ def test_escape_leaves_a_first_fit_and_y_takes_it_up_again(user, files, gate):
     gate.set()
     user.key(pygame.K_y)
     user.finish()
-    assert "swing.csv" in user.words
+    assert "swing" in user.words
     assert user.results
 
 
