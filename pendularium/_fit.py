@@ -104,7 +104,7 @@ def fit(
             run,
             unit,
             _number("length", length),
-            loaded and library.scene_of(loaded._document, loaded._overrides),
+            library.scene_of(loaded._document, loaded._overrides) if loaded else None,
             _names(constants),
         )
         column = None if time is None else str(time)

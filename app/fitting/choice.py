@@ -108,7 +108,7 @@ def source_of(
     if not paths and len(columns) in (2, 4) and {c.kind for c in columns} == {Kind.UNKNOWN}:
         paths = list(zip(columns[::2], columns[1::2], strict=True))
         paths = [p for p in paths if _share_rows(run, p, span)]
-        paths *= bool(paths) and any(from_path(run, *p, span).kind is Kind.ANGLE for p in paths)
+        paths *= bool(paths) and any(from_path(run, p, span).kind is Kind.ANGLE for p in paths)
     moving = {each.column: each for each in lively}
     paths = [p for p in paths if moving.keys() & set(p) and _share_rows(run, p, span)]
     kind = min((each.column.kind for each in lively), key=lambda k: (*_KINDS, k).index(k))
@@ -116,8 +116,11 @@ def source_of(
 
     if request.model in (None, "double"):
         found = from_two_paths(run, [*paths[0], *paths[1]], span) if len(paths) == 2 else None
-        if not found and len(same) == 2 and kind in (Kind.ANGLE, Kind.UNKNOWN):
-            found = from_two_angles(run, [each.column for each in same], span)
+        # An arm that spins has no clear swing, so all columns of the kind count if there are two.
+        every = [each for each in candidates if each.column.kind is kind]
+        pair = every if len(every) == 2 else same
+        if not found and len(pair) == 2 and kind in (Kind.ANGLE, Kind.UNKNOWN):
+            found = from_two_angles(run, [each.column for each in pair], span)
         if found:
             return found
         if request.model == "double":
@@ -128,7 +131,7 @@ def source_of(
         leaders = [
             max((moving[c] for c in p if c in moving), key=lambda e: e.strength) for p in paths
         ]
-        return from_path(run, *paths[leaders.index(_only(recording, leaders))], span)
+        return from_path(run, paths[leaders.index(_only(recording, leaders))], span)
     if len(same) > 1 and len({each.column.axis for each in same} - {""}) == len(same):
         return _from_axes(run, same, [each for each in candidates if each.column.kind is kind])
     source = from_column(run, _only(recording, same).column)

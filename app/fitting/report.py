@@ -38,6 +38,7 @@ _CONSTANTS = {
 }
 _JOINTS = {"": "", "1": ", upper", "2": ", lower"}
 _LABEL_WIDTH = 24
+_ROUGH = 0.1
 
 
 def failure_of(twin: Twin) -> str:
@@ -98,11 +99,16 @@ def notes_of(twin: Twin) -> Iterator[str]:
     """What was assumed."""
     fit, source = twin.fit, twin.source
     hypothesis = fit.hypothesis
+    if not fit.failure and fit.trial.misfit > _ROUGH:
+        missed = f"the model misses {fit.trial.misfit:.0%} of the motion"
+        yield f"The fit is rough: {missed}, so it may be further out than its uncertainties say."
     yield from (*twin.run.notes, *source.notes)
     if hypothesis.reading == "radial":
         yield "The signal is taken as the pull along the string, which comes twice in each swing."
     elif hypothesis.name == "simple" and (term := hypothesis.terms[1]).doubt > 0.1 * term.expected:
         yield "The signal's scale is not known, so the width of the swing is an estimate."
+        if source.kind is Kind.UNKNOWN:
+            yield "If it is an angle, --unit deg or --unit rad gives a surer period."
     elif hypothesis.name == "simple" and not source.gain:
         unit = "radians" if term.expected == 1 else "degrees"
         yield f"The signal has no unit, and is taken as {unit}."

@@ -17,6 +17,8 @@ from sim.analysis.fit.stretch import within_limit
 from sim.arrays import Floats
 
 FEWEST_ROWS = 12
+_FINEST_FOR_ARMS = 0.004
+"""In s, between the samples that a double pendulum's shape is guessed from."""
 _MOST_UNEXPLAINED = 0.2
 """Of the torques, for two angles to count as a double pendulum's."""
 
@@ -87,8 +89,9 @@ def from_column(run: Run, column: Column) -> Source:
     return source
 
 
-def from_path(run: Run, x: Column, y: Column, span: Span) -> Source:
+def from_path(run: Run, columns: Sequence[Column], span: Span) -> Source:
     """The angle about the pivot if the path is an arc, or else the place along it."""
+    x, y = columns
     path = Signal.of(run.times, x.values, y.values * (y.to_si or 1) / (x.to_si or y.to_si or 1))
     if arc := arc_of(span.of(path).values):
         signal = Signal.of(path.times, angles_of(path.values - arc.centre))
@@ -167,13 +170,10 @@ def hypotheses_for(source: Source, model: str | None, span: Span) -> list[Hypoth
 def _as_double(columns: tuple[Column, ...], signal: Signal, span: Span) -> Source | None:
     if len(span.of(signal)) < FEWEST_ROWS:
         return None
-    part = span.of(signal)
-    part = (
-        part.thinned(min(part.channel(i).peak.period for i in (0, 1)) / 50)
-        if len(part) > 20_000
-        else part
-    )
-    arms = arms_of(part[:3000])
+    part = span.of(signal).thinned(_FINEST_FOR_ARMS)
+    speeds = np.abs(np.diff(part.values, axis=0)).sum(axis=1)
+    quiet = np.searchsorted(speeds.cumsum(), 0.05 * speeds.sum())  # it may begin at rest
+    arms = arms_of(part[quiet if len(part) > 6000 else 0 :][:6000].without_spikes())
     if not arms or arms.unexplained > _MOST_UNEXPLAINED:
         return None
     signal = replace(signal, values=signal.values @ arms.mixing.T)

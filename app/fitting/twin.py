@@ -23,6 +23,7 @@ from sim.analysis.fit.own import own
 from sim.analysis.fit.result import Fit
 from sim.analysis.fit.signal import Signal
 from sim.analysis.fit.uncertainty import Estimate
+from sim.core.model import Model
 from sim.core.parameter import suggestion
 from sim.models.custom.model import Custom
 
@@ -60,7 +61,7 @@ class Twin:
 
     def scene(self, time: float | None = None) -> Scene:
         """It starts as the recording is at `time`, or else where the fit begins."""
-        model = self.fit.model
+        model: Model = self.fit.model
         if self.gravity:
             model = model.changed(
                 gravity=self.gravity.value, **{"constants.L": self.request.length}

@@ -42,9 +42,9 @@ def arc_of(points: Floats) -> Arc | None:
     own = own[is_on]
     found = least_squares(misses, found.x, max_nfev=50)
     radius = float(np.hypot(*(own - found.x).T).mean())
-    weakest = np.linalg.eigvalsh(found.jac.T @ found.jac)[0]
+    weakest = np.linalg.svd(np.asarray(found.jac), compute_uv=False)[-1]
     # A camera that is not square on, or a swing that is not flat, bends the arc a little too.
-    doubt = math.hypot(3 * scatter / math.sqrt(max(weakest, 1e-300)) / radius, 0.03)
+    doubt = math.hypot(3 * scatter / max(weakest, 1e-150) / radius, 0.03)
     if doubt > 0.3 or scatter > 0.15 or radius > 300:
         return None
     return Arc(middle + size * found.x, size * radius, doubt, scatter)

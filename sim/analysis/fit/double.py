@@ -47,12 +47,16 @@ def arms_of(signal: Signal) -> Arms | None:
     has to be taken as the upper.
     """
     found, layouts = [], (([0, 1], 0), ([0, 1], 1), ([1, 0], 1))
+    rates = [signal.smoothed(each, 2 * signal.interval, 1) for each in signal.values.T]
+    quickest = min(Signal.of(signal.times, np.sin(each)).peak.period for each in signal.values.T)
+    quickest = min(quickest, math.tau / (np.percentile(np.abs(rates), 90) + 1e-300))
+    seconds = max(1.5 * signal.interval, quickest / 25)
     for (order, carried), sign in itertools.product(layouts, (1, -1)):
         mixing = np.array([[1.0, 0], [carried, sign]])[:, order]
         angles = signal.values @ mixing.T
         bottoms = np.array([hanging_angle(signal, each) for each in angles.T])
         for turns in itertools.product((0, math.pi), repeat=2):
-            shape, unexplained = _regressed(signal, angles - bottoms - turns)
+            shape, unexplained = _regressed(signal, angles - bottoms - turns, seconds)
             if _is_possible(shape):
                 found.append(Arms(mixing, bottoms + turns, shape, unexplained))
     return min(found, key=lambda arms: arms.unexplained, default=None)
@@ -76,10 +80,11 @@ def double(signal: Signal, arms: Arms) -> Hypothesis:
     return Hypothesis("double", "place", model, unknowns, tuple(terms), guess, period, {0: 0, 1: 1})
 
 
-def _regressed(signal: Signal, angles: Floats) -> tuple[dict[str, float], float]:
+def _regressed(signal: Signal, angles: Floats, seconds: float) -> tuple[dict[str, float], float]:
     """Every term is blurred alike, which keeps the equations true and takes out the noise."""
-    blur, found, unexplained = partial(signal.smoothed, seconds=1.5 * signal.interval), [], 0.0
-    rates = [signal.smoothed(each, 0.5 * signal.interval, 1) for each in angles.T]
+    blur, found, unexplained = partial(signal.smoothed, seconds=seconds), [], 0.0
+    rates = [signal.smoothed(each, seconds / 3, 1) for each in angles.T]
+    is_coupled = True  # two separate pendulums also satisfy the equations
     for own, other in ((0, 1), (1, 0)):
         bend = angles[:, own] - angles[:, other]
         coupling = blur(np.cos(bend) * rates[other], order=1) + blur(
@@ -93,8 +98,11 @@ def _regressed(signal: Signal, angles: Floats) -> tuple[dict[str, float], float]
             is_kept = misses <= np.percentile(misses, 75)
         found.append(best)
         unexplained += float((misses[is_kept] ** 2).sum() / ((torque[is_kept] ** 2).sum() + 1e-300))
+        alone = np.linalg.lstsq(terms[is_kept, :1], torque[is_kept])[1].sum()
+        is_coupled &= bool((misses[is_kept] ** 2).sum() < 0.7 * alone)
     (upper, carried), (lower, arm) = np.array(found).tolist()
-    return {"L1": upper, "L2": lower, "arm": arm, "ratio": carried / (arm or math.inf)}, unexplained
+    shape = {"L1": upper, "L2": lower, "arm": arm, "ratio": carried / (arm or math.inf)}
+    return shape, unexplained if is_coupled else math.inf
 
 
 def _is_possible(shape: dict[str, float]) -> bool:

@@ -31,11 +31,13 @@ _CLEARLY_BETTER = 25
 
 # The limits of a fit. Each is an RMS error, as a share of the signal's own RMS.
 MOST_NOISE = 0.75
-MOST_MISFIT = 0.25
+MOST_MISFIT = 0.2
 """Of the part that is not noise."""
 MOST_DRIFT = 0.15
 """Of what a longer window adds."""
 FEWEST_PERIODS, FEWEST_PERIODS_IN_STEP = 1.8, 10
+_FEWEST_SAMPLES = 20
+"""Fewer could be matched by chance."""
 MOST_UNCERTAINTY = 0.05
 """Of a period."""
 
@@ -93,31 +95,36 @@ def fitted(
         start = start if clean.times[0] - start < first.period else clean.times[0]
         longest = shortest_window(first, clean) / _SAMPLES_A_PERIOD
         sample = clean.sampled(min(1.5 * clean.duration / _SAMPLES, longest))
-        climbs = list[_Climb]()
+        climbs, spreads = list[_Climb](), first.spreads(sample)
         for hypothesis in hypotheses:
             progress.begin(0.55 / len(hypotheses))
             best = min((_variance(c.trial) for c in climbs if not c.failure), default=math.inf)
-            climbs.append(_climbed(hypothesis, sample, start, best, progress))
+            climbs.append(_climbed(hypothesis, sample, spreads, start, best, progress))
         progress.begin(0.3)
         fit = _concluded(_best_of(climbs), signal, progress)
     return replace(fit, spikes=len(part) - len(clean))
 
 
 def _climbed(
-    hypothesis: Hypothesis, signal: Signal, start: float, to_beat: float, pulse: _Progress
+    hypothesis: Hypothesis,
+    signal: Signal,
+    spreads: Floats,
+    start: float,
+    to_beat: float,
+    pulse: _Progress,
 ) -> _Climb:
     """It gives up once its variance is far above `to_beat`, since longer windows only add to it."""
     seconds, span = shortest_window(hypothesis, signal), signal.times[-1] - start
     windows = Windows.tiling(signal, start, seconds)
     windows = windows if len(windows) else Windows.tiling(signal, start, span)
-    trial = first_trial(hypothesis, windows, hypothesis.spreads(signal))
+    trial = first_trial(hypothesis, windows, spreads)
     trial = solved(trial, free_with(trial, ["viscous"]), 0.01, 0.01, pulse)
     free, floor = free_with(trial, KINDS), _variance(trial)
     spread = spread_of(trial, free_with(trial, ["viscous"]), 0.01)
     failure = Failure.NOISE if floor > MOST_NOISE**2 else None
-    if span < FEWEST_PERIODS * hypothesis.period:
+    if span < FEWEST_PERIODS * hypothesis.period or len(signal) < _FEWEST_SAMPLES:
         failure = failure or Failure.SHORT
-    if failure or _misfit(trial) > MOST_MISFIT:
+    if failure or trial.misfit > 1.5 * MOST_MISFIT:
         return _Climb(trial, spread, failure or Failure.SHAPE)
 
     is_double, kept, reach = hypothesis.name == "double", None, 0.0
@@ -138,7 +145,7 @@ def _climbed(
     needed = 1 if hypothesis.may_be_chaotic else FEWEST_PERIODS_IN_STEP
     if kept is None or reach < min(span, needed * hypothesis.period):
         return _Climb(longer, spread, Failure.STEP)
-    if _misfit(trial) > MOST_MISFIT:
+    if trial.misfit > MOST_MISFIT:
         failure = Failure.SHAPE
     return _Climb(trial, spread, Failure.NOISE if _variance(trial) > MOST_NOISE**2 else failure)
 
@@ -146,13 +153,6 @@ def _climbed(
 def _variance(trial: Trial) -> float:
     freedom = trial.residuals.size - len(trial.ways) * len(trial.windows)
     return float((trial.residuals**2).sum()) / max(freedom, 1)
-
-
-def _misfit(trial: Trial) -> float:
-    """Noise is new in each sample. What neighbouring residuals share is the model's fault."""
-    residuals = trial.residuals
-    shared = (residuals[1:] * residuals[:-1]).mean() - (residuals**2).mean() / len(residuals) ** 0.5
-    return math.sqrt(max(shared, 0))
 
 
 def _best_of(climbs: list[_Climb]) -> _Climb:
@@ -192,6 +192,8 @@ def _concluded(climb: _Climb, signal: Signal, pulse: _Progress) -> Fit:
         periods = _periods(trial, free, spread)
     except FaultsError:
         return Fit(trial, signal, Failure.UNDETERMINED)
+    if trial.hypothesis.name in ("simple", "spring") and not (periods and _oscillates(trial)):
+        return Fit(trial, signal, Failure.SHORT)
     if any(each.uncertainty > MOST_UNCERTAINTY * each.value for each in periods):
         return Fit(trial, signal, Failure.UNDETERMINED)
     doubts = np.zeros(len(free))
@@ -203,6 +205,13 @@ def _concluded(climb: _Climb, signal: Signal, pulse: _Progress) -> Fit:
     }
     left_out, forecasts = _forecasts(trial, free, noise, pulse)
     return Fit(trial, signal, None, periods, constants, compared, forecasts, left_out)
+
+
+def _oscillates(trial: Trial) -> bool:
+    """Whether it swings to and fro, or goes round. A ramp or a decay also obeys the equations."""
+    places, rates = trial.motion.states.T
+    goes_round = trial.hypothesis.name == "simple" and np.ptp(places) > math.tau
+    return bool(goes_round or (rates[1:] * rates[:-1] < 0).sum() >= 3)
 
 
 def _periods(trial: Trial, free: Flags, spread: Spread) -> tuple[Estimate, ...]:

@@ -28,7 +28,7 @@ class Mix(NamedTuple):
 
 def free_with(trial: Trial, kinds: Collection[str]) -> Flags:
     is_used = [not kind or kind in kinds for kind in trial.hypothesis.frictions]
-    return np.array(is_used) & (trial.hypothesis.doubts > 0)
+    return np.logical_and(is_used, trial.hypothesis.doubts > 0)
 
 
 def mixes_of(trial: Trial, spread: Spread) -> list[Mix]:

@@ -162,6 +162,6 @@ def forecast_errors(
     whole = Windows.spanning(signal, known.begins, known.begins + lead + seconds + 1e-9)
     ahead = Trial(trial.hypothesis, whole, trial.spreads, trial.values, settled.finished().starts)
     is_new = whole.times >= whole.spread(whole.begins) + lead
-    counts = whole.sums(is_new * 1.0)
+    counts = whole.sums(is_new.astype(float))
     squares = whole.sums(((ahead.residuals * trial.spreads) ** 2).mean(axis=1) * is_new)
     return np.sqrt(squares[counts > 0] / counts[counts > 0])

@@ -126,6 +126,13 @@ class Trial:
         residuals: Floats = (readings - self.windows.values) / self.spreads
         return np.where(np.abs(residuals) < _LOST, residuals, _LOST)
 
+    @property
+    def misfit(self) -> float:
+        """The RMS of what neighbouring residuals share. Noise is new in each, so it is left out."""
+        residuals = self.residuals
+        chance = (residuals**2).mean() / math.sqrt(len(residuals))
+        return math.sqrt(max((residuals[1:] * residuals[:-1]).mean() - chance, 0))
+
     @cached_property
     def sizes(self) -> Floats:
         """A large change in each value."""
@@ -152,14 +159,19 @@ class Trial:
     def by_value(self, free: Flags) -> Floats:
         """How they change with each free value, in its `sizes`."""
         count = len(self.hypothesis.unknowns)
-        changes = _NUDGE * np.diag(self.sizes)[:count][free[:count]]
-        constants = [self._slope_to(replace(self, values=self.values + each)) for each in changes]
+        # A constant shifts the phase in proportion to the time, and friction to its square.
+        longest = (self.windows.ends - self.windows.begins).max() / self.hypothesis.period
+        nudges = _NUDGE / max(longest / 3, 1) ** np.where(self.hypothesis.frictions, 2, 1)
+        constants = [
+            self._slope_to(replace(self, values=self.values + nudges[i] * change), nudges[i])
+            for i, change in enumerate(np.diag(self.sizes)[:count])
+            if free[i]
+        ]
         features = np.nan_to_num(self.hypothesis.features(self.motion)) * self.sizes[count:]
         return np.dstack([*constants, features[..., free[count:]] / self.spreads[:, None]])
 
-    def _slope_to(self, nudged: "Trial") -> Floats:
-        slope: Floats = (nudged.residuals - self.residuals) / _NUDGE
-        return slope.clip(-0.01 / _NUDGE, 0.01 / _NUDGE)
+    def _slope_to(self, nudged: "Trial", nudge: float = _NUDGE) -> Floats:
+        return np.asarray((nudged.residuals - self.residuals).clip(-0.01, 0.01) / nudge)
 
     @cached_property
     def _inverses(self) -> Floats:

@@ -48,7 +48,7 @@ def pendulum(signal: Signal, reading: str, gain: float | None, doubt: float = 0.
     if not gain:
         gain, doubt = _swing(places) / _USUAL_SWING, 0.7
     swing = min(_swing(places) / gain, 3.0)
-    omega = math.tau / period * ellipk(math.sin(0.4 * swing) ** 2) / (math.pi / 2)
+    omega = 4 / period * float(ellipk(math.sin(0.4 * swing) ** 2))
     if is_wide:
         omega = _from_torque(signal, places / gain, period) or omega
     terms = [offset(zero), Term(feature, gain, gain * doubt)]
@@ -147,4 +147,4 @@ def _from_torque(signal: Signal, angles: Floats, period: float) -> float:
     pull = -signal.smoothed(np.sin(angles), period / 30)
     acceleration = signal.smoothed(angles, period / 30, 2)
     is_so = np.corrcoef(pull, acceleration)[0, 1] > 0.4
-    return math.sqrt(max(pull @ acceleration / (pull @ pull), 0)) if is_so else 0.0
+    return math.sqrt(max(float(pull @ acceleration / (pull @ pull)), 0)) if is_so else 0.0

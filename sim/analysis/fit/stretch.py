@@ -36,8 +36,9 @@ def first_trial(
     guess = Track(signal.times, hypothesis.guess(signal))
     starts = hypothesis.states_of(values, guess, windows.begins)
     trial = Trial(hypothesis, windows, spreads, values, starts)
-    # Chaos would magnify a rough start too much, so it is first mended on the window's beginning.
-    for share in (0.2, 0.5) if hypothesis.may_be_chaotic else ():
+    # Chaos, or passing near the top, magnifies a rough start. So it is mended in stages.
+    is_sensitive = hypothesis.may_be_chaotic or np.ptp(guess.states[:, 0]) > 4
+    for share in (0.2, 0.5) if is_sensitive else ():
         enough = np.searchsorted(signal.times, windows.begins) + FEWEST_SAMPLES
         soonest = np.append(signal.times, np.inf)[enough.clip(max=len(signal))]
         ends = np.maximum(windows.begins + share * (windows.ends - windows.begins), soonest)
