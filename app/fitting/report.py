@@ -27,6 +27,7 @@ _FAILURES = {
     Failure.GROWTH: "its swing grows, so something drives it; choose a free swing with --from",
     Failure.UNDETERMINED: "the motion does not fix the period; record a longer or wider swing",
 }
+_TOO_MANY = "the motion does not fix all of these constants; fit fewer, and keep one mass as it is"
 _OTHER = "try another --model, or choose a stretch without handling with --from and --to"
 _CONSTANTS = {
     "L": "Effective length",
@@ -44,12 +45,13 @@ _ROUGH = 0.1
 def failure_of(twin: Twin) -> str:
     """ "" if it fits."""
     failure, model = twin.fit.failure, _MODELS[twin.fit.hypothesis.name]
-    other = "start from nearer constants" if twin.request.scene else _OTHER
-    return (
-        f"this does not fit: {_FAILURES[failure].format(model=model, other=other)}"
-        if failure
-        else ""
-    )
+    if not failure:
+        return ""
+    cause, other = _FAILURES[failure], _OTHER
+    if twin.request.scene:
+        cause = _TOO_MANY if failure is Failure.UNDETERMINED else cause
+        other = "start from nearer constants with --set, or fit others"
+    return f"this does not fit: {cause.format(model=model, other=other)}"
 
 
 def data_of(twin: Twin) -> dict[str, Any]:

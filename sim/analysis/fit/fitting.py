@@ -188,6 +188,9 @@ def _concluded(climb: _Climb, signal: Signal, pulse: _Progress) -> Fit:
         trial, free = friction.trial_of(trial, best)
     trial = solved(trial, free, noise, 1e-4, pulse)
     spread = spread_of(trial, free, noise)
+    count = len(trial.hypothesis.unknowns)
+    if trial.hypothesis.name == "custom" and spread.is_degenerate(count, trial.residuals.size):
+        return Fit(trial, signal, Failure.UNDETERMINED)
     try:
         periods = _periods(trial, free, spread)
     except FaultsError:

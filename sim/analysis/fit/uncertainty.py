@@ -37,6 +37,13 @@ class Spread:
     noise: float
     """The variance that independent errors would need, to move the values as much."""
 
+    def is_degenerate(self, count: int, samples: int) -> bool:
+        """Whether the first `count` values can change, alone or together, and not the motion."""
+        curvature = self.curvature[:count, :count]
+        effects = np.sqrt(curvature.diagonal().clip(1e-300))
+        weakest = np.linalg.eigvalsh(curvature / np.outer(effects, effects))[0]
+        return bool(weakest < 1e-7 or effects.min() < 1e-4 * np.sqrt(samples))
+
     def along(self, gradient: Floats) -> float:
         """The uncertainty of anything that changes with the values by `gradient`."""
         return float(np.sqrt((self.covariances @ gradient @ gradient).clip(0).max()))
