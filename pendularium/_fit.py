@@ -8,15 +8,15 @@ from typing import Any, SupportsFloat
 
 from app.fitting import report
 from app.fitting.request import Request
-from app.fitting.twin import Twin, twin_of
+from app.fitting.twin import Twin, save, twin_of
 from app.recordings.reading import read
 from app.system.errors import UserError
-from app.system.files import replacing
 from pendularium._scene import Scene, Source, load
 from pendularium._values import shown
 from scenes import library
 from scenes.format.document import SceneError
 from scenes.saving import file_of
+from scenes.scene import Scene as LoadedScene
 
 
 class Fit:
@@ -46,25 +46,24 @@ class Fit:
 
     def scene(self, at: SupportsFloat | None = None) -> Scene:
         """The twin. It starts where the fit does, or as the recording is `at` that time."""
-        return load(tomllib.loads(self._file(at).decode()))
+        return load(tomllib.loads(file_of(self._scene(at)).decode()))
 
     def save(self, path: str | os.PathLike[str], at: SupportsFloat | None = None) -> None:
         """Write that scene to a file."""
-        data = self._file(at)
+        scene = self._scene(at)
         try:
-            with replacing(_path("path", path)) as draft:
-                draft.write_bytes(data)
+            save(scene, _path("path", path))
         except UserError as error:
             raise SceneError(str(error)) from None
 
-    def _file(self, at: SupportsFloat | None) -> bytes:
+    def _scene(self, at: SupportsFloat | None) -> LoadedScene:
         twin, time = self._twin, _number("at", at)
         if not self.fits:
             raise SceneError(f"{twin.recording.path}: {report.failure_of(twin)}")
         first, last = twin.fit.recorded.times[[0, -1]] if time is not None else (0, 0)
         if time is not None and not min(first, twin.fit.start) <= time <= max(last, twin.fit.end):
             raise SceneError(f"at: found {time:g}; use a time from {first:.10g} to {last:.10g} s")
-        return file_of(twin.scene(time))
+        return twin.scene(time)
 
     def __str__(self) -> str:
         return report.text_of(self._twin)
@@ -102,7 +101,7 @@ def fit(
             _number("start", start),
             _number("end", end),
             run,
-            unit,
+            None if unit is None else str(unit),
             _number("length", length),
             library.scene_of(loaded._document, loaded._overrides) if loaded else None,
             _names(constants),
@@ -114,8 +113,9 @@ def fit(
 
 
 def _names(given: object) -> tuple[str, ...]:
-    is_many = isinstance(given, Iterable) and not isinstance(given, str)
-    return tuple(map(str, given)) if is_many and isinstance(given, Iterable) else (str(given),)
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        return tuple(map(str, given))
+    return () if given is None else (str(given),)
 
 
 def _number(name: str, given: SupportsFloat | None) -> float | None:

@@ -9,19 +9,19 @@ from tqdm import tqdm
 
 from app.fitting import report
 from app.fitting.request import Request
-from app.fitting.twin import twin_of
+from app.fitting.twin import save, twin_of
 from app.recordings.reading import read
 from app.system.errors import UserError
-from app.system.files import replacing
 from app.system.write_errors import unknown_kind
 from scenes.library import find
-from scenes.saving import file_of
 
 
 def fit(options: argparse.Namespace) -> None:
     output = options.output
     if output and output.suffix.lower() != ".toml":
         raise unknown_kind(output, ".toml")
+    if options.overrides and not options.scene:
+        raise UserError("--set changes the --scene that is fitted; give one, or leave --set out")
     request = Request(
         options.model,
         tuple(options.signals),
@@ -45,8 +45,7 @@ def fit(options: argparse.Namespace) -> None:
     if not options.json:
         print(report.text_of(twin), end="")
     if output:
-        with replacing(output) as draft:
-            draft.write_bytes(file_of(twin.scene()))
+        save(twin.scene(), output)
 
 
 def _advance(bar: "tqdm[Any]", done: float) -> None:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from app.fitting.source import (
     from_two_paths,
 )
 from app.recordings.headings import find_column
-from app.recordings.recording import Column, Kind, Recording, RecordingError, Run
+from app.recordings.recording import Column, Kind, MisfitError, Recording, RecordingError, Run
 from app.recordings.units import with_unit
 from sim.analysis.fit.mechanisms import GRAVITY
 from sim.analysis.fit.signal import Signal
@@ -97,45 +98,63 @@ def source_of(
     span, path = Span(request.start, request.end), recording.path
     candidates = _candidates(run, columns, span)
     if not candidates:
-        raise RecordingError(f"{path}: {_nothing_moves(run, columns, span)}")
-    if request.signals:
-        lively = candidates
-    else:
-        lively = [each for each in candidates if each.swings]
-        lively = lively or [max(candidates, key=lambda each: each.signal.peak.share)]
-    by_axis = ([c for c in columns if c.kind is Kind.POSITION and c.axis == a] for a in "xy")
-    paths = list(zip(*by_axis, strict=False))
-    if not paths and len(columns) in (2, 4) and {c.kind for c in columns} == {Kind.UNKNOWN}:
-        paths = list(zip(columns[::2], columns[1::2], strict=True))
-        paths = [p for p in paths if _share_rows(run, p, span)]
-        paths *= bool(paths) and any(from_path(run, p, span).kind is Kind.ANGLE for p in paths)
-    moving = {each.column: each for each in lively}
-    paths = [p for p in paths if moving.keys() & set(p) and _share_rows(run, p, span)]
+        raise _nothing_moves(path, run, columns, span)
+    lively = [each for each in candidates if request.signals or each.swings]
+    lively = lively or [max(candidates, key=lambda each: each.signal.peak.share)]
     kind = min((each.column.kind for each in lively), key=lambda k: (*_KINDS, k).index(k))
+    if request.signals and any(each.column.kind is not kind for each in lively):
+        raise _no_combination(path, lively)
+    moving = {each.column: each for each in lively}
+    paths = [each for each in _paths(run, columns, span) if moving.keys() & set(each)]
     same = [each for each in lively if each.column.kind is kind]
+    axes = [each for each in candidates if each.column.kind is kind]
 
-    if request.model in (None, "double"):
-        found = from_two_paths(run, [*paths[0], *paths[1]], span) if len(paths) == 2 else None
-        # An arm that spins has no clear swing, so all columns of the kind count if there are two.
-        every = [each for each in candidates if each.column.kind is kind]
-        pair = every if len(every) == 2 else same
-        if not found and len(pair) == 2 and kind in (Kind.ANGLE, Kind.UNKNOWN):
-            found = from_two_angles(run, [each.column for each in pair], span)
-        if found:
-            return found
-        if request.model == "double":
-            cause = f"no double pendulum moves as {_names(lively)} {'do' if lively[1:] else 'does'}"
-            fix = "with --signal, name both arms' angles, or x and y of the elbow and of the tip"
-            raise RecordingError(f"{path}: this does not fit: {cause}; {fix}")
+    # An arm that spins has no clear swing, so all columns of the kind count if there are two.
+    arms = [each.column for each in (axes if len(axes) == 2 else same)]
+    if request.model in (None, "double") and (found := _double(run, paths, arms, span)):
+        return found
+    if request.model == "double":
+        cause = f"no double pendulum moves as {_names(lively)} {'do' if lively[1:] else 'does'}"
+        fix = "with --signal, name both arms' angles, or x and y of the elbow and of the tip"
+        raise MisfitError(path, f"{cause}; {fix}")
     if paths:
         leaders = [
             max((moving[c] for c in p if c in moving), key=lambda e: e.strength) for p in paths
         ]
         return from_path(run, paths[leaders.index(_only(recording, leaders))], span)
     if len(same) > 1 and len({each.column.axis for each in same} - {""}) == len(same):
-        return _from_axes(run, same, [each for each in candidates if each.column.kind is kind])
+        return _from_axes(run, same, axes)
     source = from_column(run, _only(recording, same).column)
-    return _felt_weight(source, [each for each in candidates if each.column.kind is kind])
+    if request.model == "simple" and source.is_height:
+        cause = f"{label_of(source.columns[0])} is a height, which comes twice in each swing"
+        raise RecordingError(f"{path}: {cause}; name both x and y with --signal")
+    return _felt_weight(source, axes)
+
+
+def _paths(run: Run, columns: Sequence[Column], span: Span) -> list[tuple[Column, ...]]:
+    """Pairs of x and y. Columns without headings count only if a pair of them lies on an arc."""
+    by_axis = ([c for c in columns if c.kind is Kind.POSITION and c.axis == a] for a in "xy")
+    if named := list(zip(*by_axis, strict=False)):
+        return [pair for pair in named if _share_rows(run, pair, span)]
+    if len(columns) not in (2, 4) or {column.kind for column in columns} != {Kind.UNKNOWN}:
+        return []
+    pairs = [tuple(columns[first : first + 2]) for first in range(0, len(columns), 2)]
+    pairs = [pair for pair in pairs if _share_rows(run, pair, span)]
+    return pairs if any(from_path(run, pair, span).kind is Kind.ANGLE for pair in pairs) else []
+
+
+def _double(
+    run: Run, paths: list[tuple[Column, ...]], arms: list[Column], span: Span
+) -> Source | None:
+    if len(paths) == 2 and (found := from_two_paths(run, [*paths[0], *paths[1]], span)):
+        return found
+    are_angles = len(arms) == 2 and arms[0].kind in (Kind.ANGLE, Kind.UNKNOWN)
+    return from_two_angles(run, arms, span) if are_angles else None
+
+
+def _no_combination(path: Path, named: list[_Candidate]) -> RecordingError:
+    fix = "with --signal, name one column, or x and y, or two angles, or one sensor's axes"
+    return RecordingError(f"{path}: {_names(named)} cannot be fitted together; {fix}")
 
 
 def _only(recording: Recording, candidates: list[_Candidate]) -> _Candidate:
@@ -169,7 +188,7 @@ def _from_axes(run: Run, lively: list[_Candidate], axes: list[_Candidate]) -> So
         if len(rates) >= FEWEST_ROWS:
             products = np.cov(rates.values.T)[0]
             cosine = products[0] / float(np.linalg.norm(products[1:]))
-            return replace(source, gain=source.gain * cosine, doubt=0.03)
+            return replace(source, gain=source.gain * cosine, gain_sd=0.03)
     return source
 
 
@@ -196,19 +215,18 @@ def _share_rows(run: Run, columns: Sequence[Column], span: Span) -> bool:
     return len(span.of(Signal.of(run.times, *(each.values for each in columns)))) >= FEWEST_ROWS
 
 
-def _nothing_moves(run: Run, columns: Sequence[Column], span: Span) -> str:
+def _nothing_moves(path: Path, run: Run, columns: Sequence[Column], span: Span) -> RecordingError:
     if not columns:
         names = ", ".join(f'{each.number} "{each.name}"' for each in run.columns[:12])
         cause = "no column is an angle, a place, a rate or an acceleration"
-        return f"{cause}; name one with --signal: {names}"
+        return RecordingError(f"{path}: {cause}; name one with --signal: {names}")
     if any(_share_rows(run, [column], span) for column in columns):
-        return "this does not fit: the values never change; check that the sensor was recording"
+        return MisfitError(path, "the values never change; check that the sensor was recording")
+    cause = f"{path}: there are fewer than {FEWEST_ROWS} rows"
     if span == Span(None, None):
-        return (
-            f"there are fewer than {FEWEST_ROWS} rows of values; record at least two whole swings"
-        )
+        return RecordingError(f"{cause} of values; record at least two whole swings")
     times = f"its times run from {run.times[0]:.10g} to {run.times[-1]:.10g} s"
-    return f"there are fewer than {FEWEST_ROWS} rows between --from and --to; {times}"
+    return RecordingError(f"{cause} between --from and --to; {times}")
 
 
 def _names(candidates: Sequence[_Candidate]) -> str:

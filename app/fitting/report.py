@@ -107,13 +107,17 @@ def notes_of(twin: Twin) -> Iterator[str]:
     yield from (*twin.run.notes, *source.notes)
     if hypothesis.reading == "radial":
         yield "The signal is taken as the pull along the string, which comes twice in each swing."
-    elif hypothesis.name == "simple" and (term := hypothesis.terms[1]).doubt > 0.1 * term.expected:
+    elif (
+        hypothesis.name == "simple" and (term := hypothesis.terms[1]).prior_sd > 0.1 * term.expected
+    ):
         yield "The signal's scale is not known, so the width of the swing is an estimate."
         if source.kind is Kind.UNKNOWN:
             yield "If it is an angle, --unit deg or --unit rad gives a surer period."
     elif hypothesis.name == "simple" and not source.gain:
         unit = "radians" if term.expected == 1 else "degrees"
-        yield f"The signal has no unit, and is taken as {unit}."
+        yield f"The signal has no unit, and is taken as {unit}. Use --unit if that is wrong."
+    if source.is_height:
+        yield "If this is the height of a pendulum's bob, the pendulum's period is twice as long."
     if hypothesis.name == "spring" and not source.gain:
         yield "The signal's scale is unknown, so the size of the twin is arbitrary."
     if fit.spikes:
@@ -137,7 +141,7 @@ def _found(twin: Twin) -> Iterator[tuple[str, str]]:
     fit = twin.fit
     for index, period in enumerate(fit.periods):
         label = "Periods of small swings" if fit.periods[1:] else "Period of small swings"
-        yield label * (not index), plus_minus(period)
+        yield "" if index else label, plus_minus(period)
     if fit.hypothesis.name == "simple" and fit.swings:
         for label, swing in (("First swing", fit.swings[0]), ("Last swing", fit.swings[-1])):
             yield label, f"{swing.period:.4f} s, at {math.degrees(swing.amplitude):.1f}°"
@@ -147,19 +151,20 @@ def _found(twin: Twin) -> Iterator[tuple[str, str]]:
         if twin.request.scene:
             yield name, plus_minus(estimate) + _if_vague(estimate)
         elif name in _CONSTANTS and not twin.gravity:
-            given = f", taking g as {GRAVITY} m/s²" * (name in ("L", "L1"))
+            given = f", taking g as {GRAVITY} m/s²" if name in ("L", "L1") else ""
             yield _CONSTANTS[name], plus_minus(estimate) + given + _if_vague(estimate)
 
 
 def _if_vague(estimate: Estimate) -> str:
-    return " (the motion does not fix this)" * (estimate.uncertainty > 0.5 * abs(estimate.value))
+    is_vague = estimate.uncertainty > 0.5 * abs(estimate.value)
+    return " (the motion does not fix this)" if is_vague else ""
 
 
 def _friction(twin: Twin) -> Iterator[tuple[str, str]]:
     if not (friction := twin.fit.friction):
         return
     rivals = " or ".join(map(_listed, friction.rivals))
-    yield "Friction", _listed(friction.kinds) + f"; but {rivals} fits about as well" * bool(rivals)
+    yield "Friction", _listed(friction.kinds) + (rivals and f"; but {rivals} fits about as well")
     for name, estimate in twin.fit.constants.items():
         if kind := twin.fit.hypothesis.unknowns[name].friction:
             yield f"  {kind}{_JOINTS[name.removeprefix(kind)]}", plus_minus(estimate)

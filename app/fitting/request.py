@@ -27,19 +27,20 @@ class Request:
     constants: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        start, end = (0 if time is None else time for time in (self.start, self.end))
-        faults = {
-            f"--model must be one of {', '.join(MODELS)}": self.model not in (None, *MODELS),
-            "--from and --to must be times in seconds": not math.isfinite(start + end),
-            "--from must be before --to": None not in (self.start, self.end) and start >= end,
-            "--run must be a whole number": not isinstance(self.run, int | None),
-            "--length must be from 0.001 to 1000 m": not (
-                self.length is None or 1e-3 <= self.length <= 1e3
-            ),
-            "--length is for a simple pendulum; leave it out": self.length
-            and (self.scene or self.model not in (None, "simple")),
-            "use --model or --scene, not both": self.model and self.scene,
-            "--constant needs the --scene that it belongs to": self.constants and not self.scene,
-        }
-        if message := next((text for text, is_so in faults.items() if is_so), ""):
-            raise UserError(message)
+        times = [time for time in (self.start, self.end) if time is not None]
+        if self.model not in (None, *MODELS):
+            raise UserError(f"--model must be one of {', '.join(MODELS)}")
+        if not all(map(math.isfinite, times)):
+            raise UserError("--from and --to must be times in seconds")
+        if times[1:] and times[0] >= times[1]:
+            raise UserError("--from must be before --to")
+        if not isinstance(self.run, int | None):
+            raise UserError("--run must be a whole number")
+        if self.length is not None and not 1e-3 <= self.length <= 1e3:
+            raise UserError("--length must be from 0.001 to 1000 m")
+        if self.length and (self.scene or self.model not in (None, "simple")):
+            raise UserError("--length is for a simple pendulum; leave it out")
+        if self.model and self.scene:
+            raise UserError("use --model or --scene, not both")
+        if self.constants and not self.scene:
+            raise UserError("--constant needs the --scene that it belongs to")

@@ -40,7 +40,7 @@ class Source:
     unit: str
     gain: float | None
     """The signal's units in one SI unit, if that is known."""
-    doubt: float = 0.0
+    gain_sd: float = 0.0
     """The share by which the gain may be wrong."""
     likely: str = "simple"
     """The model to prefer if two do as well."""
@@ -48,6 +48,10 @@ class Source:
     """Whether it is known to be the acceleration along the string."""
     arms: Arms | None = None
     notes: tuple[str, ...] = ()
+
+    @property
+    def is_height(self) -> bool:
+        return self.kind is Kind.POSITION and [each.axis for each in self.columns] == ["y"]
 
     def noting(self, note: str) -> "Source":
         return replace(self, notes=(*self.notes, note))
@@ -97,7 +101,7 @@ def from_path(run: Run, columns: Sequence[Column], span: Span) -> Source:
         signal = Signal.of(path.times, angles_of(path.values - arc.centre))
         radius = f"{arc.radius:.4g} {x.unit}".strip()
         note = f"The path is an arc of radius {radius}, and the angle is taken about its centre."
-        return Source((x, y), signal, Kind.ANGLE, "rad", 1.0, arc.doubt, notes=(note,))
+        return Source((x, y), signal, Kind.ANGLE, "rad", 1.0, arc.relative_sd, notes=(note,))
     places, is_upright = along_line(path.values)
     signal, gain = Signal.of(path.times, places), x.to_si and 1 / x.to_si
     source = Source((x, y), signal, Kind.POSITION, x.unit, gain)
@@ -151,7 +155,7 @@ def hypotheses_for(source: Source, model: str | None, span: Span) -> list[Hypoth
         turned = np.ptp(signal.values) * (signal.peak.period / math.tau if kind is Kind.RATE else 1)
         is_radians = turned < math.tau or (kind is Kind.ANGLE and single.turns_over(signal))
         gains = [1.0, math.degrees(1)] if is_radians else [math.degrees(1), None]
-    found = [single.pendulum(signal, on_pendulum, each, source.doubt) for each in gains]
+    found = [single.pendulum(signal, on_pendulum, each, source.gain_sd) for each in gains]
     if kind is Kind.ACCELERATION:
         middle = abs(signal.values.mean())
         feels_weight = 0.7 * GRAVITY < middle < 2 * GRAVITY
@@ -162,7 +166,7 @@ def hypotheses_for(source: Source, model: str | None, span: Span) -> list[Hypoth
     if model == "simple" or (source.is_radial and not model):
         return found
     spring = single.spring(signal, on_spring, gain, twists)
-    if model == "spring":
+    if model == "spring" or source.is_height:
         return [spring]
     return [spring, *found] if source.likely == "spring" else [*found, spring]
 
@@ -177,9 +181,12 @@ def _as_double(columns: tuple[Column, ...], signal: Signal, span: Span) -> Sourc
     if not arms or arms.unexplained > _MOST_UNEXPLAINED:
         return None
     signal = replace(signal, values=signal.values @ arms.mixing.T)
-    notes = ["The first angle is the lower arm's."] * arms.is_swapped
-    notes += ["The lower angle is measured from the upper arm."] * arms.is_relative
-    notes += ["The lower angle is measured the other way round."] * bool(arms.mixing.min() < 0)
+    conventions = [
+        (arms.is_swapped, "The first angle is the lower arm's."),
+        (arms.is_relative, "The lower angle is measured from the upper arm."),
+        (arms.mixing.min() < 0, "The lower angle is measured the other way round."),
+    ]
+    notes = [note for is_so, note in conventions if is_so]
     return Source(columns, signal, Kind.ANGLE, "rad", 1.0, arms=arms, notes=tuple(notes))
 
 

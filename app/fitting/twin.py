@@ -10,11 +10,13 @@ import numpy as np
 from app.fitting.choice import label_of, run_and_columns, source_of
 from app.fitting.request import Request
 from app.fitting.source import FEWEST_ROWS, Source, Span, hypotheses_for
-from app.recordings.recording import Column, Kind, Recording, RecordingError, Run
+from app.recordings.recording import Column, Kind, MisfitError, Recording, RecordingError, Run
+from app.system.files import replacing
+from app.system.write_errors import unknown_kind
 from scenes import library
 from scenes.format.document import document_from
 from scenes.format.vocabulary import LONGEST_TEXT
-from scenes.saving import starting_at
+from scenes.saving import file_of, starting_at
 from scenes.scene import Scene, name_of
 from sim.analysis.fit.fitting import AmbiguousError, fitted
 from sim.analysis.fit.hypothesis import Hypothesis
@@ -24,7 +26,7 @@ from sim.analysis.fit.result import Fit
 from sim.analysis.fit.signal import Signal
 from sim.analysis.fit.uncertainty import Estimate
 from sim.core.model import Model
-from sim.core.parameter import suggestion
+from sim.core.parameter import FaultsError, suggestion
 from sim.models.custom.model import Custom
 
 
@@ -74,20 +76,31 @@ class Twin:
         return library.scene_of(document_from(Path(f"{name}.toml"), values)).with_models([model])
 
 
+def save(scene: Scene, path: Path) -> None:
+    """The ending is checked so that a slip cannot replace the recording."""
+    if path.suffix.lower() != ".toml":
+        raise unknown_kind(path, ".toml")
+    with replacing(path) as draft:
+        draft.write_bytes(file_of(scene))
+
+
 def twin_of(
     recording: Recording, request: Request, report: Callable[[float], None] = lambda share: None
 ) -> Twin:
     """Raises RecordingError. `report` is given the share that is done, and may raise to stop it."""
+    request = _completed(request, recording)
     span, path = Span(request.start, request.end), recording.path
-    if request.length:
-        request = replace(request, model="simple")
     with np.errstate(all="ignore"):
         run, columns = run_and_columns(recording, request)
         if request.scene:
             source, hypotheses = _for_scene(recording, run, columns, request, request.scene)
         else:
             source = source_of(recording, run, columns, request)
-            hypotheses = hypotheses_for(source, request.model, span)
+            try:
+                hypotheses = hypotheses_for(source, request.model, span)
+            except FaultsError:
+                cause = "its size or speed is beyond any model's; check --unit and --rate"
+                raise MisfitError(path, cause) from None
         try:
             fit = fitted(source.signal, hypotheses, request.start, request.end, report)
         except AmbiguousError:
@@ -97,6 +110,15 @@ def twin_of(
                 "say which with --model simple or --model spring"
             ) from None
     return Twin(recording, request, run, source, fit)
+
+
+def _completed(request: Request, recording: Recording) -> Request:
+    """Times that count from 1970 may be given as the file has them."""
+    epoch = recording.runs[min(max(request.run or 1, 1), len(recording.runs)) - 1].epoch
+    start, end = (t - epoch if t and t > epoch / 2 else t for t in (request.start, request.end))
+    return replace(
+        request, start=start, end=end, model="simple" if request.length else request.model
+    )
 
 
 def _for_scene(
@@ -118,6 +140,10 @@ def _for_scene(
         offered = ", ".join(label_of(each) for each in run.columns[:12])
         fix = f"with --signal, name the columns of {', '.join(names)} in that order"
         raise RecordingError(f"{recording.path}: {fix}; it has {offered}")
+    for column in columns:
+        if column.kind in (Kind.RATE, Kind.VELOCITY, Kind.ACCELERATION):
+            cause = f"{label_of(column)} is no angle or position, which a scene's coordinates need"
+            raise RecordingError(f"{recording.path}: {cause}; name another with --signal")
     values = [column.values * (column.to_si or 1) for column in columns]
     signal = Signal.of(run.times, *values)
     if len(span.of(signal)) < FEWEST_ROWS or not np.ptp(span.of(signal).values, axis=0).all():
@@ -149,9 +175,7 @@ def _checked(scene: Scene, constants: Sequence[str]) -> Custom:
     known = [key.removeprefix(prefix) for key in model.mechanism.numbers if key.startswith(prefix)]
     for name in constants or [""]:
         if name not in known:
-            cause = f'no constant "{name}" is a plain number; {suggestion(name, known)}' * bool(
-                name
-            )
+            cause = name and f'no constant "{name}" is a plain number; {suggestion(name, known)}'
             fix = (
                 f"with --constant, name any of {', '.join(known)}" if known else "give it constants"
             )

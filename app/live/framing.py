@@ -13,6 +13,7 @@ from scenes.scene import View
 from sim.arrays import Floats, Point
 from sim.core.figure import Bounds
 
+ZOOM_PER_NOTCH = 1.18
 _WIDEST, _CLOSEST = 1 / 20, 200
 """Limits of zoom, against the fitted view."""
 _WIDEST_IN_PUBLIC, _CLOSEST_IN_PUBLIC = 1 / 2, 5

@@ -1,7 +1,10 @@
 """Opening a text file, workbook or zip as sheets of text, within the size limits."""
 
+import contextlib
 import datetime
 import io
+import os
+import re
 import zipfile
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -17,6 +20,8 @@ MAX_SHEETS = 200
 _TEXTS = (".csv", ".tsv", ".txt", ".dat", ".log", ".tab")
 _WORKBOOKS = (".xls", ".xlsx", ".xlsm", ".xlsb", ".ods")
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
+_SCENE_LINE = re.compile(rb"\[\[ *pendulum *\]\]|\bpendulum *= *\[|\bscenes *= *\[")
+_ZIP = b"PK\x03\x04"
 _EXPORT = "Export the measurements as CSV, and give that file."
 _TRACK = "Track the bob in a program such as Tracker, export the table, and give that file."
 _NOT_TABLES = {
@@ -38,7 +43,11 @@ class Sheet(NamedTuple):
 
 
 def is_recording(path: Path) -> bool:
+    """A scene file may have any ending, and Notepad gives it .txt."""
     name = path.name.lower()
+    if name.endswith(_TEXTS) and os.path.isfile(path):  # noqa: PTH113 (it never raises)
+        with contextlib.suppress(OSError), path.open("rb") as file:
+            return not _SCENE_LINE.search(file.read(2**16).replace(b"\0", b""))
     return name.endswith((*_TEXTS, *_WORKBOOKS, ".zip")) and not name.endswith(".toml.txt")
 
 
@@ -61,10 +70,10 @@ def check_size(path: Path, **counts: int) -> None:
 def sheets_of(path: Path) -> list[Sheet]:
     data = _bytes_of(path)
     # The contents decide, since some programs save plain text under the ending .xls.
-    if not data.startswith((b"PK", b"\xd0\xcf\x11\xe0")):
+    if not data.startswith((_ZIP, b"\xd0\xcf\x11\xe0")):
         return [Sheet("", _text(data))]
     try:
-        return _unzipped(path, data) if data.startswith(b"PK") else _workbook(path, data)
+        return _unzipped(path, data) if data.startswith(_ZIP) else _workbook(path, data)
     except RecordingError:
         raise
     except Exception as error:  # each damaged part fails in a way of its own

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
@@ -31,6 +32,8 @@ class Grid:
     separator: str
     values: Floats
     forms: Forms
+    thousands: dict[int, str]
+    """For each column, the mark that was taken to separate thousands, if any."""
 
     def words(self, row: int, width: int) -> list[str]:
         """A line as headings, which are often not separated quite as the numbers are."""
@@ -105,7 +108,7 @@ def _with_decimal_points(path: Path, lines: list[str], sample: list[str]) -> lis
     )
 
 
-def grid_of(path: Path, text: str, cells_before: int) -> Grid:
+def grid_of(path: Path, text: str, cells_before: int, go_on: Callable[[], None]) -> Grid:
     text = re.sub("\r+\n?", "\n", text) if "\r\r" in text else text.replace("\r\n", "\n")
     text = text.replace("\r", "\n").replace("\ufeff", "").replace("\0", "")
     files.check_size(path, rows=text.count("\n"))
@@ -130,6 +133,7 @@ def grid_of(path: Path, text: str, cells_before: int) -> Grid:
     forms = np.zeros(values.shape, np.uint8, order="F")
     marks = dict(enumerate(thousands_marks(_columns(sample, separator))))
     for start in range(0, len(lines), _CHUNK):
+        go_on()
         rows = slice(start, start + _CHUNK)
         for place, cells in enumerate(_columns(lines[rows], separator)[:width]):
             values[rows, place], forms[rows, place] = parse_all(cells, marks.get(place, ""))
@@ -138,4 +142,4 @@ def grid_of(path: Path, text: str, cells_before: int) -> Grid:
         usual = Counter(count for count in widths if count).most_common(1)[0][0]
         odd = (np.array(widths) < usual) & (forms[:, 0] >= CLOCK)
         values[odd], forms[odd] = np.nan, WORD
-    return Grid(lines, first_line, separator, values, forms)
+    return Grid(lines, first_line, separator, values, forms, marks)

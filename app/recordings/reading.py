@@ -1,27 +1,31 @@
 """Reading a file of measurements into runs."""
 
 import dataclasses
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from app.recordings import files
 from app.recordings.grid import grid_of
-from app.recordings.headings import find_column, meaning
+from app.recordings.headings import meaning
 from app.recordings.recording import Kind, Recording, RecordingError, Run
 from app.recordings.runs import names_its_time, runs_in
 from app.recordings.tables import FEWEST_ROWS, Table, tables_in
 from app.recordings.units import with_unit
 
-__all__ = ["find_column", "is_recording", "read", "with_unit"]
 
-is_recording = files.is_recording
+def read(
+    path: Path,
+    time: str | None = None,
+    rate: float | None = None,
+    go_on: Callable[[], None] = lambda: None,
+) -> Recording:
+    """`time` is a heading or a column number. `rate` is the counts, or rows, in a second.
 
-
-def read(path: Path, time: str | None = None, rate: float | None = None) -> Recording:
-    """`time` is a heading or a column number. `rate` is the counts, or rows, in a second."""
+    `go_on` is called often, and may raise to stop the work.
+    """
     if rate is not None and not 1e-9 < rate < 1e15:
         raise RecordingError(f"{path}: --rate must be a positive number, such as 30, not {rate:g}.")
-    tables = list(_tables(path))
+    tables = list(_tables(path, go_on))
     longest = max((len(table.lines) for _, table in tables), default=0)
     # Beside a table that names its time, the others hold results or settings.
     any_named = time is None and any(
@@ -56,12 +60,12 @@ def read(path: Path, time: str | None = None, rate: float | None = None) -> Reco
     return Recording(path, tuple(dataclasses.replace(r, notes=(*r.notes, *notes)) for r in kept))
 
 
-def _tables(path: Path) -> Iterator[tuple[str, Table]]:
+def _tables(path: Path, go_on: Callable[[], None]) -> Iterator[tuple[str, Table]]:
     """Each with the name of its sheet, if there are several."""
     sheets, cells = files.sheets_of(path), 0
     files.check_size(path, rows=sum(sheet.text.count("\n") for sheet in sheets))
     for name, text in sheets:
-        grid = grid_of(path, text, cells)
+        grid = grid_of(path, text, cells, go_on)
         cells += grid.values.size
         for table in tables_in(path, grid):
             if table.columns:

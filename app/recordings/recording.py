@@ -12,6 +12,14 @@ class RecordingError(UserError):
     """Its message names the file, the cause and the fix."""
 
 
+class MisfitError(RecordingError):
+    """No model could even be started on it."""
+
+    def __init__(self, path: Path, cause: str) -> None:
+        super().__init__(f"{path}: this does not fit: {cause}")
+        self.cause = cause
+
+
 class Kind(enum.StrEnum):
     """What a column measures, as far as its heading tells."""
 
@@ -64,6 +72,8 @@ class Run:
     """What was assumed or left out, each a short sentence."""
     name: str = ""
     """Its sheet, or its file inside a zip, if there are several."""
+    epoch: float = 0.0
+    """What was taken off times that counted from 1970."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -152,6 +152,8 @@ def _table(path: Path, grid: Grid, rows: Rows, above: Rows, notes: list[str]) ->
         else:
             sense, unreadable = meaning(name, *units), (forms == WORD) | (forms == CLOCK)
         values[unreadable] = np.nan
+        if mark := grid.thousands.get(place):
+            notes.append(f'In column {place + 1}, "{mark}" is taken to separate thousands.')
         notes += left_out(lines[unreadable], f"of column {place + 1} with no number", "cell")
         columns.append(Column(place + 1, f"{label}: {name}" if label else name, values, *sense))
     return Table(columns, lines, notes)

@@ -182,7 +182,8 @@ def _run(
         order = np.argsort(times, kind="stable")
         rows, times = rows[order], times[order]
         notes.append("Some rows were out of order, and were sorted by time.")
-    from_first = time.unit == CLOCK_UNIT or times[0] >= _SINCE_1970
+    epoch = float(times[0]) if times[0] >= _SINCE_1970 else 0.0
+    from_first = time.unit == CLOCK_UNIT or epoch
     times = times - times[0] if from_first else times
     is_new = np.diff(times, prepend=-np.inf) > 0
     firsts = np.flatnonzero(is_new)
@@ -201,7 +202,7 @@ def _run(
         return dataclasses.replace(column, values=values[np.minimum.reduceat(filled, firsts)])
 
     kept = tuple(column for column in map(cut, columns) if np.isfinite(column.values).any())
-    return Run(cut(time), times[firsts], kept, tuple(notes))
+    return Run(cut(time), times[firsts], kept, tuple(notes), epoch=epoch)
 
 
 def _spread(times: Floats, firsts: Rows) -> Floats:

@@ -56,6 +56,9 @@ class Screen:
         """Called before each showing. False declines it."""
         return True
 
+    def closed(self) -> None:
+        """Called after each showing."""
+
     def handle(self, given: Input) -> bool:
         """Says whether it took `given`. If not, the screen under it is asked."""
         return False
@@ -106,10 +109,12 @@ class ScreenStack:
             self._open = dict(sorted(pairs, key=lambda pair: pair[1].level))
 
     def close(self, name: str) -> None:
-        self._open.pop(name, None)
+        if screen := self._open.pop(name, None):
+            screen.closed()
 
     def close_levels(self, *levels: Level) -> None:
-        self._open = {name: each for name, each in self._open.items() if each.level not in levels}
+        for name in [name for name, each in self._open.items() if each.level in levels]:
+            self.close(name)
 
     def handle(self, given: Input) -> bool:
         """Actions reach hidden screens too, so that the speed can be changed from the builder."""

@@ -5,12 +5,12 @@ wanted. If the children cannot help, as when there is nowhere to write, that thr
 """
 
 import contextlib
-import sys
 from collections.abc import Collection, Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
 
 from app.shell.compilers import BACKGROUND, Compilers
 from app.shell.kernel_sets import SETS
+from app.system.threads import short_turns
 from sim.native.cache import NotCachedError, only_from_cache
 from sim.native.cache_folder import cache_folder
 
@@ -73,14 +73,9 @@ class Warmup:
         self._compilers.close()
 
     def _load(self, names: Iterable[str], may_compile: bool) -> None:
-        usual_interval = sys.getswitchinterval()
-        sys.setswitchinterval(0.0005)  # or each drawing call would wait 5 ms for this thread
-        try:
-            with contextlib.nullcontext() if may_compile else only_from_cache():
-                for name in names:
-                    with contextlib.suppress(NotCachedError):
-                        SETS[name].run()
-                        self._loadable.add(name)
-                        self._loaded.add(name)
-        finally:
-            sys.setswitchinterval(usual_interval)
+        with short_turns(), contextlib.nullcontext() if may_compile else only_from_cache():
+            for name in names:
+                with contextlib.suppress(NotCachedError):
+                    SETS[name].run()
+                    self._loadable.add(name)
+                    self._loaded.add(name)

@@ -10,6 +10,7 @@ from app.input.inputs import Hover, Input, Key, Pinch, Press, Scroll
 from app.input.pointers import MOUSE
 from app.lab.dock import presses
 from app.lab.dock.keys import key_down
+from app.live.framing import ZOOM_PER_NOTCH
 from app.live.gestures import Orbiting, Pan
 from app.maps.view import MapDrag
 from app.screens.scene.corner_buttons import CornerButtons
@@ -18,7 +19,7 @@ from app.session.screen import Level, Screen
 from app.session.session import Session
 from sim.arrays import Point
 
-_ZOOM_PER_NOTCH, _MAP_ZOOM_PER_NOTCH = 1.18, 1.5
+_MAP_ZOOM_PER_NOTCH = 1.5
 _SLOW_MOTION = 0.25
 _INTERRUPTING = (Action.PAUSE, Action.STEP, Action.RESTART, Action.ENTER_LAB)
 """Actions that end any gesture."""
@@ -54,7 +55,7 @@ class SceneScreen(Screen):
             case Pinch() if lab.covers(self._aim):
                 presses.zoom(lab.dock, self._aim, given.factor)
             case Scroll() if given.notches:
-                self._zoom(_ZOOM_PER_NOTCH**given.notches, _MAP_ZOOM_PER_NOTCH**given.notches)
+                self._zoom(ZOOM_PER_NOTCH**given.notches, _MAP_ZOOM_PER_NOTCH**given.notches)
             case Pinch():
                 self._zoom(given.factor, given.factor)
         return True

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from app.lab.numbers import written
+from app.recordings.recording import MisfitError
 from app.screens.twin.job import Outcome
 from app.screens.twin.widgets import COLUMN, Fact, Heading, Result
 from assets.catalogue import Catalogue
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
     from sim.analysis.fit.uncertainty import Estimate
 
 _FLAG = re.compile(r"--(model|run|time|signal|from|to|unit|rate|length)\b")
-_MISFIT = "this does not fit: "
 
 
 def findings(twin: "Twin", words: Catalogue, is_stale: bool) -> list[Row]:
@@ -56,11 +56,12 @@ def verdict(outcome: Outcome, words: Catalogue) -> Iterator[Row]:
     if outcome.twin:
         heading, cause = "misfit", words(f"misfit.{outcome.twin.fit.failure}")
     else:
-        path = outcome.choices.path
-        cause = outcome.error.removeprefix(f"{path}: ").replace(str(path), f"“{path.name}”")
+        path, error = outcome.choices.path, outcome.error
+        cause = str(error).removeprefix(f"{path}: ").replace(str(path), f"“{path.name}”")
         heading = "undecided" if outcome.recording or _FLAG.search(cause) else "unreadable"
-        heading = "misfit" if cause.startswith(_MISFIT) else heading
-        cause = in_window_terms(cause.removeprefix(_MISFIT), words)
+        if isinstance(error, MisfitError):
+            heading, cause = "misfit", error.cause
+        cause = in_window_terms(cause, words)
     yield [Heading(words(f"twin.{heading}"), "tension", 2.2)]
     yield [Note(cause, "text")]
 

@@ -1,15 +1,16 @@
 """Reading and fitting a recording, away from the frame loop."""
 
-import sys
 import threading
+import traceback
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from app.fitting.request import Request
-from app.recordings.reading import read
 from app.recordings.recording import Recording
 from app.system.errors import UserError
+from app.system.threads import short_turns
 from scenes.scene import Scene
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ class Outcome:
     twin: "Twin | None" = None
     scene: Scene | None = None
     """The twin's, if it fits."""
-    error: str = ""
+    error: UserError | None = None
 
 
 class _CancelledError(Exception):
@@ -57,24 +58,25 @@ class FitJob:
         self._cancelled = True
 
     def _work(self) -> None:
-        with _ONE_AT_A_TIME:
-            usual_interval = sys.getswitchinterval()
-            sys.setswitchinterval(0.0005)  # or each drawing call would wait 5 ms for this thread
+        with _ONE_AT_A_TIME, short_turns():
             try:
                 self.outcome = self._fit()
             except _CancelledError:
                 pass
-            except Exception as error:  # a strange file must not leave the bar waiting for ever
-                message = str(error) if isinstance(error, UserError) else repr(error)
-                self.outcome = Outcome(self.choices, self.recording, error=message)
-            finally:
-                sys.setswitchinterval(usual_interval)
+            except UserError as error:
+                self.outcome = Outcome(self.choices, self.recording, error=error)
+            except Exception:  # a strange file must not leave the bar waiting for ever
+                traceback.print_exc()
+                fault = UserError("the program failed on this file; try other columns or times")
+                self.outcome = Outcome(self.choices, self.recording, error=fault)
 
     def _fit(self) -> Outcome:
-        choices = self.choices
-        self._report(0)
-        self.recording = self.recording or read(choices.path, choices.time, choices.rate)
-        self._report(0)
+        from app.recordings.reading import read
+
+        choices, go_on = self.choices, partial(self._report, 0)
+        go_on()
+        self.recording = self.recording or read(choices.path, choices.time, choices.rate, go_on)
+        go_on()
         from app.fitting.twin import twin_of  # SciPy's solvers take half a second to load
 
         twin = twin_of(self.recording, choices.request, self._report)

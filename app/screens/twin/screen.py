@@ -9,6 +9,7 @@ from app.input.inputs import Hover, Input, Key, Pinch, Press, Scroll
 from app.lab.dock import presses
 from app.lab.dock.dock import Dock
 from app.lab.dock.keys import key_down
+from app.live.framing import ZOOM_PER_NOTCH
 from app.live.gestures import Pan
 from app.live.playback import Playback
 from app.live.scene import LiveScene
@@ -32,7 +33,6 @@ _PASSED_ON = (
     *(Action.GALLERY, Action.PREVIOUS_SCENE, Action.NEXT_SCENE),
     *(Action.SCREENSHOT, Action.CLIP, Action.SAVE_AS, Action.HAND, Action.THROW),
 )
-_ZOOM_PER_NOTCH = 1.18
 
 
 class TwinScreen(Screen):
@@ -71,6 +71,9 @@ class TwinScreen(Screen):
         self.dock.leave()
         return True
 
+    def closed(self) -> None:
+        self.stop()
+
     def stop(self) -> None:
         if self._study:
             self._study.cancel()
@@ -94,7 +97,7 @@ class TwinScreen(Screen):
             case Scroll() if not self.pair:
                 self.stage.message.scroll(-4 * given.notches * dock.style.size)
             case Scroll() if self.pair and not session.pointers.holding:
-                self.pair.framing.zoom(aim, _ZOOM_PER_NOTCH**given.notches)
+                self.pair.framing.zoom(aim, ZOOM_PER_NOTCH**given.notches)
             case Pinch() if self.pair and not session.pointers.holding:
                 self.pair.framing.zoom(aim, given.factor)
         return True
@@ -146,7 +149,6 @@ class TwinScreen(Screen):
         self.dock.lay_out(area, {"twin": (panel_area, content)})
 
     def _close(self) -> None:
-        self.stop()
         self._session.screens.close(Action.TWIN)
 
     def _act(self, action: str) -> bool:
@@ -156,8 +158,6 @@ class TwinScreen(Screen):
             case Action.BACK if self.study.job and self.study.outcome:
                 self.study.cancel()
                 return True
-            case Action.BACK | Action.TWIN:
-                self.stop()
             case Action.ENTER_LAB:
                 self.dock.focus = next(iter(self.dock.controls()), "")
             case Action.SLOWER | Action.FASTER:

@@ -12,7 +12,7 @@ from sim.arrays import Floats, spread
 class Arc(NamedTuple):
     centre: Floats
     radius: float
-    doubt: float
+    relative_sd: float
     """The share by which the radius, and so every angle, may be wrong."""
     scatter: float
     """How far the points are from it, over their spread along it."""
@@ -44,10 +44,10 @@ def arc_of(points: Floats) -> Arc | None:
     radius = float(np.hypot(*(own - found.x).T).mean())
     weakest = np.linalg.svd(np.asarray(found.jac), compute_uv=False)[-1]
     # A camera that is not square on, or a swing that is not flat, bends the arc a little too.
-    doubt = math.hypot(3 * scatter / max(weakest, 1e-150) / radius, 0.03)
-    if doubt > 0.3 or scatter > 0.15 or radius > 300:
+    relative_sd = math.hypot(3 * scatter / max(weakest, 1e-150) / radius, 0.03)
+    if relative_sd > 0.3 or scatter > 0.15 or radius > 300:
         return None
-    return Arc(middle + size * found.x, size * radius, doubt, scatter)
+    return Arc(middle + size * found.x, size * radius, relative_sd, scatter)
 
 
 def angles_of(vectors: Floats) -> Floats:

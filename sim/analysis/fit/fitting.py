@@ -17,7 +17,7 @@ from sim.analysis.fit.result import Failure, Fit, Forecast, Friction, forecast_e
 from sim.analysis.fit.shooting import Flags, Trial, Windows, solved
 from sim.analysis.fit.signal import Signal
 from sim.analysis.fit.stretch import first_trial, free_stretch, shortest_window, within_limit
-from sim.analysis.fit.uncertainty import Estimate, Spread, spread_of
+from sim.analysis.fit.uncertainty import Covariance, Estimate, covariance_of
 from sim.analysis.linearised import NoModesError
 from sim.analysis.modes import normal_modes
 from sim.arrays import Floats
@@ -47,11 +47,11 @@ class AmbiguousError(ValueError):
 
 
 @dataclass(frozen=True, eq=False)
-class _Climb:
+class _Attempt:
     """How far one hypothesis got."""
 
     trial: Trial
-    spread: Spread
+    covariance: Covariance
     failure: Failure | None
 
 
@@ -95,70 +95,76 @@ def fitted(
         start = start if clean.times[0] - start < first.period else clean.times[0]
         longest = shortest_window(first, clean) / _SAMPLES_A_PERIOD
         sample = clean.sampled(min(1.5 * clean.duration / _SAMPLES, longest))
-        climbs, spreads = list[_Climb](), first.spreads(sample)
+        attempts, spreads = list[_Attempt](), first.spreads(sample)
         for hypothesis in hypotheses:
             progress.begin(0.55 / len(hypotheses))
-            best = min((_variance(c.trial) for c in climbs if not c.failure), default=math.inf)
-            climbs.append(_climbed(hypothesis, sample, spreads, start, best, progress))
+            best = min((_variance(c.trial) for c in attempts if not c.failure), default=math.inf)
+            attempts.append(_attempted(hypothesis, sample, spreads, start, best, progress))
         progress.begin(0.3)
-        fit = _concluded(_best_of(climbs), signal, progress)
+        fit = _concluded(_best_of(attempts), signal, progress)
     return replace(fit, spikes=len(part) - len(clean))
 
 
-def _climbed(
+def _attempted(
     hypothesis: Hypothesis,
     signal: Signal,
     spreads: Floats,
     start: float,
     to_beat: float,
-    pulse: _Progress,
-) -> _Climb:
+    on_progress: _Progress,
+) -> _Attempt:
     """It gives up once its variance is far above `to_beat`, since longer windows only add to it."""
     seconds, span = shortest_window(hypothesis, signal), signal.times[-1] - start
     windows = Windows.tiling(signal, start, seconds)
     windows = windows if len(windows) else Windows.tiling(signal, start, span)
     trial = first_trial(hypothesis, windows, spreads)
-    trial = solved(trial, free_with(trial, ["viscous"]), 0.01, 0.01, pulse)
+    trial = solved(trial, free_with(trial, ["viscous"]), 0.01, 0.01, on_progress)
     free, floor = free_with(trial, KINDS), _variance(trial)
-    spread = spread_of(trial, free_with(trial, ["viscous"]), 0.01)
+    covariance = covariance_of(trial, free_with(trial, ["viscous"]), 0.01)
     failure = Failure.NOISE if floor > MOST_NOISE**2 else None
     if span < FEWEST_PERIODS * hypothesis.period or len(signal) < _FEWEST_SAMPLES:
         failure = failure or Failure.SHORT
     if failure or trial.misfit > 1.5 * MOST_MISFIT:
-        return _Climb(trial, spread, failure or Failure.SHAPE)
+        return _Attempt(trial, covariance, failure or Failure.SHAPE)
 
     is_double, kept, reach = hypothesis.name == "double", None, 0.0
     while reach < span:
         if _variance(trial) > 2 * to_beat + 1e-12:
-            return _Climb(trial, spread, Failure.SHAPE)
+            return _Attempt(trial, covariance, Failure.SHAPE)
         # Chaos would undo windows much longer than a period.
         seconds = hypothesis.period if is_double else 4 * seconds
         seconds = span if seconds > span / 1.5 else seconds
         longer = solved(
-            trial.on(Windows.tiling(signal, start, seconds)), free, spread.noise, 0.003, pulse
+            trial.on(Windows.tiling(signal, start, seconds)),
+            free,
+            covariance.noise,
+            0.003,
+            on_progress,
         )
         chance = 0.8 * floor / math.sqrt(len(windows))  # what the noise alone may add
         if _variance(longer) - floor > MOST_DRIFT**2 + chance:
             break
         trial, kept, reach = longer, longer, math.inf if is_double else seconds
-        spread = spread_of(trial, free, spread.noise)
+        covariance = covariance_of(trial, free, covariance.noise)
     needed = 1 if hypothesis.may_be_chaotic else FEWEST_PERIODS_IN_STEP
     if kept is None or reach < min(span, needed * hypothesis.period):
-        return _Climb(longer, spread, Failure.STEP)
+        return _Attempt(longer, covariance, Failure.STEP)
     if trial.misfit > MOST_MISFIT:
         failure = Failure.SHAPE
-    return _Climb(trial, spread, Failure.NOISE if _variance(trial) > MOST_NOISE**2 else failure)
+    return _Attempt(
+        trial, covariance, Failure.NOISE if _variance(trial) > MOST_NOISE**2 else failure
+    )
 
 
 def _variance(trial: Trial) -> float:
-    freedom = trial.residuals.size - len(trial.ways) * len(trial.windows)
+    freedom = trial.residuals.size - len(trial.directions) * len(trial.windows)
     return float((trial.residuals**2).sum()) / max(freedom, 1)
 
 
-def _best_of(climbs: list[_Climb]) -> _Climb:
-    best, *others = [climb for climb in climbs if not climb.failure] or climbs[:1]
+def _best_of(attempts: list[_Attempt]) -> _Attempt:
+    best, *others = [attempt for attempt in attempts if not attempt.failure] or attempts[:1]
     for other in others:
-        noise = min(best.spread.noise, other.spread.noise)
+        noise = min(best.covariance.noise, other.covariance.noise)
         gain = (best.trial.cost(noise) - other.trial.cost(noise)) / noise
         if more := len(best.trial.windows) - len(other.trial.windows):
             gain = math.copysign(math.inf, more)
@@ -169,13 +175,13 @@ def _best_of(climbs: list[_Climb]) -> _Climb:
     return best
 
 
-def _concluded(climb: _Climb, signal: Signal, pulse: _Progress) -> Fit:
-    trial, noise = climb.trial, climb.spread.noise
-    if climb.failure:
-        return Fit(trial, signal, climb.failure)
+def _concluded(attempt: _Attempt, signal: Signal, on_progress: _Progress) -> Fit:
+    trial, noise = attempt.trial, attempt.covariance.noise
+    if attempt.failure:
+        return Fit(trial, signal, attempt.failure)
     free, compared = free_with(trial, KINDS), None
     if any(trial.hypothesis.frictions):
-        mixes = friction.mixes_of(trial, climb.spread)
+        mixes = friction.mixes_of(trial, attempt.covariance)
         best, *rivals = friction.supported(mixes, noise)
         if best.excess > MOST_DRIFT**2 * trial.residuals.size:
             return Fit(trial, signal, Failure.GROWTH)
@@ -186,27 +192,27 @@ def _concluded(climb: _Climb, signal: Signal, pulse: _Progress) -> Fit:
         }
         compared = Friction(best.kinds, tuple(mix.kinds for mix in rivals), errors)
         trial, free = friction.trial_of(trial, best)
-    trial = solved(trial, free, noise, 1e-4, pulse)
-    spread = spread_of(trial, free, noise)
+    trial = solved(trial, free, noise, 1e-4, on_progress)
+    covariance = covariance_of(trial, free, noise)
     count = len(trial.hypothesis.unknowns)
-    if trial.hypothesis.name == "custom" and spread.is_degenerate(count, trial.residuals.size):
+    if trial.hypothesis.name == "custom" and covariance.is_degenerate(count, trial.residuals.size):
         return Fit(trial, signal, Failure.UNDETERMINED)
     try:
-        periods = _periods(trial, free, spread)
+        periods = _periods(trial, free, covariance)
     except FaultsError:
         return Fit(trial, signal, Failure.UNDETERMINED)
     if trial.hypothesis.name in ("simple", "spring") and not (periods and _oscillates(trial)):
         return Fit(trial, signal, Failure.SHORT)
     if any(each.uncertainty > MOST_UNCERTAINTY * each.value for each in periods):
         return Fit(trial, signal, Failure.UNDETERMINED)
-    doubts = np.zeros(len(free))
-    doubts[free] = [spread.along(way) for way in np.diag(trial.sizes[free])]
+    uncertainties = np.zeros(len(free))
+    uncertainties[free] = [covariance.along(way) for way in np.diag(trial.sizes[free])]
     constants = {
-        name: Estimate(float(trial.values[i]), float(doubts[i]), unknown.unit)
+        name: Estimate(float(trial.values[i]), float(uncertainties[i]), unknown.unit)
         for i, (name, unknown) in enumerate(trial.hypothesis.unknowns.items())
         if free[i] and unknown.unit is not None
     }
-    left_out, forecasts = _forecasts(trial, free, noise, pulse)
+    left_out, forecasts = _forecasts(trial, free, noise, on_progress)
     return Fit(trial, signal, None, periods, constants, compared, forecasts, left_out)
 
 
@@ -217,7 +223,7 @@ def _oscillates(trial: Trial) -> bool:
     return bool(goes_round or (rates[1:] * rates[:-1] < 0).sum() >= 3)
 
 
-def _periods(trial: Trial, free: Flags, spread: Spread) -> tuple[Estimate, ...]:
+def _periods(trial: Trial, free: Flags, covariance: Covariance) -> tuple[Estimate, ...]:
     hypothesis = trial.hypothesis
     is_friction = np.array(hypothesis.frictions) != ""
 
@@ -234,14 +240,14 @@ def _periods(trial: Trial, free: Flags, spread: Spread) -> tuple[Estimate, ...]:
     except NoModesError:
         return ()
     return tuple(
-        Estimate(float(period), spread.along(gradient), "s")
+        Estimate(float(period), covariance.along(gradient), "s")
         for period, gradient in zip(found, gradients[free].T, strict=True)
         if np.isfinite(gradient).all()
     )
 
 
 def _forecasts(
-    trial: Trial, free: Flags, noise: float, pulse: _Progress
+    trial: Trial, free: Flags, noise: float, on_progress: _Progress
 ) -> tuple[tuple[float, float], tuple[Forecast, ...]]:
     """From a second fit, which never sees a quarter of the stretch."""
     windows, signal = trial.windows, trial.windows.signal
@@ -249,7 +255,7 @@ def _forecasts(
     if len(windows) == 1:
         split = signal.times[3 * len(signal) // 4]
         known = Windows.spanning(signal, windows.begins, np.array([split]))
-        blind = solved(trial.on(known), free, noise, 1e-3, pulse) if len(known) else trial
+        blind = solved(trial.on(known), free, noise, 1e-3, on_progress) if len(known) else trial
         misses = (replace(blind, windows=windows).residuals * trial.spreads)[windows.times >= split]
         error = float(np.sqrt((misses**2).mean()))
         return (split, start + span), (Forecast(start + span - split, error, 1),)
@@ -259,7 +265,7 @@ def _forecasts(
     edges = np.append(windows.begins, windows.times[-1] + 1e-9)
     others = np.r_[:first, after : len(windows)]
     known = Windows.spanning(signal, edges[others], edges[others + 1])
-    blind = solved(trial.on(known), free, noise, 1e-3, pulse)
+    blind = solved(trial.on(known), free, noise, 1e-3, on_progress)
     lead, forecasts = 0.5 * span / len(windows), []
     for seconds in float(f"{2 * lead:.1g}") * np.array([0.5, 1, 2]):
         count = min(round((edges[after] - seconds - edges[first]) / lead) + 1, 24)

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.optimize import lsq_linear
 
 from sim.analysis.fit.shooting import Flags, Trial
-from sim.analysis.fit.uncertainty import Spread
+from sim.analysis.fit.uncertainty import Covariance
 from sim.arrays import Floats
 
 KINDS = ("viscous", "air", "dry")
@@ -28,18 +28,18 @@ class Mix(NamedTuple):
 
 def free_with(trial: Trial, kinds: Collection[str]) -> Flags:
     is_used = [not kind or kind in kinds for kind in trial.hypothesis.frictions]
-    return np.logical_and(is_used, trial.hypothesis.doubts > 0)
+    return np.logical_and(is_used, trial.hypothesis.prior_sds > 0)
 
 
-def mixes_of(trial: Trial, spread: Spread) -> list[Mix]:
+def mixes_of(trial: Trial, covariance: Covariance) -> list[Mix]:
     """For each set of kinds, from the fewest. No friction may push."""
     every = free_with(trial, KINDS)
     kinds, sizes = np.array(trial.hypothesis.frictions)[every], trial.sizes[every]
     to_zero = -trial.values[every] / sizes
-    scale = 1 / np.sqrt(spread.curvature.diagonal().clip(1e-300))
-    strengths, axes = np.linalg.eigh(spread.curvature * np.outer(scale, scale))
+    scale = 1 / np.sqrt(covariance.curvature.diagonal().clip(1e-300))
+    strengths, axes = np.linalg.eigh(covariance.curvature * np.outer(scale, scale))
     root = np.sqrt(strengths.clip(1e-14))[:, None] * axes.T
-    target = -np.linalg.solve(root.T, spread.slope * scale)
+    target = -np.linalg.solve(root.T, covariance.slope * scale)
     mixes = []
     for count in range(len(KINDS) + 1):
         for chosen in itertools.combinations(KINDS, count):

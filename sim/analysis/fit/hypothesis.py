@@ -44,13 +44,13 @@ class Term(NamedTuple):
 
     feature: Callable[[Motion], Floats]
     expected: float
-    doubt: float = 0.0
+    prior_sd: float = 0.0
     """How far the coefficient may be from what is expected: 0 if known, infinite if unknown."""
     channel: int = 0
 
 
-def offset(expected: float, channel: int = 0, doubt: float = math.inf) -> Term:
-    return Term(Motion.one, expected, doubt, channel)
+def offset(expected: float, channel: int = 0, prior_sd: float = math.inf) -> Term:
+    return Term(Motion.one, expected, prior_sd, channel)
 
 
 class Unknown(NamedTuple):
@@ -98,8 +98,8 @@ class Hypothesis:
         return np.array([*constants, *(term.expected for term in self.terms)])
 
     @cached_property
-    def doubts(self) -> Floats:
-        return np.array([*[math.inf] * len(self.unknowns), *(term.doubt for term in self.terms)])
+    def prior_sds(self) -> Floats:
+        return np.array([*[math.inf] * len(self.unknowns), *(term.prior_sd for term in self.terms)])
 
     @cached_property
     def frictions(self) -> tuple[str, ...]:

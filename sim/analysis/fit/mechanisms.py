@@ -70,12 +70,16 @@ def double(shape: Mapping[str, float], swing: float) -> Mechanism:
         definitions={
             "bend": "θ2' - θ1'",
             "joint": f"ratio*L2*(viscous2*bend + dry2*tanh(bend/{_SLIP * speed:.2g}))",
+            # The air meets the lower arm at the speed of its tip, to which both arms add.
+            "along1": "arm*θ1' + L2*cos(θ1 - θ2)*θ2'",
+            "along2": "L2*θ2' + arm*cos(θ1 - θ2)*θ1'",
+            "drag": "ratio*air2/L2^2*sqrt(1e-12 + abs(arm*θ1'*along1 + L2*θ2'*along2))",
         },
         lagrangian="arm*(L1*θ1'^2/2 + g*cos(θ1)"
         " + ratio*(L2*θ2'^2/2 + arm*cos(θ1 - θ2)*θ1'*θ2' + g*cos(θ2)))",
         forces={
-            "θ1": f"arm*(joint - L1*{_braking('θ1′', speed, '1')})",
-            "θ2": "-arm*(joint + ratio*L2*air2*abs(θ2')*θ2')",
+            "θ1": f"arm*(joint - drag*arm*along1 - L1*{_braking('θ1′', speed, '1')})",
+            "θ2": "-arm*(joint + drag*L2*along2)",
         },
         point=[
             {"name": "elbow", "at": ["arm*sin(θ1)", "-arm*cos(θ1)"], "mass": 0.5},
@@ -87,7 +91,9 @@ def double(shape: Mapping[str, float], swing: float) -> Mechanism:
         ],
         rods=[["pivot", "elbow"], ["elbow", "tip"]],
     )
-    lengths = {name: Unknown(value, "m" * (name != "ratio")) for name, value in shape.items()}
+    lengths = {
+        name: Unknown(value, "" if name == "ratio" else "m") for name, value in shape.items()
+    }
     return model, lengths | frictions
 
 

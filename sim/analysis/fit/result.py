@@ -1,6 +1,7 @@
 """A finished fit: what it found, and the motion that it gives."""
 
 import enum
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -121,9 +122,8 @@ class Fit:
         trial = first_trial(hypothesis, windows, self.trial.spreads, values).settled(6)
         states = hypothesis.states_of(values, trial.track, signal.times)
         if hypothesis.reading == "radial":  # each window chose left and right for itself
-            for later in np.flatnonzero(
-                (states[1:] * states[:-1]) @ [hypothesis.period**-2 * 40, 1] < 0
-            ):
+            scaled = states * [math.tau / hypothesis.period, 1]
+            for later in np.flatnonzero((scaled[1:] * scaled[:-1]).sum(axis=1) < 0):
                 states[later + 1 :] *= -1
             first = np.searchsorted(signal.times, self.start).clip(max=len(signal) - 1)
             states *= np.sign(states[first] @ self.trial.starts[0]) or 1
@@ -161,7 +161,7 @@ def forecast_errors(
     settled = first_trial(trial.hypothesis, known, trial.spreads, trial.values).settled(8)
     whole = Windows.spanning(signal, known.begins, known.begins + lead + seconds + 1e-9)
     ahead = Trial(trial.hypothesis, whole, trial.spreads, trial.values, settled.finished().starts)
-    is_new = whole.times >= whole.spread(whole.begins) + lead
+    is_new = whole.times >= whole.repeated(whole.begins) + lead
     counts = whole.sums(is_new.astype(float))
     squares = whole.sums(((ahead.residuals * trial.spreads) ** 2).mean(axis=1) * is_new)
     return np.sqrt(squares[counts > 0] / counts[counts > 0])

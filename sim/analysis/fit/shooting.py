@@ -82,7 +82,7 @@ class Windows:
         """From one entry for each sample, to one for each window."""
         return np.add.reduceat(each, self.bounds[:-1], axis=0)
 
-    def spread(self, each: Floats) -> Floats:
+    def repeated(self, each: Floats) -> Floats:
         """The other way."""
         return np.repeat(each, self.counts, axis=0)
 
@@ -140,20 +140,20 @@ class Trial:
         return np.array(
             [
                 *(each.size for each in self.hypothesis.unknowns.values()),
-                *(self.spreads[t.channel] if math.isinf(t.doubt) else t.doubt for t in terms),
+                *(self.spreads[t.channel] if math.isinf(t.prior_sd) else t.prior_sd for t in terms),
             ]
         )
 
     @cached_property
-    def ways(self) -> Floats:
+    def directions(self) -> Floats:
         """A large change in each number of a start, but for the clock's. Shaped (way, state)."""
         equations = self.hypothesis.model.equations
         return np.asarray(np.diag(equations.scales)[equations.free > 0])
 
     @cached_property
     def by_start(self) -> Floats:
-        """How the residuals change with each of `ways`: (sample, channel, way)."""
-        nudged = (replace(self, starts=self.starts + _NUDGE * way) for way in self.ways)
+        """How the residuals change with each of `directions`: (sample, channel, way)."""
+        nudged = (replace(self, starts=self.starts + _NUDGE * way) for way in self.directions)
         return np.stack([self._slope_to(each) for each in nudged], axis=-1)
 
     def by_value(self, free: Flags) -> Floats:
@@ -182,13 +182,13 @@ class Trial:
         """The change of each start that best cancels each of `columns`, and what is then left."""
         pulls = self.windows.sums(np.einsum("sci,scj->sij", self.by_start, columns))
         changes = -self._inverses @ pulls
-        return changes, columns + self.by_start @ self.windows.spread(changes)
+        return changes, columns + self.by_start @ self.windows.repeated(changes)
 
     @cached_property
     def newton(self) -> tuple[Floats, Floats]:
         """The next step for each start, and the residuals that it would leave."""
         changes, left = self.absorbed(self.residuals[..., None])
-        return changes[..., 0] @ self.ways, left[..., 0]
+        return changes[..., 0] @ self.directions, left[..., 0]
 
     def settled(self, tries: int = 4) -> "Trial":
         """With better starts, by Gauss–Newton. A step that does not help is shortened."""
@@ -213,13 +213,15 @@ class Trial:
         starts = np.where(is_better[:, None], starts, self.starts)
         return trial if is_better.all() else replace(self, starts=starts)
 
-    def surprises(self, noise: float) -> Floats:
+    def prior_residuals(self, noise: float) -> Floats:
         """For each value, how far it is from what was expected, as a residual."""
-        doubts = np.where(self.hypothesis.doubts, self.hypothesis.doubts, math.inf)
-        return np.asarray((self.values - self.hypothesis.first_values) / doubts * math.sqrt(noise))
+        prior_sds = np.where(self.hypothesis.prior_sds, self.hypothesis.prior_sds, math.inf)
+        return np.asarray(
+            (self.values - self.hypothesis.first_values) / prior_sds * math.sqrt(noise)
+        )
 
     def cost(self, noise: float) -> float:
-        return float((self.residuals**2).sum() + (self.surprises(noise) ** 2).sum())
+        return float((self.residuals**2).sum() + (self.prior_residuals(noise) ** 2).sum())
 
 
 def regular_inverse(products: Floats) -> Floats:
@@ -230,37 +232,37 @@ def regular_inverse(products: Floats) -> Floats:
 
 
 def solved(
-    first: Trial, free: Flags, noise: float, tolerance: float, pulse: Callable[[], None]
+    first: Trial, free: Flags, noise: float, tolerance: float, on_progress: Callable[[], None]
 ) -> Trial:
-    """The best `free` values and starts. `pulse` is called often, and may raise to stop it.
+    """The best `free` values and starts. `on_progress` is called often, and may raise to stop it.
 
     `noise` is the variance against which the expected coefficients weigh.
     """
-    sizes, is_doubted = first.sizes[free], np.isfinite(first.hypothesis.doubts[free])
+    sizes, has_prior = first.sizes[free], np.isfinite(first.hypothesis.prior_sds[free])
     accepted = last = first
     place, follow = (
         np.zeros(len(sizes)),
-        np.zeros((len(first.windows), len(first.ways), len(sizes))),
+        np.zeros((len(first.windows), len(first.directions), len(sizes))),
     )
 
     def residuals(x: Floats) -> Floats:
         nonlocal last
-        pulse()
+        on_progress()
         values = first.values.copy()
         values[free] += x * sizes
-        starts = accepted.starts + (follow @ (x - place)) @ first.ways
+        starts = accepted.starts + (follow @ (x - place)) @ first.directions
         last = replace(first, values=values, starts=starts).settled()
         left, rms = last.newton[1], last.windows.rms
-        is_near = last.windows.spread(rms(last.residuals - left)) < 0.03
+        is_near = last.windows.repeated(rms(last.residuals - left)) < 0.03
         left = np.where(is_near[:, None], left, last.residuals)
-        return np.append(left, last.surprises(noise)[free])
+        return np.append(left, last.prior_residuals(noise)[free])
 
     def jacobian(x: Floats) -> Floats:
         """SciPy asks for it straight after the residuals at a step that it has accepted."""
         nonlocal accepted, place, follow
         accepted, place = last, x.copy()
         follow, left = last.absorbed(last.by_value(free))
-        return np.vstack([left.reshape(-1, len(x)), np.diag(is_doubted * math.sqrt(noise))])
+        return np.vstack([left.reshape(-1, len(x)), np.diag(has_prior * math.sqrt(noise))])
 
     least_squares(
         residuals, place, jacobian, x_scale=0.3, ftol=tolerance, xtol=1e-9, gtol=1e-14, max_nfev=25

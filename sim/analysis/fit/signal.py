@@ -66,9 +66,6 @@ class Signal:
     def sampled(self, interval: float) -> "Signal":
         return replace(self.thinned(interval), dense=self)
 
-    def channel(self, index: int) -> "Signal":
-        return Signal(self.times, self.values[:, [index]])
-
     def without_spikes(self) -> "Signal":
         """A spike is far from the median of its neighbours, as when a tracker loses its mark."""
         values = self.values

@@ -29,8 +29,8 @@ _FEATURES: dict[str, tuple[int, Callable[[Motion], Floats]]] = {
 """For each reading, which derivative of the coordinate it is in a small swing, and its formula."""
 
 
-def pendulum(signal: Signal, reading: str, gain: float | None, doubt: float = 0.0) -> Hypothesis:
-    """The signal is `gain` times the reading in SI units, give or take the share `doubt`.
+def pendulum(signal: Signal, reading: str, gain: float | None, gain_sd: float = 0.0) -> Hypothesis:
+    """The signal is `gain` times the reading in SI units, give or take the share `gain_sd`.
 
     A sensor that reads a length is expected at the effective length from the pivot.
     """
@@ -43,17 +43,17 @@ def pendulum(signal: Signal, reading: str, gain: float | None, doubt: float = 0.
     guess = partial(_states, zero=zero, order=order, period=period)
     places = guess(signal)[:, 0]
     if gain and reading not in ("place", "rate"):
-        gain, doubt = gain * GRAVITY * (period / math.tau) ** 2, 0.4
+        gain, gain_sd = gain * GRAVITY * (period / math.tau) ** 2, 0.4
         gain = gain if _swing(places) < 1.05 * gain else None
     if not gain:
-        gain, doubt = _swing(places) / _USUAL_SWING, 0.7
+        gain, gain_sd = _swing(places) / _USUAL_SWING, 0.7
     swing = min(_swing(places) / gain, 3.0)
     omega = 4 / period * float(ellipk(math.sin(0.4 * swing) ** 2))
     if is_wide:
         omega = _from_torque(signal, places / gain, period) or omega
-    terms = [offset(zero), Term(feature, gain, gain * doubt)]
+    terms = [offset(zero), Term(feature, gain, gain * gain_sd)]
     if reading == "acceleration":  # a sensor that is tilted feels some of the radial part
-        terms.append(Term(_whirl, 0, 0.2 * gain))
+        terms.append(Term(_rate_squared, 0, 0.2 * gain))
     model, unknowns = mechanisms.simple(omega, swing)
     guess, shown = partial(guess, gain=gain), {0: 0} if reading == "place" else {}
     period = math.tau / omega
@@ -78,8 +78,8 @@ def radial(signal: Signal) -> Hypothesis:
 
     length = GRAVITY / omega**2
     terms = (
-        offset(0, doubt=0.3),
-        Term(_whirl, sign * length, 0.2 * length),
+        offset(0, prior_sd=0.3),
+        Term(_rate_squared, sign * length, 0.2 * length),
         Term(lambda motion: np.cos(motion.place()), sign * weight, 0.02 * weight),
         Term(Motion.acceleration, 0, 0.1 * length),
     )
@@ -115,12 +115,12 @@ def turns_over(signal: Signal) -> bool:
     return bool(_from_torque(signal, angles, 30 * signal.interval))
 
 
-def _whirl(motion: Motion) -> Floats:
+def _rate_squared(motion: Motion) -> Floats:
     return motion.rate() ** 2
 
 
 def _swing(places: Floats) -> float:
-    return float(np.percentile(np.abs(places), 98)) or 1e-9
+    return max(float(np.percentile(np.abs(places), 98)), 1e-9)
 
 
 def _middle(signal: Signal, period: float) -> float:

@@ -36,7 +36,7 @@ def first_trial(
     guess = Track(signal.times, hypothesis.guess(signal))
     starts = hypothesis.states_of(values, guess, windows.begins)
     trial = Trial(hypothesis, windows, spreads, values, starts)
-    # Chaos, or passing near the top, magnifies a rough start. So it is mended in stages.
+    # Chaos, or passing near the top, magnifies a rough start. So it is refined in stages.
     is_sensitive = hypothesis.may_be_chaotic or np.ptp(guess.states[:, 0]) > 4
     for share in (0.2, 0.5) if is_sensitive else ():
         enough = np.searchsorted(signal.times, windows.begins) + FEWEST_SAMPLES
@@ -60,7 +60,7 @@ def within_limit(signal: Signal, period: float, start: float | None) -> Signal:
 
 
 def free_stretch(
-    hypothesis: Hypothesis, signal: Signal, pulse: Callable[[], None]
+    hypothesis: Hypothesis, signal: Signal, on_progress: Callable[[], None]
 ) -> tuple[float, float]:
     seconds, times = shortest_window(hypothesis, signal), signal.times
     count = round(_OVERLAP * (signal.duration / seconds - 1)) + 1
@@ -77,7 +77,7 @@ def free_stretch(
     if not len(chosen):
         return times[0], times[-1]
     clean = trial.on(Windows.spanning(signal, chosen, chosen + seconds * (1 + 1e-9)))
-    clean = solved(clean, free_with(trial, ["viscous"]), 0.1, 0.01, pulse)
+    clean = solved(clean, free_with(trial, ["viscous"]), 0.1, 0.01, on_progress)
     trial = first_trial(hypothesis, windows, trial.spreads, clean.values).settled()
     swings, errors = _swings_and_errors(trial)
 
@@ -106,4 +106,4 @@ def _swings_and_errors(trial: Trial) -> tuple[Floats, Floats]:
     windows = trial.windows
     readings = (windows.values / trial.spreads + trial.residuals) * (np.abs(trial.residuals) < 50)
     means = windows.sums(readings) / windows.counts[:, None]
-    return windows.rms(readings - windows.spread(means)) + 1e-12, windows.rms(trial.residuals)
+    return windows.rms(readings - windows.repeated(means)) + 1e-12, windows.rms(trial.residuals)

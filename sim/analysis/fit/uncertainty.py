@@ -25,7 +25,7 @@ class Estimate(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Spread:
+class Covariance:
     """Of the free values, each measured in its size."""
 
     curvature: Floats
@@ -49,20 +49,23 @@ class Spread:
         return float(np.sqrt((self.covariances @ gradient @ gradient).clip(0).max()))
 
 
-def spread_of(trial: Trial, free: Flags, noise: float) -> Spread:
+def covariance_of(trial: Trial, free: Flags, noise: float) -> Covariance:
     """`noise` is what the trial was solved with."""
-    windows, ways = trial.windows, len(trial.ways)
+    windows, directions = trial.windows, len(trial.directions)
     columns = np.dstack([trial.by_start, trial.by_value(free), trial.residuals])
     products = np.einsum("sci,scj->sij", columns, columns)
-    is_doubted = np.isfinite(trial.hypothesis.doubts[free])
-    expectations = np.diag(is_doubted * noise)
-    surprises = trial.surprises(noise)[free] * np.sqrt(noise)
+    has_prior = np.isfinite(trial.hypothesis.prior_sds[free])
+    expectations = np.diag(has_prior * noise)
+    prior_residuals = trial.prior_residuals(noise)[free] * np.sqrt(noise)
 
     def normal_equations(sums: Floats) -> tuple[Floats, Floats]:
-        own, shared = sums[:, :ways, :ways], sums[:, :ways, ways:]
-        left = sums[:, ways:, ways:] - shared.swapaxes(1, 2) @ regular_inverse(own) @ shared
+        own, shared = sums[:, :directions, :directions], sums[:, :directions, directions:]
+        left = (
+            sums[:, directions:, directions:]
+            - shared.swapaxes(1, 2) @ regular_inverse(own) @ shared
+        )
         total = left.sum(axis=0)
-        return total[:-1, :-1] + expectations, total[:-1, -1] + surprises
+        return total[:-1, :-1] + expectations, total[:-1, -1] + prior_residuals
 
     whole = windows.sums(products)
     curvature, slope = normal_equations(whole)
@@ -76,11 +79,11 @@ def spread_of(trial: Trial, free: Flags, noise: float) -> Spread:
         own, pull = normal_equations(windows.sums(others))
         moves.append(regular_inverse(own) @ pull)
     jackknife = np.atleast_2d(np.cov(np.transpose(moves), bias=True)) * (_BLOCKS - 1)
-    freedom = max(trial.residuals.size - ways * len(windows) - len(slope), 1)
+    freedom = max(trial.residuals.size - directions * len(windows) - len(slope), 1)
     variance = max(float((trial.residuals**2).sum()) / freedom, 1e-18)
     from_data = np.trace(jackknife @ curvature) / len(slope)
     covariances = np.stack([variance * regular_inverse(curvature), jackknife])
     # The jackknife cannot see how far an expected coefficient itself may be out.
     inverse = regular_inverse(curvature)
     covariances[1] += noise * inverse @ expectations @ inverse
-    return Spread(curvature, slope, covariances, max(variance, float(from_data)))
+    return Covariance(curvature, slope, covariances, max(variance, float(from_data)))

@@ -4,9 +4,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from app.recordings.headings import meaning
-from app.recordings.reading import find_column, with_unit
+from app.recordings.headings import find_column, meaning
 from app.recordings.recording import Column, Kind, RecordingError
+from app.recordings.units import with_unit
 
 DEGREE = math.pi / 180
 HEADINGS = {

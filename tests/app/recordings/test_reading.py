@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from app.recordings import files
-from app.recordings.reading import is_recording, read
+from app.recordings.files import is_recording
+from app.recordings.reading import read
 from app.recordings.recording import Kind, RecordingError
 
 TIMES = [step / 20 for step in range(12)]
