@@ -139,6 +139,7 @@ def test_thousands_are_not_decimals(runs_of, mark, decimal):
     times = [f"{ms:,}".replace(",", mark) for ms in range(900, 1200, 50)]
     (run,) = runs_of("t (ms);x\n" + "".join(f"{t};0{decimal}5\n" for t in times))
     check(run, np.arange(900, 1200, 50) / 1000, [0.5] * 6)
+    assert f'In column 1, "{mark}" is taken to separate thousands.' in run.notes
 
 
 def test_two_numbers_under_each_heading_are_one_with_a_decimal_comma(runs_of):
@@ -426,3 +427,8 @@ def test_a_workbook_with_a_far_off_cell_is_refused(tmp_path):
 def test_dropped_files_are_told_from_scenes(tmp_path):
     names = ["a.CSV", "a.txt", "a.ods", "a.zip", "a.toml", "a.toml.txt", "a.png"]
     assert [name for name in names if is_recording(tmp_path / name)] == names[:4]
+
+
+def test_a_scene_saved_as_text_is_no_recording(scene_file):
+    assert not is_recording(scene_file('[[pendulum]]\nmodel = "chain"\n', "swing.txt"))
+    assert is_recording(scene_file("t,pendulum\n0,1\n", "swing.txt"))
