@@ -2,6 +2,7 @@
 
 python -m benchmarks.fits FOLDER        each recording in it, with no flags
 python -m benchmarks.fits --coverage    simulated recordings, whose truth is known
+python -m benchmarks.fits --rows        long files, beside NumPy's `loadtxt`
 
 The times are the processor's, and include reading the file. The peer is `least_squares` over
 `solve_ivp`, with viscous friction alone. It is handed the samples, the model and the answer that
@@ -13,6 +14,7 @@ import argparse
 import math
 import tempfile
 import time
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -129,12 +131,39 @@ def coverage(count):
             print(f"{kind}: {within}; right friction {np.mean(named):.0%}; {refused} not fitted")
 
 
+def long_files():
+    twin_of(read(recordings.EXAMPLE), Request(end=5))  # compiles
+    with tempfile.TemporaryDirectory() as folder:
+        for rows in (100_000, 1_000_000):
+            times = np.linspace(0, 400, rows)
+            swing = recordings.pendulum(times, 0.6, 40, viscous=0.005)
+            angle = swing.place + np.random.default_rng(0).normal(0, 0.005, rows)
+            columns = {"t": times, "angle (rad)": angle, "rate (rad/s)": swing.rate}
+            path = recordings.write(Path(folder, "long.csv"), columns)
+            marks = [time.process_time()]
+            np.loadtxt(path, delimiter=",", skiprows=1)
+            marks.append(time.process_time())
+            recording = read(path)
+            marks.append(time.process_time())
+            twin_of(recording, Request())
+            peer, reading, fitting = np.diff([*marks, time.process_time()])
+            tracemalloc.start()
+            twin_of(read(path), Request())
+            peak = tracemalloc.get_traced_memory()[1] / 1e6
+            tracemalloc.stop()
+            print(f"{rows:,} rows: read {reading:.1f} s (NumPy {peer:.2f} s)", end=", ")
+            print(f"fitted {fitting:.1f} s, {peak:.0f} MB")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, nargs="?")
     parser.add_argument("--coverage", type=int, nargs="?", const=200, metavar="COUNT")
+    parser.add_argument("--rows", action="store_true")
     options = parser.parse_args()
     if options.folder:
         real(options.folder)
     if options.coverage:
         coverage(options.coverage)
+    if options.rows:
+        long_files()
