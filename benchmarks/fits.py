@@ -120,7 +120,10 @@ def coverage(count):
             scores, named, refused = [], [], 0
             for seed in range(count // 4 if kind == "double" else count):
                 columns, periods, friction = simulated(kind, np.random.default_rng(seed))
-                found = pendularium.fit(recordings.write(Path(folder, "a.csv"), columns)).to_dict()
+                try:
+                    found = pendularium.fit(recordings.write(Path(folder, "a"), columns)).to_dict()
+                except pendularium.SceneError:
+                    found = {"periods": []}
                 if len(found["periods"]) != len(periods):
                     refused += 1
                     continue

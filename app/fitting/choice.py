@@ -22,7 +22,7 @@ from app.recordings.headings import find_column
 from app.recordings.recording import Column, Kind, MisfitError, Recording, RecordingError, Run
 from app.recordings.units import with_unit
 from sim.analysis.fit.mechanisms import GRAVITY
-from sim.analysis.fit.signal import Signal
+from sim.analysis.fit.signal import CLEAR_SHARE, Signal
 
 _KINDS = (Kind.ANGLE, Kind.POSITION, Kind.RATE, Kind.VELOCITY, Kind.ACCELERATION, Kind.UNKNOWN)
 """The best first."""
@@ -42,8 +42,9 @@ class _Candidate:
         values = self.signal.values[:, 0]
         if len(np.unique(values[:: 1 + len(values) // 5000])) < 5:
             return False
+        is_clear = self.signal.peak.share > CLEAR_SHARE
         is_smooth = np.diff(values).var() < 0.3 * values.var()
-        return self.signal.peak.share > 0.3 or (is_smooth and self.column.kind is Kind.ANGLE)
+        return is_clear or (is_smooth and self.column.kind is Kind.ANGLE)
 
     @property
     def strength(self) -> float:
@@ -122,9 +123,12 @@ def source_of(
             max((moving[c] for c in p if c in moving), key=lambda e: e.strength) for p in paths
         ]
         return from_path(run, paths[leaders.index(_only(recording, leaders))], span)
-    if len(same) > 1 and len({each.column.axis for each in same} - {""}) == len(same):
+    sensor = axes if kind is Kind.ACCELERATION and len(same) == 1 else same
+    if len(sensor) > 1 and len({each.column.axis for each in sensor} - {""}) == len(sensor):
         return _from_axes(run, same, axes)
     source = from_column(run, _only(recording, same).column)
+    if source.columns[0].unit == "N":
+        return _from_force(path, source, request.model, span)
     if request.model == "simple" and source.is_height:
         cause = f"{label_of(source.columns[0])} is a height, which comes twice in each swing"
         raise RecordingError(f"{path}: {cause}; name both x and y with --signal")
@@ -180,6 +184,8 @@ def _from_axes(run: Run, lively: list[_Candidate], axes: list[_Candidate]) -> So
             if across.strength < 0.3 * best.strength or across.signal.peak.share < 0.6:
                 return replace(from_column(run, best.column), is_radial=True)
             best = across
+        elif along := _along_weight(run, axes, best):
+            return along
     source = _felt_weight(from_column(run, best.column), axes)
     if best.column.kind is Kind.RATE and source.gain:
         # A tilted gyroscope shares the rate between its axes.
@@ -190,6 +196,48 @@ def _from_axes(run: Run, lively: list[_Candidate], axes: list[_Candidate]) -> So
             cosine = products[0] / float(np.linalg.norm(products[1:]))
             return replace(source, gain=source.gain * cosine, gain_sd=0.03)
     return source
+
+
+def _along_weight(run: Run, axes: list[_Candidate], best: _Candidate) -> Source | None:
+    """A tilted accelerometer shares the weight, and the pull along the string, between its axes."""
+    columns = tuple(each.column for each in axes)
+    signal = Signal.of(run.times, *(each.values * (each.to_si or 0) for each in columns))
+    if len(part := signal.between(best.signal.times[0], best.signal.times[-1])) < FEWEST_ROWS:
+        return None
+    weight = np.median(part.values, axis=0)
+    if (size := np.linalg.norm(weight)) < 0.7 * GRAVITY:
+        return None
+    along = Signal.of(signal.times, signal.values @ weight / size)
+    peak = along.between(part.times[0], part.times[-1]).peak
+    is_same = abs(peak.period / best.signal.peak.period - 1) < 0.1
+    if not is_same or peak.amplitude < 0.7 * best.strength:
+        return None
+    return Source(columns, along, Kind.ACCELERATION, "m/s²", 1.0)
+
+
+def _from_force(path: Path, source: Source, model: str | None, span: Span) -> Source:
+    """In a swing of A, the tension has a mean of mg·(1 + A²/4), and ripples by mg·3A²/4."""
+    if model == "spring":
+        return source
+    if not model:
+        raise ambiguous(path, source)
+    part = span.of(source.signal)
+    ripple, mean = math.sqrt(2) * part.peak.amplitude, float(np.median(part.values))
+    if abs(mean) < ripple:
+        cause = f"{label_of(source.columns[0])} does not hold the bob's weight"
+        raise RecordingError(f"{path}: {cause}; zero the sensor before you hang the bob on it")
+    mass = (mean - math.copysign(ripple / 3, mean)) / GRAVITY
+    signal = replace(source.signal, values=source.signal.values / mass)
+    source = Source(source.columns, signal, Kind.ACCELERATION, "m/s²", 1.0, is_radial=True)
+    return source.noting("The force is divided by the mass that its mean implies.")
+
+
+def ambiguous(path: Path, source: Source) -> RecordingError:
+    return RecordingError(
+        f"{path}: {label_of(source.columns[0])} may be the pull along a pendulum's string, "
+        "which comes twice in each swing, or the bounce of a spring; "
+        "say which with --model simple or --model spring"
+    )
 
 
 def _felt_weight(source: Source, axes: list[_Candidate]) -> Source:

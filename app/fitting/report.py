@@ -29,9 +29,13 @@ _FAILURES = {
 }
 _TOO_MANY = "the motion does not fix all of these constants; fit fewer, and keep one mass as it is"
 _OTHER = "try another --model, or choose a stretch without handling with --from and --to"
+_ODD_GRAVITY = (
+    "Check that the length is in metres and reaches the middle of the bob, that the string is "
+    "light, and that the signal comes once in each swing."
+)
 _CONSTANTS = {
     "L": "Effective length",
-    "ω": "√(stiffness/inertia)",
+    "ω": "Angular frequency",
     "L1": "Upper effective length",
     "L2": "Lower effective length",
     "arm": "Pivot to elbow",
@@ -39,7 +43,6 @@ _CONSTANTS = {
 }
 _JOINTS = {"": "", "1": ", upper", "2": ", lower"}
 _LABEL_WIDTH = 24
-_ROUGH = 0.1
 
 
 def failure_of(twin: Twin) -> str:
@@ -101,9 +104,11 @@ def notes_of(twin: Twin) -> Iterator[str]:
     """What was assumed."""
     fit, source = twin.fit, twin.source
     hypothesis = fit.hypothesis
-    if not fit.failure and fit.trial.misfit > _ROUGH:
+    if twin.is_rough:
         missed = f"the model misses {fit.trial.misfit:.0%} of the motion"
         yield f"The fit is rough: {missed}, so it may be further out than its uncertainties say."
+    if twin.has_odd_gravity:
+        yield f"This g is far from the Earth's {GRAVITY} m/s². {_ODD_GRAVITY}"
     yield from (*twin.run.notes, *source.notes)
     if hypothesis.reading == "radial":
         yield "The signal is taken as the pull along the string, which comes twice in each swing."
@@ -116,6 +121,9 @@ def notes_of(twin: Twin) -> Iterator[str]:
     elif hypothesis.name == "simple" and not source.gain:
         unit = "radians" if term.expected == 1 else "degrees"
         yield f"The signal has no unit, and is taken as {unit}. Use --unit if that is wrong."
+    if hypothesis.name == "simple" and hypothesis.reading == "acceleration":
+        other = "If it is along the string, the period is twice as long."
+        yield f"The signal is taken as the acceleration across the string. {other}"
     if source.is_height:
         yield "If this is the height of a pendulum's bob, the pendulum's period is twice as long."
     if hypothesis.name == "spring" and not source.gain:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from app.fitting.choice import label_of, run_and_columns, source_of
+from app.fitting.choice import ambiguous, label_of, run_and_columns, source_of
 from app.fitting.request import Request
 from app.fitting.source import FEWEST_ROWS, Source, Span, hypotheses_for
 from app.recordings.recording import Column, Kind, MisfitError, Recording, RecordingError, Run
@@ -28,6 +28,11 @@ from sim.analysis.fit.uncertainty import Estimate
 from sim.core.model import Model
 from sim.core.parameter import FaultsError, suggestion
 from sim.models.custom.model import Custom
+
+_ROUGH = 0.1
+"""Of the motion, that the model misses."""
+_ODD_GRAVITY = 0.05
+"""Of the Earth's g, which itself varies by 0.5%."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +65,14 @@ class Twin:
             return None
         value = GRAVITY * length / effective.value
         return Estimate(value, value * effective.uncertainty / effective.value, "m/s²")
+
+    @property
+    def has_odd_gravity(self) -> bool:
+        return bool(self.gravity and abs(self.gravity.value / GRAVITY - 1) > _ODD_GRAVITY)
+
+    @property
+    def is_rough(self) -> bool:
+        return not self.fit.failure and self.fit.trial.misfit > _ROUGH
 
     def scene(self, time: float | None = None) -> Scene:
         """It starts as the recording is at `time`, or else where the fit begins."""
@@ -104,11 +117,7 @@ def twin_of(
         try:
             fit = fitted(source.signal, hypotheses, request.start, request.end, report)
         except AmbiguousError:
-            raise RecordingError(
-                f"{path}: {label_of(source.columns[0])} may be the pull along a pendulum's string, "
-                "which comes twice in each swing, or the bounce of a spring; "
-                "say which with --model simple or --model spring"
-            ) from None
+            raise ambiguous(path, source) from None
     return Twin(recording, request, run, source, fit)
 
 

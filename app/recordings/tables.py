@@ -108,6 +108,10 @@ def _headings(grid: Grid, above: Rows, places: list[int]) -> list[tuple[str, str
         known = [cell for cell in cells if unit_named(cell)]
         return cells if 2 * len(known) >= sum(map(bool, cells)) and known else []
 
+    # A banner is not separated as the numbers are, and is above a line of headings that is.
+    split = [row for row in scores if grid.separator in grid.lines[row]]
+    last = max((row for row in split if scores[row][1] == len(places)), default=-1)
+    scores = {row: score for row, score in scores.items() if row in split or row > last}
     best = max(scores, key=lambda row: (scores[row][0] > 0, scores[row][1], not units_in(row), row))
     # Of a name with its short form below it, the name says more.
     while scores.get(best - 1, (0, 0)) >= max(scores[best], (1, 0)):

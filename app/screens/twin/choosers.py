@@ -76,7 +76,7 @@ class Choosers:
         def accept(run: str | None) -> None:
             self._study.ask(run=run and int(run), signals=(), start=None, end=None)
 
-        labels = {str(n): f"{n} / {count}" for n in range(1, min(count, _MOST_LISTED) + 1)}
+        labels = {str(n): f"#{n}" for n in range(1, min(count, _MOST_LISTED) + 1)}
         used = str(self._twin.run_number) if self._twin else _AUTO
         chosen = str(self._request.run) if self._request.run else None
         return self._choice("run", labels, chosen, used, accept)

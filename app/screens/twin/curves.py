@@ -40,7 +40,8 @@ class Traces:
             )
             span = (fit.start, fit.end)
             rest = None
-            if twin.unit == "°" and np.ptp(signal[:, 1:], axis=0).max() > TURN:
+            turns = twin.unit == "°" and fit.hypothesis.name != "spring"
+            if turns and np.ptp(signal[:, 1:], axis=0).max() > TURN:
                 hanging = np.zeros_like(fit.model.start())
                 rest = scale * fit.readings_from(hanging, 0, np.zeros(1))[0]
             return cls(signal, twin.unit, scale, residuals if outcome.scene else None, span, rest)

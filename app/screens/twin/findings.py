@@ -35,9 +35,10 @@ def findings(twin: "Twin", words: Catalogue, is_stale: bool) -> list[Row]:
     if lengths := [_plus_minus(constants[k]) for k in ("L1", "L2") if k in constants]:
         facts["effectives"] = lengths
     if fit.friction:
-        kinds = [_kinds(fit.friction.kinds, words)]
-        kinds += [words("twin.or", kinds=_kinds(each, words)) for each in fit.friction.rivals[:1]]
-        facts["friction"] = kinds
+        kinds, rivals = fit.friction.kinds, fit.friction.rivals
+        lines = [f"{words(f'twin.{k}')} {_short(constants[k])}" for k in kinds if k in constants]
+        others = " ".join(words("twin.or", kinds=_kinds(each, words)) for each in rivals)
+        facts["friction"] = (lines or [_kinds(kinds, words)]) + [others] * bool(others)
     errors = [
         words("twin.over", error=_error(twin, each.error), seconds=f"{each.seconds:.3g}")
         for each in fit.forecasts[-2:]
@@ -45,9 +46,11 @@ def findings(twin: "Twin", words: Catalogue, is_stale: bool) -> list[Row]:
     if errors:
         facts["forecast"] = errors
     least = COLUMN * (len(facts) == len(large))
+    doubts = {"rough": twin.is_rough, "odd_gravity": twin.has_odd_gravity}
     return [
         [_result(words(f"twin.{name}"), estimate, tone) for name, estimate in large],
         [Fact(words(f"twin.{name}"), lines, tone, least) for name, lines in facts.items()],
+        *([Note(words(f"twin.{name}"), "tension")] for name, is_so in doubts.items() if is_so),
     ]
 
 
@@ -82,6 +85,10 @@ def _plus_minus(estimate: "Estimate") -> str:
     from app.fitting.report import plus_minus  # it brings in SciPy's solvers, as a fit has by now
 
     return tidied(plus_minus(estimate))
+
+
+def _short(estimate: "Estimate") -> str:
+    return written(float(f"{estimate.value:.2g}"), estimate.unit, 6, trim=True)
 
 
 def _result(label: str, estimate: "Estimate", tone: str) -> Result:

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 _SAMPLES_A_PERIOD = 60
 _APART = 0.25
-"""Of the ghost's usual distance from the middle of its swing."""
+"""Of the ghost's usual distance from the middle of its swing, unless the fit is noisier."""
 _TAIL_SECONDS, _TAIL_DOTS = 0.6, 36
 
 
@@ -51,7 +51,8 @@ class Pair:
         self._states = self._track.states.copy()
         self._states[:, self._turns] = np.unwrap(self._states[:, self._turns], axis=0)
         tips = self._places(self._states[:: 1 + len(self._states) // 2000])[:, -1]
-        self._apart = _APART * float(np.sqrt(tips.var(axis=0).sum()))
+        apart = max(_APART, 5 * self._fit.error / float(self._fit.trial.spreads.mean()))
+        self._apart = apart * float(np.sqrt(tips.var(axis=0).sum()))
         self._every = max(int(self.period / _SAMPLES_A_PERIOD / TICK), 1)
         self._has_run = False
         self.live.watchers.append(self._note_stride)

@@ -157,7 +157,7 @@ class Plots:
         channels = traces.wrapped(visible(traces.signal, *self._view))
         height = self._height_for(np.concatenate(channels))
         if traces.residuals is None or not pair:
-            inks = map(linear, theme.palette.values())
+            inks = map(linear, theme.palette.values() if traces.names else repeat(theme.quiet_text))
             return [Plot(time, height, _curves(channels, inks, traces.names))]
         curves = _curves(
             channels, repeat(linear(theme.quiet_text)), [words("twin.ghost")], self._look_of(pair)

@@ -12,6 +12,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from scipy.optimize import fmin
 
 from sim.analysis.fit import mechanisms
 from sim.analysis.fit.hypothesis import Hypothesis, Motion, Term, offset
@@ -59,7 +60,8 @@ def arms_of(signal: Signal) -> Arms | None:
             shape, unexplained = _regressed(signal, angles - bottoms - turns, seconds)
             if _is_possible(shape):
                 found.append(Arms(mixing, bottoms + turns, shape, unexplained))
-    return min(found, key=lambda arms: arms.unexplained, default=None)
+    best = min(found, key=lambda arms: arms.unexplained, default=None)
+    return _with_best_zeros(signal, best, seconds) if best and best.unexplained < 1 else best
 
 
 def double(signal: Signal, arms: Arms) -> Hypothesis:
@@ -78,6 +80,23 @@ def double(signal: Signal, arms: Arms) -> Hypothesis:
         return np.column_stack([part.smoothed(a, period / 100, n) for n in (0, 1) for a in own])
 
     return Hypothesis("double", "place", model, unknowns, tuple(terms), guess, period, {0: 0, 1: 1})
+
+
+def _with_best_zeros(signal: Signal, arms: Arms, seconds: float) -> Arms:
+    """In a short and violent swing, an arm may be fastest 15° from the bottom."""
+
+    def shifted(zeros: Floats) -> Arms:
+        angles = signal.values @ arms.mixing.T - zeros
+        return Arms(arms.mixing, zeros, *_regressed(signal, angles, seconds))
+
+    def cost(zeros: Floats) -> float:
+        other = shifted(zeros)
+        return min(other.unexplained, 2) if _is_possible(other.shape) else 2
+
+    simplex = arms.zeros + 0.1 * np.eye(3, 2, -1)
+    return shifted(
+        fmin(cost, arms.zeros, xtol=0.01, ftol=0.01, maxfun=40, disp=False, initial_simplex=simplex)
+    )
 
 
 def _regressed(signal: Signal, angles: Floats, seconds: float) -> tuple[dict[str, float], float]:

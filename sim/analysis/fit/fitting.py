@@ -88,9 +88,8 @@ def fitted(
         part = part.thinned(min(first.period / 100, part.duration / _SAMPLES))
         clean = part.without_spikes()
         if start is None or end is None:
-            rough = clean.sampled(shortest_window(first, part) / 16)
-            found = free_stretch(first, rough, progress)
-            start, end = found[0] if start is None else start, found[1] if end is None else end
+            found = free_stretch(hypotheses, clean, progress)
+            start, end = found.start if start is None else start, found.end if end is None else end
         part, clean = part.between(start, end), clean.between(start, end)
         start = start if clean.times[0] - start < first.period else clean.times[0]
         longest = shortest_window(first, clean) / _SAMPLES_A_PERIOD

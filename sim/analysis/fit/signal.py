@@ -13,6 +13,8 @@ from sim.arrays import Floats
 
 _MOST_GRID = 2**21
 _FEWEST_CYCLES = 1.5
+CLEAR_SHARE = 0.3
+"""Of the variance, for a peak to count as a swing."""
 
 
 class Peak(NamedTuple):
@@ -91,8 +93,20 @@ class Signal:
 
     @cached_property
     def peak(self) -> Peak:
-        """The strongest oscillation. Power is weighted by frequency, so that drift does not win."""
-        grid, centred = self._grid, self.values - self.values.mean(axis=0)
+        """The strongest oscillation. If none is clear, bursts such as handling are turned down."""
+        centred = self.values - self.values.mean(axis=0)
+        found = self._peak_of(centred)
+        if found.share > CLEAR_SHARE:
+            return found
+        coarse = Signal(self.times, centred).thinned(self.duration / 5000)
+        power = coarse.smoothed((coarse.values**2).sum(axis=1), self.duration / 60) + 1e-300
+        weights = np.interp(self.times, coarse.times, np.median(power) / power).clip(max=1)
+        levelled = self._peak_of(centred * weights[:, None])
+        return levelled if levelled.share > 1.5 * CLEAR_SHARE else found
+
+    def _peak_of(self, centred: Floats) -> Peak:
+        """Power is weighted by frequency, so that drift does not win."""
+        grid = self._grid
         size = fft.next_fast_len(max(len(grid), min(8 * len(grid), 2**16)), real=True)
         power = sum(np.abs(fft.rfft(np.interp(grid, self.times, c), size)) ** 2 for c in centred.T)
         hertz = fft.rfftfreq(size, grid[1] - grid[0])

@@ -26,6 +26,13 @@ def test_the_arms_may_be_measured_in_other_ways(fitted, convention):
     assert (fit.model, fit.periods) == ("double", pytest.approx(BARS.periods, rel=2e-3))
 
 
+def test_the_bottom_is_found_though_a_spinning_arm_is_fastest_elsewhere(fitted):
+    bars, times = recordings.bars(0.9, 0.72, (3e-3, 8e-4)), np.arange(300) / 50
+    upper, lower = bars.angles(times, [150, 60]) + NOISE[:, :300]
+    fit = fitted({"t": times, "a (rad)": upper, "b (rad)": lower})
+    assert fit.periods == pytest.approx(bars.periods, rel=2e-3)
+
+
 def test_the_bundled_example_gives_its_bars_and_a_twin_that_follows_them():
     fit, bars = pendularium.fit(recordings.EXAMPLE, end=8), recordings.EXAMPLE_BARS
     found = fit.to_dict()

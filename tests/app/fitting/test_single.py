@@ -14,6 +14,7 @@ PERIOD = small_period(LENGTH)
 SWING = pendulum(TIMES, LENGTH, 50, viscous=0.1)
 ANGLE, RATE, ACCELERATION = SWING
 X, Y = LENGTH * np.sin(ANGLE), -LENGTH * np.cos(ANGLE)
+PULL = LENGTH * RATE**2 + G * np.cos(ANGLE)
 
 SENSORS = {
     "angle about another zero": {"angle (deg)": 169 - np.degrees(ANGLE)},
@@ -23,7 +24,8 @@ SENSORS = {
     "x alone": {"x (cm)": 100 * X + 12},
     "tilted gyroscope": {"Gyroscope x (rad/s)": 0.6 * RATE, "Gyroscope y (rad/s)": 0.8 * RATE},
     "across the string": {"Linear Acceleration x (m/s^2)": LENGTH * ACCELERATION},
-    "along the string": {"Acceleration z (m/s^2)": LENGTH * RATE**2 + G * np.cos(ANGLE)},
+    "along the string": {"Acceleration z (m/s^2)": PULL},
+    "along the string, tilted": {f"a{axis} (m/s^2)": PULL / math.sqrt(3) for axis in "xyz"},
 }
 
 
@@ -80,10 +82,38 @@ def test_handling_gaps_and_stray_samples_are_left_out(fitted):
     assert "Stray samples left out: 2." in found["notes"]
 
 
+def test_handling_may_be_far_stronger_than_the_swing(fitted):
+    times = np.arange(1400) / 40
+    swing = pendulum(times[:1100], LENGTH, 10, viscous=0.02)
+    pull = LENGTH * swing.rate**2 + G * np.cos(swing.place)
+    shaking = 1.5 * np.random.default_rng(0).normal(size=(4, 15)).repeat(10, axis=1)
+    x, z = np.r_[shaking[0], 0 * pull, shaking[1]], np.r_[G + shaking[2], pull, G + shaking[3]]
+    fit = fitted({"t": times, "ax (m/s^2)": x, "az (m/s^2)": noisy(z, 0.01)})
+    assert fit.periods == [pytest.approx(PERIOD, rel=1e-3)]
+
+
+def test_a_wide_torsion_swing_is_found_after_it_is_wound_up(fitted):
+    times = np.arange(112) / 20
+    twist = spring(times[:100], 1.4, 2.6, dry=2.2).place
+    fit = fitted(angles(np.r_[2.6 * np.sin(np.linspace(0, 1.5, 12)), twist], times))
+    assert (fit.model, fit.periods) == ("spring", [pytest.approx(1.4, rel=2e-3)])
+
+
+def test_a_force_needs_a_model_and_the_bobs_weight(fitted):
+    columns = {"t": TIMES, "Force (N)": noisy(0.2 * PULL)}
+    with pytest.raises(SceneError, match="--model simple or --model spring"):
+        fitted(columns)
+    assert fitted(columns, "simple").periods == [pytest.approx(PERIOD, rel=1e-3)]
+    with pytest.raises(SceneError, match="zero the sensor before"):
+        fitted({**columns, "Force (N)": 0.2 * (PULL - G)}, "simple")
+
+
 def test_a_given_length_gives_g_and_a_twin_with_that_gravity(fitted):
     fit = fitted(angles(ANGLE), length=LENGTH / 2)
     assert fit.to_dict()["constants"]["g"]["value"] == pytest.approx(G / 2, rel=2e-4)
     assert "Effective length" not in str(fit)
+    assert "far from the Earth's" in str(fit)
+    assert "far from" not in str(fitted(angles(ANGLE), length=LENGTH))
     assert fit.scene().to_dict()["gravity"] == pytest.approx(G / 2, rel=2e-4)
 
 

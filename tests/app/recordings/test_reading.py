@@ -432,3 +432,8 @@ def test_dropped_files_are_told_from_scenes(tmp_path):
 def test_a_scene_saved_as_text_is_no_recording(scene_file):
     assert not is_recording(scene_file('[[pendulum]]\nmodel = "chain"\n', "swing.txt"))
     assert is_recording(scene_file("t,pendulum\n0,1\n", "swing.txt"))
+
+
+def test_a_banner_is_no_heading(runs_of):
+    (run,) = runs_of("Pendulum v2\nReady\nmillis,raw\n10,1\n20,2\n30,4\n")
+    assert (run.time.heading, run.columns[0].heading) == ("millis", "raw")
