@@ -71,7 +71,9 @@ class Chart:
         top = _write_heading(surface, area, style, plot) + 0.6 * small
         height = max(area.bottom - 1.35 * small - style.line * bool(plot.x.label) - top, 9)
         upwards = plot.y.ticks(max(height / (2.2 * small), 2))
-        upwards = upwards if upwards[1:] else plot.y.ticks(4)  # one tick gives no scale
+        if len(upwards) < 2:  # one tick gives no scale
+            upwards = plot.y.ticks(5)
+            upwards = upwards[::2] if upwards[3:] else upwards
         widest = max((text.width_of(label, small) for _, label in upwards), default=0)
         left = area.left + max(widest + 0.5 * small, self._margin * small)
         frame = self.frame = pygame.Rect(left, top, max(area.right - 0.6 * small - left, 9), height)

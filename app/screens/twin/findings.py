@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from app.fitting.twin import Twin
     from sim.analysis.fit.uncertainty import Estimate
 
-_FLAG = re.compile(r"--(model|run|time|signal|from|to|unit|rate|length)\b")
+_FLAG = re.compile(r"--(model|run|time|signal|from|to|unit|rate|length|simple|spring)\b")
 
 
 def findings(twin: "Twin", words: Catalogue, is_stale: bool) -> list[Row]:
@@ -77,6 +77,7 @@ def assumptions(twin: "Twin", words: Catalogue) -> Iterator[Row]:
 
 def in_window_terms(message: str, words: Catalogue) -> str:
     message = re.sub(r", such as --signal \d+", "", message)
+    message = re.sub(r"--model (simple|spring)", r"--\1", message)
     message = _FLAG.sub(lambda flag: f"“{words(f'chooser.{flag[1]}')}”", message)
     return message[:1].upper() + message[1:] + "." * (not message.endswith("."))
 

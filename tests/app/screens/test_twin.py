@@ -173,6 +173,17 @@ def test_a_length_gives_g(fitted):
     assert fitted.results[1] == pytest.approx(9.81, rel=2e-3)
 
 
+def test_a_length_in_centimetres_gets_a_warning_that_fits_the_window(fitted):
+    fitted.tap("choose.more", "choose.length", "pad.6", "pad.0", "pad.ok")
+    fitted.finish()
+    assert "Far from the Earth's g" in fitted.words
+    fitted.tap("choose.more")
+    for language, fitted.size in itertools.product(("en", "fr", "ja"), SIZES):
+        fitted.session.words.switch(language)
+        fitted.wait(1 / 60)
+        assert_tidy(fitted)
+
+
 def test_the_twin_can_be_thrown_and_saved(fitted):
     pair = fitted.screen.pair
     pendulum = pair.live.simulation.pendulums[0]
