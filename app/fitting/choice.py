@@ -2,13 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 
-import numpy as np
-
+from app.fitting.candidate import Candidate, candidates_among, label_of
 from app.fitting.request import Request
+from app.fitting.sensors import from_axes, from_force, with_felt_weight
 from app.fitting.source import (
     FEWEST_ROWS,
     Source,
@@ -21,46 +19,12 @@ from app.fitting.source import (
 from app.recordings.headings import find_column
 from app.recordings.recording import Column, Kind, MisfitError, Recording, RecordingError, Run
 from app.recordings.units import with_unit
-from sim.analysis.fit.mechanisms import GRAVITY
-from sim.analysis.fit.signal import CLEAR_SHARE, Signal
+from sim.analysis.fit.signal import Signal
 
 _KINDS = (Kind.ANGLE, Kind.POSITION, Kind.RATE, Kind.VELOCITY, Kind.ACCELERATION, Kind.UNKNOWN)
 """The best first."""
 _FAINT = 0.05
 """Of the strongest column of its kind."""
-
-
-@dataclass(frozen=True, eq=False)
-class _Candidate:
-    column: Column
-    signal: Signal
-    """Within the span."""
-
-    @cached_property
-    def swings(self) -> bool:
-        """Chaos has no clear period, but it is smooth and it keeps turning back."""
-        values = self.signal.values[:, 0]
-        if len(np.unique(values[:: 1 + len(values) // 5000])) < 5:
-            return False
-        is_clear = self.signal.peak.share > CLEAR_SHARE
-        is_smooth = np.diff(values).var() < 0.3 * values.var()
-        return is_clear or (is_smooth and self.column.kind is Kind.ANGLE)
-
-    @property
-    def strength(self) -> float:
-        return self.signal.peak.amplitude * (self.column.to_si or 1)
-
-    def follows(self, other: "_Candidate") -> bool:
-        """Whether it is only another view of the `other`'s motion, such as its rate or height."""
-        signal = other.signal.thinned(other.signal.peak.period / 50)[:5000]
-        blur = signal.peak.period / 30
-        place, rate = (signal.smoothed(signal.values[:, 0], blur, order) for order in (0, 1))
-        own = signal.smoothed(
-            np.interp(signal.times, self.signal.times, self.signal.values[:, 0]), blur
-        )
-        terms = np.column_stack([place**0, place, rate, (place - place.mean()) ** 2, rate**2])
-        terms /= np.abs(terms).max(axis=0).clip(1e-300)
-        return bool((own - terms @ np.linalg.lstsq(terms, own)[0]).var() <= 0.05 * own.var())
 
 
 def run_and_columns(recording: Recording, request: Request) -> tuple[Run, list[Column]]:
@@ -86,7 +50,7 @@ def run_and_columns(recording: Recording, request: Request) -> tuple[Run, list[C
             except ValueError as error:
                 raise RecordingError(f"--unit: {error}") from None
         offers.append((run, columns))
-        if any(each.swings for each in _candidates(run, columns, span)):
+        if any(each.swings for each in candidates_among(run, columns, span)):
             return run, columns
     if not offers:
         raise RecordingError(f"{path}: those columns belong to different runs; name one run's")
@@ -97,7 +61,7 @@ def source_of(
     recording: Recording, run: Run, columns: Sequence[Column], request: Request
 ) -> Source:
     span, path = Span(request.start, request.end), recording.path
-    candidates = _candidates(run, columns, span)
+    candidates = candidates_among(run, columns, span)
     if not candidates:
         raise _nothing_moves(path, run, columns, span)
     lively = [each for each in candidates if request.signals or each.swings]
@@ -125,14 +89,14 @@ def source_of(
         return from_path(run, paths[leaders.index(_only(recording, leaders))], span)
     sensor = axes if kind is Kind.ACCELERATION and len(same) == 1 else same
     if len(sensor) > 1 and len({each.column.axis for each in sensor} - {""}) == len(sensor):
-        return _from_axes(run, same, axes)
+        return from_axes(run, same, axes)
     source = from_column(run, _only(recording, same).column)
     if source.columns[0].unit == "N":
-        return _from_force(path, source, request.model, span)
+        return from_force(path, source, request.model, span)
     if request.model == "simple" and source.is_height:
         cause = f"{label_of(source.columns[0])} is a height, which comes twice in each swing"
         raise RecordingError(f"{path}: {cause}; name both x and y with --signal")
-    return _felt_weight(source, axes)
+    return with_felt_weight(source, axes)
 
 
 def _paths(run: Run, columns: Sequence[Column], span: Span) -> list[tuple[Column, ...]]:
@@ -156,12 +120,12 @@ def _double(
     return from_two_angles(run, arms, span) if are_angles else None
 
 
-def _no_combination(path: Path, named: list[_Candidate]) -> RecordingError:
+def _no_combination(path: Path, named: list[Candidate]) -> RecordingError:
     fix = "with --signal, name one column, or x and y, or two angles, or one sensor's axes"
     return RecordingError(f"{path}: {_names(named)} cannot be fitted together; {fix}")
 
 
-def _only(recording: Recording, candidates: list[_Candidate]) -> _Candidate:
+def _only(recording: Recording, candidates: list[Candidate]) -> Candidate:
     """Raises RecordingError if they show more than one motion."""
     strongest = max(each.strength for each in candidates)
     if candidates[0].column.kind is not Kind.UNKNOWN:
@@ -172,91 +136,6 @@ def _only(recording: Recording, candidates: list[_Candidate]) -> _Candidate:
     example = candidates[0].column.number
     fix = f"choose one with --signal, such as --signal {example}"
     raise RecordingError(f"{recording.path}: {_names(candidates)} swing differently; {fix}")
-
-
-def _from_axes(run: Run, lively: list[_Candidate], axes: list[_Candidate]) -> Source:
-    """The best axis of one sensor."""
-    best = max(lively, key=lambda each: each.strength)
-    if best.column.kind is Kind.ACCELERATION:
-        period = best.signal.peak.period
-        slower = [each for each in lively if abs(each.signal.peak.period / period - 2) < 0.1]
-        if across := max(slower, key=lambda each: each.strength, default=None):
-            if across.strength < 0.3 * best.strength or across.signal.peak.share < 0.6:
-                return replace(from_column(run, best.column), is_radial=True)
-            best = across
-        elif along := _along_weight(run, axes, best):
-            return along
-    source = _felt_weight(from_column(run, best.column), axes)
-    if best.column.kind is Kind.RATE and source.gain:
-        # A tilted gyroscope shares the rate between its axes.
-        rates = Signal.of(run.times, best.column.values, *(each.column.values for each in axes))
-        rates = rates.between(best.signal.times[0], best.signal.times[-1])
-        if len(rates) >= FEWEST_ROWS:
-            products = np.cov(rates.values.T)[0]
-            cosine = products[0] / float(np.linalg.norm(products[1:]))
-            return replace(source, gain=source.gain * cosine, gain_sd=0.03)
-    return source
-
-
-def _along_weight(run: Run, axes: list[_Candidate], best: _Candidate) -> Source | None:
-    """A tilted accelerometer shares the weight, and the pull along the string, between its axes."""
-    columns = tuple(each.column for each in axes)
-    signal = Signal.of(run.times, *(each.values * (each.to_si or 0) for each in columns))
-    if len(part := signal.between(best.signal.times[0], best.signal.times[-1])) < FEWEST_ROWS:
-        return None
-    weight = np.median(part.values, axis=0)
-    if (size := np.linalg.norm(weight)) < 0.7 * GRAVITY:
-        return None
-    along = Signal.of(signal.times, signal.values @ weight / size)
-    peak = along.between(part.times[0], part.times[-1]).peak
-    is_same = abs(peak.period / best.signal.peak.period - 1) < 0.1
-    if not is_same or peak.amplitude < 0.7 * best.strength:
-        return None
-    return Source(columns, along, Kind.ACCELERATION, "m/s²", 1.0)
-
-
-def _from_force(path: Path, source: Source, model: str | None, span: Span) -> Source:
-    """In a swing of A, the tension has a mean of mg·(1 + A²/4), and ripples by mg·3A²/4."""
-    if model == "spring":
-        return source
-    if not model:
-        raise ambiguous(path, source)
-    part = span.of(source.signal)
-    ripple, mean = math.sqrt(2) * part.peak.amplitude, float(np.median(part.values))
-    if abs(mean) < ripple:
-        cause = f"{label_of(source.columns[0])} does not hold the bob's weight"
-        raise RecordingError(f"{path}: {cause}; zero the sensor before you hang the bob on it")
-    mass = (mean - math.copysign(ripple / 3, mean)) / GRAVITY
-    signal = replace(source.signal, values=source.signal.values / mass)
-    source = Source(source.columns, signal, Kind.ACCELERATION, "m/s²", 1.0, is_radial=True)
-    return source.noting("The force is divided by the mass that its mean implies.")
-
-
-def ambiguous(path: Path, source: Source) -> RecordingError:
-    return RecordingError(
-        f"{path}: {label_of(source.columns[0])} may be the pull along a pendulum's string, "
-        "which comes twice in each swing, or the bounce of a spring; "
-        "say which with --model simple or --model spring"
-    )
-
-
-def _felt_weight(source: Source, axes: list[_Candidate]) -> Source:
-    """Across the swing, an accelerometer that feels gravity reads an unknown small part of it."""
-    others = [each for each in axes if each.column not in source.columns]
-    is_felt = any(
-        abs(e.signal.values.mean()) * (e.column.to_si or 1) > 0.7 * GRAVITY for e in others
-    )
-    return replace(source, gain=None) if source.kind is Kind.ACCELERATION and is_felt else source
-
-
-def _candidates(run: Run, columns: Sequence[Column], span: Span) -> list[_Candidate]:
-    found = []
-    for column in columns:
-        if np.isfinite(column.values).sum() >= FEWEST_ROWS:
-            signal = span.of(from_column(run, column).signal)
-            if len(signal) >= FEWEST_ROWS and np.ptp(signal.values) > 0:
-                found.append(_Candidate(column, signal))
-    return found
 
 
 def _share_rows(run: Run, columns: Sequence[Column], span: Span) -> bool:
@@ -277,10 +156,6 @@ def _nothing_moves(path: Path, run: Run, columns: Sequence[Column], span: Span) 
     return RecordingError(f"{cause} between --from and --to; {times}")
 
 
-def _names(candidates: Sequence[_Candidate]) -> str:
+def _names(candidates: Sequence[Candidate]) -> str:
     names = [label_of(each.column) for each in candidates[:8]] + ["others"] * (len(candidates) > 8)
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
-
-
-def label_of(column: Column) -> str:
-    return f'"{column.heading}" (column {column.number})' if column.heading else column.name

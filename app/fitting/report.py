@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from app.fitting.choice import label_of
+from app.fitting.candidate import label_of
 from app.fitting.twin import Twin
 from app.recordings.recording import Kind
 from sim.analysis.fit.mechanisms import GRAVITY

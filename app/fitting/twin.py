@@ -7,8 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from app.fitting.choice import ambiguous, label_of, run_and_columns, source_of
+from app.fitting.candidate import label_of
+from app.fitting.choice import run_and_columns, source_of
 from app.fitting.request import Request
+from app.fitting.sensors import ambiguous
 from app.fitting.source import FEWEST_ROWS, Source, Span, hypotheses_for
 from app.recordings.recording import Column, Kind, MisfitError, Recording, RecordingError, Run
 from app.system.files import replacing
