@@ -1,5 +1,6 @@
 import os
 import sys
+from unittest import mock
 
 import hypothesis
 import pytest
@@ -32,6 +33,16 @@ def pytest_xdist_setupnodes():
 def _video():
     import pygame
 
+    pygame.display.init()
+
+
+@pytest.fixture(autouse=True)
+def _video_as_before():
+    """A window sets SDL's variables, which children would inherit, and stops the video."""
+    import pygame
+
+    with mock.patch.dict(os.environ):
+        yield
     pygame.display.init()
 
 

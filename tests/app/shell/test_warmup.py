@@ -212,7 +212,8 @@ def ask_for_what_is_missing():
 def test_what_is_not_ready_waits_and_is_compiled_first_and_the_rest_follows(cache_without):
     folder = cache_without("*.spring.*", "*.coupled.*", "*._evaluate-*")
     assert in_a_new_process(ask_for_what_is_missing) == set()
-    assert len(list(folder.glob("*.spring.*"))) == len(list(cache_folder().glob("*.spring.*")))
+    assert list(folder.glob("*.spring.*"))
+    assert in_a_new_process(start_and_play) == 0, "something was left to compile"
 
 
 def load_a_clip(executable):
