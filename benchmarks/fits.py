@@ -40,7 +40,7 @@ EXPECTED = {
     "spreadsheet_clock_times": [1.398],
     "tracker_tabs_title": [2.0086],
 }
-"""Periods in s, from zero crossings or published parameters, for the public recordings that the manual lists."""
+"""Periods in s, from zero crossings or published parameters, for the files in the manual."""
 
 
 def peer_seconds(fit):

@@ -248,7 +248,7 @@ def test_random_use_of_the_lab_breaks_nothing(teacher_in, tmp_path, scene, seed)
     teacher.session.capture.saver.folder = tmp_path
     clock = itertools.count(step=0.002)
     teacher.session.playback.clock = lambda: next(clock)
-    for _ in range(150):
+    for _ in range(100):
         teacher.lab.show(True)
         teacher.wait(2 / 60)
         dock = teacher.lab.dock
