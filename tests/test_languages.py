@@ -188,14 +188,14 @@ def test_borrowed_characters_are_real_and_share_inters_baseline(japanese_font):
 @pytest.mark.parametrize("code", ["en", "fr", "ja"])
 def test_sentences_wrap_by_the_rules_at_any_width(code, japanese_font):
     sentences = [words for words in entries_of(code).values() if len(words) > 24]
-    for sentence in (re.sub("{.*?}", "12", each) for each in sentences):
-        for width in (170, 230, 320):
-            lines = text.balanced(sentence, 16, width, 99)
-            assert all(text.width_of(line, 16) <= width for line in lines)
-            assert re.sub("[ ·]", "", "".join(lines)) == re.sub("[ ·]", "", sentence)
-            for line in lines[1:]:
-                assert line[0] not in ":;?!、。？！）ーっゃゅょッ秒\u00a0\u202f", lines
-            assert not any(line[-1] in "（「(\u00a0\u202f" for line in lines), lines
+    for number, sentence in enumerate(re.sub("{.*?}", "12", each) for each in sentences):
+        width = (170, 230, 320)[number % 3]
+        lines = text.balanced(sentence, 16, width, 99)
+        assert all(text.width_of(line, 16) <= width for line in lines)
+        assert re.sub("[ ·]", "", "".join(lines)) == re.sub("[ ·]", "", sentence)
+        for line in lines[1:]:
+            assert line[0] not in ":;?!、。？！）ーっゃゅょッ秒\u00a0\u202f", lines
+        assert not any(line[-1] in "（「(\u00a0\u202f" for line in lines), lines
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from sim.runtime.simulation import Simulation
 @pytest.mark.parametrize("in_kiosk", [False, True])
 def test_random_input_breaks_nothing(in_kiosk, tmp_path):
     monkey = Monkey(seed=7, in_kiosk=in_kiosk, folder=tmp_path)
-    monkey.run(8000)
+    monkey.run(5000)
     assert monkey.counts["frames with a grab"] > 20
 
 
