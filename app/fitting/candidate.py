@@ -6,11 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from app.fitting.source import (
-    FEWEST_ROWS,
-    Span,
-    from_column,
-)
+from app.fitting.source import FEWEST_ROWS, Span, from_column
 from app.recordings.recording import Column, Kind, Run
 from sim.analysis.fit.signal import CLEAR_SHARE, Signal
 

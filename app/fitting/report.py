@@ -182,8 +182,7 @@ def _friction(twin: Twin) -> Iterator[tuple[str, str]]:
 
 def _quality(twin: Twin) -> Iterator[tuple[str, str]]:
     fit = twin.fit
-    spread = float(fit.trial.spreads.mean())
-    yield "Residual", f"{_error(twin, fit.error)} RMS, or {fit.error / spread:.1%} of the signal"
+    yield "Residual", f"{_error(twin, fit.error)} RMS, or {fit.error_share:.1%} of the signal"
     if fit.forecasts and fit.left_out:
         errors = (f"{_error(twin, each.error)} over {each.seconds:.3g} s" for each in fit.forecasts)
         yield "Forecast error", ", ".join(errors)

@@ -7,15 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from app.fitting.candidate import Candidate, label_of
-from app.fitting.source import (
-    FEWEST_ROWS,
-    Source,
-    Span,
-    from_column,
-)
+from app.fitting.source import FEWEST_ROWS, Source, Span, from_column
 from app.recordings.recording import Kind, RecordingError, Run
 from sim.analysis.fit.mechanisms import GRAVITY
 from sim.analysis.fit.signal import Signal
+from sim.analysis.fit.single import LEAST_WEIGHT
 
 
 def from_axes(run: Run, lively: list[Candidate], axes: list[Candidate]) -> Source:
@@ -49,7 +45,7 @@ def _along_weight(run: Run, axes: list[Candidate], best: Candidate) -> Source | 
     if len(part := signal.between(best.signal.times[0], best.signal.times[-1])) < FEWEST_ROWS:
         return None
     weight = np.median(part.values, axis=0)
-    if (size := np.linalg.norm(weight)) < 0.7 * GRAVITY:
+    if (size := np.linalg.norm(weight)) < LEAST_WEIGHT:
         return None
     along = Signal.of(signal.times, signal.values @ weight / size)
     peak = along.between(part.times[0], part.times[-1]).peak
@@ -63,7 +59,7 @@ def with_felt_weight(source: Source, axes: list[Candidate]) -> Source:
     """Across the swing, an accelerometer that feels gravity reads an unknown small part of it."""
     others = [each for each in axes if each.column not in source.columns]
     is_felt = any(
-        abs(e.signal.values.mean()) * (e.column.to_si or 1) > 0.7 * GRAVITY for e in others
+        abs(e.signal.values.mean()) * (e.column.to_si or 1) > LEAST_WEIGHT for e in others
     )
     return replace(source, gain=None) if source.kind is Kind.ACCELERATION and is_felt else source
 

@@ -158,7 +158,7 @@ def hypotheses_for(source: Source, model: str | None, span: Span) -> list[Hypoth
     found = [single.pendulum(signal, on_pendulum, each, source.gain_sd) for each in gains]
     if kind is Kind.ACCELERATION:
         middle = abs(signal.values.mean())
-        feels_weight = 0.7 * GRAVITY < middle < 2 * GRAVITY
+        feels_weight = single.LEAST_WEIGHT < middle < 2 * GRAVITY
         is_one_sided = 0.6 < middle / (math.sqrt(2) * signal.values.std()) < 1.6
         if source.is_radial or feels_weight or is_one_sided:
             is_certain = source.is_radial or feels_weight or model == "simple"

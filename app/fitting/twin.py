@@ -125,7 +125,7 @@ def twin_of(
 
 def _completed(request: Request, recording: Recording) -> Request:
     """Times that count from 1970 may be given as the file has them."""
-    epoch = recording.runs[min(max(request.run or 1, 1), len(recording.runs)) - 1].epoch
+    epoch = recording.nearest_run(request.run).epoch
     start, end = (t - epoch if t and t > epoch / 2 else t for t in (request.start, request.end))
     return replace(
         request, start=start, end=end, model="simple" if request.length else request.model

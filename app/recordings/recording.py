@@ -80,3 +80,7 @@ class Run:
 class Recording:
     path: Path
     runs: tuple[Run, ...]
+
+    def nearest_run(self, number: int | None) -> Run:
+        """Counted from 1. None means the first."""
+        return self.runs[min(max(number or 1, 1), len(self.runs)) - 1]

@@ -47,8 +47,8 @@ class Traces:
             return cls(signal, twin.unit, scale, residuals if outcome.scene else None, span, rest)
         if not outcome.recording:
             return None
-        request, runs = outcome.choices.request, outcome.recording.runs
-        run = runs[min(request.run or 1, len(runs)) - 1]
+        request = outcome.choices.request
+        run = outcome.recording.nearest_run(request.run)
         chosen = [each for each in run.columns if str(each.number) in request.signals]
         likely = [each for each in run.columns if each.kind not in (Kind.OTHER, Kind.UNKNOWN)]
         columns = (chosen or likely or run.columns)[:_MOST_COLUMNS]

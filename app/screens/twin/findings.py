@@ -36,7 +36,11 @@ def findings(twin: "Twin", words: Catalogue, is_stale: bool) -> list[Row]:
         facts["effectives"] = lengths
     if fit.friction:
         kinds, rivals = fit.friction.kinds, fit.friction.rivals
-        lines = [f"{words(f'twin.{k}')} {_short(constants[k])}" for k in kinds if k in constants]
+        lines = [
+            f"{words(f'twin.{kind}')} {_two_figures(strength.value, strength.unit)}"
+            for kind in kinds
+            if (strength := constants.get(kind))
+        ]
         others = " ".join(words("twin.or", kinds=_kinds(each, words)) for each in rivals)
         facts["friction"] = (lines or [_kinds(kinds, words)]) + [others] * bool(others)
     errors = [
@@ -88,8 +92,8 @@ def _plus_minus(estimate: "Estimate") -> str:
     return tidied(plus_minus(estimate))
 
 
-def _short(estimate: "Estimate") -> str:
-    return written(float(f"{estimate.value:.2g}"), estimate.unit, 6, trim=True)
+def _two_figures(value: float, unit: str) -> str:
+    return written(float(f"{value:.2g}"), unit, 6, trim=True)
 
 
 def _result(label: str, estimate: "Estimate", tone: str) -> Result:
@@ -102,5 +106,4 @@ def _kinds(kinds: tuple[str, ...], words: Catalogue) -> str:
 
 
 def _error(twin: "Twin", error: float) -> str:
-    rounded = float(f"{error * twin.to_unit:.2g}")
-    return written(rounded, twin.unit, 6, trim=True)
+    return _two_figures(error * twin.to_unit, twin.unit)

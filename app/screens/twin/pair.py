@@ -51,7 +51,7 @@ class Pair:
         self._states = self._track.states.copy()
         self._states[:, self._turns] = np.unwrap(self._states[:, self._turns], axis=0)
         tips = self._places(self._states[:: 1 + len(self._states) // 2000])[:, -1]
-        apart = max(_APART, 5 * self._fit.error / float(self._fit.trial.spreads.mean()))
+        apart = max(_APART, 5 * self._fit.error_share)
         self._apart = apart * float(np.sqrt(tips.var(axis=0).sum()))
         self._every = max(int(self.period / _SAMPLES_A_PERIOD / TICK), 1)
         self._has_run = False

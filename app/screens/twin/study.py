@@ -28,9 +28,9 @@ class Study:
         """The one that is chosen, or else the one that was fitted."""
         if not self.recording:
             return None
-        runs, twin = self.recording.runs, self.outcome and self.outcome.twin
+        twin = self.outcome and self.outcome.twin
         number = self.choices.request.run or (twin.run_number if twin else 1)
-        return runs[min(number, len(runs)) - 1]
+        return self.recording.nearest_run(number)
 
     def ask(self, **changes: Any) -> None:
         """Fit again with some of the request changed."""

@@ -99,6 +99,11 @@ class Fit:
     def error(self) -> float:
         return float(np.sqrt((self.residuals.values**2).mean()))
 
+    @property
+    def error_share(self) -> float:
+        """Of the signal's own RMS."""
+        return self.error / float(self.trial.spreads.mean())
+
     def state_at(self, time: float) -> Floats:
         """The twin's state that matches the recording from `time` on."""
         is_fitted = self.start <= time <= self.end

@@ -126,7 +126,7 @@ class Trial:
         residuals: Floats = (readings - self.windows.values) / self.spreads
         return np.where(np.abs(residuals) < _LOST, residuals, _LOST)
 
-    @property
+    @cached_property
     def misfit(self) -> float:
         """The RMS of what neighbouring residuals share. Noise is new in each, so it is left out."""
         residuals = self.residuals

@@ -14,6 +14,8 @@ from sim.analysis.fit.mechanisms import GRAVITY
 from sim.analysis.fit.signal import Signal
 from sim.arrays import Floats, wrapped
 
+LEAST_WEIGHT = 0.7 * GRAVITY
+"""In m/s². A steady reading above this shows that an accelerometer feels gravity."""
 _USUAL_SWING = 0.35
 """In rad, for a signal whose scale is unknown."""
 _USUAL_BOUNCE = 0.1
@@ -67,7 +69,7 @@ def radial(signal: Signal) -> Hypothesis:
     """
     period = 2 * signal.peak.period
     omega, middle = math.tau / period, _middle(signal, period / 2)
-    sign, weight = math.copysign(1, middle), GRAVITY * (abs(middle) > 0.7 * GRAVITY)
+    sign, weight = math.copysign(1, middle), GRAVITY * (abs(middle) > LEAST_WEIGHT)
 
     def guess(part: Signal) -> Floats:
         """For θ = A·cos φ, the ripple is −(g + weight/2)·A²·cos(2φ)/2."""
