@@ -5,6 +5,7 @@ import glob
 import math
 import os
 import re
+from datetime import date
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from pathlib import Path
@@ -42,6 +43,8 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         "sweep": _sweep_parser,
         "fit": _fit_parser,
         "kiosk": _kiosk_parser,
+        "usage": _usage_parser,
+        "autostart": _autostart_parser,
     }
     if arguments and arguments[0] in commands:
         options = commands[arguments[0]]().parse_args(arguments[1:])
@@ -66,7 +69,9 @@ def _play_parser() -> argparse.ArgumentParser:
         "  map       what becomes of each start\n"
         "  sweep     a measurement for each value of a key\n"
         "  fit       the model that moves as a real pendulum's recording does\n"
-        "  kiosk     a locked exhibit that runs by itself",
+        "  kiosk     a locked exhibit that runs by itself\n"
+        "  usage     how much an exhibit has been used\n"
+        "  autostart start an exhibit at every login",
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
@@ -233,18 +238,45 @@ def _fit_parser() -> argparse.ArgumentParser:
 
 def _kiosk_parser() -> argparse.ArgumentParser:
     parser = _command("kiosk", "Run a locked exhibit. Hold Ctrl+Shift+Q for 3 s to leave it.")
+    _add_exhibit(parser)
+    return parser
+
+
+def _autostart_parser() -> argparse.ArgumentParser:
+    parser = _command("autostart", "Start an exhibit whenever this user logs in.")
+    _add_exhibit(parser)
+    parser.add_argument("--remove", action="store_true", help="no longer start it")
+    return parser
+
+
+def _usage_parser() -> argparse.ArgumentParser:
+    parser = _command("usage", "Report how much an exhibit has been used.")
+    add = parser.add_argument
+    add("--log", type=_path, metavar="FILE", help="the one that kiosk was given")
+    add("--from", type=_date, dest="start", metavar="DATE", help="the first day, as 2027-01-31")
+    add("--to", type=_date, dest="end", metavar="DATE", help="the last day")
+    add(
+        "-o",
+        "--output",
+        type=_path,
+        metavar="FILE",
+        help=".csv, or .png or .svg for a chart; default: a summary on stdout",
+    )
+    return parser
+
+
+def _add_exhibit(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add(
         "exhibit",
         nargs="?",
         type=_one_file,
-        metavar="EXHIBIT.toml",
-        help="default: a tour of the best",
+        metavar="EXHIBIT",
+        help="an exhibit's folder or file; default: a tour of the best",
     )
     add("--log", type=_path, metavar="FILE", help="default: exhibit.log in the user's log folder")
     add("--size", type=_size, metavar="WxH", help="a window, in place of the full screen")
     _add_language(parser)
-    return parser
 
 
 def _add_language(parser: argparse.ArgumentParser) -> None:
@@ -293,6 +325,15 @@ def _variation(text: str) -> Variation:
     start, end, gaps = Decimal(repr(first)), Decimal(repr(last)), max(int(count) - 1, 1)
     values = [float((start * (gaps - i) + end * i) / gaps) for i in range(int(count))]
     return Variation(key, values, f"--vary {shown}")
+
+
+def _date(text: str) -> date:
+    try:
+        return date.fromisoformat(text.strip())
+    except ValueError:
+        raise argparse.ArgumentTypeError(
+            f'found "{text}"; use YEAR-MONTH-DAY, such as 2027-01-31'
+        ) from None
 
 
 def _path(text: str) -> Path:

@@ -24,7 +24,7 @@ def main(arguments: list[str] | None = None) -> int:
         arguments = sys.argv[1:] if arguments is None else arguments
         options = parse(arguments)
         options.arguments = arguments
-        may_print = options.command in ("list", "simulate", "sweep", "fit")
+        may_print = options.command in ("list", "simulate", "sweep", "fit", "usage")
         only_prints = may_print and not vars(options).get("output")
         if only_prints and not has_output:
             say("standard output is closed; send it to a file or a pipe")
@@ -164,6 +164,18 @@ def _fit(options: argparse.Namespace) -> None:
     fit(options)
 
 
+def _usage(options: argparse.Namespace) -> None:
+    from app.cli.usage import usage
+
+    usage(options)
+
+
+def _autostart(options: argparse.Namespace) -> None:
+    from app.cli.autostart import autostart
+
+    autostart(options)
+
+
 def _check(options: argparse.Namespace) -> None:
     from app.cli.check import check
 
@@ -195,4 +207,6 @@ _COMMANDS = {
     "map": _map,
     "sweep": _sweep,
     "fit": _fit,
+    "usage": _usage,
+    "autostart": _autostart,
 }

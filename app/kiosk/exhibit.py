@@ -11,7 +11,9 @@ from app.session.rules import Rules
 from app.system.errors import UserError
 from app.system.languages import language_code
 from assets.catalogue import languages
+from render.picture import Picture
 from render.theme import Theme
+from render.ui.brand import Brand
 from scenes import library
 from scenes.format.document import Document, SceneError, read_document
 from scenes.format.instruments import CARDS
@@ -82,7 +84,7 @@ OTHER_KEYS = {
     "buttons": ("Arcade buttons",
                 f"a [buttons] table, with a list for any of {', '.join(COMMANDS)}"),
 }  # fmt: skip
-_KEYS = (*OTHER_KEYS, *(parameter.key for parameter in PARAMETERS))
+_KEYS = ("name", "logo", *OTHER_KEYS, *(parameter.key for parameter in PARAMETERS))
 
 
 @dataclass(frozen=True)
@@ -101,6 +103,7 @@ class Exhibit:
     values: Mapping[str, Value]
     longer: Mapping[str, float]
     """Scenes that need more than the usual time, if the file has not set one."""
+    brand: Brand
 
     def seconds_for(self, scene: Scene) -> float:
         return self.longer.get(scene.name, self.number("scene_seconds"))
@@ -158,6 +161,7 @@ def exhibit_of(document: Document) -> Exhibit:
         presses,
         values,
         {} if "scene_seconds" in given else {"wave": 62 / rules.speed},
+        _brand(given, document.path.parent),
     )
     try:
         document.raise_for(faults)
@@ -166,6 +170,13 @@ def exhibit_of(document: Document) -> Exhibit:
     if not scenes:
         raise SceneError("\n".join(problems))
     return exhibit
+
+
+def _brand(given: Mapping[str, object], folder: Path) -> Brand:
+    name, logo = given.get("name"), given.get("logo")
+    return Brand(
+        {"en": str(name)} if name else {}, Picture.load(folder / str(logo)) if logo else None
+    )
 
 
 def _scenes(given: object, folder: Path, faults: list[Fault]) -> tuple[list[Scene], list[str]]:

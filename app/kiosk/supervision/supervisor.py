@@ -19,6 +19,7 @@ from pathlib import Path
 from app.kiosk.supervision.failures import MOST_FAILURES, Failures
 from app.kiosk.supervision.log import open_log
 from app.system.errors import UserError
+from app.system.launch import own_command
 from app.system.process import ChildProcess
 from app.version import __version__
 from sim.native.cache_folder import cache_folder
@@ -31,21 +32,11 @@ HANG_SECONDS = 8.0
 _SILENT_START_SECONDS, _LONGEST_START_SECONDS = 90.0, 1200.0
 """The compiler can hold up even the splash screen, so a start is given far longer."""
 _HEALTHY_SECONDS = 120.0
-_APP = __name__.removesuffix(".kiosk.supervision.supervisor")
-"""Installed, the package has a longer name than in the checkout."""
 
 
 def backoff(failures: int) -> float:
     """Seconds to wait after this many failures with no healthy spell between them."""
     return 0.0 if failures < 3 else min(2.0 ** min(failures - 3, 6), 60.0)
-
-
-def _window_command(arguments: Sequence[str]) -> list[str]:
-    """The window's process finds its modules where this one does."""
-    launch = (
-        f"import sys; sys.path[:] = {list(map(str, sys.path))!a}; from {_APP}.cli.main import main"
-    )
-    return [sys.executable, "-c", f"{launch}; sys.exit(main())", *arguments]
 
 
 def supervise(arguments: Sequence[str], log_path: Path | None) -> None:
@@ -57,7 +48,7 @@ def supervise(arguments: Sequence[str], log_path: Path | None) -> None:
                     prefix="pendularium-", ignore_cleanup_errors=True
                 )
                 os.environ["NUMBA_CACHE_DIR"] = stack.enter_context(folder)
-        supervisor = Supervisor(_window_command(arguments), open_log(log_path))
+        supervisor = Supervisor(own_command(arguments), open_log(log_path))
         for name in ("SIGTERM", "SIGINT", "SIGHUP", "SIGBREAK"):
             number = getattr(signal, name, None)
             if number and (name == "SIGTERM" or signal.getsignal(number) != signal.SIG_IGN):
