@@ -1,8 +1,8 @@
-"""Runs the kiosk's frames, and carries on with another scene when one of them fails."""
+"""Runs the kiosk's frames, and replaces the kiosk when a scene fails or the exhibit is edited."""
 
 import contextlib
 import traceback
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 import pygame
 
@@ -10,31 +10,39 @@ from app.kiosk.chimes import Chimes
 from app.kiosk.exhibit import Exhibit
 from app.kiosk.kiosk import Kiosk
 from app.kiosk.supervision.failures import Failures
+from app.kiosk.usage.watcher import Watcher
 from app.session.playlist import Playlist
 from app.shell.memory import MemoryTrimmer
 from scenes.scene import Scene
+from sim.arrays import smoothstep
 
 Tell = Callable[[str, object], None]
+Renewal = Callable[[], tuple[Exhibit, Sequence[str]]]
 _MOST_FAILURES_RUNNING = 10
+_FADE_SECONDS, _LONGEST_FADE_STEP = 1.2, 0.05
 
 
 class Guard:
     def __init__(
         self, exhibit: Exhibit, languages: Sequence[str], tell: Tell, first: int, failures: Failures
     ) -> None:
-        self._exhibit, self._languages, self._tell = exhibit, languages, tell
-        self._failed, self._next = failures, first
+        self._tell, self._failed, self._next = tell, failures, first
         self._scene: int | None = None
         self._failures = 0
         self._trimmer = MemoryTrimmer()
         self.kiosk: Kiosk | None = None
-        self._chimes = Chimes(exhibit.number("volume")) if exhibit.values["sound"] else None
-        if self._chimes and self._chimes.problem:
-            tell("warning", f"playing without sound: {self._chimes.problem}")
+        self._renewal: Renewal | None = None
+        self._leaving: pygame.Surface | None = None
+        self._faded_for = 0.0
+        self._take(exhibit, languages)
+
+    def renew(self, renewal: Renewal) -> None:
+        """It is asked for the new exhibit and its languages when the tour next begins a scene."""
+        self._renewal = renewal
 
     def frame(
         self,
-        events: Iterable[pygame.Event],
+        events: Sequence[pygame.Event],
         density: float,
         elapsed: float,
         surface: pygame.Surface,
@@ -44,10 +52,16 @@ class Guard:
             kiosk = self.kiosk = self.kiosk or self._new_kiosk(surface.size)
             for event in events:
                 kiosk.handle(event, density)
+            self._watcher.see_events(events)
+            tour = kiosk.tour
             kiosk.update(elapsed, surface.size)
+            self._watcher.update(elapsed)
+            if self._renewal and kiosk.tour and kiosk.tour is not tour:
+                kiosk = self._change_exhibit(self._renewal, surface)
             if kiosk.tour and kiosk.session.playback.paused:
                 raise OverflowError("the motion overflows from its start")
             kiosk.draw(surface)
+            self._fade(elapsed, surface)
             if self._chimes:
                 self._chimes.update(elapsed, kiosk.session.running)
                 self._chimes.announce(list(kiosk.session.sounds))
@@ -64,6 +78,37 @@ class Guard:
         if kiosk:
             kiosk.close()
 
+    def _take(self, exhibit: Exhibit, languages: Sequence[str]) -> None:
+        self._exhibit, self._languages = exhibit, languages
+        self._chimes = Chimes(exhibit.number("volume")) if exhibit.values["sound"] else None
+        if self._chimes and self._chimes.problem:
+            self._tell("warning", f"playing without sound: {self._chimes.problem}")
+
+    def _change_exhibit(self, renewal: Renewal, surface: pygame.Surface) -> Kiosk:
+        """The tour goes on with the scene that it was about to show, or with that in its place."""
+        place = self._scene or 0
+        name, self._renewal = self._exhibit.scenes[place].name, None
+        self.close()
+        self._take(*renewal())
+        same = [at for at, scene in enumerate(self._exhibit.scenes) if scene.name == name]
+        self._next = min(same, key=lambda at: abs(at - place), default=place)
+        self._failed, self._scene = Failures(), None
+        self._tell("edited", "")
+        self._tell("note", "showing the edited exhibit")
+        self._leaving, self._faded_for = surface.copy(), 0.0
+        kiosk = self.kiosk = self._new_kiosk(surface.size)
+        kiosk.update(0.0, surface.size)
+        return kiosk
+
+    def _fade(self, elapsed: float, surface: pygame.Surface) -> None:
+        """Over all of the picture, since an edit can change every colour."""
+        if self._leaving:
+            self._leaving.set_alpha(round(255 * (1 - smoothstep(self._faded_for / _FADE_SECONDS))))
+            surface.blit(self._leaving, (0, 0))
+            self._faded_for += min(elapsed, _LONGEST_FADE_STEP)
+            if self._faded_for >= _FADE_SECONDS:
+                self._leaving = None
+
     def _new_kiosk(self, size: tuple[int, int]) -> Kiosk:
         """If every scene is out, all get another chance."""
         scenes = self._exhibit.scenes
@@ -78,7 +123,9 @@ class Guard:
             self._scene = places[playlist.index]
             self._tell("scene", f"{self._scene} {scene.name}")
 
-        return Kiosk(self._exhibit, playlist, self._languages, size, announce)
+        kiosk = Kiosk(self._exhibit, playlist, self._languages, size, announce)
+        self._watcher = Watcher(kiosk, self._exhibit, self._tell)
+        return kiosk
 
     def _fail(self, error: Exception) -> None:
         self._failures += 1

@@ -1,9 +1,11 @@
 """The window, and the pace at which it is redrawn."""
 
+import contextlib
 import math
 import os
 import sys
 import time
+from typing import TypeAlias
 
 import pygame
 
@@ -28,6 +30,9 @@ _LOCKED = {
 }
 _SMALLEST = (120, 120)
 
+Place: TypeAlias = tuple[int, int, int, int]
+"""A window's left, top, width and height on the desktop, without its frame."""
+
 
 class Window:
     def __init__(
@@ -37,11 +42,13 @@ class Window:
         fullscreen: bool,
         display: int = 0,
         is_locked: bool = False,
+        is_cover: bool = False,
     ) -> None:
-        """A `display` that is not there means the first."""
-        if is_locked:
-            os.environ |= _LOCKED
-        _start_video()
+        """A `display` that is not there means the first.
+
+        A cover lies behind another window. It has no frame, and is not listed among the programs.
+        """
+        start_video(is_locked, is_cover)
         display *= display < pygame.display.get_num_displays()
         if is_locked and fullscreen:  # right even with no window manager
             size = pygame.display.get_desktop_sizes()[display]
@@ -53,6 +60,8 @@ class Window:
                 resizable=True,
                 allow_high_dpi=True,
                 always_on_top=is_locked and fullscreen,
+                borderless=is_cover,
+                utility=is_cover and not fullscreen,
             )
         except pygame.error as error:
             raise UserError(
@@ -67,7 +76,7 @@ class Window:
         if is_locked:
             pygame.display.set_allow_screensaver(False)
             self.show_cursor(False)
-            self._window.grab_keyboard = fullscreen
+            self.hold_keyboard(not is_cover)
             if fullscreen and pygame.display.get_driver() == "cocoa":
                 desktop.lock_mac()
         self._due = time.perf_counter()
@@ -83,6 +92,25 @@ class Window:
     def density(self) -> float:
         """Pixels for each unit in which the system reports the pointer."""
         return self.surface.get_width() / max(self._window.size[0], 1)
+
+    @property
+    def place(self) -> Place:
+        return (*self._window.position, *self._window.size)
+
+    def move_to(self, place: Place) -> None:
+        if not self.is_fullscreen and place != self.place:
+            self._window.size, self._window.position = place[2:], place[:2]
+
+    def hold_keyboard(self, is_held: bool) -> None:
+        """In full screen, this keeps keys such as Alt+Tab from the desktop."""
+        self._window.grab_keyboard = is_held and self.is_fullscreen
+
+    def come_to_front(self) -> None:
+        """By appearing afresh, since Wayland and some window managers refuse to raise a window."""
+        place = self.place
+        self._window.hide()
+        self._window.show()
+        self.move_to(place)
 
     def show(self, title: str, fullscreen: bool, pointing: bool) -> None:
         if title != self._window.title:
@@ -112,7 +140,7 @@ class Window:
         if shown != pygame.mouse.get_visible():
             pygame.mouse.set_visible(shown)
 
-    def stay_up(self, events: list[pygame.Event]) -> None:
+    def stay_up(self, events: list[pygame.Event], wants_front: bool = True) -> None:
         """Undo whatever the desktop has done to hide or cover the window."""
         kinds = {event.type for event in events}
         if pygame.WINDOWHIDDEN in kinds:
@@ -120,11 +148,15 @@ class Window:
         if pygame.WINDOWMINIMIZED in kinds:
             self._window.restore()
         now = time.perf_counter()
-        if self.is_fullscreen and not self._window.focused and now > self._raised_at + 1:
+        is_behind = self.is_fullscreen and not self._window.focused
+        if wants_front and is_behind and now > self._raised_at + 1:
             self._raised_at = now
             if pygame.display.get_driver() == "cocoa":
                 desktop.unhide_mac()
             self._window.focus()
+            if pygame.display.get_driver() == "x11":  # there may be no window manager to do it
+                with contextlib.suppress(pygame.error):
+                    self._window.focus(input_only=True)
 
     def present(self) -> None:
         """Show the frame, and wait until the next is due. Late frames are not made up for."""
@@ -141,8 +173,10 @@ class Window:
         pygame.display.quit()
 
 
-def _start_video() -> None:
+def start_video(is_locked: bool = False, is_cover: bool = False) -> None:
     """Only video is started: `pygame.init` would open the sound device too."""
+    if is_locked:
+        os.environ |= _LOCKED
     asked_for = os.environ.get("SDL_VIDEODRIVER", "")
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
     os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
@@ -150,7 +184,7 @@ def _start_video() -> None:
     os.environ["SDL_TOUCH_MOUSE_EVENTS"] = os.environ["SDL_MOUSE_TOUCH_EVENTS"] = "0"
     os.environ["SDL_TRACKPAD_IS_TOUCH_ONLY"] = "1"  # or a Mac drops the touches of a pinch
     os.environ.setdefault("SDL_RENDER_VSYNC", "1")
-    os.environ["SDL_VIDEO_X11_WMCLASS"] = "pendularium"
+    os.environ["SDL_VIDEO_X11_WMCLASS"] = "exhibit-cover" if is_cover else "pendularium"
     if sys.platform == "linux" and not asked_for and "XDG_RUNTIME_DIR" not in os.environ:
         os.environ["SDL_VIDEODRIVER"] = "x11,kmsdrm"  # Wayland would fail, and noisily
     desktop.decline_input_methods()

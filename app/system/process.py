@@ -4,6 +4,7 @@ import contextlib
 import ctypes
 import os
 import queue
+import select
 import signal
 import subprocess
 import sys
@@ -13,23 +14,33 @@ from collections.abc import Mapping, Sequence
 import psutil
 
 _LAST_LINE = b"\x04ended\n"
+_LONGEST_LINE = 2_000_000
 _SET_PARENT_DEATH_SIGNAL = 1
+_NO_ERROR_DIALOGS = 0x0003
 
 
 class ChildProcess:
     """It can be ended without ever waiting on anything that it has started."""
 
     def __init__(
-        self, command: Sequence[str], environment: Mapping[str, str], is_idle: bool = False
+        self,
+        command: Sequence[str],
+        environment: Mapping[str, str],
+        is_idle: bool = False,
+        listens: bool = False,
     ) -> None:
-        """If it `is_idle`, it gets only the processor time that nothing else wants."""
+        """If it `is_idle`, it gets only the processor time that nothing else wants.
+
+        If it `listens`, it reads what is sent to it with an `Inbox`.
+        """
         self.lines: queue.SimpleQueue[str | None] = queue.SimpleQueue()
         """All that it prints, and then None once it has ended."""
         reading, writing = os.pipe()
         try:
             self._process = subprocess.Popen(
                 command,
-                stdin=subprocess.DEVNULL,
+                bufsize=0,
+                stdin=subprocess.PIPE if listens else subprocess.DEVNULL,
                 stdout=writing,
                 stderr=writing,
                 env=environment,
@@ -47,8 +58,15 @@ class ChildProcess:
                     os.sched_setscheduler(self.pid, os.SCHED_IDLE, os.sched_param(0))
         threading.Thread(target=self._read, args=(reading,), daemon=True).start()
         threading.Thread(target=self._mark_the_end, args=(writing,), daemon=True).start()
+        self._unsent: queue.SimpleQueue[str | None] = queue.SimpleQueue()
+        if listens:
+            threading.Thread(target=self._write, daemon=True).start()
 
-    def end(self) -> int | None:
+    def send(self, line: str) -> None:
+        """Never waits, even for a child that has stopped reading."""
+        self._unsent.put(line)
+
+    def end(self, patience: float = 5.0) -> int | None:
         """Kill it with its descendants. Gives its status, or None if it is stuck in the system.
 
         In a Windows environment, python.exe only launches the interpreter, as its child.
@@ -61,21 +79,68 @@ class ChildProcess:
             with contextlib.suppress(psutil.Error, OSError):
                 kill()
         with contextlib.suppress(subprocess.TimeoutExpired):
-            self._process.wait(5)
+            self._process.wait(patience)
         return self._process.returncode
 
     def _read(self, reading: int) -> None:
         with os.fdopen(reading, "rb") as pipe:
-            while (line := pipe.readline(4000)) not in (_LAST_LINE, b""):
+            while (line := pipe.readline(_LONGEST_LINE)) not in (_LAST_LINE, b""):
                 self.lines.put(line.decode(errors="replace"))
         self.lines.put(None)
+
+    def _write(self) -> None:
+        assert self._process.stdin
+        with contextlib.suppress(OSError), self._process.stdin as pipe:
+            while (line := self._unsent.get()) is not None:
+                data = f"{line}\n".encode(errors="replace")
+                while data:
+                    data = data[pipe.write(data) :]
 
     def _mark_the_end(self, writing: int) -> None:
         """The pipe's own end may never come: any descendant can hold it open."""
         self._process.wait()
+        self._unsent.put(None)
         with contextlib.suppress(OSError):
             os.write(writing, b"\n" + _LAST_LINE)
         os.close(writing)
+
+
+class Inbox:
+    """The lines that a parent sends.
+
+    It never waits for one: on Windows, a read in progress can block the loading of libraries.
+    """
+
+    def __init__(self) -> None:
+        self._unfinished = b""
+
+    def lines(self) -> list[str]:
+        while _has_input() and (data := os.read(sys.stdin.fileno(), 65536)):
+            self._unfinished += data
+        *lines, self._unfinished = self._unfinished.split(b"\n")
+        return [line.decode(errors="replace") for line in lines]
+
+
+def _has_input() -> bool:
+    if sys.platform == "win32":
+        import msvcrt
+
+        count, pipe = ctypes.c_ulong(), ctypes.c_void_p(msvcrt.get_osfhandle(sys.stdin.fileno()))
+        ctypes.windll.kernel32.PeekNamedPipe(pipe, None, 0, None, ctypes.byref(count), None)
+        return bool(count.value)
+    return bool(select.select([sys.stdin], [], [], 0)[0])
+
+
+def crash_quickly() -> None:
+    """A crash then ends this process at once, with no dialog and no dump of its memory."""
+    if sys.platform == "win32":
+        ctypes.windll.kernel32.SetErrorMode(_NO_ERROR_DIALOGS)
+    else:
+        import resource
+
+        # Linux ignores a limit of 0 when it passes dumps to a crash reporter, but not one of 1.
+        most = resource.getrlimit(resource.RLIMIT_CORE)[1]
+        resource.setrlimit(resource.RLIMIT_CORE, (1 if most else 0, most))
 
 
 def end_with(parent: int) -> None:

@@ -52,8 +52,12 @@ def _move_out(log: Path, target: Path) -> None:
             raise
 
 
+def default_log() -> Path:
+    return platformdirs.user_log_path("pendularium", appauthor=False) / "exhibit.log"
+
+
 def open_log(path: Path | None) -> logging.Logger:
-    path = path or platformdirs.user_log_path("pendularium", appauthor=False) / "exhibit.log"
+    path = path or default_log()
     log = logging.Logger("kiosk")
     handler = _File(path, "a", FILE_BYTES, OLD_FILES, "utf-8", delay=True, errors="replace")
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))

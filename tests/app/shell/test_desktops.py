@@ -185,8 +185,7 @@ def test_on_a_mac_the_kiosk_locks_the_application_and_unhides_it(monkeypatch):
         objc_msgSend=ctypes.CFUNCTYPE(*[pointer] * 4)(send),
     )
     monkeypatch.setattr(system.ctypes, "CDLL", lambda _: runtime)
-    monkeypatch.setattr("app.shell.window._LOCKED", {})
-    monkeypatch.setattr("app.shell.window._start_video", lambda: None)
+    monkeypatch.setattr("app.shell.window.start_video", lambda *_: None)
     monkeypatch.setattr("pygame.display.get_driver", lambda: "cocoa")
     monkeypatch.setattr("pygame.mouse.set_visible", lambda _: None)
     window = Window("", None, True, is_locked=True)

@@ -1,0 +1,1 @@
+"""What the supervisor's children do: stand by, play, and cover the desktop."""

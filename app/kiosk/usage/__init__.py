@@ -1,0 +1,1 @@
+"""How much the exhibit is used. Only `watcher.py` needs the physics."""
