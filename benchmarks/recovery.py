@@ -34,8 +34,7 @@ DESKTOP = f"""
 import pygame, time
 pygame.display.init()
 window = pygame.Window("desktop", {SCREEN}, (0, 0), borderless=True)
-while True:
-    pygame.event.get()
+while not any(event.type == pygame.QUIT for event in pygame.event.get()):
     window.get_surface().fill("magenta")
     window.flip()
     time.sleep(0.1)
@@ -62,7 +61,8 @@ class Screen:
         while True:
             time.sleep(0.01)
             before, last = last, np.array(self._pixels)
-            self.changes += [time.monotonic()] * (np.count_nonzero(last != before) > 3)
+            if np.count_nonzero(last != before) > 3:
+                self.changes.append(time.monotonic())
             self.looks += 1
             self.desktop_seen += self.shows_desktop
 
