@@ -1,13 +1,16 @@
 """Colours, from the files in assets/themes."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import TypeAlias
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
 import assets
 from sim.arrays import Floats
+
+if TYPE_CHECKING:
+    from render.picture import Picture
 
 Rgb: TypeAlias = tuple[int, int, int]
 
@@ -49,6 +52,39 @@ def from_oklab(lab: Floats) -> Floats:
     return light
 
 
+def contrast(first: Rgb | Floats, second: Rgb) -> Floats:
+    """WCAG's ratio, from 1 to 21. `first` may be many colours, on its last axis."""
+
+    def luminance(color: Rgb | Floats) -> Floats:
+        level = np.asarray(color, np.float64) / 255
+        light = np.where(level <= 0.04045, level / 12.92, ((level + 0.055) / 1.055) ** 2.4)
+        return np.asarray(light @ (0.2126, 0.7152, 0.0722) + 0.05)
+
+    ratio = luminance(first) / luminance(second)
+    return np.maximum(ratio, 1 / ratio)
+
+
+def mixed(first: Rgb, second: Rgb, share: float) -> Rgb:
+    """That `share` of the way from `first` to `second`."""
+    red, green, blue = (round(a + share * (b - a)) for a, b in zip(first, second, strict=True))
+    return red, green, blue
+
+
+@dataclass(frozen=True)
+class Backdrop:
+    picture: "Picture"
+    strength: float
+    """Its opacity over the ground."""
+
+
+@dataclass(frozen=True)
+class ScenePictures:
+    backdrop: Backdrop | None = None
+    """In place of the theme's."""
+    weights: tuple["Picture", ...] = ()
+    """For the scene's weights in order, repeated if there are more of those."""
+
+
 @dataclass(frozen=True, eq=False)
 class Theme:
     name: str
@@ -76,6 +112,9 @@ class Theme:
     palette: Mapping[str, Rgb]
     scale: float = 1.0
     """How much larger than usual the words and controls are."""
+    backdrop: Backdrop | None = None
+    scene_pictures: Mapping[str, ScenePictures] = field(default_factory=dict)
+    """By the scene's name."""
 
     @classmethod
     def load(cls, name: str) -> "Theme":

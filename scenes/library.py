@@ -34,7 +34,7 @@ def path_of(name: str, folder: Path = Path()) -> Path:
         raise SceneError(f"{name}: this is a folder; name one scene file in it")
     if "*" in name or "?" in name:
         raise SceneError(f"{name}: no such file, and none that matches; check the folder's name")
-    neighbours = [str(Path(name).with_name(each.name)) for each in _listing(path.parent)]
+    neighbours = [str(Path(name).with_name(each.name)) for each in listing(path.parent)]
     raise SceneError(
         f"{name}: no such file or bundled scene; {suggestion(name, names + neighbours)}"
         f"the bundled scenes are {', '.join(names)}"
@@ -55,7 +55,7 @@ def is_folder(name: str) -> bool:
 
 def files_in(folder: Path) -> list[Path]:
     """Raises SceneError if there are none."""
-    if paths := _listing(folder):
+    if paths := listing(folder):
         return paths
     raise SceneError(f"{folder}: no scenes in this folder; their names must end in .toml")
 
@@ -65,7 +65,7 @@ def load_folder(
 ) -> tuple[list[Scene], list[str]]:
     """The scenes that load, and what is wrong with the others."""
     scenes, problems = [], []
-    for path in (path for path in _listing(folder) if path not in skip):
+    for path in (path for path in listing(folder) if path not in skip):
         try:
             if not (document := read_document(path)).is_exhibit:
                 scenes.append(scene_of(document, overrides))
@@ -112,7 +112,7 @@ def _faults_of(document: Document) -> Sequence[Fault]:
     return ()
 
 
-def _listing(folder: Path) -> list[Path]:
+def listing(folder: Path) -> list[Path]:
     """Notepad may have added ".txt" to a name."""
     try:
         return sorted(
@@ -131,4 +131,4 @@ def _in_order(scenes: list[Scene]) -> list[Scene]:
 
 
 def _bundled_names() -> list[str]:
-    return [path.stem for path in _listing(BUNDLED)]
+    return [path.stem for path in listing(BUNDLED)]

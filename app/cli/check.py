@@ -69,14 +69,22 @@ def _check_one(document: Document) -> None:
     if not document.is_exhibit:
         _hint(document, _hints_for(library.scene_of(document)))
         return
-    from app.kiosk.exhibit import exhibit_of
+    from app.kiosk.exhibit import exhibit_of, review
     from app.system.languages import usable_languages
 
     exhibit = exhibit_of(document)
-    _hint(document, [])
+    offered = exhibit.adopt()[0]
+    hints = [
+        *review.dim_colors(exhibit),
+        *review.missing_translations(exhibit, offered),
+        *review.missing_characters(exhibit, offered),
+    ]
+    _hint(document, list(dict.fromkeys(hints)))
+    for hint in review.unusable_entries(exhibit, document.path.parent):
+        say(hint)
     for scene in {scene.path: scene for scene in exhibit.scenes if scene.stamp}.values():
         _hint(read_document(scene.path), _hints_for(scene))
-    withheld = usable_languages(list(exhibit.languages))[1]
-    document.raise_for(Fault("languages", message) for message in withheld)
-    if exhibit.problems:
-        raise SceneError("\n".join(exhibit.problems))
+    withheld = usable_languages(exhibit.languages, exhibit.translations)[1]
+    faults = [document.located(Fault("languages", message)) for message in withheld]
+    if faults or exhibit.problems:
+        raise SceneError("\n".join([*faults, *exhibit.problems]))

@@ -11,9 +11,9 @@ from app.live.forecast import Forecast
 from app.live.lookahead import is_affordable
 from app.live.space import Space
 from render.raster.canvas import Canvas
-from render.theme import Theme
+from render.theme import ScenePictures, Theme
 from render.world.camera import Camera
-from render.world.figures import bob_room, draw_figures, sizes_of
+from render.world.figures import bob_room, draw_figures, sizes_of, with_faces
 from render.world.painter import Sizes
 from render.world.trail import Trail
 from scenes.scene import Entry, Scene
@@ -259,6 +259,9 @@ class LiveScene:
     def draw(self, canvas: Canvas, camera: Camera, theme: Theme, picture: float) -> list[Sizes]:
         (figures, sizes), colors = self.figures_and_sizes(camera, picture), self.colors(theme)
         floor = self.space.floor if self.space else None
+        pictures = theme.scene_pictures.get(self.scene.name, ScenePictures())
+        canvas.backdrop(pictures.backdrop or theme.backdrop)
+        sizes = with_faces(sizes, figures, camera, pictures.weights)
         if self.show_trails:
             now, radius = self.simulation.tick + self.between - 1, max(0.0024 * picture, 0.7)
             for index, pendulum in enumerate(self.simulation.pendulums):

@@ -13,6 +13,7 @@ from app.shell.warmup import Warmup
 from app.shell.window import Window
 from assets.catalogue import Catalogue
 from render.theme import Theme
+from render.ui.brand import Brand
 from render.ui.splash import Splash
 
 _INPUT = (
@@ -47,11 +48,16 @@ def wait_for_scene(
                 _press(event, window, words, playlist)
         return sets_for_scene(playlist.current)
 
-    return _wait(warmup, window, theme, words, wanted, title)
+    return _wait(warmup, window, theme, words, wanted, title, Splash())
 
 
 def wait_for_everything(
-    warmup: Warmup, window: Window, theme: Theme, words: Catalogue, beat: Callable[[], None]
+    warmup: Warmup,
+    window: Window,
+    theme: Theme,
+    words: Catalogue,
+    beat: Callable[[], None],
+    brand: Brand = Brand(),  # noqa: B008 (it is immutable)
 ) -> None:
     """For an exhibit, so that no visitor ever waits. `beat` is called every frame."""
 
@@ -60,7 +66,8 @@ def wait_for_everything(
         pygame.event.clear(_INPUT)
         return SETS
 
-    _wait(warmup, window, theme, words, wanted, lambda: words("window.name"))
+    title = words.pick(brand.name) or ("" if brand.logo else words("window.name"))
+    _wait(warmup, window, theme, words, wanted, lambda: title, Splash(brand.logo))
 
 
 def _press(event: pygame.Event, window: Window, words: Catalogue, playlist: Playlist) -> None:
@@ -83,8 +90,9 @@ def _wait(
     words: Catalogue,
     wanted: Callable[[], Collection[str] | None],
     title: Callable[[], str],
+    splash: Splash,
 ) -> bool:
-    splash, drawn_at = Splash(), time.perf_counter()
+    drawn_at = time.perf_counter()
     while (names := wanted()) is not None:
         if warmup.work_on(names):
             return True

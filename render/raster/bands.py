@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 import numpy as np
+import pygame
 from numpy.typing import NDArray
 
 from render.raster.marks import (
@@ -27,7 +28,7 @@ from render.raster.marks import (
 )
 from render.raster.pixels import CELL, as_cells, centres, copy_cell, read_cell, write_cell
 from render.raster.sparks import SparkLists, Sparks, draw_sparks, listed_by_band, sums_for
-from render.theme import Theme, linear
+from render.theme import Backdrop, Theme, linear
 from sim.arrays import Floats, Ints, aligned_zeros
 from sim.native.jit import inlined, kernel
 from sim.native.pointers import Pointer, after, pointer_to
@@ -44,6 +45,10 @@ _GRAIN = aligned_zeros((_GRAINS * CELL,), np.float32)
 _GRAIN[:] = np.random.default_rng(0).uniform(0.02, 0.98, len(_GRAIN))
 
 
+def surface_of(pixels: Pixels) -> pygame.Surface:
+    return pygame.image.frombuffer(pixels.data, pixels.shape[::-1], "BGRA")
+
+
 class Raster:
     """The backdrop and working memory for one size of picture in one theme."""
 
@@ -52,8 +57,8 @@ class Raster:
         width, height = size
         columns = -(-width // CELL)
         self.backdrop = np.empty((height, columns * CELL), np.uint32)
-        colors = np.array([theme.ground, theme.ground_edge], np.float64)
-        _vignette(self.backdrop, width, colors, _GRAIN)
+        self._paint_ground()
+        self._picture: Backdrop | None = None
         self._workers = min(WORKERS, 1 + width * height // 300_000)
         self._cells = aligned_zeros(
             (self._workers, BAND_ROWS * columns * PLANES * CELL), np.float32
@@ -61,6 +66,21 @@ class Raster:
         self._touched = np.zeros((self._workers, BAND_ROWS * columns), np.uint8)
         self._sums = [sums_for(columns) for _ in range(self._workers)]
         self._hot = linear(theme.hot)
+
+    def show(self, picture: Backdrop | None) -> None:
+        """Over the ground, and under everything else."""
+        if picture == self._picture:
+            return
+        self._picture = picture
+        self._paint_ground()
+        if picture:
+            image = picture.picture.covering(self.size).copy()
+            image.set_alpha(round(255 * picture.strength))
+            surface_of(self.backdrop).blit(image)
+
+    def _paint_ground(self) -> None:
+        colors = np.array([self.theme.ground, self.theme.ground_edge], np.float64)
+        _vignette(self.backdrop, self.size[0], colors, _GRAIN)
 
     def draw(self, marks: Marks, sparks: Sequence[Sparks], target: Pixels) -> None:
         """Fill `target`, whose rows may be longer than the picture's."""

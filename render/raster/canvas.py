@@ -10,10 +10,10 @@ import pygame
 from numpy.typing import ArrayLike
 
 from render.raster import marks
-from render.raster.bands import Pixels, Raster
+from render.raster.bands import Pixels, Raster, surface_of
 from render.raster.marks import Marks
 from render.raster.sparks import Sparks
-from render.theme import Theme
+from render.theme import Backdrop, Theme
 from sim.arrays import Floats
 
 _MASKS = (0xFF0000, 0x00FF00, 0x0000FF)
@@ -52,6 +52,8 @@ class Canvas:
         self._sparks: list[Sparks] = []
         self._raster: Raster | None = None
         self._underlay: tuple[pygame.Surface, tuple[int, int]] | None = None
+        self._picture: Backdrop | None = None
+        self._overlays: list[tuple[pygame.Surface, pygame.Rect]] = []
         self._depths: list[tuple[int, int]] = []
         """The runs of marks that have a nearness."""
 
@@ -143,6 +145,15 @@ class Canvas:
         """An image that lies under all marks."""
         self._underlay = (image, corner)
 
+    def backdrop(self, picture: Backdrop | None) -> None:
+        """A picture that fills the canvas, under even the underlay."""
+        self._picture = picture
+
+    def overlay(self, image: pygame.Surface, centre: Floats) -> None:
+        """An image that lies over all marks."""
+        place = np.nan_to_num(centre[:2], nan=-1e6).clip(-1e6, 1e6).round().tolist()
+        self._overlays.append((image, image.get_rect(center=place)))
+
     def room_for(self, count: int) -> Marks:
         """Rows that the caller may fill, and then `keep`."""
         end = self._count + count
@@ -177,15 +188,16 @@ class Canvas:
             and surface.get_abs_offset() == (0, 0)
         )
         target = surface if direct else new_surface(size)
+        raster.show(self._picture)
         backdrop = raster.backdrop
         if self._underlay:
             raster.backdrop = backdrop.copy()
-            pygame.image.frombuffer(raster.backdrop.data, backdrop.shape[::-1], "BGRA").blit(
-                *self._underlay
-            )
+            surface_of(raster.backdrop).blit(*self._underlay)
         raster.draw(self._from_the_back(), self._sparks, pixels_of(target))
         raster.backdrop, self._underlay = backdrop, None
         self._count, self._sparks, self._depths = 0, [], []
+        target.fblits(self._overlays)
+        self._picture, self._overlays = None, []
         if not direct:
             surface.blit(target, (0, 0))
 

@@ -1,10 +1,11 @@
-"""Type: measured, wrapped and cached. It is Inter, with other fonts for what Inter lacks."""
+"""Type: measured, wrapped and cached. It is Inter or an exhibit's font, and others for gaps."""
 
 import contextlib
 import functools
 import itertools
 import re
 import unicodedata
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -26,7 +27,14 @@ _DECIMAL_MARK = re.compile(r"(?<=\d)([.,])(?=\d)")
 
 
 def font(size: int) -> pygame.font.Font:
-    return fonts.sized(fonts.bundled(), size)
+    return fonts.sized(fonts.main(), size)
+
+
+def use_fonts(own: Sequence[fonts.OwnFont]) -> None:
+    """For all that this process writes from now on."""
+    if fonts.use(own):
+        for cache in (_rendered, _upright, width_of, wrap, balanced, shrunk):
+            cache.cache_clear()
 
 
 def points(size: float) -> int:
@@ -36,7 +44,7 @@ def points(size: float) -> int:
 def font_runs(text: str) -> list[tuple[Path, str]]:
     """`text` in stretches that one font draws."""
     inter = fonts.bundled()
-    if text.isascii() and text.isprintable():
+    if text.isascii() and text.isprintable() and fonts.main() == inter:
         return [(inter, text)]
     text = unicodedata.normalize("NFC", text)
     files = fonts.files_for(each for each in text if not fonts.is_invisible(each))
@@ -63,16 +71,16 @@ def _measured(text: str, size: int) -> int:
 
 @functools.lru_cache(maxsize=400)
 def _rendered(text: str, size: int, color: Rgb) -> pygame.Surface:
-    """Whatever the fonts, it has Inter's height and baseline."""
-    runs, inter = _pieces(text), font(size)
-    if len(runs) == 1 and runs[0][0] == fonts.bundled():
+    """Whatever the fonts, it has the main one's height and baseline."""
+    runs, main = _pieces(text), font(size)
+    if len(runs) == 1 and runs[0][0] == fonts.main():
         with contextlib.suppress(pygame.error):  # it has no width
-            return inter.render(runs[0][1], True, color)
-    image, x = pygame.Surface((width_of(text, size), inter.get_height()), pygame.SRCALPHA), 0
+            return main.render(runs[0][1], True, color)
+    image, x = pygame.Surface((width_of(text, size), main.get_height()), pygame.SRCALPHA), 0
     for file, run in runs:
         face = fonts.sized(file, size)
         if width := face.size(run)[0]:
-            place = (x, inter.get_ascent() - face.get_ascent())
+            place = (x, main.get_ascent() - face.get_ascent())
             image.blit(face.render(run, True, color), place, special_flags=pygame.BLEND_RGBA_MAX)
             x += width
     return image

@@ -1,11 +1,13 @@
-"""Finds a font for each character: the bundled Inter, or else the best that the system has."""
+"""Finds a font for each character: an exhibit's own, Inter, or the best that the system has."""
 
 import functools
+import io
 import os
 import re
 import sys
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import fontpkg
@@ -35,12 +37,63 @@ _PLACEHOLDERS = re.compile("lastresort|blank|notdef|coloremoji")
 """Fonts that claim characters, but draw a box, nothing, or a picture of a fixed size."""
 _MOST_REMEMBERED = 20_000
 
+MOST_BYTES = 60_000_000
+
+
+@dataclass(frozen=True)
+class OwnFont:
+    """A user's font. It is held in memory, since its file may be replaced while it is in use."""
+
+    path: Path
+    data: bytes = field(repr=False)
+    characters: frozenset[str] = field(repr=False, compare=False)
+    is_main: bool
+    """Whether it goes before Inter, or only supplies what that lacks."""
+
+    @classmethod
+    def load(cls, path: Path, is_main: bool) -> "OwnFont":
+        """Raises ValueError, with the fix."""
+        from fontTools.ttLib import TTFont
+
+        try:
+            if path.stat().st_size > MOST_BYTES:
+                raise ValueError(f"it is over {MOST_BYTES // 10**6} MB; use a smaller font")
+            data = path.read_bytes()
+        except OSError as error:
+            raise ValueError(f"it cannot be read: {error.strerror}") from None
+        try:
+            font = TTFont(io.BytesIO(data), fontNumber=0, lazy=True)
+            characters = frozenset(map(chr, font.getBestCmap()))
+            if font.flavor or not (_is_whole(path) and {"glyf", "CFF ", "CFF2"} & {*font.keys()}):
+                raise ValueError
+        except Exception:  # a damaged file can make fontTools raise almost anything
+            raise ValueError("it is damaged, or no TTF or OTF font; use one of those") from None
+        return cls(path, data, characters, is_main)
+
+
 _file_of: dict[str, Path | None] = {}
+_own: dict[Path, OwnFont] = {}
 
 
 @functools.cache
 def bundled() -> Path:
     return Path(fontpkg.path("Inter"))
+
+
+def use(own: Sequence[OwnFont]) -> bool:
+    """Says whether that is a change."""
+    if list(own) == list(_own.values()):
+        return False
+    _own.clear()
+    _own.update({font.path: font for font in own})
+    _file_of.clear()
+    sized.cache_clear()
+    return True
+
+
+def main() -> Path:
+    """The font whose height and baseline every line has."""
+    return next((font.path for font in _own.values() if font.is_main), bundled())
 
 
 def system_folders() -> list[Path]:
@@ -62,7 +115,8 @@ def files_for(characters: Iterable[str]) -> dict[str, Path | None]:
         _file_of.clear()
     wanted = set(characters)
     if unknown := wanted - _file_of.keys():
-        unknown -= _claim(bundled(), unknown)
+        for file in (main(), bundled(), *_own):
+            unknown -= _claim(file, unknown)
     # Each font gives private characters a meaning of its own, so none can be trusted with them.
     sought = {each for each in unknown if unicodedata.category(each) not in ("Co", "Cs")}
     for file in _system_files() if sought else ():
@@ -89,14 +143,18 @@ def is_invisible(character: str) -> bool:
 @functools.lru_cache(maxsize=64)
 def sized(file: Path, size: int) -> pygame.font.Font:
     pygame.font.init()
-    font = pygame.font.Font(file, size)
+    font = pygame.font.Font(io.BytesIO(_own[file].data) if file in _own else file, size)
     # A variable font opens at its default weight, which in Noto's Japanese is a hairline.
-    font.bold = font.style_name in ("Thin", "ExtraLight")
+    font.bold = font.style_name in ("Thin", "ExtraLight") and file != main()
     return font
 
 
 def _claim(file: Path, characters: set[str]) -> set[str]:
     """Give `file` those of the characters that it has."""
+    if file in _own:
+        held = characters & _own[file].characters
+        _file_of.update(dict.fromkeys(held, file))
+        return held
     if file != bundled() and not _is_whole(file):
         return set()
     pygame.freetype.init()

@@ -5,6 +5,7 @@ import math
 import pygame
 
 from render import text
+from render.picture import Picture
 from render.theme import Theme
 
 _GLIDE_SECONDS = 1.2
@@ -27,7 +28,9 @@ def draw_icon() -> pygame.Surface:
 class Splash:
     """A title, some sentences, a progress bar, and a bob that swings to show life."""
 
-    def __init__(self) -> None:
+    def __init__(self, logo: Picture | None = None) -> None:
+        """A `logo` takes the place of the bob."""
+        self._logo = logo
         self.seconds = self._filled = 0.0
 
     def update(self, elapsed: float, progress: float) -> None:
@@ -41,11 +44,15 @@ class Splash:
         unit, x, y = min(width, height) / 1080, width / 2, height / 2
         surface.fill(theme.ground)
 
-        pivot, angle = pygame.Vector2(x, y - 260 * unit), 0.5 * math.sin(3.2 * self.seconds)
-        bob = pivot + 170 * unit * pygame.Vector2(math.sin(angle), math.cos(angle))
-        pygame.draw.aaline(surface, theme.rod, pivot, bob, max(round(3 * unit), 1))
-        pygame.draw.aacircle(surface, theme.rod, pivot, max(5 * unit, 1))
-        pygame.draw.aacircle(surface, theme.palette["gold"], bob, max(20 * unit, 2))
+        if self._logo:
+            logo = self._logo.fitted(760 * unit, 260 * unit)
+            surface.blit(logo, logo.get_rect(midbottom=(x, y - 70 * unit)))
+        else:
+            pivot, angle = pygame.Vector2(x, y - 260 * unit), 0.5 * math.sin(3.2 * self.seconds)
+            bob = pivot + 170 * unit * pygame.Vector2(math.sin(angle), math.cos(angle))
+            pygame.draw.aaline(surface, theme.rod, pivot, bob, max(round(3 * unit), 1))
+            pygame.draw.aacircle(surface, theme.rod, pivot, max(5 * unit, 1))
+            pygame.draw.aacircle(surface, theme.palette["gold"], bob, max(20 * unit, 2))
 
         title, size = text.fitted(title, text.points(64 * unit), 0.94 * width)
         text.write(surface, title, size, theme.text, (x, y + 10 * unit), "center")

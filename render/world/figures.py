@@ -1,6 +1,7 @@
 """Sizes a scene's figures, and draws them in layers."""
 
 import functools
+import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from render.picture import Picture
 from render.raster.canvas import Canvas
 from render.raster.sparks import LARGEST_RADIUS, Sparks
 from render.theme import Theme, linear
@@ -20,6 +22,7 @@ from sim.core.figure import Cloud, Figure
 from sim.core.skeleton import Brackets, Rods, Skeleton
 
 _BOB_PER_REACH = 0.052
+_FACE_GROWTH, _MOST_FACES = 1.8, 40
 _FINGERTIP = 0.019
 """Its radius, as a share of the picture: 11 mm across on a 24-inch screen."""
 
@@ -88,6 +91,23 @@ def sizes_of(
             bobs = np.where(np.isnan(true), bobs, true)
         sizes.append(Sizes(bobs, rod, largest, picture))
     return sizes
+
+
+def with_faces(
+    sizes: Sequence[Sizes], figures: Sequence[Figure], camera: Camera, faces: Sequence[Picture]
+) -> list[Sizes]:
+    """Deals `faces` out to the bobs, which grow so that the pictures can be made out."""
+    dealt, result = itertools.cycle(faces), []
+    for size, figure in zip(sizes, figures, strict=True):
+        skeleton, count = figure.skeleton, int(np.count_nonzero(size.bobs))
+        is_single = len(figure.points) <= SOLID_COPIES and not figure.crowd
+        if faces and is_single and count <= _MOST_FACES:
+            room = 0.5 * skeleton.spacing * camera.scale / size.largest
+            is_free = skeleton.radii is None and len(figures) <= SOLID_COPIES
+            growth = min(max(room, 1), _FACE_GROWTH) if is_free else 1
+            size = replace(size, bobs=growth * size.bobs, faces=(*itertools.islice(dealt, count),))
+        result.append(size)
+    return result
 
 
 def draw_figures(
@@ -184,7 +204,7 @@ def _draw_stands(
 
 def _is_one_bob(painter: Painter) -> bool:
     kinds = [type(part) for part in painter.skeleton.parts]
-    is_built_in = painter.skeleton.radii is None
+    is_built_in = painter.skeleton.radii is None and not painter.sizes.faces
     return painter.joints.shape[:2] == (1, 2) and kinds == [Brackets, Rods] and is_built_in
 
 

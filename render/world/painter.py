@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from render.picture import Picture
 from render.raster.canvas import Canvas
 from render.theme import Theme, linear
 from render.world.camera import Camera
@@ -53,6 +54,8 @@ class Sizes:
     largest: float
     picture: float = 0.0
     """The picture's shorter side."""
+    faces: tuple[Picture, ...] = ()
+    """Drawn in place of the bobs, one for each that has a size."""
 
     @property
     def pin(self) -> float:
@@ -165,7 +168,14 @@ class Painter:
         crowding = math.sqrt(self.copies * max(1.0, len(radii) / 8))
         halos = radii + 2.6 * np.minimum(radii, self.sizes.largest)
         self.canvas.glows(centres, halos, colors, 0.75 * self.theme.glow / crowding)
-        self.canvas.balls(centres, radii, colors)
+        if not self.sizes.faces:
+            self.canvas.balls(centres, radii, colors)
+            return
+        nearness = centres[..., 2] if self.camera.orbit else np.ones(centres.shape[:2])
+        for flat in np.argsort(nearness, axis=None, kind="stable").tolist():
+            copy, bob = divmod(flat, len(radii))
+            face = self.sizes.faces[bob].as_weight(2 * radii[bob] * nearness[copy, bob])
+            self.canvas.overlay(face, centres[copy, bob])
 
 
 def _rods(painter: Painter, part: Rods) -> None:

@@ -43,7 +43,10 @@ _EXHIBIT_KEYS = {
     ),
     *("builder", "display", "staff_keys", "staff_seconds", "buttons", "sound", "volume"),
     *("large_text", "high_contrast", "reduced_motion"),
+    *("name", "logo", "accent", "palette", "font", "backdrop", "backdrop_strength"),
 }
+_PATH_KEYS = re.compile(r"scenes|logo|font|backdrop|scene\..*(backdrop|weights)")
+_TRANSLATED = ("title", "caption", "about", "group", "name")
 _SPELLINGS = {"colour": "color", "centre": "center"}
 
 
@@ -66,7 +69,9 @@ class Document:
     @property
     def is_exhibit(self) -> bool:
         """Judged by its keys, misspelt ones too. A file that gives no sign is taken for a scene."""
-        keys = {name.split(",")[0] for name in self._statements} | {f.key for _, f in self._faults}
+        keys = {re.split("[,.]", name)[0] for name in self._statements} | {
+            f.key for _, f in self._faults
+        }
         if any(key.startswith("pendulum") for key in keys):
             return False
         is_bare = "instruments" in keys and keys <= {"format", "instruments"}
@@ -112,7 +117,7 @@ class Document:
             if (heading := statement.heading) is None:
                 name = table + _tidy_key(statement.key_as_typed, table)
                 source = with_names_quoted(source) if has_names(name) else source
-                source, hint = as_meant(source, has_paths=name == "scenes")
+                source, hint = as_meant(source, has_paths=bool(_PATH_KEYS.fullmatch(name)))
                 self.hints += [Fault(name, hint)] if hint else []
             else:
                 first, _, rest = heading.partition(".")
@@ -133,9 +138,8 @@ class Document:
                         source, name, rest = f"[[{heading}]]\n", f"{name} {counts[name]}", ""
                 else:
                     name = heading
-                table = name + (
-                    "." if rest or first in ("title", "caption", "about", "group") else ", "
-                )
+                is_dotted = (rest and first != "scene") or first in _TRANSLATED
+                table = name + ("." if is_dotted else ", ")
             if problem := objection_to(statement):
                 self._faults.append((statement.line, Fault(name, problem)))
             elif name in self._statements:
@@ -191,6 +195,10 @@ class Document:
 def read_document(path: Path) -> Document:
     """Raises SceneError only if nothing can be made of the file."""
     stamp = stamp_of(path)
+    return replace(document_of(path, bytes_in(path)), stamp=stamp)
+
+
+def bytes_in(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(_FIRST_READ)  # a read sets aside all the memory that it asks for
@@ -198,7 +206,7 @@ def read_document(path: Path) -> Document:
                 data += file.read(LARGEST_FILE + 1 - _FIRST_READ)
     except OSError as error:
         raise SceneError(f"{path}: cannot be read: {error.strerror}") from None
-    return replace(document_of(path, data), stamp=stamp)
+    return data
 
 
 def stamp_of(path: Path) -> tuple[int, ...]:
@@ -211,6 +219,12 @@ def stamp_of(path: Path) -> tuple[int, ...]:
 
 
 def document_of(path: Path, data: bytes) -> Document:
+    document = Document(path)
+    document._take(text_in(path, data))
+    return document
+
+
+def text_in(path: Path, data: bytes) -> str:
     encoding = json.detect_encoding(data)
     if (kind := foreign_kind(data, encoding)) and not _is_plainly_ours(data, encoding):
         raise SceneError(f"{path}: line 1: this is {kind}")
@@ -219,9 +233,7 @@ def document_of(path: Path, data: bytes) -> Document:
     text = re.sub(r"\r+\n?", "\n", _decoded(path, data, encoding))
     if text.count("\n") > _MOST_LINES:
         raise SceneError(f"{path}: too long; keep it under {_MOST_LINES:,} lines")
-    document = Document(path)
-    document._take(text)
-    return document
+    return text
 
 
 def document_from(path: Path, values: dict[str, Any]) -> Document:

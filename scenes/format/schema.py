@@ -63,11 +63,11 @@ def build_scene(path: Path, document: Mapping[str, object]) -> Scene:
     assert isinstance(order, int | float)
     scene = Scene(
         path=path,
-        title=_text("title", document.get("title", name_of(path)), faults),
-        caption=_text("caption", document.get("caption", {}), faults),
-        about=_text("about", document.get("about", {}), faults),
+        title=translations_in("title", document.get("title", name_of(path)), faults),
+        caption=translations_in("caption", document.get("caption", {}), faults),
+        about=translations_in("about", document.get("about", {}), faults),
         order=order,
-        group=_text("group", document.get("group", {}), faults),
+        group=translations_in("group", document.get("group", {}), faults),
         view=_view(document["view"], faults) if "view" in document else None,
         instruments=names_in("instruments", document.get("instruments", []), INSTRUMENTS, faults),
         plots=(),
@@ -123,7 +123,7 @@ def names_in(
     return tuple(dict.fromkeys(named(each) for each in items if named(each) in names))
 
 
-def _text(key: str, given: object, faults: list[Fault]) -> Translations:
+def translations_in(key: str, given: object, faults: list[Fault]) -> Translations:
     translations = given if isinstance(given, dict) else {DEFAULT_LANGUAGE: given}
     for code in translations:
         if not re.fullmatch(r"[a-z]{2,3}([-_][a-z0-9]{2,8})*", code):
@@ -176,7 +176,7 @@ def _entries(given: object, gravity: object, faults: list[Fault]) -> tuple[Entry
 def _entry(table: Mapping[str, object], gravity: object, faults: list[Fault]) -> Entry | None:
     model = _model(table, gravity, faults)
     color = _color(table.get("color"), faults)
-    label = _text("label", table.get("label", {}), faults)
+    label = translations_in("label", table.get("label", {}), faults)
     trail = read_all([TRAIL], table, faults)["trail"]
     assert isinstance(trail, int | float)
     return Entry(model, color, label, trail) if model else None
@@ -201,7 +201,7 @@ def _challenges(
     levels = []
     for number, table in enumerate(tables, 1):
         found: list[Fault] = []
-        caption = _text("caption", table.get("caption", {}), found)
+        caption = translations_in("caption", table.get("caption", {}), found)
         levels.append(challenge_of(table, caption, entry_with, found))
         faults.extend(_within(f"challenge {number}", found))
     return tuple(filter(None, levels))
@@ -257,14 +257,24 @@ def _flat(
 
 
 def _color(given: object, faults: list[Fault]) -> str | None:
-    name = re.sub(r"[ _-]", "", named(given))
-    if given is None or name in COLOR_NAMES:
-        return name or None
+    if given is None or _color_name(given) in COLOR_NAMES:
+        return _color_name(given) or None
+    if not (code := css_color(given)):
+        faults.append(not_named("color", given, (*COLOR_NAMES, *webcolors.names()), COLORS))
+    return code
+
+
+def css_color(given: object) -> str | None:
+    """As "#rrggbb"."""
+    name = _color_name(given)
     try:
         return str((webcolors.normalize_hex if name[:1] == "#" else webcolors.name_to_hex)(name))
     except ValueError:
-        faults.append(not_named("color", given, (*COLOR_NAMES, *webcolors.names()), COLORS))
         return None
+
+
+def _color_name(given: object) -> str:
+    return re.sub(r"[ _-]", "", named(given))
 
 
 def _within(table: str, faults: list[Fault]) -> list[Fault]:

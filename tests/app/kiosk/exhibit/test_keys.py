@@ -26,7 +26,7 @@ def test_files_are_found_beside_the_exhibit_and_a_broken_one_is_left_out(scene_f
 
 def test_check_reports_every_fault_of_an_exhibit(scene_file, capsys):
     path = scene_file(
-        'scenes = ["dobule"]\nscene_seconds = 45 s\nidle_second = 3\nlanguages = ["en", "de"]\n'
+        'scenes = ["dobule"]\nscene_seconds = 45 s\nidle_second = 3\nlanguages = ["en", "it"]\n'
         'staff_keys = ["contrl"]\nsound = "loud"\n[buttons]\nnext = "a"\nreset = "A"\n'
     )
     assert main(["check", str(path)]) == 2
@@ -50,7 +50,7 @@ def test_check_reports_every_fault_of_an_exhibit(scene_file, capsys):
 def test_a_wrong_value_is_refused_by_its_key(key, value, scene_file):
     path = scene_file(f"{key} = {value}")
     assert read_document(path).is_exhibit or key == "format"
-    if (key, value) != ("instruments", "[]"):
+    if (key, value) not in (("instruments", "[]"), ("name", '"?"')):
         with pytest.raises(SceneError, match=f"line 1: {key}"):
             load_exhibit(path)
 
@@ -58,7 +58,7 @@ def test_a_wrong_value_is_refused_by_its_key(key, value, scene_file):
 def test_a_frozen_version_1_exhibit():
     exhibit = load_exhibit(ROOT / "tests/scenes/version-1/exhibit.toml")
     assert [scene.name for scene in exhibit.scenes] == ["double", "notepad"]
-    assert [exhibit.number(p.key) for p in PARAMETERS] == [30, 90, 5, 0, 2, 4, 1, 0.5, 1, 0, 1]
+    assert [exhibit.number(p.key) for p in PARAMETERS[:11]] == [30, 90, 5, 0, 2, 4, 1, 0.5, 1, 0, 1]
     assert (exhibit.languages, exhibit.theme.name) == (("fr", "en"), "light")
     assert (exhibit.staff_keys, exhibit.commands["n"]) == ({"alt", "button 8"}, "next")
     assert exhibit.rules.instruments == ("energy", "plot")

@@ -1,0 +1,53 @@
+"""Which of the words that visitors will meet have yet to be translated."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from app.kiosk.exhibit.exhibit import Exhibit
+from assets.catalogue import DEFAULT_LANGUAGE, Entry, entries_of, forms_of
+from scenes.originals import original_of
+from scenes.scene import Scene, Translations
+
+_STAFF_TABLES = {
+    *("hint", "help", "action", "gesture", "key", "corner", "group", "notice", "window"),
+    *("saving", "twin", "misfit", "chooser", "about"),
+}
+_PLOT_TABLES = {"card", "quantity", "lab"}
+_LAB_TABLES = {"parameter", "tab", "trials", "lagrangian"}
+
+
+@dataclass(frozen=True)
+class Gap:
+    key: str
+    """As "table.name"."""
+    english: Entry
+    scene: str = ""
+    """The scene whose text it is."""
+
+
+def gaps_in(exhibit: Exhibit, language: str) -> list[Gap]:
+    """Where English would be shown in place of that language."""
+    words, english = exhibit.words(language), entries_of(DEFAULT_LANGUAGE)
+    if language == DEFAULT_LANGUAGE:
+        return []
+    unseen = set(_STAFF_TABLES)
+    if not exhibit.rules.instruments:
+        has_plots = any(scene.plots or scene.sweep for scene in exhibit.scenes)
+        unseen |= _LAB_TABLES | (set() if has_plots else _PLOT_TABLES)
+    gaps = [Gap(key, entry) for key, entry in english.items() if key.split(".")[0] not in unseen]
+    for scene in exhibit.scenes:
+        gaps += [
+            Gap(f"scenes.{text[DEFAULT_LANGUAGE]}", text[DEFAULT_LANGUAGE], scene.name)
+            for text in texts_of(scene)
+            if DEFAULT_LANGUAGE in text and words.own_text(text) is None
+        ]
+        if not scene.about and (key := f"about.{original_of(scene)}") in english:
+            gaps.append(Gap(key, english[key], scene.name))
+    wanted = {gap.key: gap for gap in gaps if all(forms_of(gap.english))}
+    return [gap for key, gap in wanted.items() if key not in words.translated]
+
+
+def texts_of(scene: Scene) -> Iterator[Translations]:
+    yield from (scene.title, scene.caption, scene.about)
+    yield from (entry.label for entry in scene.entries)
+    yield from (level.caption for level in scene.challenges)

@@ -1,0 +1,102 @@
+import re
+
+import pytest
+
+from app.cli.main import main
+from app.cli.translate import translate
+from app.kiosk.exhibit import load_exhibit
+from app.kiosk.view import explanation
+from assets.catalogue import Catalogue
+
+OWN = 'title = "Our rod"\n[[pendulum]]\nmodel = "rod"\n'
+TOUR = 'scenes = ["double", "rod.toml"]\nlanguages = ["it", "fr"]\n'
+
+
+def test_a_file_in_the_folder_adds_a_language_or_rewords_one(museum):
+    files = {
+        "exhibit.toml": TOUR,
+        "rod.toml": OWN,
+        "translations/IT.toml.txt": '[kiosk]\r\nnext = "Più in là"\r\nprevious = ""'.encode(
+            "utf-16"
+        ),
+        "translations/fr.toml": '[kiosk]\nnext = "Après"\n[scenes]\n"Our rod" = "Notre tige"',
+    }
+    exhibit = load_exhibit(museum(files))
+    assert exhibit.adopt() == (["it", "fr"], [])
+    words = exhibit.words("it")
+    assert (words("kiosk.next"), words("kiosk.previous")) == (
+        "Più in là",
+        Catalogue()("kiosk.previous"),
+    )
+    words.switch("fr")
+    assert (words("kiosk.next"), words.pick(exhibit.scenes[1].title)) == ("Après", "Notre tige")
+    assert words("kiosk.previous") == Catalogue("fr")("kiosk.previous")
+
+
+def test_new_english_outdates_translations_and_another_language_replaces_only_itself(museum):
+    settings = (
+        'scenes = "double"\n[scene.double]\ncaption = "Ours."\nseconds = 7\n'
+        'title.fr = "Le nôtre"\nabout = { fr = "Voilà." }\n'
+    )
+    exhibit = load_exhibit(museum({"exhibit.toml": settings}))
+    [scene], french, japanese = exhibit.scenes, Catalogue("fr"), Catalogue("ja")
+    assert (french.pick(scene.caption), french.pick(scene.title)) == ("Ours.", "Le nôtre")
+    assert japanese.pick(scene.title) == japanese.pick({"en": "Double pendulum"})
+    assert explanation(scene, french) == "Voilà."
+    assert explanation(scene, japanese) == japanese("about.double")
+    assert exhibit.seconds_for(scene) == 7
+
+
+def test_filling_in_the_blanks_leaves_nothing_missing_and_keeps_earlier_work(museum, capsys):
+    mine = '# by Anna\n[kiosk]\nnext = "Avanti"\n'
+    folder = museum({"exhibit.toml": TOUR, "rod.toml": OWN, "translations/it.toml": mine})
+    assert main(["check", str(folder)]) == 0
+    italian, french = capsys.readouterr().err.splitlines()
+    assert re.search(
+        r"line 2: languages: hint: it lacks \d+ translations \(in double, rod", italian
+    )
+    assert "fr lacks 1 translation (in rod)" in french
+    for code in ("it", "FR"):
+        translate(folder, code)
+    for file in (folder / "translations").iterdir():
+        file.write_text(file.read_text("utf-8").replace('= ""', '= "x"'), "utf-8")
+    assert (folder / "translations/it.toml").read_text("utf-8").startswith(mine)
+    assert main(["check", str(folder)]) == 0
+    assert capsys.readouterr().err == ""
+
+
+@pytest.mark.parametrize(
+    ("content", "status", "message"),
+    [
+        ("[kiosk]\nnext = “Avanti”", 2, "line 2: next: not valid TOML: found curly quotes"),
+        ('[kiosk]\nnext = "Più"'.encode("cp1252"), 2, "line 2: not UTF-8"),
+        ("format = 2", 2, "format: use 1"),
+        (
+            '[status]\nspeed = "{velocità}"',
+            0,
+            "status.speed: hint: this entry is not used; keep {speed}",
+        ),
+        ('[status]\nspeed = "{speed.real}"', 0, "status.speed: hint"),
+        ('[kiosk]\nnxet = "Avanti"', 0, "kiosk.nxet: hint"),
+    ],
+)
+def test_check_explains_a_faulty_translation(museum, capsys, content, status, message):
+    folder = museum({"exhibit.toml": TOUR, "rod.toml": OWN, "translations/it.toml": content})
+    assert main(["check", str(folder)]) == status
+    assert f"it.toml: {message}" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("code", "forms"),
+    [
+        ("en", "other one other other other other"),
+        ("fr", "one one other other other one"),
+        ("pl", "many one few many few other"),
+        ("ja", "other other other other other other"),
+    ],
+)
+def test_a_number_chooses_its_languages_plural(code, forms):
+    entry = {form: form for form in ("one", "few", "many", "other")}
+    words = Catalogue(code, {code: {"status.speed": entry}})
+    speeds = (0, 1, 2, 12, "1,022", "1.0")
+    assert [words("status.speed", speed=speed) for speed in speeds] == forms.split()
