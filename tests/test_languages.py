@@ -13,7 +13,7 @@ import assets
 from app.shell.keys import KEYS
 from app.system.errors import UserError
 from app.system.languages import choose_language, usable_languages
-from assets.catalogue import Catalogue, entries_of, languages, placeholders
+from assets.catalogue import Catalogue, entries_of, forms_of, languages, placeholders
 from render import text
 from render.text import fonts
 from scenes import library
@@ -65,8 +65,14 @@ def ink(words, size=40):
     return pygame.surfarray.array_red(surface)
 
 
-def test_three_languages_ship():
-    assert {"English", "Français", "日本語"} <= {Catalogue(code).name for code in languages()}
+def names_in(entry):
+    return {name for form in forms_of(entry) for name in placeholders(form)}
+
+
+def test_five_languages_ship():
+    assert {"English", "Deutsch", "Español", "Français", "日本語"} <= {
+        Catalogue(code).name for code in languages()
+    }
 
 
 @pytest.mark.parametrize("code", TRANSLATIONS)
@@ -74,7 +80,7 @@ def test_no_string_is_missing_or_surplus_and_placeholders_match(code):
     own = {key: words for key, words in entries_of(code).items() if not key.startswith("scenes.")}
     assert sorted(ENGLISH.keys() - own.keys()) == [], "missing"
     assert sorted(own.keys() - ENGLISH.keys()) == [], "surplus"
-    assert [key for key in own if placeholders(own[key]) != placeholders(ENGLISH[key])] == []
+    assert [key for key in own if names_in(own[key]) != names_in(ENGLISH[key])] == []
     assert [key for key in own if ENGLISH[key] and not own[key]] == [], "empty"
 
 
