@@ -27,6 +27,7 @@ def _table(names: tuple[str, ...], rows: Iterable[Iterable[str]]) -> str:
 def tables() -> dict[str, str]:
     from app.input.steering.layout import hand_rows, pad_rows
     from app.kiosk import buttons, exhibit
+    from app.kiosk.exhibit import keys as exhibit_keys
     from app.shell.keys import KEYS
     from assets.catalogue import Catalogue
     from scenes import library
@@ -147,6 +148,7 @@ def tables() -> dict[str, str]:
             for name, kind in challenges.KINDS.items()
         ),
         "exhibit": described(exhibit.PARAMETERS, exhibit.OTHER_KEYS),
+        "exhibit_scene": described(exhibit_keys.SCENE_PARAMETERS, exhibit_keys.SCENE_KEYS),
         "buttons": _table(
             ("Command", "Default keys and buttons"),
             ((f"`{name}`", vocabulary.quoted(usual)) for name, usual in buttons.COMMANDS.items()),
