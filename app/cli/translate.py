@@ -8,12 +8,13 @@ from tomlkit.items import Item
 from app.kiosk.exhibit import load_exhibit
 from app.kiosk.exhibit.coverage import Gap, gaps_in
 from app.kiosk.exhibit.folder import Folder, main_file
-from app.kiosk.exhibit.translations import FORMAT, TRANSLATIONS, code_of, files_in, source_of
+from app.kiosk.exhibit.translations import TRANSLATIONS, code_of, files_in, source_of
 from app.system.errors import UserError
 from app.system.files import replacing
 from app.system.write_errors import cannot_write
 from assets.catalogue import DEFAULT_LANGUAGE, forms_of, plural_forms
 from scenes.format.document import one_line
+from scenes.format.vocabulary import FORMAT
 
 _HEADING = (
     "Write each translation between its quotes. English is shown for any that is left empty.\n"

@@ -219,18 +219,18 @@ def stamp_of(path: Path) -> tuple[int, ...]:
 
 
 def document_of(path: Path, data: bytes) -> Document:
+    encoding = json.detect_encoding(data)
+    if (kind := foreign_kind(data, encoding)) and not _is_plainly_ours(data, encoding):
+        raise SceneError(f"{path}: line 1: this is {kind}")
     document = Document(path)
     document._take(text_in(path, data))
     return document
 
 
 def text_in(path: Path, data: bytes) -> str:
-    encoding = json.detect_encoding(data)
-    if (kind := foreign_kind(data, encoding)) and not _is_plainly_ours(data, encoding):
-        raise SceneError(f"{path}: line 1: this is {kind}")
     if len(data) > LARGEST_FILE:
         raise SceneError(f"{path}: too large; keep it under {LARGEST_FILE:,} bytes")
-    text = re.sub(r"\r+\n?", "\n", _decoded(path, data, encoding))
+    text = re.sub(r"\r+\n?", "\n", _decoded(path, data))
     if text.count("\n") > _MOST_LINES:
         raise SceneError(f"{path}: too long; keep it under {_MOST_LINES:,} lines")
     return text
@@ -265,9 +265,9 @@ def _is_plainly_ours(data: bytes, encoding: str) -> bool:
         return False
 
 
-def _decoded(path: Path, data: bytes, encoding: str) -> str:
+def _decoded(path: Path, data: bytes) -> str:
     try:
-        return data.decode(encoding)
+        return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         line = data[: error.start].count(b"\n") + 1
         raise SceneError(

@@ -18,13 +18,14 @@ _SIGNATURES = (
     (rb"%PDF", f"a PDF document, {_OPEN_A_SCENE}"),
 )  # fmt: skip
 _OURS = re.compile(
-    r"""(?i)\s*\[+\s*["']?(pendul|buttons)|\s*["']?(pendulum|model|title|caption|gravity|scenes?"""
-    r"""|instruments|languages|theme|builder|buttons|display|staff_keys|sound)\b[\w."' ]*="""
+    r"""(?i)\s*\[+\s*["']?(pendul|buttons|palette|scene\.)|\s*["']?(pendulum|model|title|caption|gravity|scenes?"""
+    r"""|instruments|languages|theme|builder|buttons|display|staff_keys|sound|logo|accent|backdrop)"""
+    r"""\b[\w."' ]*="""
     r"""|\s*\w+_(seconds|text|contrast|motion)\s*="""
 )
 _SHAPED_AS_TOML = re.compile(r"""\[+[\w."' -]+\]+$|[\w."' -]+=""")
 _OTHER_HEADING = re.compile(
-    r"(?i)\[++\W*+(?!pendul|plot|view|tour|lab|sweep|title|caption|about|group|buttons)\w"
+    r"(?i)\[++\W*+(?!pendul|plot|view|tour|lab|sweep|title|caption|about|group|buttons|scene\.)\w"
 )
 _FEW = 5
 """So few statements can each have a message of their own."""

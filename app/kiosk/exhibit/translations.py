@@ -7,12 +7,14 @@ from pathlib import Path
 from app.kiosk.exhibit.folder import Folder
 from assets.catalogue import Entry, entries_in, languages
 from scenes.format.document import SceneError, bytes_in, one_line, text_in
+from scenes.format.schema import check_format
 from scenes.format.statements import statements
 from scenes.format.syntax import cause_of, objection_to
+from scenes.format.vocabulary import FORMAT
+from sim.core.parameter import FaultsError
 
 TRANSLATIONS = "translations"
 MOST_LANGUAGES, LARGEST_FILE = 40, 1_000_000
-FORMAT = 1
 
 
 def code_of(name: str) -> str | None:
@@ -54,21 +56,21 @@ def source_of(path: Path) -> str:
     """The file's text, which is sound TOML. Raises SceneError."""
     if len(data := bytes_in(path)) > LARGEST_FILE:
         raise SceneError(f"{path}: too large; keep it under {LARGEST_FILE:,} bytes")
-    parts = list(statements(text := text_in(path, data)))
+    parts, refusal = list(statements(text := text_in(path, data))), ""
     for part in parts:
-        if objection := objection_to(part):
-            raise SceneError(
-                one_line(f"{path}: line {part.line}: {part.key_as_typed}: {objection}")
-            )
-    try:
-        given = tomllib.loads(text).get("format", FORMAT)
-    except ValueError as error:
-        at = re.search(r"at line (\d+)", str(error))
-        part = ([each for each in parts if not at or each.line <= int(at[1])] or parts)[-1]
-        problem = f"not valid TOML: {cause_of(part, str(error))}"
-        raise SceneError(
-            one_line(f"{path}: line {part.line}: {part.key_as_typed}: {problem}")
-        ) from None
-    if given != FORMAT:
-        raise SceneError(f"{path}: format: use {FORMAT}; a higher number needs a newer Pendularium")
-    return text
+        try:
+            if not (problem := objection_to(part)):
+                tomllib.loads(part.text)
+        except ValueError as error:
+            problem = f"not valid TOML: {cause_of(part, str(error))}"
+        if problem:
+            raise SceneError(one_line(f"{path}: line {part.line}: {part.key_as_typed}: {problem}"))
+    for source in (text, "".join(part.text for part in parts)):  # the second has plain spaces
+        try:
+            check_format(tomllib.loads(source).get("format", FORMAT))
+            return source
+        except FaultsError as error:
+            raise SceneError(f"{path}: {error.faults[0].told(None)}") from None
+        except ValueError as error:
+            refusal = refusal or f"{path}: not valid TOML: {error}; give each key once"
+    raise SceneError(one_line(refusal))

@@ -4,6 +4,7 @@ import pytest
 
 from app.cli.main import main
 from app.cli.translate import translate
+from app.kiosk.exhibit import TOUR as TOUR_SCENES
 from app.kiosk.exhibit import load_exhibit
 from app.kiosk.view import explanation
 from assets.catalogue import Catalogue
@@ -47,6 +48,12 @@ def test_new_english_outdates_translations_and_another_language_replaces_only_it
     assert exhibit.seconds_for(scene) == 7
 
 
+def test_every_scene_of_the_tour_may_have_a_table(museum):
+    tables = "".join(f"[scene.{name}]\nseconds = 9\n" for name in TOUR_SCENES)
+    exhibit = load_exhibit(museum({"exhibit.toml": tables}))
+    assert {exhibit.seconds_for(scene) for scene in exhibit.scenes} == {9}
+
+
 def test_filling_in_the_blanks_leaves_nothing_missing_and_keeps_earlier_work(museum, capsys):
     mine = '# by Anna\n[kiosk]\nnext = "Avanti"\n'
     folder = museum({"exhibit.toml": TOUR, "rod.toml": OWN, "translations/it.toml": mine})
@@ -70,7 +77,12 @@ def test_filling_in_the_blanks_leaves_nothing_missing_and_keeps_earlier_work(mus
     [
         ("[kiosk]\nnext = “Avanti”", 2, "line 2: next: not valid TOML: found curly quotes"),
         ('[kiosk]\nnext = "Più"'.encode("cp1252"), 2, "line 2: not UTF-8"),
-        ("format = 2", 2, "format: use 1"),
+        ("format = 2", 2, "format: found 2; use 1"),
+        (
+            "[kiosk]\nnext = 'a'\nnext = 'b'",
+            2,
+            "not valid TOML: Cannot overwrite a value (at line 3",
+        ),
         (
             '[status]\nspeed = "{velocità}"',
             0,
