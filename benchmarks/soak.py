@@ -2,17 +2,20 @@
 
     python -m benchmarks.soak [--minutes 30] [--days 0]
 
-`--days` starts every clock that far on. A lap is the whole tour once, and always holds the same
-work; the first tenth of the run is warm-up. Each lap also times one unchanging calculation. If
-that slows down too, a change in frame time is the computer's doing and not the program's.
+`--days` starts every clock that far on. A lap is an edit of the exhibit and then the whole tour
+once, with every visit counted, and always holds the same work. The first tenth of the run is
+warm-up. Each lap also times one unchanging calculation. If that slows down too, a change in frame
+time is the computer's doing and not the program's.
 """
 
 import argparse
 import functools
 import gc
+import json
 import os
 import random
 import statistics
+import tempfile
 import threading
 import time
 from pathlib import Path
@@ -26,32 +29,43 @@ os.environ |= {
 import numpy as np
 import psutil
 import pygame
+import tomlkit
 
 from app.game.records import Records
-from app.kiosk.exhibit import exhibit_of
+from app.kiosk.exhibit import Source, last_good
 from app.kiosk.guard import Guard
 from app.kiosk.supervision.failures import Failures
+from app.kiosk.usage.archive import Archive
+from app.kiosk.usage.tally import Tally
 from app.live import scene as live
 from app.shell.kernel_sets import compile_all
-from assets.catalogue import languages
 from render.raster.canvas import new_surface
 from scenes import library
-from scenes.format.document import Document
 from scenes.format.instruments import CARDS
 from sim.runtime.simulation import Simulation
 
+LOGO = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2">
+<circle cx="1" cy="1" r="1" fill="teal"/></svg>"""
+
 
 class Soak:
-    def __init__(self, days: float, size: tuple[int, int] = (1920, 1080)) -> None:
-        values = {
+    def __init__(self, folder: Path, days: float, size: tuple[int, int] = (1920, 1080)) -> None:
+        self._values = {
+            "name": "The Museum of Long Runs",
+            "logo": "logo.svg",
             "scenes": [scene.name for scene in library.bundled()],
             "instruments": list(CARDS),
             "scene_seconds": 1,
             "idle_seconds": 1,
             "sound": True,
         }
-        self.exhibit = exhibit_of(Document(Path("soak.toml"), values))
-        self.guard = Guard(self.exhibit, languages(), self._hear, 0, Failures())
+        (folder / "logo.svg").write_text(LOGO)
+        self._file = folder / "exhibit.toml"
+        self._file.write_text(tomlkit.dumps(self._values))
+        self._source = Source(folder, self._complain)
+        self.tally = Tally(Archive(folder.with_name("usage")), self._complain)
+        self.guard = Guard(*self._adopted(), self._hear, 0, Failures())
+        self.resets = self.edits = 0
         self.surface, self.times, self.changes, self._seconds = (
             new_surface(size),
             [],
@@ -63,12 +77,14 @@ class Soak:
 
     def lap(self) -> None:
         """Each scene gets a visitor, then a reset, then its turn in the tour."""
+        self._edit()
         chance, kiosk = random.Random(0), self.guard.kiosk
-        for _ in self.exhibit.scenes:
+        for _ in self._source.exhibit.scenes:
             player = kiosk.player
             tip = player.session.view.framing.camera.to_pixels(
                 player.session.live.figures()[0].points[0, -1]
             )
+            tip += kiosk.view.scene_area.topleft
             self._frames(1, [self._finger(pygame.FINGERDOWN, tip)])
             for _ in range(4):
                 tip = tip + [chance.gauss(0, 60), chance.gauss(0, 60)]  # noqa: RUF005 (an array)
@@ -82,6 +98,24 @@ class Soak:
             resets, index = kiosk.resets, player.session.playlist.index
             while kiosk.resets == resets or player.session.playlist.index == index:
                 self._frames(1)
+            self.resets += 1
+
+    def _edit(self) -> None:
+        """And plays on until the edit is showing."""
+        self.edits += 1
+        accent = f"#ff{0x80 + self.edits % 0x60:02x}40"
+        self._file.write_text(tomlkit.dumps(self._values | {"accent": accent}))
+        assert self._source.refresh()
+        self.guard.renew(self._adopted)
+        kiosk = self.guard.kiosk
+        while kiosk is self.guard.kiosk:
+            self._frames(1)
+
+    def _adopted(self):
+        return self._source.exhibit, self._source.exhibit.adopt()[0]
+
+    def _complain(self, message: str) -> None:
+        raise AssertionError(message)
 
     def _frames(self, count: int, events=()) -> None:
         for _ in range(count):
@@ -92,13 +126,16 @@ class Soak:
             began = time.perf_counter()
             self.guard.frame(events, 1.0, 1 / 30, self.surface)
             self.times.append(time.perf_counter() - began)
+            self.tally.update(1 / 30, True)
 
     def _finger(self, kind: int, pixel) -> pygame.Event:
         x, y = (pixel / self.surface.size).clip(0, 0.8).tolist()
         return pygame.Event(kind, touch_id=1, finger_id=1, x=x, y=y)
 
     def _hear(self, word: str, detail: object) -> None:
-        assert word in ("scene", "passed"), detail
+        assert word in ("scene", "passed", "usage", "edited") or "edited" in detail, detail
+        if word == "usage":
+            self.tally.hear(json.loads(detail))
         self.changes += word == "passed"
 
 
@@ -127,7 +164,10 @@ def main() -> None:
     compile_all()
     gc.freeze()
     live.Simulation = functools.partial(Simulation, tick=round(300 * 86400 * options.days))
-    soak, process, began, laps = Soak(options.days), psutil.Process(), time.monotonic(), []
+    scratch = tempfile.TemporaryDirectory()
+    last_good.stored_file = Path(scratch.name, "data").joinpath
+    (folder := Path(scratch.name, "exhibit")).mkdir()
+    soak, process, began, laps = Soak(folder, options.days), psutil.Process(), time.monotonic(), []
     count_files = getattr(process, "num_fds", None) or process.num_handles
     print("Minute, scene changes, idle resets, MB, threads, files, median ms, peer ms")
     while (minutes := (time.monotonic() - began) / 60) < options.minutes:
@@ -143,9 +183,11 @@ def main() -> None:
             peer,
         )
         laps += [lap] * (minutes >= options.minutes / 10)
-        row = ((time.monotonic() - began) / 60, soak.changes, soak.guard.kiosk.resets, *lap)
+        row = ((time.monotonic() - began) / 60, soak.changes, soak.resets, *lap)
         print(", ".join(f"{value:.6g}" for value in np.round(row, 2)), flush=True)
     soak.guard.close()
+    soak.tally.close()
+    scratch.cleanup()
     third = max(len(laps) // 3, 1)
     for name, values in zip(
         ("MB", "Threads", "Files", "Median ms", "Peer ms"), zip(*laps, strict=True), strict=True

@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import functools
 import os
 import queue
 import select
@@ -10,6 +11,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 
@@ -129,6 +131,35 @@ def _has_input() -> bool:
         ctypes.windll.kernel32.PeekNamedPipe(pipe, None, 0, None, ctypes.byref(count), None)
         return bool(count.value)
     return bool(select.select([sys.stdin], [], [], 0)[0])
+
+
+def give_way(pid: int, does: bool) -> None:
+    """Puts a process behind others in the queue for a processor, or back among them.
+
+    Only what can be undone is done. On Linux, that is little for an ordinary user.
+    """
+    with contextlib.suppress(OSError, psutil.Error):
+        process = psutil.Process(pid)
+        if sys.platform == "win32":
+            process.nice(psutil.IDLE_PRIORITY_CLASS if does else psutil.NORMAL_PRIORITY_CLASS)
+        elif sys.platform == "linux":
+            policy = _lowest_policy_with_a_way_back() if does else os.sched_getscheduler(0)
+            for thread in process.threads():
+                with contextlib.suppress(OSError):
+                    os.sched_setscheduler(thread.id, policy, os.sched_param(0))
+
+
+@functools.cache
+def _lowest_policy_with_a_way_back() -> int:
+    """Tried on a thread that can be spared, since it depends on limits and on privileges."""
+    assert sys.platform == "linux"
+
+    def attempt() -> None:
+        for policy in (os.SCHED_IDLE, os.SCHED_OTHER):
+            os.sched_setscheduler(0, policy, os.sched_param(0))
+
+    with ThreadPoolExecutor(1) as pool:
+        return os.SCHED_BATCH if pool.submit(attempt).exception() else os.SCHED_IDLE
 
 
 def crash_quickly() -> None:

@@ -52,7 +52,7 @@ class _Show:
         self._display: int | None = None
         """Once the window is open. An edit does not move it."""
         self._place: Place | None = None
-        self._adopt(self._source.exhibit)
+        self._adopt(may_refuse=not link.has_played)
 
     def stand_by(self) -> dict[str, Any]:
         """Gives the order to play."""
@@ -65,11 +65,11 @@ class _Show:
             if self._warmup and not is_loaded and (is_loaded := self._warmup.work_on(SETS)):
                 tell("standing", _memory())
             if self._source.poll():
-                self._adopt(self._source.exhibit)
+                self._adopt()
             time.sleep(_TURN_SECONDS)
         tell("opening")
         if self._source.refresh():
-            self._adopt(self._source.exhibit)
+            self._adopt()
         return dict(orders["play"])
 
     def open(self, place: Place | None) -> Window:
@@ -130,16 +130,18 @@ class _Show:
             tell("place", json.dumps(self._place))
 
     def _renewed(self) -> tuple[Exhibit, list[str]]:
-        try:
-            self._adopt(self._source.exhibit)
-        except UserError as error:  # the edit has taken away the language of --lang
-            tell("warning", error)
-            self._asked = None
-            self._adopt(self._source.exhibit)
+        self._adopt()
         return self._exhibit, self._languages
 
-    def _adopt(self, exhibit: Exhibit) -> None:
-        self._exhibit, (self._languages, messages) = exhibit, exhibit.adopt(self._asked)
+    def _adopt(self, may_refuse: bool = False) -> None:
+        exhibit = self._exhibit = self._source.exhibit
+        try:
+            self._languages, messages = exhibit.adopt(self._asked)
+        except UserError as error:  # an edit can take away the language of --lang
+            if may_refuse:
+                raise
+            self._languages, messages = exhibit.adopt()
+            messages.append(str(error))
         for message in messages:
             tell("warning", message)
         display = int(exhibit.number("display")) - 1 if self._display is None else self._display

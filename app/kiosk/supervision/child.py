@@ -11,20 +11,24 @@ from collections.abc import Iterator, Sequence
 
 from app.kiosk.supervision.messages import MARK, ORDERS
 from app.kiosk.supervision.pulse import Pulse
-from app.system.process import ChildProcess
+from app.system.process import ChildProcess, give_way
 
 _SILENT_START_SECONDS, _LONGEST_START_SECONDS = 90.0, 1200.0
 """The compiler can hold up even the splash screen, so a start is given far longer."""
 _SETTLED = {"standing": True, "ready": True, "covering": True, "loading": False, "opening": False}
 """Words after which a child must keep speaking, and those after which it may be slow."""
+_YIELDING_SECONDS = 8.0
+"""After this, a standby takes its share, or a computer that is always busy would never have one."""
 _LONGEST_LOGGED = 4000
 _LAST_WORDS_SECONDS = 0.1
 
 
 class Child:
-    def __init__(self, command: Sequence[str], role: str, log: logging.Logger) -> None:
+    def __init__(
+        self, command: Sequence[str], role: str, has_played: bool, log: logging.Logger
+    ) -> None:
         """Raises OSError."""
-        given = json.dumps({"supervisor": os.getpid(), "role": role})
+        given = json.dumps({"supervisor": os.getpid(), "role": role, "has_played": has_played})
         environment = {**os.environ, ORDERS: given, "PYTHONIOENCODING": "utf-8"}
         self._process, self._log = ChildProcess(command, environment, listens=True), log
         self.pid, self.pulse = self._process.pid, Pulse()
@@ -32,7 +36,18 @@ class Child:
         """The latest detail of each word."""
         self.settled_for = 0.0
         self._is_settled = self._has_ended = False
-        self._starting_for = 0.0
+        self._starting_for = self._yield_for = 0.0
+
+    def give_way(self) -> None:
+        """To the playing window, while this one loads."""
+        self._yield_for = _YIELDING_SECONDS
+        give_way(self.pid, True)
+
+    def hurry(self) -> None:
+        if self._yield_for:
+            self._yield_for = 0.0
+            for _ in range(2):  # a thread may have been started meanwhile
+                give_way(self.pid, False)
 
     def order(self, word: str, detail: object = None) -> None:
         self._process.send(f"{word} {json.dumps(detail)}")
@@ -57,6 +72,10 @@ class Child:
         if self._has_ended:
             code = self.end() or 0
             return f"ended with {f'signal {-code}' if code < 0 else f'status {code}'}"
+        if self._yield_for <= seconds or self._is_settled:
+            self.hurry()
+        else:
+            self._yield_for -= seconds
         self.pulse.wait(seconds, self.pid)
         self._starting_for += seconds * (not self._is_settled)
         limit = hang if self._is_settled else _SILENT_START_SECONDS

@@ -34,6 +34,8 @@ class Link:
     def __init__(self) -> None:
         given = json.loads(os.environ[ORDERS])
         self.role: str = given["role"]
+        self.has_played: bool = given["has_played"]
+        """Whether any window had, when this child was started."""
         self._inbox, self._beaten_at = Inbox(), 0.0
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in a terminal is the supervisor's

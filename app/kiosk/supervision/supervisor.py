@@ -141,6 +141,8 @@ class Supervisor:
 
     def _fill_posts(self) -> None:
         window, standby, cover = self._window, self._standby, self._cover
+        if standby.child and not window.child:
+            standby.child.hurry()
         if window.is_open and standby.has_said("look"):
             self._promote()
         if not window.child and self._play_by is None:
@@ -157,7 +159,7 @@ class Supervisor:
 
     def _start(self, post: _Post, role: str) -> None:
         try:
-            post.child = Child(self._command, role, self._log)
+            post.child = Child(self._command, role, self._has_played, self._log)
             self._log.info("%s starting: process %d", post.name, post.child.pid)
         except OSError as error:
             self._lose(post, f"could not be started: {error.strerror}")
@@ -224,6 +226,8 @@ class Supervisor:
 
     def _hear(self, post: _Post, child: Child, word: str, detail: str) -> None:
         match word:
+            case "process" if post is self._standby and self._window.child:
+                child.give_way()
             case "standing":
                 self._log.info("standby ready: process %d, %s", child.pid, detail)
             case "opened":
