@@ -16,9 +16,8 @@ _WIDTH = 0.6
 class Look:
     display: int
     """From 0."""
-    ground: list[int]
     picture: str
-    """A PNG file in Base64."""
+    """A PNG file in Base64. Its corner has the colour for the rest of the window."""
     staff_keys: list[str]
     staff_seconds: float
 
@@ -33,7 +32,7 @@ class Look:
         picture = pygame.image.load(io.BytesIO(base64.b64decode(self.picture)))
         width = min(0.9 * surface.width, _WIDTH * surface.height * 16 / 9)
         picture = pygame.transform.smoothscale_by(picture, width / picture.width)
-        surface.fill(self.ground)
+        surface.fill(picture.get_at((0, 0)))
         surface.blit(picture, picture.get_rect(center=surface.get_rect().center))
 
 

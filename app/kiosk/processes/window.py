@@ -29,6 +29,7 @@ from scenes.format.document import SceneError
 
 _REPORT_SECONDS, _FIRST_REPORT_SECONDS = 60.0, 5.0
 _TURN_SECONDS = 0.02
+_PLACING_SECONDS = 1.0
 
 
 def stand_by_and_play(link: Link, options: argparse.Namespace) -> None:
@@ -52,6 +53,7 @@ class _Show:
         self._display: int | None = None
         """Once the window is open. An edit does not move it."""
         self._place: Place | None = None
+        self._shown_at = 0.0
         self._adopt(may_refuse=not link.has_played)
 
     def stand_by(self) -> dict[str, Any]:
@@ -78,6 +80,7 @@ class _Show:
         window = Window(words("window.name"), self._size, not self._size, display, is_locked=True)
         if place:
             window.move_to(place)
+        self._shown_at = time.perf_counter()
         self._look.draw(window.surface)  # as the cover, from which the first scene fades in
         window.present()
         if display >= pygame.display.get_num_displays():
@@ -103,7 +106,7 @@ class _Show:
                 tell("edited")
                 tell("note", "the exhibit was edited; that will show when nobody is playing")
                 guard.renew(self._renewed)
-            events = pygame.event.get()
+            events = self._events()
             window.stay_up(events)
             guard.frame(events, window.density, elapsed, window.surface)
             if kiosk := guard.kiosk:
@@ -120,11 +123,19 @@ class _Show:
                 tell("ready", "{}x{}".format(*window.surface.size))
         guard.close()
 
+    def _events(self) -> list[pygame.Event]:
+        """As a window manager places a new window, a resting mouse seems to move over it."""
+        events = pygame.event.get()
+        if time.perf_counter() > self._shown_at + _PLACING_SECONDS:
+            return events
+        return [each for each in events if each.type != pygame.MOUSEMOTION or any(each.buttons)]
+
     def _keep_up(self, window: Window) -> None:
         """With the supervisor, and through it with the cover."""
         self._link.beat()
         if "raise" in self._link.orders():
             window.come_to_front()
+            self._shown_at = time.perf_counter()
         if self._size and self._place != window.place:
             self._place = window.place
             tell("place", json.dumps(self._place))
@@ -160,7 +171,7 @@ def _look_of(exhibit: Exhibit, language: str, display: int) -> Look:
         icon = draw_icon()
         picture.blit(icon, icon.get_rect(center=room.center))
     staff = sorted(exhibit.staff_keys), exhibit.number("staff_seconds")
-    return Look(display, list(theme.ground), packed(picture), *staff)
+    return Look(display, packed(picture), *staff)
 
 
 def _report(stats: Stats, seconds: float) -> str:

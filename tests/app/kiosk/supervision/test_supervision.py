@@ -325,8 +325,9 @@ def test_in_a_real_window_it_comes_back_and_then_leaves_nothing(
 def test_the_cover_hides_the_desktop_and_lets_the_staff_leave(tmp_path, monkeypatch):
     """A real cover on a real screen, with no window that can play."""
     picture = pygame.Surface((40, 10))
-    picture.fill("red")
-    look = Look(0, [0, 0, 255], packed(picture), ["ctrl", "q"], 0.2)
+    picture.fill("blue")
+    picture.fill("red", (15, 2, 10, 6))
+    look = Look(0, packed(picture), ["ctrl", "q"], 0.2)
     with x_server("400x300", pictures=tmp_path) as environment:
         for name in ("DISPLAY", "SDL_VIDEODRIVER"):
             monkeypatch.setenv(name, environment[name])
@@ -339,8 +340,8 @@ def test_the_cover_hides_the_desktop_and_lets_the_staff_leave(tmp_path, monkeypa
         try:
             cover.order("look", str(look))
             until(lambda: has_said("covering", "behind"))
-            screen = until(lambda: (seen := first_screen(tmp_path))[0, 0, 2] and [seen])[0]
-            assert screen.max(axis=2).min() > 250
+            screen = until(lambda: (seen := first_screen(tmp_path))[-1, -1, 2] and [seen])[0]
+            assert screen.max(axis=2).min() > 100
             assert screen[200, 150, 0] > 250
             cover.order("front", True)
             until(lambda: has_said("covering", "in front"))
