@@ -67,7 +67,7 @@ def source_of(path: Path) -> str:
             raise SceneError(one_line(f"{path}: line {part.line}: {part.key_as_typed}: {problem}"))
     for source in (text, "".join(part.text for part in parts)):  # the second has plain spaces
         try:
-            check_format(tomllib.loads(source).get("format", FORMAT))
+            check_format(tomllib.loads(f"{source}\n").get("format", FORMAT))
             return source
         except FaultsError as error:
             raise SceneError(f"{path}: {error.faults[0].told(None)}") from None
