@@ -212,7 +212,7 @@ class Supervisor:
         self._tally.count_fault("hang" if fault == "hung" else "crash")
         if post.has_said("scene"):
             self._count_failure()
-        self._play_by = None
+        self._play_by, self._standby.due = None, 0.0  # the window's wait is the one that counts
         self._log.info("restarting in %g s", post.vacate())
 
     def _hear_all(self, post: _Post, child: Child) -> None:

@@ -26,6 +26,7 @@ _MOST_DAMAGED = 3
 _LARGEST_COUNT = 10**12
 _STRAY_SECONDS = 3600
 """A month in which the exhibit ran for less than this may come from a wrong clock."""
+_DEVICE = re.compile(r"/dev/((fd|pts)/)?[^/]+|/proc/.*|(?i:nul|con)")
 _MONTH = re.compile(r"\d{4}-\d\d\.(json|backup)")
 
 
@@ -50,7 +51,7 @@ class Counts:
 
 def folder_for(log: Path | None) -> Path:
     """A log that is a device, such as /dev/null, has nothing beside it."""
-    if not log or log.absolute().parts[1:2] in (("dev",), ("proc",)) or str(log).upper() == "NUL":
+    if not log or _DEVICE.fullmatch(log.as_posix()):
         log = default_log()
     return log.parent / f"{log.stem}-usage"
 
@@ -121,6 +122,8 @@ class Archive:
                 for ending in (".json", ".backup"):
                     self._path(month).with_suffix(ending).unlink(missing_ok=True)
         for path in sorted(self.folder.glob("????-?? damaged *.json"))[:-_MOST_DAMAGED]:
+            path.unlink()
+        for path in self.folder.glob("????-?? ([0-9]).*"):  # left when a reader held the real one
             path.unlink()
 
 

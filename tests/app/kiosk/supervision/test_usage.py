@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections import Counter
 from datetime import date, datetime
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -143,6 +144,11 @@ def test_a_damaged_month_is_mended_from_its_backup(damage, archive):
     assert (visits_in(archive, "2027-01"), archive.read("2027-01")[1]) == (7, "")
 
 
+def test_a_log_that_is_a_device_has_its_counts_beside_the_default_one():
+    assert folder_for(Path("/dev/null")) == folder_for(None)
+    assert folder_for(Path("/dev/shm/a.log")) == Path("/dev/shm/a-usage")
+
+
 def test_a_newer_versions_file_is_left_alone(archive):
     archive.folder.mkdir()
     (path := archive.folder / "2027-01.json").write_text('{"format": 2}')
@@ -204,6 +210,7 @@ def test_the_chart_shows_the_real_days(usage, tmp_path):
     assert usage("-o", path := tmp_path / "use.svg")[0] == 0
     assert ElementTree.parse(path).getroot().tag.endswith("svg")
     assert "30 January 2027 to 1 February 2027" in path.read_text("utf-8")
+    assert usage("-o", path, "--to", "1999-01-01")[0] == 0  # a day that nobody came
 
 
 @pytest.mark.parametrize(
