@@ -46,7 +46,7 @@ class Window:
     ) -> None:
         """A `display` that is not there means the first.
 
-        A cover lies behind another window. It has no frame, and is not listed among the programs.
+        A cover lies behind another window. It has no frame, and leaves the keyboard alone.
         """
         start_video(is_locked, is_cover)
         display *= display < pygame.display.get_num_displays()
@@ -61,7 +61,6 @@ class Window:
                 allow_high_dpi=True,
                 always_on_top=is_locked and fullscreen,
                 borderless=is_cover,
-                utility=is_cover and not fullscreen,
             )
         except pygame.error as error:
             raise UserError(

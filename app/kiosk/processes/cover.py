@@ -16,6 +16,7 @@ from app.kiosk.supervision.messages import Link, tell
 from app.shell.window import Window, start_video
 from app.system.errors import UserError
 
+_TITLE = "Exhibit cover"
 _TURN_SECONDS = 0.03
 _REDRAW = (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED, pygame.WINDOWSHOWN)
 
@@ -60,7 +61,7 @@ def _has_desktop(is_full_screen: bool) -> bool:
 
 class _Cover:
     def __init__(self, look: Look, size: tuple[int, int] | None) -> None:
-        self._window = Window("", size, not size, look.display, is_locked=True, is_cover=True)
+        self._window = Window(_TITLE, size, not size, look.display, is_locked=True, is_cover=True)
         self._is_in_front, self._place = False, self._window.place
         self._pads: Pads | None = None
         self._buttons, self._released_at = Buttons(), time.monotonic()
