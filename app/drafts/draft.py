@@ -11,6 +11,7 @@ import numpy as np
 from app.drafts import formulas
 from app.drafts.link import UNIFORM, Link
 from app.drafts.pendulum import DraftPendulum
+from app.drafts.starters import Starter
 from scenes.format.instruments import INSTRUMENTS
 from scenes.format.lab import suited
 from scenes.format.schema import conflicts
@@ -195,6 +196,27 @@ class Draft:
             for wanted, home in zip(pivot, self.origin.models[0].pivot.tolist(), strict=True)
         )
         return self._with_pendulum(pendulum, replace(self.pendulums[pendulum], pivot=(x, y)))
+
+    def colored(self, pendulum: int, color: str) -> "Draft":
+        own = self.pendulums[pendulum]
+        return self._with_pendulum(pendulum, replace(own, origin=replace(own.origin, color=color)))
+
+    def shaped(self, pendulum: int, starter: Starter) -> "Draft":
+        """The pendulum takes that shape, and keeps its place and its colour."""
+        own = self.pendulums[pendulum]
+        links = tuple(
+            replace(link, length=_rounded(link.length * self.size), mass=own.usual_mass)
+            for link in starter.links
+        )
+        firmness = replace(own, links=links).firmness.tolist()
+        links = tuple(
+            replace(link, stiffness=link.stiffness and _rounded(_USUAL_STIFFNESS * firm))
+            for link, firm in zip(links, firmness, strict=True)
+        )
+        cart = _rounded(sum(link.mass for link in links)) if starter.has_cart else None
+        return self._with_pendulum(
+            pendulum, replace(own, links=links, first_links=links, cart=cart)
+        )
 
     def with_another_pendulum(self) -> "Draft":
         """A simple one in a new colour, to the right of the rest."""

@@ -45,7 +45,7 @@ class DraftPendulum:
     cart: float | None = None
     """The mass of the cart that carries the pivot, if there is one."""
     first_links: tuple[Link, ...] = field(default=(), compare=False)
-    """Those of `origin`."""
+    """Those of `origin`, or of the starter shape that has replaced them."""
 
     @classmethod
     def of(cls, entry: Entry, state: Floats) -> "DraftPendulum":

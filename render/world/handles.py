@@ -33,7 +33,7 @@ def draw_grid(canvas: Canvas, theme: Theme, camera: Camera, area: pygame.Rect, u
 def draw_stalk(canvas: Canvas, theme: Theme, anchor: Point, handle: Point, unit: float) -> None:
     """Dots that tie a handle to what it changes."""
     dots = np.linspace(anchor, handle, 2 + int(min(math.dist(anchor, handle) / (9 * unit), 60)))
-    canvas.discs(dots, max(1.6 * unit, 0.8), linear(theme.quiet_text), 0.7)
+    canvas.discs(dots, max(2.2 * unit, 1), linear(theme.text), 0.8)
 
 
 def draw_pull_hint(
@@ -51,10 +51,10 @@ def draw_pull_hint(
     way = (bud - mass) / (np.linalg.norm(bud - mass) + 1e-9)
     preview = bud + smoothstep(out) * unit * (150 * way + np.array([0, 60 * out]))
     opacity = min(5 * phase, 1, 4 * (1 - phase)) ** (1 + theme.fade_power / 2)
-    canvas.strokes(mass, preview, max(0.1 * bob, 0.6), linear(theme.rod), 0.14 * opacity)
+    canvas.strokes(mass, preview, max(0.1 * bob, 0.6), linear(theme.rod), 0.4 * opacity)
     canvas.discs(preview, bob, linear(theme.ground), opacity)
-    canvas.discs(preview, bob, color, 0.14 * opacity)
-    canvas.rings(preview, bob, max(2 * unit, 1), color, 0.7 * opacity)
+    canvas.discs(preview, bob, color, 0.4 * opacity)
+    canvas.rings(preview, bob, max(2 * unit, 1), color, opacity)
 
 
 def draw_pivot_arrows(canvas: Canvas, theme: Theme, pivot: Floats, unit: float) -> None:
@@ -63,7 +63,7 @@ def draw_pivot_arrows(canvas: Canvas, theme: Theme, pivot: Floats, unit: float) 
     heads, outwards = pivot + 44 * unit * ways, np.sign(ways) * 6 * unit
     for side in (1, -1):
         tails = heads - outwards + side * outwards[:, ::-1]
-        canvas.strokes(tails, heads, max(1.5 * unit, 0.7), linear(theme.quiet_text), 0.6)
+        canvas.strokes(tails, heads, max(2.2 * unit, 1), linear(theme.text), 0.8)
 
 
 def draw_track(

@@ -1,4 +1,4 @@
-"""What a press in the builder does until it lifts. Each is one step of undo."""
+"""What a press in the builder does until it lifts. Each edit is one step of undo."""
 
 import math
 from abc import abstractmethod
@@ -8,12 +8,24 @@ import numpy as np
 
 from app.drafts.draft import Draft, LinkId
 from app.drafts.editor import Editor
-from app.input.gesture import SNAP, Gesture
-from app.screens.builder.layout import Knob, Layout
+from app.input.gesture import SNAP, Drag, Gesture
+from app.screens.builder.knob import Knob
+from app.screens.builder.layout import Layout
 from sim.arrays import Point, as_point, direction
 
 _SLOP, _TRACK = 12, 380
 """In units: how far a tapping finger may slip, and the length of a handle's track."""
+
+
+class MoveView(Drag):
+    """A press on empty space. Two together pinch."""
+
+    def __init__(self, pixel: Point, carry: Callable[[Point, Point, float], None]) -> None:
+        super().__init__(pixel)
+        self._carry = carry
+
+    def carry(self, start: Point, end: Point, zoom: float) -> None:
+        self._carry(start, end, zoom)
 
 
 class KnobPress(Gesture):

@@ -19,8 +19,11 @@ class BuilderGuide(Guide):
         layout = self._layout()
         if not layout.toolbar.area.collidepoint(pixel) or layout.knob_at(pixel):
             return pixel
+        if button := layout.toolbar.button_at(pixel):
+            return button.centre
         places = [knob.centre for knob in (*layout.toolbar.buttons, *layout.handles)]
-        places += [as_point(point) for points in layout.points.values() for point in points]
+        joints = (as_point(point) for points in layout.points.values() for point in points)
+        places += filter(layout.toolbar.rest.collidepoint, joints)
         nearest = min(places, key=lambda place: math.dist(place, pixel))
         return nearest if math.dist(nearest, pixel) <= _REACH * layout.unit else pixel
 

@@ -1,77 +1,36 @@
-"""Where the builder's buttons and handles are, and what a press lands on."""
+"""Where the builder's handles are, and what a press lands on."""
 
 import math
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pygame
 
 from app.drafts.draft import Draft, LinkId
-from render.ui.hud import unit_for
-from render.ui.icons import corner_place
+from app.screens.builder.knob import Knob
+from app.screens.builder.toolbar import Toolbar
 from render.world.camera import Camera
 from sim.arrays import Floats, Point, as_point
 
-_TOOLS = {"bin": 1.45, "add": 2.45, "redo": 3.6, "undo": 4.6, "save": 5.75}
-"""Each one's distance from the play button, in steps."""
 _TURNS = np.exp(1j * np.radians([0, *(s * a for a in range(20, 181, 20) for s in (1, -1))]))
 """Bearings to try for a handle, from the one that it would like to the opposite."""
-
-
-@dataclass(frozen=True)
-class Knob:
-    """A round thing to press."""
-
-    name: str
-    centre: Point
-    radius: float
-    at: LinkId = LinkId(0, 0)  # noqa: RUF009 (a named tuple is immutable)
-    anchor: Point = (0.0, 0.0)
-    """The place on the pendulum that it belongs to."""
-
-    def holds(self, pixel: Point) -> bool:
-        return math.dist(pixel, self.centre) <= 1.2 * self.radius
-
-
-class Toolbar:
-    """Up the right side of a wide area, or along the bottom of a tall one."""
-
-    def __init__(self, area: pygame.Rect, scale: float, can_save: bool) -> None:
-        self.area = area
-        self.unit = unit = unit_for(area.size, scale)
-        play = Knob("play", *corner_place(area, unit))
-        x, y = play.centre
-        wide = area.width >= area.height
-        tools = {name: place for name, place in _TOOLS.items() if can_save or name != "save"}
-        room = y - area.top if wide else x - area.left
-        step = min(108 * unit, room / (max(tools.values()) + 0.5))
-        self.buttons = [play]
-        for name, place in tools.items():
-            centre = (x, y - place * step) if wide else (x - place * step, y)
-            self.buttons.append(Knob(name, centre, 0.4 * step))
-        self.rest = area.copy()
-        if wide:
-            self.rest.width = max(round(x - play.radius) - area.left, 1)
-        else:
-            self.rest.height = max(round(y - play.radius) - area.top, 1)
-
-    def button_at(self, pixel: Point) -> Knob | None:
-        return next((button for button in self.buttons if button.holds(pixel)), None)
 
 
 class Layout:
     """A draft in pixels."""
 
-    def __init__(self, draft: Draft, selected: LinkId, camera: Camera, toolbar: Toolbar) -> None:
+    def __init__(
+        self, draft: Draft, selected: LinkId, camera: Camera, toolbar: Toolbar, words: pygame.FRect
+    ) -> None:
+        """`words` is where the title and the caption are."""
         self.draft, self.selected, self.camera, self.toolbar = draft, selected, camera, toolbar
-        self.unit = toolbar.unit
+        self.unit, self.words = toolbar.unit, words
         self.points = {i: camera.to_pixels(draft.pendulums[i].points) for i in draft.editable}
         self.usual_bobs, self.bobs = {}, {}
         for index in self.points:
             pendulum = draft.pendulums[index]
             link = pendulum.usual_length * camera.scale
-            usual = min(max(0.2 * link, min(0.42 * link, 9 * self.unit), 1.0), 32 * self.unit)
+            usual = min(max(0.2 * link, min(0.42 * link, 9 * self.unit), 1.0), 44 * self.unit)
             shares = np.array([link.mass for link in pendulum.links]) / pendulum.usual_mass
             self.usual_bobs[index], self.bobs[index] = usual, usual * shares.clip(0.05, 15) ** 0.3
 
@@ -81,12 +40,13 @@ class Layout:
     @cached_property
     def handles(self) -> list[Knob]:
         """The selected link's own, and a bud on the end of every pendulum that stands clear."""
-        draft, at, radius = self.draft, self.selected, 34 * self.unit
+        draft, at, radius = self.draft, self.selected, 40 * self.unit
         placed: list[Knob] = []
 
         def place(name: str, at: LinkId, anchor: Floats, clear: float, bearing: complex) -> None:
-            centre = self._free_place(anchor, clear + 1.6 * radius, bearing, radius, placed)
-            placed.append(Knob(name, centre, radius, at, as_point(anchor)))
+            if self.toolbar.rest.collidepoint(as_point(anchor)):  # a zoom may have hidden it
+                centre = self._free_place(anchor, clear + 1.6 * radius, bearing, radius, placed)
+                placed.append(Knob(name, centre, radius, at, as_point(anchor)))
 
         tips = [self.points[at.pendulum][-1]]
         for index in filter(draft.can_grow, self._selected_first):
@@ -116,6 +76,8 @@ class Layout:
 
     def knob_at(self, pixel: Point) -> Knob | None:
         """Handles first; then a mass or pivot under the finger, a link, or a mass close by."""
+        if not self.toolbar.rest.collidepoint(pixel):
+            return None
         if near := [handle for handle in self.handles if handle.holds(pixel)]:
             return min(near, key=lambda handle: math.dist(handle.centre, pixel))
         joints, links = [], []
@@ -150,13 +112,15 @@ class Layout:
     def _free_place(
         self, anchor: Floats, distance: float, bearing: complex, radius: float, placed: list[Knob]
     ) -> Point:
-        """The place about `anchor` that best keeps off other handles, masses and links."""
+        """The place about `anchor` that best keeps off handles, words, masses and links."""
         rings = distance + radius * np.array([0, 1.2, 2.4, 4.8])
         offsets = (rings[:, None] * bearing * _TURNS).ravel()
         places = anchor + np.stack([offsets.real, offsets.imag], axis=-1)
         area = self.toolbar.rest
         places = places.clip(np.add(area.topleft, radius), np.subtract(area.bottomright, radius))
         cost = np.linalg.norm(places - places[0], axis=1) + np.abs(offsets)
+        on_words = places.clip(self.words.topleft, self.words.bottomright)
+        cost += 20 * (0.8 * radius - np.linalg.norm(places - on_words, axis=1)).clip(0)
         for other in placed:
             cost += 1e3 * (2.3 * radius - np.linalg.norm(places - other.centre, axis=1)).clip(0)
         for index, points in self.points.items():

@@ -1,26 +1,45 @@
 """Edit mode for the open scene. It turns presses into gestures on the session's draft."""
 
 import functools
+import math
 from collections.abc import Callable
 
 import pygame
 
 from app.drafts.editor import Editor
+from app.drafts.starters import STARTERS
 from app.input.actions import Action
-from app.input.inputs import Input, Press
+from app.input.gesture import Gesture
+from app.input.inputs import Input, Pinch, Press, Scroll
+from app.live.framing import ZOOM_PER_NOTCH
 from app.screens.builder.framing import DraftFraming
-from app.screens.builder.gestures import DRAGS, ButtonPress, KnobPress
+from app.screens.builder.gestures import DRAGS, ButtonPress, KnobPress, MoveView
 from app.screens.builder.guide import BuilderGuide
-from app.screens.builder.layout import Knob, Layout, Toolbar
+from app.screens.builder.knob import Knob
+from app.screens.builder.layout import Layout
+from app.screens.builder.toolbar import Toolbar
 from app.screens.builder.view import BuilderView
 from app.session.screen import Screen
 from app.session.session import Session
+from app.session.sizes import control_unit
 from scenes.format.instruments import CARDS
-from sim.arrays import Point
+from scenes.format.vocabulary import COLOR_NAMES
+from sim.arrays import Point, as_point
 
 _PLAYING = (Action.BUILD, Action.PAUSE, Action.BACK)
 _NEEDING_MOTION = (Action.STEP, Action.LAB, Action.ENTER_LAB, Action.EXPORT, *CARDS)
 """Actions that first play what is being built."""
+_ACTIONS = {
+    "play": Action.BUILD,
+    "undo": Action.UNDO,
+    "redo": Action.REDO,
+    "save": Action.SAVE_AS,
+    "fit": Action.FIT,
+    "bin": Action.REMOVE,
+}
+"""The buttons that do what a key does."""
+_ZOOMS = {"zoom_in": 1.5, "zoom_out": 1 / 1.5}
+_PULSE_SECONDS = 2.2
 
 
 class BuilderScreen(Screen):
@@ -28,8 +47,9 @@ class BuilderScreen(Screen):
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._toolbar = self._toolbar_in(session.screens.area)
+        self._toolbar, self._theme = self._toolbar_in(session.screens.area), session.theme
         self._layout: Layout | None = None
+        self._words = pygame.FRect()
         self.guide = BuilderGuide(lambda: self.layout)
         self._press: KnobPress | None = None
         self._hovered: Knob | None = None
@@ -54,9 +74,10 @@ class BuilderScreen(Screen):
 
     @property
     def layout(self) -> Layout:
-        now = (self.editor.draft, self.editor.selected, self._framing.camera, self._toolbar)
+        editor = self.editor
+        now = (editor.draft, editor.selected, self._framing.camera, self._toolbar, self._words)
         old = self._layout
-        if not old or (old.draft, old.selected, old.camera, old.toolbar) != now:
+        if not old or (old.draft, old.selected, old.camera, old.toolbar, old.words) != now:
             old = self._layout = Layout(*now)
         return old
 
@@ -71,6 +92,10 @@ class BuilderScreen(Screen):
         session = self._session
         if isinstance(given, Press):
             session.pointers.begin(self._gesture_at(given.pixel), given.who)
+        elif isinstance(given, Scroll | Pinch):
+            factor = given.factor if isinstance(given, Pinch) else ZOOM_PER_NOTCH**given.notches
+            if factor != 1 and not self._at_work:
+                self._framing.zoom(session.pointers.pixel or self._toolbar.rest.center, factor)
         elif given == Action.SAVE:
             session.save(lambda: self.editor.draft.scene)
         elif given in (*_PLAYING, *_NEEDING_MOTION):
@@ -86,14 +111,16 @@ class BuilderScreen(Screen):
     def update(self, elapsed: float, area: pygame.Rect) -> pygame.Rect:
         session, pixel = self._session, self._session.pointers.pixel
         self._seconds += elapsed
-        if area != self._toolbar.area:
-            self._toolbar = self._toolbar_in(area)
+        if (area, session.theme) != (self._toolbar.area, self._theme):
+            self._toolbar, self._theme = self._toolbar_in(area), session.theme
         viewport = session.hud.update_heading(
             self.editor.draft.scene, session.theme, self._toolbar.rest
         )
+        self._words = viewport.taken[0]
         if not self._at_work:  # nothing moves under a finger
             at_once = session.is_resized or not self._glides
-            self._framing.update(elapsed, self.editor.draft, viewport, self._toolbar.unit, at_once)
+            editor, unit = self.editor, self._toolbar.unit
+            self._framing.update(elapsed, editor.draft, editor.selected, viewport, unit, at_once)
         self._glides = True
         self._hovered = self.knob_at(pixel) if pixel and not self._at_work else None
         self.is_pointing = bool(session.pointers.gesture or self._hovered)
@@ -101,12 +128,14 @@ class BuilderScreen(Screen):
 
     def draw(self, surface: pygame.Surface) -> None:
         session, editor = self._session, self.editor
-        view = BuilderView(editor, self.layout, self._at_work, session.theme)
+        view = BuilderView(self.layout, self._at_work, session.theme)
         inviting = "bud" if not editor.has_grown else "" if editor.has_played else "play"
         inviting *= not session.rules.is_calm
         view.add_marks(session.canvas, min(surface.size), inviting, self._seconds)
         session.canvas.finish(surface, session.theme)
-        view.draw_knobs(surface, self._hovered, session.kept_work.steps)
+        pulse = math.sin(math.pi * self._seconds / _PULSE_SECONDS) ** 2 * (inviting == "play")
+        play = session.words("builder.play")
+        view.draw_knobs(surface, self._hovered, self._unusable(), play, pulse)
         session.hud.write(surface, session.theme, None, view.readouts(session.words))
 
     @property
@@ -114,26 +143,57 @@ class BuilderScreen(Screen):
         return self._press if self._press and not self._press.is_over else None
 
     def _toolbar_in(self, area: pygame.Rect) -> Toolbar:
-        return Toolbar(area, self._session.theme.scale, self._session.rules.allows(Action.SAVE_AS))
+        session = self._session
+        colors = [name for name in session.theme.palette if name in COLOR_NAMES]
+        unit = control_unit(session, area)
+        return Toolbar(area, unit, colors, session.rules.allows(Action.SAVE_AS))
 
-    def _gesture_at(self, pixel: Point) -> KnobPress:
-        """While one press is at work, others do nothing."""
-        if self._at_work or not (knob := self.knob_at(pixel)):
-            return KnobPress(pixel)
-        act = self._session.act
-        buttons: dict[str, Callable[[], None]] = {
-            "play": functools.partial(act, Action.BUILD),
-            "undo": functools.partial(act, Action.UNDO),
-            "redo": functools.partial(act, Action.REDO),
-            "save": functools.partial(act, Action.SAVE_AS),
-            "add": self.editor.add_pendulum,
-            "bin": self.editor.remove_selected,
+    def _unusable(self) -> list[str]:
+        """The buttons that would do nothing now."""
+        editor, beyond = self.editor, self._session.kept_work.steps
+        usable = {
+            "undo": bool(editor.undo_stack.past) or Action.UNDO in beyond,
+            "redo": bool(editor.undo_stack.future) or Action.REDO in beyond,
+            "add": editor.draft.can_add_pendulum,
+            "bin": editor.draft.can_remove(editor.selected),
+            "fit": self._framing.is_zoomed,
+            **{name: self._framing.can_zoom(factor) for name, factor in _ZOOMS.items()},
         }
-        if knob.name in buttons:
-            self._press = ButtonPress(pixel, knob, buttons[knob.name])
-        else:
+        return [name for name, is_usable in usable.items() if not is_usable]
+
+    def _gesture_at(self, pixel: Point) -> Gesture:
+        """While one press is at work, others do nothing."""
+        if self._at_work:
+            return KnobPress(pixel)
+        if not (knob := self.knob_at(pixel)):
+            is_on_build = self._toolbar.rest.collidepoint(pixel)
+            return MoveView(pixel, self._carry_view) if is_on_build else KnobPress(pixel)
+        if knob.name in DRAGS:
             self._press = DRAGS[knob.name](pixel, knob, self.editor, self.layout)
+        else:
+            self._press = ButtonPress(pixel, knob, functools.partial(self._obey, knob.name))
         return self._press
+
+    def _obey(self, button: str) -> None:
+        editor, (kind, _, name) = self.editor, button.partition(".")
+        match kind:
+            case "shape":
+                editor.shape(STARTERS[name])
+                self._framing.fit()
+            case "color":
+                editor.color(name)
+            case "add":
+                editor.add_pendulum()
+            case "zoom_in" | "zoom_out":
+                at = editor.selected
+                mass = editor.draft.pendulums[at.pendulum].points[at.link + 1]
+                self._framing.zoom_on(as_point(mass), _ZOOMS[kind])
+            case _:
+                self._session.act(_ACTIONS[kind])
+
+    def _carry_view(self, start: Point, end: Point, zoom: float) -> None:
+        if not self._at_work:  # nothing moves under a finger
+            self._framing.carry(start, end, zoom)
 
     def _edit_for(self, action: str) -> Callable[[], None] | None:
         editor = self.editor

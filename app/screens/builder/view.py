@@ -7,19 +7,19 @@ import numpy as np
 import pygame
 
 from app.drafts import formulas
-from app.drafts.editor import Editor
-from app.input.actions import Action
+from app.drafts.draft import LinkId
+from app.screens.builder.buttons import ToolbarView, draw_handle
 from app.screens.builder.gestures import KnobDrag, KnobPress, MoveMass, MovePivot, Slide
-from app.screens.builder.layout import Knob, Layout
+from app.screens.builder.knob import Knob
+from app.screens.builder.layout import Layout
 from assets.catalogue import Catalogue
 from render.raster.canvas import Canvas
 from render.theme import Rgb, Theme, from_linear
 from render.ui.hud import Tag
-from render.ui.icons import draw_button
 from render.world import cues, handles
 from render.world.figures import draw_figures, sizes_of
 from render.world.painter import Sizes
-from sim.arrays import Point, as_point
+from sim.arrays import as_point
 from sim.core.figure import Figure
 from sim.core.skeleton import BRACKET, Bodies, Carts, Part, Rods, Skeleton, in_series
 
@@ -27,10 +27,8 @@ from sim.core.skeleton import BRACKET, Bodies, Carts, Part, Rods, Skeleton, in_s
 class BuilderView:
     """One frame."""
 
-    def __init__(
-        self, editor: Editor, layout: Layout, press: KnobPress | None, theme: Theme
-    ) -> None:
-        self._editor, self._layout, self._press, self._theme = editor, layout, press, theme
+    def __init__(self, layout: Layout, press: KnobPress | None, theme: Theme) -> None:
+        self._layout, self._press, self._theme = layout, press, theme
         self._draft, self._unit = layout.draft, layout.unit
         self._colors = [
             theme.colors(pendulum.origin.color, index, 1)
@@ -62,35 +60,33 @@ class BuilderView:
             sizes.append(size)
         draw_figures(canvas, layout.camera, theme, figures, self._colors, sizes, picture)
         cues.draw_hover(canvas, theme, *layout.bob(layout.selected), unit, press is not None)
-        for knob in [] if press else [*self._handles, *layout.toolbar.buttons]:
+        for knob in [] if press else self._handles:
             if knob.name == inviting:
                 centre = np.array(knob.centre)
                 cues.draw_invitation(canvas, theme, centre, knob.radius, unit, seconds)
 
     def draw_knobs(
-        self, surface: pygame.Surface, hovered: Knob | None, beyond: Collection[str]
+        self,
+        surface: pygame.Surface,
+        hovered: Knob | None,
+        unusable: Collection[str],
+        play: str,
+        pulse: float,
     ) -> None:
-        theme, press, undo_stack = self._theme, self._press, self._editor.undo_stack
+        """See `ToolbarView.draw`."""
+        theme, press, toolbar = self._theme, self._press, self._layout.toolbar
         lit = press.knob if press else hovered
-        for handle in self._handles:
-            self._draw_knob(surface, handle, handle.centre, handle == lit)
+        for knob in self._handles:
+            draw_handle(surface, theme, knob, knob.centre, self._color_of(knob.at), knob == lit)
         if isinstance(press, Slide):
-            self._draw_knob(surface, press.knob, press.thumb, True)
-        usable = {
-            "undo": bool(undo_stack.past) or Action.UNDO in beyond,
-            "redo": bool(undo_stack.future) or Action.REDO in beyond,
-            "add": self._draft.can_add_pendulum,
-            "bin": self._draft.can_remove(self._layout.selected),
-        }
-        for button in self._layout.toolbar.buttons:
-            if not usable.get(button.name, True):
-                inks = (theme.panel, theme.line, theme.quiet_text)
-                draw_button(surface, button.name, button.centre, button.radius, inks, 0.4)
-            elif button.name == "bin" and isinstance(press, MoveMass) and press.is_over_bin:
-                inks = (theme.tension, theme.tension, theme.ground)
-                draw_button(surface, "bin", button.centre, 1.25 * button.radius, inks)
-            else:
-                self._draw_knob(surface, button, button.centre, button == lit)
+            draw_handle(
+                surface, theme, press.knob, press.thumb, self._color_of(press.knob.at), True
+            )
+        view = ToolbarView(surface, theme, toolbar, self._color_of(self._layout.selected))
+        view.draw(lit, unusable, play, pulse)
+        is_binning = isinstance(press, MoveMass) and press.is_over_bin
+        if press and is_binning and (button := toolbar.button_at(press.pixel)):
+            view.draw_open_bin(button)
 
     def readouts(self, words: Catalogue) -> list[Tag]:
         """The value being dragged, clear of the finger."""
@@ -110,17 +106,8 @@ class BuilderView:
         middle = (self._layout.points[at.pendulum][at.link] + mass) / 2
         return [Tag(words("unit.metres", value=f"{link.length:.3g}"), as_point(middle + side))]
 
-    def _draw_knob(self, surface: pygame.Surface, knob: Knob, centre: Point, lit: bool) -> None:
-        theme = self._theme
-        inks: tuple[Rgb, Rgb, Rgb] = (theme.panel, theme.line, theme.text)
-        if knob.name == "play":
-            inks = (theme.accent, theme.accent, theme.ground)
-        elif knob.name == "bud":
-            own = from_linear(self._colors[knob.at.pendulum][0])
-            inks = (theme.panel, own, own)
-        elif lit:
-            inks = (theme.panel, theme.accent, theme.accent)
-        draw_button(surface, knob.name, centre, knob.radius * (1.08 if lit else 1), inks)
+    def _color_of(self, at: LinkId) -> Rgb:
+        return from_linear(self._colors[at.pendulum][0])
 
     def _figure(self, index: int, picture: float) -> tuple[Figure, Sizes]:
         """All but its springs."""
