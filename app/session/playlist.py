@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from app.session.pictures import Pictures
 from app.system.files import own_folder
 from scenes import library
 from scenes.format.document import SceneError, stamp_of
@@ -20,6 +21,7 @@ class Playlist:
     """Why some files of a folder were left out."""
     folder: Path | None = None
     """Where to look for the user's own scenes."""
+    pictures: Pictures = field(default_factory=Pictures, compare=False)
 
     @classmethod
     def from_names(cls, names: list[str], overrides: Sequence[Override] = ()) -> "Playlist":

@@ -1,86 +1,123 @@
-"""The gallery's page: cards under headings, each a thumbnail over a title."""
+"""Where the gallery's cards are, and the words and buttons around them."""
 
+import functools
+import itertools
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import pygame
 
 from render import text
-from render.theme import Theme
-from render.ui.boxes import draw_box
-from render.ui.hud import unit_for
-from render.ui.icons import draw_button
 from sim.arrays import Point
 
-_ASPECT = 0.72
+_ASPECT, _FLATTEST, _TALLEST = 0.8, 0.58, 1.3
+"""A card's height over its width: on a page that scrolls, and its limits on one that does not."""
+_NARROWEST = 8.5
+"""A card's least width, in sizes of the smallest type."""
+_SHORT_ROW = 0.65
+"""Against a full row. A group with fewer cards shares its row with another."""
 
 
-class _Run(NamedTuple):
-    """Cards of one group that lie side by side."""
-
+class Heading(NamedTuple):
     group: int
-    cards: Sequence[int]
-    is_headed: bool
+    place: pygame.Rect
+    """It spans the cards of that group in one row."""
 
 
-def _rows(groups: Sequence[Sequence[int]], columns: int) -> list[list[_Run]]:
-    """A group starts a row, unless all of it fits beside groups that are whole too."""
-    rows: list[list[_Run]] = []
-    for group, cards in enumerate(groups):
-        if rows and rows[-1][0].is_headed and _count(rows[-1]) + len(cards) <= columns:
-            rows[-1].append(_Run(group, cards, True))
+class Label(NamedTuple):
+    """A card's title."""
+
+    lines: tuple[str, ...]
+    size: int
+    step: int
+    """From one line to the next."""
+    height: int
+    """What it covers of the card's bottom."""
+
+
+@functools.lru_cache(maxsize=256)
+def _label(title: str, size: int, least: int, width: int) -> Label:
+    """In as few lines as hold it in type that is a little smaller at most."""
+    sizes = range(size, max(least, round(0.85 * size)) - 1, -1)
+    own = min(sizes, key=lambda each: len(text.wrap(title, each, width, 4)))
+    lines, step = text.balanced(title, own, width, 3), round(1.16 * own)
+    return Label(lines, own, step, round(1.7 * size) + max(len(lines) - 1, 0) * step)
+
+
+def _rows(groups: Sequence[Sequence[int]], columns: int) -> list[list[int]]:
+    """A group starts a row, unless it or the row before would be short. Cards are dealt out
+    evenly, so that no row is left with the remainder."""
+    bands: list[list[int]] = []
+    for cards in groups:
+        if bands and (
+            len(bands[-1]) < _SHORT_ROW * columns or len(bands[-1]) + len(cards) <= columns
+        ):
+            bands[-1] += cards
         else:
-            firsts = range(0, len(cards), columns)
-            rows += [[_Run(group, cards[first : first + columns], not first)] for first in firsts]
+            bands.append(list(cards))
+    if len(bands) > 1 and len(bands[-1]) < _SHORT_ROW * columns:
+        bands[-2:] = [bands[-2] + bands[-1]]
+    rows = []
+    for band in bands:
+        count = math.ceil(len(band) / columns)
+        each, extra = divmod(len(band), count)
+        ends = itertools.accumulate((each + (row < extra) for row in range(count)), initial=0)
+        rows += [band[first:last] for first, last in itertools.pairwise(ends)]
     return rows
 
 
-def _count(row: list[_Run]) -> int:
-    return sum(len(run.cards) for run in row)
-
-
 class GalleryPage:
-    """The largest cards that all fit; if those would be too small, the page scrolls.
+    """Rows of cards, each as wide as the page. If the cards would be too small, the page scrolls.
 
-    `groups` holds the numbers of each group's cards.
+    `groups` holds the numbers of each group's cards. With no `headings`, as in an exhibit, there
+    is nothing but the cards, and arrows to scroll them.
     """
 
     def __init__(
-        self, window: tuple[int, int], groups: Sequence[Sequence[int]], scale: float
+        self,
+        window: tuple[int, int],
+        groups: Sequence[Sequence[int]],
+        unit: float,
+        title: str = "",
+        headings: Sequence[str] = (),
     ) -> None:
-        self.window, self._groups = window, groups
-        unit = self.unit = unit_for(window, scale)
-        self._margin, self._gap = round(46 * unit), round(24 * unit)
-        self._title_size, self._size = text.points(46 * unit), text.points(22 * unit)
-        self._heading_size = text.points(28 * unit)
-        top, bottom = self._margin + 1.2 * self._title_size, 4.8 * self._size
-        self.area = pygame.Rect(0, top, window[0], max(window[1] - top - bottom, 1))
-        self._label, self._heading = round(2.1 * self._size), round(2.2 * self._heading_size)
-
-        columns, width = self._columns_and_width()
-        self.thumbnail = (max(int(width), 8), max(int(_ASPECT * width), 8))
-        rows, step = _rows(groups, columns), self.thumbnail[0] + self._gap
-        widest = max(_count(row) * step + (len(row) - 2) * self._gap for row in rows)
-        height = self._height(rows, self.thumbnail[1])
-        self.most_scroll = max(height - self.area.height, 0)
-        self._left = (window[0] - widest) // 2
+        self.window, self.groups, self.unit, self.names = window, groups, unit, headings
+        self.margin, self.gap = round((46 if headings else 18) * unit), round(16 * unit)
+        self.size = text.points(math.ceil(27 * unit))
+        """The smallest type."""
+        self.title_size, self.heading_size = text.points(46 * unit), text.points(32 * unit)
+        self._heading = round(2.1 * self.heading_size) if headings else 0
+        self.area = pygame.Rect((0, 0), window)
+        self.tabs: list[pygame.Rect] = []
+        """A shortcut to each group of a page that scrolls."""
+        self.arrows: dict[str, pygame.Rect] = {}
+        """The buttons "up" and "down"."""
+        if headings:
+            self._leave_room(self.margin + 1.2 * self.title_size)
+        across = window[0] - 2 * self.margin
+        if not (found := self._fitting(across)):
+            if headings:
+                self._place_tabs(title)
+            else:
+                across -= self._place_arrows()
+            found = self._scrolling(across)
+        rows, height = found
         self._cards: dict[int, pygame.Rect] = {}
-        self._headings: dict[int, pygame.Rect] = {}
-        y = self.area.top + max(self.area.height - height, 0) // 2
-        for row in rows:
-            x, y = self._left, y + (self._heading if row[0].is_headed else self._gap // 2)
-            for run in row:
-                if run.is_headed:
-                    size = (len(run.cards) * step - self._gap, self._heading)
-                    self._headings[run.group] = pygame.Rect((x, y - self._heading), size)
-                for index in run.cards:
-                    size = (self.thumbnail[0], self.thumbnail[1] + self._label)
-                    self._cards[index], x = pygame.Rect((x, y), size), x + step
-                x += self._gap
-            y += self.thumbnail[1] + self._label
+        self.headings: list[Heading] = []
+        whole = self._height(rows, height)
+        self.most_scroll = max(whole - self.area.height, 0)
+        self._place(rows, across, height, self.area.top + max(self.area.height - whole, 0) // 2)
+        narrowest = min(card.width for card in self._cards.values())
+        self.label_size = max(round(min(narrowest / 9.3, height / 6.5)), self.size)
+        """Of the cards' titles."""
 
     def card(self, index: int, scroll: float) -> pygame.Rect:
         return self._cards[index].move(0, -round(scroll))
+
+    def label(self, index: int, title: str) -> Label:
+        width = max(self._cards[index].width - self.size * 2 // 3, 1)
+        return _label(title, self.label_size, self.size, width)
 
     def card_at(self, pixel: Point, scroll: float) -> int | None:
         if not self.area.collidepoint(pixel):
@@ -98,172 +135,110 @@ class GalleryPage:
             return order[min(max(order.index(index) + right, 0), len(order) - 1)]
         return min(
             (other for other, card in cards.items() if (card.top - here.top) * down > 0),
-            key=lambda other: (abs(cards[other].top - here.top), abs(cards[other].x - here.x)),
+            key=lambda i: (abs(cards[i].top - here.top), abs(cards[i].centerx - here.centerx)),
             default=index,
         )
 
     def scroll_to_show(self, index: int, scroll: float) -> float:
         """The least change that shows a card, any heading over it, and the top of the next row."""
-        card = self._cards[index]
-        spare = max(self.area.height - card.height - self._heading, 0)
-        bottom = card.bottom + min(self._heading + self._label, spare)
-        scroll = min(scroll, card.top - self._heading - self.area.top)
+        card, above = self._cards[index], self._heading or self.gap
+        spare = max(self.area.height - card.height - above, 0)
+        bottom = card.bottom + min(above + 2 * self.size, spare)
+        scroll = min(scroll, card.top - above - self.area.top)
         return min(max(scroll, bottom - self.area.bottom, 0), self.most_scroll)
 
     def scroll_to_top(self, index: int) -> float:
         """What brings the heading over a card to the top, as far as the page can go."""
-        return min(max(self._cards[index].top - self._heading - self.area.top, 0), self.most_scroll)
+        top = self._cards[index].top - (self._heading or self.gap)
+        return min(max(top - self.area.top, 0), self.most_scroll)
 
-    def tabs(self, title: str, headings: Sequence[str]) -> list[pygame.Rect]:
-        """Beside the title, in one or two rows: a shortcut to each group of a page that scrolls.
-        If they do not all fit, there are none."""
-        size = self._size
-        left = self._left + text.width_of(title, self._title_size) + size
-        room = self.window[0] - self._margin - left
-        widths = [text.width_of(heading, size) + round(1.3 * size) for heading in headings]
-        count = len(widths)
-        splits = [count, *sorted(range(1, count), key=lambda at: abs(2 * at - count))]
-        split = next((at for at in splits if max(sum(widths[:at]), sum(widths[at:])) <= room), 0)
-        if not (self.most_scroll and count > 1 and split):
-            return []
-        height, tabs = 2 * size, []
-        rows = [row for row in (widths[:split], widths[split:]) if row]
-        for number, row in enumerate(rows):
-            x, y = left + room - sum(row), self.area.top - (len(rows) - number) * height
-            for width in row:
-                tabs.append(pygame.Rect(x, y, width, height))
-                x += width
-        return tabs if tabs[0].top >= 0 else []
+    def _leave_room(self, top: float) -> None:
+        """Above for the title and the tabs, and below for a caption and a hint."""
+        self.area.top, self.area.height = top, max(self.window[1] - top - 4.6 * self.size, 1)
 
-    def draw_tabs(
-        self,
-        surface: pygame.Surface,
-        theme: Theme,
-        tabs: Sequence[pygame.Rect],
-        headings: Sequence[str],
-        selected: int,
-    ) -> None:
-        """The group of the `selected` card is underlined."""
-        for tab, heading, cards in zip(tabs, headings, self._groups, strict=False):
-            color = theme.accent if selected in cards else theme.quiet_text
-            words = text.write(surface, heading, self._size, color, tab.center, "center")
-            if selected in cards:
-                rule = max(round(3 * self.unit), 2)
-                surface.fill(color, (words.left, tab.bottom - rule, words.width, rule))
+    def _place_tabs(self, title: str) -> None:
+        """In up to three rows beside the title. If they need more, there are none."""
+        size, height = self.size, round(1.9 * self.size)
+        left = self.margin + text.width_of(title, self.title_size) + size
+        right, tabs = self.window[0] - self.margin + size // 2, list[pygame.Rect]()
+        for name in self.names:
+            corner = tabs[-1].topright if tabs else (left, self.gap)
+            tab = pygame.Rect(corner, (text.width_of(name, size) + size, height))
+            tabs.append(tab if tab.right <= right else tab.move_to(topleft=(left, tab.bottom)))
+        if len(tabs) > 1 and tabs[-1].bottom < 4 * height and all(t.right <= right for t in tabs):
+            ends = {tab.top: tab.right for tab in tabs}
+            down = max(self.area.top - self.gap // 2 - tabs[-1].bottom, 0)
+            self.tabs = [tab.move(right - ends[tab.top], down) for tab in tabs]
+            self._leave_room(self.tabs[-1].bottom + self.gap // 2)
 
-    def draw_frame(
-        self, surface: pygame.Surface, theme: Theme, title: str, caption: str, hint: str
-    ) -> None:
-        surface.fill(theme.ground_edge)
-        text.write(surface, title, self._title_size, theme.text, (self._left, 0.7 * self._margin))
-        middle, step = self.window[0] / 2, text.line_height(self._size)
-        width = self.window[0] - 2 * self._margin
-        size = text.shrunk(caption, self._size, width, 2)
-        lines = [(line, size, theme.text) for line in text.balanced(caption, size, width, 2)]
-        lines.append((*text.fitted(hint, self._size, width), theme.quiet_text))
-        top = (self.area.bottom + self.window[1] - len(lines) * step) / 2
-        for number, (line, size, color) in enumerate(lines):
-            text.write(surface, line, size, color, (middle, top + number * step), "midtop")
+    def _place_arrows(self) -> int:
+        """Returns the width that they take."""
+        side, area = round(88 * self.unit), self.area.inflate(-2 * self.margin, -2 * self.gap)
+        button = pygame.Rect(0, 0, side, min(2 * side, area.height // 3))
+        self.arrows = {
+            "up": button.move_to(topright=area.topright),
+            "down": button.move_to(bottomright=area.bottomright),
+        }
+        return side + self.gap
 
-    def draw_headings(
-        self, surface: pygame.Surface, theme: Theme, headings: Sequence[str], scroll: float
-    ) -> None:
-        """Each with a rule that spans its cards."""
-        surface.set_clip(self.area)
-        size = self._heading_size
-        for group, place in self._headings.items():
-            place = place.move(0, -round(scroll))
-            if not place.colliderect(self.area):
-                continue
-            y = place.bottom - round(0.95 * size)
-            heading = text.fitted(headings[group], size, place.width)
-            words = text.write(surface, *heading, theme.text, (place.left, y), "midleft")
-            if (left := words.right + size // 2) < place.right:
-                rule = (left, y + size // 10, place.right - left, max(round(self.unit), 1))
-                surface.fill(theme.line, rule)
-        surface.set_clip(None)
+    def _options(self, across: int) -> list[list[list[int]]]:
+        """The rows for each number of columns that is not too many."""
+        most = max(int((across + self.gap) / (_NARROWEST * self.size + self.gap)), 1)
+        return [_rows(self.groups, columns) for columns in range(1, most + 1)]
 
-    def draw_scroll_bar(self, surface: pygame.Surface, theme: Theme, scroll: float) -> None:
-        if not self.most_scroll:
-            return
-        area, width = self.area, max(round(7 * self.unit), 4)
-        length = max(area.height**2 // (area.height + self.most_scroll), 6 * width)
-        top = area.top + (area.height - length) * scroll / self.most_scroll
-        bar = pygame.Rect(area.right - (self._margin + width) // 2, top, width, length)
-        draw_box(surface, bar, width / 2, theme.mount, theme.mount)
-        for edge, more in ((area.top, scroll > 0), (area.bottom, scroll < self.most_scroll)):
-            if more:
-                surface.fill(theme.line, (0, edge, area.width, 1))
+    def _width(self, across: int, cards: int) -> float:
+        return (across + self.gap) / cards - self.gap
 
-    def draw_card(
-        self,
-        surface: pygame.Surface,
-        theme: Theme,
-        card: pygame.Rect,
-        thumbnail: pygame.Surface | None,
-        title: str,
-        key: str,
-        selected: bool,
-    ) -> None:
-        surface.set_clip(self.area)
-        picture, size = pygame.Rect(card.topleft, self.thumbnail), self._size
-        if thumbnail:
-            surface.blit(thumbnail, picture)
-        else:
-            surface.fill(theme.ground, picture)
-        # The frame is wide enough to hide the picture's square corners.
-        corner = max(round(10 * self.unit), 2)
-        draw_box(
-            surface,
-            picture.inflate(corner, corner),
-            1.5 * corner,
-            None,
-            theme.ground_edge,
-            corner / 2,
-        )
-        edge, width = (theme.accent, 3.5) if selected else (theme.line, 1.3)
-        draw_box(surface, picture, corner, None, edge, width * self.unit)
-        color = theme.accent if selected else theme.text
-        label = text.fitted(title, size, card.width + self._gap / 3)
-        text.write(surface, *label, color, (card.left + 2, picture.bottom + size), "midleft")
-        place = (picture.left + 0.7 * size, picture.top + 0.45 * size)
-        text.write(surface, key, size, theme.quiet_text, place)
-        surface.set_clip(None)
+    def _fitting(self, across: int) -> tuple[list[list[int]], int] | None:
+        """The rows that best fill the page, and their height, if any need no scrolling."""
+        found = []
+        for rows in self._options(across):
+            widths = [self._width(across, len(row)) for row in rows]
+            room = (self.area.height - self._height(rows, 0)) // len(rows)
+            height = min(room, int(_TALLEST * min(widths)))
+            if height >= max(_FLATTEST * _NARROWEST * self.size, 1):
+                oddness = max(abs(math.log(height / width / _ASPECT)) for width in widths)
+                found.append((oddness + _unevenness(rows) + 2 * (1 - height / room), rows, height))
+        return min(found)[1:] if found else None
 
-    def draw_pencil(self, surface: pygame.Surface, theme: Theme, card: pygame.Rect) -> None:
-        """Marks a scene that opens in the builder."""
-        surface.set_clip(self.area)
-        radius = 0.12 * self.thumbnail[1]
-        centre = (card.right - 1.45 * radius, card.top + 1.45 * radius)
-        draw_button(surface, "edit", centre, radius, (theme.panel, theme.accent, theme.accent))
-        surface.set_clip(None)
+    def _scrolling(self, across: int) -> tuple[list[list[int]], int]:
+        """The evenest rows of fairly small cards. The page's edge cuts a row, to show that there
+        is more."""
 
-    def _height(self, rows: list[list[_Run]], thumbnail: int) -> int:
-        above = sum(self._heading if row[0].is_headed else self._gap // 2 for row in rows)
-        return above + len(rows) * (thumbnail + self._label)
+        def untidiness(rows: list[list[int]]) -> float:
+            width = self._width(across, max(map(len, rows))) / (_NARROWEST * self.size)
+            return _unevenness(rows) + 1.5 * abs(math.log(width / 1.25))
 
-    def _columns_and_width(self) -> tuple[int, float]:
-        least, across = 10 * self._size, self.window[0] - 2 * self._margin
-        most = max(1, int((across + self._gap) / (least + self._gap)))
-        options = {columns: _rows(self._groups, columns) for columns in range(1, most + 1)}
+        rows = min(self._options(across), key=untidiness)
+        height, above = _ASPECT * self._width(across, max(map(len, rows))), self.gap
+        if self._heading:
+            return rows, max(min(int(height), self.area.height - self._heading), 8)
+        shown = max(round(self.area.height / (height + above) - 0.5), 1) + 0.5
+        return rows, max(int(self.area.height / shown) - above, 8)
 
-        def filling(columns: int) -> float:
-            return min(
-                (across - (_count(row) + len(row) - 2) * self._gap) / _count(row)
-                for row in options[columns]
-            )
+    def _starts_group(self, row: list[int]) -> bool:
+        return bool(self._heading) and any(cards[0] in row for cards in self.groups)
 
-        def fitted(columns: int) -> float:
-            rows = options[columns]
-            room = (self.area.height - self._height(rows, 0)) / len(rows)
-            return min(filling(columns), room / _ASPECT, 620 * self.unit)
+    def _height(self, rows: list[list[int]], height: int) -> int:
+        above = sum(self._heading if self._starts_group(row) else self.gap for row in rows)
+        return above + len(rows) * height + self.gap
 
-        def untidiness(columns: int) -> float:
-            rows = options[columns]
-            empty = 1 - sum(map(_count, rows)) / (len(rows) * columns)
-            return empty + 0.8 * (1 - columns / most)
+    def _place(self, rows: list[list[int]], across: int, height: int, y: int) -> None:
+        group_of = {index: group for group, cards in enumerate(self.groups) for index in cards}
+        for row in rows:
+            is_headed, step = self._starts_group(row), (across + self.gap) / len(row)
+            y += self._heading if is_headed else self.gap
+            for place, index in enumerate(row):
+                size = (max(int(step) - self.gap, 8), height)
+                self._cards[index] = pygame.Rect((self.margin + round(place * step), y), size)
+            for group, run in itertools.groupby(row * is_headed, group_of.__getitem__):
+                first, *others = (self._cards[index] for index in run)
+                span = first.unionall([first, *others]).move(0, -self._heading)
+                self.headings.append(Heading(group, span.move_to(height=self._heading)))
+            y += height
 
-        if fitted(columns := max(options, key=fitted)) >= least:
-            return columns, fitted(columns)
-        columns = min(options, key=untidiness)
-        return columns, min(filling(columns), 2 * least)
+
+def _unevenness(rows: list[list[int]]) -> float:
+    """0 if all cards are of one width."""
+    longest, shortest = max(map(len, rows)), min(map(len, rows))
+    return math.log(longest / shortest) + 0.15 * (longest != shortest)

@@ -10,15 +10,18 @@ from app.input.gesture import Gesture
 from app.input.inputs import Hover, Input, Key, Press, Scroll
 from app.input.steering.guide import Guide, Launch, is_leaving
 from app.screens.gallery.thumbnails import Thumbnails
+from app.screens.gallery.view import GalleryView
+from app.session.pictures import Shape
 from app.session.screen import Level, Screen
 from app.session.session import Session
+from app.session.sizes import control_unit
 from assets.catalogue import Catalogue
-from render.ui.gallery import GalleryPage
+from render.ui.gallery import GalleryPage, Label
 from scenes.library import BUNDLED
 from scenes.scene import Scene
 from sim.arrays import Point
 
-_THUMBNAIL_SECONDS = 0.008
+_THUMBNAIL_SECONDS = 0.011
 """Spent on thumbnails in each frame until they are done."""
 _ARROWS = {
     pygame.K_LEFT: (-1, 0),
@@ -27,25 +30,27 @@ _ARROWS = {
     pygame.K_DOWN: (0, 1),
 }
 _JUMPS = {pygame.K_PAGEUP: -1, pygame.K_PAGEDOWN: 1, pygame.K_HOME: -9999, pygame.K_END: 9999}
-"""In groups."""
+"""In groups, or in an exhibit in pages."""
 _EDITING = (Action.BUILD, Action.UNDO, Action.REDO, Action.REMOVE, Action.RESTART)
 """These would change work that cannot be seen."""
 _SLOP = 16
 """In units: how far a tapping finger may slip."""
 _GLIDE_SECONDS = 0.3
+_PAGE = 0.75
+"""The share of the page's height that an arrow scrolls it by."""
 
 
 class GalleryScreen(Screen):
     level = Level.MENU
 
     def __init__(self, session: Session) -> None:
-        self._session, self._has_keys = session, not session.rules.is_locked
+        self._session, self._is_public = session, session.rules.is_locked
         self.scenes: list[Scene] = []
-        self._thumbnails = Thumbnails(self.scenes)
+        self._thumbnails = Thumbnails(self.scenes, session.playlist.pictures, session.words)
         self.groups: dict[str, list[int]] = {}
-        """Each heading with its scenes, in the order in which the playlist reaches them."""
+        """Each heading with its scenes, in the order in which the playlist reaches them.
+        An exhibit has only one group, and no heading."""
         self.page = GalleryPage(session.size, [[0]], session.theme.scale)
-        self.tabs: list[pygame.Rect] = []
         self._laid_out_for: object = None
         self.selected = 0
         self.scrolled = 0.0
@@ -53,15 +58,20 @@ class GalleryScreen(Screen):
         """Pixels a second, while the page glides on after a flick."""
         self.guide = _GalleryGuide(self)
 
+    @property
+    def is_working(self) -> bool:
+        """On the pictures of the cards in view."""
+        return bool(self._thumbnails.missing(self._wanted(), self._session.theme))
+
     def open(self) -> bool:
         playlist = self._session.playlist
         self._session.files.look_for_own_scenes()
         if self.scenes != playlist.scenes:
             self.stop()
             self.scenes = list(playlist.scenes)
-            self._thumbnails = Thumbnails(self.scenes)
+            self._thumbnails = Thumbnails(self.scenes, playlist.pictures, self._session.words)
         self.selected, self._laid_out_for = playlist.index, None
-        self.groups, self.tabs = {}, []
+        self.groups = {}
         return True
 
     def stop(self) -> None:
@@ -73,14 +83,15 @@ class GalleryScreen(Screen):
             case Key() if given.event.key in _ARROWS:
                 self._select(self.page.neighbour(self.selected, *_ARROWS[given.event.key]))
             case Key() if given.event.key in _JUMPS and self.groups:
-                here = [self.selected in cards for cards in self.groups.values()].index(True)
-                self._jump_to(min(max(here + _JUMPS[given.event.key], 0), len(self.groups) - 1))
+                self._jump(_JUMPS[given.event.key])
             case Key() if given.event.key in (pygame.K_RETURN, pygame.K_KP_ENTER):
                 session.show(self.selected)
             case Action.PAUSE:
                 session.show(self.selected)
             case Press(button=pygame.BUTTON_LEFT) if self._tab_at(given.pixel) >= 0:
                 self._jump_to(self._tab_at(given.pixel))
+            case Press(button=pygame.BUTTON_LEFT) if way := self._arrow_at(given.pixel):
+                self.speed = way * _PAGE * self.page.area.height / _GLIDE_SECONDS
             case Press(button=pygame.BUTTON_LEFT):
                 session.pointers.cancel()  # the newest finger browses, so a resting one is no bar
                 session.pointers.begin(_Browse(given.pixel, self, session.show), given.who)
@@ -108,51 +119,74 @@ class GalleryScreen(Screen):
         self.scrolled = min(max(self.scrolled + pixels, 0), self.page.most_scroll)
 
     def update(self, elapsed: float, area: pygame.Rect) -> pygame.Rect:
-        words = self._session.words
-        if self._laid_out_for != (area.size, words.language):
-            self._laid_out_for, self.groups = (area.size, words.language), {}
-            for index, scene in enumerate(self.scenes):
-                self.groups.setdefault(_heading_of(scene, words), []).append(index)
-            self.page = GalleryPage(
-                area.size, list(self.groups.values()), self._session.theme.scale
-            )
-            self.tabs = self.page.tabs(words("gallery.title"), list(self.groups))
-            self._select(self.selected)
+        session, unit = self._session, control_unit(self._session, area)
+        if self._laid_out_for != (now := (area.size, unit, session.words.language)):
+            self._laid_out_for = now
+            self._lay_out(area.size, unit)
         self.scroll(self.speed * elapsed)
-        moving = abs(self.speed) > 10 and 0 < self.scrolled < self.page.most_scroll
-        self.speed *= math.exp(-elapsed / _GLIDE_SECONDS) if moving else 0.0
-        visible = self.page.visible(self.scrolled)
-        ready = [index for index in visible if self._session.is_ready(self.scenes[index])]
-        self._thumbnails.work(ready, self.page.thumbnail, self._session.theme, _THUMBNAIL_SECONDS)
+        is_free = self.scrolled > 0 if self.speed < 0 else self.scrolled < self.page.most_scroll
+        self.speed *= math.exp(-elapsed / _GLIDE_SECONDS) * (is_free and abs(self.speed) > 10)
+        self._thumbnails.work(self._wanted(), session.theme, _THUMBNAIL_SECONDS)
         return area
 
     def draw(self, surface: pygame.Surface) -> None:
-        scenes, words, theme = self.scenes, self._session.words, self._session.theme
-        page, visible = self.page, self.page.visible(self.scrolled)
-        caption = words.pick(scenes[self.selected].caption)
-        page.draw_frame(
-            surface, theme, words("gallery.title"), caption, words("gallery.hint") * self._has_keys
-        )
-        page.draw_tabs(surface, theme, self.tabs, list(self.groups), self.selected)
-        page.draw_headings(surface, theme, list(self.groups), self.scrolled)
-        for index in visible:
-            title = words.pick(scenes[index].title)
-            is_own = scenes[index].path.parent != BUNDLED
-            if (
-                is_own
-                and self._has_keys
-                and sum(scene.title == scenes[index].title for scene in scenes) > 1
-            ):
-                title = scenes[index].name  # a saved moment is known by its time
-            key = str((index + 1) % 10) if index < 10 and self._has_keys else ""
-            card, thumbnail = page.card(index, self.scrolled), self._thumbnails.get(index)
-            page.draw_card(surface, theme, card, thumbnail, title, key, index == self.selected)
-            if "builder" in scenes[index].instruments:
-                page.draw_pencil(surface, theme, card)
-        page.draw_scroll_bar(surface, theme, self.scrolled)
+        page, words, theme = self.page, self._session.words, self._session.theme
+        view = GalleryView(surface, theme, page, self.scrolled)
+        surface.fill(theme.ground_edge)
+        if not self._is_public:
+            caption = words.pick(self.scenes[self.selected].caption)
+            view.write_frame(words("gallery.title"), caption, words("gallery.hint"), self.selected)
+            view.write_headings()
+        for index in page.visible(self.scrolled):
+            scene = self.scenes[index]
+            picture = self._thumbnails.get(index, self._shape(index), theme)
+            key = str((index + 1) % 10) if index < 10 and not self._is_public else ""
+            is_for_building = "builder" in scene.instruments and self._session.rules.builder
+            badge = "game" if scene.challenges else "build" * is_for_building
+            view.draw_card(index, picture, self._label(index), key, badge)
+        view.draw_selection(self.selected)
+        view.draw_scrolling()
+
+    def _lay_out(self, size: tuple[int, int], unit: float) -> None:
+        words, self.groups = self._session.words, {}
+        for index, scene in enumerate(self.scenes):
+            heading = "" if self._is_public else _heading_of(scene, words)
+            self.groups.setdefault(heading, []).append(index)
+        groups, headings = list(self.groups.values()), list(filter(None, self.groups))
+        self.page = GalleryPage(size, groups, unit, words("gallery.title"), headings)
+        self._select(self.selected)
+
+    def _wanted(self) -> dict[int, Shape]:
+        """The shape of each card in view whose scene can run."""
+        visible, is_ready = self.page.visible(self.scrolled), self._session.is_ready
+        return {i: self._shape(i) for i in visible if is_ready(self.scenes[i])}
+
+    def _shape(self, index: int) -> Shape:
+        return Shape(self.page.card(index, 0).size, self._label(index).height)
+
+    def _label(self, index: int) -> Label:
+        """A saved moment is known by its file's name, which has its time."""
+        scene = self.scenes[index]
+        is_own = not self._is_public and scene.path.parent != BUNDLED
+        if is_own and sum(other.title == scene.title for other in self.scenes) > 1:
+            return self.page.label(index, scene.name)
+        return self.page.label(index, self._session.words.pick(scene.title))
 
     def _tab_at(self, pixel: Point) -> int:
-        return pygame.Rect(pixel, (1, 1)).collidelist(self.tabs)
+        return pygame.Rect(pixel, (1, 1)).collidelist(self.page.tabs)
+
+    def _arrow_at(self, pixel: Point) -> int:
+        """1 for down, -1 for up, and 0 for neither."""
+        pressed = [name for name, arrow in self.page.arrows.items() if arrow.collidepoint(pixel)]
+        return ("down" in pressed) - ("up" in pressed)
+
+    def _jump(self, steps: int) -> None:
+        if self._is_public:
+            cards = max(round(_PAGE * len(self.page.visible(self.scrolled))), 1)
+            self._select(min(max(self.selected + steps * cards, 0), len(self.scenes) - 1))
+        else:
+            here = [self.selected in cards for cards in self.groups.values()].index(True)
+            self._jump_to(min(max(here + steps, 0), len(self.groups) - 1))
 
     def _jump_to(self, group: int) -> None:
         first = list(self.groups.values())[group][0]
@@ -171,6 +205,8 @@ class _GalleryGuide(Guide):
     def snap(self, pixel: Point) -> Point:
         """Between the cards, a press takes the one that is lit."""
         gallery, page = self._gallery, self._gallery.page
+        if any(arrow.collidepoint(pixel) for arrow in page.arrows.values()):
+            return pixel
         is_between = page.area.collidepoint(pixel) and page.card_at(pixel, gallery.scrolled) is None
         if is_between and gallery.selected in page.visible(gallery.scrolled):
             return page.card(gallery.selected, gallery.scrolled).clip(page.area).center

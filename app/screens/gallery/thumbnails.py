@@ -1,138 +1,131 @@
-"""Pictures of scenes in mid-swing, made a few milliseconds at a time."""
+"""The cards' pictures, made a few milliseconds at a time."""
 
+import functools
+import math
 import time
-from collections import defaultdict
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
 
-import numpy as np
 import pygame
 
-from app.game.finger import BEAT_TICKS
-from app.game.kinds.registry import round_of
-from app.game.round import Pen
-from app.live.scene import LiveScene
-from app.maps.job import MapJob, scale_for
+from app.screens.gallery.subjects import Subject, needs_threads, subject_of
+from app.session.pictures import Pictures, Shape
+from assets.catalogue import Catalogue
 from render.raster.canvas import Canvas, new_surface
-from render.theme import Theme
-from render.world.camera import Camera
+from render.theme import Rgb, Theme
+from render.ui.pictograms import mixed
 from scenes.scene import Scene
-from sim.analysis.chaos_map import ChaosMap, Patch, plane_of
-from sim.core.figure import Bounds
 from sim.integrate.step_control import TooFastError
 
-_SECONDS = 8.4
-"""Long enough for trails to grow."""
 _PATIENCE = 1.5
-"""Seconds of work, after which a costly scene is pictured as far as it has got."""
+"""Seconds of processor time, after which a costly scene is pictured as far as it has got."""
+_MOST_AT_ONCE, _MOST_THREADED = 4, 2
+"""Of pictures that are being worked on, and of those that may use background threads."""
+_GROUNDS = ("blue", "violet", "green", "pink")
+"""The palette's colours that tint a card. Gold and orange would turn to brown."""
+_UNLIKE = 100
+"""The least distance between a tint and the pendulum's colour, in levels of RGB."""
 
 
-_CROWD_MASSES = 8000
+@dataclass
+class _Job:
+    subject: Subject
+    shape: Shape
+    spent: float = 0.0
 
 
 class Thumbnails:
-    def __init__(self, scenes: list[Scene]) -> None:
-        self._scenes = scenes
+    def __init__(self, scenes: list[Scene], pictures: Pictures, words: Catalogue) -> None:
+        self._scenes, self._pictures, self._words = scenes, pictures, words
         self._canvas = Canvas()
-        self._style: tuple[tuple[int, int], Theme] | None = None
-        self._images: dict[int, pygame.Surface] = {}
-        self._running: dict[int, _Swing | _Demonstration] = {}
-        self._maps: dict[int, MapJob] = {}
-        self._spent: defaultdict[int, float] = defaultdict(float)
+        self._jobs: dict[int, _Job] = {}
+        self._colors: Hashable = None
 
-    def get(self, index: int) -> pygame.Surface | None:
-        return self._images.get(index)
+    def get(self, index: int, shape: Shape, theme: Theme) -> pygame.Surface | Rgb:
+        """Until the right one is ready: one of another shape in these colours, or just a colour."""
+        pictures = self._pictures.of(self._scenes[index], _colors_of(theme))
+        plain = self._theme_for(index, theme).ground
+        return pictures.get(shape) or next(reversed(pictures.values()), plain)
 
-    def work(self, wanted: list[int], size: tuple[int, int], theme: Theme, seconds: float) -> None:
-        """Scenes take turns, so that a costly one does not hold up the others."""
-        if self._style != (size, theme):
+    def missing(self, wanted: dict[int, Shape], theme: Theme) -> list[int]:
+        """`wanted` has the shape for each scene's number."""
+        colors = _colors_of(theme)
+        return [i for i in wanted if wanted[i] not in self._pictures.of(self._scenes[i], colors)]
+
+    def work(self, wanted: dict[int, Shape], theme: Theme, seconds: float) -> None:
+        """A few scenes take turns, so that a costly one does not hold up the others."""
+        if self._colors != _colors_of(theme):
             self.close()
-            self._style, self._images = (size, theme), {}
-        mapped = [index for index in wanted if "map" in self._scenes[index].instruments]
-        for index in mapped:
-            if index not in self._images:
-                self._work_on_map(index, size, theme)
-        wanted = [index for index in wanted if index not in mapped]
-        now = time.perf_counter()
-        deadline = now + seconds
-        while now < deadline and (missing := [i for i in wanted if i not in self._images]):
-            index = min(missing, key=self._spent.__getitem__)
-            if index not in self._running:
-                scene = self._scenes[index]
-                self._running[index] = (_Demonstration if scene.challenges else _Swing)(scene)
-            try:
-                self._running[index].work()
-            except TooFastError:
-                self._spent[index] = _PATIENCE
-            began, now = now, time.perf_counter()
-            self._spent[index] += now - began
-            if self._spent[index] >= _PATIENCE or self._running[index].is_ready:
-                self._images[index] = self._picture(self._running.pop(index), size, theme)
-                del self._spent[index]
+            self._colors = _colors_of(theme)
+        for index in [i for i, job in self._jobs.items() if wanted.get(i) != job.shape]:
+            self._jobs.pop(index).subject.close()
+        missing = [index for index in self.missing(wanted, theme) if index not in self._jobs]
+        deadline = time.perf_counter() + seconds
+        for index in [i for i, job in self._jobs.items() if job.subject.is_waiting]:
+            self._advance(index, theme)
+        while time.perf_counter() < deadline:
+            busy = [index for index, job in self._jobs.items() if not job.subject.is_waiting]
+            is_free = sum(needs_threads(self._scenes[i]) for i in self._jobs) < _MOST_THREADED
+            may_begin = (i for i in missing if is_free or not needs_threads(self._scenes[i]))
+            if len(busy) < _MOST_AT_ONCE and (index := next(may_begin, -1)) >= 0:
+                missing.remove(index)
+                subject = subject_of(self._scenes[index], wanted[index].size, self._words, theme)
+                self._jobs[index] = _Job(subject, wanted[index])
+            elif busy:
+                self._advance(min(busy, key=lambda index: self._jobs[index].spent), theme)
+            else:
+                return
 
     def close(self) -> None:
-        while self._maps:
-            self._maps.popitem()[1].cancel()
+        while self._jobs:
+            self._jobs.popitem()[1].subject.close()
 
-    def _work_on_map(self, index: int, size: tuple[int, int], theme: Theme) -> None:
-        if index not in self._maps:
-            model = self._scenes[index].models[0]
-            self._maps[index] = MapJob(
-                ChaosMap(model, size, plane_of(model).seconds, Patch.of(model))
-            )
-        if self._maps[index].progress == 1:
-            finished, self._images[index] = self._maps.pop(index).map, new_surface(size)
-            scale_for(finished, theme).paint(finished.times, self._images[index])
+    def _advance(self, index: int, theme: Theme) -> None:
+        job, began = self._jobs[index], time.thread_time()
+        try:
+            job.subject.work()
+        except TooFastError:
+            job.spent = _PATIENCE
+        job.spent += (time.thread_time() - began) * (not job.subject.is_waiting)
+        if job.spent >= _PATIENCE or job.subject.is_ready:
+            size, own = job.shape.size, self._theme_for(index, theme)
+            image, margin = new_surface(size), 0.035 * min(size)
+            width, height = size[0] - 2 * margin, size[1] - margin - job.shape.covered
+            area = pygame.FRect(margin, margin, max(width, 1), max(height, 1))
+            job.subject.draw(self._canvas, area, own)
+            self._canvas.finish(image, own)
+            self._pictures.keep(self._scenes[index], _colors_of(theme), job.shape, image)
+            self._jobs.pop(index).subject.close()
 
-    def _picture(
-        self, subject: "_Swing | _Demonstration", size: tuple[int, int], theme: Theme
-    ) -> pygame.Surface:
-        image = new_surface(size)
-        area = image.get_frect().inflate(-0.1 * min(size), -0.1 * min(size))
-        subject.draw(self._canvas, area, theme, 1.6 * min(size))
-        self._canvas.finish(image, theme)
-        return image
-
-
-class _Swing:
-    def __init__(self, scene: Scene) -> None:
-        self._live = LiveScene(scene, _CROWD_MASSES)
-
-    def work(self) -> None:
-        self._live.work(min(10 + self._live.simulation.tick, 100))
-
-    @property
-    def is_ready(self) -> bool:
-        """Copies are given more time, until they have parted."""
-        if (seconds := self._live.simulation.time) < _SECONDS:
-            return False
-        return seconds > 4 * _SECONDS or all(
-            len(figure.points) == 1
-            or np.ptp(figure.points[:, -1], axis=0).max() > 0.45 * figure.skeleton.reach
-            for figure in self._live.figures()
-        )
-
-    def draw(self, canvas: Canvas, area: pygame.FRect, theme: Theme, picture: float) -> None:
-        live = self._live
-        orbit = live.space.orbit if live.space else None
-        outline = orbit.project(live.outline())[:, :2] if orbit else live.outline()
-        camera = Camera.fitting(Bounds.around(outline), area).with_orbit(orbit)
-        live.draw(canvas, camera, theme, picture)
+    def _theme_for(self, index: int, theme: Theme) -> Theme:
+        """Each card is tinted, but never in a colour like its own pendulum's."""
+        own = theme.palette.get(self._scenes[index].entries[0].color or "")
+        turn = (index + index // len(_GROUNDS)) % len(_GROUNDS)
+        names = (*_GROUNDS[turn:], *_GROUNDS[:turn])
+        tints = [theme.palette.get(name, theme.accent) for name in names]
+        unlike = (tint for tint in tints if not own or math.dist(tint, own) > _UNLIKE)
+        return _tinted(theme, next(unlike, theme.ground))
 
 
-class _Demonstration:
-    """A challenge's second level, which shows more than its first, part of the way through."""
+@functools.lru_cache(maxsize=8)
+def _colors_of(theme: Theme) -> Hashable:
+    """Equal for themes that differ only in the size of their words."""
+    return repr(replace(theme, scale=1.0))
 
-    def __init__(self, scene: Scene) -> None:
-        self._round = round_of(scene, scene.challenges[:2][-1])
-        self._round.driver = self._round.demonstration()
 
-    def work(self) -> None:
-        self._round.live.work(BEAT_TICKS)
-
-    @property
-    def is_ready(self) -> bool:
-        round_ = self._round
-        is_under_way = len(round_.events) > 1 or round_.seconds > _SECONDS
-        return round_.stars is not None or (is_under_way and not round_.lingers)
-
-    def draw(self, canvas: Canvas, area: pygame.FRect, theme: Theme, picture: float) -> None:
-        self._round.draw(Pen(canvas, Camera.fitting(self._round.frame, area), theme, picture))
+@functools.lru_cache(maxsize=16)
+def _tinted(theme: Theme, tint: Rgb) -> Theme:
+    """With brighter trails that fade later, and lighter fixtures, which would be lost in it."""
+    share = 0.12
+    if sum(theme.ground) < sum(theme.text):  # on a dark ground, a pale tint would look grey
+        red, green, blue = (channel - round(0.7 * min(tint)) for channel in tint)
+        tint, share = (red, green, blue), 0.5 * (theme.name != "contrast")
+    return replace(
+        theme,
+        ground=mixed(theme.ground, tint, share),
+        ground_edge=mixed(theme.ground, tint, 0.68 * share),
+        line=mixed(theme.line, theme.text, 0.4),
+        mount=mixed(theme.mount, theme.text, 0.4),
+        exposure=2.2 * theme.exposure,
+        fade_power=0.3 * theme.fade_power,
+    )
