@@ -2,11 +2,12 @@
 
 import pygame
 
-from app.session.session import Session
+from render.theme import Theme
 from render.ui.hud import unit_for
 
 
-def control_unit(session: Session, area: pygame.Rect) -> float:
-    """An exhibit may offer only a low strip of its display, and fingers are no smaller there."""
-    height = max(area.height, 9 / 16 * area.width * session.rules.is_locked)
-    return unit_for((area.width, height), session.theme.scale)
+def control_unit(area: pygame.Rect, theme: Theme) -> float:
+    """An exhibit that offers only a part of its window raises the theme's scale to make up for it.
+    The controls are then as large as in the whole window."""
+    side = theme.scale * min(area.size)
+    return unit_for((side, side), 1)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pygame
 
-from render.theme import Rgb, Theme, linear
+from render.theme import Rgb, Theme, contrast
 from sim.arrays import Floats, Point
 
 
@@ -21,19 +21,10 @@ class Inks(NamedTuple):
     """What the icon lies on."""
 
 
-def mixed(first: Rgb, second: Rgb, share: float) -> Rgb:
-    """`share` is that of the second."""
-    red, green, blue = (round(a + share * (b - a)) for a, b in zip(first, second, strict=True))
-    return red, green, blue
-
-
+@functools.lru_cache(maxsize=32)
 def ink_on(face: Rgb, theme: Theme) -> Rgb:
     """The theme's text or its ground, whichever stands out more."""
-
-    def lightness(color: Rgb) -> float:
-        return float(np.log(linear(color) @ (0.2126, 0.7152, 0.0722) + 0.05))
-
-    return max(theme.text, theme.ground, key=lambda ink: abs(lightness(ink) - lightness(face)))
+    return max(theme.text, theme.ground, key=lambda ink: float(contrast(ink, face)))
 
 
 def _line(path: str, width: float = 8, ink: str = "line", fill: str = "none") -> str:

@@ -8,9 +8,9 @@ from app.drafts.starters import STARTERS
 from app.screens.builder.knob import Knob
 from app.screens.builder.toolbar import Toolbar
 from render import text
-from render.theme import Rgb, Theme
+from render.theme import Rgb, Theme, contrast, mixed
 from render.ui.boxes import draw_box
-from render.ui.pictograms import ICONS, Inks, draw_pictogram, ink_on, mixed, pendulum
+from render.ui.pictograms import ICONS, Inks, draw_pictogram, ink_on, pendulum
 from sim.arrays import Point
 
 _SHAPES = {
@@ -85,7 +85,9 @@ class ToolbarView:
     def _draw_play(self, button: Knob, label: str, swell: float) -> None:
         face, grown = self._theme.accent, 2 * round(7 * swell * self._unit)
         area, ink = self._face(button), ink_on(face, self._theme)
-        draw_box(self._surface, area.inflate(grown, grown), area.height, face, face)
+        # A museum's accent may be close to the panel's colour.
+        rim = face if contrast(face, self._theme.panel) >= 3 else self._theme.text
+        draw_box(self._surface, area.inflate(grown, grown), area.height, face, rim, 4 * self._unit)
         side = 0.62 * area.height
         label, size = text.fitted(label, text.points(0.42 * area.height), area.width - 2 * side)
         left = area.centerx - (1.15 * side + text.width_of(label, size)) / 2

@@ -145,7 +145,7 @@ class BuilderScreen(Screen):
     def _toolbar_in(self, area: pygame.Rect) -> Toolbar:
         session = self._session
         colors = [name for name in session.theme.palette if name in COLOR_NAMES]
-        unit = control_unit(session, area)
+        unit = control_unit(area, session.theme)
         return Toolbar(area, unit, colors, session.rules.allows(Action.SAVE_AS))
 
     def _unusable(self) -> list[str]:

@@ -14,10 +14,10 @@ from app.screens.builder.knob import Knob
 from app.screens.builder.layout import Layout
 from assets.catalogue import Catalogue
 from render.raster.canvas import Canvas
-from render.theme import Rgb, Theme, from_linear
+from render.theme import Rgb, ScenePictures, Theme, from_linear
 from render.ui.hud import Tag
 from render.world import cues, handles
-from render.world.figures import draw_figures, sizes_of
+from render.world.figures import draw_figures, sizes_of, with_faces
 from render.world.painter import Sizes
 from sim.arrays import as_point
 from sim.core.figure import Figure
@@ -58,6 +58,9 @@ class BuilderView:
                 (size,) = sizes_of([figure], layout.camera, picture)
             figures.append(figure)
             sizes.append(size)
+        pictures = theme.scene_pictures.get(self._draft.origin.name, ScenePictures())
+        canvas.backdrop(pictures.backdrop or theme.backdrop)
+        sizes = with_faces(sizes, figures, layout.camera, pictures.weights)
         draw_figures(canvas, layout.camera, theme, figures, self._colors, sizes, picture)
         cues.draw_hover(canvas, theme, *layout.bob(layout.selected), unit, press is not None)
         for knob in [] if press else self._handles:

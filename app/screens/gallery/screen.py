@@ -119,7 +119,7 @@ class GalleryScreen(Screen):
         self.scrolled = min(max(self.scrolled + pixels, 0), self.page.most_scroll)
 
     def update(self, elapsed: float, area: pygame.Rect) -> pygame.Rect:
-        session, unit = self._session, control_unit(self._session, area)
+        session, unit = self._session, control_unit(area, self._session.theme)
         if self._laid_out_for != (now := (area.size, unit, session.words.language)):
             self._laid_out_for = now
             self._lay_out(area.size, unit)

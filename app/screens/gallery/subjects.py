@@ -90,6 +90,7 @@ def _filling(
     trial = new_surface((max(round(area.width), 1), max(round(area.height), 1)))
     camera = Camera.fitting(box, trial.get_frect())
     draw(camera)
+    canvas.backdrop(None)
     canvas.finish(trial, _flat(theme))
     is_marked = np.abs(pygame.surfarray.array3d(trial) - np.int16(theme.ground)).max(axis=2) > 40
     if is_marked.any():

@@ -12,8 +12,7 @@ from app.screens.gallery.subjects import Subject, needs_threads, subject_of
 from app.session.pictures import Pictures, Shape
 from assets.catalogue import Catalogue
 from render.raster.canvas import Canvas, new_surface
-from render.theme import Rgb, Theme
-from render.ui.pictograms import mixed
+from render.theme import Rgb, Theme, mixed
 from scenes.scene import Scene
 from sim.integrate.step_control import TooFastError
 
@@ -122,6 +121,7 @@ def _tinted(theme: Theme, tint: Rgb) -> Theme:
         tint, share = (red, green, blue), 0.5 * (theme.name != "contrast")
     return replace(
         theme,
+        backdrop=None,  # it would make all cards alike
         ground=mixed(theme.ground, tint, share),
         ground_edge=mixed(theme.ground, tint, 0.68 * share),
         line=mixed(theme.line, theme.text, 0.4),

@@ -6,10 +6,10 @@ import numpy as np
 import pygame
 
 from render import text
-from render.theme import Rgb, Theme
+from render.theme import Rgb, Theme, mixed
 from render.ui.boxes import draw_box
 from render.ui.gallery import GalleryPage, Label
-from render.ui.pictograms import ICONS, Inks, draw_pictogram, ink_on, mixed
+from render.ui.pictograms import ICONS, Inks, draw_pictogram, ink_on
 
 
 class GalleryView:
