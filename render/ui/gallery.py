@@ -9,12 +9,13 @@ from typing import NamedTuple
 import pygame
 
 from render import text
+from render.text.line_breaks import Break, breaks
 from sim.arrays import Point
 
-_ASPECT, _FLATTEST, _TALLEST = 0.8, 0.58, 1.3
+_ASPECT, _FLATTEST, _TALLEST = 0.85, 0.7, 1.3
 """A card's height over its width: on a page that scrolls, and its limits on one that does not."""
-_NARROWEST = 8.5
-"""A card's least width, in sizes of the smallest type."""
+_NARROWEST, _USUAL = 7.8, 10.6
+"""A card's width, in sizes of the smallest type: the least, and on a page that scrolls."""
 _SHORT_ROW = 0.65
 """Against a full row. A group with fewer cards shares its row with another."""
 
@@ -45,6 +46,14 @@ def _label(title: str, size: int, least: int, width: int) -> Label:
     return Label(lines, own, step, round(1.7 * size) + max(len(lines) - 1, 0) * step)
 
 
+def _widest_word(title: str, size: int) -> int:
+    ends = sorted(
+        {0, len(title), *(at for at, kind in breaks(title).items() if kind <= Break.WORD)}
+    )
+    words = (title[start:end].strip() for start, end in itertools.pairwise(ends))
+    return max((text.width_of(word, size) for word in words), default=0)
+
+
 def _rows(groups: Sequence[Sequence[int]], columns: int) -> list[list[int]]:
     """A group starts a row, unless it or the row before would be short. Cards are dealt out
     evenly, so that no row is left with the remainder."""
@@ -71,7 +80,8 @@ class GalleryPage:
     """Rows of cards, each as wide as the page. If the cards would be too small, the page scrolls.
 
     `groups` holds the numbers of each group's cards. With no `headings`, as in an exhibit, there
-    is nothing but the cards, and arrows to scroll them.
+    is nothing but the cards, and arrows to scroll them. Cards are made wide enough for the
+    words of their `titles`.
     """
 
     def __init__(
@@ -81,12 +91,15 @@ class GalleryPage:
         unit: float,
         title: str = "",
         headings: Sequence[str] = (),
+        titles: Sequence[str] = (),
     ) -> None:
         self.window, self.groups, self.unit, self.names = window, groups, unit, headings
         self.margin, self.gap = round((46 if headings else 18) * unit), round(16 * unit)
         self.size = text.points(math.ceil(27 * unit))
         """The smallest type."""
         self.title_size, self.heading_size = text.points(46 * unit), text.points(32 * unit)
+        word = max((_widest_word(each, self.size) for each in titles), default=0) + self.size
+        self._narrowest = min(max(word, _NARROWEST * self.size), 1.1 * _USUAL * self.size)
         self._heading = round(2.1 * self.heading_size) if headings else 0
         self.area = pygame.Rect((0, 0), window)
         self.tabs: list[pygame.Rect] = []
@@ -183,7 +196,7 @@ class GalleryPage:
 
     def _options(self, across: int) -> list[list[list[int]]]:
         """The rows for each number of columns that is not too many."""
-        most = max(int((across + self.gap) / (_NARROWEST * self.size + self.gap)), 1)
+        most = max(int((across + self.gap) / (self._narrowest + self.gap)), 1)
         return [_rows(self.groups, columns) for columns in range(1, most + 1)]
 
     def _width(self, across: int, cards: int) -> float:
@@ -206,8 +219,8 @@ class GalleryPage:
         is more."""
 
         def untidiness(rows: list[list[int]]) -> float:
-            width = self._width(across, max(map(len, rows))) / (_NARROWEST * self.size)
-            return _unevenness(rows) + 1.5 * abs(math.log(width / 1.25))
+            width = self._width(across, max(map(len, rows))) / (_USUAL * self.size)
+            return _unevenness(rows) + 1.5 * abs(math.log(width))
 
         rows = min(self._options(across), key=untidiness)
         height, above = _ASPECT * self._width(across, max(map(len, rows))), self.gap

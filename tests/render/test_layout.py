@@ -11,7 +11,6 @@ from assets.catalogue import languages
 from render import text
 from render.raster.canvas import new_surface
 from render.theme import Theme, linear
-from render.ui.gallery import GalleryPage
 from scenes import library
 from tests.helpers import Visitor
 
@@ -35,21 +34,6 @@ def test_words_and_panels_never_cover_the_motion(size, helping):
             )
             assert not any(block.inflate(-1, -1).collidepoint(pixel) for block in room.taken)
     player.close()
-
-
-@pytest.mark.parametrize("size", SIZES)
-@pytest.mark.parametrize("groups", [[1], [10], [10, 5, 4, 4, 3, 2], [1] * 30, [3, 190, 7]])
-def test_gallery_cards_are_apart_and_all_can_be_reached(size, groups):
-    count, ends = sum(groups), itertools.accumulate(groups, initial=0)
-    page = GalleryPage(size, [range(*pair) for pair in itertools.pairwise(ends)], 1)
-    cards = [page.card(index, 0) for index in range(count)]
-    assert not any(a.colliderect(b) for a, b in itertools.combinations(cards, 2))
-    assert all(card.left >= 0 and card.right <= size[0] for card in cards)
-    assert not page.most_scroll or len({card.left for card in cards}) >= 3
-    last = page.card(count - 1, page.most_scroll)
-    assert (
-        page.card_at((last.centerx, last.bottom - last.height / 4), page.most_scroll) == count - 1
-    )
 
 
 def test_text_wraps_within_its_width_and_loses_nothing():

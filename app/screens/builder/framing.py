@@ -97,10 +97,10 @@ def _fitted(draft: Draft, room: Viewport, margin: float) -> Camera:
     link = max(draft.pendulums[index].usual_length for index in draft.editable)
     box = Bounds.around(draft.points)
     box |= Bounds(box.left, min(box.bottom, box.top - link), box.right, box.top)
-    padding = 0.2 * max(box.width, box.height)
-    for _ in range(4):  # the margin in metres depends on the scale
+    room, padding = replace(room, inner=room.whole), 0.2 * max(box.width, box.height)
+    for _ in range(6):  # the margin in metres depends on the scale
         camera = room.fit(box.padded(padding).edge())
-        padding = min(1.05 * margin / camera.scale, max(box.width, box.height))
+        padding = min(1.1 * margin / camera.scale, max(box.width, box.height))
     return camera
 
 

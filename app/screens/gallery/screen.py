@@ -153,7 +153,8 @@ class GalleryScreen(Screen):
             heading = "" if self._is_public else _heading_of(scene, words)
             self.groups.setdefault(heading, []).append(index)
         groups, headings = list(self.groups.values()), list(filter(None, self.groups))
-        self.page = GalleryPage(size, groups, unit, words("gallery.title"), headings)
+        titles = [words.pick(scene.title) for scene in self.scenes]
+        self.page = GalleryPage(size, groups, unit, words("gallery.title"), headings, titles)
         self._select(self.selected)
 
     def _wanted(self) -> dict[int, Shape]:

@@ -240,9 +240,11 @@ class _Graph(Subject):
         if (now := time.monotonic()) > self._counted_at + 0.25:
             self._counted_at, scene = now, self._live.scene
             # Only a drive's section is one orbit, which looks whole long before it is finished.
-            plots = self._lab.plots() if scene.plots and scene.models[0].strobe_frequency else []
-            dots = sum(len(curve.points) for plot in plots for curve in plot.curves)
-            self._has_enough = dots > _ENOUGH_DOTS or now > self._began + _LONGEST_WAIT
+            is_one_orbit = bool(scene.plots and scene.models[0].strobe_frequency)
+            if (is_late := now > self._began + _LONGEST_WAIT) or is_one_orbit:
+                curves = [curve for plot in self._lab.plots() for curve in plot.curves]
+                dots = sum(len(curve.points) for curve in curves if curve.is_data)
+                self._has_enough = dots > (0 if is_late else _ENOUGH_DOTS)
 
     def draw(self, canvas: Canvas, area: pygame.FRect, theme: Theme) -> None:
         pen, frame = max(min(area.size) / 150, 0.6), area.inflate(-0.08 * area.height, 0)

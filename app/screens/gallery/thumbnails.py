@@ -36,7 +36,7 @@ class _Job:
 class Thumbnails:
     def __init__(self, scenes: list[Scene], pictures: Pictures, words: Catalogue) -> None:
         self._scenes, self._pictures, self._words = scenes, pictures, words
-        self._canvas = Canvas()
+        self._canvas, self._inks = Canvas(), tuple(scene.entries[0].color for scene in scenes)
         self._jobs: dict[int, _Job] = {}
         self._colors: Hashable = None
 
@@ -97,13 +97,19 @@ class Thumbnails:
             self._jobs.pop(index).subject.close()
 
     def _theme_for(self, index: int, theme: Theme) -> Theme:
-        """Each card is tinted, but never in a colour like its own pendulum's."""
-        own = theme.palette.get(self._scenes[index].entries[0].color or "")
-        turn = (index + index // len(_GROUNDS)) % len(_GROUNDS)
-        names = (*_GROUNDS[turn:], *_GROUNDS[:turn])
-        tints = [theme.palette.get(name, theme.accent) for name in names]
-        unlike = (tint for tint in tints if not own or math.dist(tint, own) > _UNLIKE)
-        return _tinted(theme, next(unlike, theme.ground))
+        return _tinted(theme, _tints(theme, self._inks)[index])
+
+
+@functools.lru_cache(maxsize=4)
+def _tints(theme: Theme, colors: tuple[str | None, ...]) -> list[Rgb]:
+    """For each card, the tint that has waited longest and is unlike its pendulum's colour."""
+    waiting, tints = [theme.palette.get(name, theme.accent) for name in _GROUNDS], []
+    for name in colors:
+        own = theme.palette.get(name or "")
+        unlike = (n for n, tint in enumerate(waiting) if not own or math.dist(tint, own) > _UNLIKE)
+        waiting.append(waiting.pop(next(unlike, 0)))
+        tints.append(waiting[-1])
+    return tints
 
 
 @functools.lru_cache(maxsize=8)
@@ -115,7 +121,7 @@ def _colors_of(theme: Theme) -> Hashable:
 @functools.lru_cache(maxsize=16)
 def _tinted(theme: Theme, tint: Rgb) -> Theme:
     """With brighter trails that fade later, and lighter fixtures, which would be lost in it."""
-    share = 0.12
+    share = 0.2
     if sum(theme.ground) < sum(theme.text):  # on a dark ground, a pale tint would look grey
         red, green, blue = (channel - round(0.7 * min(tint)) for channel in tint)
         tint, share = (red, green, blue), 0.5 * (theme.name != "contrast")

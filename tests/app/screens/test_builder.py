@@ -1,15 +1,19 @@
 import itertools
 import math
+from dataclasses import replace
 
 import numpy as np
 import pygame
 import pytest
 
 from app.drafts.draft import MOST_PENDULUMS, Draft, LinkId
+from app.drafts.editor import Editor
 from app.drafts.pendulum import DraftPendulum, is_editable
+from app.drafts.starters import STARTERS
 from app.drafts.undo import UndoStack
 from app.input.actions import Action
 from app.live.scene import LiveScene
+from render.theme import Theme
 from scenes import library
 from scenes.format.schema import build_scene
 from scenes.saving import file_of
@@ -292,6 +296,8 @@ def test_any_edits_give_a_valid_scene_and_can_all_be_undone(name):
             (draft.without, at),
             (draft.hung_from, pendulum, place),
             (draft.with_another_pendulum,),
+            (draft.colored, pendulum, random.choice(["pink", "blue"]).item()),
+            (draft.shaped, pendulum, list(STARTERS.values())[random.integers(len(STARTERS))]),
         ]
         edit, *arguments = edits[random.integers(len(edits))]
         history = history.then(edit(*arguments))
@@ -316,3 +322,91 @@ def test_any_edits_give_a_valid_scene_and_can_all_be_undone(name):
     while history.past:
         history = history.undone()
     assert history.present is first
+
+
+def test_a_colour_lasts_into_play_the_saved_file_and_undo(scene_file):
+    child = Child(size=(640, 400))
+    for name in ("add", "color.green", "color.pink", "play"):
+        child.touch(name)
+    saved = library.load(scene_file(file_of(child.session.view.moment()).decode()))
+    assert [entry.color for entry in saved.entries] == ["gold", "pink"]
+    child.key(pygame.K_w)
+    for action, color in ((Action.UNDO, "blue"), (Action.REDO, "pink")):
+        child.player.act(action)
+        assert child.layout.draft.scene.entries[1].color == color
+
+
+def test_a_tap_gives_a_starter_shape_and_one_undo_brings_the_build_back():
+    child, found = Child(size=(640, 400)), []
+    child.touch("to_spring")
+    child.touch("bud")
+    built = child.models
+    for name in STARTERS:
+        child.touch(f"shape.{name}")
+        found.append((child.models[0].name, len(child.layout.draft.pendulums[0].links)))
+    assert found == [
+        ("chain", 1), ("chain", 2), ("chain", 5), ("spring", 1), ("compound", 2), ("custom", 1),
+    ]  # fmt: skip
+    child.touch("undo")
+    assert child.models == built
+
+
+def test_a_starter_that_was_edited_or_undone_to_is_kept_by_the_next():
+    editor = Editor(first := draft_of(library.find("build")))
+    editor.shape(STARTERS["double"])
+    editor.color("pink")
+    editor.undo()
+    double = editor.draft
+    editor.shape(STARTERS["bars"])
+    assert editor.undo_stack.past == (first, double)
+
+
+def test_buttons_the_wheel_and_a_pinch_zoom_and_the_build_cannot_be_lost():
+    def zoom():
+        child.wait(1.5)
+        return child.layout.camera.scale / fitted.scale
+
+    def pinch(spread):
+        for kind, gap in ((pygame.FINGERDOWN, 60), (pygame.FINGERMOTION, spread)):
+            for finger in (-1, 1):
+                child.finger(kind, 2 + finger, (200 + finger * gap, 385))
+            child.wait(1 / 60)
+        for finger in (-1, 1):
+            child.finger(pygame.FINGERUP, 2 + finger, (200 + finger * spread, 385))
+
+    child = Child(size=(640, 400))
+    fitted, models = child.layout.camera, child.models
+    child.swipe((20, 385), (300, 300))
+    assert child.layout.camera == fitted  # a miss does not move it
+    child.touch("zoom_in")
+    assert zoom() == pytest.approx(1.5, rel=0.01)
+    child.send(pygame.MOUSEWHEEL, x=0, y=-1, precise_x=0.0, precise_y=-1.0, flipped=False)
+    assert zoom() == pytest.approx(1.5 / 1.18, rel=0.01)
+    child.touch("fit")
+    pinch(120)
+    assert zoom() == pytest.approx(2, rel=0.01)
+    child.swipe((20, 385), (9000, -9000))
+    assert any(child.layout.toolbar.rest.collidepoint(child.point(i)) for i in (0, 1))
+    assert child.models == models
+    child.touch("fit")
+    child.touch("zoom_out")
+    child.touch("bud")
+    assert zoom() == pytest.approx(1 / 1.5, rel=0.01)  # an edit keeps the zoom
+
+
+@pytest.mark.parametrize(
+    ("size", "side"),
+    [((800, 420), 480), ((1920, 480), 1080), ((1080, 800), 1080), ((1080, 1700), 1080)],
+)
+def test_buttons_suit_fingers_when_the_theme_changes_under_an_open_builder(size, side):
+    child = Child(size=size)
+    child.session.theme = replace(Theme.load("contrast"), scale=side / min(size))
+    child.wait(1)
+    toolbar = child.layout.toolbar
+    cells = {button.name: button.cell for button in toolbar.buttons}
+    assert all(toolbar.panel.contains(cell) for cell in cells.values())
+    assert min(min(cell.size) for cell in cells.values()) >= side / 17
+    play = cells.pop("play")
+    assert play.width >= 2 * max(cell.width for cell in cells.values())
+    assert play.top - cells["bin"].bottom >= cells["bin"].height
+    assert math.dist(child.point(0), child.point(1)) > 0.35 * min(toolbar.rest.size)
