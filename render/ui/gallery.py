@@ -200,7 +200,7 @@ class GalleryPage:
         return [_rows(self.groups, columns) for columns in range(1, most + 1)]
 
     def _width(self, across: int, cards: int) -> float:
-        return (across + self.gap) / cards - self.gap
+        return max((across + self.gap) / cards - self.gap, 1)
 
     def _fitting(self, across: int) -> tuple[list[list[int]], int] | None:
         """The rows that best fill the page, and their height, if any need no scrolling."""

@@ -97,7 +97,10 @@ def _fitted(draft: Draft, room: Viewport, margin: float) -> Camera:
     link = max(draft.pendulums[index].usual_length for index in draft.editable)
     box = Bounds.around(draft.points)
     box |= Bounds(box.left, min(box.bottom, box.top - link), box.right, box.top)
-    room, padding = replace(room, inner=room.whole), 0.2 * max(box.width, box.height)
+    # The builder shows no hint and no status, so only the heading is in the way.
+    whole, words = room.whole, room.taken[0]
+    clear = (whole.clip(whole.move(words.width, 0)), whole.clip(whole.move(0, words.height)))
+    room, padding = Viewport(whole, whole, (words,), clear), 0.2 * max(box.width, box.height)
     for _ in range(6):  # the margin in metres depends on the scale
         camera = room.fit(box.padded(padding).edge())
         padding = min(1.1 * margin / camera.scale, max(box.width, box.height))

@@ -92,7 +92,7 @@ def _filling(
     draw(camera)
     canvas.backdrop(None)
     canvas.finish(trial, _flat(theme))
-    is_marked = np.abs(pygame.surfarray.array3d(trial) - np.int16(theme.ground)).max(axis=2) > 40
+    is_marked = np.abs(pygame.surfarray.array3d(trial) - np.array(theme.ground)).max(axis=2) > 40
     if is_marked.any():
         x, y = (np.flatnonzero(is_marked.any(axis=axis))[[0, -1]] + (-2, 3) for axis in (1, 0))
         box = Bounds.around(np.array([camera.to_metres(each) for each in zip(x, y, strict=True)]))

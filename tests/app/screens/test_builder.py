@@ -19,6 +19,7 @@ from scenes.format.schema import build_scene
 from scenes.saving import file_of
 from sim.core.skeleton import Bodies
 from sim.runtime.simulation import Simulation
+from tests import gamepads as pad
 from tests.helpers import Teacher, path_of
 
 
@@ -410,3 +411,12 @@ def test_buttons_suit_fingers_when_the_theme_changes_under_an_open_builder(size,
     assert play.width >= 2 * max(cell.width for cell in cells.values())
     assert play.top - cells["bin"].bottom >= cells["bin"].height
     assert math.dist(child.point(0), child.point(1)) > 0.35 * min(toolbar.rest.size)
+
+
+def test_the_steered_hand_works_the_toolbar():
+    child = Child(size=(640, 400))
+    for name in ("shape.double", "color.violet", "play"):
+        pad.steer_to(child, child.knob(name))
+        pad.tap(child, pad.A)
+    (entry,) = child.session.live.scene.entries
+    assert (entry.model.links, entry.color) == (2, "violet")
