@@ -93,10 +93,11 @@ class DraftFraming:
 
 
 def _fitted(draft: Draft, room: Viewport, margin: float) -> Camera:
-    """With `margin` pixels about every mass, and room below for another link."""
+    """With `margin` pixels about every mass, and room to pull out a short pendulum's next link."""
     link = max(draft.pendulums[index].usual_length for index in draft.editable)
     box = Bounds.around(draft.points)
-    box |= Bounds(box.left, min(box.bottom, box.top - link), box.right, box.top)
+    beside = max(1.5 * link - box.width, 0) * np.sign(draft.points[-1, 0] - draft.points[0, 0])
+    box |= Bounds(box.left + beside, box.top - link, box.right + beside, box.top)
     # The builder shows no hint and no status, so only the heading is in the way.
     whole, words = room.whole, room.taken[0]
     clear = (whole.clip(whole.move(words.width, 0)), whole.clip(whole.move(0, words.height)))

@@ -116,7 +116,7 @@ class Layout:
         rings = distance + radius * np.array([0, 1.2, 2.4, 4.8])
         offsets = (rings[:, None] * bearing * _TURNS).ravel()
         places = anchor + np.stack([offsets.real, offsets.imag], axis=-1)
-        area = self.toolbar.rest
+        area = self.toolbar.rest.inflate(-0.4 * radius, -0.4 * radius)
         places = places.clip(np.add(area.topleft, radius), np.subtract(area.bottomright, radius))
         cost = np.linalg.norm(places - places[0], axis=1) + np.abs(offsets)
         on_words = places.clip(self.words.topleft, self.words.bottomright)

@@ -74,6 +74,10 @@ class GalleryScreen(Screen):
         self.groups = {}
         return True
 
+    def closed(self) -> None:
+        """Unfinished pictures must not slow the scene that was chosen."""
+        self.stop()
+
     def stop(self) -> None:
         self._thumbnails.close()
 
