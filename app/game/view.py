@@ -43,7 +43,7 @@ class GameView:
         """`small` and `large` name the buttons."""
         game, round_ = self.game, self.game.round
         self.area, self._clock = area, self._clock + elapsed
-        content = (area, len(game.bests), small, large, theme.scale)
+        content = (area, len(game.bests), small, large, theme.scale, self._hud.least_type)
         if content != self.board.content:
             self.board = Scoreboard(*content)
         scene = round_.live.scene

@@ -17,6 +17,7 @@ COMMANDS: dict[str, tuple[str, ...]] = {
     "hand": ("a", STICK_UP, STICK_DOWN),
     "press": ("enter", "button 0"),
     **dict.fromkeys(("scenes", "build", "lab", "pause", "back"), ()),
+    **dict.fromkeys(("low_reach", "large_text", "high_contrast"), ()),
 }
 """What a visitor can ask for, and the usual buttons for it."""
 

@@ -8,11 +8,13 @@ import pygame
 
 from app.input.actions import Action
 from app.input.steering import pads
+from app.kiosk.access import AIDS, Access
 from app.kiosk.builds import Builds
-from app.kiosk.buttons import Buttons
+from app.kiosk.buttons import STICK_UP, Buttons
 from app.kiosk.demo_hand import DemoHand
 from app.kiosk.exhibit import Exhibit
 from app.kiosk.hand_buttons import HandButtons
+from app.kiosk.offers import MENUS, SPEAK
 from app.kiosk.presence import Presence
 from app.kiosk.tour import Tour
 from app.kiosk.view import KioskView
@@ -40,7 +42,7 @@ _FLASHING = {Action.CHOOSE_SCENE, *_ACTIONS.values(), *CARDS}
 _CURSOR_SECONDS = 3.0
 _COMMAND_SECONDS = 0.35
 _BUILD_SECONDS = 15.0
-_HAND_MARGIN = 0.09
+_HAND_MARGIN = 0.06
 """The steered hand stops on the buttons along the bottom, and not under them."""
 
 
@@ -54,10 +56,10 @@ class Kiosk:
         before_scene: Callable[[Scene], None] = lambda scene: None,
     ) -> None:
         self._exhibit, self._playlist, self._languages = exhibit, playlist, list(languages)
-        self._before_scene, self._theme = before_scene, exhibit.theme
+        self._before_scene, self.access = before_scene, Access(exhibit)
         self.words = Catalogue(languages[0])
-        self._names = [Catalogue(code).name for code in languages]
-        self.view = KioskView(self._theme, self.words, size)
+        names = {code: Catalogue(code).name for code in languages}
+        self.view = KioskView(exhibit.brand, self.access, names, size)
         self._buttons, self._presence, self._chance = Buttons(), Presence(), random.Random(0)
         self._pads = pads.Pads()
         self._chord_for, self._since_mouse, self._since_command = 0.0, math.inf, math.inf
@@ -95,7 +97,9 @@ class Kiosk:
         button = self._buttons.newly_pressed(event)
         changes = self._pads.changes(event)
         is_pressed = any(change.value and change.control not in pads.AXES for change in changes)
-        if self._presence.is_shown_by(event, self.view.size) or button or is_pressed:
+        is_there = self._presence.is_shown_by(event, self.view.size)
+        event = self.view.on_stage(event, density)
+        if is_there or button or is_pressed:
             self.idle = 0.0
             if self.tour or not (button or event.type in pads.EVENTS):
                 self.demo_hand.stop()
@@ -124,10 +128,17 @@ class Kiosk:
         player, session, view = self.player, self.session, self.view
         if not self._takes_command():
             return
-        if command == "language":
+        was_open = view.menu
+        view.menu = was_open if command in AIDS else ""  # aids are often wanted together
+        if command in MENUS:
+            view.menu = "" if command == was_open else command
+        elif command in AIDS:
+            self.access.toggle(command)
+        elif command == "language":
             place = self._languages.index(self.words.language) + 1
-            self.words.switch(self._languages[place % len(self._languages)])
-            session.hud.forget_notice()
+            self._speak(self._languages[place % len(self._languages)])
+        elif command.startswith(SPEAK):
+            self._speak(command.removeprefix(SPEAK))
         elif command == "about":
             view.explains = not view.explains or bool(player.screens[Action.GALLERY])
             player.screens.close(Action.GALLERY)
@@ -135,8 +146,8 @@ class Kiosk:
             player.hand.put_down()
         elif command == "hand":
             player.hand.take_up(with_keys=True)
-        elif command == "back" and view.explains:
-            view.explains = False
+        elif command == "back" and (was_open or view.explains):
+            view.explains &= bool(was_open)
         elif command in ("back", "pause"):
             player.act(command)
         elif command == "throw":
@@ -172,13 +183,11 @@ class Kiosk:
             self._builds.watch(elapsed, self.idle)
             self._begin_later_if_new()
         self._hand_buttons.update(elapsed)
-        self.player.hand.window = size
         if self.player.hand.is_pressing:
             self.demo_hand.stop()
         self.demo_hand.update(min(elapsed, LONGEST_FRAME))
-        self.view.update(elapsed, size, self.player, self._controls())
-        if self.tour or self.countdown:
-            self.session.hud.show_hint(bool(self.tour))
+        self.view.update(elapsed, self.session)
+        self._lay_out(size)
         self.player.update(elapsed, self.view.scene_area.size)
 
     def draw(self, surface: pygame.Surface) -> None:
@@ -189,20 +198,41 @@ class Kiosk:
         self.close()
         self.resets += 1
         self.words.switch(self._languages[0])
-        self.view.explains = False
+        self.access.reset()
+        self.view.reset(self.view.size)
         self._begin()
 
     def _begin(self) -> None:
-        size, rules = self.view.scene_area.size, self._exhibit.rules
-        self.player = Player(
-            self._playlist, self._theme, self.words, size, rules, self._before_scene
-        )
+        size, rules, theme = self.view.scene_area.size, self._exhibit.rules, self.view.theme
+        self.player = Player(self._playlist, theme, self.words, size, rules, self._before_scene)
         self._events = Events(self.player, self._take_press)
         hand, controls = self.player.hand, self._events.hand_controls
-        hand.window, hand.margin = self.view.size, _HAND_MARGIN
+        hand.margin = _HAND_MARGIN
+        self._lay_out(self.view.size)
+        self.session.view.frame_afresh(theme)
         self._hand_buttons = HandButtons(self._exhibit, self._buttons, hand, controls)
         self.demo_hand, self._builds = DemoHand(self.session, self._chance), Builds(self.session)
         self._start_tour()
+
+    def _lay_out(self, size: tuple[int, int]) -> None:
+        view, session = self.view, self.session
+        view.lay_out(size, session, self._stick_tip)
+        session.theme = view.theme
+        session.hud.leave_heading_out(view.layout.type_size)
+        self.player.hand.keep_within(view.layout.touchable, view.scene_area.topleft)
+
+    @property
+    def _stick_tip(self) -> str:
+        """The key of what a visitor with a gamepad needs to be told."""
+        if not self._pads.is_any:
+            return ""
+        if self.player.hand.is_up:
+            return "kiosk.steer"
+        return "kiosk.stick_up" if self._exhibit.commands.get(STICK_UP) == "hand" else ""
+
+    def _speak(self, code: str) -> None:
+        self.words.switch(code)
+        self.session.hud.forget_notice()
 
     def _start_tour(self) -> None:
         """Of the playlist's scene. Visitors' builds follow one that is for building."""
@@ -226,24 +256,6 @@ class Kiosk:
         if is_new and scene.tour.start and not (session.work or scene.challenges):
             session.playback.skip(scene.tour.start)
 
-    def _controls(self) -> dict[str, str]:
-        """Each on-screen button with its label."""
-        rules, several = self._exhibit.rules, len(self._playlist.scenes) > 1
-        offered = {
-            "previous": several,
-            "next": several,
-            "scenes": len(self._playlist.scenes) > 3,
-            "reset": True,
-            "about": True,
-            "lab": rules.allows(Action.LAB),
-            "build": rules.builder,
-        }
-        labels = {name: self.words(f"kiosk.{name}") for name, is_on in offered.items() if is_on}
-        if len(self._languages) > 1:
-            place = (self._languages.index(self.words.language) + 1) % len(self._languages)
-            labels["language"] = self._names[place]
-        return labels
-
     def _obey_pad(self, action: str) -> None:
         commands = {each: command for command, each in _ACTIONS.items()}
         commands |= {Action.RESTART: "reset", Action.BACK: "back", Action.PAUSE: "pause"}
@@ -262,9 +274,11 @@ class Kiosk:
         return bool(binding and binding.action in _FLASHING)
 
     def _take_press(self, pixel: tuple[float, float]) -> bool:
+        left, top = self.view.scene_area.topleft
+        pixel = (pixel[0] + left, pixel[1] + top)
         if command := self.view.press(pixel):
             self.obey(command)
-        return not self.view.scene_area.collidepoint(pixel)
+        return self.view.covers(pixel)
 
     def _keyboard_is_taken(self, event: pygame.Event) -> bool:
         """By a number being typed into the lab, or by the gallery's arrows."""

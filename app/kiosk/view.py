@@ -1,4 +1,7 @@
-"""The exhibit's picture: the scene, its controls, and dissolves so that nothing flashes."""
+"""The exhibit's picture: the stage, its label and controls, and dissolves so that nothing flashes.
+
+The player knows only the stage, and counts its pixels from the stage's corner.
+"""
 
 import math
 from collections.abc import Mapping
@@ -6,65 +9,111 @@ from collections.abc import Mapping
 import pygame
 
 from app.input.actions import Action
+from app.kiosk.access import Access
 from app.kiosk.demo_hand import DemoHand
+from app.kiosk.offers import offer_for
+from app.kiosk.wording import wording_for
+from app.session.session import Session
 from app.shell.player import Player
-from assets.catalogue import Catalogue
 from render.raster.canvas import new_surface
 from render.theme import Theme
-from render.ui.exhibit import AboutPanel, ControlBar, draw_countdown, draw_hand
+from render.ui.brand import Brand
+from render.ui.exhibit import draw_countdown, draw_hand
 from render.ui.hud import unit_for
-from scenes.originals import original_of
-from scenes.scene import Scene
+from render.ui.kiosk.controls import Control, ControlBar, Offer
+from render.ui.kiosk.label import WallLabel, Wording
+from render.ui.kiosk.layout import KioskLayout
 from sim.arrays import Point, as_point, smoothstep
 
 _TOURING_FADE, _VISITED_FADE = 1.2, 0.4
 _LIT_SECONDS = 0.3
+_STRETCHES = (1.0, 1.25, 1.5, 2.0, 2.5)
+_MOUSE = (pygame.MOUSEBUTTONDOWN, pygame.MOUSEMOTION, pygame.MOUSEBUTTONUP)
+_FINGER = (pygame.FINGERDOWN, pygame.FINGERMOTION, pygame.FINGERUP)
 
 
 class KioskView:
-    def __init__(self, theme: Theme, words: Catalogue, size: tuple[int, int]) -> None:
-        self._theme, self._words = theme, words
-        self.explains = False
-        """Whether "what am I seeing?" is open."""
-        self.bar = ControlBar(size, {}, theme.scale)
-        self.about: AboutPanel | None = None
+    def __init__(
+        self, brand: Brand, access: Access, languages: Mapping[str, str], size: tuple[int, int]
+    ) -> None:
+        """`languages` has each one's name for itself, by its code."""
+        self._brand, self._access, self._languages = brand, access, languages
         self._pressed, self._lit_for = "", 0.0
         self._showing: object = None
         self._leaving: pygame.Surface | None = None
         self._faded_for = math.inf
+        self.reset(size)
 
     @property
     def size(self) -> tuple[int, int]:
-        return self.bar.window
+        return self.layout.size
 
     @property
     def scene_area(self) -> pygame.Rect:
         """What is left for the player."""
-        return self.about.rest if self.about else self.bar.rest
+        return self.layout.stage
+
+    @property
+    def theme(self) -> Theme:
+        """For what is on the stage."""
+        return self._access.theme(self.layout.stage_scale)
+
+    def reset(self, size: tuple[int, int]) -> None:
+        self.explains = False
+        """Whether "what am I seeing?" is open."""
+        self.menu = ""
+        """The name of the one that is open."""
+        self.layout = KioskLayout(size, self._access.scale, self._access.is_low)
+        self.label = WallLabel(self.layout, Wording(), bool(self._brand))
+        self.bar = ControlBar(self.layout, Offer(None, None, Control("reset", "reset", ""), ()))
+        self._laid_out_for: object = None
+
+    def on_stage(self, event: pygame.Event, density: float) -> pygame.Event:
+        """The event as the player sees it."""
+        (left, top), (width, height) = self.scene_area.topleft, self.size
+        if event.type in _MOUSE:
+            moved = {"pos": (event.pos[0] - left / density, event.pos[1] - top / density)}
+        elif event.type in _FINGER:
+            moved = {"x": event.x - left / width, "y": event.y - top / height}
+        else:
+            return event
+        return pygame.Event(event.type, event.dict | moved)
 
     def press(self, pixel: Point) -> str | None:
-        """A press on the explanation closes it."""
+        """Returns its command. A press on the explanation closes it, unless that is out of reach."""
         name = self.bar.button_at(pixel)
         self._pressed, self._lit_for = name or "", _LIT_SECONDS
-        return "about" if self.about and self.about.area.collidepoint(pixel) else name
+        if name or self.bar.sheet.collidepoint(pixel):
+            return name
+        if self.layout.touchable.collidepoint(pixel):
+            self.menu = ""
+            if self.label.wording.explanation and self.layout.label.collidepoint(pixel):
+                return "about"
+        return None
 
-    def update(
-        self, elapsed: float, size: tuple[int, int], player: Player, controls: Mapping[str, str]
-    ) -> None:
+    def covers(self, pixel: Point) -> bool:
+        """Whether a press there is not for the player."""
+        return self.bar.sheet.collidepoint(pixel) or not self.scene_area.collidepoint(pixel)
+
+    def update(self, elapsed: float, session: Session) -> None:
         self._lit_for -= elapsed
         # With reduced motion, the last picture hides the rush to a scene's later start.
-        if not (player.session.rules.is_calm and player.session.playback.is_skipping):
+        if not (session.rules.is_calm and session.playback.is_skipping):
             self._faded_for += min(elapsed, 0.05)
-        if (self.bar.window, self.bar.labels) != (size, controls):
-            self.bar = ControlBar(size, controls, self._theme.scale)
-        words, scene = self._words, player.session.live.scene
-        if not self.explains or player.screens[Action.GALLERY]:
-            self.about = None
-            return
-        about = explanation(scene, words)
-        content = (self.bar.rest, words("kiosk.about"), about, self._theme.scale)
-        if not self.about or self.about.content != content:
-            self.about = AboutPanel(*content)
+
+    def lay_out(self, size: tuple[int, int], session: Session, tip: str) -> None:
+        """`tip` is the key of what a visitor with a stick is told."""
+        access, wording = self._access, wording_for(session, self.explains, tip)
+        if self._laid_out_for != (content := (size, access.scale, access.is_low, wording)):
+            self._laid_out_for = content
+            for stretch in _STRETCHES if wording.explanation else _STRETCHES[:1]:
+                self.layout = KioskLayout(size, access.scale, access.is_low, stretch)
+                self.label = WallLabel(self.layout, wording, bool(self._brand))
+                if self.label.is_legible:
+                    break
+        offer = offer_for(session, access, self._languages, self.menu, self.explains)
+        if (self.bar.layout, self.bar.offer) != (self.layout, offer):
+            self.bar = ControlBar(self.layout, offer)
 
     def draw(
         self,
@@ -74,17 +123,16 @@ class KioskView:
         countdown: tuple[float, float] | None,
         is_touring: bool,
     ) -> None:
-        theme, unit, session = self._theme, unit_for(self.size, self._theme.scale), player.session
+        session, stage, theme = player.session, self.scene_area, player.session.theme
         gallery, has_lab = session.screens[Action.GALLERY], session.view.lab.is_shown
-        showing = (session.scenes_begun, id(player), gallery, self.scene_area, has_lab)
+        showing = (session.scenes_begun, id(player), gallery, stage, has_lab, theme, self.explains)
         if showing != self._showing:
             self._keep_last_picture(surface)
             self._showing = showing
-        player.draw(surface.subsurface(self.scene_area))
-        if self.about:
-            self.about.draw(surface, theme)
+        player.draw(surface.subsurface(stage))
+        self._draw_label(surface, session)
         if demo_hand.opacity:
-            pixel = as_point(demo_hand.pixel)
+            pixel, unit = as_point(demo_hand.pixel + stage.topleft), unit_for(self.size, 1)
             draw_hand(surface, theme, pixel, unit, demo_hand.is_pressing, demo_hand.opacity)
         done = self._faded_for / (_TOURING_FADE if is_touring else _VISITED_FADE)
         if self._leaving and done < 1:
@@ -92,30 +140,24 @@ class KioskView:
             surface.blit(self._leaving, (0, 0))
         else:
             self._faded_for = math.inf
-
-        builder = session.screens[Action.BUILD]
-        states = {"about": self.about, "scenes": gallery, "build": builder, "lab": has_lab}
-        lit = {name for name, is_on in states.items() if is_on}
-        lit |= {self._pressed} if self._lit_for > 0 else set()
-        unusable = {"build": not session.can_build, "lab": session.screens[Action.CHALLENGE]}
-        self.bar.draw(surface, theme, lit, [name for name, is_so in unusable.items() if is_so])
+        self.bar.draw(surface, theme, self._pressed if self._lit_for > 0 else "")
         player.hand.draw(surface)
         if countdown:
-            draw_countdown(
-                surface, theme, self.scene_area, self._words("kiosk.countdown"), *countdown
-            )
+            draw_countdown(surface, theme, stage, session.words("kiosk.countdown"), *countdown)
+
+    def _draw_label(self, surface: pygame.Surface, session: Session) -> None:
+        theme, stage, brand = session.theme, self.scene_area, self._brand
+        surface.fill(theme.ground_edge, (0, 0, self.size[0], stage.top))
+        surface.fill(theme.ground_edge, (0, stage.top, stage.left, self.bar.area.top - stage.top))
+        self.label.draw(surface, theme, self.bar.sheet)
+        name = session.words.pick(brand.name)
+        self.label.draw_brand(surface, theme, self._access.plain_theme, name, brand.logo)
 
     def _keep_last_picture(self, surface: pygame.Surface) -> None:
         """The surface still holds it."""
-        if not self._leaving or self._leaving.size != self.bar.rest.size:
-            self._leaving, self._faded_for = new_surface(self.bar.rest.size), math.inf
+        if not self._leaving or self._leaving.size != self.size:
+            self._leaving, self._faded_for = new_surface(self.size), math.inf
             if self._showing is not None:
                 return  # the window has changed size, and holds nothing
         self._leaving.blit(surface, (0, 0))
         self._faded_for = 0.0
-
-
-def explanation(scene: Scene, words: Catalogue) -> str:
-    """Its own, or else that of the bundled scene which it is, or is a copy of."""
-    key = f"about.{original_of(scene)}"
-    return words.pick(scene.about) or words(key if key in words else "kiosk.any_scene")

@@ -38,6 +38,9 @@ from scenes.format.lab import suited
 from scenes.scene import PlotChoice, Scene
 from sim.arrays import Point
 
+_PUBLIC_BOLDNESS = 1.6
+"""An exhibit is seen from across a room."""
+
 
 @dataclass(frozen=True)
 class LabSetup:
@@ -153,9 +156,11 @@ class Lab:
         """Returns what is left for the scene."""
         context, arrangement = self.context, self.arrangement
         size = type_size(whole.size, context.theme.scale)
-        self.dock.style = Style(context.theme, size, context.words.decimals)
+        panes, is_public = arrangement.panes, context.live.is_public
+        boldness = _PUBLIC_BOLDNESS if is_public else 1.0
+        self.dock.style = Style(context.theme, size, context.words.decimals, boldness)
 
-        areas = tiled(whole, size, arrangement.panes, arrangement.large, self._height_needed)
+        areas = tiled(whole, size, panes, arrangement.large, self._height_needed, is_public)
         rest, self.fills_window = areas.pop(SCENE), whole in areas.values()
         names = sorted(areas, key=lambda name: name != PANEL)
         self.dock.lay_out(whole, {n: (areas[n], self._content(n, areas[n])) for n in names})

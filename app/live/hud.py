@@ -18,17 +18,28 @@ from render.world.camera import Viewport
 from scenes.scene import Scene
 
 _HINT_SECONDS, _NOTICE_SECONDS, _FADE_SECONDS = 9.0, 1.2, 0.8
+_FOR_VISITORS = (
+    "notice.work_restored",
+    "notice.trails_on",
+    "notice.trails_off",
+    "trials.disturbed",
+)
+"""The only notices that are shown in public."""
 
 
 class Hud:
     def __init__(self, words: Catalogue, is_public: bool = False) -> None:
-        """In public, captions are larger and hints name no keys."""
+        """In public, captions are larger, hints name no keys, and nothing tells of the computer."""
         self.is_public = is_public
         self._words = words
         self.problem = ""
         """Shown for as long as it is set."""
         self.recording: float | None = None
         """The length of the clip that is being recorded."""
+        self._scene: Scene | None = None
+        self.hint = ""
+        """The name of the one that suits the running scene."""
+        self._bare_type = 0
         self._hint, self._hint_left = "", _HINT_SECONDS
         self._notice_key, self._notice, self._notice_left = "", "", 0.0
         self._readings: list[Reading] = []
@@ -52,7 +63,24 @@ class Hud:
         status.topright = (round(layout.status_corner[0]), round(layout.status_corner[1]))
         return [*map(pygame.Rect, layout.room.taken), hint, status]
 
+    @property
+    def heading(self) -> tuple[str, str]:
+        """The title and the caption of what was last shown."""
+        scene, pick = self._scene, self._words.pick
+        return (pick(scene.title), pick(scene.caption)) if scene else ("", "")
+
+    @property
+    def least_type(self) -> int:
+        """In an exhibit, no word is smaller."""
+        return self._bare_type
+
+    def leave_heading_out(self, least_type: int) -> None:
+        """For an exhibit, which shows the title, the caption and the hint on its own label."""
+        self._bare_type = least_type
+
     def notify(self, key: str, /, **values: object) -> None:
+        if self.is_public and key not in _FOR_VISITORS:
+            return
         self._notice_key, self._notice = key, self._words(key, **values)
         self._notice_left = _NOTICE_SECONDS + len(self._notice) / 14  # time to read it
 
@@ -84,7 +112,8 @@ class Hud:
         self._legend = readings.legend(live, self._words, theme)
         self._shortfalls = readings.shortfalls(live, self._words)
         self.stoppages = [each.stopped_by for each in live.simulation.pendulums if each.stopped_by]
-        self._hint = "" if least else self._words(f"{'kiosk' if self.is_public else 'hint'}.{hint}")
+        self.hint, table = hint, "kiosk" if self.is_public else "hint"
+        self._hint = "" if least or self._bare_type else self._words(f"{table}.{hint}")
         return self._lay_out(live.scene, theme, area, least)
 
     def update_heading(self, scene: Scene, theme: Theme, area: pygame.Rect) -> Viewport:
@@ -93,10 +122,12 @@ class Hud:
         return self._lay_out(scene, theme, area)
 
     def _lay_out(self, scene: Scene, theme: Theme, area: pygame.Rect, least: int = 0) -> Viewport:
-        title, caption = self._words.pick(scene.title), self._words.pick(scene.caption)
+        self._scene, least = scene, self._bare_type or least
+        title, caption = ("", "") if self._bare_type else self.heading
         content = (area, title, caption, len(self._readings), len(self._legend), theme.scale)
         if (content, least) != self._laid_out_for:
-            self._layout = HudLayout(*content, 1.35 if self.is_public else 1, least)
+            emphasis = 1.35 if self.is_public and not self._bare_type else 1
+            self._layout = HudLayout(*content, emphasis, least, bool(self._bare_type))
             self._laid_out_for = (content, least)
         return self._layout.room
 
@@ -142,6 +173,8 @@ class Hud:
             top = (
                 draw_tag(surface, theme, words, size, theme.tension, place, "midtop").bottom + size
             )
+        if self.is_public:
+            return
         area = self._layout.area  # the lab's buttons stay in sight
         if self.problem and not is_browsing:
             heading = self._words("notice.still_showing")
@@ -156,6 +189,8 @@ class Hud:
 
     def statuses(self, playback: Playback) -> list[str]:
         statuses = [self._words("status.paused")] if playback.paused else []
+        if self.is_public:
+            return statuses
         if playback.speed != 1:
             statuses.append(self._words("status.speed", speed=Fraction(playback.speed)))
         if (reached := playback.slow_motion) is not None:

@@ -35,11 +35,12 @@ again, so that it can cross the map without ending the run."""
 
 class MapView:
     def __init__(
-        self, live: LiveScene, playback: Playback, words: Catalogue, panel: MapPanel
+        self, live: LiveScene, playback: Playback, words: Catalogue, area: pygame.Rect, size: int
     ) -> None:
+        """`size` is that of its type."""
         self._live, self._playback, self._words = live, playback, words
         model = live.scene.models[0]
-        self.panel, self.patch = panel, Patch.of(model)
+        self.panel, self.patch = self._panel_in(area, size), Patch.of(model)
         self._seconds, outcome = self._plane.seconds, self._plane.outcome
         self.watch = WATCHES[outcome](live.simulation, self._seconds)
         live.watchers.append(self.watch.after_stride)
@@ -81,9 +82,9 @@ class MapView:
         self.is_aiming, self._clicked_at = False, pixel
         self._playback.set_paused(False, self._live)
 
-    def update(self, elapsed: float, area: pygame.Rect, pointers: Pointers) -> None:
-        if area != self.panel.whole:
-            self.panel = MapPanel(area, self.panel.scale)
+    def update(self, elapsed: float, area: pygame.Rect, size: int, pointers: Pointers) -> None:
+        if (area, size) != (self.panel.whole, self.panel.size):
+            self.panel = self._panel_in(area, size)
         old = self.job.map
         wanted = (self._live.scene.models[0], self.patch, self.panel.plot.size)
         if (whole := Patch.of(wanted[0])).whole != self.patch.whole:
@@ -129,7 +130,9 @@ class MapView:
         labels = []
         if (zoom := patch.whole / patch.span) > 1:
             labels.append(words("map.zoom", factor=f"{zoom:,.0f}" if zoom >= 10 else f"{zoom:.1f}"))
-        if self._has_lost:
+        if self._live.is_public:
+            progress = 1.0
+        elif self._has_lost:
             labels.append(words("map.lost"))
         if progress < 1:
             labels.append(words("map.working", percent=int(100 * progress)))
@@ -151,13 +154,21 @@ class MapView:
         picture.blit(self._image, panel.plot)
         self._has_lost = bool((chaos_map.times[::4, ::4] == LOST).any())
         kind = self.watch.table
-        panel.draw_axes(picture, theme, words, _axes_of(chaos_map, kind, words))
+        if panel.has_axes:
+            panel.draw_axes(picture, theme, words, _axes_of(chaos_map, kind, words))
         if isinstance(scale, ColorScale):
             panel.draw_legend(picture, theme, words, kind, scale)
         else:
             magnets = model.skeleton.anchors
             places = [patch.place_of(as_point(each / model.span)) for each in magnets]
             panel.draw_magnets(picture, theme, words, places)
+
+    def _panel_in(self, area: pygame.Rect, size: int) -> MapPanel:
+        """In public it is larger. A map of the plate needs no axes there, as the plate is beside it."""
+        if not self._live.is_public:
+            return MapPanel(area, size)
+        is_of_plate = self._plane.outcome is Outcome.BASIN
+        return MapPanel(area, size, 0.57 if is_of_plate else 0.68, has_axes=not is_of_plate)
 
     def _new_map(self) -> ChaosMap:
         return ChaosMap(self._live.scene.models[0], self.panel.plot.size, self._seconds, self.patch)

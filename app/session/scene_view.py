@@ -22,7 +22,7 @@ from render import text
 from render.raster.canvas import Canvas
 from render.theme import Theme
 from render.ui.hud import unit_for
-from render.ui.map_panel import MapPanel
+from render.ui.widgets import type_size
 from render.world.camera import Camera, Viewport
 from render.world.cues import draw_dots
 from scenes.saving import starting_at
@@ -68,7 +68,9 @@ class SceneView:
         self._beside_lab = self.lab.lay_out(area)
         self.map: MapView | None = None
         if "map" in scene.instruments:
-            self.map = MapView(self.live, playback, words, MapPanel(self._beside_lab, theme.scale))
+            self.map = MapView(
+                self.live, playback, words, self._beside_lab, self._map_type(area, theme)
+            )
         self.framing = Framing(self.live, self._room(0, theme))
         self.handling = Handling(self.live, self.framing, playback, pointers, min(area.size))
         self._limiter = CrowdLimiter(self.live, playback)
@@ -133,6 +135,10 @@ class SceneView:
         self.began_changed, self.framing.camera = old.is_changed, camera
         self.lab.continue_from(old.lab)
 
+    def frame_afresh(self, theme: Theme) -> None:
+        """At once, for when the words around it have changed before it was ever seen."""
+        self.framing.update(0, self._room(0, theme), True, [], self._playback.paused)
+
     def fit(self) -> None:
         self.framing.fit()
         if self.map:
@@ -151,7 +157,7 @@ class SceneView:
         pointers, self.lab.context.theme, self.has_run = self._pointers, theme, True
         self.lab.update(elapsed)
         if self.map:
-            self.map.update(elapsed, self._beside_lab, pointers)
+            self.map.update(elapsed, self._beside_lab, self._map_type(area, theme), pointers)
         self.brake.update(elapsed, may_act=self.has_brake and not self.lab.is_shown)
         try:
             self._playback.advance(self.live, 0 if self.map and self.map.is_aiming else elapsed)
@@ -166,7 +172,7 @@ class SceneView:
         self.lab.overlays.update()
         self._beside_lab = self.lab.lay_out(area)
         if self.map and self.map.panel.whole != self._beside_lab:
-            self.map.update(0, self._beside_lab, pointers)
+            self.map.update(0, self._beside_lab, self._map_type(area, theme), pointers)
         hands = [gesture.pixel for gesture in pointers.holding]
         self.framing.spring_back(elapsed, is_touched=bool(pointers.gestures))
         self.framing.update(
@@ -209,7 +215,12 @@ class SceneView:
 
     @property
     def _least_type(self) -> int:
-        return self.lab.dock.style.size * self.lab.is_shown
+        return max(self.lab.dock.style.size * self.lab.is_shown, self._hud.least_type)
+
+    def _map_type(self, area: pygame.Rect, theme: Theme) -> int:
+        if self._hud.is_public:
+            return type_size(area.size, theme.scale)
+        return text.points(20 * unit_for(self._beside_lab.size, theme.scale))
 
     def _room(self, elapsed: float, theme: Theme) -> Viewport:
         readings = [*self.lab.readings, *(self.map.readings() if self.map else ())]

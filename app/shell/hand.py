@@ -32,14 +32,16 @@ class SteeredHand:
         self._session, self._offer = session, offer
         self.intercept: Callable[[Point], bool] = lambda pixel: False
         """Sees each press first, and says whether it has taken it."""
-        self.window: tuple[int, int] | None = None
-        """Its whole size, if the player has only a part."""
+        self.window: pygame.Rect | None = None
+        """Where it may go, in the player's pixels, if the player has only a part of the window."""
+        self._origin = 0j
+        """The player's corner in the window."""
         self.margin = 0.03
         """In pictures. It stays this far from the bottom, since it is drawn below its tip."""
         self.stick, self._pace = Stick(), Pace()
         self.is_up = self.is_pressing = self._has_keys = False
         self.throw: Throw | None = None
-        self._size = session.size
+        self._bounds = pygame.Rect((0, 0), session.size)
         self._place = self._thrown_from = complex(0.58 * self._size[0], 0.7 * self._size[1])
         self._lag = 0j
         """From where it is to where it is drawn, so that a jump is seen as a movement."""
@@ -55,6 +57,10 @@ class SteeredHand:
     def has_keys(self) -> bool:
         """Whether the arrows and Enter are its own. A bumped gamepad does not take them."""
         return self._has_keys or bool(self.throw and self.throw.is_aiming)
+
+    def keep_within(self, area: pygame.Rect, origin: tuple[int, int]) -> None:
+        """Both are in the window's pixels. `origin` is the corner of the player's part."""
+        self.window, self._origin = area.move(-origin[0], -origin[1]), complex(*origin)
 
     def take_up(self, with_keys: bool = False) -> None:
         session = self._session
@@ -72,7 +78,7 @@ class SteeredHand:
 
     def press(self) -> None:
         if self.is_up and not self.is_pressing:
-            self._press_at(self._guide.snap(self.pixel))
+            self._press_at(self._snapped)
 
     def lift(self) -> None:
         if self.is_pressing and not self.throw:
@@ -130,10 +136,11 @@ class SteeredHand:
     def draw(self, surface: pygame.Surface) -> None:
         if not self._opacity:
             return
-        theme, shown = self._session.theme, self._place + self._lag
+        theme, shown = self._session.theme, self._place + self._lag + self._origin
         tip, unit = (shown.real, shown.imag), unit_for(self._size, theme.scale)
         if self.is_up and not self.is_pressing:
-            draw_reach(surface, theme, tip, self._guide.snap(self.pixel), unit)
+            goal = complex(*self._snapped) + self._origin
+            draw_reach(surface, theme, tip, (goal.real, goal.imag), unit)
         draw_hand(surface, theme, tip, _SIZE * unit, self.is_pressing, self._opacity)
         if self.throw and self.throw.is_aiming:
             draw_aim(surface, theme, tip, self.throw.aim, unit)
@@ -143,15 +150,32 @@ class SteeredHand:
         return self._session.screens.main.guide
 
     @property
+    def _size(self) -> tuple[int, int]:
+        return self._bounds.size
+
+    @property
+    def _is_over_player(self) -> bool:
+        return pygame.Rect((0, 0), self._session.size).collidepoint(self.pixel)
+
+    @property
+    def _snapped(self) -> Point:
+        """Where a press would land."""
+        return self._guide.snap(self.pixel) if self._is_over_player else self.pixel
+
+    @property
     def _is_wanted(self) -> bool:
         """At a desk, whoever has asked for it by key also says when it goes."""
         return self._has_keys and not self._session.rules.is_locked
 
     def _follow_window(self) -> None:
-        (width, height), size = self._size, self.window or self._session.size
-        if size != self._size:
-            self._place = complex(self.pixel[0] * size[0] / width, self.pixel[1] * size[1] / height)
-            self._size, self._thrown_from = size, self._place
+        old, new = self._bounds, self.window or pygame.Rect((0, 0), self._session.size)
+        if new != old:
+            x, y = self.pixel
+            self._place = self._thrown_from = complex(
+                new.left + (x - old.left) * new.width / old.width,
+                new.top + (y - old.top) * new.height / old.height,
+            )
+            self._bounds = new
 
     def _press_at(self, pixel: Point) -> None:
         pointers = self._session.pointers
@@ -169,7 +193,11 @@ class SteeredHand:
         self._pace.update(elapsed, stick.digital, stick.analogue, pointers.snapping)
         if not (step := self._pace.velocity * picture * elapsed):
             return
-        if not self.is_pressing and self._guide.scroll(self.pixel, step.imag):
+        if (
+            not self.is_pressing
+            and self._is_over_player
+            and self._guide.scroll(self.pixel, step.imag)
+        ):
             step, self._rested_for = step.real, 0.0
         place = self._place + step
         if self.is_pressing and (held := self._guide.held()):
@@ -177,10 +205,10 @@ class SteeredHand:
             gap = place - complex(*held)
             most = max(_LEASH * picture + abs(step), abs(self._place - complex(*held)) - abs(step))
             place -= gap * max(1 - most / abs(gap), 0) if gap else 0
-        width, height = self._size
+        bounds = self._bounds
         self._place = complex(
-            min(max(place.real, 0), width - 1),
-            min(max(place.imag, 0), height - self.margin * picture),
+            min(max(place.real, bounds.left), bounds.right - 1),
+            min(max(place.imag, bounds.top), bounds.bottom - self.margin * picture),
         )
         pointers.move(self.pixel, HAND)
 
@@ -200,7 +228,7 @@ class SteeredHand:
         """It hovers as the mouse does. Whichever of the two moved last has the say."""
         pointers, is_free = self._session.pointers, self.is_up and not self.is_pressing
         has_say = pointers.pixel == self._pointed or (has_moved and is_free)
-        self._pointed = self._guide.snap(self.pixel) if is_free else None
+        self._pointed = self._snapped if is_free else None
         if has_say:
             pointers.pixel = self._pointed
         if is_free and (has_moved or self._over is not self._guide):

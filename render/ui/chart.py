@@ -112,9 +112,8 @@ class Chart:
             if curve in dots:
                 # A handful among many stand out.
                 crowding = min(in_all, 399) if len(dots[curve]) <= 30 else in_all
-                canvas.discs(
-                    dots[curve], max(style.size / _dot_divisor(crowding), 0.6), curve.color
-                )
+                radius = style.boldness * style.size / _dot_divisor(crowding)
+                canvas.discs(dots[curve], max(radius, 0.6), curve.color)
             else:
                 self._draw_line(plot, curve, style)
         if self._image.size != frame.size:

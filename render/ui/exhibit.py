@@ -1,8 +1,7 @@
-"""What an exhibit adds to the picture: its controls, an explanation, a countdown and a hand."""
+"""What an exhibit adds to the picture: a countdown and a hand."""
 
 import functools
 import math
-from collections.abc import Collection, Mapping
 
 import numpy as np
 import pygame
@@ -11,7 +10,6 @@ from render import text
 from render.theme import Rgb, Theme
 from render.ui.boxes import draw_box
 from render.ui.hud import unit_for
-from render.ui.icons import draw_button
 from sim.arrays import Point
 
 # A pointing hand as capsules (x0, y0, x1, y1, radius), with its fingertip at the origin.
@@ -24,93 +22,6 @@ _HAND = (
     (0.13, 0.78, 0.27, 0.78, 0.205),
     (0.17, 0.85, 0.2, 1.0, 0.18),
 )
-
-
-class ControlBar:
-    """Along the bottom, where a child can reach. All of a button's cell takes a press."""
-
-    def __init__(self, window: tuple[int, int], labels: Mapping[str, str], scale: float) -> None:
-        self.window, self.labels = window, labels
-        width, height = window
-        unit = unit_for(window, scale)
-        self._size = text.points(20 * unit)
-        bar = min(round(112 * unit + 1.5 * self._size), height // 3)
-        self._is_narrow = width < 1300 * unit
-        bar = min(bar + self._is_narrow * round(1.2 * self._size), height // 3)
-        self.rest = pygame.Rect(0, 0, width, height - bar)
-        self.area = pygame.Rect(0, height - bar, width, bar)
-        step = min(width / max(len(labels), 1), 210 * unit)
-        left = (width - step * len(labels)) / 2
-        self._room = max(round(0.92 * step), 1)
-        words = [word for label in labels.values() for word in label.split(" ") if word.isascii()]
-        self._size = min(
-            [self._size, *(text.shrunk(word, self._size, self._room, 1, 0.5) for word in words)]
-        )
-        self._radius = min(42 * unit, 0.4 * step, 0.33 * bar)
-        self.cells = {
-            name: pygame.Rect(left + place * step, self.area.top, step, bar)
-            for place, name in enumerate(labels)
-        }
-
-    def button_at(self, pixel: Point) -> str | None:
-        return next((name for name, cell in self.cells.items() if cell.collidepoint(pixel)), None)
-
-    def draw(
-        self, surface: pygame.Surface, theme: Theme, lit: Collection[str], dimmed: Collection[str]
-    ) -> None:
-        surface.fill(theme.ground_edge, self.area)
-        surface.fill(theme.line, (*self.area.topleft, self.area.width, 1))
-        radius = self._radius
-        for name, cell in self.cells.items():
-            inks = (theme.panel, theme.quiet_text, theme.text)
-            if name in lit:
-                inks = (theme.accent, theme.accent, theme.ground)
-            centre, opacity = (
-                (cell.centerx, cell.top + 1.33 * radius),
-                0.35 if name in dimmed else 1,
-            )
-            draw_button(surface, "edit" if name == "build" else name, centre, radius, inks, opacity)
-            size = text.shrunk(self.labels[name], self._size, self._room, 1 + self._is_narrow)
-            lines = text.wrap(self.labels[name], size, self._room, 1 + self._is_narrow)
-            for number, line in enumerate(lines):
-                place = (cell.centerx, centre[1] + radius + (0.25 + 1.15 * number) * size)
-                text.write(surface, line, size, theme.text, place, "midtop", opacity)
-
-
-class AboutPanel:
-    """Beside the scene, or under it in a tall window. The type shrinks until all of it fits."""
-
-    def __init__(self, whole: pygame.Rect, heading: str, words: str, scale: float) -> None:
-        self.content = (whole, heading, words, scale)
-        self.rest = whole.copy()
-        if whole.width >= whole.height:
-            self.rest.width = round(0.64 * whole.width)
-            self.area = whole.clip(whole.move(self.rest.width, 0))
-        else:
-            self.rest.height = round(0.64 * whole.height)
-            self.area = whole.clip(whole.move(0, self.rest.height))
-        for size in range(text.points(34 * unit_for(whole.size, scale)), text.SMALLEST - 1, -1):
-            width, large = max(self.area.width - 3 * size, 1), round(1.35 * size)
-            self._lines = [(line, large) for line in text.wrap(heading, large, width, 2)]
-            self._lines += [
-                ("", size // 2),
-                *((line, size) for line in text.wrap(words, size, width)),
-            ]
-            self._size, self._height = size, sum(1.5 * own for _, own in self._lines)
-            if self._height + 2 * size <= self.area.height:
-                break
-
-    def draw(self, surface: pygame.Surface, theme: Theme) -> None:
-        surface.fill(theme.panel, self.area)
-        x, y = (
-            self.area.left + 1.5 * self._size,
-            self.area.top + max(self.area.height - self._height, 0) / 2,
-        )
-        for line, size in self._lines:
-            text.write(
-                surface, line, size, theme.accent if size > self._size else theme.text, (x, y)
-            )
-            y += 1.5 * size
 
 
 def draw_countdown(

@@ -60,9 +60,11 @@ class HudLayout:
         scale: float = 1.0,
         emphasis: float = 1.0,
         least: int = 0,
+        is_bare: bool = False,
     ) -> None:
         """`emphasis` enlarges the title, the caption and the hint. No type is smaller than
-        `least`, and the first reading is three times that."""
+        `least`, and the first reading is three times that. If it `is_bare`, no room is kept for a
+        heading or a status."""
         self.area = area
         unit = self.unit = unit_for(area.size, scale)
         self.margin = margin = round(46 * unit)
@@ -143,6 +145,10 @@ class HudLayout:
         taken.append(status.move_to(topright=area.topright))
         between = between.clip(between.move(0, max(taken[-1].bottom - between.top, 0)))
         beside.width -= status.width - margin / 2
+        if is_bare:
+            taken[0].size = taken[-1].size = (0, 0)
+            between = inner.move_to(height=min(cells_top, inner.bottom) - inner.top)
+            beside = inner.clip(inner.move(taken[1].right - inner.left if self.cells else 0, 0))
         self.room = Viewport(pygame.FRect(area), inner, tuple(taken), (between, beside))
 
     def draw_swatches(self, canvas: Canvas, legend: Sequence[LegendRow], first: int) -> None:

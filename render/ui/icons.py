@@ -62,6 +62,36 @@ _ICONS: dict[str, list[_Line]] = {
         _arc(0, 0.04, 0.42, -52, 90) + _arc(0, 0.04, 0.42, 90, 232)[1:],
         [(0, -0.5), (0, -0.02)],
     ],
+    "shake": [  # a pendulum that stands up between two zigzags
+        [(0, 0.46), (0, -0.2)],
+        _disc(0, -0.36, 0.11),
+        [(-0.13, 0.46), (0.13, 0.46)],
+        *([(s * (0.36 + 0.16 * (n % 2)), 0.18 * n - 0.3) for n in range(5)] for s in (-1, 1)),
+    ],
+    "access": [  # the wheelchair of the international symbol
+        _disc(-0.14, -0.5, 0.06),
+        [(-0.13, -0.3), (-0.09, 0.12), (0.27, 0.12), (0.42, 0.46), (0.54, 0.42)],
+        [(-0.11, -0.13), (0.2, -0.13)],
+        _arc(-0.14, 0.23, 0.35, 20, 232),
+    ],
+    "low_reach": [
+        [(0, -0.48), (0, 0.16)],
+        [(-0.27, -0.09), (0, 0.18), (0.27, -0.09)],
+        [(-0.44, 0.45), (0.44, 0.45)],
+    ],
+    "large_text": [
+        [(-0.62, 0.38), (-0.43, -0.06), (-0.24, 0.38)],
+        [(-0.53, 0.26), (-0.33, 0.26)],
+        [(-0.02, 0.38), (0.3, -0.44), (0.62, 0.38)],
+        [(0.1, 0.13), (0.5, 0.13)],
+    ],
+    "high_contrast": [_arc(0, 0, 0.47, 90, 270), _closed(*_arc(0, 0, 0.47, -90, 90))],
+    "stick": [
+        _disc(0, -0.02, 0.12),
+        [(0, 0), (0, 0.46)],
+        _closed((-0.42, 0.5), (0.42, 0.5), (0.42, 0.6), (-0.42, 0.6)),
+        [(-0.22, -0.42), (0, -0.64), (0.22, -0.42)],
+    ],
     "previous": [[(0.14, -0.38), (-0.24, 0), (0.14, 0.38)]],
     "next": [[(-0.14, -0.38), (0.24, 0), (-0.14, 0.38)]],
     "reset": [
@@ -178,7 +208,7 @@ def draw_button(
     surface.blit(image, image.get_rect(center=(round(centre[0]), round(centre[1]))))
 
 
-@functools.lru_cache(maxsize=64)
+@functools.lru_cache(maxsize=128)
 def _button(icon: str, radius: int, inks: tuple[Rgb, Rgb, Rgb]) -> pygame.Surface:
     steps = np.arange(-radius - 1, radius + 2) / radius
     x, y = steps[:, None], steps[None, :]

@@ -13,7 +13,6 @@ from render.raster.canvas import new_surface, pixels_of
 from render.raster.color_scale import NEVER, ColorScale, ramp
 from render.theme import Theme, from_linear
 from render.ui.boxes import draw_tag
-from render.ui.hud import unit_for
 from sim.arrays import Point
 
 _LEGEND_TIMES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1)
@@ -22,12 +21,15 @@ _LEGEND_TIMES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1)
 class MapPanel:
     """The map takes the right of a wide area or the foot of a tall one; `rest` is left over."""
 
-    def __init__(self, whole: pygame.Rect, scale: float) -> None:
-        self.whole, self.scale = whole, scale
-        size = self._size = text.points(20 * unit_for(whole.size, scale))
-        left, right, top, bottom = (round(each * size) for each in (4.2, 2, 4.4, 4.2))
+    def __init__(
+        self, whole: pygame.Rect, size: int, share: float = 0.58, has_axes: bool = True
+    ) -> None:
+        """`size` is that of its type, and `share` is the most of `whole` that it takes."""
+        self.whole, self.size, self.has_axes = whole, size, has_axes
+        margins = (4.2, 2, 4.4, 4.2) if has_axes else (0.5, 1, 3, 1)
+        left, right, top, bottom = (round(each * size) for each in margins)
         wide = whole.width >= whole.height
-        room = (0.58 * whole.width, whole.height) if wide else (whole.width, 0.58 * whole.height)
+        room = (share * whole.width, whole.height) if wide else (whole.width, share * whole.height)
         side = max(int(min(room[0] - left - right, room[1] - top - bottom)), 8)
         if wide:
             width = min(side + left + right, whole.width - 1)
@@ -68,7 +70,7 @@ class MapPanel:
         words: Catalogue,
         axes: Sequence[Axis],
     ) -> None:
-        plot, size, quiet = self.plot, self._size, theme.quiet_text
+        plot, size, quiet = self.plot, self.size, theme.quiet_text
         pygame.draw.rect(surface, theme.line, plot.inflate(2, 2), 1)
         for axis in axes:
             span = axis.high - axis.low
@@ -99,7 +101,7 @@ class MapPanel:
     def draw_legend(
         self, surface: pygame.Surface, theme: Theme, words: Catalogue, kind: str, scale: ColorScale
     ) -> None:
-        plot, size = self.plot, self._size
+        plot, size = self.plot, self.size
         title, never = words(f"{kind}.legend"), words(f"{kind}.never", seconds=f"{scale.high:g}")
         y = plot.top - round(2.3 * size)
         swatch = pygame.Rect(0, 0, size, size)
@@ -130,7 +132,7 @@ class MapPanel:
         self, surface: pygame.Surface, theme: Theme, words: Catalogue, places: list[Point]
     ) -> None:
         """Each one's number, in a legend and at its place on the map."""
-        plot, size = self.plot, self._size
+        plot, size = self.plot, self.size
         y = plot.top - round(1.5 * size)
         x = text.write(
             surface, words("basins.legend"), size, theme.text, (plot.left, y), "midleft"
@@ -147,7 +149,7 @@ class MapPanel:
     def draw_marker(self, surface: pygame.Surface, place: Point) -> None:
         """A white ring edged in black, which shows on every colour."""
         if 0 <= place[0] <= 1 and 0 <= place[1] <= 1:
-            plot, size = self.plot, self._size
+            plot, size = self.plot, self.size
             centre = (
                 plot.left + place[0] * plot.width - 0.5,
                 plot.top + place[1] * plot.height - 0.5,
@@ -159,7 +161,7 @@ class MapPanel:
     def draw_status(
         self, surface: pygame.Surface, theme: Theme, labels: list[str], progress: float
     ) -> None:
-        plot, size = self.plot, self._size
+        plot, size = self.plot, self.size
         if progress < 1:
             surface.fill(theme.accent, (plot.left, plot.top, progress * plot.width, size / 5))
         x = plot.left + size / 2

@@ -1,7 +1,7 @@
 """What surrounds a challenge: its levels, a meter with three stars, and its buttons."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +12,7 @@ from render.raster.canvas import Canvas
 from render.theme import Theme, linear
 from render.ui.hud import unit_for
 from render.ui.icons import draw_button
+from render.ui.pills import Emphasis, draw_pill, pill_row
 from render.world import props
 from render.world.camera import Viewport
 from sim.arrays import Floats, Point, as_point
@@ -37,19 +38,29 @@ class Scoreboard:
         small: Sequence[str],
         large: Sequence[str],
         scale: float,
+        least: int = 0,
     ) -> None:
-        self.content = (area, levels, small, large, scale)
-        self._is_wide = area.width >= 1.25 * area.height
-        unit = min(unit_for(area.size, scale), area.height / 900, area.width / 700)
+        """In an exhibit, no type is smaller than `least`, and the buttons are a row with names."""
+        self.content = (area, levels, small, large, scale, least)
+        self._pills: dict[str, pygame.Rect] = {}
+        self._pill_type = least
+        if least and (names := (*small, *large)):
+            self._pills = dict(zip(names, pill_row(area, len(names), least), strict=True))
+            area = area.move_to(height=max(self._pills[names[0]].top - area.top, 1))
+            small = large = ()
+        self._is_wide = area.width >= (1 if least else 1.25) * area.height
+        lowest = 560 if least else 900
+        unit = min(unit_for(area.size, scale), area.height / lowest, area.width / 700)
         self.unit = unit = max(unit, 0.01)
-        self._size = text.points(24 * unit)
+        self._size = max(text.points(24 * unit), least)
         # Layout is in units, from the lower left corner, with y upwards.
         width, height = area.width / unit, area.height / unit
-        across = max(min(int((width - 60) / _PIP_STEP[0]), 5 if self._is_wide else 99), 1)
+        most = 99 if not self._is_wide else int((width - 130) / _PIP_STEP[0]) if least else 5
+        across = max(min(int((width - 60) / _PIP_STEP[0]), most), 1)
         rows = math.ceil(levels / across) * (levels > 1)
         across = math.ceil(levels / max(rows, 1))
         left = 74 if self._is_wide else (width - (across - 1) * _PIP_STEP[0]) / 2
-        bottom = 84 if self._is_wide else 200
+        bottom = 64 if least else 84 if self._is_wide else 200
         pips = [
             (left + n % across * _PIP_STEP[0], bottom + (rows - 1 - n // across) * _PIP_STEP[1])
             for n in range(levels * bool(rows))
@@ -62,8 +73,9 @@ class Scoreboard:
                 (middle + 56 * (2 * (n % 2) - 1), 196 + 92 * (n // 2), _SMALL)
                 for n in range(len(small))
             ]
-            low = 180 + 92 * math.ceil(len(small) / 2) + 20
-            meter, score = [(middle, low), (middle, height - 262)], (middle, height - 170)
+            low = pips_top + 30 if least else 180 + 92 * math.ceil(len(small) / 2) + 20
+            high = height - (80 if least else 170)
+            meter, score = [(middle, low), (middle, high - 92 - 20 * bool(least))], (middle, high)
             self.rest = pygame.Rect(area.topleft, (area.width - _COLUMN * unit, area.height))
         else:
             buttons = [(width - 190 + 112 * n, 74, _LARGE) for n in range(len(large))]
@@ -85,6 +97,7 @@ class Scoreboard:
             name: (as_point(pixels([(x, y)])[0]), radius * unit)
             for name, (x, y, radius) in zip((*large, *small), buttons, strict=True)
         }
+        self.buttons |= {name: (at.center, at.height / 2) for name, at in self._pills.items()}
         corner = ((left + (across - 0.4) * _PIP_STEP[0]) * unit, pips_top * unit)
         self._corner = pygame.FRect((0, 0), corner).move_to(bottomleft=area.bottomleft)
 
@@ -107,6 +120,9 @@ class Scoreboard:
         return int(found[0]) if len(found) else None
 
     def button_at(self, pixel: Point) -> str | None:
+        if self._pills:
+            cells = ((name, at.inflate(*[self._size // 2] * 2)) for name, at in self._pills.items())
+            return next((name for name, cell in cells if cell.collidepoint(pixel)), None)
         near = (
             name for name, (at, size) in self.buttons.items() if math.dist(at, pixel) < 1.2 * size
         )
@@ -184,9 +200,20 @@ class Scoreboard:
             text.write(surface, line, self._size, ink, (x, top), "midtop")
 
     def draw_buttons(
-        self, surface: pygame.Surface, theme: Theme, lit: str | None, hidden: Sequence[str]
+        self,
+        surface: pygame.Surface,
+        theme: Theme,
+        lit: str | None,
+        hidden: Sequence[str],
+        label_of: Callable[[str], str],
     ) -> None:
-        for name, (centre, radius) in self.buttons.items():
+        for name, area in self._pills.items():
+            icon, opacity = _ICONS.get(name, name), 0.35 if name in hidden else 1
+            emphasis = Emphasis.PRIMARY if name == lit else Emphasis.PLAIN
+            draw_pill(
+                surface, theme, area, icon, label_of(name), self._pill_type, emphasis, opacity
+            )
+        for name, (centre, radius) in () if self._pills else self.buttons.items():
             inks = (theme.panel, theme.quiet_text, theme.text)
             if name == lit:
                 inks = (theme.accent, theme.accent, theme.ground)

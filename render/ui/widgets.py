@@ -26,6 +26,8 @@ class Style:
     size: int
     decimals: Callable[[str], str] = str
     """Gives a number the language's decimal mark."""
+    boldness: float = 1.0
+    """How much larger than usual a plot's dots are."""
 
     @property
     def tick_size(self) -> int:

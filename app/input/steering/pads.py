@@ -52,6 +52,11 @@ class Pads:
         for index in range(pygame.joystick.get_count() if pygame.joystick.get_init() else 0):
             self._plug_in(index)
 
+    @property
+    def is_any(self) -> bool:
+        """Whether one is plugged in."""
+        return bool(self._open or self._values)
+
     def changes(self, event: pygame.Event) -> list[Change]:
         """A pad that is unplugged lets go of everything."""
         match event.type:

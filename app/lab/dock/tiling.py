@@ -9,6 +9,8 @@ SCENE, PANEL, TIMELINE = "scene", "panel", "timeline"
 _PANEL_WIDTH = 21.5
 _GOOD_DISPLAY = (26, 17)
 """These are in units of the type size."""
+_LONE_WIDE, _LONE_TALL = 0.68, 0.74
+"""Shares of an exhibit's stage that come to half of its window."""
 
 
 class Size(enum.Enum):
@@ -22,14 +24,19 @@ def tiled(
     names: Sequence[str],
     large: tuple[str, Size] | None,
     needed: Callable[[str, int], int],
+    is_public: bool = False,
 ) -> dict[str, pygame.Rect]:
     """A place for the scene, and for each of `names` that shows. `needed` gives the height that
     the panel or the timeline needs at some width.
 
     Behind a display that fills the window, the scene keeps the place that it would otherwise have.
+    In public a lone display is what the scene is about, so it gets most of the room.
     """
     areas, rest = {}, whole.copy()
-    if large and large[0] in names:
+    if is_public and len(names) == 1 and names[0] not in (PANEL, TIMELINE):
+        is_wide = rest.width >= rest.height
+        areas[names[0]] = _cut(rest, _LONE_WIDE if is_wide else _LONE_TALL, is_wide)
+    elif large and large[0] in names:
         areas[large[0]] = _cut(rest, 0.5, rest.width >= rest.height)
     if PANEL in names and rest.width >= 1.2 * rest.height:
         areas[PANEL] = _cut(rest, min(_PANEL_WIDTH * unit / rest.width, 0.56), True)

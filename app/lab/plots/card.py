@@ -82,7 +82,8 @@ class PlotCard(Card):
         kind, context = self.choice.kind, self.context
         is_section = is_open and kind == "section"
         self.section.update(is_section, self._last_mass() if is_section else None)
-        self.view.progress = self.section.job.progress if self.section.job else 1.0
+        job = None if context.live.is_public else self.section.job
+        self.view.progress = job.progress if job else 1.0
         now = (context.run, context.theme, self.words.language, self.is_working, is_open)
         if now != self._made_for:
             self._made_for = now

@@ -44,6 +44,7 @@ class Section:
             return [*filled, Curve(points, linear(theme.text), Look.DOTS)]
         # The live points lead up to the attractor, which covers them once they are on it.
         grey, label = 0.5 * linear(theme.quiet_text), self._context.words("lab.unsettled")
+        label = "" if self._context.live.is_public else label
         if not settles_in_time(model):
             filled = [replace(curve, color=grey) for curve in filled]
         return [Curve(points, grey, Look.DOTS, label, is_data=False), *filled]

@@ -84,7 +84,8 @@ class SweepCard(Card):
         self._waiting -= elapsed
         if wanted and not self._job and self._waiting <= 0:
             self._job = self._begun()
-        self.view.progress = self._job.progress if self._job else 0.0
+        if not self.context.live.is_public:
+            self.view.progress = self._job.progress if self._job else 0.0
         context = self.context
         looks = (context.theme, self.words.language, bool(self._kept))
         now = (self._job, self.is_working, context.run, looks)

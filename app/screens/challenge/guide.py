@@ -19,6 +19,8 @@ class ChallengeGuide(Guide):
 
     def snap(self, pixel: Point) -> Point:
         view = self._view()
+        if view.board.button_at(pixel):
+            return pixel
         control = min(view.board.controls, key=lambda place: math.dist(place, pixel))
         if math.dist(control, pixel) < _NEAR * view.board.unit:
             return control

@@ -151,7 +151,10 @@ class ChallengeScreen(Screen):
         game = self.game
         is_lost = game.round.stars == 0 and not game.ghost
         lit = "next" if game.win else "reset" if is_lost else None
-        self.view.board.draw_buttons(surface, self._session.theme, lit, self._unusable)
+        theme, words = self._session.theme, self._session.words
+        self.view.board.draw_buttons(
+            surface, theme, lit, self._unusable, lambda name: words(f"game.{name}")
+        )
 
     @property
     def _unusable(self) -> list[str]:

@@ -12,6 +12,8 @@ from app.session.session import Session
 from render import text
 from render.ui.boxes import draw_tag, tag_area
 from render.ui.icons import corner_place, draw_button
+from render.ui.pills import Emphasis, draw_pill, pill_area
+from render.ui.widgets import type_size
 from sim.arrays import Point
 
 _Rest = ParamSpec("_Rest")
@@ -49,14 +51,15 @@ class CornerButtons:
         if view.lab.fills_window:
             self._playback.places = {}
             return
-        instruments, is_public = session.live.scene.instruments, session.rules.is_locked
-        # In public no pointer hovers, and only undo is offered.
-        opacity = 1.0 if is_public else _SECONDS - self._since_woken
+        if session.rules.is_locked:
+            self._add_public_buttons()
+            return
+        instruments, opacity = session.live.scene.instruments, _SECONDS - self._since_woken
         size, (centre, radius) = text.points(24 * view.unit), corner_place(view.area, view.unit)
         if view.lab.is_shown:  # there is no hint below them, and little room above
             centre = (view.area.right - 0.85 * radius, view.area.bottom - 0.85 * radius)
         right, is_builder = centre[0] + radius, "builder" in instruments
-        if not is_public and (is_builder or opacity > 0) and session.can_build:
+        if (is_builder or opacity > 0) and session.can_build:
             inks = (theme.accent, theme.accent) if is_builder else (theme.line, theme.text)
             own, shown = (radius, 1.0) if is_builder else (0.62 * radius, opacity)
             self._paint(draw_button, "edit", centre, own, (theme.panel, *inks), shown)
@@ -79,23 +82,55 @@ class CornerButtons:
             paint(surface)
         self._playback.draw(surface)
 
+    @property
+    def _is_shaking(self) -> bool:
+        return any(model.shake for model in self._session.live.scene.models)
+
+    @property
+    def _can_undo(self) -> bool:
+        return Action.UNDO in self._session.kept_work.steps and not self._session.work
+
     def _tagged(self) -> list[str]:
-        session, is_public = self._session, self._session.rules.is_locked
-        lab = session.view.lab
+        session, lab = self._session, self._session.view.lab
         shown: dict[str, bool] = {
-            Action.LAB: not (is_public or lab.is_shown),
-            "parameters": not (is_public or lab.has_panel) and lab.is_shown,
-            Action.GALLERY: not is_public,
-            Action.CHALLENGE: not (is_public or lab.is_shown)
+            Action.LAB: not lab.is_shown,
+            "parameters": lab.is_shown and not lab.has_panel,
+            Action.GALLERY: True,
+            Action.CHALLENGE: not lab.is_shown
             and any(scene.challenges for scene in session.playlist.scenes),
-            Action.UNDO: Action.UNDO in session.kept_work.steps and not session.work,
+            Action.UNDO: self._can_undo,
         }
         return [action for action in _TAGS if shown[action]]
+
+    def _add_public_buttons(self) -> None:
+        """No pointer hovers in an exhibit, so these always show. They match its own buttons."""
+        session, area, theme = self._session, self._session.view.area, self._session.theme
+        instruments, offered = session.live.scene.instruments, []
+        if "drive" in instruments:
+            key = "drive.stop" if self._is_shaking else "drive.start"
+            offered.append((Action.DRIVE, "shake", key, Emphasis.PRIMARY))
+        is_built = "builder" in instruments or session.editor
+        if is_built and session.can_build and session.rules.builder:
+            offered.append((Action.BUILD, "edit", "kiosk.build", Emphasis.PLAIN))
+        if self._can_undo:
+            offered.append((Action.UNDO, "undo", "corner.undo", Emphasis.PLAIN))
+        least = type_size(session.size, theme.scale)
+        bottom = area.bottom - least
+        for action, icon, key, emphasis in offered:
+            size = round(1.2 * least) if emphasis is Emphasis.PRIMARY else least
+            face = pill_area(label := session.words(key), size)
+            face.width = max(min(face.width, area.width - 2 * least), 1)
+            face.bottomright = (area.right - least, bottom)
+            self._paint(draw_pill, theme, face, icon, label, size, emphasis)
+            self.places[action], bottom = (
+                face.inflate(least // 2, least // 2),
+                face.top - least // 2,
+            )
 
     def _add_switch(self, radius: float) -> pygame.Rect:
         """Returns what it covers, with its label."""
         view, theme, words = self._session.view, self._session.theme, self._session.words
-        is_on = any(model.shake for model in view.live.scene.models)
+        is_on = self._is_shaking
         size, area = text.points(22 * view.unit), view.area
         label = text.balanced(words("drive.stop" if is_on else "drive.start"), size, 9 * size, 2)
         half = max(radius, *(text.width_of(line, size) / 2 for line in label))
@@ -106,7 +141,7 @@ class CornerButtons:
             if readings := covered.collideobjects(self._session.hud.taken):
                 centre = (centre[0], readings.top - covered.height)
         face, icon = (theme.accent, theme.ground) if is_on else (theme.panel, theme.accent)
-        self._paint(draw_button, "power", centre, radius, (face, theme.accent, icon))
+        self._paint(draw_button, "shake", centre, radius, (face, theme.accent, icon))
         for number, line in enumerate(label):
             top = centre[1] + radius + (0.4 + 1.25 * number) * size
             self._paint(text.write, line, size, theme.text, (centre[0], top), "midtop")

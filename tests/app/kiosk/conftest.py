@@ -1,6 +1,7 @@
 import pygame
 import pytest
 
+from app.kiosk.access import AIDS
 from app.kiosk.exhibit import load_exhibit
 from app.kiosk.kiosk import Kiosk
 from app.session.playlist import Playlist
@@ -9,7 +10,7 @@ from tests.helpers import Visitor, pixels_of
 
 
 class Public(Visitor):
-    """Visits a kiosk."""
+    """Visits a kiosk. Pixels count from the stage's corner, as the player's do."""
 
     def __init__(self, path, size=(960, 600)):
         exhibit = load_exhibit(path)
@@ -32,9 +33,28 @@ class Public(Visitor):
         self.kiosk.draw(self.surface)
         return pixels_of(self.surface)
 
+    def send(self, kind, **fields):
+        left, top = self.kiosk.view.scene_area.topleft
+        if "pos" in fields:
+            fields["pos"] = (fields["pos"][0] + left, fields["pos"][1] + top)
+        elif "finger_id" in fields:
+            fields["x"] += left / self.size[0]
+            fields["y"] += top / self.size[1]
+        super().send(kind, **fields)
+
+    def place_of(self, control):
+        view = self.kiosk.view
+        return view.bar.cells[control].move(-view.scene_area.left, -view.scene_area.top).center
+
     def tap(self, control):
+        """From its menu, if it is in one."""
+        if control not in self.kiosk.view.bar.cells:
+            menu = "access" if control in AIDS else "more"
+            assert menu != self.kiosk.view.menu, f"no {control} is offered"
+            self.tap(menu)
+        place = self.place_of(control)
         for kind in (pygame.FINGERDOWN, pygame.FINGERUP):
-            self.finger(kind, 99, self.kiosk.view.bar.cells[control].center)
+            self.finger(kind, 99, place)
         self.wait(0.4)
 
 

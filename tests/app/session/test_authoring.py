@@ -7,7 +7,7 @@ import pygame
 import pytest
 
 from app.input.actions import Action
-from app.kiosk.view import explanation
+from app.kiosk.wording import explanation
 from app.session.playlist import Playlist
 from assets.catalogue import Catalogue
 from scenes import library

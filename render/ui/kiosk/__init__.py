@@ -1,0 +1,1 @@
+"""What an exhibit puts around its scene: the wall label, and the buttons."""

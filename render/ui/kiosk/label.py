@@ -1,0 +1,135 @@
+"""An exhibit's wall label: whose it is, what is showing, and what to do with it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import pygame
+
+from render import text
+from render.picture import Picture
+from render.theme import Theme
+from render.ui.boxes import draw_box
+from render.ui.brand import draw_brand
+from render.ui.icons import draw_button
+from render.ui.kiosk.layout import KioskLayout
+from render.ui.pills import accent_ink, contrast, unbroken
+
+_SIZES = {"title": 66, "caption": 31, "explanation": 33, "invitation": 50, "tip": 29}
+"""In units, while there is room."""
+_LEADING = {"title": 1.12, "caption": 1.36, "explanation": 1.4, "invitation": 1.16, "tip": 1.25}
+_BRAND = 80
+_ROOMY = 1.4
+"""In low reach, the label has half the window and fills it with larger type."""
+_TIP_INDENT = 2.5
+"""In sizes of its type."""
+
+
+class Wording(NamedTuple):
+    title: str = ""
+    caption: str = ""
+    explanation: str = ""
+    invitation: str = ""
+    tip: str = ""
+    """For a visitor with a stick."""
+
+
+class Block(NamedTuple):
+    role: str
+    lines: tuple[str, ...]
+    size: int
+    area: pygame.Rect
+
+
+class WallLabel:
+    """The type shrinks until all of it fits. Before it would be too small to read from afar, the
+    caption is left out. `is_legible` says whether that was enough."""
+
+    def __init__(self, layout: KioskLayout, wording: Wording, has_brand: bool) -> None:
+        self.layout, self.wording = layout, wording
+        inner = layout.label.inflate(-2 * layout.margin, -2 * layout.margin)
+        inner.height += layout.margin // 2
+        self._is_split = layout.is_low and layout.is_wide
+        self._upper = self._lower = inner
+        if self._is_split:
+            self._upper = inner.move_to(width=(inner.width - layout.margin) // 2)
+            self._lower = self._upper.move_to(right=inner.right)
+        height = round(max(_BRAND * layout.unit, layout.type_size / 0.36)) * has_brand
+        self.brand = self._upper.move_to(height=height)
+        self.is_legible = True
+        for words, factor, least in self._tries():
+            self.blocks, fits = self._set(words, factor, least)
+            self.is_legible = fits and least == layout.type_size
+            if fits:
+                break
+
+    def draw(self, surface: pygame.Surface, theme: Theme, covered: pygame.Rect) -> None:
+        """A paragraph that a menu would cut is left out."""
+        inks = {"caption": theme.quiet_text, "invitation": accent_ink(theme)}
+        surface.set_clip(self.layout.label)
+        for role, lines, size, area in self.blocks:
+            if area.colliderect(covered):
+                continue
+            left = area.left + _TIP_INDENT * size * (role == "tip")
+            if role == "tip":
+                icon = (theme.ground_edge, theme.ground_edge, theme.text)
+                draw_button(surface, "stick", (area.left + size, area.centery), 1.3 * size, icon)
+            for number, line in enumerate(lines):
+                y = area.centery + (number - (len(lines) - 1) / 2) * _LEADING[role] * size
+                text.write(surface, line, size, inks.get(role, theme.text), (left, y), "midleft")
+        surface.set_clip(None)
+
+    def draw_brand(
+        self, surface: pygame.Surface, theme: Theme, own: Theme, name: str, logo: Picture | None
+    ) -> None:
+        """A logo was made for the museum's `own` ground, so it brings that where it differs."""
+        room = self.brand
+        if min(room.size) < 1:
+            return
+        if logo and contrast(theme.ground_edge, own.ground_edge) > 2:
+            theme, pad = own, self.layout.margin // 2
+            plate = draw_brand(pygame.Surface((1, 1)), theme, name, logo, room, "midleft")
+            draw_box(surface, plate.inflate(pad, pad), pad / 2, own.ground_edge, own.ground_edge)
+        draw_brand(surface, theme, name, logo, room, "midleft")
+
+    def _tries(self) -> Iterator[tuple[Wording, float, int]]:
+        layout, wording = self.layout, self.wording
+        largest, shorter = (
+            layout.scale * (_ROOMY if layout.is_low else 1),
+            wording._replace(caption=""),
+        )
+        factors = [largest * 0.95**step for step in range(24)]
+        yield from ((wording, each, layout.type_size) for each in factors if each >= 0.68)
+        yield from ((shorter, each, layout.type_size) for each in factors if each >= 0.5)
+        yield from (
+            (shorter, 0.5, least) for least in range(layout.type_size, text.SMALLEST - 1, -1)
+        )
+
+    def _set(self, wording: Wording, factor: float, least: int) -> tuple[list[Block], bool]:
+        """The title hangs from the brand, and the invitation stands on the label's foot."""
+        upper, lower, gap = self._upper, self._lower, 18 * self.layout.unit * factor
+        top = self.brand.bottom + (2.2 if self.layout.is_wide else 1.5) * gap * bool(self.brand)
+        bottom, blocks = float(lower.bottom), []
+        hanging = ("title", "caption", *["explanation"] * (not self._is_split))
+        for role in filter(lambda role: getattr(wording, role), hanging):
+            block = self._block(role, getattr(wording, role), factor, least, upper)
+            block.area.top = round(top)
+            top, blocks = block.area.bottom + gap, [*blocks, block]
+        for role in ("tip", "invitation", *["explanation"] * self._is_split):
+            if words := getattr(wording, role):
+                block = self._block(role, words, factor, least, lower)
+                block.area.bottom = round(bottom)
+                bottom, blocks = block.area.top - gap, [*blocks, block]
+        if self._is_split:
+            return blocks, top - gap <= upper.bottom and bottom + gap >= lower.top
+        return blocks, top - gap <= bottom
+
+    def _block(self, role: str, words: str, factor: float, least: int, room: pygame.Rect) -> Block:
+        size = max(round(_SIZES[role] * self.layout.unit * factor), least)
+        width = max(round(room.width - _TIP_INDENT * size * (role == "tip")), size)
+        size = max(unbroken(words, size, width), least)
+        if role == "explanation":
+            lines = text.wrap(words, size, width)
+        else:
+            lines = text.balanced(words, size, width, 12)
+        height = max(len(lines), 1.6 * (role == "tip")) * _LEADING[role] * size
+        return Block(role, lines, size, room.move_to(height=round(height)))

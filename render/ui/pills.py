@@ -1,0 +1,117 @@
+"""Buttons with an icon and a name. An exhibit and the games in it all use these."""
+
+import enum
+import itertools
+
+import pygame
+
+from render import text
+from render.text.line_breaks import Break, breaks
+from render.theme import Rgb, Theme
+from render.ui.boxes import draw_box
+from render.ui.icons import draw_button
+
+_ICON = 0.9
+"""The width that an icon takes, in heights of its button."""
+_HEIGHT, _GAP, _NARROWEST, _WIDEST = 2.8, 0.5, 8.5, 12
+"""In sizes of the type."""
+
+
+class Emphasis(enum.Enum):
+    PLAIN = enum.auto()
+    CHOSEN = enum.auto()
+    """It is switched on, or what it opens is open."""
+    PRIMARY = enum.auto()
+    """The one thing to press next."""
+
+
+def contrast(first: Rgb, second: Rgb) -> float:
+    """About the ratio that WCAG defines, from 1 to 21."""
+    dark, light = sorted(
+        0.05 + sum(w * (c / 255) ** 2.2 for w, c in zip((0.213, 0.715, 0.072), each, strict=True))
+        for each in (first, second)
+    )
+    return float(light / dark)
+
+
+def accent_ink(theme: Theme) -> Rgb:
+    """For large words. A museum's accent may be too near its ground to be read."""
+    return theme.accent if contrast(theme.accent, theme.ground_edge) >= 3 else theme.text
+
+
+def inks_for(theme: Theme, emphasis: Emphasis) -> tuple[Rgb, Rgb, Rgb]:
+    """The colours of the face, the rim and the words."""
+    if emphasis is Emphasis.PRIMARY:
+        ink = max(theme.ground, theme.text, key=lambda each: contrast(each, theme.accent))
+        return theme.accent, accent_ink(theme), ink
+    if emphasis is Emphasis.CHOSEN:
+        return theme.text, theme.text, theme.ground
+    return theme.panel, theme.line, theme.text
+
+
+def unbroken(words: str, size: int, width: int) -> int:
+    """The largest type up to `size` in which no word is wider than `width`."""
+    ends = [0, *sorted(at for at, kind in breaks(words).items() if kind <= Break.WORD), len(words)]
+    pieces = (words[start:end].strip() for start, end in itertools.pairwise(ends))
+    longest = max(pieces, key=lambda piece: text.width_of(piece, size))
+    return text.shrunk(longest, size, width, 1, 0.6)
+
+
+def pill_area(label: str, size: int) -> pygame.Rect:
+    """For one that has an icon, and its name on one line."""
+    height = round(_HEIGHT * size)
+    return pygame.Rect(0, 0, text.width_of(label, size) + round((_ICON + 0.5) * height), height)
+
+
+def pill_row(area: pygame.Rect, count: int, size: int) -> list[pygame.Rect]:
+    """Along the foot of `area`, from left to right. A narrow area takes two rows."""
+    gap, width = round(_GAP * size), area.width - 2 * size
+    across = count if width >= count * _NARROWEST * size else -(-count // 2)
+    rows, step = -(-count // across), max(min(width // across, _WIDEST * size), gap + 1)
+    height = max(min(round(_HEIGHT * size), area.height // (4 * rows)), 1)
+    left = area.centerx - (across * step - gap) // 2
+    top = area.bottom - rows * (height + gap) - gap // 2
+    return [
+        pygame.Rect(
+            left + n % across * step, top + n // across * (height + gap), step - gap, height
+        )
+        for n in range(count)
+    ]
+
+
+def pill_lines(label: str, size: int, area: pygame.Rect, icon: str) -> tuple[tuple[str, ...], int]:
+    """Its name, and the size of the type. A second line is used before smaller type."""
+    room = max(round(area.width - (_ICON * bool(icon) + 0.35) * area.height), 1)
+    most = 2 if area.height >= 2.1 * size else 1
+    size = text.shrunk(label, unbroken(label, size, room), room, most)
+    return text.balanced(label, size, room, most), size
+
+
+def draw_pill(
+    surface: pygame.Surface,
+    theme: Theme,
+    area: pygame.Rect,
+    icon: str,
+    label: str,
+    size: int,
+    emphasis: Emphasis = Emphasis.PLAIN,
+    opacity: float = 1.0,
+) -> None:
+    """The icon is at its left end. One that points onwards is at its right end."""
+    face, rim, ink = inks_for(theme, emphasis)
+    height, radius = area.height, area.height / 2
+    if not label:
+        draw_button(surface, icon, area.center, radius, (face, rim, ink), opacity)
+        return
+    draw_box(surface, area, radius, face, rim, max(0.05 * radius, 1), opacity)
+    lines, size = pill_lines(label, size, area, icon)
+    middle: float = area.centerx
+    if icon:
+        side = 1 if icon == "next" else -1
+        centre = (area.centerx + side * (area.width / 2 - 0.55 * height), area.centery)
+        draw_button(surface, icon, centre, 0.86 * radius, (face, face, ink), opacity)
+        widest = max((text.width_of(line, size) for line in lines), default=0)
+        middle -= side * max(_ICON * height + widest / 2 - area.width / 2, 0)
+    for number, line in enumerate(lines):
+        y = area.centery + (number - (len(lines) - 1) / 2) * 1.05 * size
+        text.write(surface, line, size, ink, (middle, y), "center", opacity)
