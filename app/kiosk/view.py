@@ -80,7 +80,7 @@ class KioskView:
         return pygame.Event(event.type, event.dict | moved)
 
     def press(self, pixel: Point) -> str | None:
-        """Returns its command. A press on the explanation closes it, unless that is out of reach."""
+        """Returns its command. A press on the explanation closes it, if that is within reach."""
         name = self.bar.button_at(pixel)
         self._pressed, self._lit_for = name or "", _LIT_SECONDS
         if name or self.bar.sheet.collidepoint(pixel):
@@ -104,9 +104,10 @@ class KioskView:
     def lay_out(self, size: tuple[int, int], session: Session, tip: str) -> None:
         """`tip` is the key of what a visitor with a stick is told."""
         access, wording = self._access, wording_for(session, self.explains, tip)
-        if self._laid_out_for != (content := (size, access.scale, access.is_low, wording)):
+        if self._laid_out_for != (content := (size, access.on, wording, tip)):
             self._laid_out_for = content
-            for stretch in _STRETCHES if wording.explanation else _STRETCHES[:1]:
+            stretches = _STRETCHES[bool(tip) and size[0] < size[1] :]  # a tip needs a line
+            for stretch in stretches if wording.explanation else stretches[:1]:
                 self.layout = KioskLayout(size, access.scale, access.is_low, stretch)
                 self.label = WallLabel(self.layout, wording, bool(self._brand))
                 if self.label.is_legible:

@@ -164,7 +164,7 @@ class MapView:
             panel.draw_magnets(picture, theme, words, places)
 
     def _panel_in(self, area: pygame.Rect, size: int) -> MapPanel:
-        """In public it is larger. A map of the plate needs no axes there, as the plate is beside it."""
+        """In public it is larger, and a map of the plate that lies beside it has no axes."""
         if not self._live.is_public:
             return MapPanel(area, size)
         is_of_plate = self._plane.outcome is Outcome.BASIN

@@ -72,7 +72,11 @@ class HudLayout:
         self.caption_size = text.points(max(25 * unit * emphasis, least))
         self.small_size = text.points(max(21 * unit, least))
         value_size = text.points(max(52 * unit, 1.5 * least))
-        self._value_sizes = [max(value_size, 3 * least), *[value_size] * readings][:readings]
+        first_size = max(value_size, 3 * least)
+        if is_bare:  # the pendulum comes first on a low stage
+            first_size = max(min(3 * least, area.height // 12), round(1.5 * least))
+            value_size = round(1.5 * least)
+        self._value_sizes = [first_size, *[value_size] * readings][:readings]
         self._hint_size = text.points(max(21 * unit * emphasis, least))
         self.footer = round(2.9 * self._hint_size) if not least else margin // 2
 
@@ -114,6 +118,7 @@ class HudLayout:
         )
         bottom = area.bottom - (0.6 * margin if wide else self.footer)
         tallest = (bottom - heading_bottom - margin / 2) if wide else 0.3 * area.height * scale
+        tallest = 0.3 * area.height if is_bare and not wide else tallest
         tallest = max(tallest, own[0][1]) if least and own else tallest
         cells = _flow(own + [row] * legend_rows, width, tallest) if roomy else []
         if self._is_compact and len(cells) < readings + min(legend_rows, 6):
@@ -147,6 +152,8 @@ class HudLayout:
         beside.width -= status.width - margin / 2
         if is_bare:
             taken[0].size = taken[-1].size = (0, 0)
+            edge = min(max(margin, 0.045 * max(area.size)), 0.09 * min(area.size))
+            inner = pygame.FRect(area).inflate(-2 * edge, -2 * edge)  # room for a weight's glow
             between = inner.move_to(height=min(cells_top, inner.bottom) - inner.top)
             beside = inner.clip(inner.move(taken[1].right - inner.left if self.cells else 0, 0))
         self.room = Viewport(pygame.FRect(area), inner, tuple(taken), (between, beside))

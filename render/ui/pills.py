@@ -13,7 +13,7 @@ from render.ui.icons import draw_button
 
 _ICON = 0.9
 """The width that an icon takes, in heights of its button."""
-_HEIGHT, _GAP, _NARROWEST, _WIDEST = 2.8, 0.5, 8.5, 12
+_HEIGHT, _GAP, _NARROWEST, _WIDEST, _LOW = 2.8, 0.5, 8.5, 12, 30
 """In sizes of the type."""
 
 
@@ -46,7 +46,8 @@ def inks_for(theme: Theme, emphasis: Emphasis) -> tuple[Rgb, Rgb, Rgb]:
         return theme.accent, accent_ink(theme), ink
     if emphasis is Emphasis.CHOSEN:
         return theme.text, theme.text, theme.ground
-    return theme.panel, theme.line, theme.text
+    rim = pygame.Color(theme.line).lerp(theme.quiet_text, 0.3)
+    return theme.ground_edge, (rim.r, rim.g, rim.b), theme.text
 
 
 def unbroken(words: str, size: int, width: int) -> int:
@@ -64,11 +65,14 @@ def pill_area(label: str, size: int) -> pygame.Rect:
 
 
 def pill_row(area: pygame.Rect, count: int, size: int) -> list[pygame.Rect]:
-    """Along the foot of `area`, from left to right. A narrow area takes two rows."""
+    """Along the foot of `area`, from left to right. A narrow area takes two rows, or if it is low
+    too, one row of round buttons that have no room for names."""
     gap, width = round(_GAP * size), area.width - 2 * size
-    across = count if width >= count * _NARROWEST * size else -(-count // 2)
+    is_narrow, is_low = width < count * _NARROWEST * size, area.height < _LOW * size
+    across = -(-count // 2) if is_narrow and not is_low else count
     rows, step = -(-count // across), max(min(width // across, _WIDEST * size), gap + 1)
-    height = max(min(round(_HEIGHT * size), area.height // (4 * rows)), 1)
+    height = max(min(round(_HEIGHT * size), area.height // (7 * rows)), 1)
+    step = height + gap if is_narrow and is_low else step
     left = area.centerx - (across * step - gap) // 2
     top = area.bottom - rows * (height + gap) - gap // 2
     return [
@@ -100,7 +104,7 @@ def draw_pill(
     """The icon is at its left end. One that points onwards is at its right end."""
     face, rim, ink = inks_for(theme, emphasis)
     height, radius = area.height, area.height / 2
-    if not label:
+    if not label or (icon and area.width <= height):
         draw_button(surface, icon, area.center, radius, (face, rim, ink), opacity)
         return
     draw_box(surface, area, radius, face, rim, max(0.05 * radius, 1), opacity)

@@ -49,13 +49,13 @@ class Scoreboard:
             area = area.move_to(height=max(self._pills[names[0]].top - area.top, 1))
             small = large = ()
         self._is_wide = area.width >= (1 if least else 1.25) * area.height
-        lowest = 560 if least else 900
-        unit = min(unit_for(area.size, scale), area.height / lowest, area.width / 700)
+        needed = (1300 if self._is_wide else 1050, 520) if least else (700, 900)
+        unit = min(unit_for(area.size, scale), area.width / needed[0], area.height / needed[1])
         self.unit = unit = max(unit, 0.01)
         self._size = max(text.points(24 * unit), least)
         # Layout is in units, from the lower left corner, with y upwards.
         width, height = area.width / unit, area.height / unit
-        most = 99 if not self._is_wide else int((width - 130) / _PIP_STEP[0]) if least else 5
+        most = 99 if not self._is_wide else int((width - _COLUMN) / _PIP_STEP[0]) if least else 5
         across = max(min(int((width - 60) / _PIP_STEP[0]), most), 1)
         rows = math.ceil(levels / across) * (levels > 1)
         across = math.ceil(levels / max(rows, 1))
@@ -73,7 +73,7 @@ class Scoreboard:
                 (middle + 56 * (2 * (n % 2) - 1), 196 + 92 * (n // 2), _SMALL)
                 for n in range(len(small))
             ]
-            low = pips_top + 30 if least else 180 + 92 * math.ceil(len(small) / 2) + 20
+            low = 50 if least else 180 + 92 * math.ceil(len(small) / 2) + 20
             high = height - (80 if least else 170)
             meter, score = [(middle, low), (middle, high - 92 - 20 * bool(least))], (middle, high)
             self.rest = pygame.Rect(area.topleft, (area.width - _COLUMN * unit, area.height))
@@ -112,6 +112,7 @@ class Scoreboard:
         between = pygame.FRect(inner.left, words.bottom, inner.width, corner.top - words.bottom)
         beside = inner.clip(inner.move(max(words.right, corner.right) - inner.left, 0))
         middle = inner.clip(inner.move(heading.whole.right - self.rest.right, 0))
+        middle = inner if self._pill_type else middle  # an exhibit's label balances the meter
         return replace(heading, inner=middle, taken=(words, corner), clear=(between, beside))
 
     def level_at(self, pixel: Point) -> int | None:

@@ -13,6 +13,10 @@ from sim.analysis import signals
 from sim.analysis.quantities import main_coordinate
 from sim.analysis.section import settles_in_time, settling_time, trigger_of
 from sim.arrays import Floats
+from sim.core.model import Model
+
+_EARLIER = 0.25
+"""How strongly the points from before a throw show."""
 
 
 class Section:
@@ -20,6 +24,9 @@ class Section:
         self._context = context
         self.job: SectionJob | None = None
         self._job_for: object = None
+        self._job_of: tuple[Model, int | None] | None = None
+        self._earlier: SectionJob | None = None
+        """In an exhibit, a throw dims the attractor instead of leaving an empty plot."""
 
     def update(self, is_wanted: bool, last_mass: int | None) -> None:
         """It fills itself whenever the pendulum has been left alone."""
@@ -28,6 +35,11 @@ class Section:
         run = (context.run, start, last_mass) if is_wanted and not pendulum.hands else None
         if run != self._job_for:
             self.close()
+            if self._job_of != (of := (context.model, last_mass)):
+                self._job_of, self._earlier = of, None
+            elif context.live.is_public:
+                jobs = filter(None, (self._earlier, self.job))
+                self._earlier = max(jobs, key=lambda job: len(job.found), default=None)
             self.job = SectionJob(*pendulum.moment(), last_mass) if run else None
             self._job_for = run
 
@@ -38,7 +50,9 @@ class Section:
     def curves(self, rows: Floats, columns: list[int], is_too_fast: bool) -> list[Curve]:
         model, theme = self._context.model, self._context.theme
         trigger = trigger_of(model)
-        filled = self._filled(columns) if model.strobe_frequency or not is_too_fast else []
+        filled = (
+            self._filled(self.job, columns) if model.strobe_frequency or not is_too_fast else []
+        )
         points = signals.crossings(rows, trigger.key, level=trigger.level)[:, columns]
         if not settling_time(model):
             return [*filled, Curve(points, linear(theme.text), Look.DOTS)]
@@ -47,7 +61,11 @@ class Section:
         label = "" if self._context.live.is_public else label
         if not settles_in_time(model):
             filled = [replace(curve, color=grey) for curve in filled]
-        return [Curve(points, grey, Look.DOTS, label, is_data=False), *filled]
+        earlier = [
+            replace(curve, color=_EARLIER * curve.color + (1 - _EARLIER) * linear(theme.ground))
+            for curve in self._filled(self._earlier, columns)
+        ]
+        return [*earlier, Curve(points, grey, Look.DOTS, label, is_data=False), *filled]
 
     def notes(self) -> tuple[str, ...]:
         """Where the user has named the coordinates, nothing else says when a point is taken."""
@@ -61,8 +79,8 @@ class Section:
         level = written(trigger_of(model).level, main.unit, trim=True)
         return (words("lab.crossing", name=main.name, level=level),)
 
-    def _filled(self, columns: list[int]) -> list[Curve]:
-        found, context = list(self.job.found) if self.job else [], self._context
+    def _filled(self, job: SectionJob | None, columns: list[int]) -> list[Curve]:
+        found, context = list(job.found) if job else [], self._context
         if not found:
             return []
         orbits = np.repeat([orbit for orbit, _ in found], [len(rows) for _, rows in found])

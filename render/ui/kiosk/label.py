@@ -47,11 +47,11 @@ class WallLabel:
     def __init__(self, layout: KioskLayout, wording: Wording, has_brand: bool) -> None:
         self.layout, self.wording = layout, wording
         inner = layout.label.inflate(-2 * layout.margin, -2 * layout.margin)
-        inner.height += layout.margin // 2
+        inner.height += layout.margin // (3 if layout.is_wide else 2)
         self._is_split = layout.is_low and layout.is_wide
         self._upper = self._lower = inner
         if self._is_split:
-            self._upper = inner.move_to(width=(inner.width - layout.margin) // 2)
+            self._upper = inner.move_to(width=inner.width // 2 - layout.margin)
             self._lower = self._upper.move_to(right=inner.right)
         height = round(max(_BRAND * layout.unit, layout.type_size / 0.36)) * has_brand
         self.brand = self._upper.move_to(height=height)
@@ -88,7 +88,9 @@ class WallLabel:
         if logo and contrast(theme.ground_edge, own.ground_edge) > 2:
             theme, pad = own, self.layout.margin // 2
             plate = draw_brand(pygame.Surface((1, 1)), theme, name, logo, room, "midleft")
-            draw_box(surface, plate.inflate(pad, pad), pad / 2, own.ground_edge, own.ground_edge)
+            draw_box(
+                surface, plate.inflate(2 * pad, pad), pad / 2, own.ground_edge, own.ground_edge
+            )
         draw_brand(surface, theme, name, logo, room, "midleft")
 
     def _tries(self) -> Iterator[tuple[Wording, float, int]]:
@@ -107,7 +109,7 @@ class WallLabel:
     def _set(self, wording: Wording, factor: float, least: int) -> tuple[list[Block], bool]:
         """The title hangs from the brand, and the invitation stands on the label's foot."""
         upper, lower, gap = self._upper, self._lower, 18 * self.layout.unit * factor
-        top = self.brand.bottom + (2.2 if self.layout.is_wide else 1.5) * gap * bool(self.brand)
+        top = self.brand.bottom + (2.6 if self.layout.is_wide else 1.5) * gap * bool(self.brand)
         bottom, blocks = float(lower.bottom), []
         hanging = ("title", "caption", *["explanation"] * (not self._is_split))
         for role in filter(lambda role: getattr(wording, role), hanging):
@@ -121,12 +123,15 @@ class WallLabel:
                 bottom, blocks = block.area.top - gap, [*blocks, block]
         if self._is_split:
             return blocks, top - gap <= upper.bottom and bottom + gap >= lower.top
-        return blocks, top - gap <= bottom
+        return blocks, top + gap * bool(wording.invitation) * self.layout.is_wide - gap <= bottom
 
     def _block(self, role: str, words: str, factor: float, least: int, room: pygame.Rect) -> Block:
         size = max(round(_SIZES[role] * self.layout.unit * factor), least)
         width = max(round(room.width - _TIP_INDENT * size * (role == "tip")), size)
         size = max(unbroken(words, size, width), least)
+        snug = text.shrunk(words, size, width, 1, 0.8)
+        if role == "title" and text.width_of(words, snug) <= width:  # that beats a second line
+            size = max(snug, least)
         if role == "explanation":
             lines = text.wrap(words, size, width)
         else:

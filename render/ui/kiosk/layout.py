@@ -10,7 +10,7 @@ _LOW_REACH_WIDE, _LOW_REACH_TALL = 0.6, 0.5
 """The share of the window's height, from the bottom, that a seated visitor is asked to reach."""
 _COLUMN, _BAND = 500, 400
 """In units: the label's width in a wide window, and its height in a tall one."""
-MARGIN, GAP, ROW, PRIMARY_ROW = 40, 14, 76, 96
+MARGIN, GAP, ROW, PRIMARY_ROW = 40, 14, 72, 92
 """In units."""
 
 

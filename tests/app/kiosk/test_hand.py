@@ -46,10 +46,11 @@ def test_a_stick_and_one_button_take_a_weight_and_press_the_bar(public_at):
     )
     pad.button(public, 0, False)
     assert not public.session.pointers.gestures
-    without = public.look()
-    pad.steer_to(public, cell := public.kiosk.view.bar.cells["build"].midtop + pygame.Vector2(0, 9))
-    assert (public.look() != without)[int(cell.x), int(cell.y) :].any()
-    pad.tap(public, 0)
+    for control in ("more", "build"):
+        without, (x, y) = public.look(), public.kiosk.view.bar.cells[control].center
+        pad.steer_to(public, public.place_of(control))
+        assert (public.look() != without)[x, y:].any()
+        pad.tap(public, 0)
     assert public.player.screens["build"]
 
 

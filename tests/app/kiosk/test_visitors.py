@@ -24,7 +24,7 @@ def test_the_tour_moves_on_and_dissolves_without_a_flash(public_at):
 def test_drumming_and_a_flat_hand_are_slowed_to_single_presses(public_at):
     public = public_at('scenes = ["double", "simple"]')
     for frame in range(60):
-        public.finger(pygame.FINGERDOWN, frame, public.kiosk.view.bar.cells["next"].center)
+        public.finger(pygame.FINGERDOWN, frame, public.place_of("next"))
         public.wait(1 / 60)
     assert public.session.scenes_begun == 1 + 3
 
@@ -102,7 +102,7 @@ def test_the_idle_reset_restores_everything_unless_the_countdown_is_cancelled(pu
 
     public.wait(11.2, step=0.1)
     player = public.player
-    assert (public.kiosk.words.language, public.kiosk.view.about) == ("fr", None)
+    assert (public.kiosk.words.language, public.kiosk.view.explains) == ("fr", False)
     assert (player.session.playback.speed, public.pendulum.model.gravity) == (1, 9.81)
     assert (player.session.live.show_trails, player.session.view.lab.is_shown) == (True, False)
     assert player.session.view.framing.camera.scale == pytest.approx(scale, rel=0.01)
