@@ -4,6 +4,7 @@ import pytest
 from app.kiosk.access import AIDS
 from app.kiosk.exhibit import load_exhibit
 from app.kiosk.kiosk import Kiosk
+from app.kiosk.offers import MENUS
 from app.session.playlist import Playlist
 from render.raster.canvas import new_surface
 from tests.helpers import Visitor, pixels_of
@@ -48,7 +49,7 @@ class Public(Visitor):
 
     def tap(self, control):
         """From its menu, if it is in one."""
-        if control not in self.kiosk.view.bar.cells:
+        if control not in (*self.kiosk.view.bar.cells, *MENUS):
             menu = "access" if control in AIDS else "more"
             assert menu != self.kiosk.view.menu, f"no {control} is offered"
             self.tap(menu)

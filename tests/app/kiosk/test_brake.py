@@ -48,7 +48,7 @@ def test_the_brake_is_seen(public_at):
     shake(public)
     lit = public.look()
     public.session.view.brake.heats = [0.0]
-    x, y = (round(each) for each in public.pixel(public.motion(0)))
+    x, y = map(round, np.add(public.pixel(public.motion(0)), public.kiosk.view.scene_area.topleft))
     assert (lit - public.look())[x - 40 : x + 40, y - 40 : y + 40, 0].mean() > 30
 
 

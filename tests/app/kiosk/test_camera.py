@@ -18,9 +18,9 @@ def camera_of(public):
 def test_a_pinch_lasts_while_the_fingers_stay_and_then_springs_back(public_at, scene_file, name):
     scene_file(FIXED)
     public = public_at(f'scenes = ["{name}"]')
-    home, ends = camera_of(public), [(760, 330), (930, 480)]
+    home, ends = camera_of(public), [(460, 330), (630, 480)]
     for kind, pixels in (
-        (pygame.FINGERDOWN, [(860, 400), (900, 440)]),
+        (pygame.FINGERDOWN, [(560, 400), (600, 440)]),
         (pygame.FINGERMOTION, ends),
     ):
         for finger, pixel in enumerate(pixels):

@@ -103,7 +103,7 @@ def test_a_visitor_is_shown_a_game_that_the_tour_has_passed(public_at):
 
 def test_the_lab_button_does_not_take_a_visitor_out_of_a_game(public_at):
     public = public_at('scenes = ["stars"]\ninstruments = ["energy"]')
-    public.tap("lab")
+    public.kiosk.obey("lab")
     assert game_of(public)
 
 
@@ -112,7 +112,7 @@ def test_what_the_demonstration_built_is_nobodys_best(public_at):
     while not (public.session.editor and public.session.editor.played):
         public.wait(0.5, 0.1)
     for kind in (pygame.FINGERDOWN, pygame.FINGERUP):
-        public.finger(kind, 1, (900, 30))
+        public.finger(kind, 1, (600, 30))
     public.wait(7, 0.1)
     public.kiosk.reset()
     assert public.session.records["builds"] == []
