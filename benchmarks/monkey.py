@@ -238,8 +238,11 @@ class Monkey:
                 (chance.uniform(area.left, area.right), chance.uniform(area.top, area.bottom))
             ]
         x, y = chance.choice(targets)
-        if self.kiosk and y >= self.kiosk.view.bar.area.top:
-            y = 0
+        if self.kiosk:
+            view = self.kiosk.view
+            if chance.random() < (0.5 if view.menu else 0.03):
+                return chance.choice(list(view.bar.cells.values())).center
+            x, y = max(x, 0) + view.scene_area.left, y + view.scene_area.top
         return (x, height - 20) if chance.random() < 0.02 else (x, y)
 
     def _mouse(self, kind: int) -> pygame.Event:

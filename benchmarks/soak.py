@@ -94,7 +94,9 @@ class Soak:
             self.times.append(time.perf_counter() - began)
 
     def _finger(self, kind: int, pixel) -> pygame.Event:
-        x, y = (pixel / self.surface.size).clip(0, 0.8).tolist()
+        stage = self.guard.kiosk.view.scene_area
+        pixel = (pixel + stage.topleft).clip(stage.topleft, stage.bottomright)
+        x, y = (pixel / self.surface.size).tolist()
         return pygame.Event(kind, touch_id=1, finger_id=1, x=x, y=y)
 
     def _hear(self, word: str, detail: object) -> None:

@@ -13,7 +13,7 @@ _LARGE_TEXT = 1.3
 class Access:
     def __init__(self, exhibit: Exhibit) -> None:
         self._usual = frozenset(aid for aid in AIDS if exhibit.values.get(aid))
-        self.plain_theme = replace(exhibit.theme, scale=1.0)
+        self.plain_theme = exhibit.plain_theme
         self.on = self._usual
 
     @property

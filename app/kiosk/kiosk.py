@@ -25,7 +25,6 @@ from app.session.session import Session
 from app.shell.events import Events
 from app.shell.keys import KEYS
 from app.shell.player import Player
-from assets.catalogue import Catalogue
 from scenes.format.instruments import CARDS
 from scenes.scene import Scene
 
@@ -57,8 +56,8 @@ class Kiosk:
     ) -> None:
         self._exhibit, self._playlist, self._languages = exhibit, playlist, list(languages)
         self._before_scene, self.access = before_scene, Access(exhibit)
-        self.words = Catalogue(languages[0])
-        names = {code: Catalogue(code).name for code in languages}
+        self.words = exhibit.words(languages[0])
+        names = {code: exhibit.words(code).name for code in languages}
         self.view = KioskView(exhibit.brand, self.access, names, size)
         self._buttons, self._presence, self._chance = Buttons(), Presence(), random.Random(0)
         self._pads = pads.Pads()
@@ -129,7 +128,7 @@ class Kiosk:
         if not self._takes_command():
             return
         was_open = view.menu
-        view.menu = was_open if command in AIDS else ""  # aids are often wanted together
+        view.menu = was_open if command in (*AIDS, "hand") else ""  # aids often go together
         if command in MENUS:
             view.menu = "" if command == was_open else command
         elif command in AIDS:

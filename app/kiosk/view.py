@@ -42,6 +42,8 @@ class KioskView:
         self._showing: object = None
         self._leaving: pygame.Surface | None = None
         self._faded_for = math.inf
+        self._stage = new_surface((1, 1))
+        """Marks are drawn in place only on a surface that starts at its own corner."""
         self.reset(size)
 
     @property
@@ -130,7 +132,10 @@ class KioskView:
         if showing != self._showing:
             self._keep_last_picture(surface)
             self._showing = showing
-        player.draw(surface.subsurface(stage))
+        if self._stage.size != stage.size:
+            self._stage = new_surface(stage.size)
+        player.draw(self._stage)
+        surface.blit(self._stage, stage)
         self._draw_label(surface, session)
         if demo_hand.opacity:
             pixel, unit = as_point(demo_hand.pixel + stage.topleft), unit_for(self.size, 1)

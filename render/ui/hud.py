@@ -152,7 +152,7 @@ class HudLayout:
         beside.width -= status.width - margin / 2
         if is_bare:
             taken[0].size = taken[-1].size = (0, 0)
-            edge = min(max(margin, 0.045 * max(area.size)), 0.09 * min(area.size))
+            edge = min(max(margin, 0.045 * max(area.size)), 0.06 * min(area.size))
             inner = pygame.FRect(area).inflate(-2 * edge, -2 * edge)  # room for a weight's glow
             between = inner.move_to(height=min(cells_top, inner.bottom) - inner.top)
             beside = inner.clip(inner.move(taken[1].right - inner.left if self.cells else 0, 0))

@@ -1,13 +1,14 @@
 """Buttons with an icon and a name. An exhibit and the games in it all use these."""
 
 import enum
+import functools
 import itertools
 
 import pygame
 
 from render import text
 from render.text.line_breaks import Break, breaks
-from render.theme import Rgb, Theme
+from render.theme import Rgb, Theme, contrast, mixed
 from render.ui.boxes import draw_box
 from render.ui.icons import draw_button
 
@@ -25,29 +26,21 @@ class Emphasis(enum.Enum):
     """The one thing to press next."""
 
 
-def contrast(first: Rgb, second: Rgb) -> float:
-    """About the ratio that WCAG defines, from 1 to 21."""
-    dark, light = sorted(
-        0.05 + sum(w * (c / 255) ** 2.2 for w, c in zip((0.213, 0.715, 0.072), each, strict=True))
-        for each in (first, second)
-    )
-    return float(light / dark)
-
-
+@functools.lru_cache(maxsize=4)
 def accent_ink(theme: Theme) -> Rgb:
     """For large words. A museum's accent may be too near its ground to be read."""
     return theme.accent if contrast(theme.accent, theme.ground_edge) >= 3 else theme.text
 
 
+@functools.lru_cache(maxsize=12)
 def inks_for(theme: Theme, emphasis: Emphasis) -> tuple[Rgb, Rgb, Rgb]:
     """The colours of the face, the rim and the words."""
     if emphasis is Emphasis.PRIMARY:
-        ink = max(theme.ground, theme.text, key=lambda each: contrast(each, theme.accent))
+        ink = max(theme.ground, theme.text, key=lambda each: float(contrast(each, theme.accent)))
         return theme.accent, accent_ink(theme), ink
     if emphasis is Emphasis.CHOSEN:
         return theme.text, theme.text, theme.ground
-    rim = pygame.Color(theme.line).lerp(theme.quiet_text, 0.3)
-    return theme.ground_edge, (rim.r, rim.g, rim.b), theme.text
+    return theme.ground_edge, mixed(theme.line, theme.quiet_text, 0.3), theme.text
 
 
 def unbroken(words: str, size: int, width: int) -> int:

@@ -9,7 +9,7 @@ SCENE, PANEL, TIMELINE = "scene", "panel", "timeline"
 _PANEL_WIDTH = 21.5
 _GOOD_DISPLAY = (26, 17)
 """These are in units of the type size."""
-_LONE_WIDE, _LONE_TALL = 0.68, 0.74
+_LONE_WIDE, _LONE_TALL = 0.68, 0.75
 """Shares of an exhibit's stage that come to half of its window."""
 
 

@@ -7,12 +7,12 @@ import pygame
 
 from render import text
 from render.picture import Picture
-from render.theme import Theme
+from render.theme import Theme, contrast
 from render.ui.boxes import draw_box
 from render.ui.brand import draw_brand
 from render.ui.icons import draw_button
 from render.ui.kiosk.layout import KioskLayout
-from render.ui.pills import accent_ink, contrast, unbroken
+from render.ui.pills import accent_ink, unbroken
 
 _SIZES = {"title": 66, "caption": 31, "explanation": 33, "invitation": 50, "tip": 29}
 """In units, while there is room."""
@@ -128,10 +128,10 @@ class WallLabel:
     def _block(self, role: str, words: str, factor: float, least: int, room: pygame.Rect) -> Block:
         size = max(round(_SIZES[role] * self.layout.unit * factor), least)
         width = max(round(room.width - _TIP_INDENT * size * (role == "tip")), size)
+        if role == "title":  # slightly smaller type beats a second line
+            snug = text.shrunk(words, size, width, 1, 0.8)
+            size = snug if text.width_of(words, snug) <= width else size
         size = max(unbroken(words, size, width), least)
-        snug = text.shrunk(words, size, width, 1, 0.8)
-        if role == "title" and text.width_of(words, snug) <= width:  # that beats a second line
-            size = max(snug, least)
         if role == "explanation":
             lines = text.wrap(words, size, width)
         else:
