@@ -149,7 +149,10 @@ class KioskView:
         self.bar.draw(surface, theme, self._pressed if self._lit_for > 0 else "")
         player.hand.draw(surface)
         if countdown:
-            draw_countdown(surface, theme, stage, session.words("kiosk.countdown"), *countdown)
+            above_buttons = stage.move(0, -3 * self.layout.type_size)
+            draw_countdown(
+                surface, theme, above_buttons, session.words("kiosk.countdown"), *countdown
+            )
 
     def _draw_label(self, surface: pygame.Surface, session: Session) -> None:
         theme, stage, brand = session.theme, self.scene_area, self._brand

@@ -43,12 +43,23 @@ def inks_for(theme: Theme, emphasis: Emphasis) -> tuple[Rgb, Rgb, Rgb]:
     return theme.ground_edge, mixed(theme.line, theme.quiet_text, 0.3), theme.text
 
 
+def size_to_fit(words: str, size: int, width: int) -> int:
+    """The largest type up to `size` in which they are no wider than `width`, if any is."""
+    while size > text.SMALLEST and (needed := text.width_of(words, size)) > width:
+        size = text.points(min(size * width // needed, size - 1))
+    return size
+
+
 def unbroken(words: str, size: int, width: int) -> int:
-    """The largest type up to `size` in which no word is wider than `width`."""
+    """The largest type up to `size` in which no word has to be split."""
+    return size_to_fit(_longest_word(words), size, width)
+
+
+@functools.lru_cache(maxsize=100)
+def _longest_word(words: str) -> str:
     ends = [0, *sorted(at for at, kind in breaks(words).items() if kind <= Break.WORD), len(words)]
     pieces = (words[start:end].strip() for start, end in itertools.pairwise(ends))
-    longest = max(pieces, key=lambda piece: text.width_of(piece, size))
-    return text.shrunk(longest, size, width, 1, 0.6)
+    return max(pieces, key=lambda piece: text.width_of(piece, 2 * text.SMALLEST))
 
 
 def pill_area(label: str, size: int) -> pygame.Rect:

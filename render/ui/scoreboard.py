@@ -51,7 +51,7 @@ class Scoreboard:
         self._is_wide = area.width >= (1 if least else 1.25) * area.height
         needed = (1300 if self._is_wide else 1050, 520) if least else (700, 900)
         unit = min(unit_for(area.size, scale), area.width / needed[0], area.height / needed[1])
-        self.unit = unit = max(unit, 0.01)
+        self.unit = unit = max(unit, least / 42, 0.01)  # a level's number must fit its ring
         self._size = max(text.points(24 * unit), least)
         # Layout is in units, from the lower left corner, with y upwards.
         width, height = area.width / unit, area.height / unit

@@ -1,6 +1,7 @@
 """An exhibit's wall label: whose it is, what is showing, and what to do with it."""
 
-from collections.abc import Iterator
+import bisect
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import pygame
@@ -12,7 +13,7 @@ from render.ui.boxes import draw_box
 from render.ui.brand import draw_brand
 from render.ui.icons import draw_button
 from render.ui.kiosk.layout import KioskLayout
-from render.ui.pills import accent_ink, unbroken
+from render.ui.pills import accent_ink, size_to_fit, unbroken
 
 _SIZES = {"title": 66, "caption": 31, "explanation": 33, "invitation": 50, "tip": 29}
 """In units, while there is room."""
@@ -55,12 +56,17 @@ class WallLabel:
             self._lower = self._upper.move_to(right=inner.right)
         height = round(max(_BRAND * layout.unit, layout.type_size / 0.36)) * has_brand
         self.brand = self._upper.move_to(height=height)
-        self.is_legible = True
-        for words, factor, least in self._tries():
-            self.blocks, fits = self._set(words, factor, least)
-            self.is_legible = fits and least == layout.type_size
-            if fits:
-                break
+        least, shorter = layout.type_size, wording._replace(caption="")
+        largest = layout.scale * (_ROOMY if layout.is_low else 1)
+        factors = [largest * 0.95**step for step in range(24)]
+        blocks = self._first_fit([(wording, each, least) for each in factors if each >= 0.68])
+        blocks = blocks or self._first_fit(
+            [(shorter, each, least) for each in factors if each >= 0.5]
+        )
+        self.is_legible = bool(blocks)
+        smaller = [(shorter, 0.5, each) for each in range(least, text.SMALLEST - 1, -1)]
+        blocks = blocks or self._first_fit(smaller) or self._set(*smaller[-1])[0]
+        self.blocks = [self._balanced(block) for block in blocks]
 
     def draw(self, surface: pygame.Surface, theme: Theme, covered: pygame.Rect) -> None:
         """A paragraph that a menu would cut is left out."""
@@ -93,18 +99,20 @@ class WallLabel:
             )
         draw_brand(surface, theme, name, logo, room, "midleft")
 
-    def _tries(self) -> Iterator[tuple[Wording, float, int]]:
-        layout, wording = self.layout, self.wording
-        largest, shorter = (
-            layout.scale * (_ROOMY if layout.is_low else 1),
-            wording._replace(caption=""),
-        )
-        factors = [largest * 0.95**step for step in range(24)]
-        yield from ((wording, each, layout.type_size) for each in factors if each >= 0.68)
-        yield from ((shorter, each, layout.type_size) for each in factors if each >= 0.5)
-        yield from (
-            (shorter, 0.5, least) for least in range(layout.type_size, text.SMALLEST - 1, -1)
-        )
+    def _first_fit(self, tries: Sequence[tuple[Wording, float, int]]) -> list[Block]:
+        """Each is smaller than the one before. Setting type is slow, so few are tried."""
+        blocks, fits = self._set(*tries[0])
+        if fits:
+            return blocks
+        first = bisect.bisect_left(tries, True, lo=1, key=lambda each: self._set(*each)[1])
+        return self._set(*tries[first])[0] if first < len(tries) else []
+
+    def _balanced(self, block: Block) -> Block:
+        role, lines, size, area = block
+        if role == "explanation":
+            return block
+        words, width = getattr(self.wording, role), _width_for(role, size, area)
+        return block._replace(lines=text.balanced(words, size, width, len(lines)))
 
     def _set(self, wording: Wording, factor: float, least: int) -> tuple[list[Block], bool]:
         """The title hangs from the brand, and the invitation stands on the label's foot."""
@@ -127,14 +135,14 @@ class WallLabel:
 
     def _block(self, role: str, words: str, factor: float, least: int, room: pygame.Rect) -> Block:
         size = max(round(_SIZES[role] * self.layout.unit * factor), least)
-        width = max(round(room.width - _TIP_INDENT * size * (role == "tip")), size)
-        if role == "title":  # slightly smaller type beats a second line
-            snug = text.shrunk(words, size, width, 1, 0.8)
-            size = snug if text.width_of(words, snug) <= width else size
+        width = _width_for(role, size, room)
+        if role == "title" and (snug := size_to_fit(words, size, width)) >= 0.8 * size:
+            size = snug  # that beats a second line
         size = max(unbroken(words, size, width), least)
-        if role == "explanation":
-            lines = text.wrap(words, size, width)
-        else:
-            lines = text.balanced(words, size, width, 12)
+        lines = text.wrap(words, size, width)
         height = max(len(lines), 1.6 * (role == "tip")) * _LEADING[role] * size
         return Block(role, lines, size, room.move_to(height=round(height)))
+
+
+def _width_for(role: str, size: int, room: pygame.Rect) -> int:
+    return max(round(room.width - _TIP_INDENT * size * (role == "tip")), size)

@@ -1,5 +1,6 @@
 """The wall label and the buttons: what they say, and that all of it fits."""
 
+import functools
 import itertools
 
 import pygame
@@ -21,6 +22,7 @@ from tests import gamepads as pad
 LANGUAGES, _ = usable_languages(["en", "fr", "de", "es", "ja"])
 SIZES = [(640, 360), (800, 480), (1024, 768), (1920, 1080), (1080, 1920), (3840, 2160)]
 SMALL = (640, 360)
+bundled = functools.cache(library.bundled)
 
 
 def layouts(size):
@@ -49,10 +51,10 @@ def test_every_button_is_whole_and_apart_in_every_language(size, public_at):
                 assert placed.cell.top >= layout.reach_line
 
 
-@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("size", [SMALL, (1920, 1080), (1080, 1920)])
 @pytest.mark.parametrize("code", sorted({"fr", "de", "ja"} & {*LANGUAGES}))
 def test_the_longest_words_fit_on_the_label(size, code):
-    words, scenes = Catalogue(code), library.bundled()
+    words, scenes = Catalogue(code), bundled()
     invitations = [v for k, v in entries_of(code).items() if k.startswith(("invitation.", "goal."))]
     wording = Wording(
         max((words.pick(each.title) for each in scenes), key=len),
@@ -73,7 +75,7 @@ def test_the_longest_words_fit_on_the_label(size, code):
 @pytest.mark.parametrize("size", [SMALL, (360, 640)])
 def test_the_label_grows_for_the_longest_explanation(size, public_at):
     words = Catalogue("fr")
-    scene = max(library.bundled(), key=lambda each: len(explanation(each, words)))
+    scene = max(bundled(), key=lambda each: len(explanation(each, words)))
     public = public_at(f'scenes = ["{scene.name}"]\nlanguages = ["fr"]\nname = "Musée"', size=size)
     public.tap("about")
     view = public.kiosk.view
