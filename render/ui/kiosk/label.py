@@ -118,7 +118,7 @@ class WallLabel:
         """The title hangs from the brand, and the invitation stands on the label's foot."""
         upper, lower, gap = self._upper, self._lower, 18 * self.layout.unit * factor
         top = self.brand.bottom + (2.6 if self.layout.is_wide else 1.5) * gap * bool(self.brand)
-        bottom, blocks = float(lower.bottom), []
+        bottom, blocks = float(lower.bottom), list[Block]()
         hanging = ("title", "caption", *["explanation"] * (not self._is_split))
         for role in filter(lambda role: getattr(wording, role), hanging):
             block = self._block(role, getattr(wording, role), factor, least, upper)
