@@ -218,7 +218,7 @@ class Kiosk:
         view.lay_out(size, session, self._stick_tip)
         session.theme = view.theme
         session.hud.leave_heading_out(view.layout.type_size)
-        self.player.hand.keep_within(view.layout.touchable, view.scene_area.topleft)
+        self.player.hand.keep_within(view.layout.touchable, view.scene_area.topleft, view.bar.sheet)
 
     @property
     def _stick_tip(self) -> str:

@@ -34,6 +34,7 @@ class SteeredHand:
         """Sees each press first, and says whether it has taken it."""
         self.window: pygame.Rect | None = None
         """Where it may go, in the player's pixels, if the player has only a part of the window."""
+        self._menu = pygame.Rect(0, 0, 0, 0)
         self._origin = 0j
         """The player's corner in the window."""
         self.margin = 0.03
@@ -58,9 +59,11 @@ class SteeredHand:
         """Whether the arrows and Enter are its own. A bumped gamepad does not take them."""
         return self._has_keys or bool(self.throw and self.throw.is_aiming)
 
-    def keep_within(self, area: pygame.Rect, origin: tuple[int, int]) -> None:
-        """Both are in the window's pixels. `origin` is the corner of the player's part."""
-        self.window, self._origin = area.move(-origin[0], -origin[1]), complex(*origin)
+    def keep_within(self, area: pygame.Rect, origin: tuple[int, int], menu: pygame.Rect) -> None:
+        """All are in the window's pixels. `origin` is the corner of the player's part, and `menu`
+        may lie over that."""
+        self.window, self._menu = (each.move(-origin[0], -origin[1]) for each in (area, menu))
+        self._origin = complex(*origin)
 
     def take_up(self, with_keys: bool = False) -> None:
         session = self._session
@@ -155,7 +158,8 @@ class SteeredHand:
 
     @property
     def _is_over_player(self) -> bool:
-        return pygame.Rect((0, 0), self._session.size).collidepoint(self.pixel)
+        area = pygame.Rect((0, 0), self._session.size)
+        return area.collidepoint(self.pixel) and not self._menu.collidepoint(self.pixel)
 
     @property
     def _snapped(self) -> Point:
@@ -179,10 +183,11 @@ class SteeredHand:
 
     def _press_at(self, pixel: Point) -> None:
         pointers = self._session.pointers
+        is_under_menu = pixel != self.pixel and self._menu.collidepoint(pixel)  # as a weight may be
         self._jump_to(complex(*pixel))
         self.is_pressing, self._rested_for = True, 0.0
         self._pace = Pace()  # or a tap on the move would be a drag
-        if not self.intercept(pixel) and pointers.make_room():
+        if (is_under_menu or not self.intercept(pixel)) and pointers.make_room():
             self._offer(Press(pixel, HAND))
 
     def _jump_to(self, place: complex) -> None:

@@ -95,13 +95,14 @@ def test_in_low_reach_a_press_lands_on_the_weight_that_is_drawn_there(pointer, p
     assert gesture.pixel == pytest.approx(tip, abs=1)
 
 
-def test_the_steered_hand_stays_low_and_can_switch_low_reach_off(public_at):
-    public = public_at(EXHIBIT, size=WIDE)
+@pytest.mark.parametrize(("size", "line"), [(WIDE, 144), (TALL, 320)])
+def test_the_steered_hand_stays_low_and_can_switch_low_reach_off(size, line, public_at):
+    public = public_at(EXHIBIT, size=size)
     public.tap("low_reach")
     public.key(pygame.K_a)
     pad.push(public, -1, -1)
     public.wait(3, 1 / 20)
-    assert in_window(public, public.player.hand.pixel) == pytest.approx((0, 144))
+    assert in_window(public, public.player.hand.pixel) == pytest.approx((0, line))
     pad.steer_to(public, public.place_of("low_reach"))
     pad.tap(public, 0)
     assert (public.kiosk.access.chosen, public.session.pointers.gestures.get(HAND)) == (set(), None)
