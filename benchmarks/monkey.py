@@ -23,6 +23,7 @@ import pygame
 
 from app.game.records import Records
 from app.input.steering import pads
+from app.kiosk.access import AIDS
 from app.kiosk.exhibit import exhibit_of
 from app.kiosk.kiosk import Kiosk
 from app.session.playlist import Playlist
@@ -240,6 +241,9 @@ class Monkey:
         x, y = chance.choice(targets)
         if self.kiosk:
             view = self.kiosk.view
+            if chance.random() < 0.01:  # the limit on presses seldom lets one through a menu
+                self.kiosk.access.toggle(chance.choice(AIDS))
+                self.counts["aids switched"] += 1
             if chance.random() < (0.5 if view.menu else 0.03):
                 return chance.choice(list(view.bar.cells.values())).center
             x, y = max(x, 0) + view.scene_area.left, y + view.scene_area.top
