@@ -24,7 +24,7 @@ def test_the_tour_moves_on_and_dissolves_without_a_flash(public_at):
 def test_drumming_and_a_flat_hand_are_slowed_to_single_presses(public_at):
     public = public_at('scenes = ["double", "simple"]')
     for frame in range(60):
-        public.finger(pygame.FINGERDOWN, frame, public.kiosk.view.bar.cells["next"].center)
+        public.finger(pygame.FINGERDOWN, frame, public.place_of("next"))
         public.wait(1 / 60)
     assert public.session.scenes_begun == 1 + 3
 
@@ -43,7 +43,7 @@ def test_a_nudged_mouse_leaves_the_map_running_and_a_sloppy_tap_lets_go(public_a
 
 def test_the_demonstration_throws_what_hangs_still_again_and_again(public_at, scene_file):
     scene_file(HANGING)
-    public = public_at('scenes = ["scene.toml"]\nscene_seconds = 600')
+    public = public_at('scenes = ["scene.toml"]\nscene_seconds = 600', size=(1280, 720))
     heights = []
     for _ in range(80):
         public.wait(0.5)
@@ -102,7 +102,7 @@ def test_the_idle_reset_restores_everything_unless_the_countdown_is_cancelled(pu
 
     public.wait(11.2, step=0.1)
     player = public.player
-    assert (public.kiosk.words.language, public.kiosk.view.about) == ("fr", None)
+    assert (public.kiosk.words.language, public.kiosk.view.explains) == ("fr", False)
     assert (player.session.playback.speed, public.pendulum.model.gravity) == (1, 9.81)
     assert (player.session.live.show_trails, player.session.view.lab.is_shown) == (True, False)
     assert player.session.view.framing.camera.scale == pytest.approx(scale, rel=0.01)
