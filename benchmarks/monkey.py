@@ -24,7 +24,7 @@ import pygame
 from app.game.records import Records
 from app.input.steering import pads
 from app.kiosk.access import AIDS
-from app.kiosk.exhibit import exhibit_of
+from app.kiosk.exhibit import TOUR, exhibit_of
 from app.kiosk.kiosk import Kiosk
 from app.session.playlist import Playlist
 from app.shell.events import Events
@@ -43,6 +43,11 @@ SCENE_KEYS = [pygame.K_LEFT, *[pygame.K_RIGHT] * 4, pygame.K_r]
 BOUND_KEYS = [key for binding in KEYS.bindings for key in binding.keys if key not in SCENE_KEYS]
 BOUND_KEYS += [*b"0123456789.-+=?e", pygame.K_LSHIFT, pygame.K_F4]
 HAND_KEYS = [pygame.K_UP, pygame.K_DOWN, pygame.K_RETURN, pygame.K_z]
+PICTURE = str(Path(__file__).resolve().parents[1] / "docs/images/hoop.jpg")
+BRANDING = {
+    "name": "The Museum", "logo": PICTURE, "accent": "teal", "backdrop": PICTURE,
+    "scene": {name: {"weights": PICTURE} for name in TOUR[::2]},
+}
 DEAD_KEY = 1 << 30
 WINDOW_EVENTS = [
     *(pygame.WINDOWFOCUSLOST, pygame.WINDOWFOCUSGAINED, pygame.WINDOWLEAVE),
@@ -61,7 +66,7 @@ class Monkey:
         playlist, self.kiosk = Playlist(library.bundled()), None
         if in_kiosk:
             values = {"instruments": list(CARDS), "idle_seconds": 4, "scene_seconds": 3}
-            exhibit = exhibit_of(Document(folder / "exhibit.toml", values))
+            exhibit = exhibit_of(Document(folder / "exhibit.toml", values | BRANDING))
             self.kiosk = Kiosk(exhibit, playlist, languages(), self.surface.size)
         else:
             words = Catalogue(self.chance.choice(languages()))
@@ -76,6 +81,16 @@ class Monkey:
 
     def run(self, events: int) -> None:
         self.play(events)
+        self.front.close()
+
+    def visit_every_scene(self, events: int) -> None:
+        """Random keys alone seldom get to the end of so long a list."""
+        scenes = range(len(self.player.session.playlist.scenes))
+        for index in scenes:
+            self.player.screens.close("gallery")
+            self.player.session.show(index)
+            self._frame(1 / 60)
+            self.play(events // len(scenes))
         self.front.close()
 
     def play(self, events: int, keys: bool = True) -> None:
@@ -226,7 +241,9 @@ class Monkey:
         chance, player, (width, height) = self.chance, self.player, self.surface.size
         targets = [(chance.uniform(0, width), chance.uniform(0, 0.8 * height))]
         if builder := player.screens["build"]:
-            targets += [knob.centre for knob in builder.layout.handles]
+            targets += [
+                knob.centre for knob in (*builder.layout.handles, *builder.layout.toolbar.buttons)
+            ]
         elif chance.random() < 0.7:
             points = chance.choice(player.session.live.figures()).points[0]
             targets = player.session.view.framing.camera.to_pixels(points).tolist()
@@ -275,7 +292,7 @@ def main() -> None:
     for in_kiosk in (False, True):
         with tempfile.TemporaryDirectory() as folder:
             began, monkey = time.perf_counter(), Monkey(options.seed, in_kiosk, Path(folder))
-            monkey.run(options.events // 2)
+            monkey.visit_every_scene(options.events // 2)
             print(
                 f"{'kiosk' if in_kiosk else 'window'}: no fault in {dict(monkey.counts)}, "
                 f"{time.perf_counter() - began:.0f} s; "

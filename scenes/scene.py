@@ -1,7 +1,7 @@
 """A scene, as read from its file."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, ClassVar, TypeAlias
 
@@ -147,6 +147,8 @@ class Scene:
     challenges: tuple[Challenge, ...] = ()
     lab: LabChoice = LabChoice()
     sweep: SweepChoice | None = None
+    invitation: Translations = field(default_factory=dict)
+    """What an exhibit file asks visitors to do with it."""
 
     def with_models(self, models: Sequence[Model]) -> "Scene":
         pairs = zip(self.entries, models, strict=True)

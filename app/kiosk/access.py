@@ -4,10 +4,10 @@ import functools
 from dataclasses import replace
 
 from app.kiosk.exhibit import Exhibit
+from app.kiosk.exhibit.keys import LARGE_TYPE
 from render.theme import Theme
 
 LOW_REACH, LARGE_TEXT, HIGH_CONTRAST = AIDS = ("low_reach", "large_text", "high_contrast")
-_LARGE_TEXT = 1.3
 
 
 class Access:
@@ -27,7 +27,7 @@ class Access:
 
     @property
     def scale(self) -> float:
-        return _LARGE_TEXT if LARGE_TEXT in self.on else 1.0
+        return LARGE_TYPE if LARGE_TEXT in self.on else 1.0
 
     def theme(self, scale: float) -> Theme:
         """The same object each time, since pictures are cached by their theme."""

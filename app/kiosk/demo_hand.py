@@ -102,7 +102,10 @@ class DemoHand:
                 as_point(framing.camera.to_pixels(hinge + reach * direction(np.array(highest))))
             ):
                 break
-            highest -= side * 0.1
+            if is_bendy and reach > 0.55 * length:  # on a narrow stage, fold it and still lift it
+                reach -= 0.05 * length
+            else:
+                highest -= side * 0.1
 
         def swing(angle: float, distance: float) -> None:
             pixel = framing.camera.to_pixels(hinge + distance * direction(np.array(angle)))

@@ -3,7 +3,7 @@
 from app.input.actions import Action
 from app.screens.challenge.screen import ChallengeScreen
 from app.session.session import Session
-from assets.catalogue import Catalogue
+from assets.catalogue import DEFAULT_LANGUAGE, Catalogue
 from render.ui.kiosk.label import Wording
 from scenes.originals import original_of
 from scenes.scene import Scene
@@ -17,7 +17,7 @@ def wording_for(session: Session, explains: bool, tip: str) -> Wording:
     title, caption = session.hud.heading
     if explains:
         return Wording(title, explanation=explanation(session.live.scene, words))
-    return Wording(title, caption, invitation=words(_invitation(session)), tip=tip)
+    return Wording(title, caption, invitation=_invitation(session), tip=tip)
 
 
 def explanation(scene: Scene, words: Catalogue) -> str:
@@ -27,10 +27,13 @@ def explanation(scene: Scene, words: Catalogue) -> str:
 
 
 def _invitation(session: Session) -> str:
-    """Its key: the scene's own, or else the one for what can be done in any scene of its kind."""
+    """The exhibit's for the scene, the scene's usual one, or one for any scene of its kind."""
     main, scene, hint = session.screens.main, session.live.scene, session.hud.hint
+    words, own = session.words, scene.invitation if scene.caption else {}  # rebuilt, it has neither
     if session.screens[Action.BUILD]:
-        return "invitation.builder"
+        return words("invitation.builder")
+    if hint != "paused" and (DEFAULT_LANGUAGE in own or words.own_text(own)):
+        return words.pick(own)
     if isinstance(main, ChallengeScreen):
         keys = [f"goal.{main.game.level.kind}"]
     elif hint == "playing":
@@ -38,4 +41,4 @@ def _invitation(session: Session) -> str:
         keys += ["invitation.drive"] * ("drive" in scene.instruments)
     else:
         keys = [f"kiosk.{hint}"]
-    return next((key for key in keys if key in session.words), "kiosk.playing")
+    return words(next((key for key in keys if key in words), "kiosk.playing"))

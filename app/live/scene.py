@@ -84,6 +84,8 @@ class LiveScene:
     ) -> None:
         self.is_public = is_public
         """In an exhibit, weights stay large enough for a finger, and the view springs back."""
+        self.elbow_room = 0.6
+        """In lengths of the pendulum: the least that is framed on each side of its pivot."""
         self.scene = scene
         """With the models as they are now, edits included."""
         self.simulation = Simulation(
@@ -303,7 +305,8 @@ class LiveScene:
             return box.padded(1.3 * bob_room(skeleton)).edge()
         is_held = pendulum.hands or pendulum.mount.moves_after(pendulum.tick)
         is_free = model.is_conservative and not (is_held or forecast)
-        run = (model, pendulum.mount, pendulum.disturbed_at, self.headroom) if is_free else None
+        room = (self.headroom, self.elbow_room)
+        run = (model, pendulum.mount, pendulum.disturbed_at, room) if is_free else None
         if not run or self._outlines.get(index, (None,))[0] != run:
             length = skeleton.reach if len(skeleton.tips) == 1 else model.span
             box = model.envelope(pendulum.interpolated(self.shown[index]))
@@ -315,7 +318,7 @@ class LiveScene:
                     box = forecast.box(pendulum, self._figure(index, self.between, False), box)
                 # Room for a hand: beside the pivot, and all the way down unless it stands upright.
                 below = _BEYOND if box.bottom > model.pivot[1] - 0.3 * length else 1
-                least = length * np.array([[-0.6, -below], [0.6, above]])
+                least = length * np.array([[-self.elbow_room, -below], [self.elbow_room, above]])
                 box |= Bounds.around(model.pivot + least)
                 outline = box.padded(1.3 * bob_room(skeleton)).rounded(model.pivot)
             self._outlines[index] = (run, outline)

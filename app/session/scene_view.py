@@ -173,6 +173,8 @@ class SceneView:
         self._beside_lab = self.lab.lay_out(area)
         if self.map and self.map.panel.whole != self._beside_lab:
             self.map.update(0, self._beside_lab, self._map_type(area, theme), pointers)
+        if self._hud.is_public:  # beside a large plot, room at the sides would make it tiny
+            self.live.elbow_room = 0.6 if 2 * self.area.width > self.area.height else 0.2
         hands = [gesture.pixel for gesture in pointers.holding]
         self.framing.spring_back(elapsed, is_touched=bool(pointers.gestures))
         self.framing.update(

@@ -10,8 +10,9 @@ from scenes.scene import Scene, Translations
 
 _STAFF_TABLES = {
     *("hint", "help", "action", "gesture", "key", "corner", "group", "notice", "window"),
-    *("saving", "twin", "misfit", "chooser", "about"),
+    *("saving", "twin", "misfit", "chooser"),
 }
+_SCENE_TABLES = {"about", "invitation", "goal"}
 _PLOT_TABLES = {"card", "quantity", "lab"}
 _LAB_TABLES = {"parameter", "tab", "trials", "lagrangian"}
 
@@ -30,7 +31,7 @@ def gaps_in(exhibit: Exhibit, language: str) -> list[Gap]:
     words, english = exhibit.words(language), entries_of(DEFAULT_LANGUAGE)
     if language == DEFAULT_LANGUAGE:
         return []
-    unseen = set(_STAFF_TABLES)
+    unseen = _STAFF_TABLES | _SCENE_TABLES
     if not exhibit.rules.instruments:
         has_plots = any(scene.plots or scene.sweep for scene in exhibit.scenes)
         unseen |= _LAB_TABLES | (set() if has_plots else _PLOT_TABLES)
@@ -41,13 +42,17 @@ def gaps_in(exhibit: Exhibit, language: str) -> list[Gap]:
             for text in texts_of(scene)
             if DEFAULT_LANGUAGE in text and words.own_text(text) is None
         ]
-        if not scene.about and (key := f"about.{original_of(scene)}") in english:
-            gaps.append(Gap(key, english[key], scene.name))
+        original = original_of(scene)
+        keys = [f"about.{original}"] * (not scene.about)
+        if DEFAULT_LANGUAGE not in scene.invitation:
+            keys += [f"invitation.{original}", *(f"goal.{each.kind}" for each in scene.challenges)]
+        gaps += [Gap(key, english[key], scene.name) for key in keys if key in english]
+    gaps += [Gap(key, english[key]) for key in ("invitation.builder", "invitation.drive")]
     wanted = {gap.key: gap for gap in gaps if all(forms_of(gap.english))}
     return [gap for key, gap in wanted.items() if key not in words.translated]
 
 
 def texts_of(scene: Scene) -> Iterator[Translations]:
-    yield from (scene.title, scene.caption, scene.about)
+    yield from (scene.title, scene.caption, scene.about, scene.invitation)
     yield from (entry.label for entry in scene.entries)
     yield from (level.caption for level in scene.challenges)

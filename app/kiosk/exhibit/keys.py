@@ -14,6 +14,7 @@ TOUR = (
     "inverted-triple", "pump", "bungee", "rod-race", "copy-me", "driven-chaos", "cradle",
 )  # fmt: skip
 MOST_SCENES = 200
+LARGE_TYPE = 1.3
 STAFF_KEYS = ("ctrl", "shift", "q")
 
 
@@ -80,6 +81,7 @@ SCENE_PARAMETERS = (
 SCENE_KEYS = {
     "title": ("In place of the scene's heading", WORDS),
     "caption": ("In place of the sentence under it", WORDS),
+    "invitation": ("In place of the large words that say what to do", WORDS),
     "about": ('In place of its answer to "What am I seeing?"', WORDS),
     "backdrop": ("In place of the exhibit's", PICTURE),
     "weights": ("Pictures in place of its weights, in order", f"{PICTURE}, or a list of them"),

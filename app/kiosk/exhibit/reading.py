@@ -6,7 +6,7 @@ from pathlib import Path
 from app.kiosk.exhibit.controls import buttons_in, commands_in
 from app.kiosk.exhibit.exhibit import Exhibit
 from app.kiosk.exhibit.folder import Folder, main_file
-from app.kiosk.exhibit.keys import KEYS, PARAMETERS, STAFF_KEYS, TOUR
+from app.kiosk.exhibit.keys import KEYS, LARGE_TYPE, PARAMETERS, STAFF_KEYS, TOUR
 from app.kiosk.exhibit.look import Files, theme_in
 from app.kiosk.exhibit.tour import changes_in, scenes_in
 from app.kiosk.exhibit.translations import TRANSLATIONS, translations_of
@@ -22,8 +22,6 @@ from scenes.format.instruments import CARDS
 from scenes.format.schema import check_format, names_in, translations_in
 from scenes.format.vocabulary import FORMAT, quoted
 from sim.core.parameter import Fault, FaultsError, named, not_allowed, read_all, unknown_keys
-
-_LARGE_TEXT = 1.3
 
 
 def load_exhibit(path: Path | None) -> Exhibit:
@@ -75,7 +73,7 @@ def exhibit_of(document: Document, folder: Folder | None = None) -> Exhibit:
         problems=problems,
         languages=_languages(given.get("languages", []), translations, faults),
         rules=replace(rules, hand="hand" in commands.values()),
-        theme=replace(theme, scale=_LARGE_TEXT if values["large_text"] else 1.0),
+        theme=replace(theme, scale=LARGE_TYPE if values["large_text"] else 1.0),
         plain_theme=plain,
         brand=Brand(
             translations_in("name", given.get("name", {}), faults),

@@ -70,7 +70,8 @@ def missing_translations(exhibit: Exhibit, languages: Sequence[str]) -> Iterator
                 f"`pendularium translate` with --lang {code} lists them in a file to fill in",
             )
     for scene in exhibit.scenes:
-        texts = [text for text in texts_of(scene) if text and DEFAULT_LANGUAGE not in text]
+        texts = [text for text in texts_of(scene) if text is not scene.invitation]
+        texts = [text for text in texts if text and DEFAULT_LANGUAGE not in text]
         lacking = [c for c in languages if any(exhibit.words(c).own_text(t) is None for t in texts)]
         if lacking:
             fix = f"{scene.name} has text with no translation into {_some(lacking)}"

@@ -24,6 +24,7 @@ from scenes.scene import Scene, Translations
 from sim.core.parameter import Fault, named, not_allowed, read_all, suggestion
 
 MOST_WEIGHTS = 40
+_TEXTS = ("title", "caption", "about", "invitation")
 
 
 def scenes_in(given: object, folder: Folder, faults: list[Fault]) -> tuple[list[Scene], list[str]]:
@@ -93,11 +94,7 @@ def changes_in(
         numbers: Mapping[str, Any] = read_all(
             SCENE_PARAMETERS, {"backdrop_strength": strength} | table, found
         )
-        texts = {
-            k: translations_in(k, table[k], found)
-            for k in ("title", "caption", "about")
-            if k in table
-        }
+        texts = {k: translations_in(k, table[k], found) for k in _TEXTS if k in table}
         faults += [fault.within(heading) for fault in found]
         pictures = _pictures_in(heading, table, files, usual, numbers["backdrop_strength"], faults)
         places = [
@@ -143,11 +140,8 @@ def _reworded(scene: Scene, texts: Mapping[str, Translations]) -> Scene:
     """New English outdates the old translations. Any other language replaces only itself."""
     if not texts:
         return scene
-    old = {
-        "title": scene.title,
-        "caption": scene.caption,
-        "about": scene.about or _usual_about(scene),
-    }
+    old = {key: getattr(scene, key) for key in _TEXTS}
+    old["about"] = scene.about or _usual_about(scene)
     new: dict[str, Any] = {
         key: own if DEFAULT_LANGUAGE in (own := texts.get(key, {})) else {**old[key], **own}
         for key in old

@@ -43,7 +43,7 @@ def test_a_nudged_mouse_leaves_the_map_running_and_a_sloppy_tap_lets_go(public_a
 
 def test_the_demonstration_throws_what_hangs_still_again_and_again(public_at, scene_file):
     scene_file(HANGING)
-    public = public_at('scenes = ["scene.toml"]\nscene_seconds = 600', size=(1280, 720))
+    public = public_at('scenes = ["scene.toml"]\nscene_seconds = 600')
     heights = []
     for _ in range(80):
         public.wait(0.5)

@@ -6,7 +6,7 @@ from app.cli.main import main
 from app.cli.translate import translate
 from app.kiosk.exhibit import TOUR as TOUR_SCENES
 from app.kiosk.exhibit import load_exhibit
-from app.kiosk.view import explanation
+from app.kiosk.wording import explanation
 from assets.catalogue import Catalogue
 
 OWN = 'title = "Our rod"\n[[pendulum]]\nmodel = "rod"\n'
@@ -17,21 +17,19 @@ def test_a_file_in_the_folder_adds_a_language_or_rewords_one(museum):
     files = {
         "exhibit.toml": TOUR,
         "rod.toml": OWN,
-        "translations/IT.toml.txt": '[kiosk]\r\nnext = "Più in là"\r\nprevious = ""'.encode(
-            "utf-16"
-        ),
+        "translations/IT.toml.txt": '[kiosk]\r\nnext = "Più in là"\r\nback = ""'.encode("utf-16"),
         "translations/fr.toml": '[kiosk]\nnext = "Après"\n[scenes]\n"Our rod" = "Notre tige"',
     }
     exhibit = load_exhibit(museum(files))
     assert exhibit.adopt() == (["it", "fr"], [])
     words = exhibit.words("it")
-    assert (words("kiosk.next"), words("kiosk.previous")) == (
+    assert (words("kiosk.next"), words("kiosk.back")) == (
         "Più in là",
-        Catalogue()("kiosk.previous"),
+        Catalogue()("kiosk.back"),
     )
     words.switch("fr")
     assert (words("kiosk.next"), words.pick(exhibit.scenes[1].title)) == ("Après", "Notre tige")
-    assert words("kiosk.previous") == Catalogue("fr")("kiosk.previous")
+    assert words("kiosk.back") == Catalogue("fr")("kiosk.back")
 
 
 def test_new_english_outdates_translations_and_another_language_replaces_only_itself(museum):
@@ -46,6 +44,16 @@ def test_new_english_outdates_translations_and_another_language_replaces_only_it
     assert explanation(scene, french) == "Voilà."
     assert explanation(scene, japanese) == japanese("about.double")
     assert exhibit.seconds_for(scene) == 7
+
+
+def test_the_museums_invitation_is_shown_in_the_languages_that_it_has(public_at):
+    public = public_at(
+        'scenes = "rope"\nlanguages = ["de", "fr"]\n[scene.rope]\ninvitation.de = "Zieh!"'
+    )
+    assert public.kiosk.view.label.wording.invitation == "Zieh!"
+    public.kiosk.obey("language")
+    public.wait(0.1)
+    assert public.kiosk.view.label.wording.invitation == Catalogue("fr")("invitation.rope")
 
 
 def test_every_scene_of_the_tour_may_have_a_table(museum):
