@@ -32,6 +32,7 @@ import pygame
 import tomlkit
 
 from app.game.records import Records
+from app.kiosk.access import AIDS
 from app.kiosk.exhibit import Source, last_good
 from app.kiosk.guard import Guard
 from app.kiosk.supervision.failures import Failures
@@ -76,10 +77,13 @@ class Soak:
         self._frames(1)
 
     def lap(self) -> None:
-        """Each scene gets a visitor, then a reset, then its turn in the tour."""
+        """Each scene gets a visitor, who may use aids, then a reset, then its turn in the tour."""
         self._edit()
         chance, kiosk = random.Random(0), self.guard.kiosk
         for _ in self._source.exhibit.scenes:
+            for aid in chance.sample(AIDS, chance.choice((0, 0, 1, 2))):
+                kiosk.access.toggle(aid)
+            self._frames(1)
             player = kiosk.player
             tip = player.session.view.framing.camera.to_pixels(
                 player.session.live.figures()[0].points[0, -1]
@@ -190,6 +194,7 @@ def main() -> None:
     soak.guard.close()
     soak.tally.close()
     scratch.cleanup()
+    laps = laps or [lap]  # a very short run has only its warm-up
     third = max(len(laps) // 3, 1)
     for name, values in zip(
         ("MB", "Threads", "Files", "Median ms", "Peer ms"), zip(*laps, strict=True), strict=True

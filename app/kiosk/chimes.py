@@ -7,6 +7,7 @@ import numpy as np
 import pygame
 
 from app.live.scene import LiveScene
+from sim.arrays import places, velocities
 
 _RATE = 22050
 _NOTES = [
@@ -37,14 +38,15 @@ class Chimes:
         pendulums = live.simulation.pendulums[:_MOST_VOICES] if self._sounds else []
         for index, pendulum in enumerate(pendulums):
             model = pendulum.model
-            x, y, vx, vy = model.equations.motion(pendulum.states[0])[-1].tolist()
+            tip = model.equations.motion(pendulum.states[0])[-1]
+            (x, y, *z), (vx, vy, *vz) = places(tip).tolist(), velocities(tip).tolist()
             rising = vy if model.fall else x * vx + y * vy  # from above, the centre is lowest
             before, silence = self._voices.get(index, (0.0, 0.0))
-            vigour = math.hypot(vx, vy) / (2 * model.skeleton.reach * model.typical_rate())
+            vigour = math.hypot(vx, vy, *vz) / (2 * model.skeleton.reach * model.typical_rate())
             if before < 0 <= rising and silence > _GAP_SECONDS and vigour > 0.02:
                 silence = 0.0
                 loudness = self._volume * min(vigour, 1) ** 0.6 / math.sqrt(len(pendulums))
-                self._play(math.hypot(x, y), loudness, math.tanh(x / model.skeleton.reach))
+                self._play(math.hypot(x, y, *z), loudness, math.tanh(x / model.skeleton.reach))
             self._voices[index] = (rising, silence + elapsed)
 
     def announce(self, events: Sequence[str]) -> None:

@@ -52,7 +52,7 @@ class Watcher:
             scene=scene.name,
             title=scene.title.get(self._language) or scene.title.get("en", scene.name),
             language=kiosk.words.language,
-            access=[],
+            access=sorted(kiosk.access.chosen),
         )
         self._since_input = 0.0
 

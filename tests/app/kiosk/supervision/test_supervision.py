@@ -226,6 +226,15 @@ def test_an_edit_fades_in_when_the_tour_next_begins_a_scene(has_visitor, guarded
     assert max(np.diff(greys)) < 30
 
 
+def test_a_scene_in_three_dimensions_plays_with_sound(guarded, monkeypatch):
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+    notes = []
+    monkeypatch.setattr("app.kiosk.chimes.Chimes._play", lambda *note: notes.append(note))
+    guarded('scenes = ["spherical"]\nsound = true').wait(2.5, step=0.05)
+    pygame.mixer.quit()
+    assert notes
+
+
 def test_the_log_rotates_and_survives_having_nowhere_to_go(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(log, "FILE_BYTES", 200)
     logger = log.open_log(tmp_path / "logs/kiosk.log")

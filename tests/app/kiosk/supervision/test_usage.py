@@ -34,12 +34,13 @@ def test_a_visit_runs_from_first_input_to_last_and_skips_what_was_passed_through
     ):
         public.key(key)
         public.wait(seconds, step=1)
+    public.guard.kiosk.obey("large_text")
     public.key(pygame.K_x)
     public.wait(8, step=1)
     public.key(pygame.K_x)  # someone else, just after the reset
     assert public.counts() == {
         "visits": 2, "seconds": 9, "language/fr": 1, "language/en": 1,
-        "scene/simple": 1, "scene/triple": 2,
+        "scene/simple": 1, "scene/triple": 2, "access/large_text": 1,
         "seconds/simple": 6, "seconds/double": 1, "seconds/triple": 2,
     }  # fmt: skip
 
