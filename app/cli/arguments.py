@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import assets
+from app.cli.paper import LARGEST_POSTER, LEAST_DPI, MILLIMETRES, MOST_DPI, USUAL_DPI, Paper
 from app.version import PROGRAM, __version__
 from sim.analysis.fit import MODELS
 from sim.analysis.sweep import MEASURES
@@ -132,18 +133,26 @@ def _check_parser() -> argparse.ArgumentParser:
 
 def _record_parser() -> argparse.ArgumentParser:
     parser = _command(
-        "record", "Make a video, an animation or a picture of a scene, with no window."
+        "record", "Make a video or a poster of a scene or an exhibit's tour, with no window."
     )
     add = parser.add_argument
-    add("scene", type=_one_match, metavar="SCENE", help="a bundled scene or a file")
-    add("--seconds", type=_seconds, required=True, metavar="T", help="how long to run")
+    add("scene", type=_one_match, metavar="SCENE", help="a bundled scene, a file, or an exhibit")
+    add("--seconds", type=_seconds, metavar="T", help="how long to run; for a tour, all of it")
+    add("--exhibit", type=_one_file, metavar="EXHIBIT", help="use its look, words, name and logo")
     _add_overrides(parser)
     add(
         "--fps", type=_frame_rate, metavar="N", help="frames a second; default: 60, or 25 for a GIF"
     )
-    add("--size", type=_film_size, metavar="WxH", help="default: 1920x1080, or 640x360 for a GIF")
+    add(
+        "--size",
+        type=_film_size,
+        metavar="WxH",
+        help="or a poster's paper, as A0 or A3-landscape; default: 1920x1080, or 640x360 for a GIF",
+    )
+    add("--dpi", type=_dpi, metavar="N", help=f"a poster's dots to an inch; default: {USUAL_DPI}")
+    add("--loop", action="store_true", help="dissolve the end into the start, to play endlessly")
     add("--from", type=_seconds, default="0", dest="start", metavar="T", help="skip this first")
-    add("--theme", choices=assets.names("themes"), default="dark", help="default: dark")
+    add("--theme", choices=assets.names("themes"), help="default: the exhibit's, or dark")
     _add_language(parser)
     add("--long-exposure", action="store_true", help="keep the whole trail")
     add("--no-text", action="store_true", help="leave out the words and the panels")
@@ -366,8 +375,20 @@ def _map_size(text: str) -> tuple[int, int]:
     return _size(text, smallest=1)
 
 
-def _film_size(text: str) -> tuple[int, int]:
-    return _size(text, smallest=16, largest=4096)
+def _film_size(text: str) -> tuple[int, int] | Paper:
+    try:
+        return Paper.named(text) or _size(text, smallest=16, largest=LARGEST_POSTER)
+    except argparse.ArgumentTypeError as error:
+        papers = f"or one of {', '.join(MILLIMETRES)}, perhaps as in A0-landscape"
+        raise argparse.ArgumentTypeError(f"{error}, {papers}") from None
+
+
+def _dpi(text: str) -> int:
+    if re.fullmatch(r"[0-9]{1,4}", text) and LEAST_DPI <= int(text) <= MOST_DPI:
+        return int(text)
+    raise argparse.ArgumentTypeError(
+        f'found "{text}"; use a whole number from {LEAST_DPI} to {MOST_DPI}, such as 150'
+    )
 
 
 def _frame_rate(text: str) -> Fraction:

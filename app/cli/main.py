@@ -183,19 +183,10 @@ def _check(options: argparse.Namespace) -> None:
 
 
 def _record(options: argparse.Namespace) -> None:
-    from app.cli.record import RecordOptions, record
-    from scenes.library import find
+    from app.cli.record import record
+    from app.cli.record_request import request_of
 
-    take = RecordOptions(
-        options.seconds,
-        options.fps,
-        options.size,
-        options.long_exposure,
-        not options.no_text,
-        options.theme,
-        options.start,
-    )
-    record(find(options.scene, options.overrides), take, _words(options), options.output)
+    record(*request_of(options), options.output)
 
 
 _COMMANDS = {

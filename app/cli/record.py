@@ -1,39 +1,42 @@
-"""`pendularium record`: the window's picture of a scene, frame by frame, with no window."""
+"""`pendularium record`: the window's picture of a scene or a tour, with no window."""
 
-import math
-import time
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+import contextlib
+from collections.abc import Callable, Generator, Iterable
+from dataclasses import dataclass
 from fractions import Fraction
+from itertools import chain, islice
 from pathlib import Path
+from typing import TypeAlias
 
-import numpy as np
 import pygame
 from tqdm import tqdm
 
+from app.capture.dissolve import DISSOLVE_SECONDS, lay_over
+from app.capture.poster import write_poster
 from app.capture.saving import png_of
 from app.capture.video import even, gif, mp4
-from app.game.film import GameFilm
-from app.input.pointers import Pointers
-from app.live.hud import Hud
-from app.live.playback import LONGEST_FRAME, Playback
-from app.session.scene_view import SceneView, Setup
+from app.kiosk.exhibit import Exhibit
+from app.kiosk.film import TourFilm
+from app.session.film import Film, SceneFilm, for_film
 from app.system.errors import UserError
 from app.system.files import replacing
 from app.system.stopping import undisturbed
 from app.system.terminal import say
 from app.system.write_errors import check_disk, unknown_kind
 from assets.catalogue import Catalogue
-from render.raster.canvas import Canvas, new_surface
-from render.raster.exposure import Exposure
+from render.raster.canvas import new_surface
 from render.theme import Theme
-from scenes.format.instruments import INSTRUMENTS
+from render.ui.brand import Brand
+from render.ui.brand_band import BrandBand
 from scenes.scene import Scene
 from sim.integrate.step_control import TooFastError
 
 MOST_FRAMES = 2_000_000
 _FASTEST_GIF = Fraction(50)
 """Browsers slow down any GIF that asks for more."""
+_PROGRESS = "{l_bar}{bar}| {elapsed}<{remaining}"
+
+Draw: TypeAlias = Callable[[pygame.Surface], None]
 
 
 @dataclass(frozen=True)
@@ -43,111 +46,136 @@ class RecordOptions:
     size: tuple[int, int] | None = None
     long_exposure: bool = False
     has_text: bool = True
-    theme: str = "dark"
+    theme: Theme | None = None
     start: Fraction = Fraction(0)
+    brand: Brand | None = None
+    loops: bool = False
+    dpi: int | None = None
+    """If it is given, the picture is a poster."""
 
     @property
     def end(self) -> Fraction:
         return self.start + self.seconds
 
 
-def record(scene: Scene, options: RecordOptions, words: Catalogue, output: Path) -> None:
+def record(
+    subject: Scene | Exhibit, options: RecordOptions, words: Catalogue, output: Path
+) -> None:
     kind = output.suffix.lower()
     if kind not in (".mp4", ".gif", ".png"):
         raise unknown_kind(output, ".mp4, .gif or .png")
     size = options.size or ((640, 360) if kind == ".gif" else (1920, 1080))
-    fps = options.fps or Fraction(25 if kind == ".gif" else 60)
-    if kind == ".gif" and fps > _FASTEST_GIF:
+    recording = _Recording(subject, options, words, even(size) if kind == ".mp4" else size)
+    if kind == ".png":
+        _write_picture(recording, output)
+    else:
+        _write_video(recording, output)
+
+
+class _Recording:
+    def __init__(
+        self,
+        subject: Scene | Exhibit,
+        options: RecordOptions,
+        words: Catalogue,
+        size: tuple[int, int],
+    ) -> None:
+        self._subject, self._words, self.options, self.size = subject, words, options, size
+        self._theme = options.theme or Theme.load("dark")
+        brand = options.brand if options.brand and options.has_text else Brand()
+        self._band = BrandBand(size, self._theme, words.pick(brand.name), brand.logo)
+
+    def moments(
+        self, times: Iterable[Fraction], is_still: bool = False, is_quiet: bool = False
+    ) -> Generator[Draw, None, None]:
+        """Plays from the start. At each of `times`, it yields a function that draws the picture."""
+        film = self._new_film(is_still)
+        total, disable = float(self.options.end), is_quiet or None
+
+        def draw(surface: pygame.Surface) -> None:
+            with undisturbed():  # or the surface could be freed while other threads draw on it
+                film.draw(self._band.above(surface))
+                self._band.draw(surface)
+
+        try:
+            with tqdm(total=total, bar_format=_PROGRESS, leave=False, disable=disable) as bar:
+                film.begin()
+                for then in times:
+                    while film.now < then:
+                        film.step_towards(then)
+                        bar.update(float(film.now) - bar.n)
+                    yield draw
+        except TooFastError as error:
+            raise UserError(f"{film.scene.path}: {error}") from None
+        finally:
+            film.close()
+
+    def _new_film(self, is_still: bool) -> Film:
+        subject, options = self._subject, self.options
+        look = (self._theme, self._words, self._band.rest.size)
+        if isinstance(subject, Exhibit):
+            return TourFilm(subject, *look, options.has_text, dissolves=not is_still)
+        scene = for_film(subject, options.has_text)
+        exposure = float(options.end) if options.long_exposure else None
+        return SceneFilm(scene, *look, exposure, is_poster=bool(options.dpi))
+
+
+def _write_picture(recording: _Recording, output: Path) -> None:
+    options, size = recording.options, recording.size
+    if options.dpi:
+        check_disk(output, size[0] * size[1] // 10)
+    moments = recording.moments([options.end], is_still=True)
+    with replacing(output) as draft, contextlib.closing(moments):
+        draw = next(moments)
+        if options.dpi:
+            write_poster(draft, size, options.dpi, draw)
+        else:
+            draw(surface := new_surface(size))
+            draft.write_bytes(png_of(surface))
+
+
+def _write_video(recording: _Recording, output: Path) -> None:
+    options, size, is_gif = recording.options, recording.size, output.suffix.lower() == ".gif"
+    fps = options.fps or Fraction(25 if is_gif else 60)
+    if is_gif and fps > _FASTEST_GIF:
         fps = _FASTEST_GIF
         say(f"{output}: a GIF plays at most {fps} frames a second; using that")
-    frames = max(round(options.seconds * fps), 1)
-    if kind != ".png":
-        if frames > MOST_FRAMES:
-            raise UserError(
-                f"{output}: {frames:,} frames; use fewer --seconds, for at most {MOST_FRAMES:,}"
-            )
-        check_disk(output, frames * size[0] * size[1] // (20 if kind == ".gif" else 1000))
-    try:
-        if kind == ".png":
-            with replacing(output) as draft:
-                *_, last = _pictures(scene, options, words, size, [options.end])
-                draft.write_bytes(png_of(last))
-        else:
-            size = even(size) if kind == ".mp4" else size
-            encoder = mp4 if kind == ".mp4" else gif
-            with replacing(output) as draft, encoder(draft, size, fps) as add:
-                times = (options.start + frame / fps for frame in range(frames))
-                for picture in _pictures(scene, options, words, size, times):
-                    add(picture)
-    except TooFastError as error:
-        raise UserError(f"{scene.path}: {error}") from None
-
-
-def _pictures(
-    scene: Scene,
-    options: RecordOptions,
-    words: Catalogue,
-    size: tuple[int, int],
-    times: Iterable[Fraction],
-) -> Iterator[pygame.Surface]:
-    """One surface, drawn again at each of `times`."""
-    theme, surface, canvas = Theme.load(options.theme), new_surface(size), Canvas()
-    hud, area, scene = Hud(words), surface.get_rect(), _for_film(scene, options)
-    playback = Playback(paused=False, clock=lambda: 0.0)  # no frame is ever late
-    view: SceneView | GameFilm
-    if scene.challenges and not options.long_exposure:
-        view = GameFilm(scene, playback, hud, words)
-    else:
-        view = SceneView(scene, playback, hud, Pointers(), words, theme, area, Setup(is_film=True))
-    layout = "{l_bar}{bar}| {elapsed}<{remaining}"
-    try:
-        if options.long_exposure and isinstance(view, SceneView):
-            _expose(view, canvas, theme, float(options.end))
-        with tqdm(total=float(options.end), bar_format=layout, leave=False, disable=None) as bar:
-            view.update(0, area, size, theme, resized=True)
-            while view.is_working:
-                time.sleep(0.05)
-                view.update(0, area, size, theme, resized=True)
-            now = Fraction(0)
-            for then in times:
-                while now < then:
-                    step = min(then - now, Fraction(str(LONGEST_FRAME)))
-                    view.update(float(step), area, size, theme, resized=False)
-                    now += step
-                    bar.update(float(now) - bar.n)
-                with undisturbed():  # or the surface could be freed while other threads draw on it
-                    view.draw(surface, canvas, theme, invitation=None)
-                yield surface
-    finally:
-        view.close()
-
-
-def _for_film(scene: Scene, options: RecordOptions) -> Scene:
-    if options.has_text:
-        return replace(
-            scene, instruments=tuple(i for i in scene.instruments if INSTRUMENTS[i].is_filmed)
+    count = max(round(options.seconds * fps), 1)
+    if count > MOST_FRAMES:
+        raise UserError(
+            f"{output}: {count:,} frames; use fewer --seconds, for at most {MOST_FRAMES:,}"
         )
-    entries = tuple(replace(entry, label={}) for entry in scene.entries)
-    levels = tuple(replace(level, caption={}) for level in scene.challenges)
-    scene = replace(scene, entries=entries, challenges=levels)
-    return replace(scene.bare(), title={}, caption={})
+    check_disk(output, count * size[0] * size[1] // (20 if is_gif else 1000))
+    with (
+        replacing(output) as draft,
+        (gif if is_gif else mp4)(draft, size, fps) as add,
+        contextlib.closing(_frames(recording, count, fps)) as frames,
+    ):
+        for frame in frames:
+            add(frame)
 
 
-def _expose(view: SceneView, canvas: Canvas, theme: Theme, seconds: float) -> None:
-    """The more line there will be, the fainter each part of it, so that it never fills up."""
-    live = view.live
-    view.framing.hold()
-    live.show_trails, camera = False, view.framing.camera
-    lines = sum(len(live.traced(index)) for index in range(len(live.shown)))
-    strength = theme.exposure * float(np.clip(2.6 / math.sqrt(seconds * lines + 1e-9), 0.02, 1.2))
-    exposure = Exposure(canvas.raster_for(view.area.size, theme), strength)
+def _frames(
+    recording: _Recording, count: int, fps: Fraction
+) -> Generator[pygame.Surface, None, None]:
+    """One surface, drawn again for each frame.
 
-    def trace() -> None:
-        for index in range(len(live.shown)):
-            path, colors = live.tip_path(index), live.trail_colors(index, theme)
-            exposure.trace(index, camera.to_pixels(path), colors)
-            if live.space:
-                below = camera.to_pixels(live.space.floor.under(path))
-                exposure.trace(~index, below, colors, share=0.12)
-
-    live.watchers.append(trace)
+    A loop ends by dissolving into the moments just before its start, which a second film plays.
+    So its last frame is the one that would have come before its first.
+    """
+    start, surface = recording.options.start, new_surface(recording.size)
+    closing = min(round(DISSOLVE_SECONDS * fps), count // 2) if recording.options.loops else 0
+    before = [max(start + frame / fps, Fraction(0)) for frame in range(-closing, 0)]
+    # Both films take the same steps up to the start, so that their cameras agree.
+    times = chain(before, (start + frame / fps for frame in range(count)))
+    with (
+        contextlib.closing(recording.moments(times)) as moments,
+        contextlib.closing(recording.moments(before, is_quiet=True)) as lead_in,
+    ):
+        over = new_surface(recording.size if closing else (1, 1))
+        for past, draw in enumerate(islice(moments, closing, None), closing + 1 - count):
+            draw(surface)
+            if past > 0:
+                next(lead_in)(over)
+                lay_over(surface, over, Fraction(past, closing))
+            yield surface

@@ -6,6 +6,7 @@ from app.input.actions import Action
 from app.kiosk.demo_hand import DemoHand
 from app.screens.challenge.screen import ChallengeScreen
 from app.session.session import Session
+from scenes.scene import Scene
 from sim.arrays import places
 
 _DEMONSTRATE_AT = 0.45
@@ -16,15 +17,18 @@ _STILL_SHARE = 0.04
 _LOOK_SECONDS = 0.2
 
 
+def is_timed(scene: Scene) -> bool:
+    """Whether it is an experiment that a throw would spoil."""
+    return "clock" in scene.instruments and scene.tour.throw is None
+
+
 class Tour:
     """For one scene."""
 
     def __init__(self, session: Session, demo_hand: DemoHand, seconds: float) -> None:
         self._session, self._demo_hand, self._seconds = session, demo_hand, seconds
         self._age = self._still_for = self._since_look = 0.0
-        scene, cues = session.live.scene, session.live.scene.tour
-        self._has_demonstrated = "clock" in scene.instruments and cues.throw is None
-        """A timed experiment would be spoilt by a throw."""
+        self._has_demonstrated, cues = is_timed(session.live.scene), session.live.scene.tour
         self._demonstrate_at = _DEMONSTRATE_AT * seconds if cues.throw is None else cues.throw
         self._pose = np.zeros(0)
         self._game = session.screens[Action.CHALLENGE]

@@ -27,6 +27,11 @@ class Playback:
         self.clock = clock
         self.reset_pacing()
 
+    @classmethod
+    def for_film(cls, speed: float = 1.0) -> "Playback":
+        """Its clock stands still, so no frame is ever late."""
+        return cls(paused=False, speed=speed, clock=lambda: 0.0)
+
     def reset_pacing(self) -> None:
         """Forget the backlog, and what the physics has lately cost."""
         self._owed = 0.0

@@ -49,8 +49,13 @@ class Session:
         act: Callable[[str], None],
         before_scene: Callable[[Scene], None],
         put_off: Callable[[int, Callable[[], None]], bool],
+        is_film: bool = False,
     ) -> None:
-        """`put_off(index, show)` is True if a scene is not ready. It then calls `show` later."""
+        """`put_off(index, show)` is True if a scene is not ready. It then calls `show` later.
+
+        A film is the same on every computer: no frame is late, and it has nobody's scores.
+        """
+        self._is_film = is_film
         self.playlist, self.theme, self.words, self.rules = playlist, theme, words, rules
         self.keys, self._before_scene, self._put_off = keys, before_scene, put_off
         self.act = act
@@ -58,14 +63,19 @@ class Session:
         self.is_ready: Callable[[Scene], bool] = lambda scene: True
         """Whether a scene could run now, with nothing to compile."""
         self.size, self.is_resized = size, False
-        self.playback = Playback(rules.starts_paused, rules.speed)
+        self.playback = (
+            Playback.for_film(rules.speed)
+            if is_film
+            else Playback(rules.starts_paused, rules.speed)
+        )
         self.hud = Hud(words, is_public=rules.is_locked)
         self.pointers, self.canvas = Pointers(), Canvas()
         self.screens = ScreenStack(pygame.Rect((0, 0), size))
         self.capture, self._autosave = Capture(self.hud), Autosave(self.hud)
         self.kept_work = KeptWork(playlist.current, self._keep)
         self.files = SceneFiles(playlist, self.hud)
-        self.records = Records.daily() if rules.is_locked else Records.personal()
+        records = Records.daily if rules.is_locked else Records.personal
+        self.records = Records() if is_film else records()
         self.notebook = Notebook() if rules.is_locked else Notebook.personal()
         self.sounds: deque[str] = deque(maxlen=8)
         """The names of events that wait to be heard, if there is sound."""
@@ -251,5 +261,5 @@ class Session:
             self.words,
             self.theme,
             self.screens.area,
-            Setup(lab, has_brake=self.rules.is_locked),
+            Setup(lab, is_film=self._is_film, has_brake=self.rules.is_locked),
         )

@@ -35,12 +35,22 @@ class Player:
         rules: Rules = Rules(),  # noqa: B008 (it is immutable)
         before_scene: Callable[[Scene], None] = lambda scene: None,
         warmup: Warmup | None = None,
+        is_film: bool = False,
     ) -> None:
         """Without a `warmup`, nothing waits: a kernel that is not ready is compiled on the spot."""
         self._warmup = warmup
         self.running, self.fullscreen, self.seconds = True, False, 0.0
         self.session = Session(
-            playlist, theme, words, rules, size, KEYS, self.act, before_scene, self._put_off_scene
+            playlist,
+            theme,
+            words,
+            rules,
+            size,
+            KEYS,
+            self.act,
+            before_scene,
+            self._put_off_scene,
+            is_film,
         )
         if warmup:
             self.session.is_ready = lambda scene: warmup.has_yet(sets_for_scene(scene))

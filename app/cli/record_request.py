@@ -1,0 +1,123 @@
+"""What the arguments of `record` ask for: a scene or a tour, its look, and its size."""
+
+import argparse
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+
+from app.cli.paper import LARGEST_FRAME, USUAL_DPI, Paper
+from app.cli.record import RecordOptions
+from app.kiosk.exhibit import Exhibit, load_exhibit
+from app.kiosk.film import length_of
+from app.system.errors import UserError
+from app.system.languages import choose_language
+from app.system.terminal import say
+from assets.catalogue import Catalogue
+from render.theme import Theme
+from scenes import library
+from scenes.scene import Scene
+
+
+def request_of(given: argparse.Namespace) -> tuple[Scene | Exhibit, RecordOptions, Catalogue]:
+    size, dpi = _size_of(given)
+    if given.loop and given.output.suffix.lower() == ".png":
+        raise UserError(f"{given.output}: --loop is for a video; end the name with .mp4 or .gif")
+    subject: Scene | Exhibit
+    if _names_an_exhibit(given.scene):
+        _check_for_tour(given)
+        exhibit = subject = load_exhibit(Path(given.scene))
+        for problem in exhibit.problems:
+            say(f"leaving out a scene: {problem}")
+        seconds = _rest_of_tour(exhibit, given) if given.seconds is None else given.seconds
+    else:
+        exhibit = load_exhibit(given.exhibit) if given.exhibit else None
+        subject, seconds = _scene_of(given, exhibit), given.seconds
+        if seconds is None:
+            raise UserError(f"{given.scene}: say how long to run it, as in --seconds 10")
+    options = RecordOptions(
+        seconds,
+        given.fps,
+        size,
+        given.long_exposure,
+        not given.no_text,
+        _theme_of(given.theme, exhibit),
+        given.start,
+        exhibit.brand if exhibit else None,
+        given.loop,
+        dpi,
+    )
+    return subject, options, _words_of(given.lang, exhibit)
+
+
+def _size_of(given: argparse.Namespace) -> tuple[tuple[int, int] | None, int | None]:
+    """In pixels, and the dots to an inch if it is a poster."""
+    size, dpi = given.size, given.dpi or USUAL_DPI
+    if not (given.dpi or isinstance(size, Paper) or (size and max(size) > LARGEST_FRAME)):
+        return size, None
+    if given.output.suffix.lower() != ".png":
+        raise UserError(
+            f"{given.output}: only a poster has a --dpi, a paper's --size or a side over "
+            f"{LARGEST_FRAME}; end the name with .png, or use a --size such as 1920x1080"
+        )
+    if not isinstance(size, Paper):
+        return size, dpi
+    if dpi > size.most_dpi:
+        raise UserError(f"--dpi {dpi} is too fine for {size.name}; use at most {size.most_dpi}")
+    return size.pixels(dpi), dpi
+
+
+def _names_an_exhibit(name: str) -> bool:
+    from scenes.format.document import read_document
+
+    return Path(name).is_file() and read_document(Path(name)).is_exhibit
+
+
+def _check_for_tour(given: argparse.Namespace) -> None:
+    for_one_scene = {
+        "--exhibit": given.exhibit,
+        "--set": given.overrides,
+        "--long-exposure": given.long_exposure,
+    }
+    for option in (option for option, value in for_one_scene.items() if value):
+        raise UserError(
+            f"{given.scene}: {option} is for one scene, and this is an exhibit; leave it out, "
+            f"or use: record SCENE --exhibit {given.scene}"
+        )
+
+
+def _rest_of_tour(exhibit: Exhibit, given: argparse.Namespace) -> Fraction:
+    """A loop goes once round, wherever it begins."""
+    length, start = length_of(exhibit), Fraction(given.start)
+    if given.loop:
+        return length
+    if start >= length:
+        raise UserError(
+            f"{given.scene}: its tour ends after {float(length):g} s; use a smaller --from"
+        )
+    return length - start
+
+
+def _scene_of(given: argparse.Namespace, exhibit: Exhibit | None) -> Scene:
+    """An exhibit's own version comes before the bundled scene of that name."""
+    name = given.scene.strip().lower()
+    own = [each for each in exhibit.scenes if each.name.lower() == name] if exhibit else []
+    if not own:
+        return library.find(given.scene, given.overrides)
+    if not given.overrides:
+        return own[0]
+    changed = library.load(own[0].path, given.overrides)
+    return replace(changed, title=own[0].title, caption=own[0].caption)
+
+
+def _theme_of(name: str | None, exhibit: Exhibit | None) -> Theme:
+    if not exhibit:
+        return Theme.load(name or "dark")
+    return replace(Theme.load(name), scale=exhibit.theme.scale) if name else exhibit.theme
+
+
+def _words_of(asked: str | None, exhibit: Exhibit | None) -> Catalogue:
+    offered = exhibit.languages if exhibit else ()
+    language, messages = choose_language(asked or next(iter(offered), None))
+    for message in messages:
+        say(message)
+    return Catalogue(language)
