@@ -1,5 +1,6 @@
 """A user's picture: a logo, a backdrop, or the face of a weight."""
 
+import base64
 import functools
 import io
 import math
@@ -67,6 +68,22 @@ class Picture:
         """Its middle, filling `size`. This is shared too."""
         return _scaled(self, size)
 
+    def rows_covering(self, size: tuple[int, int], rows: range) -> pygame.Surface:
+        """Some rows of `covering`, without the memory for the rest."""
+        from PIL import Image
+
+        strip = (size[0], len(rows))
+        if self.is_svg:
+            image = _decoded(_cropped_svg(self.data, size, rows), True, strip)
+        else:
+            whole = _held(self)
+            scale = min(whole.width / size[0], whole.height / size[1])
+            left, top = (max(whole.size[i] - scale * size[i], 0) / 2 for i in (0, 1))
+            bottom = min(top + scale * rows.stop, whole.height)
+            box = (left, top + scale * rows.start, whole.width - left, bottom)
+            image = whole.resize(strip, Image.Resampling.LANCZOS, box).convert("RGBA")
+        return pygame.image.frombytes(image.tobytes("raw", "BGRA"), image.size, "BGRA")
+
     def as_weight(self, diameter: float) -> pygame.Surface:
         """A picture with no outline of its own, such as a photograph, is cut to a disc."""
         side = min(max(round(diameter), 1), _LARGEST_WEIGHT)
@@ -96,16 +113,36 @@ def _scaled(picture: Picture, size: tuple[int, int]) -> pygame.Surface:
     return pygame.image.frombytes(image.tobytes("raw", "BGRA"), size, "BGRA")
 
 
+@functools.lru_cache(maxsize=1)
+def _held(picture: Picture) -> "Image":
+    """With every pixel, and premultiplied, or each resizing would copy all of it to do that."""
+    return _decoded(picture.data, False, (MOST_PIXELS, MOST_PIXELS)).convert("RGBa")
+
+
+def _cropped_svg(data: bytes, size: tuple[int, int], rows: range) -> bytes:
+    """A drawing that shows some rows of another, which is still drawn from its shapes."""
+    inner = base64.b64encode(_text_of(data).encode()).decode()
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 {rows.start} {size[0]} {len(rows)}">'
+        f'<image width="{size[0]}" height="{size[1]}" preserveAspectRatio="xMidYMid slice" '
+        f'href="data:image/svg+xml;base64,{inner}"/></svg>'
+    ).encode()
+
+
+def _text_of(svg: bytes) -> str:
+    import charset_normalizer
+
+    return str(charset_normalizer.from_bytes(svg).best()).removeprefix("\ufeff")
+
+
 def _decoded(data: bytes, is_svg: bool, size: tuple[int, int]) -> "Image":
     """Upright and in RGBA. `size` is the least that is needed."""
     from PIL import Image, ImageOps
 
     if is_svg:
-        import charset_normalizer
         import resvg_py
 
-        svg = str(charset_normalizer.from_bytes(data).best()).removeprefix("\ufeff")
-        data = resvg_py.svg_to_bytes(svg, width=size[0], height=size[1], dpi=96)
+        data = resvg_py.svg_to_bytes(_text_of(data), width=size[0], height=size[1], dpi=96)
     too_large = PictureError(f"it has over {MOST_PIXELS // 10**6} million pixels; shrink it")
     try:
         with warnings.catch_warnings(action="ignore"):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from app.cli.paper import LARGEST_FRAME, USUAL_DPI, Paper
 from app.cli.record import RecordOptions
-from app.kiosk.exhibit import Exhibit, load_exhibit
+from app.kiosk.exhibit import Exhibit, is_exhibit, load_exhibit
 from app.kiosk.film import length_of
 from app.system.errors import UserError
 from app.system.languages import choose_language
@@ -23,14 +23,12 @@ def request_of(given: argparse.Namespace) -> tuple[Scene | Exhibit, RecordOption
     if given.loop and given.output.suffix.lower() == ".png":
         raise UserError(f"{given.output}: --loop is for a video; end the name with .mp4 or .gif")
     subject: Scene | Exhibit
-    if _names_an_exhibit(given.scene):
+    if is_exhibit(Path(given.scene)):
         _check_for_tour(given)
-        exhibit = subject = load_exhibit(Path(given.scene))
-        for problem in exhibit.problems:
-            say(f"leaving out a scene: {problem}")
+        exhibit = subject = _loaded(Path(given.scene))
         seconds = _rest_of_tour(exhibit, given) if given.seconds is None else given.seconds
     else:
-        exhibit = load_exhibit(given.exhibit) if given.exhibit else None
+        exhibit = _loaded(given.exhibit) if given.exhibit else None
         subject, seconds = _scene_of(given, exhibit), given.seconds
         if seconds is None:
             raise UserError(f"{given.scene}: say how long to run it, as in --seconds 10")
@@ -66,10 +64,11 @@ def _size_of(given: argparse.Namespace) -> tuple[tuple[int, int] | None, int | N
     return size.pixels(dpi), dpi
 
 
-def _names_an_exhibit(name: str) -> bool:
-    from scenes.format.document import read_document
-
-    return Path(name).is_file() and read_document(Path(name)).is_exhibit
+def _loaded(path: Path) -> Exhibit:
+    exhibit = load_exhibit(path)
+    for problem in exhibit.problems:
+        say(f"skipping a file: {problem}")
+    return exhibit
 
 
 def _check_for_tour(given: argparse.Namespace) -> None:
@@ -110,14 +109,20 @@ def _scene_of(given: argparse.Namespace, exhibit: Exhibit | None) -> Scene:
 
 
 def _theme_of(name: str | None, exhibit: Exhibit | None) -> Theme:
-    if not exhibit:
-        return Theme.load(name or "dark")
-    return replace(Theme.load(name), scale=exhibit.theme.scale) if name else exhibit.theme
+    """A theme that is named replaces the exhibit's colours, but not its pictures."""
+    if not (name and exhibit):
+        return exhibit.theme if exhibit else Theme.load(name or "dark")
+    own = exhibit.theme
+    return replace(
+        Theme.load(name), scale=own.scale, backdrop=own.backdrop, scene_pictures=own.scene_pictures
+    )
 
 
 def _words_of(asked: str | None, exhibit: Exhibit | None) -> Catalogue:
-    offered = exhibit.languages if exhibit else ()
-    language, messages = choose_language(asked or next(iter(offered), None))
+    if exhibit:
+        (language, *_), messages = exhibit.adopt(asked)
+    else:
+        language, messages = choose_language(asked)
     for message in messages:
         say(message)
-    return Catalogue(language)
+    return exhibit.words(language) if exhibit else Catalogue(language)

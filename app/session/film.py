@@ -18,6 +18,7 @@ from app.session.scene_view import SceneView, Setup
 from assets.catalogue import Catalogue
 from render.raster.canvas import Canvas
 from render.raster.exposure import Exposure
+from render.raster.fine_exposure import FineExposure
 from render.theme import Theme
 from scenes.format.instruments import INSTRUMENTS
 from scenes.scene import Scene
@@ -77,6 +78,8 @@ class SceneFilm:
 
     def close(self) -> None:
         self._view.close()
+        if self._canvas.exposure:
+            self._canvas.exposure.close()
 
     def _update(self, elapsed: float, resized: bool) -> None:
         self._view.update(elapsed, self._area, self._area.size, self._theme, resized)
@@ -88,7 +91,7 @@ class SceneFilm:
         live.show_trails, camera = False, view.framing.camera
         lines = sum(len(live.traced(index)) for index in range(len(live.shown)))
         share = float(np.clip(2.6 / math.sqrt(seconds * lines + 1e-9), 0.02, 1.2))
-        exposure = Exposure(self._canvas.raster_for(view.area.size, theme), theme.exposure * share)
+        exposure = self._new_exposure(view.area.size, theme.exposure * share)
 
         def trace() -> None:
             for index in range(len(live.shown)):
@@ -99,6 +102,15 @@ class SceneFilm:
                     exposure.trace(~index, below, colors, share=0.12)
 
         live.watchers.append(trace)
+
+    def _new_exposure(self, size: tuple[int, int], strength: float) -> Exposure | FineExposure:
+        canvas, theme = self._canvas, self._theme
+        if self._is_poster:
+            canvas.exposure = FineExposure(size, strength)
+            return canvas.exposure
+        raster, own = canvas.raster_for(size, theme), theme.scene_pictures.get(self.scene.name)
+        raster.show((own and own.backdrop) or theme.backdrop)  # showing it later would wipe it
+        return Exposure(raster, strength)
 
 
 def wait_while(is_working: Callable[[], bool], update: Callable[[], None]) -> None:

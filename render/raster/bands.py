@@ -52,11 +52,14 @@ def surface_of(pixels: Pixels) -> pygame.Surface:
 class Raster:
     """The backdrop and working memory for one size of picture in one theme."""
 
-    def __init__(self, size: tuple[int, int], theme: Theme) -> None:
-        self.size, self.theme = size, theme
+    def __init__(self, size: tuple[int, int], theme: Theme, rows: range | None = None) -> None:
+        """For a strip of a poster, it holds only the whole bands that cover these `rows`."""
+        self.size, self.theme, self._is_strip = size, theme, rows is not None
         width, height = size
+        top, bottom = (rows.start, rows.stop) if rows else (0, height)
+        self.rows = range(top - top % BAND_ROWS, min(bottom + -bottom % BAND_ROWS, height))
         columns = -(-width // CELL)
-        self.backdrop = np.empty((height, columns * CELL), np.uint32)
+        self.backdrop = np.empty((len(self.rows), columns * CELL), np.uint32)
         self._paint_ground()
         self._picture: Backdrop | None = None
         self._workers = min(WORKERS, 1 + width * height // 300_000)
@@ -74,22 +77,26 @@ class Raster:
         self._picture = picture
         self._paint_ground()
         if picture:
-            image = picture.picture.covering(self.size).copy()
+            image = (
+                picture.picture.rows_covering(self.size, self.rows)
+                if self._is_strip
+                else picture.picture.covering(self.size).copy()
+            )
             image.set_alpha(round(255 * picture.strength))
             surface_of(self.backdrop).blit(image)
 
     def _paint_ground(self) -> None:
         colors = np.array([self.theme.ground, self.theme.ground_edge], np.float64)
-        _vignette(self.backdrop, self.size[0], colors, _GRAIN)
+        _vignette(self.backdrop, self.size, self.rows.start, colors, _GRAIN)
 
     def draw(self, marks: Marks, sparks: Sequence[Sparks], target: Pixels) -> None:
-        """Fill `target`, whose rows may be longer than the picture's."""
+        """Fill `target` with its `rows`. Those of `target` may be longer than the picture's."""
         width, height = self.size
         starts = np.zeros(-(-height // BAND_ROWS) + 2, np.int64)
         order = np.empty(_count_by_band(marks, height, starts), np.int64)
         _sort_by_band(marks, height, starts, order)
-        next_band = np.zeros(1, np.int64)
-        listed = listed_by_band(sparks, self.size)
+        next_band = np.array([self.rows.start // BAND_ROWS], np.int64)
+        listed = listed_by_band(sparks, self.size, as_discs=self._is_strip)
 
         def job(worker: int) -> None:
             cells, touched, spare = (
@@ -111,6 +118,7 @@ class Raster:
                 self._hot,
                 _GRAIN,
                 width,
+                self.rows.start,
                 target,
             )
 
@@ -123,16 +131,18 @@ def _grain(grain: Marks, row: int, column: int) -> float:
 
 
 @kernel
-def _vignette(backdrop: Pixels, width: int, colors: Floats, grain: Marks) -> None:
-    height = len(backdrop)
-    for row in range(height):
+def _vignette(
+    backdrop: Pixels, size: tuple[int, int], top: int, colors: Floats, grain: Marks
+) -> None:
+    width, height = size
+    for row in range(top, top + len(backdrop)):
         y = (2 * row + 1) / height - 1
         for column in range(backdrop.shape[1] // CELL):
             x = (centres() + column * CELL) * (2 / width) - 1.0
             out = unit(0.5 * (x * x + y * y))
             shade, noise = out * (2.0 - out), _grain(grain, row, column)
             write_cell(
-                after(pointer_to(backdrop[row]), column * CELL),
+                after(pointer_to(backdrop[row - top]), column * CELL),
                 colors[0, 0] + (colors[1, 0] - colors[0, 0]) * shade + noise,
                 colors[0, 1] + (colors[1, 1] - colors[0, 1]) * shade + noise,
                 colors[0, 2] + (colors[1, 2] - colors[0, 2]) * shade + noise,
@@ -208,15 +218,16 @@ def _draw_bands(
     hot: Floats,
     grain: Marks,
     width: int,
+    first_row: int,
     target: Pixels,
 ) -> None:
-    height, columns, whole = len(backdrop), backdrop.shape[1] // CELL, width // CELL
+    end_row, columns, whole = first_row + len(backdrop), backdrop.shape[1] // CELL, width // CELL
     while True:
         number = claim(next_band)
-        if number >= len(starts) - 2:
-            return
         top = number * BAND_ROWS
-        band = Band(top, min(top + BAND_ROWS, height), columns, cells, touched)
+        if top >= end_row:
+            return
+        band = Band(top, min(top + BAND_ROWS, end_row), columns, cells, touched)
         first, end = starts[number], starts[number + 1]
         while first < end and marks[order[first], KIND] == PATCH:  # these are under everything
             draw_patch(pointer_to(marks[order[first]]), band)
@@ -226,7 +237,8 @@ def _draw_bands(
             draw_mark(pointer_to(marks[order[place]]), band)
 
         for row in range(top, band.bottom):
-            ground_row, target_row = pointer_to(backdrop[row]), pointer_to(target[row])
+            ground_row = pointer_to(backdrop[row - first_row])
+            target_row = pointer_to(target[row - first_row])
             flags = after(pointer_to(touched), (row - top) * columns)
             for column in range(columns):
                 ground = after(ground_row, column * CELL)

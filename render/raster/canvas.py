@@ -11,8 +11,10 @@ from numpy.typing import ArrayLike
 
 from render.raster import marks
 from render.raster.bands import Pixels, Raster, surface_of
+from render.raster.fine_exposure import FineExposure
 from render.raster.marks import Marks
 from render.raster.sparks import Sparks
+from render.raster.strips import rows_wanted
 from render.theme import Backdrop, Theme
 from sim.arrays import Floats
 
@@ -51,6 +53,8 @@ class Canvas:
         self._count = 0
         self._sparks: list[Sparks] = []
         self._raster: Raster | None = None
+        self.exposure: FineExposure | None = None
+        """A poster's, which lies over the backdrop in every strip."""
         self._underlay: tuple[pygame.Surface, tuple[int, int]] | None = None
         self._picture: Backdrop | None = None
         self._overlays: list[tuple[pygame.Surface, pygame.Rect]] = []
@@ -180,24 +184,35 @@ class Canvas:
 
     def finish(self, surface: pygame.Surface, theme: Theme) -> None:
         """Replace all of `surface` with the backdrop and the marks, and forget the marks."""
-        size = surface.get_size()
-        raster = self.raster_for(size, theme)
+        size, rows = surface.get_size(), rows_wanted(surface)
+        if rows is None:
+            self._draw(surface, self.raster_for(size, theme))
+        elif rows:
+            raster = Raster(size, theme, rows)
+            self._draw(strip := new_surface((size[0], len(raster.rows))), raster)
+            surface.blit(strip, (0, raster.rows.start))
+        self._count, self._sparks, self._depths = 0, [], []
+        self._picture, self._underlay, self._overlays = None, None, []
+
+    def _draw(self, surface: pygame.Surface, raster: Raster) -> None:
+        """`surface` holds the raster's rows."""
         direct = (
             surface.get_bytesize() == 4
             and surface.get_masks()[:3] == _MASKS
             and surface.get_abs_offset() == (0, 0)
         )
-        target = surface if direct else new_surface(size)
+        target, top = surface if direct else new_surface(surface.size), raster.rows.start
         raster.show(self._picture)
+        if self.exposure:
+            self.exposure.develop(raster)
         backdrop = raster.backdrop
         if self._underlay:
+            image, (x, y) = self._underlay
             raster.backdrop = backdrop.copy()
-            surface_of(raster.backdrop).blit(*self._underlay)
+            surface_of(raster.backdrop).blit(image, (x, y - top))
         raster.draw(self._from_the_back(), self._sparks, pixels_of(target))
-        raster.backdrop, self._underlay = backdrop, None
-        self._count, self._sparks, self._depths = 0, [], []
-        target.fblits(self._overlays)
-        self._picture, self._overlays = None, []
+        raster.backdrop = backdrop
+        target.fblits([(image, place.move(0, -top)) for image, place in self._overlays])
         if not direct:
             surface.blit(target, (0, 0))
 

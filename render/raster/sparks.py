@@ -1,7 +1,8 @@
 """Sparks: up to a million soft points of light, too many to be marks.
 
 They are added into a float buffer of their own, a band at a time, four pixels square each and
-without a branch. The sums are then tone-mapped into the band's light.
+without a branch. The sums are then tone-mapped into the band's light. On a poster, four pixels
+would be too small to see, so there each is a disc with the same amount of light.
 """
 
 import math
@@ -12,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from render.raster.marks import BAND_ROWS, LIGHT, Band, Marks, touch
+from render.raster.marks import BAND_ROWS, LIGHT, Band, Marks, touch, unit
 from render.raster.pixels import CELL, add_quad, as_quads, quad_offsets, take_sums
 from sim.arrays import Floats, Ints, aligned_zeros
 from sim.native.jit import inlined, kernel
@@ -22,6 +23,8 @@ LARGEST_RADIUS = 2.0
 _MARGIN = 4
 """Spare pixels on every side of the buffer, so that no spark needs clipping."""
 _PAGE = 256
+_DISC = 0.75 / 1080
+"""A disc's radius, as a share of the picture's shorter side."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +55,8 @@ class SparkLists(NamedTuple):
     """For each style, (r, g, b, 1) times its strength, four times over."""
     sharpness: Marks
     """For each style, 1/radius."""
+    disc: float
+    """The radius of every spark, if they are discs, or else 0."""
 
 
 def sums_for(columns: int) -> Marks:
@@ -59,7 +64,10 @@ def sums_for(columns: int) -> Marks:
     return aligned_zeros((BAND_ROWS + 2 * _MARGIN, columns * CELL + 2 * _MARGIN, 4), np.float32)
 
 
-def listed_by_band(groups: Sequence[Sparks], size: tuple[int, int]) -> SparkLists:
+def listed_by_band(
+    groups: Sequence[Sparks], size: tuple[int, int], as_discs: bool = False
+) -> SparkLists:
+    disc = _DISC * min(size)
     lists = 2 * (size[1] // BAND_ROWS + 2)
     pages = 1 + sum(len(group.numbers) // _PAGE + lists for group in groups)
     styles = sum(len(group.colors) for group in groups)
@@ -69,6 +77,7 @@ def listed_by_band(groups: Sequence[Sparks], size: tuple[int, int]) -> SparkList
         np.zeros(pages, np.int64),
         aligned_zeros((styles, 4, 4), np.float32),
         np.empty(styles, np.float32),
+        disc if as_discs and disc > LARGEST_RADIUS / 2 else 0.0,
     )
     first = 0
     for group in groups:
@@ -127,13 +136,38 @@ def _add_page(listed: SparkLists, first: int, end: int, top: int, sums: Marks) -
 
 
 @inlined
+def _add_discs(listed: SparkLists, first: int, end: int, top: int, sums: Marks) -> tuple[int, int]:
+    """As `_add_page`."""
+    radius, leftmost, rightmost = listed.disc, sums.shape[1], 0
+    for index in range(first, end):
+        spark = after(pointer_to(listed.sparks), 3 * index)
+        x, y, style = spark[0] + (_MARGIN - 0.5), spark[1] + (_MARGIN - 0.5 - top), int(spark[2])
+        tint = after(pointer_to(listed.tints), 16 * style)
+        share = 1 / (math.pi * (radius * pointer_to(listed.sharpness)[style]) ** 2)
+        left, right = max(int(x - radius), 0), min(int(x + radius) + 2, sums.shape[1])
+        for row in range(max(int(y - radius), 0), min(int(y + radius) + 2, len(sums))):
+            for column in range(left, right):
+                weight = share * unit(radius + 0.5 - math.sqrt((column - x) ** 2 + (row - y) ** 2))
+                for plane in range(4):
+                    sums[row, column, plane] += weight * tint[plane]
+        leftmost, rightmost = min(leftmost, left), max(rightmost, right)
+    return leftmost, rightmost
+
+
+@inlined
 def draw_sparks(listed: SparkLists, number: int, band: Band, sums: Marks) -> None:
     leftmost, rightmost = sums.shape[1], -1
-    for which in range(max(2 * number - 1, 0), 2 * number + 2):
+    beyond = 2 * math.ceil(listed.disc / BAND_ROWS)
+    for which in range(
+        max(2 * number - 1 - beyond, 0), min(2 * number + 2 + beyond, len(listed.ends))
+    ):
         end = listed.ends[which]
         while end:
             page = (end - 1) // _PAGE
-            left, right = _add_page(listed, page * _PAGE, end, band.top, sums)
+            if listed.disc:
+                left, right = _add_discs(listed, page * _PAGE, end, band.top, sums)
+            else:
+                left, right = _add_page(listed, page * _PAGE, end, band.top, sums)
             leftmost, rightmost, end = (
                 min(leftmost, left),
                 max(rightmost, right),
