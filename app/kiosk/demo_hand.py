@@ -7,6 +7,7 @@ from collections.abc import Callable, Generator
 
 import numpy as np
 
+from app.input.actions import Action
 from app.input.inputs import Press
 from app.live.gestures import Hold
 from app.live.scene import Spot
@@ -169,6 +170,8 @@ class DemoHand:
                 pulled = self.pixel + way * 0.16 * min(self._session.size) * (name == "bud")
                 yield from self._glide(pulled.copy, 0.9 if name == "bud" else 0.25)
                 self._lift()
+            elif name == "play":  # a film has no buttons
+                self._session.act(Action.BUILD)
 
     def _glide(self, goal: Callable[[], Floats], seconds: float) -> Script:
         start = self.pixel

@@ -55,7 +55,7 @@ class Session:
 
         A film is the same on every computer: no frame is late, and it has nobody's scores.
         """
-        self._is_film = is_film
+        self.is_film = is_film
         self.playlist, self.theme, self.words, self.rules = playlist, theme, words, rules
         self.keys, self._before_scene, self._put_off = keys, before_scene, put_off
         self.act = act
@@ -261,5 +261,5 @@ class Session:
             self.words,
             self.theme,
             self.screens.area,
-            Setup(lab, is_film=self._is_film, has_brake=self.rules.is_locked),
+            Setup(lab, is_film=self.is_film, has_brake=self.rules.is_locked),
         )

@@ -14,7 +14,7 @@ from render.raster.bands import Pixels, Raster, surface_of
 from render.raster.fine_exposure import FineExposure
 from render.raster.marks import Marks
 from render.raster.sparks import Sparks
-from render.raster.strips import rows_wanted
+from render.raster.strips import blit_enlarged, rows_wanted
 from render.theme import Backdrop, Theme
 from sim.arrays import Floats
 
@@ -55,7 +55,7 @@ class Canvas:
         self._raster: Raster | None = None
         self.exposure: FineExposure | None = None
         """A poster's, which lies over the backdrop in every strip."""
-        self._underlay: tuple[pygame.Surface, tuple[int, int]] | None = None
+        self._underlay: tuple[pygame.Surface, pygame.Rect] | None = None
         self._picture: Backdrop | None = None
         self._overlays: list[tuple[pygame.Surface, pygame.Rect]] = []
         self._depths: list[tuple[int, int]] = []
@@ -145,9 +145,11 @@ class Canvas:
     def sparks(self, sparks: Sparks) -> None:
         self._sparks.append(sparks)
 
-    def underlay(self, image: pygame.Surface, corner: tuple[int, int]) -> None:
-        """An image that lies under all marks."""
-        self._underlay = (image, corner)
+    def underlay(
+        self, image: pygame.Surface, corner: tuple[int, int], size: tuple[int, int] | None = None
+    ) -> None:
+        """An image that lies under all marks, enlarged to `size` if that is given."""
+        self._underlay = (image, pygame.Rect(corner, size or image.size))
 
     def backdrop(self, picture: Backdrop | None) -> None:
         """A picture that fills the canvas, under even the underlay."""
@@ -207,9 +209,10 @@ class Canvas:
             self.exposure.develop(raster)
         backdrop = raster.backdrop
         if self._underlay:
-            image, (x, y) = self._underlay
             raster.backdrop = backdrop.copy()
-            surface_of(raster.backdrop).blit(image, (x, y - top))
+            blit_enlarged(
+                surface_of(raster.backdrop), self._underlay[0], self._underlay[1].move(0, -top)
+            )
         raster.draw(self._from_the_back(), self._sparks, pixels_of(target))
         raster.backdrop = backdrop
         target.fblits([(image, place.move(0, -top)) for image, place in self._overlays])

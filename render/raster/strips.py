@@ -45,3 +45,21 @@ def part_of(surface: pygame.Surface, area: pygame.Rect) -> pygame.Surface:
     part = surface.subsurface(area)
     part.set_clip(surface.get_clip().move(-area.left, -area.top))
     return part
+
+
+def blit_enlarged(surface: pygame.Surface, image: pygame.Surface, area: pygame.Rect) -> None:
+    """Only the part of `area` that is on the surface is worked out."""
+    if area.size == image.size:
+        surface.blit(image, area)
+    elif seen := area.clip(surface.get_rect()):
+        from PIL import Image
+
+        across, down = image.width / area.width, image.height / area.height
+        left, top = across * (seen.left - area.left), down * (seen.top - area.top)
+        right, bottom = left + across * seen.width, top + down * seen.height
+        box = (left, top, min(right, image.width), min(bottom, image.height))
+        whole = Image.frombytes("RGBA", image.size, pygame.image.tobytes(image, "RGBA"))
+        enlarged = whole.resize(seen.size, Image.Resampling.BILINEAR, box)
+        part = pygame.image.frombytes(enlarged.tobytes(), seen.size, "RGBA")
+        part.set_alpha(image.get_alpha())
+        surface.blit(part, seen)
