@@ -18,6 +18,7 @@ from app.capture.video import even, gif, mp4
 from app.kiosk.exhibit import Exhibit
 from app.kiosk.film import TourFilm
 from app.session.film import Film, SceneFilm, for_film
+from app.session.scene_view import Setup
 from app.system.errors import UserError
 from app.system.files import replacing
 from app.system.stopping import undisturbed
@@ -114,7 +115,8 @@ class _Recording:
         subject, options = self._subject, self.options
         look = (self._theme, self._words, self._band.rest.size)
         if isinstance(subject, Exhibit):
-            return TourFilm(subject, *look, options.has_text, dissolves=not is_still)
+            setup = Setup(is_film=True)
+            return TourFilm(subject, *look, options.has_text, not is_still, setup)
         scene = for_film(subject, options.has_text)
         exposure = float(options.end) if options.long_exposure else None
         return SceneFilm(scene, *look, exposure, is_poster=bool(options.dpi))

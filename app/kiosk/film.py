@@ -14,6 +14,7 @@ from app.kiosk.tour import Tour, is_timed
 from app.screens.challenge.screen import ChallengeScreen
 from app.session.film import for_film, wait_while
 from app.session.playlist import Playlist
+from app.session.scene_view import Setup
 from app.shell.player import Player
 from assets.catalogue import Catalogue
 from render.raster.canvas import new_surface
@@ -43,11 +44,12 @@ class TourFilm:
         size: tuple[int, int],
         has_text: bool,
         dissolves: bool,
+        setup: Setup,
     ) -> None:
         self._exhibit, self._size = exhibit, size
         playlist = Playlist([_for_tour(scene, has_text) for scene in exhibit.scenes])
         rules = replace(exhibit.rules, instruments=())
-        self._player = Player(playlist, theme, words, size, rules, is_film=True)
+        self._player = Player(playlist, theme, words, size, rules, film=setup)
         self._session = self._player.session
         self._hand = DemoHand(self._session, random.Random(0))
         self._leaving = new_surface(size) if dissolves else None

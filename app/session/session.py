@@ -3,6 +3,7 @@
 import functools
 from collections import deque
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 
 import pygame
@@ -49,13 +50,13 @@ class Session:
         act: Callable[[str], None],
         before_scene: Callable[[Scene], None],
         put_off: Callable[[int, Callable[[], None]], bool],
-        is_film: bool = False,
+        film: Setup | None = None,
     ) -> None:
         """`put_off(index, show)` is True if a scene is not ready. It then calls `show` later.
 
-        A film is the same on every computer: no frame is late, and it has nobody's scores.
+        A `film` is the same on every computer: no frame is late, and it has nobody's scores.
         """
-        self.is_film = is_film
+        self.is_film, self._setup = film is not None, film or Setup()
         self.playlist, self.theme, self.words, self.rules = playlist, theme, words, rules
         self.keys, self._before_scene, self._put_off = keys, before_scene, put_off
         self.act = act
@@ -64,9 +65,7 @@ class Session:
         """Whether a scene could run now, with nothing to compile."""
         self.size, self.is_resized = size, False
         self.playback = (
-            Playback.for_film(rules.speed)
-            if is_film
-            else Playback(rules.starts_paused, rules.speed)
+            Playback.for_film(rules.speed) if film else Playback(rules.starts_paused, rules.speed)
         )
         self.hud = Hud(words, is_public=rules.is_locked)
         self.pointers, self.canvas = Pointers(), Canvas()
@@ -75,7 +74,7 @@ class Session:
         self.kept_work = KeptWork(playlist.current, self._keep)
         self.files = SceneFiles(playlist, self.hud)
         records = Records.daily if rules.is_locked else Records.personal
-        self.records = Records() if is_film else records()
+        self.records = Records() if film else records()
         self.notebook = Notebook() if rules.is_locked else Notebook.personal()
         self.sounds: deque[str] = deque(maxlen=8)
         """The names of events that wait to be heard, if there is sound."""
@@ -261,5 +260,5 @@ class Session:
             self.words,
             self.theme,
             self.screens.area,
-            Setup(lab, is_film=self.is_film, has_brake=self.rules.is_locked),
+            replace(self._setup, lab=lab, has_brake=self.rules.is_locked),
         )

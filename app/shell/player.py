@@ -12,6 +12,7 @@ from app.screens.scene.screen import SceneScreen
 from app.screens.waiting import Request, WaitingScreen
 from app.session.playlist import Playlist
 from app.session.rules import Rules
+from app.session.scene_view import Setup
 from app.session.screen import Level, Screen
 from app.session.session import Session
 from app.shell.hand import SteeredHand
@@ -35,7 +36,7 @@ class Player:
         rules: Rules = Rules(),  # noqa: B008 (it is immutable)
         before_scene: Callable[[Scene], None] = lambda scene: None,
         warmup: Warmup | None = None,
-        is_film: bool = False,
+        film: Setup | None = None,
     ) -> None:
         """Without a `warmup`, nothing waits: a kernel that is not ready is compiled on the spot."""
         self._warmup = warmup
@@ -50,7 +51,7 @@ class Player:
             self.act,
             before_scene,
             self._put_off_scene,
-            is_film,
+            film,
         )
         if warmup:
             self.session.is_ready = lambda scene: warmup.has_yet(sets_for_scene(scene))
