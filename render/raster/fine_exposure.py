@@ -3,6 +3,7 @@
 import math
 import tempfile
 from collections.abc import Iterator
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,9 @@ from render.raster.bands import Pixels, Raster
 from render.theme import linear
 from sim.arrays import Floats
 from sim.native.jit import inlined, kernel
+
+_Light: TypeAlias = NDArray[np.float32]
+"""The sums (r, g, b, weight) for each pixel."""
 
 _BLOCK = 400_000
 """How many numbers may wait in memory."""
@@ -41,10 +45,11 @@ class FineExposure:
     def develop(self, raster: Raster) -> None:
         """Add the light to the backdrop of the raster's rows."""
         light = np.zeros((*raster.backdrop.shape, 4), np.float32)
+        across = np.empty(int(2 * _REACH * self._radius) + 2)
         for name, points in self._paths():
             colors, share = self._colors[name]
             brush = (self._radius, share * self._strength)
-            _gather(points, colors, brush, raster.rows.start, light)
+            _gather(points, colors, brush, raster.rows.start, across, light)
         _develop(light, linear(raster.theme.hot), raster.rows.start, raster.backdrop)
 
     def close(self) -> None:
@@ -70,7 +75,7 @@ class FineExposure:
 
 @inlined
 def _dab(
-    x: float, y: float, radius: float, amount: float, color: Floats, across: Floats, light: Floats
+    x: float, y: float, radius: float, amount: float, color: Floats, across: Floats, light: _Light
 ) -> None:
     """A Gaussian is the product of one along the rows and one along the columns."""
     reach, (height, width, _) = _REACH * radius, light.shape
@@ -92,11 +97,15 @@ def _dab(
 
 @kernel
 def _gather(
-    points: Floats, colors: Floats, brush: tuple[float, float], top: int, light: Floats
+    points: Floats,
+    colors: Floats,
+    brush: tuple[float, float],
+    top: int,
+    across: Floats,
+    light: _Light,
 ) -> None:
     """Along a Catmull–Rom spline through all but the first and last of `points`."""
     radius, strength = brush
-    across = np.empty(int(2 * _REACH * radius) + 2)
     for i in range(1, len(points) - 2):
         for line in range(points.shape[1]):
             start = complex(points[i, line, 0] - 0.5, points[i, line, 1] - 0.5)
@@ -127,7 +136,7 @@ def _gather(
 
 
 @kernel
-def _develop(light: NDArray[np.float32], hot: Floats, top: int, out: Pixels) -> None:
+def _develop(light: _Light, hot: Floats, top: int, out: Pixels) -> None:
     for row in range(out.shape[0]):
         for column in range(out.shape[1]):
             total = light[row, column, 3]
