@@ -74,7 +74,7 @@ class Picture:
 
         strip = (size[0], len(rows))
         if self.is_svg:
-            image = _decoded(_cropped_svg(self.data, size, rows), True, strip)
+            image = _decoded(_cropped_svg(self, size, rows), True, strip)
         else:
             whole = _held(self)
             scale = min(whole.width / size[0], whole.height / size[1])
@@ -119,12 +119,15 @@ def _held(picture: Picture) -> "Image":
     return _decoded(picture.data, False, (MOST_PIXELS, MOST_PIXELS)).convert("RGBa")
 
 
-def _cropped_svg(data: bytes, size: tuple[int, int], rows: range) -> bytes:
+def _cropped_svg(picture: Picture, size: tuple[int, int], rows: range) -> bytes:
     """A drawing that shows some rows of another, which is still drawn from its shapes."""
-    inner = base64.b64encode(_text_of(data).encode()).decode()
+    inner = base64.b64encode(_text_of(picture.data).encode()).decode()
+    width = max(size[0], size[1] * picture.aspect)  # SVG's own "slice" is eight times slower
+    height = width / picture.aspect
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 {rows.start} {size[0]} {len(rows)}">'
-        f'<image width="{size[0]}" height="{size[1]}" preserveAspectRatio="xMidYMid slice" '
+        f'<image x="{(size[0] - width) / 2}" y="{(size[1] - height) / 2}" '
+        f'width="{width}" height="{height}" preserveAspectRatio="none" '
         f'href="data:image/svg+xml;base64,{inner}"/></svg>'
     ).encode()
 
