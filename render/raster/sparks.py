@@ -23,7 +23,7 @@ LARGEST_RADIUS = 2.0
 _MARGIN = 4
 """Spare pixels on every side of the buffer, so that no spark needs clipping."""
 _PAGE = 256
-_DISC = 0.75 / 1080
+_DISC = 0.95 / 1080
 """A disc's radius, as a share of the picture's shorter side."""
 
 
