@@ -1,6 +1,5 @@
 """A user's picture: a logo, a backdrop, or the face of a weight."""
 
-import base64
 import functools
 import io
 import math
@@ -8,6 +7,7 @@ import warnings
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
+from xml.etree import ElementTree
 
 import numpy as np
 import pygame
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 MOST_BYTES, MOST_PIXELS = 30_000_000, 50_000_000
 _MOST_ASPECT = 30
 _SVG_SIDE, _LARGEST_WEIGHT = 1024, 4096
+_UNITS = {"px": 1, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4, "pt": 96 / 72, "pc": 16}
+"""In SVG's pixels."""
 
 
 class PictureError(ValueError):
@@ -73,8 +75,8 @@ class Picture:
         from PIL import Image
 
         strip = (size[0], len(rows))
-        if self.is_svg:
-            image = _decoded(_cropped_svg(self, size, rows), True, strip)
+        if self.is_svg and (cropped := _cropped_svg(self, size, rows)):
+            image = _decoded(cropped, True, strip)
         else:
             whole = _held(self)
             scale = min(whole.width / size[0], whole.height / size[1])
@@ -116,20 +118,31 @@ def _scaled(picture: Picture, size: tuple[int, int]) -> pygame.Surface:
 @functools.lru_cache(maxsize=1)
 def _held(picture: Picture) -> "Image":
     """With every pixel, and premultiplied, or each resizing would copy all of it to do that."""
-    return _decoded(picture.data, False, (MOST_PIXELS, MOST_PIXELS)).convert("RGBa")
+    side = 3 * _SVG_SIDE if picture.is_svg else MOST_PIXELS
+    return _decoded(picture.data, picture.is_svg, (side, side)).convert("RGBa")
 
 
-def _cropped_svg(picture: Picture, size: tuple[int, int], rows: range) -> bytes:
-    """A drawing that shows some rows of another, which is still drawn from its shapes."""
-    inner = base64.b64encode(_text_of(picture.data).encode()).decode()
-    width = max(size[0], size[1] * picture.aspect)  # SVG's own "slice" is eight times slower
+def _cropped_svg(picture: Picture, size: tuple[int, int], rows: range) -> bytes | None:
+    """A drawing that holds the picture's own, and shows only some rows. None if it has no size."""
+    try:
+        root = ElementTree.fromstring(_text_of(picture.data).lstrip())
+        if "viewBox" not in root.attrib:
+            root.set("viewBox", f"0 0 {_pixels(root, 'width')} {_pixels(root, 'height')}")
+    except (ElementTree.ParseError, ValueError):
+        return None
+    width = max(size[0], size[1] * picture.aspect)
     height = width / picture.aspect
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 {rows.start} {size[0]} {len(rows)}">'
-        f'<image x="{(size[0] - width) / 2}" y="{(size[1] - height) / 2}" '
-        f'width="{width}" height="{height}" preserveAspectRatio="none" '
-        f'href="data:image/svg+xml;base64,{inner}"/></svg>'
-    ).encode()
+    place = {"x": (size[0] - width) / 2, "y": (size[1] - height) / 2}
+    root.attrib |= {k: str(v) for k, v in (place | {"width": width, "height": height}).items()}
+    root.set("overflow", "visible")  # clipping is eight times slower
+    outer = ElementTree.Element(root.tag, viewBox=f"0 {rows.start} {size[0]} {len(rows)}")
+    outer.append(root)
+    return ElementTree.tostring(outer, "unicode").encode()
+
+
+def _pixels(svg: ElementTree.Element, side: str) -> float:
+    length = svg.get(side, "").strip()
+    return float(length[:-2]) * _UNITS[length[-2:]] if length[-2:] in _UNITS else float(length)
 
 
 def _text_of(svg: bytes) -> str:

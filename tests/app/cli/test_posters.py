@@ -10,7 +10,8 @@ from render.raster import fine_exposure, strips
 from tests.app.cli.test_record import recorded
 
 DRAWING = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 40 30">
-<rect width="40" height="30" fill="#035"/><circle cx="20" cy="15" r="9" fill="#fa0"/></svg>"""
+<rect width="40" height="30" fill="#035"/><circle cx="20" cy="15" r="9" fill="#fa0"/>
+<rect width="100%" height="10%" fill="#fff"/><text x="12" y="28" font-size="5">Hall</text></svg>"""
 
 
 @pytest.fixture
@@ -18,6 +19,9 @@ def poster(tmp_path, monkeypatch):
     """Draws in strips of so many rows, or else as an ordinary picture."""
     monkeypatch.chdir(tmp_path)
     (tmp_path / "a.svg").write_text(DRAWING)
+    (tmp_path / "plot.toml").write_text(
+        '[[plot]]\nkind = "time"\n[[pendulum]]\nmodel = "chain"\nangle = 90'
+    )
     blotches = np.random.default_rng(0).integers(0, 255, (6, 8, 3), np.uint8)
     Image.fromarray(blotches).resize((80, 60)).save(tmp_path / "a.jpg")
     for kind in ("svg", "jpg"):
@@ -39,7 +43,7 @@ def poster(tmp_path, monkeypatch):
     [
         "double --seconds 2 --exhibit svg.toml",
         "jpg.toml --seconds 1",
-        "driven-chaos --seconds 1",
+        "plot.toml --seconds 2",
         "chaos-map --seconds 1",
         "stars --seconds 1 --no-text",
     ],
@@ -60,8 +64,8 @@ def test_a_long_exposure_has_no_seams_in_space_or_in_time(poster, monkeypatch):
 
 
 def test_a_crowd_of_discs_has_no_seams_and_is_as_bright_as_ever(poster):
-    arguments, size = "butterfly --seconds 9 --set copies=3000 --no-text", (1500, 1500)
-    whole, ordinary = poster(arguments, 1500, size), poster(arguments, None, size)
+    arguments, size = "butterfly --seconds 9 --set copies=3000 --no-text", (1200, 1200)
+    whole, ordinary = poster(arguments, 1200, size), poster(arguments, None, size)
     assert np.array_equal(poster(arguments, 173, size), whole)
     differs = np.abs(whole - ordinary).max(axis=-1) > 3
     assert differs.sum() > 3000
