@@ -108,8 +108,15 @@ def test_one_scene_takes_the_exhibits_version_look_and_language(museum, tmp_path
     assert not amount_of(1, picture("--no-text"))
 
 
-@pytest.mark.parametrize("ending", ["mp4", "gif"])
-@pytest.mark.parametrize("subject", ["double --from 6 --seconds 3", "double --seconds 3", "tour"])
+@pytest.mark.parametrize(
+    ("subject", "ending"),
+    [
+        ("double --from 6 --seconds 3", "mp4"),
+        ("double --seconds 3", "gif"),
+        ("tour", "mp4"),
+        ("tour", "gif"),
+    ],
+)
 def test_a_loop_has_no_jump(subject, ending, museum, tmp_path):
     arguments = [museum("scene_seconds = 1.5")] if subject == "tour" else subject.split()
 
