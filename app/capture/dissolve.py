@@ -12,5 +12,5 @@ DISSOLVE_SECONDS = Fraction("1.2")
 def lay_over(surface: pygame.Surface, picture: pygame.Surface, share: Fraction) -> None:
     """Nothing of `picture` shows at a `share` of 0, and nothing else at 1."""
     if share > 0:
-        picture.set_alpha(round(255 * smoothstep(float(min(share, 1)))))
+        picture.set_alpha(round(255 * smoothstep(min(float(share), 1.0))))
         surface.blit(picture, (0, 0))

@@ -23,6 +23,7 @@ def request_of(given: argparse.Namespace) -> tuple[Scene | Exhibit, RecordOption
     if given.loop and given.output.suffix.lower() == ".png":
         raise UserError(f"{given.output}: --loop is for a video; end the name with .mp4 or .gif")
     subject: Scene | Exhibit
+    exhibit: Exhibit | None
     if is_exhibit(Path(given.scene)):
         _check_for_tour(given)
         exhibit = subject = _loaded(Path(given.scene))

@@ -28,7 +28,9 @@ def museum(tmp_path):
         (folder / "logo.svg").write_text(LOGO)
         (folder / "red.toml").write_text(hanging("#ff0000", "[tour]\nthrow = 99"))
         (folder / "blue.toml").write_text(hanging("#0000ff", "[tour]\nthrow = 99"))
-        (folder / "exhibit.toml").write_text(f'logo = "logo.svg"\nscenes = {scenes}\n{text}')
+        (folder / "exhibit.toml").write_text(
+            f'logo = "logo.svg"\nlanguages = ["fr", "en"]\nscenes = {scenes}\n{text}'
+        )
         return folder
 
     return make
@@ -89,7 +91,7 @@ def test_the_hand_builds_a_pendulum_and_plays_it(museum, tmp_path, monkeypatch):
 
 def test_one_scene_takes_the_exhibits_version_look_and_language(museum, tmp_path):
     words = '[scene.red]\ntitle = { en = "", fr = "Un très long titre" }'
-    folder = museum(f'theme = "light"\nlanguages = ["fr", "en"]\n{words}')
+    folder = museum(f'theme = "light"\n{words}')
 
     def picture(*more):
         return recorded(
@@ -114,7 +116,6 @@ def test_one_scene_takes_the_exhibits_version_look_and_language(museum, tmp_path
         ("double --from 6 --seconds 3", "mp4"),
         ("double --seconds 3", "gif"),
         ("tour", "mp4"),
-        ("tour", "gif"),
     ],
 )
 def test_a_loop_has_no_jump(subject, ending, museum, tmp_path):

@@ -27,7 +27,7 @@ def poster(tmp_path, monkeypatch):
     for kind in ("svg", "jpg"):
         (tmp_path / f"{kind}.toml").write_text(
             f'scenes = ["double"]\nname = "Museum"\nlogo = "a.svg"\nbackdrop = "a.{kind}"\n'
-            '[scene.double]\nweights = ["a.jpg"]'
+            'languages = ["en"]\n[scene.double]\nweights = ["a.jpg"]'
         )
 
     def draw(arguments, rows=None, size=(301, 420)):
