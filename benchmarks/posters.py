@@ -2,7 +2,7 @@
 
     python -m benchmarks.posters [--maps]
 
-A map takes minutes at A0, so it is measured only with --maps. The peer needs about 5 GB.
+A map takes minutes at A0, so it is measured only with --maps. The peer needs several GB.
 """
 
 import sys

@@ -38,14 +38,17 @@ def even(size: tuple[int, int]) -> tuple[int, int]:
 
 @contextlib.contextmanager
 def mp4(
-    draft: Path, size: tuple[int, int], fps: Fraction, is_live: bool = False
+    draft: Path, size: tuple[int, int], fps: Fraction, is_live: bool = False, loop_frames: int = 0
 ) -> Iterator[Callable[[pygame.Surface], object]]:
     """Yields a function that adds a frame, which must be a `new_surface` of an `even` size.
 
-    A live recording is encoded in haste, and yields the processor to the window.
+    A live recording is encoded in haste, and yields the processor to the window. A loop's last
+    frame is encoded afresh, as its first is, so that the two have the same rounding errors.
     """
     yuv, source = YuvFrame(size), _source(f"yuv420p {_COLORS}", size, fps)
     target = f"-c:v libx264 {_LIVE if is_live else CAREFUL} {_COLORS} -movflags +faststart -f mp4"
+    if loop_frames:
+        target = f"-force_key_frames expr:eq(n,{loop_frames - 1}) {target}"
     with _ffmpeg([*source, *target.split(), f"file:{draft}"], is_live) as pipe:
         yield lambda frame: pipe.write(yuv.of(pixels_of(frame)))
 

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import TypeAlias
@@ -148,9 +149,10 @@ def _write_video(recording: _Recording, output: Path) -> None:
             f"{output}: {count:,} frames; use fewer --seconds, for at most {MOST_FRAMES:,}"
         )
     check_disk(output, count * size[0] * size[1] // (20 if is_gif else 1000))
+    encoder = gif if is_gif else partial(mp4, loop_frames=count * options.loops)
     with (
         replacing(output) as draft,
-        (gif if is_gif else mp4)(draft, size, fps) as add,
+        encoder(draft, size, fps) as add,
         contextlib.closing(_frames(recording, count, fps)) as frames,
     ):
         for frame in frames:
