@@ -1,5 +1,6 @@
 """What is compiled when, and by whom. Kernels stay loaded, so most tests need a new process."""
 
+import contextlib
 import importlib
 import multiprocessing
 import os
@@ -71,7 +72,12 @@ def until(is_done, step=lambda: None):
 
 
 def compilers():
-    return [each for each in psutil.Process().children() if "-m" in each.cmdline()]
+    """A child may end while it is being looked at."""
+    found = []
+    for each in psutil.Process().children():
+        with contextlib.suppress(psutil.NoSuchProcess):
+            found += [each] * ("-m" in each.cmdline())
+    return found
 
 
 class Uses:
