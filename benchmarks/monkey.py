@@ -45,7 +45,10 @@ BOUND_KEYS += [*b"0123456789.-+=?e", pygame.K_LSHIFT, pygame.K_F4]
 HAND_KEYS = [pygame.K_UP, pygame.K_DOWN, pygame.K_RETURN, pygame.K_z]
 PICTURE = str(Path(__file__).resolve().parents[1] / "docs/images/hoop.jpg")
 BRANDING = {
-    "name": "The Museum", "logo": PICTURE, "accent": "teal", "backdrop": PICTURE,
+    "name": "The Museum",
+    "logo": PICTURE,
+    "accent": "teal",
+    "backdrop": PICTURE,
     "scene": {name: {"weights": PICTURE} for name in TOUR[::2]},
 }
 DEAD_KEY = 1 << 30

@@ -44,6 +44,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         "sweep": _sweep_parser,
         "fit": _fit_parser,
         "kiosk": _kiosk_parser,
+        "translate": _translate_parser,
         "usage": _usage_parser,
         "autostart": _autostart_parser,
     }
@@ -71,6 +72,7 @@ def _play_parser() -> argparse.ArgumentParser:
         "  sweep     a measurement for each value of a key\n"
         "  fit       the model that moves as a real pendulum's recording does\n"
         "  kiosk     a locked exhibit that runs by itself\n"
+        "  translate a file in which to translate an exhibit\n"
         "  usage     how much an exhibit has been used\n"
         "  autostart start an exhibit at every login",
         formatter_class=argparse.RawDescriptionHelpFormatter,
@@ -255,6 +257,14 @@ def _autostart_parser() -> argparse.ArgumentParser:
     parser = _command("autostart", "Start an exhibit whenever this user logs in.")
     _add_exhibit(parser)
     parser.add_argument("--remove", action="store_true", help="no longer start it")
+    return parser
+
+
+def _translate_parser() -> argparse.ArgumentParser:
+    parser = _command("translate", "Add a blank to an exhibit's folder for each missing text.")
+    add = parser.add_argument
+    add("exhibit", type=_one_file, metavar="EXHIBIT", help="an exhibit's folder or file")
+    add("--lang", required=True, metavar="CODE", help="any language's code, such as it or pt_BR")
     return parser
 
 

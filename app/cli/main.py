@@ -164,6 +164,12 @@ def _fit(options: argparse.Namespace) -> None:
     fit(options)
 
 
+def _translate(options: argparse.Namespace) -> None:
+    from app.cli.translate import translate
+
+    translate(options.exhibit, options.lang)
+
+
 def _usage(options: argparse.Namespace) -> None:
     from app.cli.usage import usage
 
@@ -198,6 +204,7 @@ _COMMANDS = {
     "map": _map,
     "sweep": _sweep,
     "fit": _fit,
+    "translate": _translate,
     "usage": _usage,
     "autostart": _autostart,
 }

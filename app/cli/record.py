@@ -116,7 +116,7 @@ class _Recording:
         subject, options = self._subject, self.options
         look = (self._theme, self._words, self._band.rest.size)
         if isinstance(subject, Exhibit):
-            setup = Setup(is_film=True)
+            setup = Setup(is_film=True, is_poster=bool(options.dpi))
             return TourFilm(subject, *look, options.has_text, not is_still, setup)
         scene = for_film(subject, options.has_text)
         exposure = float(options.end) if options.long_exposure else None

@@ -10,12 +10,13 @@ from app.input.pointers import Pointers
 from app.live.ghost import draw_ghost
 from app.live.playback import Playback
 from app.live.scene import LiveScene
+from app.maps.fine import SKETCH, FineMap
 from app.maps.job import MapJob, scale_for
 from app.maps.watch import WATCHES
 from assets.catalogue import Catalogue
 from render.plot import Axis
 from render.raster.canvas import Canvas, new_surface
-from render.raster.color_scale import ColorScale
+from render.raster.color_scale import BasinScale, ColorScale
 from render.theme import Theme
 from render.ui.hud import Reading, Tag, unit_for
 from render.ui.map_panel import MapPanel
@@ -35,9 +36,17 @@ again, so that it can cross the map without ending the run."""
 
 class MapView:
     def __init__(
-        self, live: LiveScene, playback: Playback, words: Catalogue, area: pygame.Rect, size: int
+        self,
+        live: LiveScene,
+        playback: Playback,
+        words: Catalogue,
+        area: pygame.Rect,
+        size: int,
+        is_poster: bool = False,
     ) -> None:
         """`size` is that of its type."""
+        self._is_poster = is_poster
+        self._fine: FineMap | None = None
         self._live, self._playback, self._words = live, playback, words
         model = live.scene.models[0]
         self.panel, self.patch = self._panel_in(area, size), Patch.of(model)
@@ -59,8 +68,14 @@ class MapView:
     def _plane(self) -> Plane:
         return plane_of(self._live.scene.models[0])
 
+    @property
+    def _samples(self) -> tuple[int, int]:
+        return SKETCH if self._is_poster else self.panel.plot.size
+
     def close(self) -> None:
         self.job.cancel()
+        if self._fine:
+            self._fine.close()
 
     def covers(self, pixel: Point) -> bool:
         return self.panel.plot.collidepoint(pixel)
@@ -86,7 +101,7 @@ class MapView:
         if (area, size) != (self.panel.whole, self.panel.size):
             self.panel = self._panel_in(area, size)
         old = self.job.map
-        wanted = (self._live.scene.models[0], self.patch, self.panel.plot.size)
+        wanted = (self._live.scene.models[0], self.patch, self._samples)
         if (whole := Patch.of(wanted[0])).whole != self.patch.whole:
             self.patch = whole
         # While the model keeps changing, each map gets to show its coarsest picture.
@@ -123,10 +138,15 @@ class MapView:
         progress, patch = job.progress, job.map.patch
         # Early passes change the whole picture; after them, a few repaints a second will do.
         live = progress if progress < 0.03 else math.floor(40 * progress)
-        if self._painted != (painted := (job, live, theme, panel, words.language)):
-            self._painted = painted
-            self._paint(theme)
-        surface.blit(self._picture, panel.area, panel.area)
+        if self._is_poster:
+            self._fine = self._fine or FineMap(job.map, panel.plot)
+            self._fine.draw(surface, scale := scale_for(job.map, theme))
+            self._paint_around(surface, theme, scale)
+        else:
+            if self._painted != (painted := (job, live, theme, panel, words.language)):
+                self._painted = painted
+                self._paint(theme)
+            surface.blit(self._picture, panel.area, panel.area)
         labels = []
         if (zoom := patch.whole / patch.span) > 1:
             labels.append(words("map.zoom", factor=f"{zoom:,.0f}" if zoom >= 10 else f"{zoom:.1f}"))
@@ -142,16 +162,22 @@ class MapView:
 
     def _paint(self, theme: Theme) -> None:
         """The map with its axes and legend, in the window's own coordinates."""
-        panel, words, chaos_map = self.panel, self._words, self.job.map
+        panel, chaos_map = self.panel, self.job.map
         if self._picture.size != panel.area.bottomright:
             self._picture = new_surface(panel.area.bottomright)
         if self._image.size != chaos_map.size:
             self._image = new_surface(chaos_map.size)
-        picture, patch, model = self._picture, chaos_map.patch, chaos_map.model
         scale = scale_for(chaos_map, theme)
         scale.paint(chaos_map.times, self._image)
+        self._picture.blit(self._image, panel.plot)
+        self._paint_around(self._picture, theme, scale)
+
+    def _paint_around(
+        self, picture: pygame.Surface, theme: Theme, scale: ColorScale | BasinScale
+    ) -> None:
+        panel, words, chaos_map = self.panel, self._words, self.job.map
+        patch, model = chaos_map.patch, chaos_map.model
         panel.draw_ground(picture, theme)
-        picture.blit(self._image, panel.plot)
         self._has_lost = bool((chaos_map.times[::4, ::4] == LOST).any())
         kind = self.watch.table
         if panel.has_axes:
@@ -171,7 +197,7 @@ class MapView:
         return MapPanel(area, size, 0.57 if is_of_plate else 0.68, has_axes=not is_of_plate)
 
     def _new_map(self) -> ChaosMap:
-        return ChaosMap(self._live.scene.models[0], self.panel.plot.size, self._seconds, self.patch)
+        return ChaosMap(self._live.scene.models[0], self._samples, self._seconds, self.patch)
 
     def _aim(self, elapsed: float, pixel: Point | None) -> None:
         """A pose that the pointer leaves is let go, so that the pendulum never hangs frozen."""

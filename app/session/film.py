@@ -54,7 +54,11 @@ class SceneFilm:
         """An `exposure` is the seconds for which the paths will be kept."""
         self.scene, self.now, self._is_poster = scene, Fraction(0), is_poster
         self._theme, self._area, self._canvas = theme, pygame.Rect((0, 0), size), Canvas()
-        hud, playback, setup = Hud(words), Playback.for_film(), Setup(is_film=True)
+        hud, playback, setup = (
+            Hud(words),
+            Playback.for_film(),
+            Setup(is_film=True, is_poster=is_poster),
+        )
         self._view: SceneView | GameFilm
         if scene.challenges and exposure is None:
             self._view = GameFilm(scene, playback, hud, words)

@@ -37,6 +37,8 @@ class Setup:
     lab: LabSetup = field(default_factory=LabSetup)
     is_film: bool = False
     """A film shows every member of a crowd, however long that takes, and keeps no history."""
+    is_poster: bool = False
+    """Whether it will be drawn in strips."""
     has_brake: bool = False
     """Whether wild motion is calmed, apart from in the lab or a timed experiment."""
 
@@ -56,7 +58,7 @@ class SceneView:
         self._playback, self._hud, self._pointers, self._words = playback, hud, pointers, words
         self._is_film, rewinds = setup.is_film, "timeline" in setup.lab.offered
         self.live = (
-            LiveScene(scene, MOST_MASSES)
+            LiveScene(scene, MOST_MASSES, is_public=hud.is_public)
             if setup.is_film
             else LiveScene(scene, rewinds=rewinds, is_public=hud.is_public)
         )
@@ -68,9 +70,8 @@ class SceneView:
         self._beside_lab = self.lab.lay_out(area)
         self.map: MapView | None = None
         if "map" in scene.instruments:
-            self.map = MapView(
-                self.live, playback, words, self._beside_lab, self._map_type(area, theme)
-            )
+            size = self._map_type(area, theme)
+            self.map = MapView(self.live, playback, words, self._beside_lab, size, setup.is_poster)
         self.framing = Framing(self.live, self._room(0, theme))
         self.handling = Handling(self.live, self.framing, playback, pointers, min(area.size))
         self._limiter = CrowdLimiter(self.live, playback)

@@ -10,6 +10,7 @@ import pygame
 from render import text
 from render.plot import Axis, Curve, Look, Plot
 from render.raster.canvas import Canvas, new_surface
+from render.raster.strips import rows_wanted
 from render.theme import Rgb, Theme, from_linear, linear
 from render.ui.widgets import Style
 from sim.arrays import Floats
@@ -83,10 +84,7 @@ class Chart:
 
         feet = self.pixels(plot, np.array([(v, plot.y.low) for v, _ in along]).reshape(-1, 2))
         sides = self.pixels(plot, np.array([(plot.x.low, v) for v, _ in upwards]).reshape(-1, 2))
-        if self._drawn != (drawn := (plot, frame.size, style)):
-            self._drawn = drawn
-            self._draw_marks(plot, style, feet, sides)
-        surface.blit(self._image, frame)
+        self._draw_inside(surface, plot, style, feet, sides)
         for (_, label), (x, _) in zip(along, feet, strict=True):
             if x + text.width_of(label, small) / 2 <= area.right + 0.5 * small:
                 place = (x, frame.bottom + 0.25 * small)
@@ -101,7 +99,25 @@ class Chart:
         middle = min(frame.centerx, area.right - text.width_of(*name) / 2)
         text.write(surface, *name, theme.text, (middle, area.bottom), "midbottom")
 
-    def _draw_marks(self, plot: Plot, style: Style, feet: Floats, sides: Floats) -> None:
+    def _draw_inside(
+        self, surface: pygame.Surface, plot: Plot, style: Style, feet: Floats, sides: Floats
+    ) -> None:
+        """It is kept for the next frame, unless it is a poster's and so too large."""
+        frame, theme = self.frame, _flat(style.theme)
+        if rows_wanted(surface) is not None:
+            if frame.colliderect(surface.get_clip()):
+                self._add_marks(plot, style, feet, sides)
+                self._canvas.finish(surface.subsurface(frame.clip(surface.get_rect())), theme)
+            return
+        if self._drawn != (drawn := (plot, frame.size, style)):
+            self._drawn = drawn
+            self._add_marks(plot, style, feet, sides)
+            if self._image.size != frame.size:
+                self._image = new_surface(frame.size)
+            self._canvas.finish(self._image, theme)
+        surface.blit(self._image, frame)
+
+    def _add_marks(self, plot: Plot, style: Style, feet: Floats, sides: Floats) -> None:
         theme, canvas, frame = style.theme, self._canvas, self.frame
         for starts, way in ((feet, (0, -frame.height)), (sides, (frame.width, 0))):
             starts = (starts - frame.topleft) // 1 + 0.5
@@ -116,9 +132,6 @@ class Chart:
                 canvas.discs(dots[curve], max(radius, 0.6), curve.color)
             else:
                 self._draw_line(plot, curve, style)
-        if self._image.size != frame.size:
-            self._image = new_surface(frame.size)
-        canvas.finish(self._image, _flat(theme))
 
     def _dots(self, plot: Plot, curve: Curve) -> Floats:
         dots = self.pixels(plot, curve.points) - self.frame.topleft

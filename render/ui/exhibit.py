@@ -68,10 +68,16 @@ def draw_hand(
 @functools.lru_cache(maxsize=4)
 def _hand(scale: int, ink: Rgb, edge: Rgb) -> pygame.Surface:
     """Tilted, as a right hand is, and fading away at the wrist."""
-    across, down = (
-        np.arange(scale * 6 // 5) / scale - 0.2,
-        np.arange(scale * 13 // 10) / scale - 0.08,
-    )
+    image = pygame.Surface((scale * 6 // 5, scale * 13 // 10), pygame.SRCALPHA)
+    for top in range(0, image.height, 64):  # all of a poster's at once would take 400 MB
+        rows = image.subsurface(image.get_rect().clip(0, top, image.width, 64))
+        _paint_hand(rows, top, scale, ink, edge)
+    return image
+
+
+def _paint_hand(image: pygame.Surface, top: int, scale: int, ink: Rgb, edge: Rgb) -> None:
+    across = np.arange(image.width) / scale - 0.2
+    down = (top + np.arange(image.height)) / scale - 0.08
     turned = (across[:, None] + 1j * down) * np.exp(0.35j)
     gaps = []
     for x0, y0, x1, y1, radius in _HAND:
@@ -80,8 +86,6 @@ def _hand(scale: int, ink: Rgb, edge: Rgb) -> pygame.Surface:
         gaps.append(np.abs(turned - start - along * way) - radius)
     gap = np.min(gaps, axis=0) * scale
     inside = np.clip(0.5 - gap, 0, 1)[..., None]
-    image = pygame.Surface(gap.shape, pygame.SRCALPHA)
     pygame.surfarray.pixels3d(image)[...] = edge + inside * (np.array(ink) - edge)
     wrist = np.clip((1.17 - turned.imag) / 0.4, 0, 1)
     pygame.surfarray.pixels_alpha(image)[...] = 255 * np.clip(0.02 * scale - gap, 0, 1) * wrist
-    return image

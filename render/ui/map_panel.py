@@ -44,6 +44,7 @@ class MapPanel:
             self.area.centerx + (left - right) // 2,
             self.area.centery + (top - bottom) // 2,
         )
+        self._rule = max(size // 40, 1)
         self._bar = new_surface((max(round(0.36 * side), 1), round(0.6 * size)))
         pixels_of(self._bar)[...] = ramp(np.linspace(0, 1, self._bar.width))
 
@@ -83,12 +84,12 @@ class MapPanel:
                     else words.decimals(label)
                 )
                 if axis is axes[0]:
-                    surface.fill(quiet, (plot.left + along, plot.bottom, 1, size / 3))
+                    surface.fill(quiet, (plot.left + along, plot.bottom, self._rule, size / 3))
                     x = min(plot.left + along, self.area.right - text.width_of(label, size) / 2 - 4)
                     text.write(surface, label, size, quiet, (x, plot.bottom + 0.4 * size), "midtop")
                 else:
                     y = plot.bottom - 1 - along
-                    surface.fill(quiet, (plot.left - size // 3, y, size // 3, 1))
+                    surface.fill(quiet, (plot.left - size // 3, y, size // 3, self._rule))
                     y = min(y, plot.bottom - text.width_of(label, size) / 2)
                     text.write_upwards(surface, label, size, quiet, (plot.left - 1.1 * size, y))
         below, beside = (
@@ -112,7 +113,7 @@ class MapPanel:
             text.write(surface, title, size, theme.text, (left, y - 1.2 * size), "midleft")
         else:
             text.write(surface, title, size, theme.text, (plot.left, y), "midleft")
-        bar = surface.blit(self._bar, self._bar.get_rect(midleft=(left, y)))
+        surface.blit(self._bar, bar := self._bar.get_rect(midleft=(left, y)))
         taken = math.inf
         for seconds in (share * scale.high for share in reversed(_LEGEND_TIMES)):
             label = words("unit.seconds", value=f"{seconds:g}")
@@ -121,7 +122,9 @@ class MapPanel:
                 text.width_of(label, size) / 2,
             )
             if x >= bar.left - 1 and x + half + size / 2 < taken:
-                surface.fill(theme.quiet_text, (min(x, bar.right - 1), bar.bottom, 1, size / 4))
+                surface.fill(
+                    theme.quiet_text, (min(x, bar.right - 1), bar.bottom, self._rule, size / 4)
+                )
                 place = (x, bar.bottom + 0.25 * size)
                 taken = text.write(surface, label, size, theme.quiet_text, place, "midtop").left
         surface.fill(theme.quiet_text, swatch)

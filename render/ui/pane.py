@@ -70,11 +70,12 @@ class Pane:
         return next((each for each in hits if each.clip.collidepoint(pixel)), None)
 
     def draw(self, surface: pygame.Surface, style: Style) -> None:
+        outer = surface.get_clip()
         for widget, place, clip in self.placed:
             if place.colliderect(clip):
-                surface.set_clip(clip)
+                surface.set_clip(clip.clip(outer))
                 widget.draw(surface, place, style)
-        surface.set_clip(None)
+        surface.set_clip(outer)
         if self.most_scroll:
             body, thick = self.body, max(style.size // 4, 2)
             share = body.height / (body.height + self.most_scroll)

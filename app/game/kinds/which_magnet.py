@@ -22,7 +22,8 @@ from sim.core.figure import Bounds
 from sim.models.magnetic import Magnetic
 from sim.runtime.commands import Stop
 
-_MAP_PIXELS = 560
+_MAP_PIXELS, _LARGEST_DISC = 560, 2200
+"""A disc of more pixels than that, as on a poster, is enlarged as it is drawn."""
 _REVEAL_SECONDS = 1.2
 _MAP_OPACITY = 0.62
 
@@ -118,9 +119,11 @@ class WhichMagnet(Round):
         canvas, camera, theme = pen.canvas, pen.camera, pen.theme
         centre, colors = camera.to_pixels(self.model.pivot), theme.magnet_colors(len(self._magnets))
         if self._map and self._shown_for:
-            image = _disc(self._map.map, max(round(2 * self._radius * camera.scale), 1), theme)
+            place = pygame.Rect(0, 0, side := max(round(2 * self._radius * camera.scale), 1), side)
+            place.center = centre.round().tolist()
+            image = _disc(self._map.map, side if side <= _LARGEST_DISC else _MAP_PIXELS, theme)
             image.set_alpha(round(255 * _MAP_OPACITY * min(self._shown_for / _REVEAL_SECONDS, 1)))
-            canvas.underlay(image, image.get_rect(center=centre.round().tolist()).topleft)
+            canvas.underlay(image, place.topleft, place.size)
         radii = camera.scale * np.array(self.level.marks)
         props.draw_ranges(canvas, theme, centre, radii, self.stars_for(self.score), pen.unit)
         super().draw(pen)

@@ -51,8 +51,9 @@ class Modes(Card):
             ]
         if (count := len(modes)) > _PER_PAGE:
             labels = {
-                str(n): words("lab.page", first=n + 1, last=min(n + _PER_PAGE, count), all=count)
+                str(n): words("lab.page", count=last - n, first=n + 1, last=last, all=count)
                 for n in range(0, count, _PER_PAGE)
+                for last in [min(n + _PER_PAGE, count)]
             }
             yield [choice(labels, str(first), self._turn_page, "modes.page")]
         yield [number_slider(_SIZE, words("lab.mode_size"), self._percent, self._resize, words)]

@@ -146,7 +146,10 @@ class BuilderScreen(Screen):
         session = self._session
         colors = [name for name in session.theme.palette if name in COLOR_NAMES]
         unit = control_unit(area, session.theme)
-        return Toolbar(area, unit, colors, session.rules.allows(Action.SAVE_AS))
+        toolbar = Toolbar(area, unit, colors, session.rules.allows(Action.SAVE_AS))
+        if session.is_film:
+            toolbar.put_away()
+        return toolbar
 
     def _unusable(self) -> list[str]:
         """The buttons that would do nothing now."""

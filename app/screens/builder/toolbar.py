@@ -48,6 +48,11 @@ class Toolbar:
         for number, column in enumerate(columns):
             self._stack(column, self.panel.centerx + (number - (len(columns) - 1) / 2) * step)
 
+    def put_away(self) -> None:
+        """For a film, in which nobody can press anything."""
+        self.rest, self.buttons = self.area, []
+        self.panel = pygame.Rect(self.area.bottomright, (0, 0))
+
     def button_at(self, pixel: Point) -> Knob | None:
         return next((button for button in self.buttons if button.holds(pixel)), None)
 

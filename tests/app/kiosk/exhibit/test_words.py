@@ -3,7 +3,6 @@ import re
 import pytest
 
 from app.cli.main import main
-from app.cli.translate import translate
 from app.kiosk.exhibit import TOUR as TOUR_SCENES
 from app.kiosk.exhibit import load_exhibit
 from app.kiosk.wording import explanation
@@ -72,7 +71,7 @@ def test_filling_in_the_blanks_leaves_nothing_missing_and_keeps_earlier_work(mus
     )
     assert "fr lacks 1 translation (in rod)" in french
     for code in ("it", "FR"):
-        translate(folder, code)
+        assert main(["translate", str(folder), "--lang", code]) == 0
     for file in (folder / "translations").iterdir():
         file.write_text(file.read_text("utf-8").replace('= ""', '= "x"'), "utf-8")
     assert (folder / "translations/it.toml").read_text("utf-8").startswith(mine)
