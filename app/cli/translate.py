@@ -16,6 +16,7 @@ from assets.catalogue import DEFAULT_LANGUAGE, forms_of, plural_forms
 from scenes.format.document import one_line
 from scenes.format.vocabulary import FORMAT
 
+_MOST_READ = ("language.", "kiosk.")
 _HEADING = (
     "Write each translation between its quotes. English is shown for any that is left empty.\n"
     "Keep each {name} as it is: the program fills it in."
@@ -36,7 +37,7 @@ def translate(path: Path, language: str) -> None:
         return
     heading = "".join(f"# {line}\n" for line in _HEADING.splitlines()) + f"format = {FORMAT}\n"
     document = tomlkit.parse(source_of(file) if file.exists() else heading)
-    for gap in gaps:
+    for gap in sorted(gaps, key=lambda gap: not (gap.scene or gap.key.startswith(_MOST_READ))):
         table, _, name = gap.key.partition(".")
         if not isinstance(entries := document.setdefault(table, tomlkit.table()), dict):
             raise UserError(f"{file}: {table}: this must be a heading; write [{table}]")
