@@ -7,6 +7,7 @@ import warnings
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
+from xml.etree import ElementTree
 
 import numpy as np
 import pygame
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 MOST_BYTES, MOST_PIXELS = 30_000_000, 50_000_000
 _MOST_ASPECT = 30
 _SVG_SIDE, _LARGEST_WEIGHT = 1024, 4096
+_UNITS = {"px": 1, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4, "pt": 96 / 72, "pc": 16}
+"""In SVG's pixels."""
 
 
 class PictureError(ValueError):
@@ -67,6 +70,22 @@ class Picture:
         """Its middle, filling `size`. This is shared too."""
         return _scaled(self, size)
 
+    def rows_covering(self, size: tuple[int, int], rows: range) -> pygame.Surface:
+        """Some rows of `covering`, without the memory for the rest."""
+        from PIL import Image
+
+        strip = (size[0], len(rows))
+        if self.is_svg and (cropped := _cropped_svg(self, size, rows)):
+            image = _decoded(cropped, True, strip)
+        else:
+            whole = _held(self)
+            scale = min(whole.width / size[0], whole.height / size[1])
+            left, top = (max(whole.size[i] - scale * size[i], 0) / 2 for i in (0, 1))
+            bottom = min(top + scale * rows.stop, whole.height)
+            box = (left, top + scale * rows.start, whole.width - left, bottom)
+            image = whole.resize(strip, Image.Resampling.LANCZOS, box).convert("RGBA")
+        return pygame.image.frombytes(image.tobytes("raw", "BGRA"), image.size, "BGRA")
+
     def as_weight(self, diameter: float) -> pygame.Surface:
         """A picture with no outline of its own, such as a photograph, is cut to a disc."""
         side = min(max(round(diameter), 1), _LARGEST_WEIGHT)
@@ -96,16 +115,50 @@ def _scaled(picture: Picture, size: tuple[int, int]) -> pygame.Surface:
     return pygame.image.frombytes(image.tobytes("raw", "BGRA"), size, "BGRA")
 
 
+@functools.lru_cache(maxsize=1)
+def _held(picture: Picture) -> "Image":
+    """With every pixel, and premultiplied, or each resizing would copy all of it to do that."""
+    side = 3 * _SVG_SIDE if picture.is_svg else MOST_PIXELS
+    return _decoded(picture.data, picture.is_svg, (side, side)).convert("RGBa")
+
+
+def _cropped_svg(picture: Picture, size: tuple[int, int], rows: range) -> bytes | None:
+    """A drawing that holds the picture's own, and shows only some rows. None if it has no size."""
+    try:
+        root = ElementTree.fromstring(_text_of(picture.data).lstrip())
+        if "viewBox" not in root.attrib:
+            root.set("viewBox", f"0 0 {_pixels(root, 'width')} {_pixels(root, 'height')}")
+    except (ElementTree.ParseError, ValueError):
+        return None
+    width = max(size[0], size[1] * picture.aspect)
+    height = width / picture.aspect
+    place = {"x": (size[0] - width) / 2, "y": (size[1] - height) / 2}
+    root.attrib |= {k: str(v) for k, v in (place | {"width": width, "height": height}).items()}
+    root.set("overflow", "visible")  # clipping is eight times slower
+    outer = ElementTree.Element(root.tag, viewBox=f"0 {rows.start} {size[0]} {len(rows)}")
+    outer.append(root)
+    return ElementTree.tostring(outer, "unicode").encode()
+
+
+def _pixels(svg: ElementTree.Element, side: str) -> float:
+    length = svg.get(side, "").strip()
+    return float(length[:-2]) * _UNITS[length[-2:]] if length[-2:] in _UNITS else float(length)
+
+
+def _text_of(svg: bytes) -> str:
+    import charset_normalizer
+
+    return str(charset_normalizer.from_bytes(svg).best()).removeprefix("\ufeff")
+
+
 def _decoded(data: bytes, is_svg: bool, size: tuple[int, int]) -> "Image":
     """Upright and in RGBA. `size` is the least that is needed."""
     from PIL import Image, ImageOps
 
     if is_svg:
-        import charset_normalizer
         import resvg_py
 
-        svg = str(charset_normalizer.from_bytes(data).best()).removeprefix("\ufeff")
-        data = resvg_py.svg_to_bytes(svg, width=size[0], height=size[1], dpi=96)
+        data = resvg_py.svg_to_bytes(_text_of(data), width=size[0], height=size[1], dpi=96)
     too_large = PictureError(f"it has over {MOST_PIXELS // 10**6} million pixels; shrink it")
     try:
         with warnings.catch_warnings(action="ignore"):

@@ -164,6 +164,12 @@ def _fit(options: argparse.Namespace) -> None:
     fit(options)
 
 
+def _translate(options: argparse.Namespace) -> None:
+    from app.cli.translate import translate
+
+    translate(options.exhibit, options.lang)
+
+
 def _usage(options: argparse.Namespace) -> None:
     from app.cli.usage import usage
 
@@ -183,19 +189,10 @@ def _check(options: argparse.Namespace) -> None:
 
 
 def _record(options: argparse.Namespace) -> None:
-    from app.cli.record import RecordOptions, record
-    from scenes.library import find
+    from app.cli.record import record
+    from app.cli.record_request import request_of
 
-    take = RecordOptions(
-        options.seconds,
-        options.fps,
-        options.size,
-        options.long_exposure,
-        not options.no_text,
-        options.theme,
-        options.start,
-    )
-    record(find(options.scene, options.overrides), take, _words(options), options.output)
+    record(*request_of(options), options.output)
 
 
 _COMMANDS = {
@@ -207,6 +204,7 @@ _COMMANDS = {
     "map": _map,
     "sweep": _sweep,
     "fit": _fit,
+    "translate": _translate,
     "usage": _usage,
     "autostart": _autostart,
 }
