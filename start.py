@@ -1,7 +1,8 @@
-"""Set up a private environment in .venv, then start Pendularium or run its tests.
+"""Set up a private environment in .venv, then start Pendularium, test it or bundle it.
 
 python start.py [ARGUMENTS FOR PENDULARIUM]
 python start.py test [ARGUMENTS FOR PYTEST]
+python start.py bundle
 """
 
 from __future__ import annotations  # so that an old Python gets as far as being told so
@@ -108,6 +109,10 @@ def main(arguments: list[str]) -> None:
         set_up(".[test]")
         os.chdir(ROOT)
         hand_over(["-m", "pytest", *ON_EVERY_CORE, *arguments[1:]])
+    elif arguments[:1] == ["bundle"]:
+        set_up(".[bundle]")
+        os.chdir(ROOT)
+        hand_over(["-m", "bundle", *arguments[1:]])
     else:
         set_up(".")
         hand_over([str(ROOT / "main.py"), *arguments])

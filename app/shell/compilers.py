@@ -1,8 +1,8 @@
 """Child processes that compile sets of kernels into the cache. This module imports no kernel."""
 
 import os
-import sys
 
+from app.system.launch import module_command
 from app.system.process import ChildProcess
 from sim.native.cache_folder import cache_folder
 
@@ -28,10 +28,9 @@ class Compilers:
                 return
             self._children.pop(group)[0].end()  # the cache only ever holds whole files
         if names:
-            command = [sys.executable, "-P", "-m", f"{__package__}.kernel_sets", str(os.getpid())]
-            environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
+            command = module_command(f"{__package__}.kernel_sets", [str(os.getpid()), *names])
             try:
-                child = ChildProcess([*command, *names], environment, is_idle=group == BACKGROUND)
+                child = ChildProcess(command, os.environ, is_idle=group == BACKGROUND)
                 self._children[group] = child, names
             except OSError:
                 self._finished.update(names)
