@@ -253,7 +253,7 @@ def try_the_commands(bundle):
     (USER / "angles.csv").write_text("\n".join(["time (s),angle (rad)", *rows]))
     assert run(bundle, "fit", USER / "angles.csv", "--model", "simple")
     run(bundle, "map", "double", "--size=16x16", "--seconds=1", "-o", USER / "map.png")
-    assert run(bundle, "sweep", "simple", "--vary", "length=1,2", "--measure", "period")
+    assert run(bundle, "sweep", "simple", "--vary=length=1:2:2", "--measure=period", "--seconds=9")
     if (bundle / "_internal/app/cli/usage.py").exists():
         run(bundle, "usage", "--log", LOG, "-o", USER / "usage.png")
 

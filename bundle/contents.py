@@ -20,8 +20,8 @@ UNWANTED = (
 )
 """Libraries import these if they happen to be installed, but the program never uses them."""
 
-_ON_EVERY_LINUX = re.compile(r"lib(stdc\+\+|gcc_s|z|X\w+|xcb|wayland-\w+)\.so[.\d]*")
-"""An older copy of one of these would keep the computer's graphics driver from loading."""
+_ON_EVERY_LINUX = re.compile(r"lib(stdc\+\+|gcc_s|mvec|z|X\w+|xcb|wayland-\w+)\.so[.\d]*")
+"""The computer has these. Our copies could clash with its C library or its graphics driver."""
 
 
 def own_files() -> Iterator[Path]:
