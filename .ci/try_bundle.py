@@ -198,7 +198,7 @@ def kernels():
 
 def try_the_kiosk(bundle):
     step("The exhibit's first start, which compiles")
-    kiosk, compiling = click(bundle / "Exhibit", EXHIBIT / "exhibit.toml", "--log", LOG), {}
+    kiosk, compiling = click(bundle / "Exhibit", EXHIBIT, "--log", LOG), {}
 
     def is_ready():
         assert kiosk.poll() is None, logged()
@@ -242,7 +242,7 @@ def try_a_double_click(bundle):
 
 def try_the_commands(bundle):
     assert "\ndouble " in "\n" + run(bundle, "list", "--lang", "ja")
-    run(bundle, "check", EXHIBIT / "exhibit.toml")
+    run(bundle, "check", EXHIBIT)
     stats = run(bundle, "double", "--lang", "ja", "--quit-after", "1", "--stats")
     assert json.loads(stats)["frames"] > 0
     run(bundle, "record", "double", "--seconds=1", "--size=320x180", "-o", USER / "été.mp4")
@@ -260,7 +260,7 @@ def try_the_commands(bundle):
 
 def try_an_update(bundle):
     """With the exhibit set to start at login, and then a login."""
-    printed = run(bundle, "autostart", EXHIBIT / "exhibit.toml", "--log", LOG)
+    printed = run(bundle, "autostart", EXHIBIT, "--log", LOG)
     (entry,) = [
         *USER.rglob("Startup/*.lnk"),
         *USER.rglob("StartUp/*.lnk"),

@@ -4,7 +4,7 @@ import argparse
 import os
 from pathlib import Path
 
-from app.kiosk.exhibit import load_exhibit
+from app.kiosk.exhibit import Exhibit, load_exhibit
 from app.system import login
 from app.system.errors import UserError
 from app.system.languages import language_code
@@ -22,15 +22,16 @@ def autostart(options: argparse.Namespace) -> None:
         else:
             print("No exhibit was set to start when you log in.")
         return
-    for problem in load_exhibit(options.exhibit).problems:
-        say(f"the exhibit will skip a scene: {problem}")
-    command = lasting_kiosk_command(_kiosk_arguments(options))
+    exhibit = load_exhibit(options.exhibit)
+    for problem in exhibit.problems:
+        say(f"the exhibit will skip a file: {problem}")
+    command = lasting_kiosk_command(_kiosk_arguments(options, exhibit))
     login.write_entry(entry, command)
     print(f"Wrote {entry}\nWhenever you log in, it runs:\n  {login.as_typed(command)}")
     print("Keep the program and the exhibit where they are, or set this up again.")
 
 
-def _kiosk_arguments(options: argparse.Namespace) -> list[str]:
+def _kiosk_arguments(options: argparse.Namespace, exhibit: Exhibit) -> list[str]:
     arguments = [_lasting(options.exhibit)] if options.exhibit else []
     if options.log:
         if options.log.is_dir():
@@ -42,7 +43,7 @@ def _kiosk_arguments(options: argparse.Namespace) -> list[str]:
     if options.size:
         arguments += ["--size", "{}x{}".format(*options.size)]
     if options.lang is not None:
-        arguments += ["--lang", language_code(options.lang)]
+        arguments += ["--lang", language_code(options.lang, exhibit.translations)]
     return arguments
 
 

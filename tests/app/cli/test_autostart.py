@@ -74,6 +74,14 @@ def test_a_bundle_starts_its_launcher_and_refuses_what_an_update_would_delete(
     assert "update" in capsys.readouterr().err
 
 
+def test_a_folder_may_be_started_in_a_language_of_its_own(entry, capsys):
+    Path("hall/translations").mkdir(parents=True)
+    Path("show.toml").rename("hall/exhibit.toml")
+    Path("hall/translations/cy.toml").write_text('[language]\nname = "Cymraeg"')
+    assert main(["autostart", "hall", "--lang", "cy"]) == 0
+    assert login.as_typed([str(Path.cwd() / "hall"), "--lang", "cy"]) in capsys.readouterr().out
+
+
 def test_an_installed_copy_is_started_by_its_name(monkeypatch):
     monkeypatch.setattr(launch, "_APP", "pendularium._internal.app")
     assert launch.lasting_kiosk_command([])[1:] == ["-P", "-m", "pendularium", "kiosk"]
