@@ -185,6 +185,15 @@ def leave_by_the_staff_keys():
     wait_for(has_left)
 
 
+def press_enter_in_a_box(name):
+    search = ["xdotool", "search", "--onlyvisible", "--name", "^Pendularium$"]
+    box = wait_for(lambda: tool(*search, check=False).split())[-1]
+    time.sleep(1)
+    photograph(name)
+    tool("xdotool", "windowfocus", box, "sleep", "0.5", "key", "Return")
+    wait_for(lambda: box not in tool(*search, check=False).split())
+
+
 def stamps(paths):
     return {path: path.stat().st_mtime_ns for path in paths if path.is_file()}
 
@@ -212,6 +221,7 @@ def try_the_kiosk(bundle):
     os.kill(killed := wait_for(owner), signal.SIGKILL)
     wait_for(lambda: owner() not in (0, killed) and is_moving())
     wait_for(lambda: logged().count("window ready") > 1)
+    time.sleep(1)
     photograph("restarted")
     step("It is back, and the staff keys end it")
     leave_by_the_staff_keys()
@@ -233,10 +243,7 @@ def try_a_double_click(bundle):
     (USER / "broken.toml").write_text("idle_seconds = -1")
     kiosk = click(bundle / "Exhibit", USER / "broken.toml")
     assert "idle_seconds" in wait_for(lambda: next(USER.rglob("last-error.txt"), None)).read_text()
-    box = wait_for(window)
-    time.sleep(1)
-    photograph("error")
-    tool("xdotool", "windowfocus", box, "key", "Return")
+    press_enter_in_a_box("error")
     assert kiosk.wait(60) == 2
 
 
@@ -282,6 +289,14 @@ def try_an_update(bundle):
     assert compiled
     assert kernels() == compiled, "the second start compiled something"
     step(f"It compiled nothing, and used the {len(compiled)} kernels of the first start")
+    step("A double click on Start at login finds the exhibit beside the bundle")
+    asking = click(bundle / "Start at login")
+    press_enter_in_a_box("question")
+    wait_for(lambda: stamps([entry])[entry] != before[entry])
+    press_enter_in_a_box("answer")
+    assert asking.wait(60) == 0
+    named = str(EXHIBIT).replace("/", "\\").encode("utf-16-le") if WINDOWS else bytes(EXHIBIT)
+    assert named in entry.read_bytes()
     run(bundle, "autostart", "--remove")
     assert not entry.exists()
 
