@@ -88,6 +88,7 @@ def make_windows():
         ["wine", "winecfg", "-v", "win10"],
     ):
         subprocess.run(command, env=ENVIRONMENT, stderr=subprocess.DEVNULL, check=True)
+    tool(Path(__file__).with_name("wine-random"))
     shutil.copy(FONT, PREFIX / "drive_c/windows/Fonts")
 
 

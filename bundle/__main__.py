@@ -19,6 +19,9 @@ _BUNDLE = ROOT / "dist" / PROGRAM.title()
 
 def build() -> None:
     print("Building the bundle. This takes a few minutes.", file=sys.stderr)
+    # A Python from conda keeps libraries here, and PyInstaller looks only along PATH.
+    if (libraries := Path(sys.base_prefix, "Library/bin")).is_dir():
+        os.environ["PATH"] = os.pathsep.join([str(libraries), *os.get_exec_path()])
     with tempfile.TemporaryDirectory(prefix=f"{PROGRAM}-") as scratch:
         icon = Path(scratch, "icon.ico")
         _draw_icon(icon)
