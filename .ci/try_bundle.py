@@ -80,7 +80,6 @@ def make_root():
 
 
 def make_windows():
-    tool("mount", "-t", "tmpfs", "none", os.environ["WINDOWS_HOME"])
     PREFIX.mkdir()
     for command in (
         ["wineserver", "-p"],
@@ -88,7 +87,9 @@ def make_windows():
         ["wine", "winecfg", "-v", "win10"],
     ):
         subprocess.run(command, env=ENVIRONMENT, stderr=subprocess.DEVNULL, check=True)
-    tool(Path(__file__).with_name("wine-random"))
+    pythons = Path(os.environ["WINDOWS_HOME"])
+    tool(Path(__file__).with_name("wine-libraries"), max(pythons.glob("python-*")))
+    tool("mount", "-t", "tmpfs", "none", pythons)
     shutil.copy(FONT, PREFIX / "drive_c/windows/Fonts")
 
 
