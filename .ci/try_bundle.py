@@ -19,8 +19,8 @@ from pathlib import Path
 WINDOWS, HOME = sys.argv[1] == "windows", Path(sys.argv[2])
 BUILT, SCRATCH = HOME / "source/dist/Pendularium", HOME / "trial"
 ROOT, USER, PREFIX = SCRATCH / "root", SCRATCH / "user", SCRATCH / "user/wine"
-STICK = USER / "Clé d'été 振り子"
-EXHIBIT, LOG = STICK / "exhibit", USER / "the log.txt"
+STICK = USER / "Clé d'été"
+EXHIBIT, LOG = STICK / "exhibit", USER / "記録 log.txt"
 FONT = Path("/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc")
 SYSTEM_LIBRARIES = r"lib(c|m|mvec|dl|rt|util|pthread|z|gcc_s|stdc\+\+|X(11|ext|cursor|i|randr|ss))"
 ENVIRONMENT = {"HOME": str(USER), "PATH": "/usr/sbin:/usr/bin:/sbin:/bin"}
@@ -316,13 +316,13 @@ def main():
     )
     start_display()
     make_windows() if WINDOWS else make_root()
-    bundle = put_on_stick("First place")
+    bundle = put_on_stick("振り子 bundle")
     for name in ("Play", "Exhibit", "Start at login", "pendularium") * WINDOWS:
         subsystem = "Windows CUI" if name == "pendularium" else "Windows GUI"
         assert subsystem in tool("objdump", "-p", bundle / f"{name}.exe")
     try_the_kiosk(bundle)
     remove(bundle)
-    bundle = put_on_stick("Pendularium à moi")
+    bundle = put_on_stick("Pendularium à moi")  # Wine's shortcuts lose Japanese in a target
     try_an_update(bundle)
     try_a_double_click(bundle)
     try_the_commands(bundle)
