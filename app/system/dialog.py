@@ -16,7 +16,8 @@ from app.system.files import replacing
 from app.version import PROGRAM
 
 _MOST_KEPT = 20_000
-_COLUMNS, _LINES = 90, 24
+_COLUMNS = 90 if sys.platform == "linux" else 400  # the others wrap long lines themselves
+_LINES = 24
 _BY_SIGNAL = 128
 """Statuses above this one say that the program was asked to stop."""
 

@@ -84,7 +84,7 @@ def test_a_child_of_any_program_runs_the_module_that_was_asked_for(monkeypatch):
     monkeypatch.setattr(sys, "frozen", True, raising=False)
     python, *arguments = launch.own_command(["--version"])
     printed = subprocess.check_output([python, "-m", "bundle.entry", *arguments], cwd=ROOT)
-    assert b"endularium" in printed
+    assert printed.startswith(b"pendularium ")
 
 
 def test_the_bundle_takes_our_data_and_the_modules_that_nothing_imports():
