@@ -26,8 +26,9 @@ def _table(names: tuple[str, ...], rows: Iterable[Iterable[str]]) -> str:
 
 def tables() -> dict[str, str]:
     from app.input.steering.layout import hand_rows, pad_rows
-    from app.kiosk import buttons, exhibit
+    from app.kiosk import exhibit
     from app.kiosk.exhibit import keys as exhibit_keys
+    from app.kiosk.input import buttons
     from app.shell.keys import KEYS
     from assets.catalogue import Catalogue
     from scenes import library

@@ -17,7 +17,7 @@ from app.capture.poster import write_poster
 from app.capture.saving import png_of
 from app.capture.video import even, gif, mp4
 from app.kiosk.exhibit import Exhibit
-from app.kiosk.film import TourFilm
+from app.kiosk.touring.film import TourFilm
 from app.session.film import Film, SceneFilm, for_film
 from app.session.scene_view import Setup
 from app.system.errors import UserError
@@ -28,8 +28,8 @@ from app.system.write_errors import check_disk, unknown_kind
 from assets.catalogue import Catalogue
 from render.raster.canvas import new_surface
 from render.theme import Theme
-from render.ui.brand import Brand
-from render.ui.brand_band import BrandBand
+from render.ui.kiosk.brand import Brand
+from render.ui.kiosk.brand_band import BrandBand
 from scenes.scene import Scene
 from sim.integrate.step_control import TooFastError
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from app.cli.paper import LARGEST_FRAME, USUAL_DPI, Paper
 from app.cli.record import RecordOptions
 from app.kiosk.exhibit import Exhibit, is_exhibit, load_exhibit
-from app.kiosk.film import length_of
+from app.kiosk.touring.film import length_of
 from app.system.errors import UserError
 from app.system.languages import choose_language
 from app.system.terminal import say

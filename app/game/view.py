@@ -13,7 +13,7 @@ from app.live.playback import Playback
 from assets.catalogue import Catalogue
 from render.raster.canvas import Canvas
 from render.theme import Theme
-from render.ui.exhibit import draw_hand
+from render.ui.kiosk.cues import draw_hand
 from render.ui.scoreboard import STAR_PLACES, Scoreboard
 from render.world import celebration, cues
 from sim.arrays import as_point

@@ -9,14 +9,14 @@ import pygame
 from app.input.actions import Action
 from app.input.steering import pads
 from app.kiosk.access import AIDS, Access
-from app.kiosk.builds import Builds
-from app.kiosk.buttons import STICK_UP, Buttons
-from app.kiosk.demo_hand import DemoHand
 from app.kiosk.exhibit import Exhibit
-from app.kiosk.hand_buttons import HandButtons
+from app.kiosk.input.buttons import STICK_UP, Buttons
+from app.kiosk.input.hand_buttons import HandButtons
+from app.kiosk.input.presence import Presence
 from app.kiosk.offers import MENUS, SPEAK
-from app.kiosk.presence import Presence
-from app.kiosk.tour import Tour
+from app.kiosk.touring.builds import Builds
+from app.kiosk.touring.demo_hand import DemoHand
+from app.kiosk.touring.tour import Tour
 from app.kiosk.view import KioskView
 from app.live.playback import LONGEST_FRAME
 from app.session.playlist import Playlist

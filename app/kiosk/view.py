@@ -10,17 +10,17 @@ import pygame
 
 from app.input.actions import Action
 from app.kiosk.access import Access
-from app.kiosk.demo_hand import DemoHand
 from app.kiosk.offers import offer_for
+from app.kiosk.touring.demo_hand import DemoHand
 from app.kiosk.wording import wording_for
 from app.session.session import Session
 from app.shell.player import Player
 from render.raster.canvas import new_surface
 from render.theme import Theme
-from render.ui.brand import Brand
-from render.ui.exhibit import draw_countdown, draw_hand
 from render.ui.hud import unit_for
+from render.ui.kiosk.brand import Brand
 from render.ui.kiosk.controls import Control, ControlBar, Offer
+from render.ui.kiosk.cues import draw_countdown, draw_hand
 from render.ui.kiosk.label import WallLabel, Wording
 from render.ui.kiosk.layout import KioskLayout
 from sim.arrays import Point, as_point, smoothstep

@@ -13,7 +13,7 @@ from app.shell.warmup import Warmup
 from app.shell.window import Window
 from assets.catalogue import Catalogue
 from render.theme import Theme
-from render.ui.brand import Brand
+from render.ui.kiosk.brand import Brand
 from render.ui.splash import Splash
 
 _INPUT = (

@@ -12,9 +12,9 @@ from app.input.steering.pace import Pace
 from app.input.steering.stick import Stick
 from app.input.steering.throw import Throw
 from app.session.session import Session
-from render.ui.exhibit import draw_hand
 from render.ui.hand_cues import draw_aim, draw_reach
 from render.ui.hud import unit_for
+from render.ui.kiosk.cues import draw_hand
 from sim.arrays import Point
 
 _REST_SECONDS = 20.0

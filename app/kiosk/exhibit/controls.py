@@ -1,7 +1,7 @@
 """The keys and arcade buttons that an exhibit file names."""
 
-from app.kiosk.buttons import COMMANDS, KEY_NAMES, is_button
 from app.kiosk.exhibit.keys import BUTTON, OTHER_KEYS, faults_of_table
+from app.kiosk.input.buttons import COMMANDS, KEY_NAMES, is_button
 from sim.core.parameter import Fault, named, not_allowed, not_named
 
 

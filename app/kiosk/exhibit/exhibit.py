@@ -9,7 +9,7 @@ from assets.catalogue import DEFAULT_LANGUAGE, Catalogue, OwnWords, languages
 from render import text
 from render.text.fonts import OwnFont
 from render.theme import Theme
-from render.ui.brand import Brand
+from render.ui.kiosk.brand import Brand
 from scenes.scene import Scene
 from sim.core.parameter import Value
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 import assets
-from app.kiosk.buttons import COMMANDS
+from app.kiosk.input.buttons import COMMANDS
 from scenes.format.instruments import CARDS
 from scenes.format.vocabulary import FORMAT, WORDS, quoted
 from sim.core.parameter import Fault, Parameter, Shape, unknown_keys

@@ -15,7 +15,7 @@ from app.system.errors import UserError
 from app.system.languages import language_code
 from assets.catalogue import OwnWords, languages
 from render.theme import Theme
-from render.ui.brand import Brand
+from render.ui.kiosk.brand import Brand
 from scenes import library
 from scenes.format.document import Document, SceneError, read_document
 from scenes.format.instruments import CARDS

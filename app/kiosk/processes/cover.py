@@ -10,7 +10,7 @@ from typing import Any
 import pygame
 
 from app.input.steering.pads import Pads, start_gamepads
-from app.kiosk.buttons import Buttons
+from app.kiosk.input.buttons import Buttons
 from app.kiosk.processes.look import Look
 from app.kiosk.supervision.messages import Link, tell
 from app.shell.window import Window, start_video

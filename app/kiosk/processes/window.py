@@ -23,7 +23,7 @@ from app.shell.stats import Stats
 from app.shell.warmup import Warmup
 from app.shell.window import Place, Window
 from app.system.errors import UserError
-from render.ui.brand import draw_brand
+from render.ui.kiosk.brand import draw_brand
 from render.ui.splash import draw_icon
 from scenes.format.document import SceneError
 

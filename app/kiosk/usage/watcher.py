@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 import pygame
 
 from app.input.actions import Action
-from app.kiosk.buttons import Buttons
 from app.kiosk.exhibit import Exhibit
+from app.kiosk.input.buttons import Buttons
 from app.kiosk.kiosk import Kiosk
 from app.screens.challenge.screen import ChallengeScreen
 

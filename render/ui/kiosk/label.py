@@ -10,8 +10,8 @@ from render import text
 from render.picture import Picture
 from render.theme import Theme, contrast
 from render.ui.boxes import draw_box
-from render.ui.brand import draw_brand
 from render.ui.icons import draw_button
+from render.ui.kiosk.brand import draw_brand
 from render.ui.kiosk.layout import KioskLayout
 from render.ui.pills import accent_ink, size_to_fit, unbroken
 

@@ -8,7 +8,7 @@ import numpy as np
 import pygame
 import pytest
 
-from app.kiosk.demo_hand import DemoHand
+from app.kiosk.touring.demo_hand import DemoHand
 from render.raster.canvas import Canvas, new_surface
 from render.theme import Theme
 from render.world.camera import Camera

@@ -7,8 +7,8 @@ import pygame
 from app.input.actions import Action
 from app.input.steering.layout import ARROWS, PRESS
 from app.input.steering.pads import AXES, Change
-from app.kiosk.buttons import STICK_DOWN, STICK_UP, Buttons
 from app.kiosk.exhibit import Exhibit
+from app.kiosk.input.buttons import STICK_DOWN, STICK_UP, Buttons
 from app.shell.hand import SteeredHand
 from app.shell.hand_controls import HandControls
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from app.input.actions import Action
-from app.kiosk.demo_hand import DemoHand
+from app.kiosk.touring.demo_hand import DemoHand
 from app.screens.challenge.screen import ChallengeScreen
 from app.session.session import Session
 from scenes.scene import Scene

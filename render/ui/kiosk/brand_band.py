@@ -5,8 +5,8 @@ import pygame
 from render.picture import Picture
 from render.raster.strips import part_of
 from render.theme import Theme
-from render.ui.brand import draw_brand
 from render.ui.hud import unit_for
+from render.ui.kiosk.brand import draw_brand
 
 
 class BrandBand:

@@ -8,9 +8,9 @@ from fractions import Fraction
 import pygame
 
 from app.capture.dissolve import DISSOLVE_SECONDS, lay_over
-from app.kiosk.demo_hand import DemoHand
 from app.kiosk.exhibit import Exhibit
-from app.kiosk.tour import Tour, is_timed
+from app.kiosk.touring.demo_hand import DemoHand
+from app.kiosk.touring.tour import Tour, is_timed
 from app.screens.challenge.screen import ChallengeScreen
 from app.session.film import for_film, wait_while
 from app.session.playlist import Playlist
@@ -19,8 +19,8 @@ from app.shell.player import Player
 from assets.catalogue import Catalogue
 from render.raster.canvas import new_surface
 from render.theme import Theme
-from render.ui.exhibit import draw_hand
 from render.ui.hud import unit_for
+from render.ui.kiosk.cues import draw_hand
 from scenes.scene import Scene
 from sim.arrays import as_point
 

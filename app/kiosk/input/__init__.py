@@ -1,0 +1,1 @@
+"""An exhibit's buttons and sticks, and whether somebody is there."""

@@ -1,0 +1,1 @@
+"""What an exhibit shows while nobody plays."""
