@@ -85,8 +85,9 @@ class Catalogue:
     def switch(self, code: str) -> None:
         """Change language. English stands in for whatever its files lack or have garbled."""
         self.language = code
-        bundled = self._english if code == DEFAULT_LANGUAGE else self._sound(entries_of(code))
-        self.translated = bundled | self._own_in(code)
+        base = self._entries_in(code.partition("_")[0]) if "_" in code else {}  # de, for de_AT
+        base.pop("language.name", None)
+        self.translated = base | self._entries_in(code)
         """The entries for which English does not have to stand in."""
         english = self._english | self._own_in(DEFAULT_LANGUAGE)
         self._entries = english | {"language.name": code} | self.translated
@@ -131,7 +132,12 @@ class Catalogue:
     def own_text(self, translations: Mapping[str, str]) -> str | None:
         """A scene file's codes are in lower case, and may have either kind of dash."""
         code = self.language.lower()
-        return translations.get(code, translations.get(code.replace("_", "-")))
+        spellings = (code, code.replace("_", "-"), code.partition("_")[0])
+        return next((translations[each] for each in spellings if each in translations), None)
+
+    def _entries_in(self, code: str) -> dict[str, Entry]:
+        bundled = self._english if code == DEFAULT_LANGUAGE else self._sound(entries_of(code))
+        return bundled | self._own_in(code)
 
     def _sound(self, entries: Mapping[str, Entry]) -> dict[str, Entry]:
         return {

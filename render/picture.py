@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
 MOST_BYTES, MOST_PIXELS = 30_000_000, 50_000_000
 _MOST_ASPECT = 30
-_SVG_SIDE, _LARGEST_WEIGHT = 1024, 4096
+_SVG_SIDE, _LARGEST_WEIGHT = 2048, 4096
+_SCREEN_PIXELS = 2560 * 1600
 _UNITS = {"px": 1, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4, "pt": 96 / 72, "pc": 16}
 """In SVG's pixels."""
 
@@ -35,6 +36,8 @@ class Picture:
     aspect: float
     """Width over height."""
     is_opaque: bool
+    reduced: "Image" = field(repr=False)
+    """For screens, since decoding a large photograph would stop the frames for seconds."""
 
     @classmethod
     def load(cls, path: Path) -> "Picture":
@@ -57,9 +60,10 @@ class Picture:
             raise PictureError(f"one side is over {_MOST_ASPECT} times the other; crop it")
         if not image.getbbox():
             raise PictureError("all of it is transparent; save it again as PNG")
-        return cls(
-            data, is_svg, image.width / image.height, image.getchannel("A").getextrema()[0] == 255
-        )
+        aspect, is_opaque = image.width / image.height, image.getchannel("A").getextrema()[0] == 255
+        side = math.sqrt(_SCREEN_PIXELS * max(aspect, 1 / aspect))
+        (reduced := image.convert("RGBa")).thumbnail((side, side))
+        return cls(data, is_svg, aspect, is_opaque, reduced)
 
     def fitted(self, width: float, height: float) -> pygame.Surface:
         """As large as fits in that box. The surface is shared, so do not draw on it."""
@@ -72,19 +76,9 @@ class Picture:
 
     def rows_covering(self, size: tuple[int, int], rows: range) -> pygame.Surface:
         """Some rows of `covering`, without the memory for the rest."""
-        from PIL import Image
-
-        strip = (size[0], len(rows))
         if self.is_svg and (cropped := _cropped_svg(self, size, rows)):
-            image = _decoded(cropped, True, strip)
-        else:
-            whole = _held(self)
-            scale = min(whole.width / size[0], whole.height / size[1])
-            left, top = (max(whole.size[i] - scale * size[i], 0) / 2 for i in (0, 1))
-            bottom = min(top + scale * rows.stop, whole.height)
-            box = (left, top + scale * rows.start, whole.width - left, bottom)
-            image = whole.resize(strip, Image.Resampling.LANCZOS, box).convert("RGBA")
-        return pygame.image.frombytes(image.tobytes("raw", "BGRA"), image.size, "BGRA")
+            return _surface_of(_decoded(cropped, True, (size[0], len(rows))))
+        return _rows_of(_held(self), size, rows)
 
     def as_weight(self, diameter: float) -> pygame.Surface:
         """A picture with no outline of its own, such as a photograph, is cut to a disc."""
@@ -107,18 +101,36 @@ def _weight(picture: Picture, side: int) -> pygame.Surface:
 
 @functools.lru_cache(maxsize=6)
 def _scaled(picture: Picture, size: tuple[int, int]) -> pygame.Surface:
-    from PIL import Image, ImageOps
+    if picture.is_svg and (size[0] > picture.reduced.width or size[1] > picture.reduced.height):
+        return picture.rows_covering(size, range(size[1]))
+    return _rows_of(picture.reduced, size, range(size[1]))
 
-    width = math.ceil(max(size[0], size[1] * picture.aspect))
-    whole = _decoded(picture.data, picture.is_svg, (width, math.ceil(width / picture.aspect)))
-    image = ImageOps.fit(whole, size, Image.Resampling.LANCZOS)
-    return pygame.image.frombytes(image.tobytes("raw", "BGRA"), size, "BGRA")
+
+def _rows_of(whole: "Image", size: tuple[int, int], rows: range) -> pygame.Surface:
+    """Of its middle, scaled to fill `size`."""
+    from PIL import Image
+
+    scale = min(whole.width / size[0], whole.height / size[1])
+    left, top = (max(whole.size[i] - scale * size[i], 0) / 2 for i in (0, 1))
+    box = (
+        left,
+        top + scale * rows.start,
+        whole.width - left,
+        min(top + scale * rows.stop, whole.height),
+    )
+    return _surface_of(
+        whole.resize((size[0], len(rows)), Image.Resampling.LANCZOS, box).convert("RGBA")
+    )
+
+
+def _surface_of(image: "Image") -> pygame.Surface:
+    return pygame.image.frombytes(image.tobytes("raw", "BGRA"), image.size, "BGRA")
 
 
 @functools.lru_cache(maxsize=1)
 def _held(picture: Picture) -> "Image":
     """With every pixel, and premultiplied, or each resizing would copy all of it to do that."""
-    side = 3 * _SVG_SIDE if picture.is_svg else MOST_PIXELS
+    side = 2 * _SVG_SIDE if picture.is_svg else MOST_PIXELS
     return _decoded(picture.data, picture.is_svg, (side, side)).convert("RGBa")
 
 

@@ -48,6 +48,10 @@ def paths_of(name: str, folder: Path = Path()) -> list[Path]:
     return [path_of(name, folder)]
 
 
+def is_bundled(name: str) -> bool:
+    return name in _bundled_names()
+
+
 def is_folder(name: str) -> bool:
     """A bundled scene's name never means a folder that happens to share it."""
     return os.path.isdir(name) and name not in _bundled_names()  # noqa: PTH112

@@ -83,7 +83,8 @@ def _words(options: argparse.Namespace) -> Catalogue:
 
 def _kiosk(options: argparse.Namespace) -> None:
     """The supervisor stays small: only the window's process loads the physics."""
-    from app.kiosk.supervision.supervisor import ORDERS, supervise
+    from app.kiosk.supervision.messages import ORDERS
+    from app.kiosk.supervision.supervisor import supervise
 
     if ORDERS in os.environ:
         from app.kiosk.run import run_window

@@ -49,6 +49,8 @@ class Guard:
     ) -> None:
         """Raises only if frame after frame fails, when a new process is the better cure."""
         try:
+            if self._renewal and not self.kiosk:  # the edit may be the cure of what failed
+                self._change_exhibit(self._renewal, surface)
             kiosk = self.kiosk = self.kiosk or self._new_kiosk(surface.size)
             for event in events:
                 kiosk.handle(event, density)
@@ -86,7 +88,7 @@ class Guard:
 
     def _change_exhibit(self, renewal: Renewal, surface: pygame.Surface) -> Kiosk:
         """The tour goes on with the scene that it was about to show, or with that in its place."""
-        place = self._scene or 0
+        place = self._next % len(self._exhibit.scenes) if self._scene is None else self._scene
         name, self._renewal = self._exhibit.scenes[place].name, None
         self.close()
         self._take(*renewal())

@@ -5,9 +5,9 @@ import functools
 import itertools
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 import pygame
 
@@ -23,6 +23,8 @@ SMALLEST = 11
 """Pixels. Below this, type cannot be read."""
 STAND_IN = "•"
 """Drawn for a character that no font has."""
+_Cache = TypeVar("_Cache")
+_forgetters: list[Callable[[], None]] = []
 _DECIMAL_MARK = re.compile(r"(?<=\d)([.,])(?=\d)")
 
 
@@ -33,8 +35,14 @@ def font(size: int) -> pygame.font.Font:
 def use_fonts(own: Sequence[fonts.OwnFont]) -> None:
     """For all that this process writes from now on."""
     if fonts.use(own):
-        for cache in (_rendered, _upright, width_of, wrap, balanced, shrunk):
-            cache.cache_clear()
+        for forget in _forgetters:
+            forget()
+
+
+def measures(cache: _Cache) -> _Cache:
+    """Marks an `lru_cache` whose results depend on the fonts."""
+    _forgetters.append(cache.cache_clear)  # type: ignore[attr-defined]
+    return cache
 
 
 def points(size: float) -> int:
@@ -69,6 +77,7 @@ def _measured(text: str, size: int) -> int:
     return sum(fonts.sized(file, size).size(run)[0] for file, run in _pieces(text))
 
 
+@measures
 @functools.lru_cache(maxsize=400)
 def _rendered(text: str, size: int, color: Rgb) -> pygame.Surface:
     """Whatever the fonts, it has the main one's height and baseline."""
@@ -86,6 +95,7 @@ def _rendered(text: str, size: int, color: Rgb) -> pygame.Surface:
     return image
 
 
+@measures
 @functools.lru_cache(maxsize=1000)
 def width_of(text: str, size: int) -> int:
     return _measured(text, size)
@@ -101,12 +111,14 @@ class _Lines(NamedTuple):
     is_cut: bool
 
 
+@measures
 @functools.lru_cache(maxsize=400)
 def wrap(text: str, size: int, width: int, most_lines: int = 99) -> tuple[str, ...]:
     """Lines no wider than `width`, broken where the language allows, and cut short with "…"."""
     return _wrapped(text, size, width, most_lines).lines
 
 
+@measures
 @functools.lru_cache(maxsize=100)
 def balanced(text: str, size: int, width: int, most_lines: int) -> tuple[str, ...]:
     """As `wrap`, but with lines of similar length, so that no word is left alone on the last."""
@@ -120,6 +132,7 @@ def balanced(text: str, size: int, width: int, most_lines: int) -> tuple[str, ..
     return best.lines
 
 
+@measures
 @functools.lru_cache(maxsize=400)
 def shrunk(text: str, size: int, width: int, most_lines: int = 1, least: float = 0.75) -> int:
     """The largest type up to `size` in which all of `text` fits, but no less than `least` of it."""
@@ -214,6 +227,7 @@ def write_figures(
         x += step
 
 
+@measures
 @functools.lru_cache(maxsize=64)
 def _upright(text: str, size: int, color: Rgb) -> pygame.Surface:
     return pygame.transform.rotate(_rendered(text, size, color), 90)

@@ -38,6 +38,7 @@ _PLACEHOLDERS = re.compile("lastresort|blank|notdef|coloremoji")
 _MOST_REMEMBERED = 20_000
 
 MOST_BYTES = 60_000_000
+_TRIED_GLYPHS = 400
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,7 @@ class OwnFont:
     @classmethod
     def load(cls, path: Path, is_main: bool) -> "OwnFont":
         """Raises ValueError, with the fix."""
+        from fontTools.pens.basePen import NullPen
         from fontTools.ttLib import TTFont
 
         try:
@@ -66,6 +68,9 @@ class OwnFont:
             characters = frozenset(map(chr, font.getBestCmap()))
             if font.flavor or not (_is_whole(path) and {"glyf", "CFF ", "CFF2"} & {*font.keys()}):
                 raise ValueError
+            glyphs = font.getGlyphSet()
+            for name in [name for _, name in sorted(font.getBestCmap().items())][:_TRIED_GLYPHS]:
+                glyphs[name].draw(NullPen())  # pygame raises at a damaged outline
         except Exception:  # a damaged file can make fontTools raise almost anything
             raise ValueError("it is damaged, or no TTF or OTF font; use one of those") from None
         return cls(path, data, characters, is_main)

@@ -37,6 +37,7 @@ class Label(NamedTuple):
     """What it covers of the card's bottom."""
 
 
+@text.measures
 @functools.lru_cache(maxsize=256)
 def _label(title: str, size: int, least: int, width: int) -> Label:
     """In as few lines as hold it in type that is a little smaller at most."""

@@ -74,6 +74,8 @@ class Document:
         }
         if any(key.startswith("pendulum") for key in keys):
             return False
+        if self.path.name.lower().removesuffix(".txt") == "exhibit.toml":
+            return True
         is_bare = "instruments" in keys and keys <= {"format", "instruments"}
         return is_bare or any(
             get_close_matches(key[:40], _EXHIBIT_KEYS, 1, 0.8) for key in list(keys)[:50]

@@ -57,6 +57,7 @@ class Exhibit:
         text.use_fonts(self.fonts)
         own = self.translations
         first, messages = choose_language(asked, own) if asked or not self.languages else ("", [])
-        codes = dict.fromkeys(filter(None, [first, *(self.languages or languages(own))]))
+        begun = {code: entries for code, entries in own.items() if entries.get("language.name")}
+        codes = dict.fromkeys(filter(None, [first, *(self.languages or languages(begun))]))
         usable, withheld = usable_languages(codes, own)
         return usable or [DEFAULT_LANGUAGE], list(dict.fromkeys([*messages, *withheld]))

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import unicodedata
 from pathlib import Path
 from typing import TypeAlias
@@ -12,6 +13,7 @@ from sim.core.parameter import suggestion
 
 MAIN_FILE = "exhibit.toml"
 Stamp: TypeAlias = tuple[int, ...] | tuple[str, ...]
+_OUTSIDE = ".outside"
 _READ = (".toml", ".txt", ".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2")
 
 
@@ -58,7 +60,7 @@ def _readable_in(folder: Path) -> list[Path]:
 
 class Folder:
     def __init__(self, path: Path, original: Path | None = None) -> None:
-        """For a copy, `original` is where names that lead out of the folder are looked up."""
+        """If this is a copy, `original` is the folder that was copied."""
         self.path, self._original = path, original
         self.seen: dict[Path, Stamp] = {}
         """All that was looked for, found or not, as it was just before it was read."""
@@ -67,27 +69,28 @@ class Folder:
         self.seen.setdefault(path, stamp(path))
         return path
 
-    def locate(self, name: str) -> tuple[str, Path]:
-        """The name as this system spells it, and the folder from which it starts.
+    def locate(self, name: str) -> str:
+        """The name as this system spells it, from this folder.
 
         Either slash separates folders, and ~ is the home folder unless a file here is so named.
         """
         name = name.replace("\\", "/")
         if "\0" in name:
-            return name, self.path
+            return name
         if not os.path.lexists(self.path / name):
             name = os.path.expanduser(name)  # noqa: PTH111 (this leaves an unknown user alone)
-        start = self._original or self.path
-        if (within := self.within(start / name, start)) is not None:
-            start, name = self.path, within.as_posix() if self._original else name
-            name = name if os.path.lexists(start / name) else self._as_on_disk(within) or name
-        self.note(start / name)
-        return name, start
+        if library.is_bundled(name) and not stamp_of(self.note(self.path / name)):
+            return name
+        if self._original:
+            name = Folder(self._original).place_in_copy(self._original / name).as_posix()
+        if not os.path.lexists(self.path / name):
+            name = self._as_on_disk(self.place_in_copy(self.path / name)) or name
+        self.note(self.path / name)
+        return name
 
     def file(self, name: str) -> Path:
         """Raises ValueError, with the fix, if there is none."""
-        name, start = self.locate(name)
-        path = start / name
+        path = self.path / (name := self.locate(name))
         try:
             if stamp_of(path):
                 return path
@@ -100,17 +103,18 @@ class Folder:
         )
 
     def files_in(self, subfolder: str) -> list[Path]:
-        name, start = self.locate(subfolder)
+        folder = self.path / self.locate(subfolder)
         try:
-            return [self.note(path) for path in _readable_in(start / name) if stamp_of(path)]
+            return [self.note(path) for path in _readable_in(folder) if stamp_of(path)]
         except OSError:
             return []
 
-    @staticmethod
-    def within(path: Path, folder: Path) -> Path | None:
-        """`path` relative to `folder`, if it is in there."""
-        whole, root = (Path(os.path.abspath(each)) for each in (path, folder))  # noqa: PTH100
-        return whole.relative_to(root) if whole.is_relative_to(root) else None
+    def place_in_copy(self, path: Path) -> Path:
+        """Relative to a copy of this folder, which has a subfolder for what lies outside it."""
+        whole, root = (Path(os.path.abspath(each)) for each in (path, self.path))  # noqa: PTH100
+        if whole.is_relative_to(root):
+            return whole.relative_to(root)
+        return Path(_OUTSIDE, re.sub(r"\W", "", whole.anchor), *whole.parts[1:])
 
     def _as_on_disk(self, relative: Path) -> str | None:
         """A folder that was made on Windows or a Mac may spell a name in another case or form."""

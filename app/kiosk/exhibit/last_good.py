@@ -14,6 +14,7 @@ from app.system.errors import UserError
 from app.system.files import replacing
 from app.system.store import change_stored, read_stored, stored_file
 from app.system.write_errors import cannot_write
+from scenes import library
 from scenes.format.document import SceneError, read_document, stamp_of
 
 _VERSION = 1
@@ -38,9 +39,9 @@ class LastGood:
         return None
 
     def keep(self, file: Path, folder: Folder) -> None:
-        """All that was read from within `folder`, unless it has changed since. Raises UserError."""
-        names = {path: Folder.within(path, folder.path) for path in folder.seen if stamp_of(path)}
-        files = {path: name for path, name in names.items() if name}
+        """All that was read through `folder`, unless it has changed since. Raises UserError."""
+        own = (path for path in folder.seen if stamp_of(path) and path.parent != library.BUNDLED)
+        files = {path: folder.place_in_copy(path) for path in own}
         copy = _digest(repr([(name, folder.seen[path]) for path, name in files.items()]).encode())
         kept = (copy, file.name, str(folder.path.absolute()))
         with contextlib.suppress(OSError, ValueError):

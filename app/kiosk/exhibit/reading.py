@@ -51,7 +51,8 @@ def exhibit_of(document: Document, folder: Folder | None = None) -> Exhibit:
         faults.append(Fault("builder", "a scene here is for building; remove it, or use true"))
     strength = values["backdrop_strength"]
     backdrop = files.backdrop("backdrop", given.get("backdrop"), strength)
-    changes = changes_in(given, scenes, files, backdrop, strength, faults)
+    translations = translations_of(folder, problems)
+    changes = changes_in(given, scenes, files, backdrop, strength, translations, faults)
     document.hints += changes.unused
     plain = replace(theme_in(given, faults), backdrop=backdrop, scene_pictures=changes.pictures)
     theme = Theme.load("contrast") if values["high_contrast"] else plain
@@ -66,7 +67,6 @@ def exhibit_of(document: Document, folder: Folder | None = None) -> Exhibit:
             Fault("staff_keys", "visitors have all these buttons; add one that they lack")
         )
 
-    translations = translations_of(folder, problems)
     longer = {} if "scene_seconds" in given else {"wave": 62 / rules.speed}
     exhibit = Exhibit(
         scenes=changes.scenes,

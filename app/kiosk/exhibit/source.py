@@ -4,6 +4,7 @@ import queue
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from app.kiosk.exhibit.exhibit import Exhibit
@@ -26,6 +27,7 @@ class Source:
         self._warnings: queue.SimpleQueue[str] = queue.SimpleQueue()
         self._read_at: dict[Path, Stamp] = {}
         self._last_seen: dict[Path, Stamp] = {}
+        self._unkept: tuple[Exhibit, Callable[[], None]] | None = None
         self._lock, self._polled_at = threading.Lock(), time.monotonic()
         self._latest = self.exhibit = self._read(path, None) if path else load_exhibit(None)
         self._take()
@@ -42,6 +44,14 @@ class Source:
         self._look(must_settle=False)
         return self._take()
 
+    def confirm(self, shown: Exhibit) -> threading.Thread | None:
+        """That version has been drawn, so it is good. The thread copies it, if it is new."""
+        if not ((unkept := self._unkept) and unkept[0] is shown):
+            return None
+        self._unkept, thread = None, threading.Thread(target=self._keep, args=unkept[1:])
+        thread.start()
+        return thread
+
     def _take(self) -> bool:
         while not self._warnings.empty():
             self._warn(self._warnings.get())
@@ -57,29 +67,39 @@ class Source:
                 self._latest = self._read(self._path, self._latest)
 
     def _read(self, path: Path, good: Exhibit | None) -> Exhibit:
-        """A version is broken if it is refused, or leaves out more files than the last good one."""
-        last_good, folder = LastGood(path), Folder(path.parent)
+        """A version is broken if it is refused, or leaves out a file that the good one does not.
+
+        So is an empty file, which is what a power cut or a full disk makes of a save.
+        """
+        folder, exhibit, is_empty = Folder(path.parent), None, False
         folder.note(path)
-        exhibit = None
         try:
             file = folder.note(main_file(path))
-            folder.path = file.parent
-            exhibit = exhibit_of(read_document(file), folder)
-            fault = "\n".join(exhibit.problems)
+            folder.path, document = file.parent, read_document(file)
+            exhibit, is_empty = exhibit_of(document, folder), not document.values
+            fault = f"{file}: the file is empty" if is_empty else "\n".join(exhibit.problems)
         except SceneError as error:
             fault = str(error)
         finally:
             self._read_at = folder.seen
-        good = good or (last_good.load() if fault else None)
-        if good and (not exhibit or len(exhibit.problems) > len(good.problems)):
+        good = good or (LastGood(path).load() if fault else None)
+        if good and (not exhibit or is_empty or _left_out(exhibit) - _left_out(good)):
             self._warnings.put(f"showing the last good version of the exhibit:\n{fault}")
             return good
         if not exhibit:
             raise SceneError(fault)
         for problem in exhibit.problems:
             self._warnings.put(f"skipping a file: {problem}")
+        self._unkept = None if is_empty else (exhibit, partial(LastGood(path).keep, file, folder))
+        return exhibit
+
+    def _keep(self, keep: Callable[[], None]) -> None:
         try:
-            last_good.keep(file, folder)
+            keep()
         except UserError as error:
             self._warnings.put(f"there is no copy to fall back on: {error}")
-        return exhibit
+
+
+def _left_out(exhibit: Exhibit) -> set[str]:
+    """Each problem begins with its file's path."""
+    return {Path(problem.partition(": ")[0]).name for problem in exhibit.problems}

@@ -14,7 +14,7 @@ from app.kiosk.exhibit.keys import (
     faults_of_table,
 )
 from app.kiosk.exhibit.look import Files
-from assets.catalogue import DEFAULT_LANGUAGE, Catalogue, languages
+from assets.catalogue import DEFAULT_LANGUAGE, Catalogue, OwnWords, languages
 from render.theme import Backdrop, ScenePictures
 from scenes import library
 from scenes.format.document import SceneError, read_document
@@ -38,14 +38,14 @@ def scenes_in(given: object, folder: Folder, faults: list[Fault]) -> tuple[list[
         )
         return [], []
     scenes, problems = [], []
-    for name, start in (folder.locate(str(each)) for each in names):
-        if "*" in name and not os.path.lexists(start / name):
+    for name in map(folder.locate, names):
+        if "*" in name and not os.path.lexists(folder.path / name):
             faults.append(
                 not_allowed("scenes", name, "the folder's name alone, for all its scenes")
             )
             continue
         try:
-            paths = library.paths_of(name, start)
+            paths = library.paths_of(name, folder.path)
         except SceneError as error:
             faults.append(Fault("scenes", str(error)))
             continue
@@ -80,6 +80,7 @@ def changes_in(
     files: Files,
     usual: Backdrop | None,
     strength: Any,
+    own: OwnWords,
     faults: list[Fault],
 ) -> Changes:
     changes, tables = Changes(list(scenes)), given.get("scene", {})
@@ -108,7 +109,7 @@ def changes_in(
                 Fault(heading, f"the tour has no such scene; {nearest}this table does nothing")
             )
         for place in places:
-            scene = changes.scenes[place] = _reworded(scenes[place], texts)
+            scene = changes.scenes[place] = _reworded(scenes[place], texts, own)
             changes.pictures[scene.name] = pictures
             if "seconds" in table:
                 changes.seconds[scene.name] = numbers["seconds"]
@@ -136,12 +137,12 @@ def _pictures_in(
     )
 
 
-def _reworded(scene: Scene, texts: Mapping[str, Translations]) -> Scene:
+def _reworded(scene: Scene, texts: Mapping[str, Translations], words: OwnWords) -> Scene:
     """New English outdates the old translations. Any other language replaces only itself."""
     if not texts:
         return scene
     old = {key: getattr(scene, key) for key in _TEXTS}
-    old["about"] = scene.about or _usual_about(scene)
+    old["about"] = scene.about or _usual_about(scene, words)
     new: dict[str, Any] = {
         key: own if DEFAULT_LANGUAGE in (own := texts.get(key, {})) else {**old[key], **own}
         for key in old
@@ -149,7 +150,8 @@ def _reworded(scene: Scene, texts: Mapping[str, Translations]) -> Scene:
     return replace(scene, **new)
 
 
-def _usual_about(scene: Scene) -> Translations:
+def _usual_about(scene: Scene, own: OwnWords) -> Translations:
     """With other words, it might no longer be recognised as the scene that this explains."""
     key = f"about.{original_of(scene)}"
-    return {code: words(key) for code in languages() if key in (words := Catalogue(code))}
+    catalogues = (Catalogue(code, own) for code in languages(own))
+    return {each.language.lower(): each(key) for each in catalogues if key in each.translated}

@@ -110,6 +110,7 @@ class _Show:
             window.stay_up(events)
             guard.frame(events, window.density, elapsed, window.surface)
             if kiosk := guard.kiosk:
+                self._source.confirm(self._exhibit)
                 player = kiosk.player
                 window.show(player.title, window.is_fullscreen, player.screens.main.is_pointing)
                 window.show_cursor(kiosk.shows_cursor)

@@ -20,7 +20,6 @@ from app.kiosk.supervision.child import Child
 from app.kiosk.supervision.failures import MOST_FAILURES, Failures
 from app.kiosk.supervision.log import open_log
 from app.kiosk.supervision.messages import COVER, WINDOW
-from app.kiosk.supervision.messages import ORDERS as ORDERS
 from app.kiosk.supervision.pulse import HANG_SECONDS
 from app.kiosk.usage.archive import Archive, folder_for
 from app.kiosk.usage.tally import Tally

@@ -8,7 +8,7 @@ import pytest
 
 from app.cli.main import main
 from app.game.records import Records
-from app.kiosk import film
+from app.kiosk.touring import film
 from tests.app.cli.test_record import recorded
 
 pytestmark = pytest.mark.filterwarnings("ignore::ResourceWarning")

@@ -4,6 +4,7 @@ import matplotlib
 import numpy as np
 import pygame
 import pytest
+from fontTools.ttLib import TTFont
 from PIL import Image
 
 from app.cli.main import main
@@ -123,6 +124,14 @@ def test_the_museums_font_sets_every_word_and_outlives_its_file(museum):
     load_exhibit(folder).adopt()
     (folder / "fonts/a.ttf").write_bytes(b"")
     assert text.width_of("iiii", 30) == text.width_of("mmmm", 30) > 0
+
+
+def test_a_font_with_damaged_outlines_is_refused(museum):
+    table = TTFont(io.BytesIO(MONOSPACED)).reader.tables["glyf"]
+    damaged = bytearray(MONOSPACED)
+    damaged[table.offset : table.offset + 9000] = b"\x7f" * 9000
+    with pytest.raises(SceneError, match="it is damaged"):
+        load_exhibit(museum({"exhibit.toml": 'font = "a.ttf"', "a.ttf": bytes(damaged)}))
 
 
 def test_a_font_in_the_folder_only_fills_gaps(museum):

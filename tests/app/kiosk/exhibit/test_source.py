@@ -29,6 +29,12 @@ def summary(exhibit):
     return exhibit.brand.name["en"], logo, titles, exhibit.words("it")("kiosk.next")
 
 
+def shown(path, warn=print):
+    running = Source(path, warn)
+    running.confirm(running.exhibit).join()
+    return running
+
+
 AS_GOOD = ("Good", (255, 0, 0), ["A"], "Avanti")
 
 
@@ -40,7 +46,7 @@ def test_an_exhibit_that_has_never_worked_is_refused(museum):
 @pytest.mark.parametrize("name", BREAKAGES)
 def test_a_broken_edit_is_told_once_and_changes_nothing_even_after_a_restart(museum, name):
     heard = []
-    running = Source(folder := museum(GOOD), heard.append)
+    running = shown(folder := museum(GOOD), heard.append)
     museum({name: BREAKAGES[name]})
     assert (running.refresh(), running.refresh()) == (False, False)
     restarted = Source(folder / "exhibit.toml", heard.append)
@@ -56,9 +62,10 @@ def test_a_broken_edit_is_told_once_and_changes_nothing_even_after_a_restart(mus
 
 
 def test_the_latest_good_version_outlives_its_folder_and_only_one_is_kept(museum, tmp_path):
-    running = Source(folder := museum(GOOD), print)
+    running = shown(folder := museum(GOOD))
     museum({"logo.png": (0, 0, 255), "scenes/a.toml": ROD.format("Again")})
     assert running.refresh()
+    running.confirm(running.exhibit).join()
     shutil.rmtree(folder)
     restarted = Source(folder, print)
     assert summary(restarted.exhibit) == ("Good", (0, 0, 255), ["Again"], "Avanti")
@@ -66,6 +73,21 @@ def test_the_latest_good_version_outlives_its_folder_and_only_one_is_kept(museum
     museum(GOOD)
     assert restarted.refresh()
     assert summary(restarted.exhibit) == AS_GOOD
+
+
+def test_neither_an_empty_file_nor_a_version_that_was_never_drawn_replaces_the_copy(museum):
+    running = shown(folder := museum(GOOD))
+    museum({"logo.png": (0, 0, 255)})
+    assert running.refresh()
+    museum({"exhibit.toml": ""})
+    assert summary(Source(folder, print).exhibit) == AS_GOOD
+
+
+def test_the_copy_has_files_from_outside_the_folder_and_bundled_names_stay_bundled(museum):
+    settings = 'scenes = ["../far.toml", "stars"]'
+    shown(folder := museum({"exhibit.toml": settings, "../far.toml": ROD, "Stars/a.txt": ""}))
+    (folder / "../far.toml").unlink()
+    assert [scene.name for scene in Source(folder, print).exhibit.scenes] == ["far", "stars"]
 
 
 def test_polling_finds_an_edit_and_says_so_once(museum, monkeypatch):
@@ -80,5 +102,6 @@ def test_polling_finds_an_edit_and_says_so_once(museum, monkeypatch):
 def test_with_nowhere_to_keep_a_copy_the_exhibit_still_runs(museum, tmp_path):
     (tmp_path / "data").touch()
     heard = []
-    assert summary(Source(museum(GOOD), heard.append).exhibit) == AS_GOOD
+    running = shown(museum(GOOD), heard.append)
+    assert (running.refresh(), summary(running.exhibit)) == (False, AS_GOOD)
     assert "no copy to fall back on" in heard[0]

@@ -55,6 +55,18 @@ def test_the_museums_invitation_is_shown_in_the_languages_that_it_has(public_at)
     assert public.kiosk.view.label.wording.invitation == Catalogue("fr")("invitation.rope")
 
 
+def test_own_languages_keep_their_words_beside_an_override_and_blank_ones_wait(museum):
+    files = {
+        "exhibit.toml": 'scenes = "double"\n[scene.double]\ninvitation = "Catch"',
+        "translations/de_AT.toml": '[language]\nname = "Wienerisch"\n[about]\ndouble = "Schau."',
+        "translations/it.toml": '[language]\nname = ""',
+    }
+    exhibit = load_exhibit(museum(files))
+    words = exhibit.words("de_AT")
+    assert (explanation(exhibit.scenes[0], words), words("kiosk.back")) == ("Schau.", "Zurück")
+    assert {"de_AT", "it"} & set(exhibit.adopt()[0]) == {"de_AT"}
+
+
 def test_every_scene_of_the_tour_may_have_a_table(museum):
     tables = "".join(f"[scene.{name}]\nseconds = 9\n" for name in TOUR_SCENES)
     exhibit = load_exhibit(museum({"exhibit.toml": tables}))
