@@ -6,6 +6,7 @@ import os
 import sys
 import textwrap
 import traceback
+import unicodedata
 from collections.abc import Callable
 from typing import TextIO
 
@@ -28,6 +29,11 @@ def ask(message: str, *buttons: str) -> str | None:
     import pygame
 
     message = message.encode(errors="replace").decode()
+    if sys.platform == "linux":  # X11's box can drop the rest of a line after any other letter
+        letters = (
+            c for c in unicodedata.normalize("NFKD", message) if not unicodedata.combining(c)
+        )
+        message = "".join(letters).encode("ascii", "replace").decode()
     lines = [
         part
         for line in message.splitlines()

@@ -69,6 +69,8 @@ def test_with_no_console_a_mistake_is_shown_and_kept(folder, monkeypatch):
     assert bundled.start(folder / "Play", ["--version"]) == 0
     assert dialog.showing_failure(lambda: 130) == 130
     assert len(shown) == 2
+    dialog.ask("Musée: wrong", "OK")
+    assert shown[2] == ("Musee: wrong" if sys.platform == "linux" else "Musée: wrong")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the search path and permissions are Linux's")
