@@ -13,7 +13,7 @@ from app.live.playback import Playback
 from assets.catalogue import Catalogue
 from render.raster.canvas import Canvas
 from render.theme import Theme
-from render.ui.exhibit import draw_hand
+from render.ui.kiosk.cues import draw_hand
 from render.ui.scoreboard import STAR_PLACES, Scoreboard
 from render.world import celebration, cues
 from sim.arrays import as_point
@@ -43,7 +43,7 @@ class GameView:
         """`small` and `large` name the buttons."""
         game, round_ = self.game, self.game.round
         self.area, self._clock = area, self._clock + elapsed
-        content = (area, len(game.bests), small, large, theme.scale)
+        content = (area, len(game.bests), small, large, theme.scale, self._hud.least_type)
         if content != self.board.content:
             self.board = Scoreboard(*content)
         scene = round_.live.scene

@@ -12,6 +12,7 @@ from app.screens.scene.screen import SceneScreen
 from app.screens.waiting import Request, WaitingScreen
 from app.session.playlist import Playlist
 from app.session.rules import Rules
+from app.session.scene_view import Setup
 from app.session.screen import Level, Screen
 from app.session.session import Session
 from app.shell.hand import SteeredHand
@@ -35,12 +36,22 @@ class Player:
         rules: Rules = Rules(),  # noqa: B008 (it is immutable)
         before_scene: Callable[[Scene], None] = lambda scene: None,
         warmup: Warmup | None = None,
+        film: Setup | None = None,
     ) -> None:
         """Without a `warmup`, nothing waits: a kernel that is not ready is compiled on the spot."""
         self._warmup = warmup
         self.running, self.fullscreen, self.seconds = True, False, 0.0
         self.session = Session(
-            playlist, theme, words, rules, size, KEYS, self.act, before_scene, self._put_off_scene
+            playlist,
+            theme,
+            words,
+            rules,
+            size,
+            KEYS,
+            self.act,
+            before_scene,
+            self._put_off_scene,
+            film,
         )
         if warmup:
             self.session.is_ready = lambda scene: warmup.has_yet(sets_for_scene(scene))
