@@ -112,7 +112,7 @@ def main(arguments: list[str]) -> None:
     elif arguments[:1] == ["bundle"]:
         set_up(".[bundle]")
         os.chdir(ROOT)
-        hand_over(["-m", "bundle", *arguments[1:]])
+        hand_over(["-m", "pendularium._packaging.bundle", *arguments[1:]])
     else:
         set_up(".")
         hand_over([str(ROOT / "main.py"), *arguments])

@@ -263,8 +263,10 @@ def try_the_commands(bundle):
     assert run(bundle, "fit", USER / "angles.csv", "--model", "simple")
     run(bundle, "map", "double", "--size=16x16", "--seconds=1", "-o", USER / "map.png")
     assert run(bundle, "sweep", "simple", "--vary=length=1:2:2", "--measure=period", "--seconds=9")
-    if (bundle / "_internal/app/cli/usage.py").exists():
-        run(bundle, "usage", "--log", LOG, "-o", USER / "usage.png")
+    run(bundle, "usage", "--log", LOG, "-o", USER / "usage.png")
+    (USER / "own").mkdir()
+    (USER / "own/exhibit.toml").write_text('name = "Museum"')
+    assert "to fill in" in run(bundle, "translate", USER / "own", "--lang", "pl")
 
 
 def try_an_update(bundle):

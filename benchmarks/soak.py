@@ -54,6 +54,10 @@ class Soak:
         self._values = {
             "name": "The Museum of Long Runs",
             "logo": "logo.svg",
+            "scene": {
+                "double": {"weights": "logo.svg", "backdrop": "logo.svg"},
+                "spherical-double": {"weights": "logo.svg"},
+            },
             "scenes": [scene.name for scene in library.bundled()],
             "instruments": list(CARDS),
             "scene_seconds": 1,
@@ -66,7 +70,7 @@ class Soak:
         self._source = Source(folder, self._complain)
         self.tally = Tally(Archive(folder.with_name("usage")), self._complain)
         self.guard = Guard(*self._adopted(), self._hear, 0, Failures())
-        self.resets = self.edits = 0
+        self.resets = self.edits = self.holds = 0
         self.surface, self.times, self.changes, self._seconds = (
             new_surface(size),
             [],
@@ -88,11 +92,11 @@ class Soak:
             tip = player.session.view.framing.camera.to_pixels(
                 player.session.live.figures()[0].points[0, -1]
             )
-            tip += kiosk.view.scene_area.topleft
             self._frames(1, [self._finger(pygame.FINGERDOWN, tip)])
             for _ in range(4):
                 tip = tip + [chance.gauss(0, 60), chance.gauss(0, 60)]  # noqa: RUF005 (an array)
                 self._frames(1, [self._finger(pygame.FINGERMOTION, tip)])
+            self.holds += bool(player.session.pointers.holding)
             self._frames(1, [self._finger(pygame.FINGERUP, tip)])
             key = chance.choice(b"lhegpcw\t")
             kinds = (pygame.KEYDOWN, pygame.KEYUP)
@@ -103,6 +107,7 @@ class Soak:
             while kiosk.resets == resets or player.session.playlist.index == index:
                 self._frames(1)
             self.resets += 1
+        assert self.holds > self.resets / 4, "the finger misses the weights"
 
     def _edit(self) -> None:
         """And plays on until the edit is showing."""
@@ -114,6 +119,7 @@ class Soak:
         kiosk = self.guard.kiosk
         while kiosk is self.guard.kiosk:
             self._frames(1)
+        self._source.confirm(self._source.exhibit).join()
 
     def _adopted(self):
         return self._source.exhibit, self._source.exhibit.adopt()[0]

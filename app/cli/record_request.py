@@ -106,7 +106,9 @@ def _scene_of(given: argparse.Namespace, exhibit: Exhibit | None) -> Scene:
     if not given.overrides:
         return own[0]
     changed = library.load(own[0].path, given.overrides)
-    return replace(changed, title=own[0].title, caption=own[0].caption)
+    keys = {override.key.lower().partition(".")[0] for override in given.overrides}
+    title, caption = (changed if key in keys else own[0] for key in ("title", "caption"))
+    return replace(changed, title=title.title, caption=caption.caption)
 
 
 def _theme_of(name: str | None, exhibit: Exhibit | None) -> Theme:

@@ -9,7 +9,7 @@ import pytest
 
 from app.cli import bundled
 from app.system import dialog, launch
-from bundle import contents
+from pendularium._packaging.bundle import contents
 from tests.helpers import ROOT
 
 
@@ -85,7 +85,9 @@ def test_other_programs_get_the_systems_libraries_and_ours_may_run(folder, comma
 def test_a_child_of_any_program_runs_the_module_that_was_asked_for(monkeypatch):
     monkeypatch.setattr(sys, "frozen", True, raising=False)
     python, *arguments = launch.own_command(["--version"])
-    printed = subprocess.check_output([python, "-m", "bundle.entry", *arguments], cwd=ROOT)
+    printed = subprocess.check_output(
+        [python, "-m", "pendularium._packaging.bundle.entry", *arguments], cwd=ROOT
+    )
     assert printed.startswith(b"pendularium ")
 
 

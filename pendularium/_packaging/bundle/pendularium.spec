@@ -1,4 +1,4 @@
-# PyInstaller's recipe. `python -m bundle` runs it, with the icon's path as its argument.
+# PyInstaller's recipe. `start.py bundle` runs it, with the icon's path as its argument.
 
 import sys
 
@@ -6,13 +6,13 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy
 
 from app.system.launch import AT_LOGIN, EXHIBIT, PLAY
 from app.version import PROGRAM
-from bundle import contents, notices
+from pendularium._packaging.bundle import contents, notices
 
 found = Analysis(
-    [str(contents.ROOT / "bundle/entry.py")],
+    [str(contents.ROOT / "pendularium/_packaging/bundle/entry.py")],
     pathex=[str(contents.ROOT)],
     hiddenimports=[
-        "bundle.trial",
+        "pendularium._packaging.bundle.trial",
         *contents.own_modules(),
         *(module for name in contents.WITH_DATA for module in collect_submodules(name)),
         *collect_submodules("fontTools.ttLib.tables"),

@@ -12,7 +12,7 @@ from importlib import metadata
 from pathlib import Path
 
 from app.version import PROGRAM, __version__
-from bundle.contents import ROOT
+from pendularium._packaging.bundle.contents import ROOT
 
 _KEPT_HERE = Path(__file__).with_name("licences")
 """A folder for each package whose wheel leaves out a licence."""

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from app.system.launch import AS_MODULE
 from app.version import PROGRAM, __version__
-from bundle.contents import ROOT
+from pendularium._packaging.bundle.contents import ROOT
 
 _HERE = Path(__file__).parent
 _BUNDLE = ROOT / "dist" / PROGRAM.title()
@@ -33,7 +33,7 @@ def build() -> None:
     guide = (_HERE / "read-me.txt").read_text("utf-8")
     guide = guide.format(version=__version__, system=sysconfig.get_platform())
     (_BUNDLE / "Read me.txt").write_text(guide, "utf-8")
-    if subprocess.call([_BUNDLE / PROGRAM, AS_MODULE, "bundle.trial"]):
+    if subprocess.call([_BUNDLE / PROGRAM, AS_MODULE, "pendularium._packaging.bundle.trial"]):
         sys.exit("The bundle was built, but does not run. The reason is above.")
     sizes = [path.lstat().st_size for path in _BUNDLE.rglob("*") if not path.is_dir()]
     print(f"{_BUNDLE}: {sum(sizes) / 1e6:.0f} MB in {len(sizes)} files")

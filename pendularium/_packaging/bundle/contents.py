@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pendularium._packaging.prefixing import FOLDERS
 
-ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[3]
 
 WITH_DATA = ("budoux", "fontpkg_inter", "latex2mathml", "ziafont", "ziamath")
 """Libraries whose modules and files PyInstaller would not all find."""
