@@ -67,6 +67,11 @@ def fault_of(key: str, entry: Entry, english: Mapping[str, Entry]) -> str | None
     return None
 
 
+def original_text(translations: Mapping[str, str]) -> str:
+    """The English, or else the first."""
+    return translations.get(DEFAULT_LANGUAGE, next(iter(translations.values()), ""))
+
+
 def placeholders(text: str) -> set[str] | None:
     """The {names} in `text`, or None if they cannot be filled in."""
     try:
@@ -121,13 +126,12 @@ class Catalogue:
         return _DECIMAL_POINT.sub(lambda _: self._decimal, text)
 
     def pick(self, translations: Mapping[str, str]) -> str:
-        """A scene's own text in this language, else the catalogue's translation of its English,
-        else its English, else whichever it has."""
+        """A scene's own text in this language, else the catalogue's translation of its original,
+        else that original."""
         if (own := self.own_text(translations)) is not None:
             return own
-        if (english := translations.get(DEFAULT_LANGUAGE)) is not None:
-            return str(self._entries.get(f"scenes.{english}", english))
-        return next(iter(translations.values()), "")
+        original = original_text(translations)
+        return str(self._entries.get(f"scenes.{original}", original))
 
     def own_text(self, translations: Mapping[str, str]) -> str | None:
         """A scene file's codes are in lower case, and may have either kind of dash."""

@@ -30,7 +30,7 @@ def tables() -> dict[str, str]:
     from app.kiosk.exhibit import keys as exhibit_keys
     from app.kiosk.input import buttons
     from app.shell.keys import KEYS
-    from assets.catalogue import Catalogue
+    from assets.catalogue import Catalogue, entries_of
     from scenes import library
     from scenes.format import challenge_values, challenges, document, syntax, vocabulary
     from scenes.format.instruments import INSTRUMENTS
@@ -149,6 +149,14 @@ def tables() -> dict[str, str]:
             for name, kind in challenges.KINDS.items()
         ),
         "exhibit": described(exhibit.PARAMETERS, exhibit.OTHER_KEYS),
+        "kiosk_words": _table(
+            ("In `[kiosk]`", "Its English"),
+            (
+                (f"`{key.removeprefix('kiosk.')}`", str(english))
+                for key, english in entries_of("en").items()
+                if key.startswith("kiosk.")
+            ),
+        ),
         "exhibit_scene": described(exhibit_keys.SCENE_PARAMETERS, exhibit_keys.SCENE_KEYS),
         "buttons": _table(
             ("Command", "Default keys and buttons"),

@@ -29,7 +29,7 @@ _DECIMAL_MARK = re.compile(r"(?<=\d)([.,])(?=\d)")
 
 
 def font(size: int) -> pygame.font.Font:
-    return fonts.sized(fonts.main(), size)
+    return fonts.sized(fonts.bundled(), size)
 
 
 def use_fonts(own: Sequence[fonts.OwnFont]) -> None:
@@ -80,16 +80,16 @@ def _measured(text: str, size: int) -> int:
 @measures
 @functools.lru_cache(maxsize=400)
 def _rendered(text: str, size: int, color: Rgb) -> pygame.Surface:
-    """Whatever the fonts, it has the main one's height and baseline."""
-    runs, main = _pieces(text), font(size)
-    if len(runs) == 1 and runs[0][0] == fonts.main():
+    """Whatever the fonts, it has Inter's height and baseline."""
+    runs, inter = _pieces(text), font(size)
+    if len(runs) == 1 and runs[0][0] == fonts.bundled():
         with contextlib.suppress(pygame.error):  # it has no width
-            return main.render(runs[0][1], True, color)
-    image, x = pygame.Surface((width_of(text, size), main.get_height()), pygame.SRCALPHA), 0
+            return inter.render(runs[0][1], True, color)
+    image, x = pygame.Surface((width_of(text, size), inter.get_height()), pygame.SRCALPHA), 0
     for file, run in runs:
         face = fonts.sized(file, size)
         if width := face.size(run)[0]:
-            place = (x, main.get_ascent() - face.get_ascent())
+            place = (x, inter.get_ascent() - face.get_ascent())
             image.blit(face.render(run, True, color), place, special_flags=pygame.BLEND_RGBA_MAX)
             x += width
     return image

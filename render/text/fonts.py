@@ -97,7 +97,7 @@ def use(own: Sequence[OwnFont]) -> bool:
 
 
 def main() -> Path:
-    """The font whose height and baseline every line has."""
+    """The font that is tried first."""
     return next((font.path for font in _own.values() if font.is_main), bundled())
 
 

@@ -43,7 +43,7 @@ _EXHIBIT_KEYS = {
     ),
     *("builder", "display", "staff_keys", "staff_seconds", "buttons", "sound", "volume"),
     *("large_text", "high_contrast", "reduced_motion"),
-    *("name", "logo", "accent", "palette", "font", "backdrop", "backdrop_strength"),
+    *("name", "logo", "accent", "palette", "font", "backdrop", "backdrop_strength", "written_in"),
 }
 _PATH_KEYS = re.compile(r"scenes|logo|font|backdrop|scene\..*(backdrop|weights)")
 _TRANSLATED = ("title", "caption", "about", "group", "name")
@@ -127,6 +127,10 @@ class Document:
                     fix = "a numbered heading; repeat [[pendulum]], with no number"
                     self._faults.append((statement.line, Fault(first, fix)))
                     first = heading = numbered[1]
+                if first == "scenes" and rest:
+                    fix = f"write [scene.{rest[:80]}], with no s"
+                    self._faults.append((statement.line, Fault(first, fix)))
+                    first, heading, source = "scene", f"scene.{rest}", source.replace("s.", ".", 1)
                 if heading in REPEATED_PARTS and counts["pendulum"]:
                     fix = f"this belongs to a pendulum; write [[pendulum.{heading}]]"
                     self._faults.append((statement.line, Fault(heading, fix)))

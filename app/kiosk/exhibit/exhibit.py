@@ -20,6 +20,8 @@ class Exhibit:
     problems: list[str]
     """What is wrong with the scenes, translations and fonts that were left out."""
     languages: tuple[str, ...]
+    written_in: str
+    """The language of the museum's plain texts."""
     rules: Rules
     theme: Theme
     plain_theme: Theme

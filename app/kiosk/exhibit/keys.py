@@ -52,7 +52,7 @@ OTHER_KEYS = {
     "format": ("The file format's version", f"{FORMAT}, which is also the default"),
     "name": ("The museum's name", WORDS),
     "logo": ("Shown beside the name", PICTURE),
-    "accent": ("The colour of the main button and of whatever is chosen", COLOR),
+    "accent": ("The colour of the main button and the invitation", COLOR),
     "palette": ("Any other colours", "a [palette] table"),
     "font": ("The type for all words", "a TTF or OTF file"),
     "backdrop": ("A picture behind every scene", PICTURE),
@@ -62,6 +62,8 @@ OTHER_KEYS = {
     "languages": ("The languages offered; a reset returns to the first. By default all are "
                   "offered, starting with the system's",
                   'a list of codes, such as ["en", "fr", "ja"]'),
+    "written_in": ('The language of your own titles and captions; by default "en"',
+                   "a language's code"),
     "instruments": ("What the lab offers; by default there is no lab", f"any of {quoted(CARDS)}"),
     "theme": ('The colours that `palette` leaves; by default "dark", or "light" with a light '
               "`ground`", f"one of {quoted(assets.names('themes'))}"),

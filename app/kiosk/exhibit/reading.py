@@ -9,11 +9,12 @@ from app.kiosk.exhibit.folder import Folder, main_file
 from app.kiosk.exhibit.keys import KEYS, LARGE_TYPE, PARAMETERS, STAFF_KEYS, TOUR
 from app.kiosk.exhibit.look import Files, theme_in
 from app.kiosk.exhibit.tour import changes_in, scenes_in
-from app.kiosk.exhibit.translations import TRANSLATIONS, translations_of
+from app.kiosk.exhibit.translations import translations_of
+from app.kiosk.exhibit.wording import Wording
 from app.session.rules import Rules
 from app.system.errors import UserError
 from app.system.languages import language_code
-from assets.catalogue import OwnWords, languages
+from assets.catalogue import DEFAULT_LANGUAGE, OwnWords, languages
 from render.theme import Theme
 from render.ui.kiosk.brand import Brand
 from scenes import library
@@ -52,7 +53,13 @@ def exhibit_of(document: Document, folder: Folder | None = None) -> Exhibit:
     strength = values["backdrop_strength"]
     backdrop = files.backdrop("backdrop", given.get("backdrop"), strength)
     translations = translations_of(folder, problems)
-    changes = changes_in(given, scenes, files, backdrop, strength, translations, faults)
+    written_in = given.get("written_in", DEFAULT_LANGUAGE)
+    if not isinstance(written_in, str):
+        faults.append(not_allowed("written_in", written_in, 'a code in quotes, such as "de"'))
+        written_in = DEFAULT_LANGUAGE
+    [written_in] = _languages("written_in", written_in, translations, faults) or [DEFAULT_LANGUAGE]
+    wording = Wording(translations, written_in.lower())
+    changes = changes_in(given, scenes, files, backdrop, strength, wording, faults)
     document.hints += changes.unused
     plain = replace(theme_in(given, faults), backdrop=backdrop, scene_pictures=changes.pictures)
     theme = Theme.load("contrast") if values["high_contrast"] else plain
@@ -71,7 +78,8 @@ def exhibit_of(document: Document, folder: Folder | None = None) -> Exhibit:
     exhibit = Exhibit(
         scenes=changes.scenes,
         problems=problems,
-        languages=_languages(given.get("languages", []), translations, faults),
+        languages=_languages("languages", given.get("languages", []), translations, faults),
+        written_in=written_in,
         rules=replace(rules, hand="hand" in commands.values()),
         theme=replace(theme, scale=LARGE_TYPE if values["large_text"] else 1.0),
         plain_theme=plain,
@@ -96,12 +104,12 @@ def exhibit_of(document: Document, folder: Folder | None = None) -> Exhibit:
     return exhibit
 
 
-def _languages(given: object, own: OwnWords, faults: list[Fault]) -> tuple[str, ...]:
+def _languages(key: str, given: object, own: OwnWords, faults: list[Fault]) -> tuple[str, ...]:
     codes = []
     for each in given[:50] if isinstance(given, list) else [given]:
         try:
             codes.append(language_code(named(each), own))
         except UserError:
-            allowed = f"any of {quoted(languages(own))}, or add a file to the folder {TRANSLATIONS}"
-            faults.append(not_allowed("languages", each, allowed))
+            allowed = f"any of {quoted(languages(own))}, or add one with `pendularium translate`"
+            faults.append(not_allowed(key, each, allowed))
     return tuple(dict.fromkeys(codes))

@@ -11,10 +11,12 @@ from app.kiosk.exhibit.exhibit import Exhibit
 from app.kiosk.exhibit.folder import Folder
 from app.kiosk.exhibit.translations import code_of, files_in
 from assets.catalogue import DEFAULT_LANGUAGE, entries_of, fault_of, forms_of
+from assets.catalogue import languages as all_languages
 from render.picture import Picture
 from render.text import fonts
 from render.theme import Backdrop, Rgb, Theme, contrast, mixed, rgb
 from scenes.format.document import one_line
+from scenes.format.vocabulary import quoted
 from sim.arrays import Floats
 from sim.core.parameter import Fault
 
@@ -63,19 +65,21 @@ def missing_translations(exhibit: Exhibit, languages: Sequence[str]) -> Iterator
             scenes = list(dict.fromkeys(gap.scene for gap in gaps if gap.scene))
             own = [gap.key for gap in gaps if not gap.scene]
             places = [f"in {_some(scenes)}"] * bool(scenes) + [_some(own)] * bool(own)
+            fix = f"`pendularium translate` with --lang {code} lists them in a file to fill in"
+            if scenes and code == languages[0] != exhibit.written_in:
+                fix += f'; or, if your own text is in {code}, add written_in = "{code}"'
+            count = f"{len(gaps)} translation{'s' * (len(gaps) > 1)}"
+            yield Fault("languages", f"{code} lacks {count} ({'; '.join(places)}); {fix}")
+    known = {code.lower() for code in all_languages(exhibit.translations)}
+    for key, text in [("name", exhibit.brand.name)] + [
+        (f"scene.{scene.name.lower()}", text)
+        for scene in exhibit.scenes
+        for text in texts_of(scene)
+    ]:
+        for code in (code for code in text if code.replace("-", "_") not in known):
             yield Fault(
-                "languages",
-                f"{code} lacks {len(gaps)} translation{'s' * (len(gaps) > 1)} "
-                f"({'; '.join(places)}), so English is shown; "
-                f"`pendularium translate` with --lang {code} lists them in a file to fill in",
+                key, f'the text for "{code}" is in no language here; use {quoted(sorted(known))}'
             )
-    for scene in exhibit.scenes:
-        texts = [text for text in texts_of(scene) if text is not scene.invitation]
-        texts = [text for text in texts if text and DEFAULT_LANGUAGE not in text]
-        lacking = [c for c in languages if any(exhibit.words(c).own_text(t) is None for t in texts)]
-        if lacking:
-            fix = f"{scene.name} has text with no translation into {_some(lacking)}"
-            yield Fault("scenes", f'{fix}; add it as in {{ {lacking[0].lower()} = "..." }}')
 
 
 def missing_characters(exhibit: Exhibit, languages: Sequence[str]) -> Iterator[Fault]:

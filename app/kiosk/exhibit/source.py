@@ -84,7 +84,7 @@ class Source:
             self._read_at = folder.seen
         good = good or (LastGood(path).load() if fault else None)
         if good and (not exhibit or is_empty or _left_out(exhibit) - _left_out(good)):
-            self._warnings.put(f"showing the last good version of the exhibit:\n{fault}")
+            self._warnings.put(f"an edit is broken, so the last good version is used:\n{fault}")
             return good
         if not exhibit:
             raise SceneError(fault)

@@ -14,17 +14,14 @@ from app.kiosk.exhibit.keys import (
     faults_of_table,
 )
 from app.kiosk.exhibit.look import Files
-from assets.catalogue import DEFAULT_LANGUAGE, Catalogue, OwnWords, languages
+from app.kiosk.exhibit.wording import TEXTS, Wording
 from render.theme import Backdrop, ScenePictures
 from scenes import library
 from scenes.format.document import SceneError, read_document
-from scenes.format.schema import translations_in
-from scenes.originals import original_of
-from scenes.scene import Scene, Translations
+from scenes.scene import Scene
 from sim.core.parameter import Fault, named, not_allowed, read_all, suggestion
 
 MOST_WEIGHTS = 40
-_TEXTS = ("title", "caption", "about", "invitation")
 
 
 def scenes_in(given: object, folder: Folder, faults: list[Fault]) -> tuple[list[Scene], list[str]]:
@@ -80,10 +77,10 @@ def changes_in(
     files: Files,
     usual: Backdrop | None,
     strength: Any,
-    own: OwnWords,
+    wording: Wording,
     faults: list[Fault],
 ) -> Changes:
-    changes, tables = Changes(list(scenes)), given.get("scene", {})
+    changes, tables = Changes([*map(wording.labelled, scenes)]), given.get("scene", {})
     if not (isinstance(tables, dict) and all(isinstance(t, dict) for t in tables.values())):
         allowed = f'{OTHER_KEYS["scene"][1]}; or did you mean "scenes"?'
         faults.append(not_allowed("scene", tables, allowed))
@@ -95,7 +92,7 @@ def changes_in(
         numbers: Mapping[str, Any] = read_all(
             SCENE_PARAMETERS, {"backdrop_strength": strength} | table, found
         )
-        texts = {k: translations_in(k, table[k], found) for k in _TEXTS if k in table}
+        texts = {k: wording.read(k, table[k], found) for k in TEXTS if k in table}
         faults += [fault.within(heading) for fault in found]
         pictures = _pictures_in(heading, table, files, usual, numbers["backdrop_strength"], faults)
         places = [
@@ -109,7 +106,7 @@ def changes_in(
                 Fault(heading, f"the tour has no such scene; {nearest}this table does nothing")
             )
         for place in places:
-            scene = changes.scenes[place] = _reworded(scenes[place], texts, own)
+            scene = changes.scenes[place] = wording.reworded(changes.scenes[place], texts)
             changes.pictures[scene.name] = pictures
             if "seconds" in table:
                 changes.seconds[scene.name] = numbers["seconds"]
@@ -135,23 +132,3 @@ def _pictures_in(
     return ScenePictures(
         backdrop or (usual and replace(usual, strength=strength)), tuple(filter(None, weights))
     )
-
-
-def _reworded(scene: Scene, texts: Mapping[str, Translations], words: OwnWords) -> Scene:
-    """New English outdates the old translations. Any other language replaces only itself."""
-    if not texts:
-        return scene
-    old = {key: getattr(scene, key) for key in _TEXTS}
-    old["about"] = scene.about or _usual_about(scene, words)
-    new: dict[str, Any] = {
-        key: own if DEFAULT_LANGUAGE in (own := texts.get(key, {})) else {**old[key], **own}
-        for key in old
-    }
-    return replace(scene, **new)
-
-
-def _usual_about(scene: Scene, own: OwnWords) -> Translations:
-    """With other words, it might no longer be recognised as the scene that this explains."""
-    key = f"about.{original_of(scene)}"
-    catalogues = (Catalogue(code, own) for code in languages(own))
-    return {each.language.lower(): each(key) for each in catalogues if key in each.translated}

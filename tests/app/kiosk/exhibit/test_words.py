@@ -67,6 +67,35 @@ def test_own_languages_keep_their_words_beside_an_override_and_blank_ones_wait(m
     assert {"de_AT", "it"} & set(exhibit.adopt()[0]) == {"de_AT"}
 
 
+def test_a_museum_that_writes_in_german_is_asked_for_the_english(museum, capsys):
+    settings = 'scenes = ["double", "rod.toml"]\nlanguages = ["de", "en"]\n'
+    settings += '{}[scene.double]\ntitle = "Mond"'
+    folder = museum(
+        {"exhibit.toml": settings.format(""), "rod.toml": OWN.replace("Our rod", "Stab")}
+    )
+    assert main(["check", str(folder)]) == 0
+    museum({"exhibit.toml": settings.format(capsys.readouterr().err.rpartition("add ")[2])})
+    assert main(["check", str(folder)]) == main(["translate", str(folder), "--lang", "en"]) == 0
+    [hint] = capsys.readouterr().err.splitlines()
+    assert "en lacks 2 translations (in double, rod)" in hint
+    file = folder / "translations/en.toml"
+    file.write_text(file.read_text().replace('Mond = ""', 'Mond = "Moon"'))
+    exhibit = load_exhibit(folder)
+    titles = [exhibit.words(code).pick(exhibit.scenes[0].title) for code in ("de", "en")]
+    assert titles == ["Mond", "Moon"]
+
+
+def test_a_listed_language_can_be_begun_and_slips_are_named(museum, capsys):
+    settings = 'scenes = "double"\nlanguages = "pl"\n[scene.double]\ntitle.ge = "Mond"'
+    assert main(["translate", str(folder := museum({"exhibit.toml": settings})), "--lang=pl"]) == 0
+    assert main(["check", str(folder)]) == 0
+    assert 'line 3: scene.double: hint: the text for "ge"' in capsys.readouterr().err
+    assert (
+        main(["check", str(museum({"exhibit.toml": settings.replace("[scene.", "[scenes.")}))]) == 2
+    )
+    assert "line 3: scenes: write [scene.double]" in capsys.readouterr().err
+
+
 def test_every_scene_of_the_tour_may_have_a_table(museum):
     tables = "".join(f"[scene.{name}]\nseconds = 9\n" for name in TOUR_SCENES)
     exhibit = load_exhibit(museum({"exhibit.toml": tables}))
