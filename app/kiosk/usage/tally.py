@@ -22,8 +22,10 @@ class _Visit:
 
     patience: float = 0.0
     """The seconds left until it is over, if no input comes."""
+    place: str = ""
+    """The count that has the seconds since the last input: a scene's, or the gallery's."""
     on: list[str] = field(default_factory=list)
-    """The scene, language and modes since the last input."""
+    """The language, the modes and any scene since the last input."""
     seconds: dict[str, float] = field(default_factory=dict)
     counted: set[str] = field(default_factory=set)
 
@@ -84,12 +86,16 @@ class Tally:
         scene = news["scene"][:LONGEST_NAME]
         self._month().titles[scene] = news["title"][:LONGEST_NAME]
         visit.patience = news["patience"] + _GRACE_SECONDS
-        visit.on = [f"scene/{scene}", f"language/{news['language']}"]
-        visit.on += [f"access/{mode}" for mode in news["access"]]
+        visit.on = [f"language/{news['language']}", *(f"access/{mode}" for mode in news["access"])]
+        if news.get("in_gallery"):
+            visit.place = "gallery_seconds"
+        else:
+            visit.place = f"seconds/{scene}"
+            visit.on.append(f"scene/{scene}")
 
     def _spend(self, visit: _Visit, seconds: float) -> None:
         self._add("seconds", seconds)
-        self._add(visit.on[0].replace("scene", "seconds", 1), seconds)
+        self._add(visit.place, seconds)
         for key in visit.on:
             visit.seconds[key] = visit.seconds.get(key, 0.0) + seconds
             if visit.seconds[key] >= USED_SECONDS:

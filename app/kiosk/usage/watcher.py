@@ -51,6 +51,7 @@ class Watcher:
             patience=self._exhibit.number("idle_seconds"),
             scene=scene.name,
             title=scene.title.get(self._language) or scene.title.get("en", scene.name),
+            in_gallery=bool(kiosk.session.screens[Action.GALLERY]),
             language=kiosk.words.language,
             access=sorted(kiosk.access.chosen),
         )
