@@ -21,7 +21,7 @@ class Watcher:
         self._resets, self._has_input = kiosk.resets, False
         self._since_input: float | None = None
         self._round: object = None
-        self._has_won = False
+        self._has_won = self._in_gallery = False
 
     def see_events(self, events: Iterable[pygame.Event]) -> None:
         """After the kiosk has handled them, and before its update."""
@@ -36,10 +36,14 @@ class Watcher:
         """After the kiosk's."""
         if self._since_input is not None:
             self._since_input += elapsed
+        in_gallery = bool(self._kiosk.session.screens[Action.GALLERY])
+        # A scene is chosen as the finger lifts, which the kiosk does not take for an input.
+        has_chosen = self._since_input is not None and in_gallery != self._in_gallery
+        self._in_gallery = in_gallery
         if self._resets != self._kiosk.resets:
             self._resets, self._since_input = self._kiosk.resets, None
             self._say("left")
-        elif self._has_input:
+        elif self._has_input or has_chosen:
             self._say_input()
         self._watch_challenge()
 
@@ -51,7 +55,7 @@ class Watcher:
             patience=self._exhibit.number("idle_seconds"),
             scene=scene.name,
             title=scene.title.get(self._language) or scene.title.get("en", scene.name),
-            in_gallery=bool(kiosk.session.screens[Action.GALLERY]),
+            in_gallery=self._in_gallery,
             language=kiosk.words.language,
             access=sorted(kiosk.access.chosen),
         )
