@@ -271,6 +271,13 @@ def _translate_parser() -> argparse.ArgumentParser:
 def _usage_parser() -> argparse.ArgumentParser:
     parser = _command("usage", "Report how much an exhibit has been used.")
     add = parser.add_argument
+    add(
+        "exhibit",
+        nargs="?",
+        type=_one_file,
+        metavar="EXHIBIT",
+        help="an exhibit's folder or file, for its name, logo and titles",
+    )
     add("--log", type=_path, metavar="FILE", help="the one that kiosk was given")
     add("--from", type=_date, dest="start", metavar="DATE", help="the first day, as 2027-01-31")
     add("--to", type=_date, dest="end", metavar="DATE", help="the last day")

@@ -1,4 +1,4 @@
-"""One page about an exhibit's visits: its headline figures, its days and hours, and rankings."""
+"""One A4 page about an exhibit's visits: its headline figures, its days and hours, and rankings."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from render import text
+from render.paper.logo import Logo, draw_logo
 from render.paper.sheet import Kind, file_of, printable
 
 if TYPE_CHECKING:
@@ -17,10 +18,12 @@ if TYPE_CHECKING:
 
 _INK, _QUIET, _RULE, _WASH = "#1b2430", "#5d6877", "#dfe3e8", "#f1f5f9"
 _BLUE, _PALE, _GOLD = "#2a5d8f", "#a9c3dc", "#d98a12"
-_WIDTH, _COLUMN, _ROW, _HEADING, _GAP = 7.4, 3.45, 0.225, 0.3, 0.3
-"""In inches, as are all places here. They are measured from the top left."""
-_LABEL_WIDTH, _SMALL = 1.5, 8.5
-_MOST_SCENES, _MOST_OTHERS = 12, 6
+_PAGE_WIDTH, _PAGE_HEIGHT, _MARGIN, _TOP = 210 / 25.4, 297 / 25.4, 18 / 25.4, 16 / 25.4
+_WIDTH, _COLUMN, _ROW, _HEADING, _GAP = _PAGE_WIDTH - 2 * _MARGIN, 3.25, 0.2, 0.3, 0.25
+"""In inches, as are all places here. They are measured from the top left, inside the margins."""
+_LOGO_WIDTH, _LOGO_HEIGHT = 2.0, 0.8
+_LEAST_LABEL, _LEAST_BAR, _SMALL = 1.3, 0.7, 8.5
+_MOST_SCENES, _MOST_CHALLENGES, _MOST_LANGUAGES, _MOST_MODES = 12, 8, 6, 3
 _WEEK = 7
 
 
@@ -55,27 +58,44 @@ class Attendance:
     languages: Ranking
     access: Ranking
     notes: Sequence[str]
+    museum: str = ""
+    logo: Logo | None = None
 
 
 def picture_of(page: Attendance, kind: Kind) -> bytes:
     def draw(figure: "Figure") -> None:
-        figure.set_size_inches(
-            1, 1
-        )  # so that its coordinates are inches; the file fits the drawing
-        _write(figure, 0, 0.3, page.title, 22)
-        _write(figure, 0, 0.6, page.period, 11.5, _QUIET)
-        _draw_headlines(figure, page.headlines, 0.85)
-        _draw_days(figure, page.days, 2.05)
-        left = _draw_ranking(figure, page.scenes, 0, 4.85, _MOST_SCENES)
-        left = _draw_ranking(figure, page.challenges, 0, left, _MOST_OTHERS + 2)
-        right = _draw_hours(figure, page.hours, _WIDTH - _COLUMN, 4.85)
-        for ranking in (page.languages, page.access):
-            right = _draw_ranking(figure, ranking, _WIDTH - _COLUMN, right, _MOST_OTHERS)
+        figure.set_size_inches(1, 1)  # so that its coordinates are inches
+        _draw_title(figure, page)
+        _draw_headlines(figure, page.headlines, 0.98)
+        _draw_days(figure, page.days, 1.98)
+        left = _draw_ranking(figure, page.scenes, 0, 4.22, _MOST_SCENES)
+        left = _draw_ranking(figure, page.challenges, 0, left, _MOST_CHALLENGES)
+        right = _draw_hours(figure, page.hours, _WIDTH - _COLUMN, 4.22)
+        right = _draw_ranking(figure, page.languages, _WIDTH - _COLUMN, right, _MOST_LANGUAGES)
+        right = _draw_ranking(figure, page.access, _WIDTH - _COLUMN, right, _MOST_MODES)
         for row, note in enumerate(page.notes):
-            _write(figure, 0, max(left, right) + 0.17 * row, note, 8, _QUIET)
+            _write_within(figure, max(left, right) + 0.16 * row, note, 8, _QUIET, _WIDTH)
 
     rankings = (page.scenes, page.challenges, page.languages, page.access)
-    return file_of(draw, [bar.label for each in rankings for bar in each.bars], kind)
+    words = [page.museum, *(bar.label for each in rankings for bar in each.bars)]
+    return file_of(draw, words, kind, (-_MARGIN, _TOP - _PAGE_HEIGHT, _PAGE_WIDTH, _PAGE_HEIGHT))
+
+
+def _draw_title(figure: "Figure", page: Attendance) -> None:
+    room = _WIDTH
+    if page.logo:
+        room -= draw_logo(figure, page.logo, _LOGO_WIDTH, _LOGO_HEIGHT, _WIDTH) + _GAP
+    _write_within(figure, 0.14, printable(page.museum), 12, _BLUE, room)
+    _write_within(figure, 0.5, page.title, 22, _INK, room)
+    _write_within(figure, 0.77, page.period, 11.5, _QUIET, room)
+
+
+def _write_within(
+    figure: "Figure", y: float, words: str, size: float, color: str, room: float
+) -> None:
+    """From the left margin: in smaller type if need be, and only then cut short."""
+    size *= max(room / max(_inches(words, size) + 0.01, room), 0.7)
+    _write(figure, 0, y, _shortened(words, room, size), size, color)
 
 
 def _write(
@@ -105,11 +125,11 @@ def _draw_heading(
 
 
 def _draw_headlines(figure: "Figure", headlines: Sequence[tuple[str, str]], y: float) -> None:
-    _fill(figure, 0, y, _WIDTH, 0.92, _WASH)
+    _fill(figure, 0, y, _WIDTH, 0.8, _WASH)
     for place, (number, meaning) in enumerate(headlines):
         x = _WIDTH * (place + 0.5) / len(headlines)
-        _write(figure, x, y + 0.47, number, 21, _BLUE, "center")
-        _write(figure, x, y + 0.71, meaning, 9, _QUIET, "center")
+        _write(figure, x, y + 0.4, number, 19, _BLUE, "center")
+        _write(figure, x, y + 0.63, meaning, 9, _QUIET, "center")
 
 
 def _axes(figure: "Figure", x: float, y: float, width: float, height: float, most: int) -> "Axes":
@@ -134,7 +154,7 @@ def _draw_days(figure: "Figure", days: Mapping[date, int | None], y: float) -> N
     most = days[dates[busiest]] or 0
     measure = f"the busiest was {_day(dates[busiest])} {dates[busiest].year}, with {most:,}"
     _draw_heading(figure, 0, y, _WIDTH, "Visits a day", measure if most else "")
-    axes = _axes(figure, 0, y + _HEADING + 0.05, _WIDTH, 1.9, most)
+    axes = _axes(figure, 0, y + _HEADING + 0.05, _WIDTH, 1.27, most)
     colors = [_PALE if has_average else _BLUE] * count
     colors[busiest] = _GOLD
     axes.bar(range(count), np.nan_to_num(visits), 0.8 if count < 150 else 1, color=colors)
@@ -174,7 +194,7 @@ def _draw_hours(figure: "Figure", hours: Mapping[int, int], x: float, y: float) 
         return y
     _draw_heading(figure, x, y, _COLUMN, "Busy hours", "visits, in whole months")
     most, first, last = max(hours.values()), min(*hours, 9), max(*hours, 17) + 1
-    axes = _axes(figure, x, y + _HEADING + 0.05, _COLUMN, 2.38, most)
+    axes = _axes(figure, x, y + _HEADING + 0.05, _COLUMN, 2.12, most)
     colors = [_GOLD if count == most else _BLUE for count in hours.values()]
     axes.bar([hour + 0.5 for hour in hours], list(hours.values()), 0.8, color=colors)
     marks = range(first, last, 2 if last - first <= 14 else 4)
@@ -190,10 +210,13 @@ def _draw_ranking(figure: "Figure", ranking: Ranking, x: float, y: float, most: 
     cut = f", top {most} of {len(ranking.bars)}" * (len(ranking.bars) > most)
     _draw_heading(figure, x, y, _COLUMN, ranking.title, ranking.measure + cut)
     longest_value = max(0.4, *(_inches(bar.value) + 0.1 for bar in bars))
-    scale = (_COLUMN - _LABEL_WIDTH - longest_value) / max(bars[0].length, ranking.whole, 1)
+    labels = [printable(bar.label) for bar in bars]
+    indent = max(_LEAST_LABEL, *(_inches(label) + 0.1 for label in labels))
+    indent = min(indent, _COLUMN - longest_value - _LEAST_BAR)
+    scale = (_COLUMN - indent - longest_value) / max(bars[0].length, ranking.whole, 1)
     for row, bar in enumerate(bars):
-        top, left = y + _HEADING + row * _ROW, x + _LABEL_WIDTH
-        _write(figure, x, top + 0.125, _shortened(printable(bar.label)), _SMALL)
+        top, left = y + _HEADING + row * _ROW, x + indent
+        _write(figure, x, top + 0.125, _shortened(labels[row], indent - 0.08), _SMALL)
         _fill(figure, left, top + 0.02, scale * ranking.whole, 0.135, _WASH)
         if bar.part is not None:
             _fill(figure, left, top + 0.02, scale * bar.length, 0.135, _PALE)
@@ -203,11 +226,11 @@ def _draw_ranking(figure: "Figure", ranking: Ranking, x: float, y: float, most: 
     return y + _HEADING + len(bars) * _ROW + _GAP
 
 
-def _inches(words: str) -> float:
-    return text.width_of(words, 100) / 100 * _SMALL / 72
+def _inches(words: str, size: float = _SMALL) -> float:
+    return text.width_of(words, 100) / 100 * size / 72
 
 
-def _shortened(label: str) -> str:
-    while _inches(label) > _LABEL_WIDTH - 0.08:
+def _shortened(label: str, room: float, size: float = _SMALL) -> str:
+    while len(label) > 1 and _inches(label, size) > room:
         label = label.removesuffix("…")[:-1].rstrip() + "…"
     return label

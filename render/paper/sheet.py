@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 Kind = Literal["png", "svg"]
 KINDS: tuple[Kind, ...] = ("png", "svg")
 
-_DOTS_PER_INCH = 300
+DOTS_PER_INCH = 300
 _IN_USE = threading.Lock()
 """matplotlib has one set of settings for all threads."""
 
@@ -26,17 +26,28 @@ def printable(words: str) -> str:
     return "".join(run for _, run in text.font_runs(words))
 
 
-def file_of(draw: Callable[["Figure"], None], words: Iterable[str], kind: Kind) -> bytes:
-    """All that `draw` puts on a figure, with a narrow margin. `words` are those that it writes."""
+def file_of(
+    draw: Callable[["Figure"], None],
+    words: Iterable[str],
+    kind: Kind,
+    page: tuple[float, float, float, float] | None = None,
+) -> bytes:
+    """What `draw` puts on a figure. `words` are those that it writes.
+
+    `page` is the left, bottom, width and height in inches. By default it fits the drawing closely.
+    """
     import matplotlib
     from matplotlib.figure import Figure
+    from matplotlib.transforms import Bbox
 
     needed = (file for each in words for file, _ in text.font_runs(each))
+    files = dict.fromkeys([fonts.main(), fonts.bundled(), *needed])
+    area = Bbox.from_bounds(*page) if page else "tight"
     with _IN_USE, matplotlib.rc_context():
         matplotlib.rcdefaults()  # the user's own settings may be for a dark screen
         matplotlib.rcParams.update(
             {
-                "font.family": [*map(_family, dict.fromkeys([fonts.bundled(), *needed]))],
+                "font.family": [*map(_family, files)],
                 "font.size": 11,
                 "text.parse_math": False,
                 "agg.path.chunksize": 5000,
@@ -44,7 +55,7 @@ def file_of(draw: Callable[["Figure"], None], words: Iterable[str], kind: Kind) 
         )
         figure, data = Figure(), io.BytesIO()
         draw(figure)
-        figure.savefig(data, format=kind, dpi=_DOTS_PER_INCH, bbox_inches="tight", pad_inches=0.12)
+        figure.savefig(data, format=kind, dpi=DOTS_PER_INCH, bbox_inches=area, pad_inches=0.12)
     return data.getvalue()
 
 

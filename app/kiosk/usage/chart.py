@@ -2,19 +2,18 @@
 
 from datetime import date
 
-from babel import Locale, UnknownLocaleError
-
-from app.kiosk.usage.report import Report, counted, duration, plain
+from app.kiosk.usage.report import Report, counted, duration
 from render.paper.attendance import Attendance, Bar, Ranking
+from render.paper.logo import Logo
 
 
-def page_of(report: Report) -> Attendance:
+def page_of(report: Report, logo: Logo | None = None) -> Attendance:
     total, faults = report.total, sum(report.by_name("faults").values())
     visits = max(total["visits"], 1)
 
     def share(label: str, count: int) -> Bar:
         percent = round(100 * count / visits)
-        return Bar(plain(label), count, f"{percent}%" if percent else "<1%")
+        return Bar(label, count, f"{percent}%" if percent else "<1%")
 
     scenes = [
         Bar(report.title(name), total[f"seconds/{name}"], duration(total[f"seconds/{name}"]))
@@ -24,16 +23,16 @@ def page_of(report: Report) -> Attendance:
         Bar(report.title(name), tries, f"{(wins := total[f'wins/{name}']):,} of {tries:,}", wins)
         for name, tries in report.by_name("tries").items()
     ]
-    languages = [share(_language(code), n) for code, n in report.by_name("language").items()]
-    modes = [share(_mode(name), n) for name, n in report.by_name("access").items()]
-    first, last = report.days[0], report.days[-1]
+    languages = [share(*each) for each in report.languages()]
+    modes = [share(*each) for each in report.modes()]
+    first, last = report.ends
     a_day = report.visits_a_day
     return Attendance(
         "How the exhibit was used",
         _day(first) if first == last else f"{_day(first)} to {_day(last)}",
         [
             (f"{total['visits']:,}", "visit" if total["visits"] == 1 else "visits"),
-            (f"{a_day:,.0f}" if a_day >= 10 else f"{round(a_day, 1):g}", "on an average day"),
+            (f"{a_day:,.0f}" if a_day >= 10 else f"{round(a_day, 1):g}", "a day when switched on"),
             (duration(report.average_visit), "for an average visit"),
             (report.uptime, f"uptime, with {counted(faults, 'fault')}"),
         ],
@@ -46,21 +45,12 @@ def page_of(report: Report) -> Attendance:
         [
             "A visit runs from the first input to the last before the exhibit resets. "
             "A group, or a queue, is one visit.",
-            *filter(None, [report.strays]),
+            *filter(None, [report.gallery, report.strays]),
         ],
+        report.museum,
+        logo,
     )
 
 
 def _day(day: date) -> str:
     return f"{day.day} {day:%B} {day.year}"
-
-
-def _mode(name: str) -> str:
-    return name.replace("_", " ").capitalize()
-
-
-def _language(code: str) -> str:
-    try:
-        return Locale.parse(code.replace("-", "_")).english_name or code
-    except (ValueError, UnknownLocaleError):
-        return code

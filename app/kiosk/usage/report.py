@@ -1,15 +1,20 @@
 """The counts of some days, added up, and set out as text or as a table."""
 
 import itertools
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
 
+from babel import Locale, UnknownLocaleError
+
 from app.kiosk.usage.archive import Counts
 
 FAULTS = {"crash": "crashes", "hang": "hangs", "scene": "scene_failures"}
+MOST_DAYS = 3660
+"""The longest period that is filled out to the dates that were asked for."""
 _LONGEST_CLOSURE = timedelta(366)
 """Days that are further apart than this may come from a clock that was wrong."""
 _BAR = 24
@@ -27,7 +32,10 @@ _COLUMNS = {
 @dataclass(frozen=True)
 class Report:
     counts: Counts
-    """With at least one day."""
+    """With at least one day, unless both `start` and `end` are given."""
+    start: date | None = None
+    end: date | None = None
+    museum: str = ""
 
     @cached_property
     def total(self) -> Counter[str]:
@@ -37,7 +45,7 @@ class Report:
     def stretches(self) -> list[list[date]]:
         """Unbroken runs of days, with those on which the exhibit was off."""
         known = sorted(self.counts.days)
-        runs = [[known[0]]]
+        runs = [known[:1]]
         for before, day in itertools.pairwise(known):
             if day - before > _LONGEST_CLOSURE:
                 runs.append([day])
@@ -46,13 +54,19 @@ class Report:
         return runs
 
     @cached_property
+    def ends(self) -> tuple[date, date]:
+        """As asked for, or else those of the stretch in which the exhibit ran for longest."""
+        main = max(self.stretches, key=lambda run: sum(self.on(day)["running"] for day in run))
+        return self.start or main[0], self.end or main[-1]
+
+    @cached_property
     def days(self) -> list[date]:
-        """The stretch in which the exhibit ran for longest."""
-        return max(self.stretches, key=lambda run: sum(self.on(day)["running"] for day in run))
+        first, last = self.ends
+        return [first + timedelta(n) for n in range((last - first).days + 1)]
 
     @property
     def period(self) -> str:
-        first, last = self.days[0], self.days[-1]
+        first, last = self.ends
         return str(first) if first == last else f"{first} to {last}"
 
     @property
@@ -68,7 +82,7 @@ class Report:
     @property
     def visits_a_day(self) -> float:
         """Of the days on which it was switched on."""
-        return self.total["visits"] / len(self.counts.days)
+        return self.total["visits"] / max(len(self.counts.days), 1)
 
     @property
     def average_visit(self) -> float:
@@ -93,7 +107,38 @@ class Report:
         return list(self.by_name("seconds") | self.by_name("scene"))
 
     def title(self, scene: str) -> str:
-        return plain(self.counts.titles.get(scene) or scene)
+        """With its name, if another scene here has the same title."""
+        title = self._titles[scene]
+        return f"{title} ({plain(scene)})" if self._title_uses[title] > 1 else title
+
+    @cached_property
+    def _titles(self) -> dict[str, str]:
+        names = [*self.scenes(), *self.by_name("tries")]
+        return {name: plain(self.counts.titles.get(name) or name) for name in names}
+
+    @cached_property
+    def _title_uses(self) -> Counter[str]:
+        return Counter(self._titles.values())
+
+    def languages(self) -> list[tuple[str, int]]:
+        return [(plain(_language(code)), n) for code, n in self.by_name("language").items()]
+
+    def modes(self) -> list[tuple[str, int]]:
+        modes = self.by_name("access").items()
+        return [(plain(name).replace("_", " ").capitalize(), n) for name, n in modes]
+
+    @property
+    def gallery(self) -> str:
+        """A sentence about the time that belongs to no scene, if there is any."""
+        seconds = self.total["gallery_seconds"]
+        return f"Visitors also spent {duration(seconds)} choosing in the gallery." * bool(seconds)
+
+
+def _language(code: str) -> str:
+    try:
+        return Locale.parse(code.replace("-", "_")).english_name or code
+    except (ValueError, UnknownLocaleError):
+        return code
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
@@ -139,7 +184,7 @@ def table_of(report: Report) -> tuple[list[str], list[list[float | str]]]:
             cells[f"{_COLUMNS[kind]}:{name}"] = round(count / 60, 2) if kind == "seconds" else count
         return cells
 
-    rows = [row(day) for run in report.stretches for day in run]
+    rows = [row(day) for day in sorted(set(report.days).union(*report.stretches))]
     return list(rows[0]), [list(each.values()) for each in rows]
 
 
@@ -156,23 +201,25 @@ def text_of(report: Report) -> str:
         "Faults": f"{sum(faults.values()):,}" + f" ({which})" * bool(which),
     }
     scenes = [
-        (name, f"{total[f'scene/{name}']:,}", duration(total[f"seconds/{name}"]))
+        (report.title(name), f"{total[f'scene/{name}']:,}", duration(total[f"seconds/{name}"]))
         for name in report.scenes()
     ]
     challenges = [
-        (name, f"{tries:,}", f"{total[f'wins/{name}']:,}")
+        (report.title(name), f"{tries:,}", f"{total[f'wins/{name}']:,}")
         for name, tries in report.by_name("tries").items()
     ]
     hours = report.counts.hours
     parts = [
+        plain(report.museum),
         "\n".join(f"{name:12}{value}" for name, value in summary.items()),
         report.strays,
         _calendar(report),
         _columns(("Scene", "Visits", "Time spent"), scenes),
+        report.gallery,
         _columns(("Challenge", "Tries", "Wins"), challenges),
-        _bars("Language", report.by_name("language")),
-        _bars("Access mode", report.by_name("access")),
-        _bars("Hour (whole months)", {f"{hour:02}:00": hours[hour] for hour in sorted(hours)}),
+        _bars("Language", report.languages()),
+        _bars("Access mode", report.modes()),
+        _bars("Hour (whole months)", [(f"{hour:02}:00", hours[hour]) for hour in sorted(hours)]),
     ]
     return "\n\n".join(filter(None, parts))
 
@@ -186,21 +233,27 @@ def _calendar(report: Report) -> str:
     return _columns(("Day" if by_day else "Month", "Visits", "Time spent"), rows)
 
 
-def _bars(heading: str, visits: dict[str, int]) -> str:
-    most = max([1, *visits.values()])
-    rows = [
-        (name, f"{n:,}", f"{'#' * round(_BAR * n / most):{_BAR}}") for name, n in visits.items()
-    ]
+def _bars(heading: str, visits: Sequence[tuple[str, int]]) -> str:
+    most = max([1, *(n for _, n in visits)])
+    rows = [(name, f"{n:,}", f"{'#' * round(_BAR * n / most):{_BAR}}") for name, n in visits]
     return _columns((heading, "Visits", ""), rows)
 
 
 def _columns(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     def line(cells: Sequence[str]) -> str:
         numbers = (f"{cell:>{width}}" for cell, width in zip(cells[1:], widths[1:], strict=True))
-        return "  ".join([f"{plain(cells[0]):{max(widths[0], 20)}}", *numbers]).rstrip()
+        return "  ".join(
+            [cells[0] + " " * (max(widths[0], 20) - _width(cells[0])), *numbers]
+        ).rstrip()
 
-    widths = [max(map(len, column)) for column in zip(headings, *rows, strict=True)]
+    widths = [max(map(_width, column)) for column in zip(headings, *rows, strict=True)]
     return "\n".join(map(line, [headings, *rows])) if rows else ""
+
+
+def _width(words: str) -> int:
+    """In a terminal, where a Japanese letter takes two places and a separate accent none."""
+    spacing = (each for each in words if unicodedata.category(each) != "Mn")
+    return sum(1 + (unicodedata.east_asian_width(each) in "WF") for each in spacing)
 
 
 def _summed(days: Iterable[Counter[str]]) -> Counter[str]:

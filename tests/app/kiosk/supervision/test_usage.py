@@ -12,6 +12,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pygame
 import pytest
+from PIL import Image
 
 from app.cli.main import main
 from app.input.actions import Action
@@ -42,6 +43,25 @@ def test_a_visit_runs_from_first_input_to_last_and_skips_what_was_passed_through
         "visits": 2, "seconds": 9, "language/fr": 1, "language/en": 1,
         "scene/simple": 1, "scene/triple": 2, "access/large_text": 1,
         "seconds/simple": 6, "seconds/double": 1, "seconds/triple": 2,
+    }  # fmt: skip
+
+
+def test_time_in_the_gallery_is_no_scenes_and_ends_when_the_finger_lifts(guarded):
+    public = guarded('scenes = ["simple", "double"]')
+    kiosk = public.guard.kiosk
+    public.key(pygame.K_x)
+    kiosk.obey("scenes")
+    public.key(pygame.K_x)
+    public.wait(6, step=1)
+    tile = kiosk.session.screens[Action.GALLERY].page.card(1, 0)
+    x, y = np.add(tile.center, kiosk.view.scene_area.topleft) / public.surface.size
+    for kind in (pygame.FINGERDOWN, pygame.FINGERUP):
+        public.frame(0.01, pygame.Event(kind, touch_id=1, finger_id=1, x=x, y=y))
+    public.wait(3, step=1)
+    public.key(pygame.K_x)
+    assert public.counts() == {
+        "visits": 1, "seconds": 9, "language/en": 1,
+        "gallery_seconds": 6, "seconds/double": 3, "scene/double": 1,
     }  # fmt: skip
 
 
@@ -207,6 +227,60 @@ def test_the_table_has_a_row_a_day_and_no_formula(usage, tmp_path):
     ]  # fmt: skip
 
 
+@pytest.mark.parametrize(
+    ("dates", "visits", "notice"),
+    [
+        ("--from 2027-01-28 --to 2027-02-02", "003010", ""),
+        ("--from 2027-01-29", "0301", ""),
+        ("--from 2027-03-01 --to 2027-03-03", "000", "nothing was counted"),
+        ("--from 2000-01-01 --to 9999-12-31", "301", "over 3,660 days"),
+    ],
+)
+def test_the_dates_that_are_asked_for_have_rows(dates, visits, notice, usage, tmp_path):
+    status, _, message = usage("-o", path := tmp_path / "use.csv", *dates.split())
+    rows = csv.DictReader(path.read_text("utf-8-sig").splitlines())
+    assert (status, "".join(row["visits"] for row in rows)) == (0, visits)
+    assert notice in message if notice else not message
+
+
+@pytest.fixture
+def museum(archive, tmp_path):
+    named = {"seconds/double": 9, "seconds/simple": 8, "seconds/stars": 7, "gallery_seconds": 6}
+    month, counts = on("2027-02-02", visits=1, **named, **{"access/low_reach": 1, "language/de": 1})
+    counts.titles = {"double": "Old", "simple": "Old", "stars": "Star sweeper"}
+    archive.add(month, counts)
+    (folder := tmp_path / "museum").mkdir()
+    (folder / "exhibit.toml").write_text(
+        'name = { en = "Works", de = "Werk $a^$ <b>" }\nlogo = "logo.png"\nlanguages = ["de"]\n'
+        'scenes = ["double"]\nscene.double.title = { en = "Moon", de = "Mond" }'
+    )
+    logo = Image.new("RGBA", (40, 40))
+    logo.paste("white", (10, 10, 30, 30))
+    logo.save(folder / "logo.png")
+    return folder
+
+
+def test_the_summary_is_in_plain_words_and_with_an_exhibit_in_its_own(usage, museum):
+    plain, own = usage()[1], usage(museum)[1]
+    for words in ("Low reach", "German", "Star sweeper", "Old (double)", "6 s choosing"):
+        assert words in plain
+    for words in ("Werk $a^$ <b>", "Mond", "Sternenjagd"):
+        assert words in own
+
+
+def test_the_chart_is_a4_with_margins_and_a_white_logo_has_a_ground(usage, museum, tmp_path):
+    path = tmp_path / "use.png"
+    assert usage(museum, "-o", path)[0] == 0
+    with Image.open(path) as image:
+        grey = np.asarray(image.convert("L"))
+    a_millimetre = 300 / 25.4
+    assert np.divide(grey.shape, a_millimetre) == pytest.approx((297, 210), abs=0.2)
+    margin = round(15 * a_millimetre)
+    assert (grey < 255).sum() == (grey[margin:-margin, margin:-margin] < 255).sum()
+    corner = grey[200:420, 2040:2260]
+    assert (corner[110, 110], np.median(corner) < 60) == (255, True)
+
+
 def test_the_chart_shows_the_real_days(usage, tmp_path):
     assert usage("-o", path := tmp_path / "use.svg")[0] == 0
     assert ElementTree.parse(path).getroot().tag.endswith("svg")
@@ -221,6 +295,7 @@ def test_the_chart_shows_the_real_days(usage, tmp_path):
         ((), "typo.log", "no such log"),
         (("--from", "2028-01-01"), "exhibit.log", "between 1970-01-01 and 2027-02-01"),
         (("--from", "2027-02-01", "--to", "2027-01-01"), "exhibit.log", "swap"),
+        (("no-museum",), "exhibit.log", "no-museum"),
         (("-o", "use.doc"), "exhibit.log", ".csv, .png or .svg"),
     ],
 )
