@@ -35,7 +35,7 @@ def scenes_in(given: object, folder: Folder, faults: list[Fault]) -> tuple[list[
         )
         return [], []
     scenes, problems = [], []
-    for name in map(folder.locate, names):
+    for name in map(folder.locate, map(str, names)):
         if "*" in name and not os.path.lexists(folder.path / name):
             faults.append(
                 not_allowed("scenes", name, "the folder's name alone, for all its scenes")

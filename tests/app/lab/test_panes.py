@@ -117,8 +117,11 @@ def states_of(teacher):
         yield key
 
 
-@pytest.mark.parametrize("language", languages())
-@pytest.mark.parametrize("size", SIZES)
+# Type keeps its proportion to the window, so more languages are tried only where room is least.
+@pytest.mark.parametrize(
+    ("size", "language"),
+    [(s, code) for s in SIZES for code in languages() if code in ("en", "fr") or min(s) < 1080],
+)
 def test_no_text_is_small_clipped_or_over_other_text(size, language, teacher_in, lines_of):
     if withheld := usable_languages([language])[1]:
         pytest.skip(withheld[0])

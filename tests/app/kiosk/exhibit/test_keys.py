@@ -50,6 +50,7 @@ def test_check_reports_every_fault_of_an_exhibit(scene_file, capsys):
 def test_a_wrong_value_is_refused_by_its_key(key, value, scene_file):
     path = scene_file(f"{key} = {value}")
     assert read_document(path).is_exhibit or key == "format"
+    scene_file(f"{key} = {value}" + '\nscenes = "simple"' * (key != "scenes"))  # quicker to load
     if (key, value) not in (("instruments", "[]"), ("name", '"?"')):
         with pytest.raises(SceneError, match=f"line 1: {key}"):
             load_exhibit(path)
