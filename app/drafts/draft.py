@@ -59,6 +59,7 @@ class Draft:
             view=None,
             caption=origin.caption if "builder" in origin.instruments else {},
             about=origin.about if "builder" in origin.instruments else {},
+            invitation=origin.invitation if "builder" in origin.instruments else {},
             instruments=tuple(
                 name for name in origin.instruments if INSTRUMENTS[name].suits(models)
             ),

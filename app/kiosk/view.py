@@ -12,7 +12,7 @@ from app.input.actions import Action
 from app.kiosk.access import Access
 from app.kiosk.offers import offer_for
 from app.kiosk.touring.demo_hand import DemoHand
-from app.kiosk.wording import wording_for
+from app.kiosk.wording import Wordings
 from app.session.session import Session
 from app.shell.player import Player
 from render.raster.canvas import new_surface
@@ -38,6 +38,7 @@ class KioskView:
     ) -> None:
         """`languages` has each one's name for itself, by its code."""
         self._brand, self._access, self._languages = brand, access, languages
+        self._wordings = Wordings()
         self._pressed, self._lit_for = "", 0.0
         self._showing: object = None
         self._leaving: pygame.Surface | None = None
@@ -105,7 +106,7 @@ class KioskView:
 
     def lay_out(self, size: tuple[int, int], session: Session, tip: str) -> None:
         """`tip` is the key of what a visitor with a stick is told."""
-        access, wording = self._access, wording_for(session, self.explains, tip)
+        access, wording = self._access, self._wordings.of(session, self.explains, tip)
         if self._laid_out_for != (content := (size, access.on, wording, tip)):
             self._laid_out_for = content
             stretches = _STRETCHES[bool(tip) and size[0] < size[1] :]  # a tip needs a line

@@ -9,27 +9,38 @@ from scenes.originals import original_of
 from scenes.scene import Scene
 
 
-def wording_for(session: Session, explains: bool, tip: str) -> Wording:
-    """`tip` is the key of what a visitor with a stick is told, if there may be one."""
-    words, tip = session.words, tip and session.words(tip)
-    if session.screens[Action.GALLERY]:
-        return Wording(words("window.name"), invitation=words("kiosk.choose"), tip=tip)
-    title, caption = session.hud.heading
-    if explains:
-        return Wording(title, explanation=explanation(session.live.scene, words))
-    return Wording(title, caption, invitation=_invitation(session), tip=tip)
+class Wordings:
+    def __init__(self) -> None:
+        self._known: tuple[Scene, str | None] | None = None
+        """The last scene with its original, which is too slow to find in every frame."""
+
+    def of(self, session: Session, explains: bool, tip: str) -> Wording:
+        """`tip` is the key of what a visitor with a stick is told, if there may be one."""
+        words, scene, tip = session.words, session.live.scene, tip and session.words(tip)
+        if session.screens[Action.GALLERY]:
+            return Wording(words("window.name"), invitation=words("kiosk.choose"), tip=tip)
+        if not self._known or self._known[0] is not scene:
+            self._known = (scene, original_of(scene))
+        (title, caption), original = session.hud.heading, self._known[1]
+        if explains:
+            return Wording(title, explanation=_explanation(scene, original, words))
+        return Wording(title, caption, invitation=_invitation(session, original), tip=tip)
 
 
 def explanation(scene: Scene, words: Catalogue) -> str:
     """Its own, or else that of the bundled scene which it is, or is a copy of."""
-    key = f"about.{original_of(scene)}"
+    return _explanation(scene, original_of(scene), words)
+
+
+def _explanation(scene: Scene, original: str | None, words: Catalogue) -> str:
+    key = f"about.{original}"
     return words.pick(scene.about) or words(key if key in words else "kiosk.any_scene")
 
 
-def _invitation(session: Session) -> str:
+def _invitation(session: Session, original: str | None) -> str:
     """The exhibit's for the scene, the scene's usual one, or one for any scene of its kind."""
     main, scene, hint = session.screens.main, session.live.scene, session.hud.hint
-    words, own = session.words, scene.invitation if scene.caption else {}  # rebuilt, it has neither
+    words, own = session.words, scene.invitation
     if session.screens[Action.BUILD]:
         return words("invitation.builder")
     if hint != "paused" and (DEFAULT_LANGUAGE in own or words.own_text(own)):
@@ -37,7 +48,7 @@ def _invitation(session: Session) -> str:
     if isinstance(main, ChallengeScreen):
         keys = [f"goal.{main.game.level.kind}"]
     elif hint == "playing":
-        keys = [f"invitation.{original_of(scene)}"]
+        keys = [f"invitation.{original}"]
         keys += ["invitation.drive"] * ("drive" in scene.instruments)
     else:
         keys = [f"kiosk.{hint}"]

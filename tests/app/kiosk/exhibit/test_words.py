@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -53,6 +54,18 @@ def test_the_museums_invitation_is_shown_in_the_languages_that_it_has(public_at)
     public.kiosk.obey("language")
     public.wait(0.1)
     assert public.kiosk.view.label.wording.invitation == Catalogue("fr")("invitation.rope")
+
+
+def test_a_scene_with_no_caption_has_its_invitation_until_it_is_rebuilt(public_at, scene_file):
+    scene_file("[[pendulum]]\nlinks = 2", "plain.toml")
+    public = public_at('scenes = "plain.toml"\n[scene.plain]\ninvitation = "Catch"')
+    session = public.kiosk.session
+    assert not session.live.scene.caption
+    assert public.kiosk.view.label.wording.invitation == "Catch"
+    session.edit_draft()
+    draft = session.editor.draft
+    assert draft.scene.invitation
+    assert not replace(draft, pendulums=draft.pendulums * 2, is_edited=True).scene.invitation
 
 
 def test_own_languages_keep_their_words_beside_an_override_and_blank_ones_wait(museum):
