@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 import pygame
 
+from app.capture.dissolve import Dissolve
 from app.kiosk.chimes import Chimes
 from app.kiosk.exhibit import Exhibit
 from app.kiosk.kiosk import Kiosk
@@ -14,12 +15,10 @@ from app.kiosk.usage.watcher import Watcher
 from app.session.playlist import Playlist
 from app.shell.memory import MemoryTrimmer
 from scenes.scene import Scene
-from sim.arrays import smoothstep
 
 Tell = Callable[[str, object], None]
 Renewal = Callable[[], tuple[Exhibit, Sequence[str]]]
 _MOST_FAILURES_RUNNING = 10
-_FADE_SECONDS, _LONGEST_FADE_STEP = 1.2, 0.05
 
 
 class Guard:
@@ -32,8 +31,7 @@ class Guard:
         self._trimmer = MemoryTrimmer()
         self.kiosk: Kiosk | None = None
         self._renewal: Renewal | None = None
-        self._leaving: pygame.Surface | None = None
-        self._faded_for = 0.0
+        self._dissolve: Dissolve | None = None
         self._take(exhibit, languages)
 
     def renew(self, renewal: Renewal) -> None:
@@ -97,19 +95,19 @@ class Guard:
         self._failed, self._scene = Failures(), None
         self._tell("edited", "")
         self._tell("note", "showing the edited exhibit")
-        self._leaving, self._faded_for = surface.copy(), 0.0
+        self._dissolve = Dissolve(surface.size)
+        self._dissolve.begin(surface)
         kiosk = self.kiosk = self._new_kiosk(surface.size)
         kiosk.update(0.0, surface.size)
         return kiosk
 
     def _fade(self, elapsed: float, surface: pygame.Surface) -> None:
         """Over all of the picture, since an edit can change every colour."""
-        if self._leaving:
-            self._leaving.set_alpha(round(255 * (1 - smoothstep(self._faded_for / _FADE_SECONDS))))
-            surface.blit(self._leaving, (0, 0))
-            self._faded_for += min(elapsed, _LONGEST_FADE_STEP)
-            if self._faded_for >= _FADE_SECONDS:
-                self._leaving = None
+        if self._dissolve:
+            self._dissolve.draw(surface)
+            self._dissolve.update(elapsed)
+            if self._dissolve.is_over:
+                self._dissolve = None
 
     def _new_kiosk(self, size: tuple[int, int]) -> Kiosk:
         """If every scene is out, all get another chance."""

@@ -3,11 +3,11 @@
 The player knows only the stage, and counts its pixels from the stage's corner.
 """
 
-import math
 from collections.abc import Mapping
 
 import pygame
 
+from app.capture.dissolve import DISSOLVE_SECONDS, Dissolve
 from app.input.actions import Action
 from app.kiosk.access import Access
 from app.kiosk.offers import offer_for
@@ -23,9 +23,9 @@ from render.ui.kiosk.controls import Control, ControlBar, Offer
 from render.ui.kiosk.cues import draw_countdown, draw_hand
 from render.ui.kiosk.label import WallLabel, Wording
 from render.ui.kiosk.layout import KioskLayout
-from sim.arrays import Point, as_point, smoothstep
+from sim.arrays import Point, as_point
 
-_TOURING_FADE, _VISITED_FADE = 1.2, 0.4
+_VISITED_DISSOLVE_SECONDS = 0.4
 _LIT_SECONDS = 0.3
 _STRETCHES = (1.0, 1.25, 1.5, 2.0, 2.5)
 _MOUSE = (pygame.MOUSEBUTTONDOWN, pygame.MOUSEMOTION, pygame.MOUSEBUTTONUP)
@@ -41,8 +41,7 @@ class KioskView:
         self._wordings = Wordings()
         self._pressed, self._lit_for = "", 0.0
         self._showing: object = None
-        self._leaving: pygame.Surface | None = None
-        self._faded_for = math.inf
+        self._dissolve = Dissolve(size)
         self._stage = new_surface((1, 1))
         """Marks are drawn in place only on a surface that starts at its own corner."""
         self.reset(size)
@@ -102,7 +101,7 @@ class KioskView:
         self._lit_for -= elapsed
         # With reduced motion, the last picture hides the rush to a scene's later start.
         if not (session.rules.is_calm and session.playback.is_skipping):
-            self._faded_for += min(elapsed, 0.05)
+            self._dissolve.update(elapsed)
 
     def lay_out(self, size: tuple[int, int], session: Session, tip: str) -> None:
         """`tip` is the key of what a visitor with a stick is told."""
@@ -141,12 +140,7 @@ class KioskView:
         if demo_hand.opacity:
             pixel, unit = as_point(demo_hand.pixel + stage.topleft), unit_for(self.size, 1)
             draw_hand(surface, theme, pixel, unit, demo_hand.is_pressing, demo_hand.opacity)
-        done = self._faded_for / (_TOURING_FADE if is_touring else _VISITED_FADE)
-        if self._leaving and done < 1:
-            self._leaving.set_alpha(round(255 * (1 - smoothstep(done))))
-            surface.blit(self._leaving, (0, 0))
-        else:
-            self._faded_for = math.inf
+        self._dissolve.draw(surface, DISSOLVE_SECONDS if is_touring else _VISITED_DISSOLVE_SECONDS)
         self.bar.draw(surface, theme, self._pressed if self._lit_for > 0 else "")
         player.hand.draw(surface)
         if countdown:
@@ -165,9 +159,8 @@ class KioskView:
 
     def _keep_last_picture(self, surface: pygame.Surface) -> None:
         """The surface still holds it."""
-        if not self._leaving or self._leaving.size != self.size:
-            self._leaving, self._faded_for = new_surface(self.size), math.inf
+        if self._dissolve.size != self.size:
+            self._dissolve = Dissolve(self.size)
             if self._showing is not None:
                 return  # the window has changed size, and holds nothing
-        self._leaving.blit(surface, (0, 0))
-        self._faded_for = 0.0
+        self._dissolve.begin(surface)
