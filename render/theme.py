@@ -1,7 +1,8 @@
 """Colours, from the files in assets/themes."""
 
+import functools
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
@@ -145,3 +146,21 @@ class Theme:
         hues = np.radians(np.linspace(first, last, count))
         lightness = np.full(count, self.hue_lightness)
         return from_oklab(np.stack([lightness, 0.19 * np.cos(hues), 0.19 * np.sin(hues)], axis=-1))
+
+
+@functools.lru_cache(maxsize=32)
+def ink_on(face: Rgb, theme: Theme) -> Rgb:
+    """The theme's text or its ground, whichever stands out more."""
+    return max(theme.text, theme.ground, key=lambda ink: float(contrast(ink, face)))
+
+
+@functools.lru_cache(maxsize=4)
+def accent_ink(theme: Theme) -> Rgb:
+    """For large words and rims. A museum's accent may be too near its ground to be seen."""
+    return theme.accent if contrast(theme.accent, theme.ground_edge) >= 3 else theme.text
+
+
+@functools.lru_cache(maxsize=10)
+def flat(theme: Theme, has_glow: bool = True) -> Theme:
+    """With a ground of one colour. The same object each time, since pictures are cached by it."""
+    return replace(theme, ground_edge=theme.ground, glow=theme.glow if has_glow else 0.0)

@@ -1,8 +1,6 @@
 """Draws a plot in the window, with its ticks, legend and notes."""
 
-import functools
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 import pygame
@@ -11,7 +9,7 @@ from render import text
 from render.plot import Axis, Curve, Look, Plot
 from render.raster.canvas import Canvas, new_surface
 from render.raster.strips import rows_wanted
-from render.theme import Rgb, Theme, from_linear, linear
+from render.theme import Rgb, flat, from_linear, linear
 from render.ui.widgets import Style
 from sim.arrays import Floats
 
@@ -21,11 +19,6 @@ _FAR = 50
 _THINNESS = {Look.LINE: 15, Look.DASHES: 22, Look.FAINT: 36}
 _SWATCH = 1.0
 """The room for a legend's dot, in units of the type size."""
-
-
-@functools.lru_cache(maxsize=2)
-def _flat(theme: Theme) -> Theme:
-    return replace(theme, ground_edge=theme.ground)
 
 
 def segments(points: Floats, x: Axis, y: Axis, most: int = _MOST_SEGMENTS) -> tuple[Floats, Floats]:
@@ -103,7 +96,7 @@ class Chart:
         self, surface: pygame.Surface, plot: Plot, style: Style, feet: Floats, sides: Floats
     ) -> None:
         """It is kept for the next frame, unless it is a poster's and so too large."""
-        frame, theme = self.frame, _flat(style.theme)
+        frame, theme = self.frame, flat(style.theme)
         if rows_wanted(surface) is not None:
             if frame.colliderect(surface.get_clip()):
                 self._add_marks(plot, style, feet, sides)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pygame
 
-from render.theme import Rgb, Theme, contrast
+from render.theme import Rgb
 from sim.arrays import Floats, Point
 
 
@@ -19,12 +19,6 @@ class Inks(NamedTuple):
     """Of a pendulum's weights and bars."""
     face: Rgb
     """What the icon lies on."""
-
-
-@functools.lru_cache(maxsize=32)
-def ink_on(face: Rgb, theme: Theme) -> Rgb:
-    """The theme's text or its ground, whichever stands out more."""
-    return max(theme.text, theme.ground, key=lambda ink: float(contrast(ink, face)))
 
 
 def _line(path: str, width: float = 8, ink: str = "line", fill: str = "none") -> str:

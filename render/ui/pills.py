@@ -8,7 +8,7 @@ import pygame
 
 from render import text
 from render.text.line_breaks import Break, breaks
-from render.theme import Rgb, Theme, contrast, mixed
+from render.theme import Rgb, Theme, accent_ink, ink_on, mixed
 from render.ui.boxes import draw_box
 from render.ui.icons import draw_button
 
@@ -26,18 +26,11 @@ class Emphasis(enum.Enum):
     """The one thing to press next."""
 
 
-@functools.lru_cache(maxsize=4)
-def accent_ink(theme: Theme) -> Rgb:
-    """For large words. A museum's accent may be too near its ground to be read."""
-    return theme.accent if contrast(theme.accent, theme.ground_edge) >= 3 else theme.text
-
-
 @functools.lru_cache(maxsize=12)
 def inks_for(theme: Theme, emphasis: Emphasis) -> tuple[Rgb, Rgb, Rgb]:
     """The colours of the face, the rim and the words."""
     if emphasis is Emphasis.PRIMARY:
-        ink = max(theme.ground, theme.text, key=lambda each: float(contrast(each, theme.accent)))
-        return theme.accent, accent_ink(theme), ink
+        return theme.accent, accent_ink(theme), ink_on(theme.accent, theme)
     if emphasis is Emphasis.CHOSEN:
         return theme.text, theme.text, theme.ground
     return theme.ground_edge, mixed(theme.line, theme.quiet_text, 0.3), theme.text

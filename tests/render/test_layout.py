@@ -10,7 +10,7 @@ from app.system.languages import usable_languages
 from assets.catalogue import languages
 from render import text
 from render.raster.canvas import new_surface
-from render.theme import Theme, linear
+from render.theme import Theme, contrast
 from scenes import library
 from tests.helpers import Visitor
 
@@ -49,13 +49,10 @@ def test_themes_offer_the_same_colours_and_legible_text(name):
     theme = Theme.load(name)
     assert theme.palette.keys() == Theme.load("dark").palette.keys()
 
-    def luminance(color):
-        return np.dot(linear(color) ** 1.1, [0.2126, 0.7152, 0.0722]) + 0.05
-
     for ink, paper in itertools.product(
         (theme.text, theme.quiet_text, theme.accent), (theme.ground, theme.panel)
     ):
-        assert max(luminance(ink) / luminance(paper), luminance(paper) / luminance(ink)) >= 4.5
+        assert contrast(ink, paper) >= 4.5
 
 
 @pytest.fixture

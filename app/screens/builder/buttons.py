@@ -8,9 +8,9 @@ from app.drafts.starters import STARTERS
 from app.screens.builder.knob import Knob
 from app.screens.builder.toolbar import Toolbar
 from render import text
-from render.theme import Rgb, Theme, contrast, mixed
+from render.theme import Rgb, Theme, contrast, ink_on, mixed
 from render.ui.boxes import draw_box
-from render.ui.pictograms import ICONS, Inks, draw_pictogram, ink_on, pendulum
+from render.ui.pictograms import ICONS, Inks, draw_pictogram, pendulum
 from sim.arrays import Point
 
 _SHAPES = {

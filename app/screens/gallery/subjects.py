@@ -1,6 +1,5 @@
 """What a thumbnail shows: a scene's motion, or the plot, map or game that the scene is about."""
 
-import functools
 import time
 from abc import ABC, abstractmethod
 from collections import deque
@@ -21,7 +20,7 @@ from app.maps.job import MapJob, scale_for
 from assets.catalogue import Catalogue
 from render.plot import Look, Plot
 from render.raster.canvas import Canvas, new_surface
-from render.theme import Theme, linear
+from render.theme import Theme, flat, linear
 from render.ui.chart import segments
 from render.world.camera import Camera
 from scenes.scene import Scene
@@ -91,17 +90,12 @@ def _filling(
     camera = Camera.fitting(box, trial.get_frect())
     draw(camera)
     canvas.backdrop(None)
-    canvas.finish(trial, _flat(theme))
+    canvas.finish(trial, flat(theme, has_glow=False))
     is_marked = np.abs(pygame.surfarray.array3d(trial) - np.array(theme.ground)).max(axis=2) > 40
     if is_marked.any():
         x, y = (np.flatnonzero(is_marked.any(axis=axis))[[0, -1]] + (-2, 3) for axis in (1, 0))
         box = Bounds.around(np.array([camera.to_metres(each) for each in zip(x, y, strict=True)]))
     draw(Camera.fitting(box, area))
-
-
-@functools.lru_cache(maxsize=8)
-def _flat(theme: Theme) -> Theme:
-    return replace(theme, ground_edge=theme.ground, glow=0.0)
 
 
 class _Motion(Subject):

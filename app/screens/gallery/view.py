@@ -6,10 +6,10 @@ import numpy as np
 import pygame
 
 from render import text
-from render.theme import Rgb, Theme, contrast, mixed
+from render.theme import Rgb, Theme, accent_ink, ink_on, mixed
 from render.ui.boxes import draw_box
 from render.ui.gallery import GalleryPage, Label
-from render.ui.pictograms import ICONS, Inks, draw_pictogram, ink_on
+from render.ui.pictograms import ICONS, Inks, draw_pictogram
 
 
 class GalleryView:
@@ -117,9 +117,7 @@ class GalleryView:
         page, width = self._page, max(round(6 * self._page.unit), 2)
         self._surface.set_clip(page.area)
         frame = page.card(index, self._scroll).inflate(width, width)
-        theme = self._theme
-        ink = theme.accent if contrast(theme.accent, theme.ground_edge) >= 3 else theme.text
-        draw_box(self._surface, frame, 17 * page.unit, None, ink, width)
+        draw_box(self._surface, frame, 17 * page.unit, None, accent_ink(self._theme), width)
         self._surface.set_clip(None)
 
     def _draw_badge(self, card: pygame.Rect, icon: str) -> None:

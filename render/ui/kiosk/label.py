@@ -8,12 +8,12 @@ import pygame
 
 from render import text
 from render.picture import Picture
-from render.theme import Theme, contrast
+from render.theme import Theme, accent_ink, contrast
 from render.ui.boxes import draw_box
 from render.ui.icons import draw_button
 from render.ui.kiosk.brand import draw_brand
 from render.ui.kiosk.layout import KioskLayout
-from render.ui.pills import accent_ink, size_to_fit, unbroken
+from render.ui.pills import size_to_fit, unbroken
 
 _SIZES = {"title": 66, "caption": 31, "explanation": 33, "invitation": 50, "tip": 29}
 """In units, while there is room."""
