@@ -36,7 +36,7 @@ _UNDO: list[_Line] = [
     [(-0.42, -0.18), *_arc(0.14, 0.12, 0.3, -90, 90), (-0.14, 0.42)],
     [(-0.2, -0.42), (-0.44, -0.18), (-0.2, 0.06)],
 ]
-_ICONS: dict[str, list[_Line]] = {
+LINES: dict[str, list[_Line]] = {
     "play": [_closed((-0.22, -0.36), (0.4, 0), (-0.22, 0.36))],
     "pause": [_bar(-0.17, 0.05), _bar(0.17, 0.05)],
     "step": [_closed((-0.3, -0.3), (0.12, 0), (-0.3, 0.3)), _bar(0.32, 0.015)],
@@ -165,7 +165,7 @@ def _button(icon: str, radius: int, inks: tuple[Rgb, Rgb, Rgb]) -> pygame.Surfac
     steps = np.arange(-radius - 1, radius + 2) / radius
     x, y = steps[:, None], steps[None, :]
     depth = (1 - np.hypot(x, y)) * radius
-    distance = functools.reduce(np.minimum, (_distance(line, x, y) for line in _ICONS[icon]))
+    distance = functools.reduce(np.minimum, (_distance(line, x, y) for line in LINES[icon]))
     face, rim, ink = np.array(inks, np.float64)
     colors = rim + (depth - max(0.05 * radius, 1) + 0.5).clip(0, 1)[..., None] * (face - rim)
     colors += ((_PEN - distance) * radius + 0.5).clip(0, 1)[..., None] * (ink - colors)

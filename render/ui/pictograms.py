@@ -1,4 +1,7 @@
-"""Icons in several colours, for the builder and the gallery. Each is a little SVG drawing."""
+"""Icons in several colours, for the builder and the gallery. Each is a little SVG drawing.
+
+Those that the round buttons have too are traced from theirs.
+"""
 
 import functools
 import io
@@ -10,6 +13,7 @@ import numpy as np
 import pygame
 
 from render.theme import Rgb
+from render.ui.icons import LINES
 from sim.arrays import Floats, Point
 
 
@@ -33,6 +37,14 @@ def _disc(x: float, y: float, radius: float, ink: str = "line") -> str:
 
 def _through(points: Floats) -> str:
     return "M" + " ".join(f"{x:.1f},{y:.1f}" for x, y in points.tolist())
+
+
+def _traced(name: str, across: int = 1, down: int = 1) -> str:
+    """A round button's icon. -1 mirrors it."""
+    paths = ((_through(80 * np.array(line) * (across, down)), line) for line in LINES[name])
+    return "".join(
+        _line(path, fill="line" if line[0] == line[-1] else "none") for path, line in paths
+    )
 
 
 def _coil(start: Floats, end: Floats, width: float) -> str:
@@ -70,19 +82,15 @@ def pendulum(points: Floats, kinds: Sequence[str], has_cart: bool = False) -> st
 
 _UP_AND_DOWN = _line("M-9,-35 0,-44 9,-35M-9,35 0,44 9,35", 7)
 _LENS = _line("M-36,-8a28,28 0 1 0 56,0a28,28 0 1 0 -56,0M14,14 36,36M-21,-8h26")
-_UNDO = _line("M-32,-12H12a22,22 0 0 1 0,44H-8M-16,-30 -34,-12 -16,6")
 _WEIGHT = (
     _line("M-14,-5h28l8,26h-44z", 6, fill="line") + _disc(0, -15, 10) + _disc(0, -15, 4, "face")
 )
 ICONS = {
-    "play": _line("M-20,-30 32,0 -20,30z", 10, fill="line"),
-    "undo": _UNDO,
-    "redo": f'<g transform="scale(-1,1)">{_UNDO}</g>',
+    **{name: _traced(name) for name in ("play", "undo", "fit", "save", "bin", "edit", "down")},
+    "redo": _traced("undo", across=-1),
+    "up": _traced("down", down=-1),
     "zoom_out": _LENS,
     "zoom_in": _LENS + _line("M-8,-21v26"),
-    "fit": _line("M-33,-14v-19h19M14,-33h19v19M33,14v19h-19M-14,33h-19v-19") + _disc(0, 0, 9),
-    "save": _line("M0,-36v46M-18,-7 0,11 18,-7M-33,16v18h66v-18"),
-    "bin": _line("M-33,-23h66M-12,-24v-13h24v13M-25,-22l5,58h40l5,-58M-7,-4v22M7,-4v22", 7),
     "add": _line("M-34,-38 -10,20", 5)
     + _disc(-34, -38, 6.5)
     + _line("M-47,31q8,1 14,-1M14,16l8,-7", 5, "weight")
@@ -109,9 +117,6 @@ ICONS = {
     + _line("M-29,-3h18M-20,-12v18", 6, "face")
     + _disc(15, 1, 5, "face")
     + _disc(26, -8, 5, "face"),
-    "build": _line("M-33,33l5,-23 42,-42 18,18 -42,42zM4,-21 21,-4"),
-    "up": _line("M-28,14 0,-14 28,14", 12),
-    "down": _line("M-28,-14 0,14 28,-14", 12),
 }
 
 

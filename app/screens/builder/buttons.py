@@ -8,9 +8,10 @@ from app.drafts.starters import STARTERS
 from app.screens.builder.knob import Knob
 from app.screens.builder.toolbar import Toolbar
 from render import text
-from render.theme import Rgb, Theme, contrast, ink_on, mixed
+from render.theme import Rgb, Theme, ink_on, mixed
 from render.ui.boxes import draw_box
 from render.ui.pictograms import ICONS, Inks, draw_pictogram, pendulum
+from render.ui.pills import Emphasis, draw_pill, pill_lines
 from sim.arrays import Point
 
 _SHAPES = {
@@ -83,17 +84,10 @@ class ToolbarView:
             draw_pictogram(self._surface, ICONS["chosen"], button.centre, 1.3 * radius, inks)
 
     def _draw_play(self, button: Knob, label: str, swell: float) -> None:
-        face, grown = self._theme.accent, 2 * round(7 * swell * self._unit)
-        area, ink = self._face(button), ink_on(face, self._theme)
-        # A museum's accent may be close to the panel's colour.
-        rim = face if contrast(face, self._theme.panel) >= 3 else self._theme.text
-        draw_box(self._surface, area.inflate(grown, grown), area.height, face, rim, 4 * self._unit)
-        side = 0.62 * area.height
-        label, size = text.fitted(label, text.points(0.42 * area.height), area.width - 2 * side)
-        left = area.centerx - (1.15 * side + text.width_of(label, size)) / 2
-        centre = (left + 0.4 * side, area.centery)
-        draw_pictogram(self._surface, ICONS["play"], centre, side, Inks(ink, ink, face))
-        text.write(self._surface, label, size, ink, (left + 1.05 * side, area.centery), "midleft")
+        area, grown = self._face(button), 2 * round(7 * swell * self._unit)
+        size, swollen = text.points(0.42 * area.height), area.inflate(grown, grown)
+        _, size = pill_lines(label, size, area, "play")  # the type does not swell
+        draw_pill(self._surface, self._theme, swollen, "play", label, size, Emphasis.PRIMARY)
 
     def _face(self, button: Knob) -> pygame.Rect:
         assert button.cell

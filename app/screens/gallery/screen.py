@@ -146,7 +146,7 @@ class GalleryScreen(Screen):
             picture = self._thumbnails.get(index, self._shape(index), theme)
             key = str((index + 1) % 10) if index < 10 and not self._is_public else ""
             is_for_building = "builder" in scene.instruments and self._session.rules.builder
-            badge = "game" if scene.challenges else "build" * is_for_building
+            badge = "game" if scene.challenges else "edit" * is_for_building
             view.draw_card(index, picture, self._label(index), key, badge)
         view.draw_selection(self.selected)
         view.draw_scrolling()
