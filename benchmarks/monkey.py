@@ -23,7 +23,7 @@ import pygame
 
 from app.game.records import Records
 from app.input.steering import pads
-from app.kiosk.access import AIDS
+from app.kiosk.aids import AIDS
 from app.kiosk.exhibit import TOUR, exhibit_of
 from app.kiosk.kiosk import Kiosk
 from app.session.playlist import Playlist

@@ -32,7 +32,7 @@ import pygame
 import tomlkit
 
 from app.game.records import Records
-from app.kiosk.access import AIDS
+from app.kiosk.aids import AIDS
 from app.kiosk.exhibit import Source, last_good
 from app.kiosk.guard import Guard
 from app.kiosk.supervision.failures import Failures

@@ -12,8 +12,8 @@ from pathlib import Path
 import numpy as np
 import pygame
 from numpy.typing import NDArray
-from tqdm import tqdm
 
+from app.capture.progress import progress_bar
 from render.raster.strips import strips_of
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
@@ -26,11 +26,10 @@ def write_poster(
     draft: Path, size: tuple[int, int], dpi: int, draw: Callable[[pygame.Surface], None]
 ) -> None:
     packer, per_metre = zlib.compressobj(3), round(dpi / _METRES_PER_INCH)
-    layout = "{l_bar}{bar}| {elapsed}<{remaining}"
     with (
         draft.open("wb") as file,
         ThreadPoolExecutor(1) as writer,  # compresses one strip while the next is drawn
-        tqdm(total=size[1], bar_format=layout, leave=False, disable=None) as bar,
+        progress_bar(size[1]) as bar,
     ):
 
         def write(kind: bytes, data: bytes) -> None:

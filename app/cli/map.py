@@ -4,8 +4,8 @@ import io
 from pathlib import Path
 
 import numpy as np
-from tqdm import tqdm
 
+from app.capture.progress import progress_bar
 from app.maps.job import MapJob, scale_for
 from app.system.errors import UserError
 from app.system.files import replacing
@@ -36,9 +36,8 @@ def export_map(scene: Scene, size: tuple[int, int], seconds: float | None, outpu
 
 def _compute(chaos_map: ChaosMap) -> None:
     job = MapJob(chaos_map, WORKERS)
-    layout = "{l_bar}{bar}| {elapsed}<{remaining}"
     try:
-        with tqdm(total=1.0, bar_format=layout, leave=False, disable=None) as bar:
+        with progress_bar(1.0) as bar:
             while not job.wait(0.1):
                 bar.update(job.progress - bar.n)
     finally:

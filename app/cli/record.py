@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import TypeAlias
 
 import pygame
-from tqdm import tqdm
 
 from app.capture.dissolve import DISSOLVE_SECONDS, lay_over
 from app.capture.poster import write_poster
+from app.capture.progress import progress_bar
 from app.capture.saving import png_of
 from app.capture.video import even, gif, mp4
 from app.kiosk.exhibit import Exhibit
@@ -36,7 +36,6 @@ from sim.integrate.step_control import TooFastError
 MOST_FRAMES = 2_000_000
 _FASTEST_GIF = Fraction(50)
 """Browsers slow down any GIF that asks for more."""
-_PROGRESS = "{l_bar}{bar}| {elapsed}<{remaining}"
 
 Draw: TypeAlias = Callable[[pygame.Surface], None]
 
@@ -92,7 +91,6 @@ class _Recording:
     ) -> Generator[Draw, None, None]:
         """Plays from the start. At each of `times`, it yields a function that draws the picture."""
         film = self._new_film(is_still)
-        total, disable = float(self.options.end), is_quiet or None
 
         def draw(surface: pygame.Surface) -> None:
             with undisturbed():  # or the surface could be freed while other threads draw on it
@@ -100,7 +98,7 @@ class _Recording:
                 self._band.draw(surface)
 
         try:
-            with tqdm(total=total, bar_format=_PROGRESS, leave=False, disable=disable) as bar:
+            with progress_bar(float(self.options.end), is_quiet) as bar:
                 film.begin()
                 for then in times:
                     while film.now < then:

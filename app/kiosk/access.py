@@ -3,11 +3,10 @@
 import functools
 from dataclasses import replace
 
+from app.kiosk.aids import AIDS, HIGH_CONTRAST, LARGE_TEXT, LOW_REACH
 from app.kiosk.exhibit import Exhibit
 from app.kiosk.exhibit.keys import LARGE_TYPE
 from render.theme import Theme
-
-LOW_REACH, LARGE_TEXT, HIGH_CONTRAST = AIDS = ("low_reach", "large_text", "high_contrast")
 
 
 class Access:

@@ -8,7 +8,8 @@ import pygame
 
 from app.input.actions import Action
 from app.input.steering import pads
-from app.kiosk.access import AIDS, Access
+from app.kiosk.access import Access
+from app.kiosk.aids import AIDS
 from app.kiosk.exhibit import Exhibit
 from app.kiosk.input.buttons import STICK_UP, Buttons
 from app.kiosk.input.hand_buttons import HandButtons
@@ -175,7 +176,7 @@ class Kiosk:
             self.tour.update(elapsed)
             self._builds.overlook()
             if self.tour.is_over:
-                self._go_on_touring()
+                self._go_on_touring(self.tour)
         elif self.idle >= self._exhibit.number("idle_seconds"):
             self.reset()
         else:
@@ -211,7 +212,8 @@ class Kiosk:
         self.session.view.frame_afresh(theme)
         self._hand_buttons = HandButtons(self._exhibit, self._buttons, hand, controls)
         self.demo_hand, self._builds = DemoHand(self.session, self._chance), Builds(self.session)
-        self._start_tour()
+        seconds = self._exhibit.seconds_for(self._playlist.current)
+        self._take_tour(Tour(self.session, self.demo_hand, seconds))
 
     def _lay_out(self, size: tuple[int, int]) -> None:
         view, session = self.view, self.session
@@ -233,20 +235,17 @@ class Kiosk:
         self.words.switch(code)
         self.session.hud.forget_notice()
 
-    def _start_tour(self) -> None:
+    def _take_tour(self, tour: Tour) -> None:
         """Of the playlist's scene. Visitors' builds follow one that is for building."""
         scene, self._index = self._playlist.current, self._playlist.index
         self._next_builds = self._builds.best() if "builder" in scene.instruments else []
-        self.tour = Tour(self.session, self.demo_hand, self._exhibit.seconds_for(scene))
+        self.tour = tour
 
-    def _go_on_touring(self) -> None:
+    def _go_on_touring(self, tour: Tour) -> None:
         if self._next_builds:
-            self.session.present(self._next_builds.pop(0), afresh=True)
-            self.tour = Tour(self.session, self.demo_hand, _BUILD_SECONDS)
+            self.tour = tour.go_on(lambda scene: _BUILD_SECONDS, self._next_builds.pop(0))
         else:
-            self.session.show(self._playlist.index + 1, afresh=True)
-            self._start_tour()
-        self.session.kept_work.clear()  # what the hand built is nobody's work
+            self._take_tour(tour.go_on(self._exhibit.seconds_for))
 
     def _begin_later_if_new(self) -> None:
         """A scene that a visitor turns to begins where the tour begins it."""

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from app.input.actions import Action
-from app.kiosk.access import AIDS, Access
+from app.kiosk.access import Access
+from app.kiosk.aids import AIDS
 from app.session.session import Session
 from render.ui.kiosk.controls import Control, Offer
 from render.ui.pills import Emphasis

@@ -5,6 +5,7 @@ import re
 import pygame
 
 from app.input import keyboard
+from app.kiosk.aids import AIDS
 
 STICK_UP, STICK_DOWN = "stick up", "stick down"
 COMMANDS: dict[str, tuple[str, ...]] = {
@@ -17,7 +18,7 @@ COMMANDS: dict[str, tuple[str, ...]] = {
     "hand": ("a", STICK_UP, STICK_DOWN),
     "press": ("enter", "button 0"),
     **dict.fromkeys(("scenes", "build", "lab", "pause", "back"), ()),
-    **dict.fromkeys(("low_reach", "large_text", "high_contrast"), ()),
+    **dict.fromkeys(AIDS, ()),
 }
 """What a visitor can ask for, and the usual buttons for it."""
 

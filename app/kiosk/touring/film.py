@@ -61,11 +61,7 @@ class TourFilm:
 
     def begin(self) -> None:
         """Start the open scene, at its later start if it has one."""
-        seconds = _seconds_for(self._exhibit, self.scene)
-        self._began, self._ends = self.now, self.now + seconds
-        self._tour = Tour(self._session, self._hand, float(seconds))
-        self._session.view.handling.has_grabbed = True  # so no ripple invites a touch
-        self._update(0)
+        self._take(Tour(self._session, self._hand, self._exhibit.seconds_for(self.scene)))
 
     def step_towards(self, then: Fraction) -> None:
         if self.now >= self._ends:
@@ -89,14 +85,17 @@ class TourFilm:
         self._player.close()
 
     def _go_on(self) -> None:
-        session = self._session
         if self._leaving:
             last = new_surface(self._size)
             self.draw(last)
             self._leaving = last
-        session.show(session.playlist.index + 1, afresh=True)
-        session.kept_work.clear()  # what the hand built is nobody's work
-        self.begin()
+        self._take(self._tour.go_on(self._exhibit.seconds_for))
+
+    def _take(self, tour: Tour) -> None:
+        self._tour: Tour = tour
+        self._began, self._ends = self.now, self.now + _seconds_for(self._exhibit, self.scene)
+        self._session.view.handling.has_grabbed = True  # so no ripple invites a touch
+        self._update(0)
 
     def _update(self, elapsed: float) -> None:
         self._hand.update(elapsed)

@@ -1,5 +1,7 @@
 """What happens while nobody is there: when the hand demonstrates, and the scene changes."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from app.input.actions import Action
@@ -55,6 +57,16 @@ class Tour:
         if (is_due or self._still_for > _STILL_SECONDS) and not self._demo_hand.is_busy:
             self._has_demonstrated = True
             self._demo_hand.perform()
+
+    def go_on(self, seconds_for: Callable[[Scene], float], build: Scene | None = None) -> "Tour":
+        """Open a visitor's `build`, or else the playlist's next scene. Returns its tour."""
+        session = self._session
+        if build:
+            session.present(build, afresh=True)
+        else:
+            session.show(session.playlist.index + 1, afresh=True)
+        session.kept_work.clear()  # what the hand built is nobody's work
+        return Tour(session, self._demo_hand, seconds_for(build or session.playlist.current))
 
     def _look(self) -> None:
         """From the pivots, so that a mere tremble from a drive is not taken for motion."""

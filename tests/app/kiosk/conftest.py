@@ -1,7 +1,7 @@
 import pygame
 import pytest
 
-from app.kiosk.access import AIDS
+from app.kiosk.aids import AIDS
 from app.kiosk.exhibit import load_exhibit
 from app.kiosk.kiosk import Kiosk
 from app.kiosk.offers import MENUS

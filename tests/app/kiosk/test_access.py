@@ -8,7 +8,7 @@ import pytest
 
 from app.input.actions import Action
 from app.input.steering.guide import HAND
-from app.kiosk.access import AIDS
+from app.kiosk.aids import AIDS
 from tests import gamepads as pad
 
 EXHIBIT = """scenes = ["double", "stars", "build", "kapitza"]

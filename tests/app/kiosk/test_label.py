@@ -6,7 +6,7 @@ import itertools
 import pygame
 import pytest
 
-from app.kiosk.access import AIDS
+from app.kiosk.aids import AIDS
 from app.kiosk.offers import offer_for
 from app.kiosk.wording import explanation
 from app.system.languages import usable_languages
