@@ -43,13 +43,14 @@ class GameView:
         """`small` and `large` name the buttons."""
         game, round_ = self.game, self.game.round
         self.area, self._clock = area, self._clock + elapsed
-        content = (area, len(game.bests), small, large, theme.scale, self._hud.least_type)
+        hud = self._hud
+        content = (area, len(game.bests), small, large, theme.scale, hud.least_type, hud.is_bare)
         if content != self.board.content:
             self.board = Scoreboard(*content)
         scene = round_.live.scene
         if game.is_visitors_work:
             scene = replace(scene, caption={"en": self._words("game.painted_today")})
-        heading = self._hud.update_heading(scene, theme, area)
+        heading = hud.update_heading(scene, theme, area)
         if self._fitted_for != (wanted := (heading, self.board, game.index)):
             self._fitted_for, self.camera = (
                 wanted,

@@ -207,7 +207,7 @@ class Kiosk:
         self.player = Player(self._playlist, theme, self.words, size, rules, self._before_scene)
         self._events = Events(self.player, self._take_press)
         hand, controls = self.player.hand, self._events.hand_controls
-        hand.margin = _HAND_MARGIN
+        hand.margin, self.session.hud.is_bare = _HAND_MARGIN, True
         self._lay_out(self.view.size)
         self.session.view.frame_afresh(theme)
         self._hand_buttons = HandButtons(self._exhibit, self._buttons, hand, controls)
@@ -219,7 +219,7 @@ class Kiosk:
         view, session = self.view, self.session
         view.lay_out(size, session, self._stick_tip)
         session.theme = view.theme
-        session.hud.leave_heading_out(view.layout.type_size)
+        session.hud.least_type = view.layout.type_size
         self.player.hand.keep_within(view.layout.touchable, view.scene_area.topleft, view.bar.sheet)
 
     @property

@@ -39,7 +39,10 @@ class Hud:
         self._scene: Scene | None = None
         self.hint = ""
         """The name of the one that suits the running scene."""
-        self._bare_type = 0
+        self.least_type = 0
+        """No word is smaller."""
+        self.is_bare = False
+        """Whether the title, the caption and the hint are left to an exhibit's own label."""
         self._hint, self._hint_left = "", _HINT_SECONDS
         self._notice_key, self._notice, self._notice_left = "", "", 0.0
         self._readings: list[Reading] = []
@@ -68,15 +71,6 @@ class Hud:
         """The title and the caption of what was last shown."""
         scene, pick = self._scene, self._words.pick
         return (pick(scene.title), pick(scene.caption)) if scene else ("", "")
-
-    @property
-    def least_type(self) -> int:
-        """In an exhibit, no word is smaller."""
-        return self._bare_type
-
-    def leave_heading_out(self, least_type: int) -> None:
-        """For an exhibit, which shows the title, the caption and the hint on its own label."""
-        self._bare_type = least_type
 
     def notify(self, key: str, /, **values: object) -> None:
         if self.is_public and key not in _FOR_VISITORS:
@@ -113,7 +107,7 @@ class Hud:
         self._shortfalls = readings.shortfalls(live, self._words)
         self.stoppages = [each.stopped_by for each in live.simulation.pendulums if each.stopped_by]
         self.hint, table = hint, "kiosk" if self.is_public else "hint"
-        self._hint = "" if least or self._bare_type else self._words(f"{table}.{hint}")
+        self._hint = "" if least or self.is_bare else self._words(f"{table}.{hint}")
         return self._lay_out(live.scene, theme, area, least)
 
     def update_heading(self, scene: Scene, theme: Theme, area: pygame.Rect) -> Viewport:
@@ -122,13 +116,13 @@ class Hud:
         return self._lay_out(scene, theme, area)
 
     def _lay_out(self, scene: Scene, theme: Theme, area: pygame.Rect, least: int = 0) -> Viewport:
-        self._scene, least = scene, self._bare_type or least
-        title, caption = ("", "") if self._bare_type else self.heading
+        self._scene, least = scene, self.least_type or least
+        title, caption = ("", "") if self.is_bare else self.heading
         content = (area, title, caption, len(self._readings), len(self._legend), theme.scale)
-        if (content, least) != self._laid_out_for:
-            emphasis = 1.35 if self.is_public and not self._bare_type else 1
-            self._layout = HudLayout(*content, emphasis, least, bool(self._bare_type))
-            self._laid_out_for = (content, least)
+        if (content, least, self.is_bare) != self._laid_out_for:
+            emphasis = 1.35 if self.is_public and not self.is_bare else 1
+            self._layout = HudLayout(*content, emphasis, least, self.is_bare)
+            self._laid_out_for = (content, least, self.is_bare)
         return self._layout.room
 
     def add_marks(self, canvas: Canvas) -> None:

@@ -83,7 +83,9 @@ class LiveScene:
         is_public: bool = False,
     ) -> None:
         self.is_public = is_public
-        """In an exhibit, weights stay large enough for a finger, and the view springs back."""
+        """In an exhibit, the view springs back."""
+        self.has_large_weights = is_public
+        """Whether they stay large enough for a finger."""
         self.elbow_room = 0.6
         """In lengths of the pendulum: the least that is framed on each side of its pivot."""
         self.scene = scene
@@ -198,7 +200,7 @@ class LiveScene:
                     share = torque.at(pendulum.tick + self.between - 1) / torque.peak
                     figures[index] = replace(figures[index], torque=share)
             self._figures = (moment, figures)
-        return self._figures[1], sizes_of(self._figures[1], camera, picture, self.is_public)
+        return self._figures[1], sizes_of(self._figures[1], camera, picture, self.has_large_weights)
 
     def motion_at(self, spot: Spot, between: float = 1.0) -> Floats:
         """The place and the velocity, by default at the present tick."""

@@ -39,28 +39,31 @@ class Scoreboard:
         large: Sequence[str],
         scale: float,
         least: int = 0,
+        has_pills: bool = False,
     ) -> None:
-        """In an exhibit, no type is smaller than `least`, and the buttons are a row with names."""
-        self.content = (area, levels, small, large, scale, least)
+        """No type is smaller than `least`. If it `has_pills`, as in an exhibit, the buttons are a
+        row with names in type of that size."""
+        self.content = (area, levels, small, large, scale, least, has_pills)
         self._pills: dict[str, pygame.Rect] = {}
-        self._pill_type = least
-        if least and (names := (*small, *large)):
+        self._pill_type, self._has_pills = least, has_pills
+        if has_pills and (names := (*small, *large)):
             self._pills = dict(zip(names, pill_row(area, len(names), least), strict=True))
             area = area.move_to(height=max(self._pills[names[0]].top - area.top, 1))
             small = large = ()
-        self._is_wide = area.width >= (1 if least else 1.25) * area.height
-        needed = (1300 if self._is_wide else 1050, 520) if least else (700, 900)
+        self._is_wide = area.width >= (1 if has_pills else 1.25) * area.height
+        needed = (1300 if self._is_wide else 1050, 520) if has_pills else (700, 900)
         unit = min(unit_for(area.size, scale), area.width / needed[0], area.height / needed[1])
         self.unit = unit = max(unit, least / 42, 0.01)  # a level's number must fit its ring
         self._size = max(text.points(24 * unit), least)
         # Layout is in units, from the lower left corner, with y upwards.
         width, height = area.width / unit, area.height / unit
-        most = 99 if not self._is_wide else int((width - _COLUMN) / _PIP_STEP[0]) if least else 5
+        beside_meter = int((width - _COLUMN) / _PIP_STEP[0]) if has_pills else 5
+        most = beside_meter if self._is_wide else 99
         across = max(min(int((width - 60) / _PIP_STEP[0]), most), 1)
         rows = math.ceil(levels / across) * (levels > 1)
         across = math.ceil(levels / max(rows, 1))
         left = 74 if self._is_wide else (width - (across - 1) * _PIP_STEP[0]) / 2
-        bottom = 64 if least else 84 if self._is_wide else 200
+        bottom = 64 if has_pills else 84 if self._is_wide else 200
         pips = [
             (left + n % across * _PIP_STEP[0], bottom + (rows - 1 - n // across) * _PIP_STEP[1])
             for n in range(levels * bool(rows))
@@ -73,9 +76,9 @@ class Scoreboard:
                 (middle + 56 * (2 * (n % 2) - 1), 196 + 92 * (n // 2), _SMALL)
                 for n in range(len(small))
             ]
-            low = 50 if least else 180 + 92 * math.ceil(len(small) / 2) + 20
-            high = height - (80 if least else 170)
-            meter, score = [(middle, low), (middle, high - 92 - 20 * bool(least))], (middle, high)
+            low = 50 if has_pills else 180 + 92 * math.ceil(len(small) / 2) + 20
+            high = height - (80 if has_pills else 170)
+            meter, score = [(middle, low), (middle, high - 92 - 20 * has_pills)], (middle, high)
             self.rest = pygame.Rect(area.topleft, (area.width - _COLUMN * unit, area.height))
         else:
             buttons = [(width - 190 + 112 * n, 74, _LARGE) for n in range(len(large))]
@@ -112,7 +115,7 @@ class Scoreboard:
         between = pygame.FRect(inner.left, words.bottom, inner.width, corner.top - words.bottom)
         beside = inner.clip(inner.move(max(words.right, corner.right) - inner.left, 0))
         middle = inner.clip(inner.move(heading.whole.right - self.rest.right, 0))
-        middle = inner if self._pill_type else middle  # an exhibit's label balances the meter
+        middle = inner if self._has_pills else middle  # an exhibit's label balances the meter
         return replace(heading, inner=middle, taken=(words, corner), clear=(between, beside))
 
     def level_at(self, pixel: Point) -> int | None:

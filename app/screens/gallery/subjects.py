@@ -108,9 +108,8 @@ class _Motion(Subject):
             else each
             for each in scene.entries
         )
-        # An exhibit's weights are the size of a fingertip, which suits a card too, if they are few.
-        is_sparse = sum(model.equations.count for model in scene.models) <= 6
-        self._live = LiveScene(replace(scene, entries=entries), _CROWD_MASSES, is_public=is_sparse)
+        self._live = LiveScene(replace(scene, entries=entries), _CROWD_MASSES)
+        self._live.has_large_weights = sum(model.equations.count for model in scene.models) <= 6
         self._end = min(max(scene.tour.start or 0, _SECONDS), _LONGEST)
         self._corners: deque[Floats] = deque(maxlen=round(300 * _SECONDS / _STRIDE))
         self._looked_at = 0
