@@ -14,8 +14,9 @@ from app.kiosk.exhibit import Exhibit
 from app.kiosk.input.buttons import STICK_UP, Buttons
 from app.kiosk.input.hand_buttons import HandButtons
 from app.kiosk.input.presence import Presence
-from app.kiosk.offers import MENUS, SPEAK
+from app.kiosk.offers import FEWEST_FOR_GALLERY, MENUS, SPEAK
 from app.kiosk.touring.builds import Builds
+from app.kiosk.touring.cards import Cards
 from app.kiosk.touring.demo_hand import DemoHand
 from app.kiosk.touring.tour import Tour
 from app.kiosk.view import KioskView
@@ -61,8 +62,10 @@ class Kiosk:
         names = {code: exhibit.words(code).name for code in languages}
         self.view = KioskView(exhibit.brand, self.access, names, size)
         self._buttons, self._presence, self._chance = Buttons(), Presence(), random.Random(0)
-        self._pads = pads.Pads()
+        self._pads, self.cards = pads.Pads(), Cards()
         self._chord_for, self._since_mouse, self._since_command = 0.0, math.inf, math.inf
+        is_offered = len(playlist.scenes) >= FEWEST_FOR_GALLERY
+        self._has_gallery = is_offered or "scenes" in exhibit.commands.values()
         self.idle = 0.0
         self.resets = 0
         self.tour: Tour | None = None
@@ -90,8 +93,8 @@ class Kiosk:
         return (limit - self.idle, length) if not self.tour and limit - self.idle < length else None
 
     def close(self) -> None:
-        self._builds.keep()
-        self.player.close()
+        self.cards.close()
+        self._end()
 
     def handle(self, event: pygame.Event, density: float = 1.0) -> None:
         button = self._buttons.newly_pressed(event)
@@ -193,9 +196,18 @@ class Kiosk:
     def draw(self, surface: pygame.Surface) -> None:
         self.view.draw(surface, self.player, self.demo_hand, self.countdown, bool(self.tour))
 
+    def use_spare_time(self, spent: float) -> None:
+        """After a frame that took `spent` seconds. A game's own hand demonstrates all the time."""
+        session = self.session
+        is_demonstrating = self.demo_hand.is_busy or session.screens[Action.CHALLENGE]
+        if not self.tour or is_demonstrating or session.playback.is_skipping:
+            self.cards.rest()
+        elif self._has_gallery:
+            self.cards.work(session, spent)
+
     def reset(self) -> None:
         """A new player has nothing that a visitor changed."""
-        self.close()
+        self._end()
         self.resets += 1
         self.words.switch(self._languages[0])
         self.access.reset()
@@ -214,6 +226,10 @@ class Kiosk:
         self.demo_hand, self._builds = DemoHand(self.session, self._chance), Builds(self.session)
         seconds = self._exhibit.seconds_for(self._playlist.current)
         self._take_tour(Tour(self.session, self.demo_hand, seconds))
+
+    def _end(self) -> None:
+        self._builds.keep()
+        self.player.close()
 
     def _lay_out(self, size: tuple[int, int]) -> None:
         view, session = self.view, self.session

@@ -12,6 +12,7 @@ from render.ui.pills import Emphasis
 MENUS = ("access", "languages", "more")
 SPEAK = "speak "
 """Followed by a language's code, it is the command that chooses that language."""
+FEWEST_FOR_GALLERY = 4
 _ICONS = {"build": "edit", "back": "previous"}
 
 
@@ -32,7 +33,7 @@ def offer_for(
     previous = Control("previous", "previous", "") if main.command == "next" else None
     about = control("about", explains)._replace(icon="close" if explains else "about")
 
-    more = [control("scenes", is_browsing)] * (scenes > 3)
+    more = [control("scenes", is_browsing)] * (scenes >= FEWEST_FOR_GALLERY)
     more += [control("reset")] * (main.command != "reset")
     if session.rules.builder and session.can_build:
         more.append(control("build", screens[Action.BUILD]))

@@ -74,6 +74,12 @@ class GalleryScreen(Screen):
         self.groups = {}
         return True
 
+    def shapes_in(self, size: tuple[int, int]) -> dict[int, Shape]:
+        """Of every card, if it were opened in an area of that size."""
+        self.open()
+        self._lay_out(size, control_unit(pygame.Rect((0, 0), size), self._session.theme))
+        return {index: self._shape(index) for index in range(len(self.scenes))}
+
     def closed(self) -> None:
         """Unfinished pictures must not slow the scene that was chosen."""
         self.stop()

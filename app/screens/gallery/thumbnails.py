@@ -75,6 +75,11 @@ class Thumbnails:
             else:
                 return
 
+    def stop_threads(self) -> None:
+        """The pictures that need none keep what has been done."""
+        for index in [i for i in self._jobs if needs_threads(self._scenes[i])]:
+            self._jobs.pop(index).subject.close()
+
     def close(self) -> None:
         while self._jobs:
             self._jobs.popitem()[1].subject.close()
