@@ -57,7 +57,7 @@ def test_the_museums_invitation_is_shown_in_the_languages_that_it_has(public_at)
 
 
 def test_a_scene_with_no_caption_has_its_invitation_until_it_is_rebuilt(public_at, scene_file):
-    scene_file("[[pendulum]]\nlinks = 2", "plain.toml")
+    scene_file('[[pendulum]]\nmodel = "chain"\nlinks = 2', "plain.toml")
     public = public_at('scenes = "plain.toml"\n[scene.plain]\ninvitation = "Catch"')
     session = public.kiosk.session
     assert not session.live.scene.caption
