@@ -1,5 +1,6 @@
 """What a thumbnail shows: a scene's motion, or the plot, map or game that the scene is about."""
 
+import functools
 import time
 from abc import ABC, abstractmethod
 from collections import deque
@@ -54,6 +55,9 @@ class Subject(ABC):
     def work(self) -> None:  # noqa: B027 (a map has none)
         """For a millisecond or so."""
 
+    def frame(self, canvas: Canvas, area: pygame.FRect, theme: Theme) -> None:  # noqa: B027
+        """Called once before `draw`, to choose the view. That can take as long as drawing."""
+
     @abstractmethod
     def draw(self, canvas: Canvas, area: pygame.FRect, theme: Theme) -> None:
         """`area` is the part of the card that nothing will cover."""
@@ -84,18 +88,19 @@ def _kind_of(scene: Scene) -> type[Subject]:
 
 def _filling(
     area: pygame.FRect, box: Bounds, canvas: Canvas, theme: Theme, draw: Callable[[Camera], object]
-) -> None:
-    """Draw so that what can be seen of `box` fills `area`. A trial picture shows what that is."""
+) -> Camera:
+    """What can be seen of `box` then fills `area`. A trial picture shows what that is."""
     trial = new_surface((max(round(area.width), 1), max(round(area.height), 1)))
     camera = Camera.fitting(box, trial.get_frect())
     draw(camera)
     canvas.backdrop(None)
     canvas.finish(trial, flat(theme, has_glow=False))
-    is_marked = np.abs(pygame.surfarray.array3d(trial) - np.array(theme.ground)).max(axis=2) > 40
+    gaps = np.abs(pygame.surfarray.array3d(trial) - np.array(theme.ground, np.int16))
+    is_marked = np.maximum(np.maximum(gaps[..., 0], gaps[..., 1]), gaps[..., 2]) > 40
     if is_marked.any():
         x, y = (np.flatnonzero(is_marked.any(axis=axis))[[0, -1]] + (-2, 3) for axis in (1, 0))
         box = Bounds.around(np.array([camera.to_metres(each) for each in zip(x, y, strict=True)]))
-    draw(Camera.fitting(box, area))
+    return Camera.fitting(box, area)
 
 
 class _Motion(Subject):
@@ -133,17 +138,20 @@ class _Motion(Subject):
             for figure in self._live.figures()
         )
 
-    def draw(self, canvas: Canvas, area: pygame.FRect, theme: Theme) -> None:
+    def frame(self, canvas: Canvas, area: pygame.FRect, theme: Theme) -> None:
         live, picture = self._live, _BOLDNESS * min(area.size)
         box = Bounds.around(np.vstack([self._corners_now(), *self._corners]))
         box = box.padded(0.075 * max(box.width, box.height, live.scene.models[0].span))
         if live.space:  # its floor and its stand may run off the card
-            live.draw(
-                canvas, Camera.fitting(box, area).with_orbit(live.space.orbit), theme, picture
-            )
+            self._camera = Camera.fitting(box, area).with_orbit(live.space.orbit)
         else:
             box |= Bounds.around(live.outline())
-            _filling(area, box, canvas, theme, lambda each: live.draw(canvas, each, theme, picture))
+            self._camera = _filling(
+                area, box, canvas, theme, lambda each: live.draw(canvas, each, theme, picture)
+            )
+
+    def draw(self, canvas: Canvas, area: pygame.FRect, theme: Theme) -> None:
+        self._live.draw(canvas, self._camera, theme, _BOLDNESS * min(area.size))
 
     def _corners_now(self) -> Floats:
         live = self._live
@@ -168,11 +176,15 @@ class _Game(Subject):
         is_under_way = len(round_.events) > 1 or round_.seconds > _SECONDS
         return round_.stars is not None or (is_under_way and not round_.lingers)
 
-    def draw(self, canvas: Canvas, area: pygame.FRect, theme: Theme) -> None:
-        def draw(camera: Camera) -> None:
-            self._round.draw(Pen(canvas, camera, theme, 0.8 * _BOLDNESS * min(area.size)))
+    def frame(self, canvas: Canvas, area: pygame.FRect, theme: Theme) -> None:
+        draw = functools.partial(self._draw, canvas, area, theme)
+        self._camera = _filling(area, self._round.frame, canvas, theme, draw)
 
-        _filling(area, self._round.frame, canvas, theme, draw)
+    def draw(self, canvas: Canvas, area: pygame.FRect, theme: Theme) -> None:
+        self._draw(canvas, area, theme, self._camera)
+
+    def _draw(self, canvas: Canvas, area: pygame.FRect, theme: Theme, camera: Camera) -> None:
+        self._round.draw(Pen(canvas, camera, theme, 0.8 * _BOLDNESS * min(area.size)))
 
     def close(self) -> None:
         self._round.close()

@@ -31,6 +31,14 @@ class _Job:
     subject: Subject
     shape: Shape
     spent: float = 0.0
+    is_framed: bool = False
+
+    @property
+    def area(self) -> pygame.FRect:
+        """The part of the card that nothing will cover."""
+        size, margin = self.shape.size, 0.035 * min(self.shape.size)
+        width, height = size[0] - 2 * margin, size[1] - margin - self.shape.covered
+        return pygame.FRect(margin, margin, max(width, 1), max(height, 1))
 
 
 class Thumbnails:
@@ -85,21 +93,23 @@ class Thumbnails:
             self._jobs.popitem()[1].subject.close()
 
     def _advance(self, index: int, theme: Theme) -> None:
-        job, began = self._jobs[index], time.thread_time()
+        """By one step. Framing and drawing are the longest, so each is a step of its own."""
+        job, own, began = self._jobs[index], self._theme_for(index, theme), time.thread_time()
+        if job.is_framed:
+            image = new_surface(job.shape.size)
+            job.subject.draw(self._canvas, job.area, own)
+            self._canvas.finish(image, own)
+            self._pictures.keep(self._scenes[index], _colors_of(theme), job.shape, image)
+            self._jobs.pop(index).subject.close()
+            return
         try:
             job.subject.work()
         except TooFastError:
             job.spent = _PATIENCE
         job.spent += (time.thread_time() - began) * (not job.subject.is_waiting)
         if job.spent >= _PATIENCE or job.subject.is_ready:
-            size, own = job.shape.size, self._theme_for(index, theme)
-            image, margin = new_surface(size), 0.035 * min(size)
-            width, height = size[0] - 2 * margin, size[1] - margin - job.shape.covered
-            area = pygame.FRect(margin, margin, max(width, 1), max(height, 1))
-            job.subject.draw(self._canvas, area, own)
-            self._canvas.finish(image, own)
-            self._pictures.keep(self._scenes[index], _colors_of(theme), job.shape, image)
-            self._jobs.pop(index).subject.close()
+            job.subject.frame(self._canvas, job.area, own)
+            job.is_framed = True
 
     def _theme_for(self, index: int, theme: Theme) -> Theme:
         return _tinted(theme, _tints(theme, self._inks)[index])
