@@ -188,6 +188,7 @@ def test_a_motion_a_game_or_a_plot_fills_its_picture(name):
     while not subject.is_ready:
         time.sleep(0.01 * subject.is_waiting)
         subject.work()
+    subject.frame(canvas, image.get_frect(), theme)
     subject.draw(canvas, image.get_frect(), theme)
     canvas.finish(image, theme)
     pixels = pixels_of(image)
