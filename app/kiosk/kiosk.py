@@ -8,13 +8,15 @@ import pygame
 
 from app.input.actions import Action
 from app.input.steering import pads
-from app.kiosk.access import AIDS, Access
+from app.kiosk.access import Access
+from app.kiosk.aids import AIDS
 from app.kiosk.exhibit import Exhibit
 from app.kiosk.input.buttons import STICK_UP, Buttons
 from app.kiosk.input.hand_buttons import HandButtons
 from app.kiosk.input.presence import Presence
-from app.kiosk.offers import MENUS, SPEAK
+from app.kiosk.offers import FEWEST_FOR_GALLERY, MENUS, SPEAK
 from app.kiosk.touring.builds import Builds
+from app.kiosk.touring.cards import Cards
 from app.kiosk.touring.demo_hand import DemoHand
 from app.kiosk.touring.tour import Tour
 from app.kiosk.view import KioskView
@@ -60,8 +62,10 @@ class Kiosk:
         names = {code: exhibit.words(code).name for code in languages}
         self.view = KioskView(exhibit.brand, self.access, names, size)
         self._buttons, self._presence, self._chance = Buttons(), Presence(), random.Random(0)
-        self._pads = pads.Pads()
+        self._pads, self.cards = pads.Pads(), Cards()
         self._chord_for, self._since_mouse, self._since_command = 0.0, math.inf, math.inf
+        is_offered = len(playlist.scenes) >= FEWEST_FOR_GALLERY
+        self._has_gallery = is_offered or "scenes" in exhibit.commands.values()
         self.idle = 0.0
         self.resets = 0
         self.tour: Tour | None = None
@@ -89,8 +93,8 @@ class Kiosk:
         return (limit - self.idle, length) if not self.tour and limit - self.idle < length else None
 
     def close(self) -> None:
-        self._builds.keep()
-        self.player.close()
+        self.cards.close()
+        self._end()
 
     def handle(self, event: pygame.Event, density: float = 1.0) -> None:
         button = self._buttons.newly_pressed(event)
@@ -175,7 +179,7 @@ class Kiosk:
             self.tour.update(elapsed)
             self._builds.overlook()
             if self.tour.is_over:
-                self._go_on_touring()
+                self._go_on_touring(self.tour)
         elif self.idle >= self._exhibit.number("idle_seconds"):
             self.reset()
         else:
@@ -192,9 +196,18 @@ class Kiosk:
     def draw(self, surface: pygame.Surface) -> None:
         self.view.draw(surface, self.player, self.demo_hand, self.countdown, bool(self.tour))
 
+    def use_spare_time(self, spent: float) -> None:
+        """After a frame that took `spent` seconds. A game's own hand demonstrates all the time."""
+        session = self.session
+        is_demonstrating = self.demo_hand.is_busy or session.screens[Action.CHALLENGE]
+        if not self.tour or is_demonstrating or session.playback.is_skipping:
+            self.cards.rest()
+        elif self._has_gallery:
+            self.cards.work(session, spent)
+
     def reset(self) -> None:
         """A new player has nothing that a visitor changed."""
-        self.close()
+        self._end()
         self.resets += 1
         self.words.switch(self._languages[0])
         self.access.reset()
@@ -206,18 +219,23 @@ class Kiosk:
         self.player = Player(self._playlist, theme, self.words, size, rules, self._before_scene)
         self._events = Events(self.player, self._take_press)
         hand, controls = self.player.hand, self._events.hand_controls
-        hand.margin = _HAND_MARGIN
+        hand.margin, self.session.hud.is_bare = _HAND_MARGIN, True
         self._lay_out(self.view.size)
         self.session.view.frame_afresh(theme)
         self._hand_buttons = HandButtons(self._exhibit, self._buttons, hand, controls)
         self.demo_hand, self._builds = DemoHand(self.session, self._chance), Builds(self.session)
-        self._start_tour()
+        seconds = self._exhibit.seconds_for(self._playlist.current)
+        self._take_tour(Tour(self.session, self.demo_hand, seconds))
+
+    def _end(self) -> None:
+        self._builds.keep()
+        self.player.close()
 
     def _lay_out(self, size: tuple[int, int]) -> None:
         view, session = self.view, self.session
         view.lay_out(size, session, self._stick_tip)
         session.theme = view.theme
-        session.hud.leave_heading_out(view.layout.type_size)
+        session.hud.least_type = view.layout.type_size
         self.player.hand.keep_within(view.layout.touchable, view.scene_area.topleft, view.bar.sheet)
 
     @property
@@ -233,20 +251,17 @@ class Kiosk:
         self.words.switch(code)
         self.session.hud.forget_notice()
 
-    def _start_tour(self) -> None:
+    def _take_tour(self, tour: Tour) -> None:
         """Of the playlist's scene. Visitors' builds follow one that is for building."""
         scene, self._index = self._playlist.current, self._playlist.index
         self._next_builds = self._builds.best() if "builder" in scene.instruments else []
-        self.tour = Tour(self.session, self.demo_hand, self._exhibit.seconds_for(scene))
+        self.tour = tour
 
-    def _go_on_touring(self) -> None:
+    def _go_on_touring(self, tour: Tour) -> None:
         if self._next_builds:
-            self.session.present(self._next_builds.pop(0), afresh=True)
-            self.tour = Tour(self.session, self.demo_hand, _BUILD_SECONDS)
+            self.tour = tour.go_on(lambda scene: _BUILD_SECONDS, self._next_builds.pop(0))
         else:
-            self.session.show(self._playlist.index + 1, afresh=True)
-            self._start_tour()
-        self.session.kept_work.clear()  # what the hand built is nobody's work
+            self._take_tour(tour.go_on(self._exhibit.seconds_for))
 
     def _begin_later_if_new(self) -> None:
         """A scene that a visitor turns to begins where the tour begins it."""

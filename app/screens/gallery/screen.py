@@ -74,6 +74,12 @@ class GalleryScreen(Screen):
         self.groups = {}
         return True
 
+    def shapes_in(self, size: tuple[int, int]) -> dict[int, Shape]:
+        """Of every card, if it were opened in an area of that size."""
+        self.open()
+        self._lay_out(size, control_unit(pygame.Rect((0, 0), size), self._session.theme))
+        return {index: self._shape(index) for index in range(len(self.scenes))}
+
     def closed(self) -> None:
         """Unfinished pictures must not slow the scene that was chosen."""
         self.stop()
@@ -146,7 +152,7 @@ class GalleryScreen(Screen):
             picture = self._thumbnails.get(index, self._shape(index), theme)
             key = str((index + 1) % 10) if index < 10 and not self._is_public else ""
             is_for_building = "builder" in scene.instruments and self._session.rules.builder
-            badge = "game" if scene.challenges else "build" * is_for_building
+            badge = "game" if scene.challenges else "edit" * is_for_building
             view.draw_card(index, picture, self._label(index), key, badge)
         view.draw_selection(self.selected)
         view.draw_scrolling()

@@ -21,7 +21,7 @@ from app.maps.job import MapJob, scale_for
 from assets.catalogue import Catalogue
 from render.plot import Look, Plot
 from render.raster.canvas import Canvas, new_surface
-from render.theme import Theme, linear
+from render.theme import Theme, flat, linear
 from render.ui.chart import segments
 from render.world.camera import Camera
 from scenes.scene import Scene
@@ -55,6 +55,9 @@ class Subject(ABC):
     def work(self) -> None:  # noqa: B027 (a map has none)
         """For a millisecond or so."""
 
+    def frame(self, canvas: Canvas, area: pygame.FRect, theme: Theme) -> None:  # noqa: B027
+        """Called once before `draw`, to choose the view. That can take as long as drawing."""
+
     @abstractmethod
     def draw(self, canvas: Canvas, area: pygame.FRect, theme: Theme) -> None:
         """`area` is the part of the card that nothing will cover."""
@@ -85,23 +88,19 @@ def _kind_of(scene: Scene) -> type[Subject]:
 
 def _filling(
     area: pygame.FRect, box: Bounds, canvas: Canvas, theme: Theme, draw: Callable[[Camera], object]
-) -> None:
-    """Draw so that what can be seen of `box` fills `area`. A trial picture shows what that is."""
+) -> Camera:
+    """What can be seen of `box` then fills `area`. A trial picture shows what that is."""
     trial = new_surface((max(round(area.width), 1), max(round(area.height), 1)))
     camera = Camera.fitting(box, trial.get_frect())
     draw(camera)
     canvas.backdrop(None)
-    canvas.finish(trial, _flat(theme))
-    is_marked = np.abs(pygame.surfarray.array3d(trial) - np.array(theme.ground)).max(axis=2) > 40
+    canvas.finish(trial, flat(theme, has_glow=False))
+    gaps = np.abs(pygame.surfarray.array3d(trial) - np.array(theme.ground, np.int16))
+    is_marked = np.maximum(np.maximum(gaps[..., 0], gaps[..., 1]), gaps[..., 2]) > 40
     if is_marked.any():
         x, y = (np.flatnonzero(is_marked.any(axis=axis))[[0, -1]] + (-2, 3) for axis in (1, 0))
         box = Bounds.around(np.array([camera.to_metres(each) for each in zip(x, y, strict=True)]))
-    draw(Camera.fitting(box, area))
-
-
-@functools.lru_cache(maxsize=8)
-def _flat(theme: Theme) -> Theme:
-    return replace(theme, ground_edge=theme.ground, glow=0.0)
+    return Camera.fitting(box, area)
 
 
 class _Motion(Subject):
@@ -114,9 +113,8 @@ class _Motion(Subject):
             else each
             for each in scene.entries
         )
-        # An exhibit's weights are the size of a fingertip, which suits a card too, if they are few.
-        is_sparse = sum(model.equations.count for model in scene.models) <= 6
-        self._live = LiveScene(replace(scene, entries=entries), _CROWD_MASSES, is_public=is_sparse)
+        self._live = LiveScene(replace(scene, entries=entries), _CROWD_MASSES)
+        self._live.has_large_weights = sum(model.equations.count for model in scene.models) <= 6
         self._end = min(max(scene.tour.start or 0, _SECONDS), _LONGEST)
         self._corners: deque[Floats] = deque(maxlen=round(300 * _SECONDS / _STRIDE))
         self._looked_at = 0
@@ -140,17 +138,20 @@ class _Motion(Subject):
             for figure in self._live.figures()
         )
 
-    def draw(self, canvas: Canvas, area: pygame.FRect, theme: Theme) -> None:
+    def frame(self, canvas: Canvas, area: pygame.FRect, theme: Theme) -> None:
         live, picture = self._live, _BOLDNESS * min(area.size)
         box = Bounds.around(np.vstack([self._corners_now(), *self._corners]))
         box = box.padded(0.075 * max(box.width, box.height, live.scene.models[0].span))
         if live.space:  # its floor and its stand may run off the card
-            live.draw(
-                canvas, Camera.fitting(box, area).with_orbit(live.space.orbit), theme, picture
-            )
+            self._camera = Camera.fitting(box, area).with_orbit(live.space.orbit)
         else:
             box |= Bounds.around(live.outline())
-            _filling(area, box, canvas, theme, lambda each: live.draw(canvas, each, theme, picture))
+            self._camera = _filling(
+                area, box, canvas, theme, lambda each: live.draw(canvas, each, theme, picture)
+            )
+
+    def draw(self, canvas: Canvas, area: pygame.FRect, theme: Theme) -> None:
+        self._live.draw(canvas, self._camera, theme, _BOLDNESS * min(area.size))
 
     def _corners_now(self) -> Floats:
         live = self._live
@@ -175,11 +176,15 @@ class _Game(Subject):
         is_under_way = len(round_.events) > 1 or round_.seconds > _SECONDS
         return round_.stars is not None or (is_under_way and not round_.lingers)
 
-    def draw(self, canvas: Canvas, area: pygame.FRect, theme: Theme) -> None:
-        def draw(camera: Camera) -> None:
-            self._round.draw(Pen(canvas, camera, theme, 0.8 * _BOLDNESS * min(area.size)))
+    def frame(self, canvas: Canvas, area: pygame.FRect, theme: Theme) -> None:
+        draw = functools.partial(self._draw, canvas, area, theme)
+        self._camera = _filling(area, self._round.frame, canvas, theme, draw)
 
-        _filling(area, self._round.frame, canvas, theme, draw)
+    def draw(self, canvas: Canvas, area: pygame.FRect, theme: Theme) -> None:
+        self._draw(canvas, area, theme, self._camera)
+
+    def _draw(self, canvas: Canvas, area: pygame.FRect, theme: Theme, camera: Camera) -> None:
+        self._round.draw(Pen(canvas, camera, theme, 0.8 * _BOLDNESS * min(area.size)))
 
     def close(self) -> None:
         self._round.close()
