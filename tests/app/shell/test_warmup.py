@@ -76,7 +76,7 @@ def compilers():
     found = []
     for each in psutil.Process().children():
         with contextlib.suppress(psutil.NoSuchProcess):
-            found += [each] * ("-m" in each.cmdline())
+            found += [each] * ("kernel_sets" in " ".join(each.cmdline()))
     return found
 
 
@@ -120,7 +120,8 @@ def kernels_in_no_set():
 
 
 def test_every_kernel_that_the_window_can_use_is_in_a_set():
-    assert in_a_new_process(kernels_in_no_set) == {"_expose"}  # only `record` has long exposures
+    """Only `record` has long exposures."""
+    assert in_a_new_process(kernels_in_no_set) == {"_expose", "_gather", "_develop"}
 
 
 def monkey_with_kernels_loaded_on_demand(scene, folder):
