@@ -66,7 +66,7 @@ class KioskView:
         self.menu = ""
         """The name of the one that is open."""
         self.layout = KioskLayout(size, self._access.scale, self._access.is_low)
-        self.label = WallLabel(self.layout, Wording(), bool(self._brand))
+        self.label = WallLabel(self.layout, Wording(), self._brand)
         self.bar = ControlBar(self.layout, Offer(None, None, Control("reset", "reset", ""), ()))
         self._laid_out_for: object = None
 
@@ -111,7 +111,7 @@ class KioskView:
             stretches = _STRETCHES[bool(tip) and size[0] < size[1] :]  # a tip needs a line
             for stretch in stretches if wording.explanation else stretches[:1]:
                 self.layout = KioskLayout(size, access.scale, access.is_low, stretch)
-                self.label = WallLabel(self.layout, wording, bool(self._brand))
+                self.label = WallLabel(self.layout, wording, self._brand)
                 if self.label.is_legible:
                     break
         offer = offer_for(session, access, self._languages, self.menu, self.explains)

@@ -11,7 +11,7 @@ from render.picture import Picture
 from render.theme import Theme, accent_ink, contrast
 from render.ui.boxes import draw_box
 from render.ui.icons import draw_button
-from render.ui.kiosk.brand import draw_brand
+from render.ui.kiosk.brand import Brand, draw_brand
 from render.ui.kiosk.layout import KioskLayout
 from render.ui.pills import size_to_fit, unbroken
 
@@ -45,7 +45,7 @@ class WallLabel:
     """The type shrinks until all of it fits. Before it would be too small to read from afar, the
     caption is left out. `is_legible` says whether that was enough."""
 
-    def __init__(self, layout: KioskLayout, wording: Wording, has_brand: bool) -> None:
+    def __init__(self, layout: KioskLayout, wording: Wording, brand: Brand) -> None:
         self.layout, self.wording = layout, wording
         inner = layout.label.inflate(-2 * layout.margin, -2 * layout.margin)
         inner.height += layout.margin // (3 if layout.is_wide else 2)
@@ -54,7 +54,9 @@ class WallLabel:
         if self._is_split:
             self._upper = inner.move_to(width=inner.width // 2 - layout.margin)
             self._lower = self._upper.move_to(right=inner.right)
-        height = round(max(_BRAND * layout.unit, layout.type_size / 0.36)) * has_brand
+        height = brand.height_in(
+            self._upper.width, max(_BRAND * layout.unit, layout.type_size / 0.36)
+        )
         self.brand = self._upper.move_to(height=height)
         least, shorter = layout.type_size, wording._replace(caption="")
         largest = layout.scale * (_ROOMY if layout.is_low else 1)

@@ -12,6 +12,7 @@ from app.kiosk.wording import explanation
 from app.system.languages import usable_languages
 from assets.catalogue import Catalogue, entries_of
 from render import text
+from render.ui.kiosk.brand import Brand
 from render.ui.kiosk.controls import ControlBar
 from render.ui.kiosk.label import WallLabel, Wording
 from render.ui.kiosk.layout import KioskLayout
@@ -22,6 +23,7 @@ from tests import gamepads as pad
 LANGUAGES, _ = usable_languages(["en", "fr", "de", "es", "ja"])
 SIZES = [(640, 360), (800, 480), (1024, 768), (1920, 1080), (1080, 1920), (3840, 2160)]
 SMALL = (640, 360)
+MUSEUM = Brand({"en": "Museum"})
 bundled = functools.cache(library.bundled)
 
 
@@ -62,7 +64,7 @@ def test_the_longest_words_fit_on_the_label(size, code):
         invitation=max(invitations, key=len),
     )
     for layout in layouts(size):
-        label = WallLabel(layout, wording, has_brand=True)
+        label = WallLabel(layout, wording, MUSEUM)
         assert not overlap([label.brand, *(block.area for block in label.blocks)])
         assert {"title", "invitation"} <= {block.role for block in label.blocks}
         for role, lines, type_size, area in label.blocks:
