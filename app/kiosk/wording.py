@@ -3,7 +3,7 @@
 from app.input.actions import Action
 from app.screens.challenge.screen import ChallengeScreen
 from app.session.session import Session
-from assets.catalogue import DEFAULT_LANGUAGE, Catalogue
+from assets.catalogue import DEFAULT_LANGUAGE, Catalogue, original_text
 from render.ui.kiosk.label import Wording
 from scenes.originals import original_of
 from scenes.scene import Scene
@@ -18,10 +18,12 @@ class Wordings:
         """`tip` is the key of what a visitor with a stick is told, if there may be one."""
         words, scene, tip = session.words, session.live.scene, tip and session.words(tip)
         if session.screens[Action.GALLERY]:
-            return Wording(words("window.name"), invitation=words("kiosk.choose"), tip=tip)
+            return Wording(words("gallery.title"), invitation=words("kiosk.choose"), tip=tip)
         if not self._known or self._known[0] is not scene:
             self._known = (scene, original_of(scene))
         (title, caption), original = session.hud.heading, self._known[1]
+        if "builder" in scene.instruments and session.editor and not session.screens[Action.BUILD]:
+            caption = ""  # it tells how to build, and that is done
         if explains:
             return Wording(title, explanation=_explanation(scene, original, words))
         return Wording(title, caption, invitation=_invitation(session, original), tip=tip)
@@ -43,7 +45,8 @@ def _invitation(session: Session, original: str | None) -> str:
     words, own = session.words, scene.invitation
     if session.screens[Action.BUILD]:
         return words("invitation.builder")
-    if hint != "paused" and (DEFAULT_LANGUAGE in own or words.own_text(own)):
+    is_translated = words.own_text(own) or f"scenes.{original_text(own)}" in words.translated
+    if hint != "paused" and (is_translated or DEFAULT_LANGUAGE in own):
         return words.pick(own)
     if isinstance(main, ChallengeScreen):
         keys = [f"goal.{main.game.level.kind}"]
