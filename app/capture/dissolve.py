@@ -31,6 +31,10 @@ class Dissolve:
     def is_over(self) -> bool:
         return self._age == math.inf
 
+    def progress(self, seconds: Fraction | float) -> float:
+        """From 0 to 1."""
+        return min(self._age / float(seconds), 1.0)
+
     def begin(self, picture: pygame.Surface) -> None:
         self._leaving.blit(picture, (0, 0))
         self._age = 0.0

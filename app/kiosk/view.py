@@ -4,6 +4,7 @@ The player knows only the stage, and counts its pixels from the stage's corner.
 """
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import pygame
 
@@ -32,6 +33,12 @@ _MOUSE = (pygame.MOUSEBUTTONDOWN, pygame.MOUSEMOTION, pygame.MOUSEBUTTONUP)
 _FINGER = (pygame.FINGERDOWN, pygame.FINGERMOTION, pygame.FINGERUP)
 
 
+class _Words(NamedTuple):
+    label: WallLabel
+    theme: Theme
+    opacity: float
+
+
 class KioskView:
     def __init__(
         self, brand: Brand, access: Access, languages: Mapping[str, str], size: tuple[int, int]
@@ -42,6 +49,8 @@ class KioskView:
         self._pressed, self._lit_for = "", 0.0
         self._showing: object = None
         self._dissolve = Dissolve(size)
+        self._written: _Words | None = None
+        self._leaving: _Words | None = None
         self._stage = new_surface((1, 1))
         """Marks are drawn in place only on a surface that starts at its own corner."""
         self.reset(size)
@@ -140,7 +149,10 @@ class KioskView:
         if demo_hand.opacity:
             pixel, unit = as_point(demo_hand.pixel + stage.topleft), unit_for(self.size, 1)
             draw_hand(surface, theme, pixel, unit, demo_hand.is_pressing, demo_hand.opacity)
-        self._dissolve.draw(surface, DISSOLVE_SECONDS if is_touring else _VISITED_DISSOLVE_SECONDS)
+        seconds = DISSOLVE_SECONDS if is_touring else _VISITED_DISSOLVE_SECONDS
+        self._dissolve.draw(surface, seconds)
+        self._written = words = self._words_at(self._dissolve.progress(seconds), theme)
+        words.label.draw(surface, words.theme, self.bar.sheet, words.opacity)
         self.bar.draw(surface, theme, self._pressed if self._lit_for > 0 else "")
         player.hand.draw(surface)
         if countdown:
@@ -153,9 +165,17 @@ class KioskView:
         theme, stage, brand = session.theme, self.scene_area, self._brand
         surface.fill(theme.ground_edge, (0, 0, self.size[0], stage.top))
         surface.fill(theme.ground_edge, (0, stage.top, stage.left, self.bar.area.top - stage.top))
-        self.label.draw(surface, theme, self.bar.sheet)
         name = session.words.pick(brand.name)
         self.label.draw_brand(surface, theme, self._access.plain_theme, name, brand.logo)
+
+    def _words_at(self, progress: float, theme: Theme) -> _Words:
+        """In a dissolve, the old words have gone before the new ones come."""
+        old, rising = self._leaving, 2 * progress - 1
+        if old and (old.label.blocks, old.theme) == (self.label.blocks, theme):
+            return _Words(self.label, theme, max(old.opacity, rising))
+        if old and rising < 0:
+            return old._replace(opacity=-rising * old.opacity)
+        return _Words(self.label, theme, max(rising, 0))
 
     def _keep_last_picture(self, surface: pygame.Surface) -> None:
         """The surface still holds it."""
@@ -163,4 +183,7 @@ class KioskView:
             self._dissolve = Dissolve(self.size)
             if self._showing is not None:
                 return  # the window has changed size, and holds nothing
+        self._leaving = self._written
+        if self._leaving:
+            self._leaving.label.erase(surface, self._leaving.theme)
         self._dissolve.begin(surface)

@@ -41,6 +41,7 @@ class Hud:
         """The name of the one that suits the running scene."""
         self.least_type = 0
         """No word is smaller."""
+        self.heading_opacity = 1.0
         self.is_bare = False
         """Whether the title, the caption and the hint are left to an exhibit's own label."""
         self._hint, self._hint_left = "", _HINT_SECONDS
@@ -138,7 +139,7 @@ class Hud:
     ) -> Spacing:
         """Without a `playback` there is no status. Returns what room is left for more labels."""
         layout, size, area = self._layout, self._layout.small_size, self._layout.area
-        layout.write(surface, theme, self._readings, self._legend)
+        layout.write(surface, theme, self._readings, self._legend, self.heading_opacity)
         spacing = Spacing(area, [*map(pygame.Rect, layout.room.taken[:-1]), *covered])
         x, y = layout.status_corner
         for status in self.statuses(playback) if playback else ():

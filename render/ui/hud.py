@@ -178,14 +178,18 @@ class HudLayout:
         theme: Theme,
         readings: Sequence[Reading],
         legend: Sequence[LegendRow],
+        opacity: float = 1.0,
     ) -> None:
+        """`opacity` is the title's and the caption's."""
         left, small = self.area.left + self.margin, self.small_size
         for number, line in enumerate(self.title):
             top = self.area.top + 0.8 * self.margin + number * 1.16 * self.title_size
-            text.write(surface, line, self.title_size, theme.text, (left, top))
+            text.write(surface, line, self.title_size, theme.text, (left, top), opacity=opacity)
         for number, line in enumerate(self.caption):
             top = self.caption_top + number * text.line_height(self.caption_size)
-            text.write(surface, line, self.caption_size, theme.quiet_text, (left, top))
+            text.write(
+                surface, line, self.caption_size, theme.quiet_text, (left, top), opacity=opacity
+            )
         for reading, cell, largest in zip(readings, self.cells, self._value_sizes, strict=False):
             room = max(cell.width - small / 2, 0 if self._shares_row(cell) else self.width)
             label = text.fitted(reading.label, small, room)

@@ -26,6 +26,8 @@ from sim.arrays import as_point
 
 _STEP = Fraction(1, 60)
 """The hand moves as often as it does in the window, whatever the film's own rate."""
+_HEADING_FADE = Fraction(1, 2)
+"""Seconds. A scene's words go before it dissolves, so that the next one's never lie over them."""
 
 
 def length_of(exhibit: Exhibit) -> Fraction:
@@ -70,6 +72,8 @@ class TourFilm:
         self._tour.update(float(step))
         self._update(float(step))
         self.now += step
+        if self._leaving:
+            self._session.hud.heading_opacity = float((self._ends - self.now) / _HEADING_FADE)
 
     def draw(self, surface: pygame.Surface) -> None:
         """The screens alone: the player would add buttons, hints and notices."""

@@ -70,7 +70,9 @@ class WallLabel:
         blocks = blocks or self._first_fit(smaller) or self._set(*smaller[-1])[0]
         self.blocks = [self._balanced(block) for block in blocks]
 
-    def draw(self, surface: pygame.Surface, theme: Theme, covered: pygame.Rect) -> None:
+    def draw(
+        self, surface: pygame.Surface, theme: Theme, covered: pygame.Rect, opacity: float
+    ) -> None:
         """A paragraph that a menu would cut is left out."""
         inks = {"caption": theme.quiet_text, "invitation": accent_ink(theme)}
         surface.set_clip(self.layout.label)
@@ -80,11 +82,20 @@ class WallLabel:
             left = area.left + _TIP_INDENT * size * (role == "tip")
             if role == "tip":
                 icon = (theme.ground_edge, theme.ground_edge, theme.text)
-                draw_button(surface, "stick", (area.left + size, area.centery), 1.3 * size, icon)
+                draw_button(
+                    surface, "stick", (area.left + size, area.centery), 1.3 * size, icon, opacity
+                )
             for number, line in enumerate(lines):
                 y = area.centery + (number - (len(lines) - 1) / 2) * _LEADING[role] * size
-                text.write(surface, line, size, inks.get(role, theme.text), (left, y), "midleft")
+                text.write(
+                    surface, line, size, inks.get(role, theme.text), (left, y), "midleft", opacity
+                )
         surface.set_clip(None)
+
+    def erase(self, surface: pygame.Surface, theme: Theme) -> None:
+        """What `draw` wrote."""
+        for _, _, size, area in self.blocks:
+            surface.fill(theme.ground_edge, area.inflate(size, size // 2).clip(self.layout.label))
 
     def draw_brand(
         self, surface: pygame.Surface, theme: Theme, own: Theme, name: str, logo: Picture | None
