@@ -78,7 +78,8 @@ class Scoreboard:
             ]
             low = 50 if has_pills else 180 + 92 * math.ceil(len(small) / 2) + 20
             high = height - (80 if has_pills else 170)
-            meter, score = [(middle, low), (middle, high - 92 - 20 * has_pills)], (middle, high)
+            note = max(92, 60 + 2.4 * self._size / unit) if has_pills else 92  # two lines
+            meter, score = [(middle, low), (middle, high - note)], (middle, high)
             self.rest = pygame.Rect(area.topleft, (area.width - _COLUMN * unit, area.height))
         else:
             buttons = [(width - 190 + 112 * n, 74, _LARGE) for n in range(len(large))]
@@ -199,9 +200,10 @@ class Scoreboard:
         left = x - text.figures_width(score, size) / 2
         text.write_figures(surface, score, size, theme.text, (left, y - 0.75 * size))
         ink = theme.accent if is_news else theme.quiet_text
-        for number, line in enumerate(text.wrap(note, self._size, int(room) + 1, 3)):
-            top = y + 0.55 * size + number * 1.1 * self._size
-            text.write(surface, line, self._size, ink, (x, top), "midtop")
+        small = text.shrunk(note, self._size, int(room) + 1, 2)
+        for number, line in enumerate(text.wrap(note, small, int(room) + 1, 3)):
+            top = y + 0.55 * size + number * 1.1 * small
+            text.write(surface, line, small, ink, (x, top), "midtop")
 
     def draw_buttons(
         self,

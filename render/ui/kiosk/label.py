@@ -1,6 +1,7 @@
 """An exhibit's wall label: whose it is, what is showing, and what to do with it."""
 
 import bisect
+import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -61,7 +62,11 @@ class WallLabel:
         least, shorter = layout.type_size, wording._replace(caption="")
         largest = layout.scale * (_ROOMY if layout.is_low else 1)
         factors = [largest * 0.95**step for step in range(24)]
-        blocks = self._first_fit([(wording, each, least) for each in factors if each >= 0.68])
+        whole = [(wording, each, least) for each in factors if each >= 0.68]
+        self._floors: dict[str, int] = {}
+        """The least size for each role."""
+        blocks = self._enlarged(whole, brand) if layout.scale > 1 else []
+        blocks = blocks or self._first_fit(whole)
         blocks = blocks or self._first_fit(
             [(shorter, each, least) for each in factors if each >= 0.5]
         )
@@ -112,6 +117,23 @@ class WallLabel:
             )
         draw_brand(surface, theme, name, logo, room, "midleft")
 
+    def _enlarged(self, tries: Sequence[tuple[Wording, float, int]], brand: Brand) -> list[Block]:
+        """Large text makes nothing smaller than it was. The small type has first call on the
+        room, and the brand has the last."""
+        layout, own = self.layout, self.brand
+        usual = KioskLayout(layout.size, 1, layout.is_low, layout.stretch)
+        plain = WallLabel(usual, self.wording, brand)
+        for growth, height in itertools.product((1.2, 1.1, 1), (own.height, plain.brand.height)):
+            self.brand = own.move_to(height=height)
+            self._floors = {
+                role: round(size * (1 if role in ("title", "invitation") else growth))
+                for role, _, size, _ in plain.blocks
+            }
+            if self._set(*tries[-1])[1]:
+                return self._first_fit(tries)
+        self.brand, self._floors = own, {}
+        return []
+
     def _first_fit(self, tries: Sequence[tuple[Wording, float, int]]) -> list[Block]:
         """Each is smaller than the one before. Setting type is slow, so few are tried."""
         blocks, fits = self._set(*tries[0])
@@ -130,6 +152,7 @@ class WallLabel:
     def _set(self, wording: Wording, factor: float, least: int) -> tuple[list[Block], bool]:
         """The title hangs from the brand, and the invitation stands on the label's foot."""
         upper, lower, gap = self._upper, self._lower, 18 * self.layout.unit * factor
+        gap /= self.layout.scale**2  # large text needs the room for its words
         top = self.brand.bottom + (2.6 if self.layout.is_wide else 1.5) * gap * bool(self.brand)
         bottom, blocks = float(lower.bottom), list[Block]()
         hanging = ("title", "caption", *["explanation"] * (not self._is_split))
@@ -151,7 +174,7 @@ class WallLabel:
         width = _width_for(role, size, room)
         if role == "title" and (snug := size_to_fit(words, size, width)) >= 0.8 * size:
             size = snug  # that beats a second line
-        size = max(unbroken(words, size, width), least)
+        size = max(unbroken(words, max(size, self._floors.get(role, 0)), width), least)
         lines = text.wrap(words, size, width)
         height = max(len(lines), 1.6 * (role == "tip")) * _LEADING[role] * size
         return Block(role, lines, size, room.move_to(height=round(height)))

@@ -25,7 +25,7 @@ class KioskLayout:
     def __init__(
         self, size: tuple[int, int], scale: float, is_low: bool, stretch: float = 1.0
     ) -> None:
-        self.size, self.scale, self.is_low = size, scale, is_low
+        self.size, self.scale, self.is_low, self.stretch = size, scale, is_low, stretch
         width, height = size
         self.is_wide = width >= height
         most = min(width / 1300, height / 860) if self.is_wide else min(width / 960, height / 1400)
