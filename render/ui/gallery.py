@@ -228,6 +228,8 @@ class GalleryPage:
         if self._heading:
             return rows, max(min(int(height), self.area.height - self._heading), 8)
         shown = max(round(self.area.height / (height + above) - 0.5), 1) + 0.5
+        if self.area.height / 2.5 - above >= _FLATTEST * _NARROWEST * self.size:
+            shown = max(shown, 2.5)
         return rows, max(int(self.area.height / shown) - above, 8)
 
     def _starts_group(self, row: list[int]) -> bool:
@@ -241,6 +243,8 @@ class GalleryPage:
         group_of = {index: group for group, cards in enumerate(self.groups) for index in cards}
         for row in rows:
             is_headed, step = self._starts_group(row), (across + self.gap) / len(row)
+            if self.arrows and len(row) == 1:  # an odd card would be twice the others' width
+                step = (across + self.gap) / max(map(len, rows))
             y += self._heading if is_headed else self.gap
             for place, index in enumerate(row):
                 size = (max(int(step) - self.gap, 8), height)

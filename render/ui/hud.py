@@ -192,6 +192,7 @@ class HudLayout:
             )
         for reading, cell, largest in zip(readings, self.cells, self._value_sizes, strict=False):
             room = max(cell.width - small / 2, 0 if self._shares_row(cell) else self.width)
+            room = min(room, self.area.right - cell.left - small / 3)
             label = text.fitted(reading.label, small, room)
             text.write(surface, *label, theme.quiet_text, cell.topleft)
             place = (cell.left, cell.top + 1.25 * small)

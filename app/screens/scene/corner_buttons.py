@@ -119,7 +119,8 @@ class CornerButtons:
         for action, icon, key, emphasis in offered:
             size = round(1.2 * least) if emphasis is Emphasis.PRIMARY else least
             face = pill_area(label := session.words(key), size)
-            face.width = max(min(face.width, area.width - 2 * least), 1)
+            beside_mount = max(area.width // 2 - 3 * least, 9 * least)  # which is in the middle
+            face.width = max(min(face.width, beside_mount, area.width - 2 * least), 1)
             face.bottomright = (area.right - least, bottom)
             self._paint(draw_pill, theme, face, icon, label, size, emphasis)
             self.places[action], bottom = (
