@@ -23,9 +23,12 @@ _DECIMALS = {"seconds": 2, "metres": 2, "percent": 0}
 
 
 class GameView:
-    def __init__(self, game: Game, hud: Hud, words: Catalogue, is_calm: bool = False) -> None:
+    def __init__(
+        self, game: Game, hud: Hud, words: Catalogue, is_calm: bool = False, has_levels: bool = True
+    ) -> None:
         self.game, self._hud, self._words, self._is_calm = game, hud, words, is_calm
         self.board = Scoreboard(pygame.Rect(0, 0, 640, 480), 1, (), (), 1)
+        self._has_levels = has_levels
         self._fitted_for: object = None
         self._bursts: list[tuple[float, Event]] = []
         self._clock = self._score = 0.0
@@ -43,8 +46,8 @@ class GameView:
         """`small` and `large` name the buttons."""
         game, round_ = self.game, self.game.round
         self.area, self._clock = area, self._clock + elapsed
-        hud = self._hud
-        content = (area, len(game.bests), small, large, theme.scale, hud.least_type, hud.is_bare)
+        hud, levels = self._hud, len(game.bests) if self._has_levels else 1
+        content = (area, levels, small, large, theme.scale, hud.least_type, hud.is_bare)
         if content != self.board.content:
             self.board = Scoreboard(*content)
         scene = round_.live.scene

@@ -32,6 +32,8 @@ class Framing:
         self._live, self._room = live, room
         self._angles: Point | None = None
         """The eye's azimuth and elevation, if the user has set them."""
+        self.expected: Floats | None = None
+        """A place to keep in view, although the motion cannot reach it yet."""
         self._outline, self._rate = self._needed(), _QUICK
         self._fitted = room.fit(self._outline)
         self._since_refit, self._travel = 0.0, live.travel()
@@ -154,7 +156,9 @@ class Framing:
     def _needed(self) -> Floats:
         """The scene's outline in the picture's plane."""
         outline, orbit = self._live.outline(), self._orbit()
-        return orbit.project(outline)[:, :2] if orbit else outline
+        if orbit:
+            return orbit.project(outline)[:, :2]
+        return outline if self.expected is None else np.vstack([outline, self.expected])
 
     def _frame(self, outline: Floats, rate: float) -> None:
         self._outline, self._rate = outline, rate

@@ -21,6 +21,8 @@ Script = Generator[None, float, None]
 """It is sent each frame's seconds."""
 
 _FADE_SECONDS = 0.4
+_FEW_LINKS = 4
+"""A joint of so short a chain may rise well above the hand, so the camera makes room first."""
 
 
 class DemoHand:
@@ -78,7 +80,13 @@ class DemoHand:
         tip = functools.partial(live.place_of, spot)
 
         self.pixel = np.array([0.75, 0.95]) * view.area.size + view.area.topleft
-        yield from self._glide(lambda: framing.camera.to_pixels(tip()), 1.3 * pace)
+        is_bendy = model.links > 1 and not axles
+        if is_bendy and model.links <= _FEW_LINKS and model.fall and not model.coordinates:
+            framing.expected = np.add(hinge[:2], (0, 0.75 * skeleton.reach))
+        try:
+            yield from self._glide(lambda: framing.camera.to_pixels(tip()), 1.3 * pace)
+        finally:
+            framing.expected = None
         self._take_hold()
         if model.equations.dimensions == 3:
             yield from self._stir(spot, pace)
@@ -89,7 +97,6 @@ class DemoHand:
         first, radius = float(angle_of(tip() - hinge)), math.dist(tip(), hinge)
         side = math.copysign(1, first) if abs(first) > 0.4 else self._chance.choice((-1, 1))
         length = model.span if axles else skeleton.reach
-        is_bendy = model.links > 1 and not axles
         reach = length * (0.85 if is_bendy or not model.fall else 1)
         highest, sweep = side * self._chance.uniform(1.7, 2.3), self._chance.uniform(0.25, 0.5)
         if model.shake and model.number("drive.frequency") > 5:  # stand it up gently

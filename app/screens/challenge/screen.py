@@ -80,7 +80,13 @@ class ChallengeScreen(Screen):
             return False
         session.playback.speed = session.rules.speed  # there are no buttons here to restore it
         self.game, self._is_playing = Game(scene, session.playback, session.records), True
-        self.view = GameView(self.game, session.hud, session.words, session.rules.is_calm)
+        self.view = GameView(
+            self.game,
+            session.hud,
+            session.words,
+            session.rules.is_calm,
+            has_levels=not session.is_film,
+        )
         unwon = (index for index, best in enumerate(self.game.bests) if not best)
         first = 0 if session.rules.is_locked else next(unwon, 0)
         self._choose(min(self._places.get(scene.path, first), len(scene.challenges) - 1))
