@@ -84,7 +84,9 @@ class _Recording:
         self._subject, self._words, self.options, self.size = subject, words, options, size
         self._theme = options.theme or Theme.load("dark")
         brand = options.brand if options.brand and options.has_text else Brand()
-        self._band = BrandBand(size, self._theme, words.pick(brand.name), brand.logo)
+        self._band = BrandBand(
+            size, self._theme, words.pick(brand.name), brand.logo, bool(options.dpi)
+        )
 
     def moments(
         self, times: Iterable[Fraction], is_still: bool = False, is_quiet: bool = False

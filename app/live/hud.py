@@ -12,7 +12,7 @@ from assets.catalogue import Catalogue
 from render.raster.canvas import Canvas
 from render.theme import Theme
 from render.ui.boxes import draw_alert, draw_tag, tag_area
-from render.ui.hud import HudLayout, LegendRow, Reading, Tag
+from render.ui.hud import MARGIN, POSTER_MARGIN, HudLayout, LegendRow, Reading, Tag
 from render.ui.spacing import Spacing
 from render.world.camera import Viewport
 from scenes.scene import Scene
@@ -28,10 +28,10 @@ _FOR_VISITORS = (
 
 
 class Hud:
-    def __init__(self, words: Catalogue, is_public: bool = False) -> None:
+    def __init__(self, words: Catalogue, is_public: bool = False, is_poster: bool = False) -> None:
         """In public, captions are larger, hints name no keys, and nothing tells of the computer."""
         self.is_public = is_public
-        self._words = words
+        self._words, self._margin = words, POSTER_MARGIN if is_poster else MARGIN
         self.problem = ""
         """Shown for as long as it is set."""
         self.recording: float | None = None
@@ -122,7 +122,7 @@ class Hud:
         content = (area, title, caption, len(self._readings), len(self._legend), theme.scale)
         if (content, least, self.is_bare) != self._laid_out_for:
             emphasis = 1.35 if self.is_public and not self.is_bare else 1
-            self._layout = HudLayout(*content, emphasis, least, self.is_bare)
+            self._layout = HudLayout(*content, emphasis, least, self.is_bare, self._margin)
             self._laid_out_for = (content, least, self.is_bare)
         return self._layout.room
 

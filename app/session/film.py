@@ -55,7 +55,7 @@ class SceneFilm:
         self.scene, self.now, self._is_poster = scene, Fraction(0), is_poster
         self._theme, self._area, self._canvas = theme, pygame.Rect((0, 0), size), Canvas()
         hud, playback, setup = (
-            Hud(words),
+            Hud(words, is_poster=is_poster),
             Playback.for_film(),
             Setup(is_film=True, is_poster=is_poster),
         )

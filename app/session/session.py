@@ -67,7 +67,7 @@ class Session:
         self.playback = (
             Playback.for_film(rules.speed) if film else Playback(rules.starts_paused, rules.speed)
         )
-        self.hud = Hud(words, is_public=rules.is_locked)
+        self.hud = Hud(words, is_public=rules.is_locked, is_poster=self._setup.is_poster)
         self.pointers, self.canvas = Pointers(), Canvas()
         self.screens = ScreenStack(pygame.Rect((0, 0), size))
         self.capture, self._autosave = Capture(self.hud), Autosave(self.hud)

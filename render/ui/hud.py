@@ -13,6 +13,9 @@ from render.world.camera import Viewport
 from sim.arrays import Floats, Point
 from sim.core.skeleton import Bars, Skeleton
 
+MARGIN, POSTER_MARGIN = 46, 84
+"""In units. A printer or a frame takes some of a poster's edge."""
+
 
 @dataclass(frozen=True)
 class Tag:
@@ -61,13 +64,14 @@ class HudLayout:
         emphasis: float = 1.0,
         least: int = 0,
         is_bare: bool = False,
+        margin: int = MARGIN,
     ) -> None:
         """`emphasis` enlarges the title, the caption and the hint. No type is smaller than
         `least`, and the first reading is three times that. If it `is_bare`, no room is kept for a
         heading or a status."""
         self.area = area
         unit = self.unit = unit_for(area.size, scale)
-        self.margin = margin = round(46 * unit)
+        self.margin = margin = round(margin * unit)
         self.title_size = text.points(max(46 * unit * emphasis, 1.35 * least))
         self.caption_size = text.points(max(25 * unit * emphasis, least))
         self.small_size = text.points(max(21 * unit, least))

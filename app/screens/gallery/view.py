@@ -135,5 +135,5 @@ def _shade(size: tuple[int, int], color: Rgb) -> pygame.Surface:
     shade = pygame.Surface(size, pygame.SRCALPHA)
     shade.fill(color)
     depth = np.linspace(0, 2.6, size[1]).clip(0, 1)
-    pygame.surfarray.pixels_alpha(shade)[...] = 185 * depth * depth * (3 - 2 * depth)
+    pygame.surfarray.pixels_alpha(shade)[...] = 232 * depth * depth * (3 - 2 * depth)
     return shade

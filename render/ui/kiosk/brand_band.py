@@ -5,7 +5,7 @@ import pygame
 from render.picture import Picture
 from render.raster.strips import part_of
 from render.theme import Theme
-from render.ui.hud import unit_for
+from render.ui.hud import MARGIN, POSTER_MARGIN, unit_for
 from render.ui.kiosk.brand import draw_brand
 
 
@@ -13,9 +13,10 @@ class BrandBand:
     """With neither a name nor a logo, it takes no room."""
 
     def __init__(
-        self, size: tuple[int, int], theme: Theme, name: str, logo: Picture | None
+        self, size: tuple[int, int], theme: Theme, name: str, logo: Picture | None, is_poster: bool
     ) -> None:
         self._theme, self._name, self._logo = theme, name, logo
+        self._margin = POSTER_MARGIN if is_poster else MARGIN
         self._unit = unit_for(size, theme.scale)
         height = min(round(128 * self._unit), size[1] // 4) if name or logo else 0
         self.rest = pygame.Rect(0, 0, size[0], size[1] - height)
@@ -30,6 +31,8 @@ class BrandBand:
             return
         surface.fill(theme.ground_edge, area)
         surface.fill(theme.line, (area.topleft, (area.width, max(round(self._unit), 1))))
-        margin = round(46 * unit_for(self.rest.size, theme.scale))  # in line with the title
+        margin = round(
+            self._margin * unit_for(self.rest.size, theme.scale)
+        )  # in line with the title
         room = area.inflate(-2 * min(margin, area.width // 4), -0.34 * area.height)
         draw_brand(surface, theme, self._name, self._logo, room, "midleft")
