@@ -117,7 +117,8 @@ class _Recording:
         look = (self._theme, self._words, self._band.rest.size)
         if isinstance(subject, Exhibit):
             setup = Setup(is_film=True, is_poster=bool(options.dpi))
-            return TourFilm(subject, *look, options.has_text, not is_still, setup)
+            loop = (options.start, options.end) if options.loops else None
+            return TourFilm(subject, *look, options.has_text, not is_still, setup, loop)
         scene = for_film(subject, options.has_text)
         exposure = float(options.end) if options.long_exposure else None
         return SceneFilm(scene, *look, exposure, is_poster=bool(options.dpi))

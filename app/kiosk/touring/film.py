@@ -47,7 +47,9 @@ class TourFilm:
         has_text: bool,
         dissolves: bool,
         setup: Setup,
+        loop: tuple[Fraction, Fraction] | None = None,
     ) -> None:
+        """A `loop` is the start and the end of a video that closes by dissolving into its start."""
         self._exhibit, self._size = exhibit, size
         playlist = Playlist([_for_tour(scene, has_text) for scene in exhibit.scenes])
         rules = replace(exhibit.rules, instruments=())
@@ -56,6 +58,7 @@ class TourFilm:
         self._hand = DemoHand(self._session, random.Random(0))
         self._leaving = new_surface(size) if dissolves else None
         self.now = self._began = self._ends = Fraction(0)
+        self._closes_at = _seam_of(exhibit, *loop) if loop else math.inf
 
     @property
     def scene(self) -> Scene:
@@ -73,7 +76,8 @@ class TourFilm:
         self._update(float(step))
         self.now += step
         if self._leaving:
-            self._session.hud.heading_opacity = float((self._ends - self.now) / _HEADING_FADE)
+            left = min(self._ends, self._closes_at) - self.now
+            self._session.hud.heading_opacity = float(left / _HEADING_FADE)
 
     def draw(self, surface: pygame.Surface) -> None:
         """The screens alone: the player would add buttons, hints and notices."""
@@ -111,6 +115,13 @@ class TourFilm:
         if isinstance(main, ChallengeScreen):
             return main.game.round.is_working
         return self._session.view.is_working
+
+
+def _seam_of(exhibit: Exhibit, start: Fraction, end: Fraction) -> Fraction | float:
+    """When a loop begins to dissolve into another part of the tour, if it ever does."""
+    closing = min(DISSOLVE_SECONDS, (end - start) / 2)
+    is_same_moment = start >= closing and (end - start) % length_of(exhibit) == 0
+    return math.inf if is_same_moment or len(exhibit.scenes) == 1 else end - closing
 
 
 def _seconds_for(exhibit: Exhibit, scene: Scene) -> Fraction:
