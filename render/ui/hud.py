@@ -69,7 +69,7 @@ class HudLayout:
         """`emphasis` enlarges the title, the caption and the hint. No type is smaller than
         `least`, and the first reading is three times that. If it `is_bare`, no room is kept for a
         heading or a status."""
-        self.area = area
+        self.area, self._is_bare = area, is_bare
         unit = self.unit = unit_for(area.size, scale)
         self.margin = margin = round(margin * unit)
         self.title_size = text.points(max(46 * unit * emphasis, 1.35 * least))
@@ -197,8 +197,12 @@ class HudLayout:
         for reading, cell, largest in zip(readings, self.cells, self._value_sizes, strict=False):
             room = max(cell.width - small / 2, 0 if self._shares_row(cell) else self.width)
             room = min(room, self.area.right - cell.left - small / 3)
-            label = text.fitted(reading.label, small, room)
-            text.write(surface, *label, theme.quiet_text, cell.topleft)
+            most = 2 if self._is_bare and cell is self.cells[0] else 1  # nothing is above it
+            width = max(int(room), 1)
+            size = text.shrunk(reading.label, small, width, most)
+            for number, line in enumerate(reversed(text.wrap(reading.label, size, width, most))):
+                top = cell.top - 1.1 * number * size
+                text.write(surface, line, size, theme.quiet_text, (cell.left, top))
             place = (cell.left, cell.top + 1.25 * small)
             share = min(room / max(text.figures_width(reading.value, largest), 1), 1)
             size = text.points(share * largest)

@@ -174,7 +174,8 @@ class WallLabel:
         width = _width_for(role, size, room)
         if role == "title" and (snug := size_to_fit(words, size, width)) >= 0.8 * size:
             size = snug  # that beats a second line
-        size = max(unbroken(words, max(size, self._floors.get(role, 0)), width), least)
+        floor = unbroken(words, self._floors.get(role, least), width)
+        size = max(unbroken(words, size, width), floor, least)
         lines = text.wrap(words, size, width)
         height = max(len(lines), 1.6 * (role == "tip")) * _LEADING[role] * size
         return Block(role, lines, size, room.move_to(height=round(height)))

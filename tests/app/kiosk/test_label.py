@@ -12,6 +12,8 @@ from app.kiosk.wording import explanation
 from app.system.languages import usable_languages
 from assets.catalogue import Catalogue, entries_of
 from render import text
+from render.picture import Picture
+from render.theme import Theme
 from render.ui.kiosk.brand import Brand
 from render.ui.kiosk.controls import ControlBar
 from render.ui.kiosk.label import WallLabel, Wording
@@ -181,3 +183,56 @@ def test_a_window_of_any_shape_can_be_drawn(size, public_at):
         public.wait(0.4, 0.2)
         public.look()
     assert public.session.live.scene.name == "kapitza"
+
+
+@pytest.fixture
+def written(monkeypatch):
+    """The arguments of each piece of text that is drawn, after its surface."""
+    calls, write = [], text.write
+    monkeypatch.setattr(
+        text, "write", lambda *all_, **k: calls.append(all_[1:]) or write(*all_, **k)
+    )
+    return calls
+
+
+def test_a_wordmark_fills_the_column_and_the_name_keeps_its_words(tmp_path, written):
+    logo = pygame.Surface((140, 20))
+    logo.fill((1, 200, 99))
+    pygame.image.save(logo, tmp_path / "logo.png")
+    name, theme = "Technikmuseum Überlingen", Theme.load("dark")
+    brand = Brand({"de": name}, Picture.load(tmp_path / "logo.png"))
+    label = WallLabel(KioskLayout((1920, 1080), 1, False), Wording(), brand)
+    label.draw_brand(surface := pygame.Surface((500, 300)), theme, theme, name, brand.logo)
+    assert " ".join(each[0] for each in written) == name
+    columns = (pygame.surfarray.array3d(surface) == (1, 200, 99)).all(axis=2).any(axis=1)
+    assert columns.sum() > 0.9 * label.brand.width
+
+
+@pytest.mark.parametrize("size", [(1920, 1080), (1080, 1920)])
+@pytest.mark.parametrize("is_low", [False, True])
+def test_large_text_makes_nothing_on_the_label_smaller(size, is_low):
+    caption = "Das Gewicht steigt so hoch, wie es gestartet ist."
+    wording = Wording("Sternenjagd", caption, invitation="Schwing das Gewicht durch alle Sterne")
+    plain, large = (
+        {b.role: b.size for b in WallLabel(KioskLayout(size, n, is_low), wording, MUSEUM).blocks}
+        for n in (1, 1.3)
+    )
+    assert all(large[role] >= plain[role] for role in plain)
+    assert large["caption"] > 1.15 * plain["caption"]
+
+
+def test_one_title_fades_out_before_the_next_fades_in(public_at, written):
+    public = public_at('scenes = ["double", "simple"]', size=SMALL)
+    public.look()
+    public.wait(1.3, 0.05)
+    public.look()
+    public.kiosk.tour = None
+    public.kiosk.obey("next")
+    written.clear()
+    for _ in range(10):
+        public.look()
+        public.wait(0.05, 0.05)
+    old, new = ([it[-1] for it in written if it[0].startswith(w)] for w in ("Double", "Simple"))
+    assert len(old) + len(new) == 10
+    assert old[0] == new[-1] == 1
+    assert max(old[-1], new[0]) < 0.3
