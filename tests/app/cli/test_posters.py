@@ -7,6 +7,7 @@ from PIL import Image
 from app.cli.arguments import parse
 from app.cli.record_request import request_of
 from render.raster import fine_exposure, strips
+from render.ui.hud import MARGIN
 from tests.app.cli.test_record import recorded
 
 DRAWING = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 40 30">
@@ -48,13 +49,13 @@ def poster(tmp_path, monkeypatch):
         "stars --seconds 1 --no-text",
     ],
 )
-def test_strips_make_the_ordinary_picture(arguments, poster):
+def test_strips_make_the_ordinary_picture(arguments, poster, usual_margin):
     difference = np.abs(poster(arguments, rows=53) - poster(arguments)).max(axis=-1)
     assert difference.mean() < 0.3
     assert (difference > 12).mean(axis=0).max() < 0.02  # no row stands out
 
 
-def test_a_long_exposure_has_no_seams_in_space_or_in_time(poster, monkeypatch):
+def test_a_long_exposure_has_no_seams_in_space_or_in_time(poster, usual_margin, monkeypatch):
     arguments = "double --seconds 8 --long-exposure --no-text --exhibit jpg.toml"
     ordinary, whole = poster(arguments), poster(arguments, rows=420)
     monkeypatch.setattr(fine_exposure, "_BLOCK", 300)
@@ -95,3 +96,16 @@ def test_sizes(size, pixels, dpi):
     given = parse(["record", "double", "--seconds", "1", "--size", size, "-o", "a.png"])
     _, options, _ = request_of(given)
     assert (options.size, options.dpi) == (pixels, dpi)
+
+
+@pytest.fixture
+def usual_margin(monkeypatch):
+    """So that a poster can be compared with an ordinary picture."""
+    for module in ("app.live.hud", "render.ui.kiosk.brand_band"):
+        monkeypatch.setattr(f"{module}.POSTER_MARGIN", MARGIN)
+
+
+def test_a_posters_title_is_well_clear_of_the_edge(poster):
+    picture = poster("double --seconds 0", rows=420)
+    rows, columns = np.nonzero(picture.min(axis=-1) > 150)
+    assert min(rows.min(), columns.min()) > 15 / 210 * min(picture.shape[:2])  # 15 mm of A4
