@@ -89,7 +89,9 @@ def _rendered(text: str, size: int, color: Rgb) -> pygame.Surface:
     for file, run in runs:
         face = fonts.sized(file, size)
         if width := face.size(run)[0]:
-            place = (x, inter.get_ascent() - face.get_ascent())
+            # An accent that rises above the font's ascent pushes the whole line down.
+            top = max([face.get_ascent(), *(each[3] for each in face.metrics(run) if each)])
+            place = (x, inter.get_ascent() - top)
             image.blit(face.render(run, True, color), place, special_flags=pygame.BLEND_RGBA_MAX)
             x += width
     return image
