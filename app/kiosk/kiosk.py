@@ -44,7 +44,7 @@ _CURSOR_SECONDS = 3.0
 _COMMAND_SECONDS = 0.35
 _BUILD_SECONDS = 15.0
 _HAND_MARGIN = 0.06
-"""The steered hand stops on the buttons along the bottom, and not under them."""
+"""The steered hand stops on the lowest buttons, and not under them."""
 
 
 class Kiosk:

@@ -106,6 +106,7 @@ def test_one_scene_takes_the_exhibits_version_look_and_language(museum, tmp_path
     assert amount_of(0, usual) > 0 < amount_of(1, usual)
     assert not has_title(picture("--lang", "en"))
     assert has_title(picture("--set", "angle=90"))
+    assert not has_title(picture("--set", 'title=""'))
     assert picture("--theme", "dark").mean() < 50
     assert not amount_of(1, picture("--no-text"))
 

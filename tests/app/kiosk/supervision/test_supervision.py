@@ -226,6 +226,15 @@ def test_an_edit_fades_in_when_the_tour_next_begins_a_scene(has_visitor, guarded
     assert max(np.diff(greys)) < 30
 
 
+def test_an_edit_is_taken_even_if_no_scene_lasts_its_time(guarded, scene_file):
+    public = guarded('scenes = "simple"\nscene_seconds = 600')
+    public.guard.renew(lambda: (load_exhibit(scene_file('scenes = "double"')), ["en"]))
+    public.wait(0.1)
+    public.guard.close()  # as after a scene has failed
+    public.wait(0.1)
+    assert public.guard.kiosk.session.live.scene.name == "double"
+
+
 def test_a_scene_in_three_dimensions_plays_with_sound(guarded, monkeypatch):
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
     notes = []
