@@ -4,6 +4,7 @@ import functools
 import io
 import math
 import warnings
+import weakref
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -48,6 +49,8 @@ class Picture:
             data, is_svg = path.read_bytes(), path.suffix.lower() == ".svg"
         except OSError as error:
             raise PictureError(f"it cannot be read: {error.strerror}") from None
+        if known := _in_use.get((data, is_svg)):
+            return known
         try:
             image = _decoded(data, is_svg, (_SVG_SIDE, _SVG_SIDE))
         except PictureError:
@@ -63,7 +66,7 @@ class Picture:
         aspect, is_opaque = image.width / image.height, image.getchannel("A").getextrema()[0] == 255
         side = math.sqrt(_SCREEN_PIXELS * max(aspect, 1 / aspect))
         (reduced := image.convert("RGBa")).thumbnail((side, side))
-        return cls(data, is_svg, aspect, is_opaque, reduced)
+        return _in_use.setdefault((data, is_svg), cls(data, is_svg, aspect, is_opaque, reduced))
 
     def fitted(self, width: float, height: float) -> pygame.Surface:
         """As large as fits in that box. The surface is shared, so do not draw on it."""
@@ -86,6 +89,10 @@ class Picture:
         level = 1 << (side - 1).bit_length()  # the camera changes `side` in every frame
         image = _weight(self, level)
         return pygame.transform.smoothscale(image, [max(n * side // level, 1) for n in image.size])
+
+
+_in_use: weakref.WeakValueDictionary[tuple[bytes, bool], Picture] = weakref.WeakValueDictionary()
+"""Caches keep an edited exhibit's old themes for a while, so its versions share their pictures."""
 
 
 @functools.lru_cache(maxsize=64)

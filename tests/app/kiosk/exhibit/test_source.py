@@ -90,6 +90,14 @@ def test_the_copy_has_files_from_outside_the_folder_and_bundled_names_stay_bundl
     assert [scene.name for scene in Source(folder, print).exhibit.scenes] == ["far", "stars"]
 
 
+def test_an_edit_loads_no_second_copy_of_a_picture(museum):
+    running = Source(museum(GOOD), print)
+    logo = running.exhibit.brand.logo
+    museum({"scenes/a.toml": ROD.format("Again")})
+    assert running.refresh()
+    assert running.exhibit.brand.logo is logo
+
+
 def test_polling_finds_an_edit_and_says_so_once(museum, monkeypatch):
     monkeypatch.setattr(source, "_POLL_SECONDS", 0)
     running, until = Source(museum(GOOD), print), time.monotonic() + 60
