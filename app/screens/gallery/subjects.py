@@ -117,7 +117,7 @@ class _Motion(Subject):
         self._live.has_large_weights = sum(model.equations.count for model in scene.models) <= 6
         self._end = min(max(scene.tour.start or 0, _SECONDS), _LONGEST)
         self._corners: deque[Floats] = deque(maxlen=round(300 * _SECONDS / _STRIDE))
-        self._looked_at = 0
+        self._looked_at = self._live.simulation.tick
 
     def work(self) -> None:
         simulation = self._live.simulation
