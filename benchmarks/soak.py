@@ -19,6 +19,7 @@ import tempfile
 import threading
 import time
 from pathlib import Path
+from unittest import mock
 
 os.environ |= {
     "SDL_VIDEODRIVER": "dummy",
@@ -31,6 +32,7 @@ import psutil
 import pygame
 import tomlkit
 
+from app.game import round as game_round
 from app.game.records import Records
 from app.kiosk.aids import AIDS
 from app.kiosk.exhibit import Source, last_good
@@ -176,6 +178,9 @@ def main() -> None:
     compile_all()
     gc.freeze()
     live.Simulation = functools.partial(Simulation, tick=round(300 * 86400 * options.days))
+    # A try at a challenge always counts from zero, however old the exhibit is.
+    begin = game_round.BeatingScene.__init__
+    game_round.BeatingScene.__init__ = mock.patch.object(live, "Simulation", Simulation)(begin)
     scratch = tempfile.TemporaryDirectory()
     last_good.stored_file = Path(scratch.name, "data").joinpath
     (folder := Path(scratch.name, "exhibit")).mkdir()
