@@ -60,8 +60,8 @@ def written(monkeypatch):
     """Gathers each line that is drawn, with its surface and its place."""
     lines, write = [], text.write
 
-    def spy(surface, words, *arguments):
-        area = write(surface, words, *arguments)
+    def spy(surface, words, *arguments, **options):
+        area = write(surface, words, *arguments, **options)
         if len(words) > 1 and (shown := area.clip(surface.get_clip())):
             lines.append((surface, words, area, shown.inflate(0, -0.35 * area.height)))
         return area

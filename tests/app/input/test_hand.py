@@ -272,7 +272,9 @@ def test_sdls_own_virtual_gamepad_is_mapped_and_can_be_unplugged(hanging, monkey
 def test_both_pages_of_help_fit_a_small_window_and_list_the_gamepad(language, hanging, monkeypatch):
     lines, write = {}, text.write
     monkeypatch.setattr(
-        text, "write", lambda on, words, *rest: lines.setdefault(words, write(on, words, *rest))
+        text,
+        "write",
+        lambda on, words, *rest, **k: lines.setdefault(words, write(on, words, *rest, **k)),
     )
     words, hanging.size = hanging.session.words, (800, 600)
     words.switch(language)

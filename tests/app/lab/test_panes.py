@@ -30,8 +30,8 @@ def lines_of(monkeypatch):
     """Draws a frame, and gives the text in it. A number that is set digit by digit is one line."""
     lines, write = [], text.write
 
-    def spy(surface, words, size, *arguments):
-        area = write(surface, words, size, *arguments)
+    def spy(surface, words, size, *arguments, **options):
+        area = write(surface, words, size, *arguments, **options)
         if words.strip():
             lines.append(Line(words, size, area, surface.get_clip()))
         return area

@@ -72,7 +72,9 @@ def test_they_are_finger_sized_and_cover_nothing(size, language, teacher_in, mon
     visitor.session.words.switch(language)
     visitor.session.playback.speed = 0.25
     words, write, surface = [], text.write, new_surface(size)
-    monkeypatch.setattr(text, "write", lambda *given: words.append(write(*given)) or words[-1])
+    monkeypatch.setattr(
+        text, "write", lambda *given, **k: words.append(write(*given, **k)) or words[-1]
+    )
     for index in range(len(names)):
         visitor.session.show(index)
         visitor.move((5, 5))
