@@ -37,6 +37,7 @@ class ChildProcess:
         """
         self.lines: queue.SimpleQueue[str | None] = queue.SimpleQueue()
         """All that it prints, and then None once it has ended."""
+        self._unsent: queue.SimpleQueue[str | None] = queue.SimpleQueue()
         reading, writing = os.pipe()
         try:
             self._process = subprocess.Popen(
@@ -60,7 +61,6 @@ class ChildProcess:
                     os.sched_setscheduler(self.pid, os.SCHED_IDLE, os.sched_param(0))
         threading.Thread(target=self._read, args=(reading,), daemon=True).start()
         threading.Thread(target=self._mark_the_end, args=(writing,), daemon=True).start()
-        self._unsent: queue.SimpleQueue[str | None] = queue.SimpleQueue()
         if listens:
             threading.Thread(target=self._write, daemon=True).start()
 
