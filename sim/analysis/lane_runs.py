@@ -101,7 +101,7 @@ def _run(
         steps += 1
 
         error = attempt(system, 0, 0.0, as_lanes(states), size, own[_STEP], as_lanes(trial))
-        own[_ERROR] = own[_STEP] * error
+        own[_ERROR] = own[_STEP] * math.sqrt(error)
         # `min` turns a NaN into its second argument.
         own[_NEXT_STEP] = min(own[_STEP] * growth(min(own[_ERROR], 1e30)), longest_step)
         for first in range(0, LANES, width):

@@ -1,31 +1,32 @@
-"""One DOP853 step for a block of states at once, each in its own SIMD lane.
+"""One Runge–Kutta step for a block of states at once, each in its own SIMD lane.
 
 Blocks are shaped (block, variable, lane). If the energy can change, one more variable after the
 state holds all the work done on it, as seen from the pivot.
 """
 
-import math
+from typing import Protocol, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
-from sim.arrays import Floats, aligned_zeros
+from sim.arrays import Floats, Ints, aligned_zeros
 from sim.core.equations import BLOCK, LANES
-from sim.integrate.derivative import LEDGER, System, derivative, room_for
+from sim.integrate.derivative import LEDGER, System, accelerations, room_for
 from sim.integrate.step_control import mean_square
-from sim.integrate.tableau import ERROR_3, ERROR_5, NODES, SOLUTION, STAGES, WEIGHTS
+from sim.integrate.tableau import ERROR_3, ERROR_5, SOLUTION, STAGES, WEIGHTS
 from sim.native.jit import inlined
 from sim.native.lanes import lanes_reader, weighted_sum
 from sim.native.pointers import Pointer, after
 
+Number = TypeVar("Number", np.float32, np.float64)
+
 as_lanes = lanes_reader(BLOCK)
-_weighted = weighted_sum(WEIGHTS)
-_GUARD = 0.01
 
 
-def packed(rows: Floats, width: int) -> Floats:
+def packed(rows: NDArray[Number], width: int) -> NDArray[Number]:
     """Rows as blocks of `width` variables. The last row fills any spare lanes."""
     whole, extra = divmod(len(rows), LANES)
-    blocks = aligned_zeros((whole + bool(extra), width, LANES), np.float64)
+    blocks = aligned_zeros((whole + bool(extra), width, LANES), rows.dtype)
     size = rows.shape[1]
     blocks[:whole, :size] = rows[: whole * LANES].reshape(whole, LANES, size).swapaxes(1, 2)
     if extra:
@@ -33,40 +34,87 @@ def packed(rows: Floats, width: int) -> Floats:
     return blocks
 
 
+def picked(blocks: NDArray[Number], places: Ints) -> NDArray[Number]:
+    """New blocks, of the states at these places."""
+    return packed(blocks[places // LANES, :, places % LANES], blocks.shape[1])
+
+
 def unpacked(blocks: Floats, count: int) -> Floats:
     return blocks.swapaxes(1, 2).reshape(-1, blocks.shape[1])[:count]
 
 
 def workspace(system: System) -> Floats:
-    """Room for `attempt`, which leaves its result in the first rows."""
-    room, rows = room_for(system), (STAGES + 2) * (len(system.scales) + LEDGER)
+    """Room for an `Attempt`, which leaves its result in the first rows."""
+    room, size = room_for(system), len(system.scales)
+    rows = 2 * (size + 1) + STAGES * (size // 2 + LEDGER)
     space = aligned_zeros((rows + len(room), LANES), np.float64)
     space[rows:] = room[:, None]
     return space
 
 
-@inlined
-def attempt(
-    system: System, tick: int, time: float, row: Pointer, width: int, step: float, trial: Pointer
-) -> float:
-    """Write `row`, which stands `time` after `tick`, one `step` later to `trial`, a `workspace`.
+class Attempt(Protocol):
+    def __call__(
+        self,
+        system: System,
+        tick: int,
+        time: float,
+        row: Pointer,
+        width: int,
+        step: float,
+        trial: Pointer,
+    ) -> float:
+        """Write `row`, which stands `time` after `tick`, one `step` later to `trial`.
 
-    Returns the error of the embedded fifth-order method, in tolerances for each second. The usual
-    extrapolation to order 8 is too hopeful at steps as long as a crowd's.
+        Returns the square of the estimated error, in tolerances for each second.
+        """
+
+
+def attempt_by(weights: Floats, errors: Floats) -> Attempt:
+    """`weights` has a row for each stage, and one for the step. The error is the sum of the sizes
+    of the rows `errors`.
+
+    A coordinate's slope is its rate, so only accelerations a are kept: with the weights W, the
+    rates change by h·Wa, and the coordinates by h·(c·rate + h·W²a), where c is the sum of W's row.
     """
-    size = len(system.scales)
-    pitch = size + LEDGER
-    fifth, slopes = after(trial, pitch), after(trial, 2 * pitch)
-    room = after(slopes, STAGES * pitch)
-    for stage in range(STAGES):
-        slope, then = after(slopes, stage * pitch), time + NODES[stage] * step
-        derivative(system, None, tick, then, trial if stage else row, slope, room)
-        if system.does_work:
-            slope[size] += slope[size + 1]
-        for i in range(width if stage + 1 == SOLUTION else size):
-            trial[i] = row[i] + step * _weighted(stage + 1, after(slopes, i), pitch)
-    for i in range(size):
-        # The third-order estimate stands guard where the fifth's happens to pass through zero.
-        guard = _GUARD * abs(_weighted(ERROR_3, after(slopes, i), pitch))
-        fifth[i] = abs(_weighted(ERROR_5, after(slopes, i), pitch)) + guard
-    return math.sqrt(mean_square(system, row, fifth))
+    stages, estimates, table = len(weights) - 1, len(errors), np.vstack([weights, errors])
+    squared, nodes = table @ weights[:stages], weights.sum(axis=1)
+    once, twice = weighted_sum(table), weighted_sum(np.where(abs(squared) < 1e-12, 0, squared))
+
+    @inlined
+    def attempt(
+        system: System,
+        tick: int,
+        time: float,
+        row: Pointer,
+        width: int,
+        step: float,
+        trial: Pointer,
+    ) -> float:
+        size, half = len(system.scales), len(system.scales) // 2
+        pitch, error, slopes = half + LEDGER, after(trial, size + 1), after(trial, 2 * size + 2)
+        room = after(slopes, STAGES * pitch)
+        for stage in range(stages):
+            slope, then = after(slopes, stage * pitch), time + nodes[stage] * step
+            accelerations(system, None, tick, then, trial if stage else row, slope, room)
+            if system.does_work:
+                slope[half] += slope[half + 1]
+            for i in range(half):
+                own, rate = after(slopes, i), row[half + i]
+                trial[half + i] = rate + step * once(stage + 1, own, pitch)
+                mean_rate = step * twice(stage + 1, own, pitch) + nodes[stage + 1] * rate
+                trial[i] = row[i] + step * mean_rate
+        if width > size:
+            trial[size] = row[size] + step * once(stages, after(slopes, half), pitch)
+        for i in range(half):
+            own, error[i], error[half + i] = after(slopes, i), 0.0, 0.0
+            for which in range(stages + 1, stages + 1 + estimates):
+                error[i] += step * abs(twice(which, own, pitch))
+                error[half + i] += abs(once(which, own, pitch))
+        return mean_square(system, row, error)
+
+    return attempt
+
+
+# DOP853's usual extrapolation to order 8 is too hopeful at long steps, so the error is that of
+# order 5. The estimate of order 3 stands guard where that happens to pass through zero.
+attempt = attempt_by(WEIGHTS[: SOLUTION + 1], np.array([WEIGHTS[ERROR_5], 0.01 * WEIGHTS[ERROR_3]]))

@@ -105,16 +105,31 @@ def derivative(
     room: Pointer,
 ) -> None:
     """Write `slope`, `time` seconds after `tick`. A ledger that cannot change is not written."""
+    half = len(system.scales) // 2
+    accelerations(system, hands, tick, time, row, after(slope, half), room)
+    for i in range(half):
+        slope[i] = row[half + i]
+
+
+@inlined
+def accelerations(
+    system: System,
+    hands: HandRecords | None,
+    tick: int,
+    time: float,
+    row: Pointer,
+    out: Pointer,
+    room: Pointer,
+) -> None:
+    """The rest of `derivative`'s slope, after the coordinates' own."""
     n, half, pushed = system.masses, len(system.scales) // 2, int(system.pushes)
-    forces, out = after(room, 2), after(slope, half)
+    forces = after(room, 2)
     if hands is not None:
         pushed += len(hands)
     if system.does_work or pushed:
         _act_from_outside(system, hands, tick, time, row, after(out, half), room)
     constants, scratch = pointer_to(system.constants), after(forces, 3 * system.dimensions * n)
     call(system.accelerate, (n, constants, room, row, pushed, forces, out, scratch))
-    for i in range(half):
-        slope[i] = row[half + i]
     if system.rate_damping:
         # The force −γmv on every mass is the generalised force −γMq̇, which adds −γq̇.
         for i in range(half):

@@ -153,6 +153,52 @@ largest: Callable[[float], float] = intrinsic(_largest)
 """Of all the lanes, as a plain number. A loop may go on until no lane has work left."""
 
 
+def _if_less(_: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.select(builder.fcmp_ordered("<", *values[:2]), *values[2:])
+
+    lanes = a if isinstance(a, Lanes) else b
+    return lanes(*[lanes] * 4), generate
+
+
+if_less: Callable[[float, float, float, float], float] = intrinsic(_if_less)
+"""(a, b, then, otherwise), lane by lane. A NaN gives `otherwise`."""
+
+
+def _to_single(_: Any, value: Any) -> Any:
+    result = Lanes(types.float32, value.width)
+    return result(value), lambda context, builder, signature, values: builder.fptrunc(
+        values[0], context.get_value_type(result)
+    )
+
+
+to_single: Callable[[float], float] = intrinsic(_to_single)
+
+
+def rough_power(exponent: float) -> Callable[[float], float]:
+    """A kernel function for a small power of positive lanes, good to 7%.
+
+    Read as a whole number, the top of a float's bits is nearly a straight line in its logarithm.
+    """
+
+    def build(_: Any, value: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            words = ir.VectorType(ir.IntType(64), value.width)
+            # The top 32 bits, as the last digits of a float near 2⁵², where those count units.
+            top = builder.lshr(builder.bitcast(values[0], words), words([32] * value.width))
+            floats, one = values[0].type, 1023 << 20
+            near = builder.bitcast(builder.or_(top, words([1075 << 52] * value.width)), floats)
+            scaled = builder.fmul(near, floats([exponent] * value.width))
+            shift = floats([(1 - exponent) * (2**52 + one)] * value.width)
+            top = builder.bitcast(builder.fadd(scaled, shift), words)
+            return builder.bitcast(builder.shl(top, words([32] * value.width)), floats)
+
+        return value(value), generate
+
+    function: Callable[[float], float] = intrinsic(build)
+    return function
+
+
 def weighted_sum(weights: Floats) -> Callable[[int, Pointer, int], float]:
     """A kernel function (row, lanes, pitch) → Σⱼ weights[row, j]·lanes[j·pitch].
 

@@ -5,11 +5,13 @@ left. A worker that wakes late simply does fewer pieces.
 """
 
 import functools
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, NamedTuple
 
 import numba
+import numpy as np
 from numba import types
 from numba.extending import intrinsic
 
@@ -17,6 +19,10 @@ from sim.arrays import Ints
 
 WORKERS = min(int(numba.config.NUMBA_NUM_THREADS), 16)
 """The cores that this process may use, unless the variable NUMBA_NUM_THREADS says otherwise."""
+
+
+_jobs = np.zeros(1, np.int64)
+"""Goes up whenever the helpers are wanted."""
 
 
 @functools.cache
@@ -30,6 +36,7 @@ class ParallelJob:
     def __init__(self, job: Callable[[int], object], workers: int) -> None:
         self._job = job
         self._helping = [_helpers().submit(job, worker) for worker in range(1, workers)]
+        _jobs[0] += workers > 1
 
     def join(self) -> None:
         """Work on this thread too, then wait for the helpers that have begun."""
@@ -43,6 +50,46 @@ class ParallelJob:
 
 def together(job: Callable[[int], object], workers: int) -> None:
     ParallelJob(job, workers).join()
+
+
+class Turn(NamedTuple):
+    """A kernel's turn on a helper. It is over when `jobs[0]` is no longer `seen`."""
+
+    jobs: Ints
+    seen: int
+
+
+def unbroken_turn() -> Turn:
+    return Turn(np.zeros(1, np.int64), 0)
+
+
+class SpareJob:
+    """Helpers run `job(worker, turn)` while no `ParallelJob` wants them.
+
+    When its turn is over, the job returns True, and is called again behind the work that waits.
+    """
+
+    def __init__(self, job: Callable[[int, Turn], bool], workers: int) -> None:
+        self._job, self._is_stopped = job, False
+        self._running = {worker: threading.Lock() for worker in range(1, workers)}
+        for worker in self._running:
+            self._queue(worker)
+
+    def stop(self) -> None:
+        """Returns once no helper is in the job."""
+        self._is_stopped = True
+        _jobs[0] += 1
+        for lock in self._running.values():
+            with lock:
+                pass
+
+    def _queue(self, worker: int) -> None:
+        _helpers().submit(self._take_turn, worker, Turn(_jobs, int(_jobs[0])))
+
+    def _take_turn(self, worker: int, turn: Turn) -> None:
+        with self._running[worker]:
+            if not self._is_stopped and self._job(worker, turn) and not self._is_stopped:
+                self._queue(worker)
 
 
 def _claim(_: Any, counter: Any) -> Any:

@@ -1,36 +1,33 @@
 """Many copies of one pendulum, moving on a beat of several ticks.
 
-One eighth-order step is usually as accurate as a crowd needs over a whole beat. The crowd
+One step of high order is usually as accurate as a crowd needs over a whole beat. The crowd
 keeps the two beats around the present: pictures interpolate between them, and exact states
 come from a side branch.
 """
 
 from dataclasses import dataclass, replace
-from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from sim.arrays import Floats, Ints, aligned_zeros, spread
+from sim.arrays import Floats, Ints, recycled_empty, spread
 from sim.core.equations import LANES
 from sim.core.keys import MOST_SINGLE_COPIES
 from sim.core.model import Model
 from sim.forcing.mount import Mount
 from sim.integrate import blocks
 from sim.integrate.blocks import as_lanes
+from sim.integrate.crowd_state import CrowdState, Singles, as_singles
 from sim.integrate.crowd_stride import CrowdStride
 from sim.native.jit import inlined, kernel
-from sim.native.pointers import Pointer, after, call, pointer_to
+from sim.native.pointers import Pointer
 from sim.native.team import WORKERS, claim, together
 from sim.native.trig import wrap
 from sim.tick import TICK
 
-_LONGEST_BEAT = 16
+_LONGEST_BEAT = 40
 _TURN_PER_BEAT = 0.6
 """Radians. Brisk motion gets a shorter beat, so that pictures between beats stay true."""
-_CLAIM = 64
-
-Tips: TypeAlias = NDArray[np.float32]
+_CLAIM = 256
 
 
 def is_crowd(model: Model) -> bool:
@@ -49,8 +46,8 @@ class Crowd:
     """Which copies are running, in order."""
     first: Floats
     """The blocks as they set off."""
-    earlier: Floats
-    later: Floats
+    earlier: CrowdState
+    later: CrowdState
     beat: int
     """In ticks."""
     lead: int = 0
@@ -67,23 +64,22 @@ class Crowd:
     @classmethod
     def of(cls, model: Model, mount: Mount, tick: int, members: Ints, states: Floats) -> "Crowd":
         does_work = mount.moves_after(tick) or not model.is_conservative
-        start = blocks.packed(states, states.shape[1] + does_work)
         rate = max(model.fastest_rate(states[spread(32, len(states))]), mount.fastest_rate)
         turn_per_tick = rate * TICK
         beat = int(max(_TURN_PER_BEAT / max(turn_per_tick, _TURN_PER_BEAT / _LONGEST_BEAT), 1))
-        return cls(model, mount, tick, members, start, start, start, beat)
+        first = blocks.packed(states, states.shape[1] + does_work + 1)
+        first[:, -1] = 1.0  # longer than any beat
+        start = CrowdState.of(model.equations, first)
+        return cls(model, mount, tick, members, first, start, start, beat)
 
     def thinned(self, most: int) -> "Crowd":
         kept = spread(most, len(self.members))
-        first, earlier, later = (
-            self._picked(each, kept) for each in (self.first, self.earlier, self.later)
-        )
-        fresh = self.earlier is self.later
+        later = self.later.picked(kept)
         return replace(
             self,
             members=self.members[kept],
-            first=first,
-            earlier=later if fresh else earlier,
+            first=blocks.picked(self.first, kept),
+            earlier=later if self.earlier is self.later else self.earlier.picked(kept),
             later=later,
         )
 
@@ -108,8 +104,8 @@ class Crowd:
             while not stride.work():
                 pass
             start = stride.later
-        rows, size = blocks.unpacked(start, len(self.members)), self._size
-        return rows[:, :size], rows[:, size:].sum(axis=1)
+        rows, size = blocks.unpacked(start.blocks, len(self.members)), self._size
+        return rows[:, :size], rows[:, size:-1].sum(axis=1)
 
     def energy_errors(self, least: float = 1e-300) -> Floats:
         """Of every member since the crowd set off, over its larger energy, or at `least` that."""
@@ -123,25 +119,19 @@ class Crowd:
     def interpolated(self, copies: Ints, between: float) -> Floats:
         """The interpolated states of the members nearest to `copies`."""
         places = np.minimum(np.searchsorted(self.members, copies), len(self.members) - 1)
-        earlier, later = self._picked(self.earlier, places), self._picked(self.later, places)
+        earlier, later = (blocks.picked(each.blocks, places) for each in (self.earlier, self.later))
         angle_count, size = self.model.equations.angle_count, self._size
         _interpolate_all(earlier, later, size // 2, angle_count, self._moment(between))
         return blocks.unpacked(later, len(places))[:, :size]
 
-    def tips(self, between: float) -> Tips:
+    def tips(self, between: float) -> Singles:
         """The interpolated place of each member's last mass, from the pivot: (axis, member)."""
-        equations, counter = self.model.equations, np.zeros(1, np.int64)
-        tips = np.empty((equations.dimensions, len(self.later) * LANES), np.float32)
-        sizes = (equations.count, self._size // 2, equations.angle_count)
-
-        def job(worker: int) -> None:
-            space = aligned_zeros((self._size + 2 * len(tips) * equations.count, LANES), np.float64)
-            _locate_tips(
-                equations.crowd_addresses[1], sizes, equations.constants,
-                self.earlier, self.later, self._moment(between), counter, space, tips,
-            )  # fmt: skip
-
-        together(job, min(WORKERS, 1 + len(self.later) // 1000))
+        (s, seconds), count = self._moment(between), len(self.later.tips)
+        rise, bulge = s * s * (3 - 2 * s), seconds * s * (1 - s)
+        weights = np.array([1 - rise, rise, bulge * (1 - s), -bulge * s], np.float32)
+        tips = recycled_empty((self.model.equations.dimensions, count * LANES), np.float32)
+        given = (self.earlier.tips, self.later.tips, weights, np.zeros(1, np.int64), tips)
+        together(lambda _: _blend_tips(*given), min(WORKERS, 1 + count // 4000))
         return tips[:, : len(self.members)]
 
     @property
@@ -152,10 +142,6 @@ class Crowd:
         """The fraction of the way from `earlier` to `later`, and the seconds between them."""
         behind = 0.0 if self.earlier is self.later else self.lead + 1 - between
         return 1 - behind / self.beat, self.beat * TICK
-
-    @staticmethod
-    def _picked(source: Floats, places: Ints) -> Floats:
-        return blocks.packed(source[places // LANES, :, places % LANES], source.shape[1])
 
 
 @inlined
@@ -194,30 +180,14 @@ def _interpolate_all(
 
 
 @kernel
-def _locate_tips(
-    locate: int,
-    sizes: tuple[int, int, int],
-    constants: Floats,
-    earlier: Floats,
-    later: Floats,
-    moment: tuple[float, float],
-    counter: Ints,
-    space: Floats,
-    tips: Tips,
+def _blend_tips(
+    earlier: Singles, later: Singles, weights: Singles, counter: Ints, tips: Singles
 ) -> None:
-    masses, half, angle_count = sizes
-    state = as_lanes(space)
-    while True:
-        first = _CLAIM * claim(counter)
-        if first >= len(later):
-            return
+    """The cubic through both beats' places and velocities, which have these `weights`."""
+    axes, (a, b, c, d) = len(tips), (weights[0], weights[1], weights[2], weights[3])
+    while (first := _CLAIM * claim(counter)) < len(later):
         for block in range(first, min(first + _CLAIM, len(later))):
-            _interpolate(
-                as_lanes(earlier[block]), as_lanes(later[block]), half, angle_count, moment, state
-            )
-            call(locate, (masses, pointer_to(constants), state, after(state, 2 * half)))
-            for axis in range(len(tips)):
-                found = pointer_to(space[2 * half + (axis + 1) * masses - 1])
-                out = after(pointer_to(tips[axis]), block * LANES)
-                for lane in range(LANES):
-                    out[lane] = found[lane]
+            old, new = as_singles(earlier[block]), as_singles(later[block])
+            for axis in range(axes):
+                place = a * old[axis] + b * new[axis] + c * old[axes + axis] + d * new[axes + axis]
+                as_singles(tips[axis])[block] = place

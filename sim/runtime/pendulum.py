@@ -46,6 +46,15 @@ class _Standstill:
         return True
 
 
+@dataclass(frozen=True)
+class _WorkAhead:
+    """A crowd's next beat, begun before it is needed."""
+
+    crowd: Crowd
+    """As it was then."""
+    stride: CrowdStride
+
+
 @dataclass
 class Advance:
     """The work that takes one pendulum on by some ticks."""
@@ -102,7 +111,7 @@ class Pendulum:
         self.hands: dict[int, Hand] = {}
         self.crowd: Crowd | None = None
         """The copies, if they are many and nobody holds them."""
-        self._ahead: tuple[Floats, CrowdStride] | None = None
+        self._ahead: _WorkAhead | None = None
         self._take_shape(model)
         self.place(model.start())
 
@@ -200,7 +209,7 @@ class Pendulum:
     @property
     def size(self) -> int:
         """The bytes that a snapshot keeps alive."""
-        return 4000 + 3 * self._rows.nbytes + (2 * self.crowd.later.nbytes if self.crowd else 0)
+        return 4000 + 3 * self._rows.nbytes + (2 * self.crowd.later.size if self.crowd else 0)
 
     def snapshot(self) -> "Pendulum":
         twin = copy.copy(self)
@@ -382,8 +391,18 @@ class Pendulum:
         if self.crowd and not self._work_ahead():
             stride = self.crowd.begin(self.crowd.lead + self.crowd.beat)
             assert stride
-            stride.get_ahead()
-            self._ahead = (self.crowd.later, stride)
+            self._ahead = _WorkAhead(self.crowd, stride)
+        if ahead := self._work_ahead():
+            ahead.stride.get_ahead()
+
+    def keep_pace(self) -> bool:
+        """Do a slice of that beat if the idle cores would not finish it in time, and say so."""
+        if not (self.crowd and (ahead := self._work_ahead())):
+            return False
+        is_behind = ahead.stride.share_done < 1 - (self.crowd.lead + 1) / (ahead.crowd.lead + 1)
+        if is_behind:
+            ahead.stride.do_slice()
+        return is_behind
 
     def longest_stride(self, ticks: int) -> int:
         """`ticks`, or fewer if the probes or the work that is being done ahead need it."""
@@ -394,9 +413,9 @@ class Pendulum:
             else ticks
         )
 
-    def _work_ahead(self) -> CrowdStride | None:
-        valid = self._ahead and self.crowd and self._ahead[0] is self.crowd.later
-        return self._ahead[1] if self._ahead and valid else None
+    def _work_ahead(self) -> _WorkAhead | None:
+        ahead, crowd = self._ahead, self.crowd
+        return ahead if ahead and crowd and ahead.crowd.later is crowd.later else None
 
     def begin(self, first_tick: int, ticks: int) -> Advance:
         if self.stopped_by or self.has_blown_up:
@@ -405,7 +424,7 @@ class Pendulum:
         if self.crowd:
             ahead = self._work_ahead()
             if ahead and ticks > self.crowd.lead:
-                crowd, self._ahead = ahead, None
+                crowd, self._ahead = ahead.stride, None
             else:
                 crowd = self.crowd.begin(ticks)
         rows = self._rows[self.leader, None] if self.hands else self._rows

@@ -143,6 +143,10 @@ class Simulation:
             for pendulum in self.pendulums:
                 pendulum.get_ahead()
 
+    def keep_pace(self) -> bool:
+        """Do a slice of that work if it is behind, so that no one frame is left with it all."""
+        return any(pendulum.keep_pace() for pendulum in self.pendulums)
+
     def abandon_stride(self) -> None:
         """Forget unfinished work, and carry out now the commands that were waiting for it."""
         waited_for, self._strides = self.open_tick, []

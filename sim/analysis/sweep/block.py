@@ -96,7 +96,8 @@ def _run(
         if not busy or found + 3 * LANES > len(points):
             break
 
-        own[_ERROR] = own[_STEP] * attempt(system, 0, own[_CLOCK], row, size, own[_STEP], ahead)
+        square = attempt(system, 0, own[_CLOCK], row, size, own[_STEP], ahead)
+        own[_ERROR] = own[_STEP] * math.sqrt(square)
         own[_GROWTH] = growth(min(own[_ERROR], 1e30))  # `min` turns a NaN into its second argument
         for i in range(system.angle_count):
             ahead[i] = wrap(ahead[i])

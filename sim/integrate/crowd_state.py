@@ -1,0 +1,64 @@
+"""A crowd at one moment: what is integrated, and what is drawn."""
+
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numba import types
+from numpy.typing import NDArray
+
+from sim.arrays import Floats, Ints, aligned_zeros, recycled_empty
+from sim.core.equations import LANES, Equations
+from sim.integrate import blocks
+from sim.integrate.blocks import as_lanes
+from sim.native.jit import inlined, kernel
+from sim.native.lanes import Lanes, lanes_reader, to_single
+from sim.native.pointers import Pointer, call, pointer_to
+
+Singles: TypeAlias = NDArray[np.float32]
+
+as_singles = lanes_reader(Lanes(types.float32, LANES))
+
+
+class CrowdState(NamedTuple):
+    blocks: Floats
+    """As in `blocks.py`, with one last variable: the step that the member will try next."""
+    tips: Singles
+    """The last mass's place and then its velocity, from the pivot: (block, number, lane).
+    They are only drawn, so single precision is enough."""
+
+    @classmethod
+    def of(cls, equations: Equations, start: Floats) -> "CrowdState":
+        numbers, count = 2 * equations.dimensions, equations.count
+        state = cls(start, recycled_empty((len(start), numbers, LANES), np.float32))
+        motion = aligned_zeros((numbers * count, LANES), np.float64)
+        _locate_all(equations.crowd_addresses[1], count, equations.constants, state, motion)
+        return state
+
+    def empty_like(self) -> "CrowdState":
+        return CrowdState(*(recycled_empty(part.shape, part.dtype) for part in self))
+
+    def picked(self, places: Ints) -> "CrowdState":
+        return CrowdState(*(blocks.picked(part, places) for part in self))
+
+    @property
+    def size(self) -> int:
+        return self.blocks.nbytes + self.tips.nbytes
+
+
+@inlined
+def locate_tips(
+    locate: int, masses: int, constants: Floats, state: CrowdState, block: int, motion: Pointer
+) -> None:
+    """Fill in one block's tips. `motion` is room to work in."""
+    call(locate, (masses, pointer_to(constants), as_lanes(state.blocks[block]), motion))
+    tips = as_singles(state.tips[block])
+    for number in range(state.tips.shape[1]):
+        tips[number] = to_single(motion[(number + 1) * masses - 1])
+
+
+@kernel
+def _locate_all(
+    locate: int, masses: int, constants: Floats, state: CrowdState, motion: Floats
+) -> None:
+    for block in range(len(state.blocks)):
+        locate_tips(locate, masses, constants, state, block, as_lanes(motion))
