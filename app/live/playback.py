@@ -93,15 +93,23 @@ class Playback:
             return
         wanted = 0.0 if self.paused else elapsed * self.speed * TICKS_PER_SECOND
         self._owed += wanted
+        deadline = self.clock() + _BUDGET
         self._work(live, _BUDGET)
         live.between = min(1 + self._owed, 1.0)
         if wanted:
-            live.simulation.get_ahead()
+            self._get_ahead(live, deadline)
             # A brief backlog is caught up with, so that one violent moment loses no time.
             dropped = max(self._owed - LONGEST_FRAME * self.speed * TICKS_PER_SECOND - 1, 0)
             self._owed -= dropped
             self._kept_up += (1 - dropped / wanted - self._kept_up) * -math.expm1(-elapsed / 0.7)
             self._is_slow = self._kept_up < (0.97 if self._is_slow else 0.9)
+
+    def _get_ahead(self, live: LiveScene, deadline: float) -> None:
+        began = self.clock()
+        while self.clock() < deadline and live.simulation.keep_pace():
+            pass
+        self._spent += self.clock() - began
+        live.simulation.get_ahead()
 
     def _go_on_skipping(self, live: LiveScene, elapsed: float) -> None:
         if not (is_held := any(each.hands for each in live.simulation.pendulums)):

@@ -45,7 +45,7 @@ _MOST_MASSES_DRAWN = 4000
 """The pendulums that have copies share this, and each draws as many copies as its share allows."""
 _CROWD_ARMS = 400
 """How many rods are drawn for a crowd. A spring counts as several."""
-LIVE_CROWD_MASSES = 250_000 * WORKERS
+LIVE_CROWD_MASSES = 1_000_000 * WORKERS
 """More than this could not run in real time, and would be slow even to set up."""
 
 

@@ -7,7 +7,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from sim.native.lanes import Lanes, lanes_reader
+from sim.native.lanes import FUSABLE, Lanes, lanes_reader
 from sim.native.pointers import Pointer
 
 CELL = 8
@@ -15,11 +15,7 @@ _FLOATS = Lanes(types.float32, CELL)
 _WORDS = ir.VectorType(ir.IntType(32), CELL)
 _SHIFTS = (16, 8, 0)  # pixels are 0xAARRGGBB
 
-_QUAD = Lanes(types.float32, 16)
-
 as_cells = lanes_reader(_FLOATS)
-as_quads = lanes_reader(_QUAD)
-"""A quad is four pixels of four floats each."""
 
 
 def _words(value: int) -> Any:
@@ -69,20 +65,14 @@ def _copy(_: Any, source: Any, target: Any) -> Any:
     return types.void(source, target), generate
 
 
-def _quad_offsets(_: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return ir.Constant(context.get_value_type(_QUAD), [float(i // 4) for i in range(16)])
-
-    return _QUAD(), generate
-
-
-def _add_quad(_: Any, target: Any, quad: Any) -> Any:
+def _add_to(_: Any, target: Any, cell: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         place = builder.bitcast(values[0], values[1].type.as_pointer())
-        builder.store(builder.fadd(builder.load(place, align=4), values[1]), place, align=4)
+        total = builder.fadd(builder.load(place, align=4), values[1], flags=FUSABLE)
+        builder.store(total, place, align=4)
         return context.get_dummy_value()
 
-    return types.void(target, _QUAD), generate
+    return types.void(target, _FLOATS), generate
 
 
 def _take_sums(_: Any, source: Any) -> Any:
@@ -111,10 +101,8 @@ write_cell: Callable[[Pointer, float, float, float], None] = intrinsic(_write)
 
 copy_cell: Callable[[Pointer, Pointer], None] = intrinsic(_copy)
 
-quad_offsets: Callable[[], float] = intrinsic(_quad_offsets)
-"""0, 0, 0, 0, 1, … 3: which of a quad's pixels each lane belongs to."""
-
-add_quad: Callable[[Pointer, float], None] = intrinsic(_add_quad)
+add_to: Callable[[Pointer, float], None] = intrinsic(_add_to)
+"""Add to eight floats, which need not begin on a cell's boundary."""
 
 take_sums: Callable[[Pointer], tuple[float, float, float, float]] = intrinsic(_take_sums)
 """Split a cell of four-float pixels into its four planes, and clear it."""

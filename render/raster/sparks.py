@@ -1,7 +1,7 @@
-"""Sparks: up to a million soft points of light, too many to be marks.
+"""Sparks: a million or more soft points of light, too many to be marks.
 
-They are added into a float buffer of their own, a band at a time, four pixels square each and
-without a branch. The sums are then tone-mapped into the band's light. On a poster, four pixels
+They are added into a float buffer of their own, a band at a time, two or four pixels square each
+and without a branch. The sums are then tone-mapped into the band's light. On a poster, four pixels
 would be too small to see, so there each is a disc with the same amount of light.
 """
 
@@ -14,47 +14,57 @@ import numpy as np
 from numpy.typing import NDArray
 
 from render.raster.marks import BAND_ROWS, LIGHT, Band, Marks, touch, unit
-from render.raster.pixels import CELL, add_quad, as_quads, quad_offsets, take_sums
-from sim.arrays import Floats, Ints, aligned_zeros
+from render.raster.pixels import CELL, add_to, as_cells, take_sums
+from sim.arrays import Floats, Ints, aligned_empty, aligned_zeros, recycled_empty
 from sim.native.jit import inlined, kernel
 from sim.native.pointers import after, pointer_to
+from sim.native.team import WORKERS, claim, together
 
 LARGEST_RADIUS = 2.0
+_SMALL_RADIUS = 1.3
+"""A smaller spark is drawn with a radius of 1 and the same light, on a quarter of the pixels."""
 _MARGIN = 4
 """Spare pixels on every side of the buffer, so that no spark needs clipping."""
-_PAGE = 256
+_BATCH = 16384
+"""Sparks that are sorted together. It is fixed, so that light adds up in the same order on any
+number of cores."""
 _DISC = 0.95 / 1080
 """A disc's radius, as a share of the picture's shorter side."""
+_FINE = 16
+"""Places are rounded to this many parts of a pixel."""
+_PLACE_BITS = 24
+_PLACE = (1 << _PLACE_BITS) - 1
 
 
 @dataclass(frozen=True, eq=False)
 class Sparks:
     places: NDArray[np.float32]
     """Shaped (2, spark), in metres."""
-    numbers: Ints
-    """Rising from 0. They are spread over `colors`."""
     view: tuple[float, float, float]
     """The pixel of the places' origin, and pixels per metre."""
     colors: Floats
+    """Spread evenly over the sparks, in order."""
     radius: float
     strength: float
 
 
 class SparkLists(NamedTuple):
-    """Sparks as rows (x, y, style), sorted in one pass into lists that grow a page at a time.
+    """Each batch of sparks, sorted into lists.
 
     List 2b has those inside band b, and list 2b + 1 those that reach from it into the next band.
+    The last has those that are out of sight.
     """
 
-    sparks: Marks
-    ends: Ints
-    """One past each list's last row; 0 if it is empty."""
-    earlier: Ints
-    """For each page, the end of the page before it in its list. Entry 0 counts the pages."""
+    sparks: Ints
+    """From the lowest bits: x and y in the buffer, in fine parts of a pixel, and the tint."""
+    starts: Ints
+    """Shaped (batch, list). One more column ends the last list."""
+    radii: Marks
+    """For each batch."""
+    weights: Marks
+    """Shaped (batch, fine part, pixel, 4): how a row or a column of pixels shares a spark."""
     tints: Marks
-    """For each style, (r, g, b, 1) times its strength, four times over."""
-    sharpness: Marks
-    """For each style, 1/radius."""
+    """(r, g, b, 1) times the strength, twice over."""
     disc: float
     """The radius of every spark, if they are discs, or else 0."""
 
@@ -67,89 +77,132 @@ def sums_for(columns: int) -> Marks:
 def listed_by_band(
     groups: Sequence[Sparks], size: tuple[int, int], as_discs: bool = False
 ) -> SparkLists:
-    disc = _DISC * min(size)
-    lists = 2 * (size[1] // BAND_ROWS + 2)
-    pages = 1 + sum(len(group.numbers) // _PAGE + lists for group in groups)
-    styles = sum(len(group.colors) for group in groups)
+    counts, disc = [-(-group.places.shape[1] // _BATCH) for group in groups], _DISC * min(size)
+    batches = sum(counts)
     listed = SparkLists(
-        np.empty((pages * _PAGE, 3), np.float32),
-        np.zeros(lists, np.int64),
-        np.zeros(pages, np.int64),
-        aligned_zeros((styles, 4, 4), np.float32),
-        np.empty(styles, np.float32),
+        recycled_empty((batches * _BATCH,), np.int64),
+        np.zeros((batches, 2 * (size[1] // BAND_ROWS + 3)), np.int64),
+        np.empty(batches, np.float32),
+        aligned_empty((batches, _FINE, 4, 4), np.float32),
+        aligned_empty((sum(len(group.colors) for group in groups), 2, 4), np.float32),
         disc if as_discs and disc > LARGEST_RADIUS / 2 else 0.0,
     )
-    first = 0
-    for group in groups:
-        own = slice(first, first + len(group.colors))
-        listed.tints[own] = group.strength
-        listed.tints[own, :, :3] *= group.colors[:, None]
-        listed.sharpness[own] = 1 / min(group.radius, LARGEST_RADIUS)
-        style = (first + 0.5, (len(group.colors) - 1) / max(int(group.numbers[-1]), 1))
-        _sort(group.places[0], group.places[1], group.numbers, group.view, style, size, listed)
-        first = own.stop
+    batch = tint = 0
+    for group, count in zip(groups, counts, strict=True):
+        own, tints = slice(batch, batch + count), listed.tints[tint : tint + len(group.colors)]
+        wanted = min(group.radius, LARGEST_RADIUS)
+        listed.radii[own] = radius = 1.0 if wanted < _SMALL_RADIUS else wanted
+        gaps = np.arange(4) - (radius > 1) - np.arange(_FINE)[:, None] / _FINE
+        listed.weights[own] = (1 - np.abs(gaps) / radius).clip(0)[..., None]
+        tints[:] = group.strength * (wanted / radius) ** 2
+        tints[..., :3] *= group.colors[:, None]
+        _sort_group(group, size, listed, batch, tint)
+        batch, tint = own.stop, tint + len(tints)
     return listed
+
+
+def _sort_group(
+    group: Sparks, size: tuple[int, int], listed: SparkLists, first_batch: int, first_tint: int
+) -> None:
+    (xs, ys), counter = group.places, np.zeros(1, np.int64)
+    hues = (first_tint + 0.5, (len(group.colors) - 1) / max(len(xs) - 1, 1))
+    frame = np.array([*group.view, *size, *hues], np.float32)
+
+    def job(_: int) -> None:
+        room = np.empty(_BATCH, np.int64), np.empty(_BATCH, np.uint32)
+        _sort(xs, ys, frame, listed, first_batch, counter, *room)
+
+    together(job, min(WORKERS, 1 + len(xs) // (4 * _BATCH)))
 
 
 @kernel
 def _sort(
-    xs: NDArray[np.float32],
-    ys: NDArray[np.float32],
-    numbers: Ints,
-    view: tuple[float, float, float],
-    style: tuple[float, float],
-    size: tuple[int, int],
+    xs: Marks,
+    ys: Marks,
+    frame: Marks,
     listed: SparkLists,
+    first_batch: int,
+    counter: Ints,
+    sparks: Ints,
+    lists: NDArray[np.uint32],
 ) -> None:
-    for i in range(len(xs)):
-        x, y = view[0] + view[2] * xs[i], view[1] - view[2] * ys[i]
-        if not (-1 < x < size[0] + 1 and -1 < y < size[1] + 1):
-            continue
-        # The bands of its first and last rows are the same or neighbours: their sum is the list.
-        which = np.uintp(int((y - 1.5) * (1 / BAND_ROWS)) + int((y + 1.5) * (1 / BAND_ROWS)))
-        end = listed.ends[which]
-        if end % _PAGE == 0:
-            listed.earlier[0] += 1
-            listed.earlier[listed.earlier[0]] = end
-            end = listed.earlier[0] * _PAGE
-        out = after(pointer_to(listed.sparks), 3 * end)
-        out[0], out[1], out[2] = x, y, style[0] + style[1] * numbers[i]
-        listed.ends[which] = end + 1
+    """A counting sort. Its first loop keeps to 32 bits and has no branch, so that it vectorises."""
+    origin_x, origin_y, scale, width, height = frame[0], frame[1], frame[2], frame[3], frame[4]
+    first_hue, hue_step, single = frame[5], frame[6], np.float32
+    shift, fine, per_band = single((_MARGIN - 0.5) * _FINE + 0.5), single(_FINE), 1 / BAND_ROWS
+    while True:
+        number = claim(counter)
+        first, batch = number * _BATCH, first_batch + number
+        if first >= len(xs):
+            return
+        count, starts = min(_BATCH, len(xs) - first), listed.starts[batch]
+        own_xs, own_ys = after(pointer_to(xs), first), after(pointer_to(ys), first)
+        reach = single(0.5 if listed.radii[batch] == 1 else 1.5)
+        unseen = np.int32(len(starts) - 2)
+        for i in range(count):
+            x, y = origin_x + scale * single(own_xs[i]), origin_y - scale * single(own_ys[i])
+            is_seen = (x > single(-1)) & (x < width + single(1))
+            is_seen &= (y > single(-1)) & (y < height + single(1))
+            x, y = (x if is_seen else single(0)), (y if is_seen else single(0))
+            # The bands of its first and last rows are the same or neighbours: the list is their sum.
+            top, bottom = (y - reach) * single(per_band), (y + reach) * single(per_band)
+            lists[i] = np.int32(np.int32(top) + np.int32(bottom)) if is_seen else unseen
+            hue = np.int32(first_hue + hue_step * single(np.int32(first + i)))
+            column, row = np.int32(x * fine + shift), np.int32(y * fine + shift)
+            sparks[i] = column | (row << _PLACE_BITS) | (hue << 2 * _PLACE_BITS)
+        for i in range(count):
+            starts[lists[i]] += 1
+        starts[0] += batch * _BATCH
+        for which in range(1, len(starts)):
+            starts[which] += starts[which - 1]
+        # Each list is filled from its end, which leaves `starts` at its start.
+        for i in range(count):
+            place = starts[lists[i]] - 1
+            starts[lists[i]], listed.sparks[np.uintp(place)] = place, sparks[i]
 
 
 @inlined
-def _add_page(listed: SparkLists, first: int, end: int, top: int, sums: Marks) -> tuple[int, int]:
+def _unpacked(spark: int) -> tuple[int, int, int]:
+    return spark & _PLACE, (spark >> _PLACE_BITS) & _PLACE, (spark >> 2 * _PLACE_BITS) & 0xFFFF
+
+
+@inlined
+def _add_squares(
+    listed: SparkLists, batch: int, run: tuple[int, int], top: int, sums: Marks, side: int
+) -> tuple[int, int]:
     """Returns the first and last columns of pixels at which a spark began."""
-    pitch, leftmost, rightmost = 4 * sums.shape[1], sums.shape[1], 0
-    for index in range(first, end):
-        spark = after(pointer_to(listed.sparks), 3 * index)
-        x, y, style = spark[0] + (_MARGIN - 1.5), spark[1] + (_MARGIN - 1.5 - top), int(spark[2])
-        column, row = int(x), int(y)
-        sharpness = pointer_to(listed.sharpness)[style]
-        across = max(1.0 - abs(quad_offsets() - (x - column + 1)) * sharpness, 0.0)
-        light = as_quads(listed.tints)[style] * across
-        for below in range(4):
-            down = max(1 - abs(below - (y - row + 1)) * sharpness, 0.0)
-            add_quad(after(pointer_to(sums), (row + below) * pitch + 4 * column), light * down)
+    pitch, leftmost, rightmost, back = 4 * sums.shape[1], sums.shape[1], 0, side // 2 - 1
+    across, down = as_cells(listed.weights[batch]), pointer_to(listed.weights[batch])
+    origin, tints = after(pointer_to(sums), -(top + back) * pitch), as_cells(listed.tints)
+    for spark in listed.sparks[run[0] : run[1]]:
+        x, y, tint = _unpacked(spark)
+        column = x // _FINE - back
+        corner = after(origin, y // _FINE * pitch + 4 * column)
+        for pair in range(side // 2):
+            light = tints[tint] * across[2 * (x % _FINE) + pair]
+            for below in range(side):
+                share = down[16 * (y % _FINE) + 4 * below]
+                add_to(after(corner, below * pitch + 8 * pair), light * share)
         leftmost, rightmost = min(leftmost, column), max(rightmost, column)
     return leftmost, rightmost
 
 
 @inlined
-def _add_discs(listed: SparkLists, first: int, end: int, top: int, sums: Marks) -> tuple[int, int]:
-    """As `_add_page`."""
+def _add_discs(
+    listed: SparkLists, batch: int, run: tuple[int, int], top: int, sums: Marks
+) -> tuple[int, int]:
+    """As `_add_squares`."""
     radius, leftmost, rightmost = listed.disc, sums.shape[1], 0
-    for index in range(first, end):
-        spark = after(pointer_to(listed.sparks), 3 * index)
-        x, y, style = spark[0] + (_MARGIN - 0.5), spark[1] + (_MARGIN - 0.5 - top), int(spark[2])
-        tint = after(pointer_to(listed.tints), 16 * style)
-        share = 1 / (math.pi * (radius * pointer_to(listed.sharpness)[style]) ** 2)
+    share = (listed.radii[batch] / radius) ** 2 / math.pi
+    for spark in listed.sparks[run[0] : run[1]]:
+        fine_x, fine_y, tint = _unpacked(spark)
+        x, y = fine_x / _FINE, fine_y / _FINE - top
         left, right = max(int(x - radius), 0), min(int(x + radius) + 2, sums.shape[1])
         for row in range(max(int(y - radius), 0), min(int(y + radius) + 2, len(sums))):
             for column in range(left, right):
                 weight = share * unit(radius + 0.5 - math.sqrt((column - x) ** 2 + (row - y) ** 2))
                 for plane in range(4):
-                    sums[row, column, plane] += weight * tint[plane]
+                    sums[row, column, plane] += weight * listed.tints[tint, 0, plane]
         leftmost, rightmost = min(leftmost, left), max(rightmost, right)
     return leftmost, rightmost
 
@@ -158,21 +211,19 @@ def _add_discs(listed: SparkLists, first: int, end: int, top: int, sums: Marks) 
 def draw_sparks(listed: SparkLists, number: int, band: Band, sums: Marks) -> None:
     leftmost, rightmost = sums.shape[1], -1
     beyond = 2 * math.ceil(listed.disc / BAND_ROWS)
-    for which in range(
-        max(2 * number - 1 - beyond, 0), min(2 * number + 2 + beyond, len(listed.ends))
-    ):
-        end = listed.ends[which]
-        while end:
-            page = (end - 1) // _PAGE
-            if listed.disc:
-                left, right = _add_discs(listed, page * _PAGE, end, band.top, sums)
-            else:
-                left, right = _add_page(listed, page * _PAGE, end, band.top, sums)
-            leftmost, rightmost, end = (
-                min(leftmost, left),
-                max(rightmost, right),
-                listed.earlier[page],
-            )
+    first = max(2 * number - 1 - beyond, 0)
+    last = min(2 * number + 2 + beyond, listed.starts.shape[1] - 2)
+    for batch in range(len(listed.starts)):
+        run = listed.starts[batch, first], listed.starts[batch, last]
+        if run[0] == run[1]:
+            continue
+        if listed.disc:
+            left, right = _add_discs(listed, batch, run, band.top, sums)
+        elif listed.radii[batch] == 1:
+            left, right = _add_squares(listed, batch, run, band.top, sums, 2)
+        else:
+            left, right = _add_squares(listed, batch, run, band.top, sums, 4)
+        leftmost, rightmost = min(leftmost, left), max(rightmost, right)
 
     # What fell in the margins is never read, so it need not be cleared.
     first, last = max(leftmost - _MARGIN, 0) // CELL, min(rightmost // CELL + 1, band.columns)

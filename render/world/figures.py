@@ -239,11 +239,10 @@ def _draw_crowd(
     if not (camera.orbit and floor):
         x, y = arms.joints[0, 0].tolist()
         view = (x, y, float(arms.scale))
-        arms.canvas.sparks(Sparks(crowd.tips, crowd.members, view, colors, radius, strength))
+        arms.canvas.sparks(Sparks(crowd.tips, view, colors, radius, strength))
         return
     tips: Any = (crowd.tips + arms.places[0, 0, :, None].astype(np.float32)).T
     view = (float(camera.x), float(camera.y), float(camera.scale))
-    for points, every, share in ((tips, 1, 1.0), (floor.under(tips[::4]), 4, 0.35)):
+    for points, share in ((tips, 1.0), (floor.under(tips[::4]), 0.35)):
         seen: Any = np.ascontiguousarray(camera.orbit.project(points).T[:2], np.float32)
-        members = np.ascontiguousarray(crowd.members[::every])
-        arms.canvas.sparks(Sparks(seen, members, view, colors, radius, share * strength))
+        arms.canvas.sparks(Sparks(seen, view, colors, radius, share * strength))

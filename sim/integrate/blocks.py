@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 from sim.arrays import Floats, Ints, aligned_zeros
 from sim.core.equations import BLOCK, LANES
 from sim.integrate.derivative import LEDGER, System, accelerations, room_for
+from sim.integrate.stage_sums import stage_sums
 from sim.integrate.step_control import mean_square
 from sim.integrate.tableau import ERROR_3, ERROR_5, SOLUTION, STAGES, WEIGHTS
 from sim.native.jit import inlined
-from sim.native.lanes import lanes_reader, weighted_sum
+from sim.native.lanes import lanes_reader
 from sim.native.pointers import Pointer, after
 
 Number = TypeVar("Number", np.float32, np.float64)
@@ -71,14 +72,9 @@ class Attempt(Protocol):
 
 def attempt_by(weights: Floats, errors: Floats) -> Attempt:
     """`weights` has a row for each stage, and one for the step. The error is the sum of the sizes
-    of the rows `errors`.
-
-    A coordinate's slope is its rate, so only accelerations a are kept: with the weights W, the
-    rates change by h·Wa, and the coordinates by h·(c·rate + h·W²a), where c is the sum of W's row.
-    """
-    stages, estimates, table = len(weights) - 1, len(errors), np.vstack([weights, errors])
-    squared, nodes = table @ weights[:stages], weights.sum(axis=1)
-    once, twice = weighted_sum(table), weighted_sum(np.where(abs(squared) < 1e-12, 0, squared))
+    of the rows `errors`."""
+    stages, nodes, sums = len(weights) - 1, weights.sum(axis=1), stage_sums(weights, errors)
+    solution = weights[-1].copy()
 
     @inlined
     def attempt(
@@ -92,24 +88,18 @@ def attempt_by(weights: Floats, errors: Floats) -> Attempt:
     ) -> float:
         size, half = len(system.scales), len(system.scales) // 2
         pitch, error, slopes = half + LEDGER, after(trial, size + 1), after(trial, 2 * size + 2)
-        room = after(slopes, STAGES * pitch)
+        room, own_step = after(slopes, STAGES * pitch), after(trial, 2 * size + 1)
+        own_step[0], work = step, 0.0
         for stage in range(stages):
             slope, then = after(slopes, stage * pitch), time + nodes[stage] * step
             accelerations(system, None, tick, then, trial if stage else row, slope, room)
-            if system.does_work:
-                slope[half] += slope[half + 1]
-            for i in range(half):
-                own, rate = after(slopes, i), row[half + i]
-                trial[half + i] = rate + step * once(stage + 1, own, pitch)
-                mean_rate = step * twice(stage + 1, own, pitch) + nodes[stage + 1] * rate
-                trial[i] = row[i] + step * mean_rate
+            sums(stage + 1, row, own_step, slopes, half, pitch, trial)
         if width > size:
-            trial[size] = row[size] + step * once(stages, after(slopes, half), pitch)
-        for i in range(half):
-            own, error[i], error[half + i] = after(slopes, i), 0.0, 0.0
-            for which in range(stages + 1, stages + 1 + estimates):
-                error[i] += step * abs(twice(which, own, pitch))
-                error[half + i] += abs(once(which, own, pitch))
+            for stage in range(stages):
+                powers = after(slopes, stage * pitch + half)
+                work += solution[stage] * (powers[0] + powers[1])
+            trial[size] = row[size] + step * work
+        sums(stages + 1, row, own_step, slopes, half, pitch, error)
         return mean_square(system, row, error)
 
     return attempt

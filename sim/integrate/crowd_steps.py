@@ -79,7 +79,7 @@ def _step(system: System, run: Run, worker: Worker, at: Any, row: Pointer, out: 
     counted = min(step * (1 / _SHORTEST_COUNTED), 1.0)
     error *= counted * counted
     # `min` turns a NaN into its second argument.
-    growth = _growth(min(error, 1e12) + 1e-6) * if_less(error, 1.0, ACC, REJ)
+    growth = 0.9 * _growth(min(error, 1e12) + 1e-6)
     verdict = if_less(SMALLEST_STEP, step, error, 0.0 * error)
     for i in range(system.angle_count):
         trial[i] = wrap(trial[i])
@@ -87,10 +87,6 @@ def _step(system: System, run: Run, worker: Worker, at: Any, row: Pointer, out: 
         out[i] = if_less(verdict, 1.0, trial[i], row[i])
     out[width] = max(step * growth, SMALLEST_STEP)
     left[0] -= if_less(verdict, 1.0, step, if_less(SMALLEST_STEP, step, 0.0, math.nan))
-
-
-import os
-ACC, REJ = float(os.environ.get("ACC", 0.95)), float(os.environ.get("REJ", 0.85))
 
 
 @inlined

@@ -14,7 +14,7 @@ from sim.integrate.step_control import TooFastError
 from sim.native.team import WORKERS, SpareJob, Turn, together, unbroken_turn
 from sim.tick import TICK
 
-TOLERANCE = 3e-5
+TOLERANCE = 3.5e-5
 """Estimated error for each second, relative to the size of the state. It is per second, and not
 per substep, so that violent motion gathers no more error than gentle motion."""
 _SLICE = 2500

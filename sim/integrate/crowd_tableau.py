@@ -7,6 +7,8 @@ evaluations than DOP853.
 
 import numpy as np
 
+from sim.arrays import Floats
+
 # fmt: off
 _ROWS = (
     (),
@@ -28,5 +30,17 @@ _ROWS = (
 # fmt: on
 
 _TABLE = np.array([row + (0,) * (9 - len(row)) for row in _ROWS])
-WEIGHTS, ERRORS = _TABLE[:-1], _TABLE[-1:] - _TABLE[-2]
-"""A row for each stage and one for the step itself; and its difference from order 5."""
+WEIGHTS = _TABLE[:-1]
+"""A row for each stage, and one for the step itself."""
+
+
+def _fifth_difference(stages: list[int]) -> Floats:
+    """Weights for the slopes at six stages, whose sizes add up to 1."""
+    times, row = WEIGHTS[stages].sum(axis=1), np.zeros(WEIGHTS.shape[1])
+    row[stages] = 1 / (times[:, None] - times + np.eye(len(stages))).prod(axis=1)
+    return row / float(np.abs(row).sum())
+
+
+ERRORS = np.array([_TABLE[-1] - WEIGHTS[-1], 0.01 * _fifth_difference([0, 3, 4, 5, 6, 8])])
+"""The published estimate leaves out the last stage, so it would miss a contact that begins late in
+a step. The second row sees that, and stands guard where the first passes through zero."""

@@ -28,7 +28,7 @@ from sim.arrays import Floats
 from sim.native.pointers import Pointer
 
 _NUMBERS = (types.Float, types.Integer)
-_FUSABLE = ("contract",)
+FUSABLE = ("contract",)
 
 
 class Lanes(types.Type):  # type: ignore[misc]
@@ -79,10 +79,10 @@ def _define(function: Any, arity: int, emit: Callable[..., Any]) -> None:
 
 
 def _instruction(name: str) -> Callable[..., Any]:
-    return lambda builder, *values: getattr(builder, name)(*values, flags=_FUSABLE)
+    return lambda builder, *values: getattr(builder, name)(*values, flags=FUSABLE)
 
 
-def _llvm_function(name: str) -> Callable[..., Any]:
+def llvm_function(name: str) -> Callable[..., Any]:
     def emit(builder: Any, value: Any) -> Any:
         vector = value.type
         full_name = f"llvm.{name}.v{vector.count}{vector.element.intrinsic_name}"
@@ -112,9 +112,9 @@ def _register() -> None:
     _define(operator.neg, 1, _instruction("fneg"))
     _define(min, 2, _choice("<"))
     _define(max, 2, _choice(">"))
-    _define(abs, 1, _llvm_function("fabs"))
-    _define(math.sqrt, 1, _llvm_function("sqrt"))
-    _define(rint, 1, _llvm_function("rint"))
+    _define(abs, 1, llvm_function("fabs"))
+    _define(math.sqrt, 1, llvm_function("sqrt"))
+    _define(rint, 1, llvm_function("rint"))
     type_callable(rint)(lambda context: lambda a: a if a == types.float64 else None)
     lower_builtin(rint, types.float64)(
         lambda context, builder, signature, values: builder.call(
@@ -217,9 +217,9 @@ def weighted_sum(weights: Floats) -> Callable[[int, Pointer, int], float]:
                 for j in np.flatnonzero(own).tolist():
                     term = builder.load(builder.gep(values[1], [builder.mul(values[2], index(j))]))
                     term = builder.fmul(
-                        term, vector([float(own[j])] * vector.count), flags=_FUSABLE
+                        term, vector([float(own[j])] * vector.count), flags=FUSABLE
                     )
-                    total = builder.fadd(total, term, flags=_FUSABLE) if total else term
+                    total = builder.fadd(total, term, flags=FUSABLE) if total else term
                 builder.store(total or vector(None), result)
                 builder.branch(done)
             builder.position_at_end(done)

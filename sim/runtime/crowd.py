@@ -25,7 +25,7 @@ from sim.native.trig import wrap
 from sim.tick import TICK
 
 _LONGEST_BEAT = 40
-_TURN_PER_BEAT = 0.6
+_TURN_PER_BEAT = 0.75
 """Radians. Brisk motion gets a shorter beat, so that pictures between beats stay true."""
 _CLAIM = 256
 
@@ -185,7 +185,10 @@ def _blend_tips(
 ) -> None:
     """The cubic through both beats' places and velocities, which have these `weights`."""
     axes, (a, b, c, d) = len(tips), (weights[0], weights[1], weights[2], weights[3])
-    while (first := _CLAIM * claim(counter)) < len(later):
+    while True:
+        first = _CLAIM * claim(counter)
+        if first >= len(later):
+            return
         for block in range(first, min(first + _CLAIM, len(later))):
             old, new = as_singles(earlier[block]), as_singles(later[block])
             for axis in range(axes):
