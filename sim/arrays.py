@@ -23,9 +23,6 @@ def aligned_empty(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
     return raw[skip : skip + size].view(dtype).reshape(shape)
 
 
-recycled_empty = aligned_empty
-
-
 def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
     array = aligned_empty(shape, dtype)
     array.fill(0)

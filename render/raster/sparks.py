@@ -15,9 +15,10 @@ from numpy.typing import NDArray
 
 from render.raster.marks import BAND_ROWS, LIGHT, Band, Marks, touch, unit
 from render.raster.pixels import CELL, add_to, as_cells, take_sums
-from sim.arrays import Floats, Ints, aligned_empty, aligned_zeros, recycled_empty
+from sim.arrays import Floats, Ints, aligned_empty, aligned_zeros
 from sim.native.jit import inlined, kernel
 from sim.native.pointers import after, pointer_to
+from sim.native.recycling import recycled_empty
 from sim.native.team import WORKERS, claim, together
 
 LARGEST_RADIUS = 2.0
@@ -25,7 +26,7 @@ _SMALL_RADIUS = 1.3
 """A smaller spark is drawn with a radius of 1 and the same light, on a quarter of the pixels."""
 _MARGIN = 4
 """Spare pixels on every side of the buffer, so that no spark needs clipping."""
-_BATCH = 16384
+_BATCH = 8192
 """Sparks that are sorted together. It is fixed, so that light adds up in the same order on any
 number of cores."""
 _DISC = 0.95 / 1080
@@ -112,7 +113,7 @@ def _sort_group(
         room = np.empty(_BATCH, np.int64), np.empty(_BATCH, np.uint32)
         _sort(xs, ys, frame, listed, first_batch, counter, *room)
 
-    together(job, min(WORKERS, 1 + len(xs) // (4 * _BATCH)))
+    together(job, min(WORKERS, 1 + len(xs) // (8 * _BATCH)))
 
 
 @kernel
@@ -144,7 +145,7 @@ def _sort(
             is_seen = (x > single(-1)) & (x < width + single(1))
             is_seen &= (y > single(-1)) & (y < height + single(1))
             x, y = (x if is_seen else single(0)), (y if is_seen else single(0))
-            # The bands of its first and last rows are the same or neighbours: the list is their sum.
+            # Its first and last rows are in one band or in neighbours: their sum is the list.
             top, bottom = (y - reach) * single(per_band), (y + reach) * single(per_band)
             lists[i] = np.int32(np.int32(top) + np.int32(bottom)) if is_seen else unseen
             hue = np.int32(first_hue + hue_step * single(np.int32(first + i)))
@@ -155,6 +156,9 @@ def _sort(
         starts[0] += batch * _BATCH
         for which in range(1, len(starts)):
             starts[which] += starts[which - 1]
+        # In order first, since the processor cannot fetch ahead for scattered writes.
+        for i in range(count):
+            after(pointer_to(listed.sparks), batch * _BATCH)[i] = 0
         # Each list is filled from its end, which leaves `starts` at its start.
         for i in range(count):
             place = starts[lists[i]] - 1

@@ -6,13 +6,14 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from sim.arrays import Floats, Ints, aligned_zeros, recycled_empty
+from sim.arrays import Floats, Ints, aligned_zeros
 from sim.core.equations import LANES, Equations
 from sim.integrate import blocks
 from sim.integrate.blocks import as_lanes
 from sim.native.jit import inlined, kernel
 from sim.native.lanes import Lanes, lanes_reader, to_single
 from sim.native.pointers import Pointer, call, pointer_to
+from sim.native.recycling import recycled_empty
 
 Singles: TypeAlias = NDArray[np.float32]
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sim.arrays import aligned_zeros, recycled_empty
+from sim.arrays import aligned_zeros
 from sim.core.equations import LANES
 from sim.core.model import Model
 from sim.forcing.mount import Mount
@@ -11,6 +11,7 @@ from sim.integrate.crowd_state import CrowdState
 from sim.integrate.crowd_steps import PROGRESS, STRAGGLER, Run, Worker, work_on
 from sim.integrate.derivative import system_of
 from sim.integrate.step_control import TooFastError
+from sim.native.recycling import recycled_empty
 from sim.native.team import WORKERS, SpareJob, Turn, together, unbroken_turn
 from sim.tick import TICK
 

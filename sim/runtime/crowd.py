@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sim.arrays import Floats, Ints, recycled_empty, spread
+from sim.arrays import Floats, Ints, spread
 from sim.core.equations import LANES
 from sim.core.keys import MOST_SINGLE_COPIES
 from sim.core.model import Model
@@ -20,6 +20,7 @@ from sim.integrate.crowd_state import CrowdState, Singles, as_singles
 from sim.integrate.crowd_stride import CrowdStride
 from sim.native.jit import inlined, kernel
 from sim.native.pointers import Pointer
+from sim.native.recycling import recycled_empty
 from sim.native.team import WORKERS, claim, together
 from sim.native.trig import wrap
 from sim.tick import TICK

@@ -1,0 +1,48 @@
+"""Large arrays that are made again and again, from memory that others have finished with.
+
+The system must clear fresh memory, which would take a tenth of a large crowd's time.
+"""
+
+import math
+import weakref
+from collections import deque
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from sim.arrays import aligned_empty
+
+_LEAST_BYTES, _MOST_SPARES = 500_000, 6
+
+_spares: weakref.ref[deque[NDArray[np.uint8]]] = weakref.ref(deque())
+"""Only the arrays in use keep the spares, so all are freed along with the last of those."""
+
+
+def recycled_empty(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
+    """As `aligned_empty`. Its memory is used again once it and all views of it are gone."""
+    global _spares
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    if size < _LEAST_BYTES:
+        return aligned_empty(shape, dtype)
+    if (spares := _spares()) is None:
+        spares = deque(maxlen=_MOST_SPARES)
+        _spares = weakref.ref(spares)
+    memory = _taken(spares, size)
+    # By way of a buffer, so that every view keeps `whole` alive, and not just `memory`.
+    whole = np.frombuffer(memory.data, dtype)
+    weakref.finalize(whole, spares.append, memory).atexit = False
+    return whole.reshape(shape)
+
+
+def _taken(spares: deque[NDArray[np.uint8]], size: int) -> NDArray[np.uint8]:
+    """Only by single operations on `spares`, since any thread may take or return one meanwhile."""
+    for _ in range(len(spares)):
+        try:
+            memory = spares.popleft()
+        except IndexError:
+            break
+        if len(memory) == size:
+            return memory
+        spares.append(memory)
+    return aligned_empty((size,), np.uint8)
