@@ -85,11 +85,11 @@ def check_frames(scene):
 def _check_picture(player, surface):
     draw = Raster.draw
 
-    def bounded(raster, rows, sparks, target):
+    def bounded(raster, rows, *others):
         assert len(rows) <= MOST_MARKS
         assert np.isfinite(rows[:, : marks.STRENGTH]).all()
         assert _painted(rows, raster.size) <= MOST_OVERDRAW * surface.width * surface.height
-        draw(raster, rows, sparks, target)
+        draw(raster, rows, *others)
 
     writes = itertools.count()
 

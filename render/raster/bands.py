@@ -1,11 +1,12 @@
 """Turns marks into pixels, one band of rows at a time.
 
-Only cells that a mark touched are blended; the rest are copied from the backdrop.
+Each row is given its ground, and then only the cells that a mark touched are blended. A plain
+ground is worked out afresh, which is quicker than fetching it from memory.
 """
 
 import math
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pygame
@@ -15,18 +16,19 @@ from render.raster.marks import (
     BAND_ROWS,
     KIND,
     LIGHT,
+    LIT,
     PAINT,
+    PAINTED,
     PATCH,
-    PLANES,
     Band,
     Marks,
     cell_at,
     draw_mark,
     draw_patch,
+    floats_in_band,
     rows_of,
-    unit,
 )
-from render.raster.pixels import CELL, as_cells, centres, copy_cell, read_cell, write_cell
+from render.raster.pixels import CELL, as_cells, copy_cell, read_cell, write_cell
 from render.raster.sparks import SparkLists, Sparks, draw_sparks, listed_by_band, sums_for
 from render.theme import Backdrop, Theme, linear
 from sim.arrays import Floats, Ints, aligned_zeros
@@ -38,11 +40,42 @@ Pixels: TypeAlias = NDArray[np.uint32]
 
 _HALF_HOT = 14.0
 """The weight of light at which its colour is halfway to the theme's hot colour."""
+_WHITE = 255.0**2
+"""Linear light is the square of a level."""
 
 # Noise added before rounding down, so that slow gradients show no bands.
 _GRAINS = 512
 _GRAIN = aligned_zeros((_GRAINS * CELL,), np.float32)
 _GRAIN[:] = np.random.default_rng(0).uniform(0.02, 0.98, len(_GRAIN))
+
+_NO_PIXELS: Pixels = np.zeros((0, 0), np.uint32)
+
+
+class Underlay(NamedTuple):
+    """An image that lies over the ground and under all marks."""
+
+    pixels: Pixels
+    left: int
+    top: int
+    opacity: int
+    """Out of 255."""
+    least_alpha: int
+    """255 for an image that has no alpha of its own, or else 0."""
+
+
+NO_UNDERLAY = Underlay(_NO_PIXELS, 0, 0, 0, 0)
+
+
+class _Ground(NamedTuple):
+    size: tuple[int, int]
+    rows: tuple[int, int]
+    colors: Floats
+    """At the centre and at the edge."""
+    across: Marks
+    """x²/2 for each column of pixels, where x goes from −1 to 1."""
+    backdrop: Pixels
+    """If it has any rows, they take the place of the plain ground."""
+    underlay: Underlay
 
 
 def surface_of(pixels: Pixels) -> pygame.Surface:
@@ -59,23 +92,31 @@ class Raster:
         top, bottom = (rows.start, rows.stop) if rows else (0, height)
         self.rows = range(top - top % BAND_ROWS, min(bottom + -bottom % BAND_ROWS, height))
         columns = -(-width // CELL)
-        self.backdrop = np.empty((len(self.rows), columns * CELL), np.uint32)
-        self._paint_ground()
+        self._backdrop = _NO_PIXELS
+        self._colors = np.array([theme.ground, theme.ground_edge], np.float64)
+        self._across = aligned_zeros((columns * CELL,), np.float32)
+        self._across[:] = 0.5 * ((2 * np.arange(columns * CELL) + 1) / width - 1) ** 2
         self._picture: Backdrop | None = None
         self._workers = min(WORKERS, 1 + width * height // 300_000)
-        self._cells = aligned_zeros(
-            (self._workers, BAND_ROWS * columns * PLANES * CELL), np.float32
-        )
+        self._cells = aligned_zeros((self._workers, floats_in_band(columns)), np.float32)
         self._touched = np.zeros((self._workers, BAND_ROWS * columns), np.uint8)
         self._sums = [sums_for(columns) for _ in range(self._workers)]
         self._hot = linear(theme.hot)
+
+    @property
+    def backdrop(self) -> Pixels:
+        """The ground, for the caller to paint on. It is kept only once it has been asked for."""
+        if not len(self._backdrop):
+            backdrop = np.empty((len(self.rows), len(self._across)), np.uint32)
+            _vignette(self._ground(NO_UNDERLAY), _GRAIN, backdrop)
+            self._backdrop = backdrop
+        return self._backdrop
 
     def show(self, picture: Backdrop | None) -> None:
         """Over the ground, and under everything else."""
         if picture == self._picture:
             return
-        self._picture = picture
-        self._paint_ground()
+        self._picture, self._backdrop = picture, _NO_PIXELS
         if picture:
             image = (
                 picture.picture.rows_covering(self.size, self.rows)
@@ -85,13 +126,19 @@ class Raster:
             image.set_alpha(round(255 * picture.strength))
             surface_of(self.backdrop).blit(image)
 
-    def _paint_ground(self) -> None:
-        colors = np.array([self.theme.ground, self.theme.ground_edge], np.float64)
-        _vignette(self.backdrop, self.size, self.rows.start, colors, _GRAIN)
+    def _ground(self, underlay: Underlay) -> _Ground:
+        rows = (self.rows.start, self.rows.stop)
+        return _Ground(self.size, rows, self._colors, self._across, self._backdrop, underlay)
 
-    def draw(self, marks: Marks, sparks: Sequence[Sparks], target: Pixels) -> None:
+    def draw(
+        self,
+        marks: Marks,
+        sparks: Sequence[Sparks],
+        target: Pixels,
+        underlay: Underlay = NO_UNDERLAY,
+    ) -> None:
         """Fill `target` with its `rows`. Those of `target` may be longer than the picture's."""
-        width, height = self.size
+        height, ground = self.size[1], self._ground(underlay)
         starts = np.zeros(-(-height // BAND_ROWS) + 2, np.int64)
         order = np.empty(_count_by_band(marks, height, starts), np.int64)
         _sort_by_band(marks, height, starts, order)
@@ -102,7 +149,7 @@ class Raster:
             cells, touched, spare = (
                 self._cells[worker],
                 self._touched[worker],
-                np.empty(CELL, np.uint32),
+                np.empty(len(self._across), np.uint32),
             )
             _draw_bands(
                 next_band,
@@ -114,11 +161,9 @@ class Raster:
                 cells,
                 touched,
                 spare,
-                self.backdrop,
+                ground,
                 self._hot,
                 _GRAIN,
-                width,
-                self.rows.start,
                 target,
             )
 
@@ -130,23 +175,52 @@ def _grain(grain: Marks, row: int, column: int) -> float:
     return as_cells(grain)[(row * (row * 29 + 170) // 3 + column) & (_GRAINS - 1)]
 
 
+@inlined
+def _plain_row(ground: _Ground, grain: Marks, row: int, out: Pointer) -> None:
+    colors, across, y = ground.colors, as_cells(ground.across), (2 * row + 1) / ground.size[1] - 1
+    red, green, blue = colors[0, 0], colors[0, 1], colors[0, 2]
+    to_red, to_green, to_blue = colors[1, 0] - red, colors[1, 1] - green, colors[1, 2] - blue
+    for column in range(len(ground.across) // CELL):
+        far = min(across[column] + 0.5 * y * y, 1.0)
+        shade, noise = far * (2.0 - far), _grain(grain, row, column)
+        write_cell(
+            after(out, column * CELL),
+            red + to_red * shade + noise,
+            green + to_green * shade + noise,
+            blue + to_blue * shade + noise,
+        )
+
+
 @kernel
-def _vignette(
-    backdrop: Pixels, size: tuple[int, int], top: int, colors: Floats, grain: Marks
-) -> None:
-    width, height = size
-    for row in range(top, top + len(backdrop)):
-        y = (2 * row + 1) / height - 1
-        for column in range(backdrop.shape[1] // CELL):
-            x = (centres() + column * CELL) * (2 / width) - 1.0
-            out = unit(0.5 * (x * x + y * y))
-            shade, noise = out * (2.0 - out), _grain(grain, row, column)
-            write_cell(
-                after(pointer_to(backdrop[row - top]), column * CELL),
-                colors[0, 0] + (colors[1, 0] - colors[0, 0]) * shade + noise,
-                colors[0, 1] + (colors[1, 1] - colors[0, 1]) * shade + noise,
-                colors[0, 2] + (colors[1, 2] - colors[0, 2]) * shade + noise,
-            )
+def _vignette(ground: _Ground, grain: Marks, backdrop: Pixels) -> None:
+    for index in range(len(backdrop)):
+        _plain_row(ground, grain, ground.rows[0] + index, pointer_to(backdrop[index]))
+
+
+@inlined
+def _ground_row(ground: _Ground, grain: Marks, row: int, out: Pointer) -> None:
+    if len(ground.backdrop):
+        source = pointer_to(ground.backdrop[row - ground.rows[0]])
+        for x in range(0, len(ground.across), CELL):
+            copy_cell(after(source, x), after(out, x))
+    else:
+        _plain_row(ground, grain, row, out)
+    image = ground.underlay
+    if 0 <= row - image.top < len(image.pixels):
+        source = after(pointer_to(image.pixels[row - image.top]), -image.left)
+        for x in range(max(image.left, 0), min(image.left + image.pixels.shape[1], ground.size[0])):
+            out[x] = _mixed(np.uint32(out[x]), np.uint32(source[x]), image)
+
+
+@inlined
+def _mixed(under: Any, over: Any, image: Underlay) -> Any:
+    """Red and blue share one multiplication, since neither can overflow into the other."""
+    word = np.uint32
+    alpha = word(word(over >> 24 | image.least_alpha) * word(image.opacity) * 258 + 0x2000) >> 16
+    rest = word(256 - alpha)
+    outer = word((over & 0xFF00FF) * alpha + (under & 0xFF00FF) * rest + 0x800080) >> 8
+    green = word((over & 0xFF00) * alpha + (under & 0xFF00) * rest + 0x8000) >> 8
+    return word(0xFF000000 | outer & 0xFF00FF | green & 0xFF00)
 
 
 @inlined
@@ -178,29 +252,34 @@ def _sort_by_band(marks: Marks, height: int, starts: Ints, order: Ints) -> None:
 
 
 @inlined
-def _blend(cell: Pointer, ground: Pointer, hot: Floats, noise: float, out: Pointer) -> None:
+def _blend(
+    cell: Pointer, flags: int, hot: tuple[float, float, float], noise: float, pixels: Pointer
+) -> None:
     """Ground, under light that saturates gently, under paint. Clears the cell."""
-    weight = cell[LIGHT + 3] + 1e-12
-    through = 1.0 / (1.0 + weight * (1.0 + 0.5 * weight))  # close to e^−weight
-    heat = weight * weight / (weight * weight + _HALF_HOT * _HALF_HOT)
-    bare = 1.0 - cell[PAINT + 3]
-    of_ground = bare * through * (1 / 255**2)
-    of_light = bare * (1.0 - through) * (1.0 - heat) / weight
-    of_hot = bare * (1.0 - through) * heat
-    red, green, blue = read_cell(ground)
-    red = red * red * of_ground + cell[LIGHT] * of_light + hot[0] * of_hot + cell[PAINT]
-    green = (
-        green * green * of_ground + cell[LIGHT + 1] * of_light + hot[1] * of_hot + cell[PAINT + 1]
-    )
-    blue = blue * blue * of_ground + cell[LIGHT + 2] * of_light + hot[2] * of_hot + cell[PAINT + 2]
+    red, green, blue = read_cell(pixels)
+    red, green, blue = red * red, green * green, blue * blue
+    if flags & LIT:
+        weight = cell[LIGHT + 3] + 1e-9
+        rise = 1.0 + 0.5 * weight
+        through = 1.0 / (1.0 + weight * rise)  # close to e^−weight
+        cover = through * rise * (_WHITE / (weight * weight + _HALF_HOT * _HALF_HOT))
+        of_light, of_hot = cover * (_HALF_HOT * _HALF_HOT), cover * weight * (weight * weight)
+        red = red * through + cell[LIGHT] * of_light + hot[0] * of_hot
+        green = green * through + cell[LIGHT + 1] * of_light + hot[1] * of_hot
+        blue = blue * through + cell[LIGHT + 2] * of_light + hot[2] * of_hot
+        cell[LIGHT] = cell[LIGHT + 1] = cell[LIGHT + 2] = cell[LIGHT + 3] = 0.0
+    if flags & PAINTED:
+        bare = 1.0 - cell[PAINT + 3]
+        red = red * bare + _WHITE * cell[PAINT]
+        green = green * bare + _WHITE * cell[PAINT + 1]
+        blue = blue * bare + _WHITE * cell[PAINT + 2]
+        cell[PAINT] = cell[PAINT + 1] = cell[PAINT + 2] = cell[PAINT + 3] = 0.0
     write_cell(
-        out,
-        255.0 * math.sqrt(unit(red)) + noise,
-        255.0 * math.sqrt(unit(green)) + noise,
-        255.0 * math.sqrt(unit(blue)) + noise,
+        pixels,
+        math.sqrt(min(max(red, 0.0), _WHITE)) + noise,
+        math.sqrt(min(max(green, 0.0), _WHITE)) + noise,
+        math.sqrt(min(max(blue, 0.0), _WHITE)) + noise,
     )
-    for plane in range(PLANES):
-        cell[plane] = 0.0
 
 
 @kernel
@@ -214,14 +293,13 @@ def _draw_bands(
     cells: Marks,
     touched: NDArray[np.uint8],
     spare: Pixels,
-    backdrop: Pixels,
+    ground: _Ground,
     hot: Floats,
     grain: Marks,
-    width: int,
-    first_row: int,
     target: Pixels,
 ) -> None:
-    end_row, columns, whole = first_row + len(backdrop), backdrop.shape[1] // CELL, width // CELL
+    (first_row, end_row), width, columns = ground.rows, ground.size[0], len(spare) // CELL
+    hottest = (np.float32(hot[0]), np.float32(hot[1]), np.float32(hot[2]))
     while True:
         number = claim(next_band)
         top = number * BAND_ROWS
@@ -237,18 +315,16 @@ def _draw_bands(
             draw_mark(pointer_to(marks[order[place]]), band)
 
         for row in range(top, band.bottom):
-            ground_row = pointer_to(backdrop[row - first_row])
+            # A row whose last cell overhangs the right edge goes by way of `spare`.
             target_row = pointer_to(target[row - first_row])
-            flags = after(pointer_to(touched), (row - top) * columns)
+            out = pointer_to(spare) if width % CELL else target_row
+            _ground_row(ground, grain, row, out)
+            flags: Any = after(pointer_to(touched), (row - top) * columns)
             for column in range(columns):
-                ground = after(ground_row, column * CELL)
-                # A cell that overhangs the right edge goes by way of `spare`.
-                out = after(target_row, column * CELL) if column < whole else pointer_to(spare)
                 if flags[column]:
+                    cell, noise = cell_at(band, row, column), _grain(grain, row, column)
+                    _blend(cell, flags[column], hottest, noise, after(out, column * CELL))
                     flags[column] = 0
-                    cell = cell_at(band, row, column)
-                    _blend(cell, ground, hot, _grain(grain, row, column), out)
-                else:
-                    copy_cell(ground, out)
-            for x in range(whole * CELL, width):
-                target_row[x] = spare[x - whole * CELL]
+            if width % CELL:
+                for x in range(width):
+                    target_row[x] = spare[x]

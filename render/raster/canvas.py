@@ -10,11 +10,11 @@ import pygame
 from numpy.typing import ArrayLike
 
 from render.raster import marks
-from render.raster.bands import Pixels, Raster, surface_of
+from render.raster.bands import NO_UNDERLAY, Pixels, Raster, Underlay
 from render.raster.fine_exposure import FineExposure
 from render.raster.marks import Marks
 from render.raster.sparks import Sparks
-from render.raster.strips import blit_enlarged, rows_wanted
+from render.raster.strips import enlarged, rows_wanted
 from render.theme import Backdrop, Theme
 from sim.arrays import Floats
 
@@ -32,6 +32,7 @@ def new_surface(size: tuple[int, int]) -> pygame.Surface:
 
 def pixels_of(surface: pygame.Surface) -> Pixels:
     """A view, shaped (row, column), to be used only while the caller holds the surface.
+    Its rows may be longer than the surface's, and what lies beyond must be left alone.
 
     pygame's own views lock the surface until they are collected, and a thread pool or the
     compiler can keep one alive into the next blit.
@@ -198,23 +199,20 @@ class Canvas:
 
     def _draw(self, surface: pygame.Surface, raster: Raster) -> None:
         """`surface` holds the raster's rows."""
-        direct = (
-            surface.get_bytesize() == 4
-            and surface.get_masks()[:3] == _MASKS
-            and surface.get_abs_offset() == (0, 0)
-        )
+        direct = surface.get_bytesize() == 4 and surface.get_masks()[:3] == _MASKS
         target, top = surface if direct else new_surface(surface.size), raster.rows.start
         raster.show(self._picture)
         if self.exposure:
             self.exposure.develop(raster)
-        backdrop = raster.backdrop
+        underlay = NO_UNDERLAY
         if self._underlay:
-            raster.backdrop = backdrop.copy()
-            blit_enlarged(
-                surface_of(raster.backdrop), self._underlay[0], self._underlay[1].move(0, -top)
-            )
-        raster.draw(self._from_the_back(), self._sparks, pixels_of(target))
-        raster.backdrop = backdrop
+            image, corner = enlarged(*self._underlay, pygame.Rect(0, top, *surface.size))
+            opacity, has_alpha = image.get_alpha(), image.get_masks()[3]
+            assert image.get_masks()[:3] == _MASKS
+            assert image.get_pitch() == 4 * image.width
+            opacity = 255 if opacity is None else opacity
+            underlay = Underlay(pixels_of(image), *corner, opacity, 0 if has_alpha else 255)
+        raster.draw(self._from_the_back(), self._sparks, pixels_of(target), underlay)
         target.fblits([(image, place.move(0, -top)) for image, place in self._overlays])
         if not direct:
             surface.blit(target, (0, 0))

@@ -9,7 +9,7 @@ the next. A patch replaces some of the light that is there, and makes the floor 
 """
 
 import math
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,7 @@ from sim.native.jit import inlined
 from sim.native.pointers import Pointer, after, pointer_to
 
 Marks: TypeAlias = NDArray[np.float32]
+_Color: TypeAlias = tuple[float, float, float]
 
 RIBBON, THREAD, STROKE, TUBE, GLOW, BALL, RING, PATCH = range(8)
 
@@ -34,8 +35,12 @@ WEIGHT, SQUASH, SOFTNESS = END_STRENGTH, CUT0_X, CUT0_Y
 NEARNESS = 17
 FIELDS = 18
 
-LIGHT, PAINT, PLANES = 0, 4, 8
-"""Each cell has the sums of light (r, g, b, weight), then premultiplied paint (r, g, b, alpha)."""
+_RUN = 16
+LIGHT, PAINT, PLANES = 0, 4 * _RUN, 8
+"""Each cell has the sums of light (r, g, b, weight), and premultiplied paint (r, g, b, alpha).
+A run of cells keeps its light apart from its paint, since most cells have only light."""
+LIT, PAINTED = 1, 2
+"""The flags of a cell that has been touched."""
 
 BAND_ROWS = 12
 HALO_REACH = 4.5
@@ -88,30 +93,68 @@ def _sweep_of(mark: Pointer, band: Band) -> _Sweep:
 
 
 @inlined
-def _columns_of(sweep: _Sweep, y: float) -> tuple[int, int]:
+def _span_of(sweep: _Sweep, y: float) -> tuple[float, float]:
     middle = sweep.x + sweep.slope * y
     left, right = middle - sweep.half, middle + sweep.half
-    left = left if left > sweep.left else sweep.left
-    right = right if right < sweep.right else sweep.right
+    return left if left > sweep.left else sweep.left, right if right < sweep.right else sweep.right
+
+
+class _Side(NamedTuple):
+    """What lies to the right, or else to the left, of x + slope·y."""
+
+    x: float
+    slope: float
+    is_right: bool
+
+
+@inlined
+def _side_of(mark: Pointer, normal_x: float, normal_y: float, offset: float) -> _Side:
+    """Where normal·(x, y) + offset > 0, counted from the mark's start."""
+    per_x = 1 / math.copysign(max(abs(normal_x), 1e-9), normal_x)
+    x = mark[X0] - (offset + 0.01) * per_x - math.copysign(0.5, per_x)  # half a pixel to spare
+    return _Side(x, -normal_y * per_x, per_x > 0)
+
+
+@inlined
+def _cut(span: tuple[float, float], side: _Side, y: float) -> tuple[float, float]:
+    (left, right), x = span, side.x + side.slope * y
+    return (max(left, x), right) if side.is_right else (left, min(right, x))
+
+
+@inlined
+def _columns_of(span: tuple[float, float]) -> tuple[int, int]:
+    left, right = span
     if not left <= right:
         return 0, 0
     return int(left) // CELL, int(right) // CELL + 1
 
 
+def floats_in_band(columns: int) -> int:
+    return BAND_ROWS * ((columns // _RUN + 1) * _RUN + 1) * PLANES * CELL
+
+
 @inlined
 def cell_at(band: Band, row: int, column: int) -> Pointer:
-    """Columns are stored whole: rows a multiple of 4 KiB apart would fight over the cache."""
-    return after(as_cells(band.cells), (column * BAND_ROWS + row - band.top) * PLANES)
+    """Each row has a cell to spare: rows a multiple of 4 KiB apart would fight over the cache."""
+    start = (row - band.top) * ((band.columns // _RUN + 1) * _RUN + 1) * PLANES
+    return after(as_cells(band.cells), start + (column + (column & -_RUN)) * (PLANES // 2))
 
 
 @inlined
-def touch(band: Band, row: int, column: int) -> Pointer:
-    pointer_to(band.touched)[(row - band.top) * band.columns + column] = 1
+def _flagged(band: Band, row: int, column: int, flag: int) -> Pointer:
+    flags: Any = pointer_to(band.touched)
+    flags[(row - band.top) * band.columns + column] |= flag
     return cell_at(band, row, column)
 
 
 @inlined
-def _add_light(cell: Pointer, color: tuple[float, float, float], weight: float) -> None:
+def touch(band: Band, row: int, column: int) -> Pointer:
+    """A cell to add light to."""
+    return _flagged(band, row, column, LIT)
+
+
+@inlined
+def _add_light(cell: Pointer, color: _Color, weight: float) -> None:
     cell[LIGHT] += weight * color[0]
     cell[LIGHT + 1] += weight * color[1]
     cell[LIGHT + 2] += weight * color[2]
@@ -119,12 +162,15 @@ def _add_light(cell: Pointer, color: tuple[float, float, float], weight: float) 
 
 
 @inlined
-def _paint(
-    cell: Pointer, color: tuple[float, float, float], lit: float, white: float, alpha: float
-) -> None:
-    cell[PAINT] += alpha * (color[0] * lit + white - cell[PAINT])
-    cell[PAINT + 1] += alpha * (color[1] * lit + white - cell[PAINT + 1])
-    cell[PAINT + 2] += alpha * (color[2] * lit + white - cell[PAINT + 2])
+def _shaded(color: _Color, lit: float, white: float) -> _Color:
+    return color[0] * lit + white, color[1] * lit + white, color[2] * lit + white
+
+
+@inlined
+def _paint(cell: Pointer, color: _Color, alpha: float) -> None:
+    cell[PAINT] += alpha * (color[0] - cell[PAINT])
+    cell[PAINT + 1] += alpha * (color[1] - cell[PAINT + 1])
+    cell[PAINT + 2] += alpha * (color[2] - cell[PAINT + 2])
     cell[PAINT + 3] += alpha * (1.0 - cell[PAINT + 3])
 
 
@@ -143,7 +189,7 @@ def _line(mark: Pointer) -> tuple[float, float, float]:
 
 
 @inlined
-def _show_over_paint(cell: Pointer, color: tuple[float, float, float], weight: float) -> None:
+def _show_over_paint(cell: Pointer, color: _Color, weight: float) -> None:
     cover = 1.0 - 1.0 / (1.0 + weight * (1.0 + 0.5 * weight))
     cell[PAINT] += cover * (color[0] * cell[PAINT + 3] - cell[PAINT])
     cell[PAINT + 1] += cover * (color[1] * cell[PAINT + 3] - cell[PAINT + 1])
@@ -158,12 +204,14 @@ def _ribbon(mark: Pointer, band: Band) -> None:
     cut0_x, cut0_y, cut1_x, cut1_y = mark[CUT0_X], mark[CUT0_Y], mark[CUT1_X], mark[CUT1_Y]
     far_cut = 0.5 - length * (ux * cut1_x + uy * cut1_y)
     per_halo, is_thread = 1 / (HALO_REACH * radius), mark[KIND] == THREAD
+    start, end = _side_of(mark, cut0_x, cut0_y, 0.5), _side_of(mark, -cut1_x, -cut1_y, 1 - far_cut)
     first, last = rows_of(mark, band.top, band.bottom)
     for row in range(first, last):
         y = row + 0.5 - mark[Y0]
-        left, right = _columns_of(sweep, y)
+        left, right = _columns_of(_cut(_cut(_span_of(sweep, y), start, y), end, y))
+        x = centres() + ((left - 1) * CELL - sweep.x)
         for column in range(left, right):
-            x = centres() + (column * CELL - sweep.x)
+            x += CELL
             begun = unit(x * cut0_x + (y * cut0_y + 0.5))
             ended = unit(x * cut1_x + (y * cut1_y + far_cut))
             distance = abs(x * uy - y * ux)
@@ -180,31 +228,36 @@ def _ribbon(mark: Pointer, band: Band) -> None:
 
 
 @inlined
-def _stroke(mark: Pointer, band: Band) -> None:
+def _stroke(mark: Pointer, band: Band, is_tube: bool, has_shine: bool) -> None:
     (ux, uy, length), sweep = _line(mark), _sweep_of(mark, band)
     color, radius, shine = (mark[RED], mark[GREEN], mark[BLUE]), mark[RADIUS], mark[DETAIL]
-    per_radius, is_tube = 1 / (radius + 0.5), mark[KIND] == TUBE
+    per_radius, strength, lead, tail = 1 / (radius + 0.5), mark[STRENGTH], mark[LEAD], mark[TAIL]
+    start, end = _side_of(mark, ux, uy, lead + 0.01), _side_of(mark, -ux, -uy, length + tail + 0.01)
     first, last = rows_of(mark, band.top, band.bottom)
     for row in range(first, last):
         y = row + 0.5 - mark[Y0]
-        left, right = _columns_of(sweep, y)
+        span = _span_of(sweep, y)
+        left, right = _columns_of(_cut(_cut(span, start, y), end, y) if is_tube else span)
+        x = centres() + ((left - 1) * CELL - sweep.x)
         for column in range(left, right):
-            x = centres() + (column * CELL - sweep.x)
+            x += CELL
             along = min(max(x * ux + y * uy, 0.0), length)
             off_x, off_y = x - along * ux, y - along * uy
             distance = math.sqrt(off_x * off_x + off_y * off_y)
-            alpha = mark[STRENGTH] * _edge(distance, radius)
+            alpha = strength * _edge(distance, radius)
             if is_tube:
                 # Neighbours overlap by a hair, so that rounding leaves no gap.
                 beyond, side = x * ux + y * uy, y * ux - x * uy
-                inside = min(beyond + mark[LEAD], length + mark[TAIL] - beyond)
-                alpha *= unit(1000.0 * inside + 9.0)
+                alpha *= unit(1000.0 * min(beyond + lead, length + tail - beyond) + 9.0)
                 # A round end is shaded as the side is, so that a curve shows no joints.
                 off_x, off_y, distance = -side * uy, side * ux, abs(side)
-            # A cylinder lit from the upper left.
-            facing = -(0.6 * off_x + 0.8 * off_y) * per_radius
-            lit = max(1.0 + shine * (0.6 * facing - 0.55 * (distance * per_radius)), 0.0)
-            _paint(touch(band, row, column), color, lit, 0.0, alpha)
+            cell = _flagged(band, row, column, PAINTED)
+            if has_shine:  # a cylinder lit from the upper left
+                facing = -(0.6 * off_x + 0.8 * off_y) * per_radius
+                lit = max(1.0 + shine * (0.6 * facing - 0.55 * (distance * per_radius)), 0.0)
+                _paint(cell, _shaded(color, lit, 0.0), alpha)
+            else:
+                _paint(cell, color, alpha)
 
 
 @inlined
@@ -221,26 +274,39 @@ def _ball_shading(x: float, y: float) -> tuple[float, float]:
 
 
 @inlined
+def _chord(sweep: _Sweep, radius: float, y: float) -> tuple[float, float]:
+    half = math.sqrt(max(radius * radius - y * y, 0.0))
+    return max(sweep.x - half, sweep.left), min(sweep.x + half, sweep.right)
+
+
+@inlined
 def _round(mark: Pointer, band: Band) -> None:
     color, radius, strength = (mark[RED], mark[GREEN], mark[BLUE]), mark[RADIUS], mark[STRENGTH]
-    per_radius, kind = 1 / radius, mark[KIND]
+    per_radius, kind, sweep, width = 1 / radius, mark[KIND], _sweep_of(mark, band), mark[DETAIL]
     first, last = rows_of(mark, band.top, band.bottom)
-    left, right = _columns_of(_sweep_of(mark, band), 0.0)
     for row in range(first, last):
         y = row + 0.5 - mark[Y0]
-        for column in range(left, right):
-            x = centres() + (column * CELL - mark[X0])
-            distance = math.sqrt(x * x + y * y)
-            cell = touch(band, row, column)
-            if kind == GLOW:
-                near = max(1.0 - distance * per_radius, 0.0)
-                _add_light(cell, color, strength * (near * near) * (near * near))
-            elif kind == BALL:
+        left, right = _columns_of(_chord(sweep, mark[EXTENT], y))
+        x = centres() + ((left - 1) * CELL - sweep.x)
+        if kind == GLOW:
+            for column in range(left, right):
+                x += CELL
+                near = max(1.0 - math.sqrt(x * x + y * y) * per_radius, 0.0)
+                square = near * near
+                _add_light(touch(band, row, column), color, strength * square * square)
+        elif kind == BALL:
+            for column in range(left, right):
+                x += CELL
                 lit, white = _ball_shading(x * per_radius, y * per_radius)
-                _paint(cell, color, lit, white, strength * _edge(distance, radius))
-            else:
-                alpha = strength * _edge(abs(distance - radius), mark[DETAIL])
-                _paint(cell, color, 1.0, 0.0, alpha)
+                alpha = strength * _edge(math.sqrt(x * x + y * y), radius)
+                _paint(_flagged(band, row, column, PAINTED), _shaded(color, lit, white), alpha)
+        else:
+            hole, beyond = _columns_of(_chord(sweep, max(radius - width - 0.5, 0.0), y))
+            for start, end in ((left, min(hole + 1, right)), (max(beyond - 1, hole + 1), right)):
+                for column in range(max(start, left), end):
+                    x = centres() + (column * CELL - sweep.x)
+                    alpha = strength * _edge(abs(math.sqrt(x * x + y * y) - radius), width)
+                    _paint(_flagged(band, row, column, PAINTED), color, alpha)
 
 
 @inlined
@@ -251,7 +317,8 @@ def draw_patch(mark: Pointer, band: Band) -> None:
     run, rise = (mark[X1] - mark[X0]) * per_x, (mark[Y1] - mark[Y0]) * per_y
     per_square, sharpness = 1 / (run * run + rise * rise + 1e-9), 1 / mark[SOFTNESS]
     first, last = rows_of(mark, band.top, band.bottom)
-    sweep = _sweep_of(mark, band)
+    sweep, strength = _sweep_of(mark, band), mark[STRENGTH]
+    red, green, blue = weight * color[0], weight * color[1], weight * color[2]
     for row in range(first, last):
         y = (row + 0.5 - mark[Y0]) * per_y
         clear = max(y - max(rise, 0.0), min(rise, 0.0) - y, 0.0)
@@ -261,17 +328,23 @@ def draw_patch(mark: Pointer, band: Band) -> None:
         low = max(min(mark[X0], mark[X1]) - mark[RADIUS] + inset, sweep.left)
         high = min(max(mark[X0], mark[X1]) + mark[RADIUS] - inset, sweep.right)
         narrowed = _Sweep(sweep.x, sweep.slope, sweep.half, low, high)
-        left, right = _columns_of(narrowed, row + 0.5 - mark[Y0])
+        left, right = _columns_of(_span_of(narrowed, row + 0.5 - mark[Y0]))
+        x = centres() + ((left - 1) * CELL - sweep.x)
         for column in range(left, right):
-            x = (centres() + (column * CELL - sweep.x)) * per_x
-            along = unit((x * run + y * rise) * per_square)
-            off_x, off_y = x - along * run, y - along * rise
-            depth = unit((1.0 - math.sqrt(off_x * off_x + off_y * off_y)) * sharpness)
-            alpha = mark[STRENGTH] * depth * depth * (3.0 - 2.0 * depth)
+            x += CELL
+            off_x = x * per_x
+            if run or rise:
+                along = unit((off_x * run + y * rise) * per_square)
+                off_x, off_y = off_x - along * run, y - along * rise
+                distance = math.sqrt(off_x * off_x + off_y * off_y)
+            else:
+                distance = math.sqrt(off_x * off_x + y * y)
+            depth = unit(sharpness - distance * sharpness)
+            alpha = depth * depth * (3.0 * strength - 2.0 * strength * depth)
             cell = touch(band, row, column)
-            cell[LIGHT] += alpha * (weight * color[0] - cell[LIGHT])
-            cell[LIGHT + 1] += alpha * (weight * color[1] - cell[LIGHT + 1])
-            cell[LIGHT + 2] += alpha * (weight * color[2] - cell[LIGHT + 2])
+            cell[LIGHT] += alpha * (red - cell[LIGHT])
+            cell[LIGHT + 1] += alpha * (green - cell[LIGHT + 1])
+            cell[LIGHT + 2] += alpha * (blue - cell[LIGHT + 2])
             cell[LIGHT + 3] += alpha * (weight - cell[LIGHT + 3])
 
 
@@ -279,7 +352,9 @@ def draw_patch(mark: Pointer, band: Band) -> None:
 def draw_mark(mark: Pointer, band: Band) -> None:
     if mark[KIND] <= THREAD:
         _ribbon(mark, band)
+    elif mark[KIND] == STROKE and not mark[DETAIL]:  # the commonest, in a loop of its own
+        _stroke(mark, band, False, False)
     elif mark[KIND] <= TUBE:
-        _stroke(mark, band)
+        _stroke(mark, band, mark[KIND] == TUBE, True)
     else:
         _round(mark, band)

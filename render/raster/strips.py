@@ -47,19 +47,22 @@ def part_of(surface: pygame.Surface, area: pygame.Rect) -> pygame.Surface:
     return part
 
 
-def blit_enlarged(surface: pygame.Surface, image: pygame.Surface, area: pygame.Rect) -> None:
-    """Only the part of `area` that is on the surface is worked out."""
+def enlarged(
+    image: pygame.Surface, area: pygame.Rect, within: pygame.Rect
+) -> tuple[pygame.Surface, tuple[int, int]]:
+    """`image` at the size of `area`, and its corner. Only the part `within` is worked out."""
     if area.size == image.size:
-        surface.blit(image, area)
-    elif seen := area.clip(surface.get_rect()):
-        from PIL import Image
+        return image, area.topleft
+    if not (seen := area.clip(within)):
+        return image, within.bottomright
+    from PIL import Image
 
-        across, down = image.width / area.width, image.height / area.height
-        left, top = across * (seen.left - area.left), down * (seen.top - area.top)
-        right, bottom = left + across * seen.width, top + down * seen.height
-        box = (left, top, min(right, image.width), min(bottom, image.height))
-        whole = Image.frombytes("RGBA", image.size, pygame.image.tobytes(image, "RGBA"))
-        enlarged = whole.resize(seen.size, Image.Resampling.BILINEAR, box)
-        part = pygame.image.frombytes(enlarged.tobytes(), seen.size, "RGBA")
-        part.set_alpha(image.get_alpha())
-        surface.blit(part, seen)
+    across, down = image.width / area.width, image.height / area.height
+    left, top = across * (seen.left - area.left), down * (seen.top - area.top)
+    right, bottom = left + across * seen.width, top + down * seen.height
+    box = (left, top, min(right, image.width), min(bottom, image.height))
+    whole = Image.frombytes("RGBA", image.size, pygame.image.tobytes(image, "RGBA"))
+    larger = whole.resize(seen.size, Image.Resampling.BILINEAR, box)
+    part = pygame.image.frombytes(larger.tobytes("raw", "BGRA"), seen.size, "BGRA")
+    part.set_alpha(image.get_alpha())
+    return part, seen.topleft
