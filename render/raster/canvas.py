@@ -198,11 +198,7 @@ class Canvas:
 
     def _draw(self, surface: pygame.Surface, raster: Raster) -> None:
         """`surface` holds the raster's rows."""
-        direct = (
-            surface.get_bytesize() == 4
-            and surface.get_masks()[:3] == _MASKS
-            and surface.get_abs_offset() == (0, 0)
-        )
+        direct = surface.get_bytesize() == 4 and surface.get_masks()[:3] == _MASKS
         target, top = surface if direct else new_surface(surface.size), raster.rows.start
         raster.show(self._picture)
         if self.exposure:
