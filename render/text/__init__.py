@@ -45,6 +45,13 @@ def measures(cache: _Cache) -> _Cache:
     return cache
 
 
+@measures
+@functools.lru_cache(maxsize=1)
+def fonts_in_use() -> object:
+    """For the key of any other cache. It is the same object until the fonts change."""
+    return object()
+
+
 def points(size: float) -> int:
     return max(SMALLEST, round(size))
 

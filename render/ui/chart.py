@@ -50,8 +50,7 @@ class Chart:
     def __init__(self, margin: float = 3) -> None:
         """`margin` is the least room for the upright ticks, in units of their size."""
         self._margin = margin
-        self._canvas, self._image = Canvas(), new_surface((1, 1))
-        self._drawn: object = None
+        self._canvas = Canvas()
         self.frame = pygame.Rect(0, 0, 1, 1)
         """What lay between the axes when it was last drawn."""
 
@@ -95,20 +94,15 @@ class Chart:
     def _draw_inside(
         self, surface: pygame.Surface, plot: Plot, style: Style, feet: Floats, sides: Floats
     ) -> None:
-        """It is kept for the next frame, unless it is a poster's and so too large."""
-        frame, theme = self.frame, flat(style.theme)
-        if rows_wanted(surface) is not None:
-            if frame.colliderect(surface.get_clip()):
-                self._add_marks(plot, style, feet, sides)
-                self._canvas.finish(surface.subsurface(frame.clip(surface.get_rect())), theme)
+        frame, theme, clip = self.frame, flat(style.theme), surface.get_clip()
+        if not frame.colliderect(clip):
             return
-        if self._drawn != (drawn := (plot, frame.size, style)):
-            self._drawn = drawn
-            self._add_marks(plot, style, feet, sides)
-            if self._image.size != frame.size:
-                self._image = new_surface(frame.size)
-            self._canvas.finish(self._image, theme)
-        surface.blit(self._image, frame)
+        self._add_marks(plot, style, feet, sides)
+        if clip.contains(frame) or rows_wanted(surface) is not None:
+            self._canvas.finish(surface.subsurface(frame.clip(surface.get_rect())), theme)
+        else:  # a canvas ignores the clip
+            self._canvas.finish(whole := new_surface(frame.size), theme)
+            surface.blit(whole, frame)
 
     def _add_marks(self, plot: Plot, style: Style, feet: Floats, sides: Floats) -> None:
         theme, canvas, frame = style.theme, self._canvas, self.frame

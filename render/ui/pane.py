@@ -12,8 +12,11 @@ from sim.arrays import Point
 _NARROWEST_COLUMN, _WRAPPED = 16.5, 14
 """In units of the type size."""
 
-_Line = list[tuple[Widget, float]]
-"""Controls that stand side by side, each with its width."""
+
+class _Line(NamedTuple):
+    widgets: list[tuple[Widget, float]]
+    """Controls that stand side by side, each with its width."""
+    height: int
 
 
 class Content(NamedTuple):
@@ -36,25 +39,22 @@ class Pane:
         self.area = self.body = pygame.Rect(0, 0, 0, 0)
         self.placed: list[Placed] = []
         self._scroll = self.most_scroll = 0.0
+        self._laid_out_for: object = None
+        self._numbers: list[int] = []
+        """Where each of `placed` comes among all the widgets of the content."""
 
     def lay_out(self, area: pygame.Rect, style: Style, content: Content) -> None:
-        pad, gap = padding(style), _gap(style)
-        self.area, self.placed, inner = area, [], area.inflate(-2 * pad, -pad)
-        head, foot = (_lines(rows, style, inner.width) for rows in (content.head, content.foot))
-        top = self._place(head, style, inner.left, inner.top, area)
-        bottom = inner.bottom + gap - sum(_height(line, style) for line in foot)
-        self.body = pygame.Rect(area.left, top, area.width, max(bottom - gap * bool(foot) - top, 0))
-
-        count = columns_in(area.width, style) if content.has_columns else 1
-        width = (inner.width + pad) // count - pad
-        columns = _columns(_lines(content.body, style, width), count, style)
-        tallest = max(sum(_height(line, style) for line in column) for column in columns)
-        self.most_scroll = max(tallest - self.body.height, 0)
-        self.scroll(0)
-        for number, column in enumerate(columns):
-            left, spare = inner.left + number * (width + pad), max(self.body.height - tallest, 0)
-            self._place(column, style, left, top - self._scroll, self.body, spare)
-        self._place(foot, style, inner.left, bottom, area)
+        """While nothing changes, the new widgets just take the places of the old."""
+        rows = (*content.head, *content.body, *content.foot)
+        widgets = [widget for row in rows for widget in row]
+        if self._laid_out_for == (area, style.look, self._scroll, content):
+            places = zip(self._numbers, self.placed, strict=True)
+            self.placed = [Placed(widgets[n], place, clip) for n, (_, place, clip) in places]
+            return
+        self._arrange(area, style, content)
+        numbers = {id(widget): number for number, widget in enumerate(widgets)}
+        self._laid_out_for = (area.copy(), style.look, self._scroll, content)
+        self._numbers = [numbers[id(each.widget)] for each in self.placed]
 
     def scroll(self, pixels: float) -> bool:
         """Says whether it moved."""
@@ -70,17 +70,51 @@ class Pane:
         return next((each for each in hits if each.clip.collidepoint(pixel)), None)
 
     def draw(self, surface: pygame.Surface, style: Style) -> None:
+        """The widgets that reach into the surface's clip."""
+        for widget, place in self._seen(surface, style):
+            widget.draw(surface, place, style)
+        if bar := self.scroll_bar(style):
+            surface.fill(style.theme.quiet_text, bar)
+
+    def draw_over(self, surface: pygame.Surface, style: Style) -> None:
+        for widget, place in self._seen(surface, style):
+            widget.draw_over(surface, place, style)
+
+    def scroll_bar(self, style: Style) -> pygame.Rect | None:
+        if not self.most_scroll:
+            return None
+        body, thick = self.body, max(style.size // 4, 2)
+        share = body.height / (body.height + self.most_scroll)
+        top = body.top + self._scroll * share
+        return pygame.Rect(body.right - 2 * thick, top, thick, body.height * share)
+
+    def _seen(self, surface: pygame.Surface, style: Style) -> Iterator[tuple[Widget, pygame.Rect]]:
+        """The surface is clipped for each in turn."""
         outer = surface.get_clip()
-        for widget, place, clip in self.placed:
-            if place.colliderect(clip):
-                surface.set_clip(clip.clip(outer))
-                widget.draw(surface, place, style)
+        for each in self.placed:
+            if reach_of(each, style).colliderect(outer):
+                surface.set_clip(each.clip.clip(outer))
+                yield each.widget, each.place
         surface.set_clip(outer)
-        if self.most_scroll:
-            body, thick = self.body, max(style.size // 4, 2)
-            share = body.height / (body.height + self.most_scroll)
-            bar = (body.right - 2 * thick, body.top + self._scroll * share)
-            surface.fill(style.theme.quiet_text, (bar, (thick, body.height * share)))
+
+    def _arrange(self, area: pygame.Rect, style: Style, content: Content) -> None:
+        pad, gap = padding(style), _gap(style)
+        self.area, self.placed, inner = area, [], area.inflate(-2 * pad, -pad)
+        head, foot = (_lines(rows, style, inner.width) for rows in (content.head, content.foot))
+        top = self._place(head, style, inner.left, inner.top, area)
+        bottom = inner.bottom + gap - _height(foot)
+        self.body = pygame.Rect(area.left, top, area.width, max(bottom - gap * bool(foot) - top, 0))
+
+        count = columns_in(area.width, style) if content.has_columns else 1
+        width = (inner.width + pad) // count - pad
+        columns = _columns(_lines(content.body, style, width), count)
+        tallest = max(map(_height, columns))
+        self.most_scroll = max(tallest - self.body.height, 0)
+        self.scroll(0)
+        for number, column in enumerate(columns):
+            left, spare = inner.left + number * (width + pad), max(self.body.height - tallest, 0)
+            self._place(column, style, left, top - self._scroll, self.body, spare)
+        self._place(foot, style, inner.left, bottom, area)
 
     def _place(
         self,
@@ -94,8 +128,8 @@ class Pane:
         """Returns where they end. A picture takes the `spare` height."""
         gap = _gap(style)
         for line in lines:
-            height, x = _height(line, style) + spare * isinstance(line[0][0], Picture), float(left)
-            for widget, width in line:
+            height, x = line.height + spare * isinstance(line.widgets[0][0], Picture), float(left)
+            for widget, width in line.widgets:
                 self.placed.append(Placed(widget, pygame.Rect(x, top, width, height - gap), clip))
                 x += width + gap
             top += height
@@ -106,6 +140,11 @@ def padding(style: Style) -> int:
     return round(0.7 * style.size)
 
 
+def reach_of(placed: Placed, style: Style) -> pygame.Rect:
+    """All that a widget may draw on: its place, the padding beside it, and half of each gap."""
+    return placed.place.inflate(2 * padding(style), _gap(style)).clip(placed.clip)
+
+
 def columns_in(width: int, style: Style) -> int:
     return max(int((width - padding(style)) / (_NARROWEST_COLUMN * style.size)), 1)
 
@@ -114,15 +153,15 @@ def height_of(content: Content, style: Style, width: int) -> int:
     """Of a pane of one column that need not scroll."""
     rows = (*content.head, *content.body, *content.foot)
     lines = _lines(rows, style, width - 2 * padding(style))
-    return sum(_height(line, style) for line in lines) + padding(style)
+    return _height(lines) + padding(style)
 
 
 def _gap(style: Style) -> int:
     return round(0.35 * style.size)
 
 
-def _height(line: _Line, style: Style) -> int:
-    return round(max(each.height(style, int(width)) for each, width in line)) + _gap(style)
+def _height(lines: Sequence[_Line]) -> int:
+    return sum(line.height for line in lines)
 
 
 def _lines(rows: Sequence[Row], style: Style, width: int) -> list[_Line]:
@@ -144,7 +183,9 @@ def _broken(row: Row, style: Style, width: int) -> Iterator[_Line]:
             break
     for part in parts if row else ():
         extra = spare(part) / (sum(each.share for each in part) or 1)
-        yield [(each, max(each.least_width(style) + extra * each.share, 1)) for each in part]
+        widgets = [(each, max(each.least_width(style) + extra * each.share, 1)) for each in part]
+        tallest = max(each.height(style, int(width)) for each, width in widgets)
+        yield _Line(widgets, round(tallest) + _gap(style))
 
 
 def _can_wrap(row: Row, spare: float, style: Style) -> bool:
@@ -155,14 +196,14 @@ def _can_wrap(row: Row, spare: float, style: Style) -> bool:
     )
 
 
-def _columns(lines: list[_Line], count: int, style: Style) -> list[list[_Line]]:
+def _columns(lines: list[_Line], count: int) -> list[list[_Line]]:
     """Each goes to the shortest, so that adding lines at the end moves none of the others."""
     if count == 1:
         return [lines]
     columns: list[list[_Line]] = [[] for _ in range(count)]
     heights, column = [0] * count, 0
     for line in lines:
-        column = column if line[0][0].follows else heights.index(min(heights))
+        column = column if line.widgets[0][0].follows else heights.index(min(heights))
         columns[column].append(line)
-        heights[column] += _height(line, style)
+        heights[column] += line.height
     return columns

@@ -1,11 +1,14 @@
 """The lab's controls. They are rebuilt every frame from what they show, and keep no state.
 
 Their labels are never made smaller or cut short. A control takes more lines instead.
+
+Equal widgets must measure and look the same, since a pane keeps its layout and its pixels for as
+long as its widgets stay equal. What a control does when it is worked is left out of the comparison.
 """
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 import pygame
@@ -28,6 +31,11 @@ class Style:
     """Gives a number the language's decimal mark."""
     boldness: float = 1.0
     """How much larger than usual a plot's dots are."""
+
+    @property
+    def look(self) -> object:
+        """Unlike the style itself, it changes with the language and the fonts."""
+        return self, self.decimals("0.5"), text.fonts_in_use()
 
     @property
     def tick_size(self) -> int:
@@ -76,6 +84,11 @@ class Widget:
     follows: bool = False
     """Whether its row must stay in the same column as the one before."""
 
+    @property
+    def look(self) -> object:
+        """Equal for as long as `draw` would give the same pixels."""
+        return self
+
     def least_width(self, style: Style) -> float:
         return 0.0
 
@@ -84,6 +97,9 @@ class Widget:
 
     def draw(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
         """By default it only takes up room."""
+
+    def draw_over(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
+        """What is drawn in every frame, and is no part of its `look`."""
 
     def adjust(self, steps: int) -> bool:
         """Left or right on the keyboard. False if that means nothing here."""
@@ -96,7 +112,7 @@ Row = Sequence[Widget]
 @dataclass
 class Button(Widget):
     label: str
-    action: Callable[[], object]
+    action: Callable[[], object] = field(compare=False)
     lit: bool = False
     icon: str = ""
     """If given, it is drawn in place of the label."""
@@ -149,9 +165,9 @@ class Tab(Button):
 class Menu(Button):
     """Opens `rows` in a box over the lab."""
 
-    action: Callable[[], object] = bool
-    rows: Callable[[], Iterable[Row]] = tuple
-    step: Callable[[int], object] | None = None
+    action: Callable[[], object] = field(default=bool, compare=False)
+    rows: Callable[[], Iterable[Row]] = field(default=tuple, compare=False)
+    step: Callable[[int], object] | None = field(default=None, compare=False)
 
     def adjust(self, steps: int) -> bool:
         if self.step:
@@ -175,7 +191,7 @@ class Field(Widget):
 
     label: str
     shown: str
-    enter: Callable[[str], str | None]
+    enter: Callable[[str], str | None] = field(compare=False)
 
     def least_width(self, style: Style) -> float:
         return 2.1 * _BOX * style.size
@@ -207,8 +223,8 @@ class Slider(Field):
 
     position: float
     """From 0 to 1."""
-    slide: Callable[[float], str | None]
-    nudge: Callable[[int], str | None]
+    slide: Callable[[float], str | None] = field(compare=False)
+    nudge: Callable[[int], str | None] = field(compare=False)
 
     def height(self, style: Style, width: int) -> float:
         return self._label_height(style, width) + 1.75 * style.size
@@ -305,7 +321,14 @@ class Cells(Widget):
 class PictureView(Protocol):
     """What a picture shows, and what a pointer does to it."""
 
+    @property
+    def look(self) -> object:
+        """Equal for as long as `paint` would give the same pixels."""
+
     def paint(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None: ...
+
+    def paint_over(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
+        """What may move in any frame, such as a cursor."""
 
     def hover(self, pixel: Point | None) -> None: ...
 
@@ -320,11 +343,18 @@ class Picture(Widget):
 
     view: PictureView
 
+    @property
+    def look(self) -> object:
+        return self, self.view.look
+
     def height(self, style: Style, width: int) -> float:
         return 7 * style.size
 
     def draw(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
         self.view.paint(surface, area, style)
+
+    def draw_over(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
+        self.view.paint_over(surface, area, style)
 
 
 @dataclass

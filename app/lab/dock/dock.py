@@ -6,6 +6,7 @@ from typing import TypeGuard
 
 import pygame
 
+from app.lab.dock.pixels import PanePixels
 from assets.catalogue import Catalogue
 from render.text import Anchor
 from render.theme import Theme
@@ -41,6 +42,7 @@ class Dock:
         self._whole = pygame.Rect(0, 0, 0, 0)
         self._pointed_at: PictureView | None = None
         self._pointer: Point | None = None
+        self._pixels = PanePixels()
 
     def lay_out(self, whole: pygame.Rect, parts: Mapping[str, tuple[pygame.Rect, Content]]) -> None:
         self._whole, self.panes = whole, {name: self.panes.get(name) or Pane() for name in parts}
@@ -62,12 +64,12 @@ class Dock:
 
     def draw(self, surface: pygame.Surface) -> None:
         style, theme, size = self.style, self.style.theme, self.style.size
+        self._pixels.draw(surface, self.panes.values(), style)
         for pane in self.panes.values():
             area, rule = pane.area, max(size // 16, 1)
-            surface.fill(theme.panel, area)
             surface.fill(theme.line, (area.topleft, (area.width * (area.top > 0), rule)))
             surface.fill(theme.line, (area.topleft, (rule * (area.left > 0), area.height)))
-            pane.draw(surface, style)
+            pane.draw_over(surface, style)
         for box in self.boxes.values():
             draw_box(surface, box.area, 0.6 * size, theme.panel, theme.quiet_text, size / 12)
             box.draw(surface, style)

@@ -33,6 +33,10 @@ class PlotView:
         self._plot = self._plot or self._made()
         return self._plot
 
+    @property
+    def look(self) -> object:
+        return self.plot
+
     def refresh(self) -> None:
         """At once."""
         self._plot = self._next = None
@@ -98,9 +102,10 @@ class PlotView:
         return self._pointed[1]
 
     def paint(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
-        theme, size, plot = style.theme, style.size, self.plot
-        self._chart.draw(surface, area, style, plot)
-        frame = self._chart.frame
+        self._chart.draw(surface, area, style, self.plot)
+
+    def paint_over(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
+        theme, size, plot, frame = style.theme, style.size, self.plot, self._chart.frame
         if self.progress < 1:
             surface.fill(theme.accent, (frame.topleft, (self.progress * frame.width, size / 6)))
         if nearest := self.pointed():

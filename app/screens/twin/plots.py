@@ -54,6 +54,10 @@ class Plots:
         """Around both plots."""
         return self._charts[0].frame.unionall([c.frame for c in self._charts[: len(self.plots)]])
 
+    @property
+    def look(self) -> object:
+        return tuple(self.plots), tuple(self.span)
+
     def x_of(self, time: float) -> float:
         (low, high), frame = self._view, self._charts[0].frame
         return frame.left + (time - low) / (high - low) * frame.width
@@ -117,7 +121,11 @@ class Plots:
         lower = area.move_to(top=upper.bottom, height=area.bottom - upper.bottom)
         for chart, place, plot in zip(self._charts, (upper, lower), self.plots, strict=False):
             chart.draw(surface, place, style, plot)
-            self._mark(surface, chart.frame, style)
+            self._tint_span(surface, chart.frame, style)
+
+    def paint_over(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
+        for chart in self._charts[: len(self.plots)]:
+            self._draw_playhead(surface, chart.frame, style)
         frame, size = self._charts[0].frame, style.size
         for x in map(self.x_of, self.span):
             if frame.left - 1 <= x <= frame.right + 1:
@@ -199,13 +207,14 @@ class Plots:
             values = values.clip(fitted.min() - spare, fitted.max() + spare)
         return Axis.around(name, traces.unit, values)
 
-    def _mark(self, surface: pygame.Surface, frame: pygame.Rect, style: Style) -> None:
-        """Tint the span, and draw the playhead."""
+    def _tint_span(self, surface: pygame.Surface, frame: pygame.Rect, style: Style) -> None:
         start, end = (int(min(max(self.x_of(t), frame.left), frame.right)) for t in self.span)
         tint = pygame.Surface((max(end - start, 0), frame.height))
         tint.fill(style.theme.text)
         tint.set_alpha(16)
         surface.blit(tint, (start, frame.top))
+
+    def _draw_playhead(self, surface: pygame.Surface, frame: pygame.Rect, style: Style) -> None:
         if self._pair and frame.left <= (x := self.x_of(self._pair.time)) <= frame.right:
             thick = max(style.size // 9, 1)
             surface.fill(style.theme.accent, (x - thick / 2, frame.top, thick, frame.height))
