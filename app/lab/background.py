@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from app.system.threads import between_frames
 from scenes.scene import SweepChoice
 from sim.analysis.linearised import NoModesError
 from sim.analysis.modes import Mode, normal_modes
@@ -32,9 +33,9 @@ class SectionJob:
         self._cancelled = True
 
     def _work(self, model: Model, state: Floats, last_mass: int | None) -> None:
-        count = 0
+        count, work = 0, between_frames(fill(model, state, last_mass))
         try:
-            for slices, (orbit, done, rows) in enumerate(fill(model, state, last_mass)):
+            for slices, (orbit, done, rows) in enumerate(work):
                 if self._cancelled or count > _MOST_CROSSINGS or slices > _MOST_SLICES:
                     break
                 self.progress = min(max(done, slices / _MOST_SLICES), 0.999)
@@ -69,13 +70,14 @@ class SweepJob:
         """A value that the model refuses is left out."""
         try:
             models = {}
-            for value in self._values.tolist():
+            for value in between_frames(self._values.tolist()):
                 with contextlib.suppress(FaultsError):
                     models[value] = model_for(value)
                 if self._cancelled:
                     return
             self._values = np.array(list(models))
-            for results in swept(list(models.values()), given.measure, given.settle, given.seconds):
+            work = swept(list(models.values()), given.measure, given.settle, given.seconds)
+            for results in between_frames(work):
                 if self._cancelled:
                     return
                 self._results |= results

@@ -113,6 +113,10 @@ class LabContext:
             pendulum = self.simulation.pendulums[source.pendulum]
             if len(pendulum.path):
                 recording.add(pendulum, self.simulation.start_tick)
+        # One at a time, so that they do not all fall due in the same frame.
+        fullest = max(self._recordings.values(), key=lambda each: each.fullness)
+        if fullest.fullness >= 1:
+            fullest.measure()
 
     def _forget_after(self, tick: int) -> None:
         for recording in self._recordings.values():

@@ -55,29 +55,33 @@ class Recording:
         probes = None if copy else pendulum.probes
         is_probed = probes and len(probes.ghost_path) == len(path) and not pendulum.hands
         if is_probed or run != self._run or self._last_tick + len(path) != pendulum.tick:
-            self._measure()
+            self.measure()
         rows = pendulum.rows_path[:, copy].copy()
         self._waiting.append((rows, pendulum.shift_path))
         self._run, self._last_tick = run, pendulum.tick
         if is_probed and probes:
-            self._measure(separation(run.model, path, probes.ghost_path), probes.exponent)
-        elif len(self._waiting) >= min(_MOST_STRIDES, _MOST_WAITING // rows.size):
-            self._measure()
+            self.measure(separation(run.model, path, probes.ghost_path), probes.exponent)
+
+    @property
+    def fullness(self) -> float:
+        """From 1, so many strides are waiting that they should be measured."""
+        numbers = self._waiting[-1][0].size if self._waiting else 0
+        return len(self._waiting) * max(1 / _MOST_STRIDES, numbers / _MOST_WAITING)
 
     def between(self, after: float, until: float) -> Samples:
         """The slopes leave out any hand's pull."""
-        self._measure()
+        self.measure()
         (ticks, rows), (sloped, slopes) = (
             series.between(after, until) for series in (self._series, self._slopes)
         )
         return Samples(rows, np.searchsorted(ticks, sloped), slopes)
 
     def forget_after(self, tick: int) -> None:
-        self._measure()
+        self.measure()
         self._series.forget_after(tick)
         self._slopes.forget_after(tick)
 
-    def _measure(self, separations: Floats | float = np.nan, exponent: float = np.nan) -> None:
+    def measure(self, separations: Floats | float = np.nan, exponent: float = np.nan) -> None:
         if not (self._waiting and self._run):
             return
         path, shifts = (np.concatenate(part) for part in zip(*self._waiting, strict=True))

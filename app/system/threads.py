@@ -3,10 +3,17 @@
 import contextlib
 import sys
 import threading
-from collections.abc import Iterator
+import time
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
+_Item = TypeVar("_Item")
+_LONGEST_WAIT = 0.02
+"""Seconds."""
 _LOCK = threading.Lock()
 _saved_intervals: list[float] = []
+_between_frames = threading.Event()
+_between_frames.set()
 
 
 @contextlib.contextmanager
@@ -20,3 +27,27 @@ def short_turns() -> Iterator[None]:
     finally:
         with _LOCK:
             sys.setswitchinterval(_saved_intervals.pop())
+
+
+def frame_begins() -> None:
+    _between_frames.clear()
+
+
+def frame_ends() -> None:
+    _between_frames.set()
+
+
+def between_frames(slices: Iterable[_Item]) -> Iterator[_Item]:
+    """For a thread whose every item takes a moment's work: none is begun during a frame, which
+    would have to share the interpreter and a core with it.
+
+    However busy the window is, the thread waits for no more than twice the time that it works.
+    """
+    may_wait, began = _LONGEST_WAIT, time.perf_counter()
+    for item in slices:
+        yield item
+        ended = time.perf_counter()
+        may_wait = min(may_wait + 2 * (ended - began), _LONGEST_WAIT)
+        _between_frames.wait(max(may_wait, 0))
+        began = time.perf_counter()
+        may_wait -= began - ended

@@ -10,18 +10,21 @@ from app.lab.cards.card import Card
 from app.lab.context import LabContext, Source
 from app.lab.numbers import number_slider, written
 from app.lab.overlays import Overlays
+from app.lab.paced import Paced
 from app.lab.plots.axes import name_of
 from app.lab.timing import PeriodTimer, Stopwatch
 from render.ui.hud import Reading
 from render.ui.widgets import Button, Menu, Row, Value
 from scenes.format.instruments import OVERLAYS
 from sim.analysis.forces import has_known_masses
-from sim.analysis.quantities import quantity_named
-from sim.analysis.signals import TOO_FAST
+from sim.analysis.quantities import Quantity, quantity_named
+from sim.analysis.signals import TOO_FAST, Estimate
 from sim.core import parameter
 from sim.tick import TICK
 
 _PLACE = parameter.Parameter("place", "", "m", -1e4, 1e4, 0, usual=(-3, 3))
+_TIMING_TICKS = 30
+"""Between looks for a new period or amplitude, which come only with each swing."""
 
 
 class Measure(Card):
@@ -29,6 +32,8 @@ class Measure(Card):
         super().__init__("measure", context)
         self._overlays, self.timer = overlays, timer
         self.stopwatch = Stopwatch(context)
+        self._period = Paced[tuple[Estimate, Quantity]](context, _TIMING_TICKS)
+        self._amplitude = Paced[tuple[float, Quantity]](context, _TIMING_TICKS)
 
     def update(self, elapsed: float, is_open: bool) -> None:
         self.stopwatch.update()
@@ -42,7 +47,8 @@ class Measure(Card):
         """Of one of the vocabulary's READINGS, or of a quantity."""
         words, timer, model = self.words, self.timer, self.context.model
         if name == "amplitude":
-            label, shown = words("lab.swing"), written(timer.amplitude, timer.followed.unit)
+            amplitude, followed = self._amplitude.get(lambda: (timer.amplitude, timer.followed))
+            label, shown = words("lab.swing"), written(amplitude, followed.unit)
         elif name == "stopwatch":
             label, shown = words("lab.stopwatch"), f"{self.stopwatch.seconds:.3f} s"
         elif quantity := quantity_named(model, name):
@@ -50,9 +56,10 @@ class Measure(Card):
             value = float(rows[-1, quantity.column]) if len(rows) else math.nan
             label, shown = name_of(quantity, words), written(value, quantity.unit)
         else:
-            label, period = words("lab.measured"), timer.period
+            period, followed = self._period.get(lambda: (timer.period, timer.followed))
+            label = words("lab.measured")
             if model.coordinates:
-                label = words("lab.measured_of", name=timer.followed.label)
+                label = words("lab.measured_of", name=followed.label)
             shown = written(period.value, "s", figures, uncertainty=period.uncertainty)
             shown = words("lab.too_fast") if period is TOO_FAST else shown
         return Reading(label, words.decimals(shown))

@@ -10,6 +10,7 @@ import numpy as np
 from app.lab.cards.card import Card
 from app.lab.context import LabContext, Source
 from app.lab.dock.menus import choice
+from app.lab.paced import Paced
 from app.lab.plots import axes
 from app.lab.plots.contours import has_contours, with_contours
 from app.lab.plots.kept import KeptCurves
@@ -35,6 +36,8 @@ _COMPARING_REFRESH = 0.08
 _RUN_SECONDS = 58
 """For so long after a release, the start of the run can be compared."""
 _MOST_COMPARED = 8
+_CHECKING_TICKS = 100
+"""Between checks of whether the motion is too fast to plot."""
 
 
 class PlotCard(Card):
@@ -45,6 +48,7 @@ class PlotCard(Card):
         self.choice, self.view = given, PlotView(self._plot, context.words, name)
         self.section, self._kept = Section(context), KeptCurves(context, settings, self._axes)
         self._made_for: object = None
+        self._is_too_fast = Paced[bool](context, _CHECKING_TICKS)
 
     @property
     def is_working(self) -> bool:
@@ -208,7 +212,7 @@ class PlotCard(Card):
         )
         keys = [each.key for each in quantities]
         keys += [trigger_of(context.model).key] * (given.kind == "section")
-        is_too_fast = any(map(samples.is_too_fast, keys))
+        is_too_fast = self._is_too_fast.get(lambda: any(map(samples.is_too_fast, keys)), given)
         if given.kind == "section":
             rows, columns = (
                 samples.rows[: 0 if is_too_fast else None],

@@ -57,9 +57,13 @@ def quantity_menu(
             masses = Parameter(f"{key}.mass", "", "", 1, count, 1, Shape.COUNT, usual=(1, count))
             yield [number_slider(masses, words("lab.which_mass"), mass, choose_mass, words)]
 
-    labels = {each.name: name_of(each, words) for each in _listed(context.quantities(), mass)}
+    def listing() -> Menu:
+        """Only when it is wanted, since naming every quantity is slow."""
+        labels = {each.name: name_of(each, words) for each in _listed(context.quantities(), mass)}
+        return choice(labels, chosen.name, accept, key, label, above)
+
     label = f"{'↑' if axis == 'y' else '→'} {name_of(chosen, words)}"
-    return choice(labels, chosen.name, accept, key, label, above)
+    return Menu(label, rows=lambda: listing().rows(), step=lambda by: listing().adjust(by), key=key)
 
 
 def _listed(offered: list[Quantity], mass: int) -> list[Quantity]:
