@@ -1,6 +1,7 @@
 """Analyses that take too long for a frame."""
 
 import contextlib
+import itertools
 import threading
 from collections.abc import Callable
 
@@ -27,10 +28,25 @@ class SectionJob:
         """Batches of crossings, each with the number of its orbit."""
         self.progress = 0.0
         self._cancelled = False
+        self._columns: list[int] = []
+        self._orbits: list[Floats] = []
+        self._batches_taken = 0
         threading.Thread(target=self._work, args=(model, state, last_mass), daemon=True).start()
 
     def cancel(self) -> None:
         self._cancelled = True
+
+    def orbits(self, columns: list[int]) -> list[Floats]:
+        """Those columns of each orbit's crossings so far. Only the new batches are gone through."""
+        if columns != self._columns:
+            self._columns, self._orbits, self._batches_taken = columns, [], 0
+        new, orbits = self.found[self._batches_taken :], self._orbits
+        self._batches_taken += len(new)
+        for number, batches in itertools.groupby(new, lambda batch: batch[0]):
+            orbits += [np.zeros((0, len(columns)))] * (number + 1 - len(orbits))
+            points = np.concatenate([rows for _, rows in batches])[:, columns]
+            orbits[number] = np.concatenate([orbits[number], points])
+        return list(orbits)
 
     def _work(self, model: Model, state: Floats, last_mass: int | None) -> None:
         count, work = 0, between_frames(fill(model, state, last_mass))

@@ -96,17 +96,23 @@ class LabContext:
         }
 
     def recent(
-        self, seconds: float, undisturbed: bool = False, source: Source | None = None
+        self, seconds: float, undisturbed: bool = False, source: Source | None = None, lag: int = 0
     ) -> Samples:
-        """The quantities at each tick since the clock began or else the last disturbance."""
+        """The quantities at each tick since the clock began or else the last disturbance, up to
+        `lag` ticks ago."""
         source, simulation = source or Source(self.index), self.simulation
-        pendulum = simulation.pendulums[source.pendulum]
+        pendulum, until = simulation.pendulums[source.pendulum], simulation.tick - lag
         since = pendulum.disturbed_at if undisturbed else simulation.start_tick
         if undisturbed and pendulum.hands:
-            since = simulation.tick
-        after = max(simulation.tick - seconds * TICKS_PER_SECOND, since)
+            since = until
+        after = max(until - seconds * TICKS_PER_SECOND, since)
         recording = self._recordings.get(source) or Recording(pendulum.model, 0, 0, None)
-        return recording.between(after, simulation.tick)
+        return recording.between(after, until)
+
+    def measure(self, source: Source) -> None:
+        """Now, so that `recent` will find the ticks so far ready."""
+        if recording := self._recordings.get(source):
+            recording.measure()
 
     def _record(self) -> None:
         for source, recording in self._recordings.items():

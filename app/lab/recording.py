@@ -70,7 +70,8 @@ class Recording:
 
     def between(self, after: float, until: float) -> Samples:
         """The slopes leave out any hand's pull."""
-        self.measure()
+        if until > self._last_tick - sum(len(rows) for rows, _ in self._waiting):
+            self.measure()
         (ticks, rows), (sloped, slopes) = (
             series.between(after, until) for series in (self._series, self._slopes)
         )

@@ -11,7 +11,7 @@ from render.raster.canvas import Canvas, new_surface
 from render.raster.strips import rows_wanted
 from render.theme import Rgb, flat, from_linear, linear
 from render.ui.widgets import Style
-from sim.arrays import Floats
+from sim.arrays import Floats, Ints
 
 _MOST_SEGMENTS = 1500
 _FAR = 50
@@ -25,21 +25,29 @@ def segments(points: Floats, x: Axis, y: Axis, most: int = _MOST_SEGMENTS) -> tu
     """The starts and ends of the pieces to draw. Those in view are thinned to about `most`."""
     across, up = x.share(points[:, 0]), y.share(points[:, 1])
     every = 1 + np.count_nonzero((np.abs(across - 0.5) <= 0.5) & (np.abs(up - 0.5) <= 0.5)) // most
-    kept = np.isnan(across) | np.isnan(up)
-    kept[::-every] = True
-    points, joined = points[kept], np.ones(max(int(kept.sum()) - 1, 0), bool)
+    is_kept = np.isnan(across) | np.isnan(up)
+    is_kept[::-every] = True
+    kept = np.flatnonzero(is_kept)  # `take` picks rows many times faster than a mask does
+    points, joined = points.take(kept, axis=0), np.ones(max(len(kept) - 1, 0), bool)
     for axis, values, shares in zip((x, y), points.T, (across[kept], up[kept]), strict=True):
         with np.errstate(invalid="ignore"):
-            joined &= np.abs(np.diff(values)) < (axis.turn / 2 or np.inf)
+            joined &= np.abs(values[1:] - values[:-1]) < (axis.turn / 2 or np.inf)
         for is_out in (shares < 0, shares > 1):
             joined &= ~(is_out[:-1] & is_out[1:])
-    return points[:-1][joined], points[1:][joined]
+    firsts = np.flatnonzero(joined)
+    return points.take(firsts, axis=0), points.take(firsts + 1, axis=0)
 
 
-def _distinct(pixels: Floats) -> Floats:
-    """One for each half pixel, so that an orbit that repeats itself counts as a few dots."""
-    cells = np.rint(2 * pixels) @ np.array([1, 1e5])
-    return pixels[np.unique(cells, return_index=True)[1]]
+def _distinct(x: Floats, y: Floats, owners: Ints) -> Ints:
+    """One place for each owner's each half pixel, so that an orbit that repeats itself counts as
+    a few dots. They come in the order of their owners. No pixel may be under −1."""
+    across, down = (np.rint(2 * each).astype(np.int64) + 2 for each in (x, y))
+    rows, columns = down.max(initial=0) + 1, across.max(initial=0) + 1
+    # With each one's place as its last digits, a plain sort does for a far slower stable one.
+    bits = len(x).bit_length()
+    keys = np.sort(((owners * rows + down) * columns + across) << bits | np.arange(len(x)))
+    firsts: Ints = keys[np.diff(keys >> bits, prepend=-1) > 0] & ((1 << bits) - 1)
+    return firsts
 
 
 def _dot_divisor(dots: int) -> float:
@@ -55,9 +63,8 @@ class Chart:
         """What lay between the axes when it was last drawn."""
 
     def pixels(self, plot: Plot, points: Floats) -> Floats:
-        shares = np.stack([plot.x.share(points[:, 0]), 1 - plot.y.share(points[:, 1])], axis=1)
-        pixels: Floats = shares.clip(-_FAR, _FAR) * self.frame.size + self.frame.topleft
-        return pixels
+        x, y = self._within(plot, points)
+        return np.stack([x + self.frame.left, y + self.frame.top], axis=1)
 
     def draw(self, surface: pygame.Surface, area: pygame.Rect, style: Style, plot: Plot) -> None:
         theme, small = style.theme, style.tick_size
@@ -109,7 +116,7 @@ class Chart:
         for starts, way in ((feet, (0, -frame.height)), (sides, (frame.width, 0))):
             starts = (starts - frame.topleft) // 1 + 0.5
             canvas.strokes(starts, starts + way, max(style.size / 40, 0.5), linear(theme.line), 0.7)
-        dots = {c: self._dots(plot, c) for c in plot.curves if c.look is Look.DOTS}
+        dots = self._dots(plot)
         in_all = sum(map(len, dots.values()))
         for curve in plot.curves:
             if curve in dots:
@@ -120,14 +127,27 @@ class Chart:
             else:
                 self._draw_line(plot, curve, style)
 
-    def _dots(self, plot: Plot, curve: Curve) -> Floats:
-        dots = self.pixels(plot, curve.points) - self.frame.topleft
-        x, y = np.abs(dots - np.divide(self.frame.size, 2)).T
-        return _distinct(dots[(x <= self.frame.width / 2 + 1) & (y <= self.frame.height / 2 + 1)])
+    def _within(self, plot: Plot, points: Floats) -> tuple[Floats, Floats]:
+        """Pixels across and down from the frame's corner."""
+        across, down = plot.x.share(points[:, 0]), 1 - plot.y.share(points[:, 1])
+        width, height = self.frame.size
+        return across.clip(-_FAR, _FAR) * width, down.clip(-_FAR, _FAR) * height
+
+    def _dots(self, plot: Plot) -> dict[Curve, Floats]:
+        """Those in view, of all the dotted curves at once."""
+        if not (curves := [curve for curve in plot.curves if curve.look is Look.DOTS]):
+            return {}
+        x, y = self._within(plot, np.concatenate([curve.points for curve in curves]))
+        owners = np.arange(len(curves)).repeat([len(curve.points) for curve in curves])
+        seen = (x >= -1) & (x <= self.frame.width + 1) & (y >= -1) & (y <= self.frame.height + 1)
+        x, y, owners = x[seen], y[seen], owners[seen]
+        kept = _distinct(x, y, owners)
+        ends = owners[kept].searchsorted(np.arange(1, len(curves)))
+        return dict(zip(curves, np.split(np.stack([x[kept], y[kept]], axis=1), ends), strict=True))
 
     def _draw_line(self, plot: Plot, curve: Curve, style: Style) -> None:
         def pixels(points: Floats) -> Floats:
-            return self.pixels(plot, points) - self.frame.topleft
+            return np.stack(self._within(plot, points), axis=1)
 
         canvas, size = self._canvas, style.size
         most = (

@@ -36,6 +36,7 @@ _COMPARING_REFRESH = 0.08
 _RUN_SECONDS = 58
 """For so long after a release, the start of the run can be compared."""
 _MOST_COMPARED = 8
+_MEASURING_STEPS = 3
 _CHECKING_TICKS = 100
 """Between checks of whether the motion is too fast to plot."""
 
@@ -92,9 +93,12 @@ class PlotCard(Card):
         if now != self._made_for:
             self._made_for = now
             self.view.refresh()
-        interval = _COMPARING_REFRESH * self.choice.compare
-        if is_open:
-            self.view.follow(elapsed, interval if kind in ("time", "phase") else _SLOW_REFRESH)
+        if is_open and kind in ("section", "spectrum"):
+            self.view.follow(elapsed, _SLOW_REFRESH, self._in_steps)
+        elif is_open and self.choice.compare:
+            self.view.follow(elapsed, _COMPARING_REFRESH, self._in_steps)
+        elif is_open:
+            self.view.follow(elapsed)
 
     def close(self) -> None:
         self.section.close()
@@ -174,18 +178,22 @@ class PlotCard(Card):
         everyone = self._everyone() if self.choice.compare and self.choice.kind != "section" else []
         return everyone or [(Source(self.context.index), self.context.color, "")]
 
-    def _samples(self, source: Source, last_mass: int | None, undisturbed: bool) -> Samples:
+    def _samples(
+        self, source: Source, last_mass: int | None, undisturbed: bool, lag: int
+    ) -> Samples:
         seconds = _SECONDS[self.choice.kind]
         if self.choice.kind == "time" and undisturbed:
             seconds = _RUN_SECONDS
-        return self.context.recent(seconds, undisturbed, source._replace(last_mass=last_mass))
+        return self.context.recent(seconds, undisturbed, source._replace(last_mass=last_mass), lag)
 
-    def _curve(self, source: Source, color: Floats, is_a_run: bool) -> tuple[Curve, Plot | None]:
+    def _curve(
+        self, source: Source, color: Floats, is_a_run: bool, lag: int = 0
+    ) -> tuple[Curve, Plot | None]:
         """A run is timed from its release, or if that is long past, is the latest part of it.
         A spectrum comes with its axes."""
         context, quantities = self.context, self._quantities()
         if self.choice.kind == "spectrum":
-            samples = self._samples(source, quantities[0].last_mass, True)
+            samples = self._samples(source, quantities[0].last_mass, True, lag)
             if samples.is_too_fast(quantities[0].key):
                 samples = replace(samples, rows=samples.rows[:0])
             spectrum = spectrum_of(samples, quantities[0], color, self.words)
@@ -193,7 +201,7 @@ class PlotCard(Card):
         if self.choice.kind == "time":
             quantities = [QUANTITIES[COLUMNS["t"]], *quantities]
         columns = [
-            self._samples(source, q.last_mass, is_a_run).rows[:, q.column] for q in quantities
+            self._samples(source, q.last_mass, is_a_run, lag).rows[:, q.column] for q in quantities
         ]
         count = min(map(len, columns))
         points = np.stack([column[len(column) - count :] for column in columns], axis=1)
@@ -205,10 +213,22 @@ class PlotCard(Card):
             points = points[: 1 + int(np.argmax(points[:, 1] == points[-1, 1]))]
         return Curve(points, color, marks_end=True), None
 
-    def _plot(self) -> Plot:
+    def _in_steps(self) -> Iterator[Plot | None]:
+        """The recordings are measured first, a few in each frame, and then plotted as far as
+        all of them had come."""
+        simulation, sources = self.context.simulation, self.sources()
+        began = simulation.tick
+        for step in range(min(len(sources), _MEASURING_STEPS)):
+            for source in sources[step::_MEASURING_STEPS]:
+                self.context.measure(source)
+            yield None
+        yield self._plot(lag=max(simulation.tick - began, 0))
+
+    def _plot(self, lag: int = 0) -> Plot:
+        """As it was `lag` ticks ago."""
         context, given, quantities = self.context, self.choice, self._quantities()
         samples = context.recent(
-            _SECONDS[given.kind], True, Source(context.index, last_mass=self._last_mass())
+            _SECONDS[given.kind], True, Source(context.index, last_mass=self._last_mass()), lag
         )
         keys = [each.key for each in quantities]
         keys += [trigger_of(context.model).key] * (given.kind == "section")
@@ -218,18 +238,18 @@ class PlotCard(Card):
                 samples.rows[: 0 if is_too_fast else None],
                 [q.column for q in quantities],
             )
-            plot = self._against(self.section.curves(rows, columns, is_too_fast))
+            plot = self._against(self.section.curves(rows, columns, is_too_fast), lag)
             plot = replace(plot, notes=self.section.notes())
         else:
-            plot = self._of_curves()
+            plot = self._of_curves(lag)
         if is_too_fast and not (given.kind == "section" and context.model.strobe_frequency):
             plot = replace(plot, notes=(self.words("lab.too_fast_note"),))
         return axes.in_radians(plot) if given.radians else plot
 
-    def _of_curves(self) -> Plot:
+    def _of_curves(self, lag: int) -> Plot:
         context, kind, curves, spectra = self.context, self.choice.kind, [], list[Plot]()
         for source, color, label in self._compared():
-            curve, spectrum = self._curve(source, color, bool(self._kept))
+            curve, spectrum = self._curve(source, color, bool(self._kept), lag)
             curves.append(replace(curve, label=label))
             spectra += filter(None, [spectrum])
         curves = self._kept.under(curves)
@@ -237,19 +257,19 @@ class PlotCard(Card):
             widest = max(spectra, key=lambda each: each.x.high)
             notes = widest.notes * (len(spectra) == 1)
             return axes.in_powers(replace(widest, curves=curves, notes=notes), 5)
-        plot = self._against(curves)
+        plot = self._against(curves, lag)
         if kind == "time":
             return axes.as_it_suits(plot, self._quantities()[0])
         if self.choice.contours and has_contours(context.model, *self._quantities()):
             return with_contours(plot, context.model, context.theme, self.words)
         return plot
 
-    def _against(self, curves: list[Curve]) -> Plot:
+    def _against(self, curves: list[Curve], lag: int) -> Plot:
         across, up = np.concatenate([curve.points for curve in curves]).T
         *x, y = self._quantities()
-        across_axis = axes.axis_for(x[0], across, self.words) if x else self._time_axis()
+        across_axis = axes.axis_for(x[0], across, self.words) if x else self._time_axis(lag)
         return Plot(across_axis, axes.axis_for(y, up, self.words), curves)
 
-    def _time_axis(self) -> Axis:
-        span, now = _SECONDS["time"], 0 if self._kept else self.context.simulation.time
+    def _time_axis(self, lag: int) -> Axis:
+        span, now = _SECONDS["time"], 0 if self._kept else self.context.simulation.time - lag * TICK
         return Axis(self.words("quantity.t"), "s", max(now - span, 0), max(now, span))

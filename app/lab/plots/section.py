@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from app.lab.background import SectionJob
 from app.lab.context import LabContext
 from app.lab.numbers import written
@@ -80,13 +78,10 @@ class Section:
         return (words("lab.crossing", name=main.name, level=level),)
 
     def _filled(self, job: SectionJob | None, columns: list[int]) -> list[Curve]:
-        found, context = list(job.found) if job else [], self._context
-        if not found:
+        if not job:
             return []
-        orbits = np.repeat([orbit for orbit, _ in found], [len(rows) for _, rows in found])
-        points = np.concatenate([rows for _, rows in found])[:, columns]
-        hues = context.theme.colors("rainbow", 0, 7)
+        context, hues = self._context, self._context.theme.colors("rainbow", 0, 7)
         return [
-            Curve(points[orbits == n], hues[3 * n % 7] if n else context.color, Look.DOTS)
-            for n in range(orbits[-1], -1, -1)
+            Curve(points, hues[3 * n % 7] if n else context.color, Look.DOTS)
+            for n, points in reversed(list(enumerate(job.orbits(columns))))
         ]

@@ -1,7 +1,7 @@
 """A plot under the pointer: it can be zoomed and moved, and a cursor reads its values."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -15,12 +15,16 @@ from render.ui.chart import Chart
 from render.ui.widgets import Button, Row, Style
 from sim.arrays import Floats, Point
 
+_Steps = Callable[[], Iterator[Plot | None]]
+"""Gives None after each part of the work, and at last the plot."""
+
 
 class PlotView:
     def __init__(self, make: Callable[[], Plot], words: Catalogue, key: str) -> None:
         self._make, self._words, self._key, self._chart = make, words, key, Chart()
         self._plot: Plot | None = None
         self._next: Plot | None = None
+        self._making: Iterator[Plot | None] | None = None
         self._age = 0.0
         self._zoomed: tuple[Axis, Axis] | None = None
         self._cursor: Point | None = None
@@ -30,7 +34,7 @@ class PlotView:
 
     @property
     def plot(self) -> Plot:
-        self._plot = self._plot or self._made()
+        self._plot = self._plot or self._as_zoomed(self._make())
         return self._plot
 
     @property
@@ -39,16 +43,19 @@ class PlotView:
 
     def refresh(self) -> None:
         """At once."""
-        self._plot = self._next = None
+        self._plot = self._next = self._making = None
 
-    def follow(self, elapsed: float, interval: float = 0.0) -> None:
-        """Keep up with the motion. A plot is worked out in one frame and drawn in the next, so
-        that no frame bears the cost of both."""
+    def follow(self, elapsed: float, interval: float = 0.0, steps: _Steps | None = None) -> None:
+        """Keep up with the motion. A plot is worked out in one frame, or by `steps` in several,
+        and is drawn in the next, so that no frame bears the whole cost."""
         self._age += elapsed
         if self._next:
             self._plot, self._next = self._next, None
-        elif self._age >= interval:
-            self._next, self._age = self._made(), 0.0
+            return
+        if not self._making and self._age >= interval:
+            self._making, self._age = steps() if steps else iter([self._make()]), 0.0
+        if self._making and (plot := next(self._making)):
+            self._next, self._making = self._as_zoomed(plot), None
 
     def fit_button(self) -> list[Button]:
         """None, unless it has been zoomed or moved."""
@@ -119,9 +126,9 @@ class PlotView:
             place = (x, y + (2 if y < frame.top + 4 * size else -2) * size)
             draw_tag(surface, theme, words, size, theme.text, place, within=area)
 
-    def _made(self) -> Plot:
+    def _as_zoomed(self, plot: Plot) -> Plot:
         """A zoom lasts for as long as the axes show the same things."""
-        plot, zoomed = self._make(), self._zoomed
+        zoomed = self._zoomed
         if zoomed and (zoomed[0].label, zoomed[1].label) != (plot.x.label, plot.y.label):
             self._zoomed = zoomed = None
         return replace(plot, x=zoomed[0], y=zoomed[1]) if zoomed else plot
