@@ -22,6 +22,9 @@ from sim.arrays import Point
 _BOX = 7.2
 """The width of a field's number, in units of the type size."""
 
+Parts = list[pygame.Rect]
+"""Of a surface: all that something has drawn on."""
+
 
 @dataclass(frozen=True)
 class Style:
@@ -98,8 +101,9 @@ class Widget:
     def draw(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
         """By default it only takes up room."""
 
-    def draw_over(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
+    def draw_over(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> Parts:
         """What is drawn in every frame, and is no part of its `look`."""
+        return []
 
     def adjust(self, steps: int) -> bool:
         """Left or right on the keyboard. False if that means nothing here."""
@@ -327,7 +331,7 @@ class PictureView(Protocol):
 
     def paint(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None: ...
 
-    def paint_over(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
+    def paint_over(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> Parts:
         """What may move in any frame, such as a cursor."""
 
     def hover(self, pixel: Point | None) -> None: ...
@@ -353,8 +357,8 @@ class Picture(Widget):
     def draw(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
         self.view.paint(surface, area, style)
 
-    def draw_over(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
-        self.view.paint_over(surface, area, style)
+    def draw_over(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> Parts:
+        return self.view.paint_over(surface, area, style)
 
 
 @dataclass

@@ -42,7 +42,7 @@ class Dock:
         self._whole = pygame.Rect(0, 0, 0, 0)
         self._pointed_at: PictureView | None = None
         self._pointer: Point | None = None
-        self._pixels = PanePixels()
+        self.pixels = PanePixels()
 
     def lay_out(self, whole: pygame.Rect, parts: Mapping[str, tuple[pygame.Rect, Content]]) -> None:
         self._whole, self.panes = whole, {name: self.panes.get(name) or Pane() for name in parts}
@@ -64,23 +64,22 @@ class Dock:
 
     def draw(self, surface: pygame.Surface) -> None:
         style, theme, size = self.style, self.style.theme, self.style.size
-        self._pixels.draw(surface, self.panes.values(), style)
+        self.pixels.draw(surface, self.panes.values(), style)
+        covered = self.pixels.covered
         for pane in self.panes.values():
-            area, rule = pane.area, max(size // 16, 1)
-            surface.fill(theme.line, (area.topleft, (area.width * (area.top > 0), rule)))
-            surface.fill(theme.line, (area.topleft, (rule * (area.left > 0), area.height)))
-            pane.draw_over(surface, style)
+            covered += pane.draw_over(surface, style)
         for box in self.boxes.values():
             draw_box(surface, box.area, 0.6 * size, theme.panel, theme.quiet_text, size / 12)
             box.draw(surface, style)
+            covered.append(box.area)
         if self.typing is None and (found := self.find(self.focus)):
-            ring = found.place.inflate(size // 3, size // 3)
+            covered.append(ring := found.place.inflate(size // 3, size // 3))
             draw_box(surface, ring, 0.5 * size, None, theme.text, size / 9)
         if self.refusal and (found := self.find(self._refused)):
             keypad = self.boxes.get(_KEYPAD)
-            self._tag(surface, self.refusal, keypad.area if keypad else found.place)
+            covered.append(self._tag(surface, self.refusal, keypad.area if keypad else found.place))
         elif (found := self._pointer and self.at(self._pointer)) and _is_icon(found.widget):
-            self._tag(surface, found.widget.label, found.place)
+            covered.append(self._tag(surface, found.widget.label, found.place))
 
     @property
     def placed(self) -> list[Placed]:
@@ -199,10 +198,12 @@ class Dock:
                 for key in keys
             ]
 
-    def _tag(self, surface: pygame.Surface, words: str, beside: pygame.Rect) -> None:
+    def _tag(self, surface: pygame.Surface, words: str, beside: pygame.Rect) -> pygame.Rect:
         theme, size, whole = self.style.theme, self.style.size, self._whole
         within = beside.inflate(14 * size, 0).move_to(top=whole.top, height=whole.height)
         is_under = beside.top - whole.top < 5 * size
         place = beside.inflate(0, size // 2).midbottom if is_under else beside.move(0, -2).midtop
         anchor: Anchor = "midtop" if is_under else "midbottom"
-        draw_tag(surface, theme, words, size, theme.accent, place, anchor, 1, within.clamp(whole))
+        return draw_tag(
+            surface, theme, words, size, theme.accent, place, anchor, 1, within.clamp(whole)
+        )

@@ -1,6 +1,7 @@
 """Keeps the panes' pixels from frame to frame, and draws again only what has changed."""
 
-from collections.abc import Collection
+import contextlib
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 import pygame
@@ -22,9 +23,22 @@ class PanePixels:
         self._image: pygame.Surface | None = None
         """As large as the window, so that a widget is drawn where a pointer will find it."""
         self._drawn: dict[Pane, _Drawn] = {}
+        self._spoilt: pygame.Rect | None = None
+        self.covered: list[pygame.Rect] = []
+        """What the dock itself has drawn over since."""
+
+    @contextlib.contextmanager
+    def in_place(self, but_for: pygame.Rect | None) -> Iterator[None]:
+        """Meanwhile, the surface is as the dock last left it, but for that part. None is all."""
+        self._spoilt = but_for
+        try:
+            yield
+        finally:
+            self._spoilt = None
 
     def draw(self, surface: pygame.Surface, panes: Collection[Pane], style: Style) -> None:
         """The panes must not overlap."""
+        covered, self.covered = [*self.covered, self._spoilt or surface.get_rect()], []
         if rows_wanted(surface) is not None:  # a poster is too large to keep
             for pane in panes:
                 _paint(surface, pane, style, pane.area)
@@ -35,7 +49,17 @@ class PanePixels:
         for pane, now in self._drawn.items():
             if part := _changed_part(pane, style, before.get(pane), now):
                 _paint(self._image, pane, style, part)
-            surface.blit(self._image, pane.area, pane.area)
+            for each in _merged([each.clip(pane.area) for each in (*covered, part) if each]):
+                surface.blit(self._image, each, each)
+
+
+def _merged(parts: list[pygame.Rect]) -> list[pygame.Rect]:
+    """Without those that are empty, or lie within another."""
+    kept: list[pygame.Rect] = []
+    for part in sorted(parts, key=lambda each: -each.width * each.height):
+        if part and not any(each.contains(part) for each in kept):
+            kept.append(part)
+    return kept
 
 
 def _as_drawn(pane: Pane, style: Style) -> _Drawn:
@@ -55,8 +79,11 @@ def _changed_part(
 
 
 def _paint(surface: pygame.Surface, pane: Pane, style: Style, part: pygame.Rect) -> None:
-    outer = surface.get_clip()
+    outer, theme, area = surface.get_clip(), style.theme, pane.area
+    rule = max(style.size // 16, 1)
     surface.set_clip(part.clip(outer))
-    surface.fill(style.theme.panel, part)
+    surface.fill(theme.panel, part)
+    surface.fill(theme.line, (area.topleft, (area.width * (area.top > 0), rule)))
+    surface.fill(theme.line, (area.topleft, (rule * (area.left > 0), area.height)))
     pane.draw(surface, style)
     surface.set_clip(outer)

@@ -12,7 +12,7 @@ from assets.catalogue import Catalogue
 from render.plot import Axis, Curve, Plot
 from render.ui.boxes import draw_tag
 from render.ui.chart import Chart
-from render.ui.widgets import Button, Row, Style
+from render.ui.widgets import Button, Parts, Row, Style
 from sim.arrays import Floats, Point
 
 _Steps = Callable[[], Iterator[Plot | None]]
@@ -111,20 +111,24 @@ class PlotView:
     def paint(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
         self._chart.draw(surface, area, style, self.plot)
 
-    def paint_over(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
+    def paint_over(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> Parts:
         theme, size, plot, frame = style.theme, style.size, self.plot, self._chart.frame
+        parts = []
         if self.progress < 1:
-            surface.fill(theme.accent, (frame.topleft, (self.progress * frame.width, size / 6)))
+            parts.append(frame.move_to(size=(self.progress * frame.width, size / 6)))
+            surface.fill(theme.accent, parts[0])
         if nearest := self.pointed():
             curve, point = nearest
             x, y = self._chart.pixels(plot, point[None])[0].tolist()
             pygame.draw.aacircle(surface, theme.text, (x, y), 0.45 * size, max(size // 9, 1))
+            parts.append(pygame.Rect(x, y, 0, 0).inflate(size + 4, size + 4))
             values = (
                 _read(axis, value) for axis, value in zip((plot.x, plot.y), point, strict=True)
             )
             words = "  ·  ".join([*map(style.decimals, values), *filter(None, [curve.label])])
             place = (x, y + (2 if y < frame.top + 4 * size else -2) * size)
-            draw_tag(surface, theme, words, size, theme.text, place, within=area)
+            parts.append(draw_tag(surface, theme, words, size, theme.text, place, within=area))
+        return parts
 
     def _as_zoomed(self, plot: Plot) -> Plot:
         """A zoom lasts for as long as the axes show the same things."""

@@ -16,7 +16,7 @@ from render.plot import Axis, Curve, Look, Plot
 from render.theme import Theme, linear
 from render.ui.boxes import draw_box
 from render.ui.chart import Chart
-from render.ui.widgets import Picture, Style
+from render.ui.widgets import Parts, Picture, Style
 from sim.arrays import Floats, Point
 
 _SIGNAL_SHARE = 0.55
@@ -123,7 +123,7 @@ class Plots:
             chart.draw(surface, place, style, plot)
             self._tint_span(surface, chart.frame, style)
 
-    def paint_over(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
+    def paint_over(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> Parts:
         for chart in self._charts[: len(self.plots)]:
             self._draw_playhead(surface, chart.frame, style)
         frame, size = self._charts[0].frame, style.size
@@ -133,6 +133,7 @@ class Plots:
                 surface.fill(ink, (x - thick / 2, frame.top, thick, frame.height))
                 grip = pygame.Rect(0, 0, 0.7 * size, 1.9 * size).move_to(center=(x, frame.centery))
                 draw_box(surface, grip, 0.35 * size, style.theme.panel, ink, thick)
+        return [area.inflate(size, 0)]
 
     def hover(self, pixel: Point | None) -> None:
         pass
