@@ -72,13 +72,15 @@ def _loop(window: Window, player: Player, trace: Trace | None, options: argparse
             began = time.perf_counter()
             if stats.frames:
                 elapsed, last = began - last, began
+            is_kept = True
             for event in pygame.event.get():
+                is_kept &= event.type != pygame.WINDOWSIZECHANGED  # which clears the surface
                 events.handle(event, window.density)
             window.show(player.title, player.fullscreen, player.screens.main.is_pointing)
             surface = window.surface
             player.update(elapsed, surface.get_size())
             with undisturbed():  # or the window could close while other threads draw on it
-                player.draw(surface)
+                player.draw(surface, is_kept)
             trimmer.update(session)
             if trace and not trace_failure:
                 try:

@@ -20,6 +20,7 @@ from app.maps.view import MapView
 from assets.catalogue import Catalogue
 from render import text
 from render.raster.canvas import Canvas
+from render.raster.strips import clipped
 from render.theme import Theme
 from render.ui.hud import unit_for
 from render.ui.widgets import type_size
@@ -98,6 +99,10 @@ class SceneView:
     def is_changed(self) -> bool:
         models = self.live.scene.models
         return self.began_changed or models != self._first_models or bool(self.poses)
+
+    @property
+    def beside_lab(self) -> pygame.Rect:
+        return self._beside_lab
 
     @property
     def area(self) -> pygame.Rect:
@@ -187,7 +192,8 @@ class SceneView:
         self, surface: pygame.Surface, canvas: Canvas, theme: Theme, invitation: float | None
     ) -> None:
         if not self.lab.fills_window:
-            self._draw_scene(surface, canvas, theme, invitation)
+            with clipped(surface, self.beside_lab):
+                self._draw_scene(surface, canvas, theme, invitation)
         if self.lab.is_shown:
             self.lab.dock.draw(surface)
 

@@ -98,6 +98,11 @@ class ScreenStack:
         return list(self._visible())[-1]
 
     @property
+    def is_bare(self) -> bool:
+        """Whether the scene is the only screen that is open."""
+        return len(self._open) == 1
+
+    @property
     def area(self) -> pygame.Rect:
         """What the open panels leave."""
         panels = (each for each in self._open.values() if each.level is Level.PANEL)

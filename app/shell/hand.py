@@ -136,8 +136,12 @@ class SteeredHand:
         if is_shown and self._rested_for > _REST_SECONDS and not self._is_wanted:
             self.put_down()
 
+    @property
+    def is_seen(self) -> bool:
+        return bool(self._opacity)
+
     def draw(self, surface: pygame.Surface) -> None:
-        if not self._opacity:
+        if not self.is_seen:
             return
         theme, shown = self._session.theme, self._place + self._lag + self._origin
         tip, unit = (shown.real, shown.imag), unit_for(self._size, theme.scale)

@@ -20,6 +20,7 @@ from app.shell.kernel_sets import sets_for_action, sets_for_scene
 from app.shell.keys import KEYS
 from app.shell.warmup import Warmup
 from assets.catalogue import Catalogue
+from render.raster.strips import clipped
 from render.theme import Theme
 from scenes.scene import Scene
 
@@ -59,7 +60,10 @@ class Player:
         self.hand = SteeredHand(self.session, self.handle)
         self._made: dict[str, Screen] = {}
         """A screen is made when it is first opened, and then kept."""
-        self.screens.push("scene", SceneScreen(self.session))
+        self._scene = SceneScreen(self.session)
+        self.screens.push("scene", self._scene)
+        self._covered: pygame.Rect | None = None
+        """All that the last frame drew on after the lab's panes. None means anything."""
         self.session.open_if_asked()
 
     @property
@@ -117,12 +121,16 @@ class Player:
         self.hand.update(min(elapsed, LONGEST_FRAME))
         self.session.update(elapsed, size)
 
-    def draw(self, surface: pygame.Surface) -> None:
-        session, main = self.session, self.screens.main
-        self.screens.draw(surface)
+    def draw(self, surface: pygame.Surface, is_kept: bool = False) -> None:
+        """`is_kept` says that `surface` is as the last call left it, so the panes can stay."""
+        session, main, panes = self.session, self.screens.main, self.session.view.lab.dock.pixels
+        with panes.in_place(but_for=self._covered if is_kept else None):
+            self.screens.draw(surface)
         session.capture.take(surface, session.live.scene.name)
-        main.draw_controls(surface)
-        session.hud.write_alerts(surface, session.theme, is_browsing=main.level is Level.MENU)
+        self._covered = self._room_for_controls()
+        with clipped(surface, self._covered):
+            main.draw_controls(surface)
+            session.hud.write_alerts(surface, session.theme, is_browsing=main.level is Level.MENU)
         if not self.hand.window:  # whoever has the whole window draws it, over everything
             self.hand.draw(surface)
 
@@ -136,6 +144,14 @@ class Player:
         """What the user is waiting for."""
         screen = self.screens[_WAITING]
         return screen.request if isinstance(screen, WaitingScreen) else None
+
+    def _room_for_controls(self) -> pygame.Rect | None:
+        """None if anything else may lie over the lab."""
+        view, hud = self.session.view, self.session.hud
+        has_alert = hud.recording is not None or hud.problem or hud.stoppages
+        if has_alert or self.hand.is_seen or not (view.lab.is_shown and self.screens.is_bare):
+            return None
+        return view.beside_lab.unionall(list(self._scene.buttons.places.values()))
 
     def _put_off_scene(self, index: int, show: Callable[[], None]) -> bool:
         session, scene = self.session, self.session.playlist.scenes[index]

@@ -11,6 +11,7 @@ import pygame
 
 from app.shell import desktop
 from app.system.errors import UserError
+from app.system.threads import frame_begins, frame_ends
 from render.ui.splash import draw_icon
 
 _UNSEEN_DRIVERS = ("offscreen", "dummy", "evdev")
@@ -159,15 +160,18 @@ class Window:
 
     def present(self) -> None:
         """Show the frame, and wait until the next is due. Late frames are not made up for."""
+        frame_ends()
         self._window.flip()
         now = time.perf_counter()
         self._due = max(self._due + self._interval, now)
         time.sleep(self._due - now)
+        frame_begins()
 
     def hide(self) -> None:
         self._window.hide()
 
     def close(self) -> None:
+        frame_ends()
         self._window.destroy()
         pygame.display.quit()
 

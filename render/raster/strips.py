@@ -4,6 +4,7 @@ Each strip is drawn on a surface of the whole picture's size, so the drawing cod
 The surface is clipped to the strip, and the system gives it memory only where it is drawn on.
 """
 
+import contextlib
 import mmap
 import weakref
 from collections.abc import Callable, Iterator
@@ -38,6 +39,17 @@ def rows_wanted(surface: pygame.Surface) -> range | None:
         return None
     top = strip.top - surface.get_abs_offset()[1]
     return range(max(top, 0), min(top + strip.height, surface.height))
+
+
+@contextlib.contextmanager
+def clipped(surface: pygame.Surface, area: pygame.Rect | None) -> Iterator[None]:
+    """To `area` if there is one, as well as to the clip that it has."""
+    outer = surface.get_clip()
+    surface.set_clip(outer if area is None else area.clip(outer))
+    try:
+        yield
+    finally:
+        surface.set_clip(outer)
 
 
 def part_of(surface: pygame.Surface, area: pygame.Rect) -> pygame.Surface:

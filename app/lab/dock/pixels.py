@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pygame
 
 from render.raster.canvas import new_surface
-from render.raster.strips import rows_wanted
+from render.raster.strips import clipped, rows_wanted
 from render.ui.pane import Pane, reach_of
 from render.ui.widgets import Style
 
@@ -79,11 +79,9 @@ def _changed_part(
 
 
 def _paint(surface: pygame.Surface, pane: Pane, style: Style, part: pygame.Rect) -> None:
-    outer, theme, area = surface.get_clip(), style.theme, pane.area
-    rule = max(style.size // 16, 1)
-    surface.set_clip(part.clip(outer))
-    surface.fill(theme.panel, part)
-    surface.fill(theme.line, (area.topleft, (area.width * (area.top > 0), rule)))
-    surface.fill(theme.line, (area.topleft, (rule * (area.left > 0), area.height)))
-    pane.draw(surface, style)
-    surface.set_clip(outer)
+    theme, area, rule = style.theme, pane.area, max(style.size // 16, 1)
+    with clipped(surface, part):
+        surface.fill(theme.panel, part)
+        surface.fill(theme.line, (area.topleft, (area.width * (area.top > 0), rule)))
+        surface.fill(theme.line, (area.topleft, (rule * (area.left > 0), area.height)))
+        pane.draw(surface, style)
