@@ -221,6 +221,8 @@ def write(
     return area
 
 
+@measures
+@functools.lru_cache(maxsize=400)
 def figures_width(text: str, size: int) -> int:
     return sum(width_of("0" if character.isdigit() else character, size) for character in text)
 

@@ -1,6 +1,7 @@
 """Anti-aliased rounded boxes, for panels, key caps and tags."""
 
 import functools
+from collections.abc import Iterable
 
 import numpy as np
 import pygame
@@ -10,6 +11,7 @@ from render.theme import Rgb, Theme
 
 _FAR = 1e6
 """Pixels. A rectangle holds only 32 bits."""
+_NARROW = 64
 
 
 @functools.lru_cache(maxsize=64)
@@ -41,6 +43,33 @@ def _box(
     return box
 
 
+def fill_around(
+    surface: pygame.Surface, color: Rgb, whole: pygame.Rect, holes: Iterable[pygame.Rect]
+) -> None:
+    pieces = [whole.clip(surface.get_clip())]
+    for hole in holes:
+        pieces = [piece for each in pieces for piece in _around(hole, each)]
+    for piece in pieces:
+        if piece.width >= _NARROW:
+            surface.fill(color, piece)
+        else:  # the same, without the writes that bypass the cache, which are slow for short rows
+            surface.fill(color, piece, pygame.BLEND_RGBA_MAX)
+            surface.fill(color, piece, pygame.BLEND_RGBA_MIN)
+
+
+def _around(hole: pygame.Rect, whole: pygame.Rect) -> list[pygame.Rect]:
+    """The rest of `whole`, in up to four pieces."""
+    if not (hole := hole.clip(whole)):
+        return [whole]
+    pieces = (
+        pygame.Rect(whole.left, whole.top, whole.width, hole.top - whole.top),
+        pygame.Rect(whole.left, hole.top, hole.left - whole.left, hole.height),
+        pygame.Rect(hole.right, hole.top, whole.right - hole.right, hole.height),
+        pygame.Rect(whole.left, hole.bottom, whole.width, whole.bottom - hole.bottom),
+    )
+    return [piece for piece in pieces if piece]
+
+
 def draw_box(
     surface: pygame.Surface,
     area: pygame.Rect,
@@ -55,7 +84,14 @@ def draw_box(
     corner = max(1, min(round(radius), (min(area.size) - 1) // 2))
     box = _box(area.size, corner, fill, edge, max(1, round(edge_width)))
     box.set_alpha(round(255 * min(max(opacity, 0), 1)))
-    surface.blit(box, area)
+    if not (fill and opacity >= 1 and corner > edge_width):
+        surface.blit(box, area)
+        return
+    # Filling is several times faster than blending, which only the rim needs.
+    middle = area.inflate(-2 * corner, -2 * corner).clip(surface.get_rect())
+    surface.fill(fill, middle)
+    for piece in _around(middle, area):
+        surface.blit(box, piece, piece.move(-area.left, -area.top))
 
 
 def _tag_lines(words: str, size: int, bounds: pygame.Rect) -> tuple[str, ...]:

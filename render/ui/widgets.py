@@ -329,7 +329,8 @@ class PictureView(Protocol):
     def look(self) -> object:
         """Equal for as long as `paint` would give the same pixels."""
 
-    def paint(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None: ...
+    def paint(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
+        """It must cover all of `area`."""
 
     def paint_over(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> Parts:
         """What may move in any frame, such as a cursor."""

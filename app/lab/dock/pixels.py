@@ -1,4 +1,8 @@
-"""Keeps the panes' pixels from frame to frame, and draws again only what has changed."""
+"""Draws again only what has changed in the panes.
+
+Where the window still holds the last frame, a change is drawn straight onto it. Where something
+has covered a pane, its pixels come from a copy, which is brought up to date only then.
+"""
 
 import contextlib
 from collections.abc import Collection, Iterator
@@ -8,8 +12,9 @@ import pygame
 
 from render.raster.canvas import new_surface
 from render.raster.strips import clipped, rows_wanted
+from render.ui.boxes import fill_around
 from render.ui.pane import Pane, reach_of
-from render.ui.widgets import Style
+from render.ui.widgets import Parts, Picture, Style
 
 
 class _Drawn(NamedTuple):
@@ -20,11 +25,12 @@ class _Drawn(NamedTuple):
 
 class PanePixels:
     def __init__(self) -> None:
-        self._image: pygame.Surface | None = None
+        self._copy: pygame.Surface | None = None
         """As large as the window, so that a widget is drawn where a pointer will find it."""
-        self._drawn: dict[Pane, _Drawn] = {}
+        self._shown: dict[Pane, _Drawn] = {}
+        self._copied: dict[Pane, _Drawn] = {}
         self._spoilt: pygame.Rect | None = None
-        self.covered: list[pygame.Rect] = []
+        self.covered: Parts = []
         """What the dock itself has drawn over since."""
 
     @contextlib.contextmanager
@@ -38,28 +44,29 @@ class PanePixels:
 
     def draw(self, surface: pygame.Surface, panes: Collection[Pane], style: Style) -> None:
         """The panes must not overlap."""
-        covered, self.covered = [*self.covered, self._spoilt or surface.get_rect()], []
-        if rows_wanted(surface) is not None:  # a poster is too large to keep
-            for pane in panes:
+        covered = [*self.covered, self._spoilt] if self._spoilt else [surface.get_rect()]
+        before, self._shown = self._shown, {pane: _as_drawn(pane, style) for pane in panes}
+        self._copied = {pane: drawn for pane, drawn in self._copied.items() if pane in panes}
+        self.covered = []
+        for pane, now in self._shown.items():
+            changed = _changed_part(pane, style, before.get(pane), now)
+            lost = [part for each in covered if (part := each.clip(pane.area))]
+            if rows_wanted(surface) is not None:  # a poster is too large to copy
                 _paint(surface, pane, style, pane.area)
-            return
-        if not self._image or self._image.size != surface.size:
-            self._image, self._drawn = new_surface(surface.size), {}
-        before, self._drawn = self._drawn, {pane: _as_drawn(pane, style) for pane in panes}
-        for pane, now in self._drawn.items():
-            if part := _changed_part(pane, style, before.get(pane), now):
-                _paint(self._image, pane, style, part)
-            for each in _merged([each.clip(pane.area) for each in (*covered, part) if each]):
-                surface.blit(self._image, each, each)
+            elif lost and pane in before:
+                copy = self._copy_of(pane, style, surface.size)
+                for part in [pane.area] if pane.area in lost else [*lost, changed]:
+                    surface.blit(copy, part, part)
+            elif changed:
+                _paint(surface, pane, style, changed)
 
-
-def _merged(parts: list[pygame.Rect]) -> list[pygame.Rect]:
-    """Without those that are empty, or lie within another."""
-    kept: list[pygame.Rect] = []
-    for part in sorted(parts, key=lambda each: -each.width * each.height):
-        if part and not any(each.contains(part) for each in kept):
-            kept.append(part)
-    return kept
+    def _copy_of(self, pane: Pane, style: Style, size: tuple[int, int]) -> pygame.Surface:
+        if not self._copy or self._copy.size != size:
+            self._copy, self._copied = new_surface(size), {}
+        if changed := _changed_part(pane, style, self._copied.get(pane), self._shown[pane]):
+            _paint(self._copy, pane, style, changed)
+        self._copied[pane] = self._shown[pane]
+        return self._copy
 
 
 def _as_drawn(pane: Pane, style: Style) -> _Drawn:
@@ -68,20 +75,19 @@ def _as_drawn(pane: Pane, style: Style) -> _Drawn:
     return _Drawn(layout, [each.widget.look for each in pane.placed])
 
 
-def _changed_part(
-    pane: Pane, style: Style, before: _Drawn | None, now: _Drawn
-) -> pygame.Rect | None:
+def _changed_part(pane: Pane, style: Style, before: _Drawn | None, now: _Drawn) -> pygame.Rect:
     if not before or before.layout != now.layout:
         return pane.area
     looks = zip(pane.placed, before.looks, now.looks, strict=True)
     parts = [part for each, old, new in looks if old != new and (part := reach_of(each, style))]
-    return parts[0].unionall(parts) if parts else None
+    return parts[0].unionall(parts) if parts else pygame.Rect()
 
 
 def _paint(surface: pygame.Surface, pane: Pane, style: Style, part: pygame.Rect) -> None:
     theme, area, rule = style.theme, pane.area, max(style.size // 16, 1)
+    pictures = [place.clip(clip) for each, place, clip in pane.placed if isinstance(each, Picture)]
     with clipped(surface, part):
-        surface.fill(theme.panel, part)
+        fill_around(surface, theme.panel, part, pictures)
         surface.fill(theme.line, (area.topleft, (area.width * (area.top > 0), rule)))
         surface.fill(theme.line, (area.topleft, (rule * (area.left > 0), area.height)))
         pane.draw(surface, style)

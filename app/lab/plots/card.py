@@ -1,7 +1,7 @@
 """A plot of any quantity: against time or another, as a Poincaré section, or as a spectrum."""
 
 import functools
-from collections.abc import Hashable, Iterator
+from collections.abc import Generator, Hashable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -213,7 +213,7 @@ class PlotCard(Card):
             points = points[: 1 + int(np.argmax(points[:, 1] == points[-1, 1]))]
         return Curve(points, color, marks_end=True), None
 
-    def _in_steps(self) -> Iterator[Plot | None]:
+    def _in_steps(self) -> Generator[None, None, Plot]:
         """The recordings are measured first, a few in each frame, and then plotted as far as
         all of them had come."""
         simulation, sources = self.context.simulation, self.sources()
@@ -221,8 +221,10 @@ class PlotCard(Card):
         for step in range(min(len(sources), _MEASURING_STEPS)):
             for source in sources[step::_MEASURING_STEPS]:
                 self.context.measure(source)
-            yield None
-        yield self._plot(lag=max(simulation.tick - began, 0))
+            yield
+        plot = self._plot(lag=max(simulation.tick - began, 0))
+        yield
+        return plot
 
     def _plot(self, lag: int = 0) -> Plot:
         """As it was `lag` ticks ago."""

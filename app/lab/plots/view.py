@@ -1,7 +1,7 @@
 """A plot under the pointer: it can be zoomed and moved, and a cursor reads its values."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -15,21 +15,20 @@ from render.ui.chart import Chart
 from render.ui.widgets import Button, Parts, Row, Style
 from sim.arrays import Floats, Point
 
-_Steps = Callable[[], Iterator[Plot | None]]
-"""Gives None after each part of the work, and at last the plot."""
+_Steps = Callable[[], Generator[None, None, Plot]]
+"""Yields after each frame's share of the work, and returns the plot."""
 
 
 class PlotView:
     def __init__(self, make: Callable[[], Plot], words: Catalogue, key: str) -> None:
         self._make, self._words, self._key, self._chart = make, words, key, Chart()
         self._plot: Plot | None = None
-        self._next: Plot | None = None
         self._making: Iterator[Plot | None] | None = None
         self._age = 0.0
         self._zoomed: tuple[Axis, Axis] | None = None
         self._cursor: Point | None = None
         self._pointed: tuple[object, tuple[Curve, Floats] | None] = (None, None)
-        self.progress = 1.0
+        self._progress, self._bars_ended = 1.0, 0
         self.when_tapped: Callable[[Floats], None] = lambda point: None
 
     @property
@@ -39,23 +38,30 @@ class PlotView:
 
     @property
     def look(self) -> object:
-        return self.plot
+        return self.plot, self._bars_ended
+
+    @property
+    def progress(self) -> float:
+        """Under 1, it is shown by a bar. A longer bar hides the last, but a shorter one cannot."""
+        return self._progress
+
+    @progress.setter
+    def progress(self, progress: float) -> None:
+        self._bars_ended += self._progress < 1 and not self._progress <= progress < 1
+        self._progress = progress
 
     def refresh(self) -> None:
         """At once."""
-        self._plot = self._next = self._making = None
+        self._plot = self._making = None
 
     def follow(self, elapsed: float, interval: float = 0.0, steps: _Steps | None = None) -> None:
         """Keep up with the motion. A plot is worked out in one frame, or by `steps` in several,
         and is drawn in the next, so that no frame bears the whole cost."""
         self._age += elapsed
-        if self._next:
-            self._plot, self._next = self._next, None
-            return
         if not self._making and self._age >= interval:
-            self._making, self._age = steps() if steps else iter([self._make()]), 0.0
+            self._making, self._age = self._renewal(steps), 0.0
         if self._making and (plot := next(self._making)):
-            self._next, self._making = self._as_zoomed(plot), None
+            self._plot, self._making = plot, None
 
     def fit_button(self) -> list[Button]:
         """None, unless it has been zoomed or moved."""
@@ -88,7 +94,7 @@ class PlotView:
         )
         x = _moved(plot.x, before[0], after[0], zoom)
         self._zoomed = (x, _moved(plot.y, -before[1], -after[1], zoom))
-        self._plot, self._next, self._cursor = replace(plot, x=x, y=self._zoomed[1]), None, None
+        self._plot, self._making, self._cursor = replace(plot, x=x, y=self._zoomed[1]), None, None
 
     def pointed(self) -> tuple[Curve, Floats] | None:
         """The point in view that is nearest to the cursor, and its curve."""
@@ -115,8 +121,7 @@ class PlotView:
         theme, size, plot, frame = style.theme, style.size, self.plot, self._chart.frame
         parts = []
         if self.progress < 1:
-            parts.append(frame.move_to(size=(self.progress * frame.width, size / 6)))
-            surface.fill(theme.accent, parts[0])
+            surface.fill(theme.accent, (frame.topleft, (self.progress * frame.width, size / 6)))
         if nearest := self.pointed():
             curve, point = nearest
             x, y = self._chart.pixels(plot, point[None])[0].tolist()
@@ -129,6 +134,12 @@ class PlotView:
             place = (x, y + (2 if y < frame.top + 4 * size else -2) * size)
             parts.append(draw_tag(surface, theme, words, size, theme.text, place, within=area))
         return parts
+
+    def _renewal(self, steps: _Steps | None) -> Iterator[Plot | None]:
+        plot = self._as_zoomed((yield from steps()) if steps else self._make())
+        self._chart.prepare(plot)
+        yield None
+        yield plot
 
     def _as_zoomed(self, plot: Plot) -> Plot:
         """A zoom lasts for as long as the axes show the same things."""

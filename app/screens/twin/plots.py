@@ -119,6 +119,8 @@ class Plots:
     def paint(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
         upper = area.move_to(height=area.height * (_SIGNAL_SHARE if self.plots[1:] else 1))
         lower = area.move_to(top=upper.bottom, height=area.bottom - upper.bottom)
+        if not self.plots:
+            surface.fill(style.theme.panel, area)
         for chart, place, plot in zip(self._charts, (upper, lower), self.plots, strict=False):
             chart.draw(surface, place, style, plot)
             self._tint_span(surface, chart.frame, style)

@@ -5,7 +5,7 @@ import pygame
 import pytest
 
 from render.plot import Axis
-from render.ui.chart import segments
+from render.ui.chart.strokes import segments
 
 
 def data_of(teacher):
