@@ -22,7 +22,7 @@ from assets.catalogue import Catalogue
 from render.plot import Look, Plot
 from render.raster.canvas import Canvas, new_surface
 from render.theme import Theme, flat, linear
-from render.ui.chart import segments
+from render.ui.chart.strokes import segments
 from render.world.camera import Camera
 from scenes.scene import Scene
 from sim.analysis.chaos_map import ChaosMap, Patch, plane_of
