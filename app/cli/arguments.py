@@ -88,6 +88,7 @@ def _play_parser() -> argparse.ArgumentParser:
     _add_overrides(parser)
     add("--size", type=_size, metavar="WxH", help="the window's size, such as 1280x720")
     add("--fullscreen", action="store_true", help="fill the screen")
+    add("--fps", type=_playing_rate, metavar="N", help="frames a second; default: the display's")
     add("--paused", action="store_true", help="start paused, ready to pose")
     add("--theme", choices=assets.names("themes"), default="dark", help="default: dark")
     _add_language(parser)
@@ -408,10 +409,15 @@ def _dpi(text: str) -> int:
     )
 
 
-def _frame_rate(text: str) -> Fraction:
-    if re.fullmatch(r"[0-9]{1,3}(\.[0-9]{1,18})?", text) and 1 <= Fraction(text) <= 240:
+def _frame_rate(text: str, least: int = 1, most: int = 240) -> Fraction:
+    if re.fullmatch(r"[0-9]{1,3}(\.[0-9]{1,18})?", text) and least <= Fraction(text) <= most:
         return Fraction(text).limit_denominator(1001)
-    raise argparse.ArgumentTypeError(f'found "{text}"; use frames a second from 1 to 240')
+    raise argparse.ArgumentTypeError(f'found "{text}"; use frames a second from {least} to {most}')
+
+
+def _playing_rate(text: str) -> Fraction:
+    """Any slower, and a frame would be taken for a stall."""
+    return _frame_rate(text, 15, 500)
 
 
 def _size(

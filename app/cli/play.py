@@ -35,7 +35,8 @@ def play(
 ) -> None:
     theme = Theme.load(options.theme)
     with contextlib.ExitStack() as stack:
-        window = Window(words("window.name"), options.size, options.fullscreen)
+        rate = float(options.fps) if options.fps else None
+        window = Window(words("window.name"), options.size, options.fullscreen, rate=rate)
         stack.callback(window.close)
         trace = None
         if options.trace:

@@ -196,14 +196,14 @@ class Kiosk:
     def draw(self, surface: pygame.Surface) -> None:
         self.view.draw(surface, self.player, self.demo_hand, self.countdown, bool(self.tour))
 
-    def use_spare_time(self, spent: float) -> None:
+    def use_spare_time(self, spent: float, interval: float = 1 / 60) -> None:
         """After a frame that took `spent` seconds. A game's own hand demonstrates all the time."""
         session = self.session
         is_demonstrating = self.demo_hand.is_busy or session.screens[Action.CHALLENGE]
         if not self.tour or is_demonstrating or session.playback.is_skipping:
             self.cards.rest()
         elif self._has_gallery:
-            self.cards.work(session, spent)
+            self.cards.work(session, spent, interval)
 
     def reset(self) -> None:
         """A new player has nothing that a visitor changed."""

@@ -1,6 +1,7 @@
 """What pygame cannot ask of the desktop for us."""
 
 import ctypes
+import functools
 import os
 import sys
 from typing import Any
@@ -27,10 +28,29 @@ def decline_input_methods() -> None:
 
 def is_maximised(window: pygame.Window) -> bool:
     """pygame has no way to ask, and SDL does not send an event for every change."""
+    return bool(_ask_sdl("SDL_GetWindowFlags", window) & _MAXIMISED)
+
+
+def refresh_rate(window: pygame.Window) -> int:
+    """Of the display that the window is on, in hertz, or 0 if that is not known."""
+    rates = pygame.display.get_desktop_refresh_rates()
+    try:
+        display = _ask_sdl("SDL_GetWindowDisplayIndex", window) if len(rates) > 1 else 0
+    except (OSError, AttributeError):  # a pygame that has SDL built in
+        return max(rates)
+    return rates[display] if 0 <= display < len(rates) else 0
+
+
+def _ask_sdl(function: str, window: pygame.Window) -> int:
+    sdl = _sdl()
+    return int(getattr(sdl, function)(ctypes.c_void_p(sdl.SDL_GetWindowFromID(window.id))))
+
+
+@functools.cache
+def _sdl() -> ctypes.CDLL:
     sdl = ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.window.__file__)
     sdl.SDL_GetWindowFromID.restype = ctypes.c_void_p
-    flags = sdl.SDL_GetWindowFlags(ctypes.c_void_p(sdl.SDL_GetWindowFromID(window.id)))
-    return bool(flags & _MAXIMISED)
+    return sdl
 
 
 def lock_mac() -> None:

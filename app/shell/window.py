@@ -1,7 +1,6 @@
 """The window, and the pace at which it is redrawn."""
 
 import contextlib
-import math
 import os
 import sys
 import time
@@ -10,6 +9,7 @@ from typing import TypeAlias
 import pygame
 
 from app.shell import desktop
+from app.shell.pace import USUAL_RATE, Pace
 from app.system.errors import UserError
 from app.system.threads import frame_begins, frame_ends
 from render.ui.splash import draw_icon
@@ -30,6 +30,10 @@ _LOCKED = {
     "SDL_VIDEO_MAC_FULLSCREEN_SPACES": "0",  # a swipe would leave a Space
 }
 _SMALLEST = (120, 120)
+_SYNCED_DRIVERS = ("cocoa", "wayland", "kmsdrm")
+"""With these SDL shows a surface as a texture, so a flip waits for the display."""
+_LOOK_SECONDS = 0.5
+"""Between looks at which display the window is on."""
 
 Place: TypeAlias = tuple[int, int, int, int]
 """A window's left, top, width and height on the desktop, without its frame."""
@@ -44,8 +48,9 @@ class Window:
         display: int = 0,
         is_locked: bool = False,
         is_cover: bool = False,
+        rate: float | None = None,
     ) -> None:
-        """A `display` that is not there means the first.
+        """A `display` that is not there means the first. `rate` stands in for its refresh rate.
 
         A cover lies behind another window. It has no frame, and leaves the keyboard alone.
         """
@@ -79,10 +84,8 @@ class Window:
             self.hold_keyboard(not is_cover)
             if fullscreen and pygame.display.get_driver() == "cocoa":
                 desktop.lock_mac()
-        self._due = time.perf_counter()
-        # On a very fast display, every second or third refresh is plenty.
-        refresh = max(pygame.display.get_desktop_refresh_rates(), default=0) or 60
-        self._interval = math.ceil(refresh / 100) / refresh
+        self._rate, self._looked_at = rate, -_LOOK_SECONDS
+        self.pace = Pace()
 
     @property
     def surface(self) -> pygame.Surface:
@@ -161,10 +164,11 @@ class Window:
     def present(self) -> None:
         """Show the frame, and wait until the next is due. Late frames are not made up for."""
         frame_ends()
-        self._window.flip()
-        now = time.perf_counter()
-        self._due = max(self._due + self._interval, now)
-        time.sleep(self._due - now)
+        if (now := time.perf_counter()) >= self._looked_at + _LOOK_SECONDS:
+            self._looked_at, refresh = now, desktop.refresh_rate(self._window)
+            is_synced = bool(refresh) and not self._rate and _waits_for_display()
+            self.pace.follow(self._rate or refresh or USUAL_RATE, is_synced, self._window.size)
+        self.pace.present(self._window.flip)
         frame_begins()
 
     def hide(self) -> None:
@@ -202,6 +206,12 @@ def start_video(is_locked: bool = False, is_cover: bool = False) -> None:
         # Shared memory takes 2 ms a frame, where OpenGL without a graphics card takes 18.
         os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
     pygame.key.set_repeat(350, 45)
+
+
+def _waits_for_display() -> bool:
+    has_texture = pygame.display.get_driver().lower() in _SYNCED_DRIVERS
+    has_texture |= os.environ.get("SDL_FRAMEBUFFER_ACCELERATION", "0") != "0"
+    return has_texture and os.environ.get("SDL_RENDER_VSYNC") != "0"
 
 
 def _default_size() -> tuple[int, int]:

@@ -6,11 +6,11 @@ from app.screens.gallery.thumbnails import Thumbnails
 from app.session.pictures import Shape
 from app.session.session import Session
 
-_SLICE = 0.0015
-"""Seconds of work in one frame."""
-_LIGHT_FRAME = 0.009
-"""Seconds. A frame that took longer has none to spare."""
-_SMOOTHING = 0.1
+_SLICE = 0.09
+"""The share of a frame's interval that is worked for."""
+_LIGHT_FRAME = 0.54
+"""A frame that took more than this share of its interval has none to spare."""
+_SMOOTHING_SECONDS = 0.16
 
 
 class Cards:
@@ -26,19 +26,19 @@ class Cards:
     def is_done(self) -> bool:
         return bool(self._thumbnails) and not self._left
 
-    def work(self, session: Session, spent: float) -> None:
-        """`spent` is the seconds that this frame has taken so far."""
-        self._usual_frame += _SMOOTHING * (spent - self._usual_frame)
-        if self._usual_frame > _LIGHT_FRAME:
+    def work(self, session: Session, spent: float, interval: float) -> None:
+        """This frame has taken `spent` seconds so far, of the `interval` that it has."""
+        self._usual_frame += min(interval / _SMOOTHING_SECONDS, 1) * (spent - self._usual_frame)
+        if self._usual_frame > _LIGHT_FRAME * interval:
             self.rest()
-        elif spent > _LIGHT_FRAME:
+        elif spent > _LIGHT_FRAME * interval:
             return
         elif self._planned_for != (layout := (session.size, session.theme.scale)):
             self._planned_for = layout
             self._plan(session)
         elif self._thumbnails and self._left:
             wanted = dict(self._left[:1])
-            self._thumbnails.work(wanted, session.theme, _SLICE)
+            self._thumbnails.work(wanted, session.theme, _SLICE * interval)
             if not self._thumbnails.missing(wanted, session.theme):
                 del self._left[0]
 

@@ -21,8 +21,10 @@ from scenes.library import BUNDLED
 from scenes.scene import Scene
 from sim.arrays import Point
 
-_THUMBNAIL_SECONDS = 0.011
-"""Spent on thumbnails in each frame until they are done."""
+_THUMBNAIL_SHARE = 0.66
+"""Of the time, spent on thumbnails until they are done."""
+_SHORTEST_FRAME, _LONGEST_FRAME = 1 / 500, 1 / 60
+"""Seconds. A late frame gets no more work, which would make the next late too."""
 _ARROWS = {
     pygame.K_LEFT: (-1, 0),
     pygame.K_RIGHT: (1, 0),
@@ -136,7 +138,8 @@ class GalleryScreen(Screen):
         self.scroll(self.speed * elapsed)
         is_free = self.scrolled > 0 if self.speed < 0 else self.scrolled < self.page.most_scroll
         self.speed *= math.exp(-elapsed / _GLIDE_SECONDS) * (is_free and abs(self.speed) > 10)
-        self._thumbnails.work(self._wanted(), session.theme, _THUMBNAIL_SECONDS)
+        frame = min(max(elapsed, _SHORTEST_FRAME), _LONGEST_FRAME)
+        self._thumbnails.work(self._wanted(), session.theme, _THUMBNAIL_SHARE * frame)
         return area
 
     def draw(self, surface: pygame.Surface) -> None:
