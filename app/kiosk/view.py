@@ -16,7 +16,6 @@ from app.kiosk.touring.demo_hand import DemoHand
 from app.kiosk.wording import Wordings
 from app.session.session import Session
 from app.shell.player import Player
-from render.raster.canvas import new_surface
 from render.theme import Theme
 from render.ui.hud import unit_for
 from render.ui.kiosk.brand import Brand
@@ -51,8 +50,6 @@ class KioskView:
         self._dissolve = Dissolve(size)
         self._written: _Words | None = None
         self._leaving: _Words | None = None
-        self._stage = new_surface((1, 1))
-        """Marks are drawn in place only on a surface that starts at its own corner."""
         self.reset(size)
 
     @property
@@ -141,10 +138,7 @@ class KioskView:
         if showing != self._showing:
             self._keep_last_picture(surface)
             self._showing = showing
-        if self._stage.size != stage.size:
-            self._stage = new_surface(stage.size)
-        player.draw(self._stage)
-        surface.blit(self._stage, stage)
+        player.draw(surface.subsurface(stage))
         self._draw_label(surface, session)
         if demo_hand.opacity:
             pixel, unit = as_point(demo_hand.pixel + stage.topleft), unit_for(self.size, 1)

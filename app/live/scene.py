@@ -114,6 +114,7 @@ class LiveScene:
         self._hand_numbers = itertools.count()
         self._figures: tuple[object, list[Figure]] | None = None
         """With the moment that they show. Any command makes them out of date."""
+        self._sizes: tuple[object, list[Sizes]] | None = None
         self._colors: tuple[Theme, list[Floats]] | None = None
         self._fixed_outlines: list[Floats] | None = None
 
@@ -199,8 +200,11 @@ class LiveScene:
                 if (torque := pendulum.mount.torque).peak:
                     share = torque.at(pendulum.tick + self.between - 1) / torque.peak
                     figures[index] = replace(figures[index], torque=share)
-            self._figures = (moment, figures)
-        return self._figures[1], sizes_of(self._figures[1], camera, picture, self.has_large_weights)
+            self._figures, self._sizes = (moment, figures), None
+        figures, view = self._figures[1], (camera.scale, picture, self.has_large_weights)
+        if not self._sizes or self._sizes[0] != view:
+            self._sizes = (view, sizes_of(figures, camera, picture, self.has_large_weights))
+        return figures, self._sizes[1]
 
     def motion_at(self, spot: Spot, between: float = 1.0) -> Floats:
         """The place and the velocity, by default at the present tick."""

@@ -5,6 +5,7 @@ import threading
 from render.raster.color_scale import BasinScale, ColorScale
 from render.theme import Theme
 from sim.analysis.chaos_map import ChaosMap
+from sim.analysis.lane_runs import LOST
 from sim.core.plane import Outcome
 from sim.native.team import WORKERS
 
@@ -17,6 +18,8 @@ class MapJob:
         self._waiting = iter(batches)
         self._total, self._done = sum(batch.cost for batch in batches), 0.0
         self._left = len(batches)
+        self.has_lost = False
+        """Whether the motion from some start could not be followed."""
         self._lock = threading.Lock()
         self._threads = [threading.Thread(target=self._work, daemon=True) for _ in range(workers)]
         for thread in self._threads:
@@ -44,7 +47,11 @@ class MapJob:
             if batch is None:
                 return
             self.map.compute(batch)
+            rows = batch.rows
+            samples = self.map.times[rows.start : rows.stop : rows.step, :: batch.spacing]
+            has_lost = bool((samples == LOST).any())
             with self._lock:
+                self.has_lost |= has_lost
                 self._done += batch.cost
                 self._left -= 1
 

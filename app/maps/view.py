@@ -12,10 +12,11 @@ from app.live.playback import Playback
 from app.live.scene import LiveScene
 from app.maps.fine import SKETCH, FineMap
 from app.maps.job import MapJob, scale_for
+from app.maps.picture import MapPicture
 from app.maps.watch import WATCHES
 from assets.catalogue import Catalogue
 from render.plot import Axis
-from render.raster.canvas import Canvas, new_surface
+from render.raster.canvas import Canvas
 from render.raster.color_scale import BasinScale, ColorScale
 from render.theme import Theme
 from render.ui.hud import Reading, Tag, unit_for
@@ -24,7 +25,6 @@ from render.world import cues
 from render.world.camera import Camera
 from render.world.painter import Sizes
 from sim.analysis.chaos_map import ChaosMap, Patch, plane_of
-from sim.analysis.lane_runs import LOST
 from sim.arrays import Floats, Point, as_point
 from sim.core.model import Model
 from sim.core.plane import Outcome, Plane
@@ -60,9 +60,7 @@ class MapView:
         self._clicked_at: Point | None = None
         self._pixel: Point | None = None
         self._resting = self._job_age = 0.0
-        self._painted: object = None
-        self._has_lost = False
-        self._image = self._picture = new_surface((1, 1))
+        self._picture = MapPicture(self._paint_around)
 
     @property
     def _plane(self) -> Plane:
@@ -136,23 +134,18 @@ class MapView:
     def draw(self, surface: pygame.Surface, theme: Theme) -> None:
         panel, words, job = self.panel, self._words, self.job
         progress, patch = job.progress, job.map.patch
-        # Early passes change the whole picture; after them, a few repaints a second will do.
-        live = progress if progress < 0.03 else math.floor(40 * progress)
         if self._is_poster:
             self._fine = self._fine or FineMap(job.map, panel.plot)
             self._fine.draw(surface, scale := scale_for(job.map, theme))
             self._paint_around(surface, theme, scale)
         else:
-            if self._painted != (painted := (job, live, theme, panel, words.language)):
-                self._painted = painted
-                self._paint(theme)
-            surface.blit(self._picture, panel.area, panel.area)
+            self._picture.draw(surface, job, panel, theme, words.language)
         labels = []
         if (zoom := patch.whole / patch.span) > 1:
             labels.append(words("map.zoom", factor=f"{zoom:,.0f}" if zoom >= 10 else f"{zoom:.1f}"))
         if self._live.is_public:
             progress = 1.0
-        elif self._has_lost:
+        elif job.has_lost:
             labels.append(words("map.lost"))
         if progress < 1:
             labels.append(words("map.working", percent=int(100 * progress)))
@@ -160,25 +153,12 @@ class MapView:
         if self.watch.start:
             panel.draw_marker(surface, patch.place_of(self.watch.start))
 
-    def _paint(self, theme: Theme) -> None:
-        """The map with its axes and legend, in the window's own coordinates."""
-        panel, chaos_map = self.panel, self.job.map
-        if self._picture.size != panel.area.bottomright:
-            self._picture = new_surface(panel.area.bottomright)
-        if self._image.size != chaos_map.size:
-            self._image = new_surface(chaos_map.size)
-        scale = scale_for(chaos_map, theme)
-        scale.paint(chaos_map.times, self._image)
-        self._picture.blit(self._image, panel.plot)
-        self._paint_around(self._picture, theme, scale)
-
     def _paint_around(
         self, picture: pygame.Surface, theme: Theme, scale: ColorScale | BasinScale
     ) -> None:
         panel, words, chaos_map = self.panel, self._words, self.job.map
         patch, model = chaos_map.patch, chaos_map.model
         panel.draw_ground(picture, theme)
-        self._has_lost = bool((chaos_map.times[::4, ::4] == LOST).any())
         kind = self.watch.table
         if panel.has_axes:
             panel.draw_axes(picture, theme, words, _axes_of(chaos_map, kind, words))

@@ -53,7 +53,7 @@ class ColorScale:
         _look_up(times, _LEVELS / self.high, _table(self.low / self.high), pixels_of(surface))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class BasinScale:
     """Each magnet's colour, darker the longer the bob takes to be caught."""
 

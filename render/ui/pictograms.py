@@ -135,4 +135,6 @@ def _image(drawing: str, side: int, inks: Inks) -> pygame.Surface:
         f'<svg width="{side}" height="{side}" viewBox="-50 -50 100 100">'
         f'<g stroke-linecap="round" stroke-linejoin="round">{drawing.format(**colors)}</g></svg>'
     )
-    return pygame.image.load(io.BytesIO(document.encode()), "icon.svg")
+    loaded = pygame.image.load(io.BytesIO(document.encode()), "icon.svg")
+    # In the window's order of bytes it is blitted many times faster.
+    return pygame.image.frombytes(pygame.image.tobytes(loaded, "BGRA"), loaded.size, "BGRA")

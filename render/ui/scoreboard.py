@@ -172,11 +172,13 @@ class Scoreboard:
 
     def add_levels(self, canvas: Canvas, theme: Theme, stars: Sequence[int], current: int) -> None:
         unit, pips = self.unit, self._pips
-        for number, (centre, count) in enumerate(zip(pips, stars, strict=False)):
-            rim = theme.accent if number == current else theme.quiet_text if count else theme.line
-            canvas.discs(centre, _PIP * unit, linear(rim))
-            if number != current:
-                canvas.discs(centre, (_PIP - 2) * unit, linear(theme.panel))
+        if not (stars := stars[: len(pips)]):
+            return
+        centres, is_current = np.array(pips[: len(stars)]), np.arange(len(stars)) == current
+        rims = np.where(np.array(stars)[:, None], linear(theme.quiet_text), linear(theme.line))
+        rims[is_current] = linear(theme.accent)
+        canvas.discs(centres, _PIP * unit, rims)
+        canvas.discs(centres[~is_current], (_PIP - 2) * unit, linear(theme.panel))
         earned = [
             centre + unit * np.array([20 * (n - (count - 1) / 2), _PIP + 14])
             for centre, count in zip(pips, stars, strict=False)

@@ -28,6 +28,8 @@ def _star_corners(centres: Floats, radius: ArrayLike, turns: ArrayLike) -> Float
 def draw_stars(
     canvas: Canvas, theme: Theme, centres: Floats, radius: ArrayLike, turns: ArrayLike = 0.0
 ) -> None:
+    if not len(centres):
+        return
     corners, gold = _star_corners(centres, radius, turns), linear(theme.palette["gold"])
     radii = np.broadcast_to(radius, len(centres))[:, None]
     canvas.glows(centres, 2.6 * radii[:, 0], gold, 0.55 * theme.glow)
@@ -40,6 +42,8 @@ def draw_stars(
 def draw_empty_stars(
     canvas: Canvas, theme: Theme, centres: Floats, radius: float, ink: Floats | None = None
 ) -> None:
+    if not len(centres):
+        return
     at = centres[:, None] + _star_corners(centres, 1.08 * radius, 0.0)
     ink = dimmed(linear(theme.quiet_text), theme, 0.6) if ink is None else ink
     canvas.strokes(at, np.roll(at, 1, axis=1), max(0.06 * radius, 0.6), ink)

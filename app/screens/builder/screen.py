@@ -132,7 +132,8 @@ class BuilderScreen(Screen):
         inviting = "bud" if not editor.has_grown else "" if editor.has_played else "play"
         inviting *= not session.rules.is_calm
         view.add_marks(session.canvas, min(surface.size), inviting, self._seconds)
-        session.canvas.finish(surface, session.theme)
+        room = self._toolbar.rest.clip(surface.get_rect())
+        session.canvas.finish(surface.subsurface(room), session.theme)
         pulse = math.sin(math.pi * self._seconds / _PULSE_SECONDS) ** 2 * (inviting == "play")
         play = session.words("builder.play")
         view.draw_knobs(surface, self._hovered, self._unusable(), play, pulse)

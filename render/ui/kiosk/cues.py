@@ -76,16 +76,18 @@ def _hand(scale: int, ink: Rgb, edge: Rgb) -> pygame.Surface:
 
 
 def _paint_hand(image: pygame.Surface, top: int, scale: int, ink: Rgb, edge: Rgb) -> None:
-    across = np.arange(image.width) / scale - 0.2
-    down = (top + np.arange(image.height)) / scale - 0.08
-    turned = (across[:, None] + 1j * down) * np.exp(0.35j)
-    gaps = []
+    across = np.arange(image.width, dtype=np.float32)[:, None] / scale - 0.2
+    down = (top + np.arange(image.height, dtype=np.float32)) / scale - 0.08
+    cos, sin = math.cos(0.35), math.sin(0.35)
+    x, y = cos * across - sin * down, sin * across + cos * down
+    gap = np.full(image.size, np.inf, np.float32)
     for x0, y0, x1, y1, radius in _HAND:
-        start, way = complex(x0, y0), complex(x1 - x0, y1 - y0)
-        along = np.clip(((turned - start) / way).real, 0, 1)
-        gaps.append(np.abs(turned - start - along * way) - radius)
-    gap = np.min(gaps, axis=0) * scale
-    inside = np.clip(0.5 - gap, 0, 1)[..., None]
-    pygame.surfarray.pixels3d(image)[...] = edge + inside * (np.array(ink) - edge)
-    wrist = np.clip((1.17 - turned.imag) / 0.4, 0, 1)
+        off_x, off_y, run, rise = x - x0, y - y0, x1 - x0, y1 - y0
+        along = ((off_x * run + off_y * rise) / (run * run + rise * rise)).clip(0, 1)
+        distance = np.sqrt((off_x - along * run) ** 2 + (off_y - along * rise) ** 2)
+        np.minimum(gap, (distance - radius) * scale, out=gap)
+    inside, pixels = np.clip(0.5 - gap, 0, 1), pygame.surfarray.pixels3d(image)
+    for channel in range(3):
+        pixels[..., channel] = edge[channel] + inside * (ink[channel] - edge[channel])
+    wrist = np.clip((1.17 - y) / 0.4, 0, 1)
     pygame.surfarray.pixels_alpha(image)[...] = 255 * np.clip(0.02 * scale - gap, 0, 1) * wrist
