@@ -7,6 +7,7 @@ from typing import NamedTuple
 import pygame
 import pytest
 
+from app.lab.dock.pixels import PanePixels
 from app.system.languages import usable_languages
 from assets.catalogue import languages
 from render import text
@@ -46,6 +47,7 @@ def lines_of(monkeypatch):
     def drawn(teacher):
         teacher.player.update(0, teacher.size)
         lines.clear()
+        teacher.lab.dock.pixels = PanePixels()  # or only what has changed would be written
         teacher.player.screens["scene"].draw(new_surface(teacher.size))
         return list(lines)
 
