@@ -206,9 +206,9 @@ class Lab:
         if name == TIMELINE:
             return Content([[*row, *self._close_button(name)] for row in self._rows(card)])
         head = [[*card.heading(), *self._size_buttons(name)]] if name in arrangement.offered else []
-        content = Content(self._rows(card), head)
-        is_tall = card.has_columns and height_of(content, style, area.width) > area.height
-        return content._replace(has_columns=is_tall)
+        return Content(
+            self._rows(card), head, has_columns=card.has_columns, prefers_one_column=True
+        )
 
     def _rows(self, card: Card) -> list[Row]:
         is_offered = card.name in self.arrangement.offered

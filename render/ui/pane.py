@@ -25,6 +25,8 @@ class Content(NamedTuple):
     foot: Sequence[Row] = ()
     has_columns: bool = False
     """Whether the body may flow into columns."""
+    prefers_one_column: bool = False
+    """Whether it does so only if one column would have to scroll."""
 
 
 class Placed(NamedTuple):
@@ -107,6 +109,8 @@ class Pane:
         self.body = pygame.Rect(area.left, top, area.width, max(bottom - gap * bool(foot) - top, 0))
 
         count = columns_in(area.width, style) if content.has_columns else 1
+        if count > 1 and content.prefers_one_column:
+            count = count if height_of(content, style, area.width) > area.height else 1
         width = (inner.width + pad) // count - pad
         columns = _columns(_lines(content.body, style, width), count)
         tallest = max(map(_height, columns))

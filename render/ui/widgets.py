@@ -2,8 +2,8 @@
 
 Their labels are never made smaller or cut short. A control takes more lines instead.
 
-Equal widgets must measure and look the same, since a pane keeps its layout and its pixels for as
-long as its widgets stay equal. What a control does when it is worked is left out of the comparison.
+A pane keeps its layout while its widgets stay equal, and its pixels while their `look` does. What
+a control does when it is worked is left out of both.
 """
 
 import math
@@ -21,6 +21,8 @@ from sim.arrays import Point
 
 _BOX = 7.2
 """The width of a field's number, in units of the type size."""
+
+_AS_ZEROS = str.maketrans("123456789", 9 * "0")
 
 Parts = list[pygame.Rect]
 """Of a surface: all that something has drawn on."""
@@ -274,9 +276,18 @@ class Value(Widget):
     """A label and a number, with a bar under them if `bar` gives its ends from 0 to 1."""
 
     label: str
-    shown: str
-    bar: tuple[float, float] | None = None
+    shown: str = field(compare=False)
+    bar: tuple[float, float] | None = field(default=None, compare=False)
     color: Rgb = (0, 0, 0)
+    _outline: object = field(init=False)
+    """All that its size takes from the number and the bar, since digits are equally wide."""
+
+    def __post_init__(self) -> None:
+        self._outline = (self.shown.translate(_AS_ZEROS), bool(self.bar))
+
+    @property
+    def look(self) -> object:
+        return self, self.shown, self.bar
 
     def least_width(self, style: Style) -> float:
         return 15 * style.size

@@ -50,6 +50,7 @@ class PlotCard(Card):
         self.section, self._kept = Section(context), KeptCurves(context, settings, self._axes)
         self._made_for: object = None
         self._is_too_fast = Paced[bool](context, _CHECKING_TICKS)
+        self._listed = Paced[list[tuple[Source, Floats, str]]](context, _CHECKING_TICKS)
 
     @property
     def is_working(self) -> bool:
@@ -155,6 +156,13 @@ class PlotCard(Card):
 
     def _everyone(self) -> list[tuple[Source, Floats, str]]:
         """Each pendulum that has these quantities, or its copies, with a colour and a name."""
+        context = self.context
+        each = zip(context.simulation.pendulums[:_MOST_COMPARED], context.live.shown, strict=False)
+        pendulums = [(p.model, p.has_blown_up, len(p.states), shown.tobytes()) for p, shown in each]
+        key = (self.choice, context.theme, self.words.language, pendulums)
+        return self._listed.get(self._list_everyone, key)
+
+    def _list_everyone(self) -> list[tuple[Source, Floats, str]]:
         context, found = self.context, []
         pendulums, keys = context.simulation.pendulums, [each.key for each in self._quantities()]
         for index, pendulum in enumerate(pendulums[:_MOST_COMPARED]):
