@@ -1,12 +1,13 @@
 """The map's part of the window, kept from frame to frame and repainted a little at a time."""
 
+import contextlib
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import pygame
 
 from app.maps.job import MapJob, scale_for
-from render.raster.canvas import copy_area, new_surface
+from render.raster.canvas import new_surface
 from render.raster.color_scale import BasinScale, ColorScale
 from render.theme import Theme
 from render.ui.map_panel import MapPanel
@@ -27,6 +28,18 @@ class MapPicture:
         self._stage: float | None = None
         self._scale: ColorScale | BasinScale | None = None
         self._next_row = 0
+        self._spoilt: pygame.Rect | None = None
+        self.covered: list[pygame.Rect] = []
+        """What has been drawn over it since."""
+
+    @contextlib.contextmanager
+    def in_place(self, but_for: pygame.Rect | None) -> Iterator[None]:
+        """Meanwhile, the surface is as the map last left it, but for that part. None is all."""
+        self._spoilt = but_for
+        try:
+            yield
+        finally:
+            self._spoilt = None
 
     def draw(
         self, surface: pygame.Surface, job: MapJob, panel: MapPanel, theme: Theme, language: str
@@ -37,18 +50,22 @@ class MapPicture:
         stage = progress if progress < 0.03 else math.floor(40 * progress)
         is_new = self._setting != (setting := (job, theme, panel, language))
         is_whole = is_new or (progress == 1 and stage != self._stage)
+        changed = [*self.covered, self._spoilt] if self._spoilt else [panel.area]
         if self._picture.size != panel.area.bottomright:
             self._picture = new_surface(panel.area.bottomright)
         if is_whole or (stage != self._stage and self._next_row >= len(times)):
             scale = scale_for(job.map, theme)
             if is_new or scale != self._scale:
                 self._paint_around(self._picture, theme, scale)
+                changed = [panel.area]
             self._setting, self._stage, self._scale, self._next_row = setting, stage, scale, 0
         if self._scale and (top := self._next_row) < len(times):
             self._next_row += len(times) if is_whole else _PIXELS_A_FRAME // times.shape[1] + 1
             rows = times[top : self._next_row]
-            self._paint(rows, pygame.Rect(panel.plot.move(0, top).topleft, rows.shape[::-1]))
-        copy_area(self._picture, surface, panel.area)
+            changed.append(pygame.Rect(panel.plot.move(0, top).topleft, rows.shape[::-1]))
+            self._paint(rows, changed[-1])
+        for part in [panel.area] if panel.area in changed else changed:
+            surface.blit(self._picture, part := part.clip(panel.area), part)
 
     def _paint(self, rows: Floats, place: pygame.Rect) -> None:
         assert self._scale

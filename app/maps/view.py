@@ -60,7 +60,7 @@ class MapView:
         self._clicked_at: Point | None = None
         self._pixel: Point | None = None
         self._resting = self._job_age = 0.0
-        self._picture = MapPicture(self._paint_around)
+        self.picture = MapPicture(self._paint_around)
 
     @property
     def _plane(self) -> Plane:
@@ -139,7 +139,7 @@ class MapView:
             self._fine.draw(surface, scale := scale_for(job.map, theme))
             self._paint_around(surface, theme, scale)
         else:
-            self._picture.draw(surface, job, panel, theme, words.language)
+            self.picture.draw(surface, job, panel, theme, words.language)
         labels = []
         if (zoom := patch.whole / patch.span) > 1:
             labels.append(words("map.zoom", factor=f"{zoom:,.0f}" if zoom >= 10 else f"{zoom:.1f}"))
@@ -149,9 +149,9 @@ class MapView:
             labels.append(words("map.lost"))
         if progress < 1:
             labels.append(words("map.working", percent=int(100 * progress)))
-        panel.draw_status(surface, theme, labels, progress)
+        self.picture.covered = panel.draw_status(surface, theme, labels, progress)
         if self.watch.start:
-            panel.draw_marker(surface, patch.place_of(self.watch.start))
+            self.picture.covered += panel.draw_marker(surface, patch.place_of(self.watch.start))
 
     def _paint_around(
         self, picture: pygame.Surface, theme: Theme, scale: ColorScale | BasinScale

@@ -1,5 +1,6 @@
 """One scene as the window shows it: running, with its camera, hands, map and lab."""
 
+import contextlib
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -188,6 +189,12 @@ class SceneView:
         )
         self.handling.update(elapsed, min(size))
 
+    def map_in_place(self, but_for: pygame.Rect | None) -> contextlib.AbstractContextManager[None]:
+        """See `MapPicture.in_place`. The lab's menus may lie anywhere."""
+        if not self.map or self.lab.is_shown:
+            return contextlib.nullcontext()
+        return self.map.picture.in_place(but_for)
+
     def draw(
         self, surface: pygame.Surface, canvas: Canvas, theme: Theme, invitation: float | None
     ) -> None:
@@ -216,9 +223,10 @@ class SceneView:
         canvas.finish(surface.subsurface(self.area.clip(surface.get_rect())), theme)
         self._drawing_cost = self._playback.clock() - began
 
-        spacing = self._hud.write(surface, theme, self._playback, labels.tags, labels.covered)
         size = max(text.points(17 * self.unit), self._least_type)
-        labels.write_bare(surface, theme, spacing, size)
+        with clipped(surface, self.area):
+            spacing = self._hud.write(surface, theme, self._playback, labels.tags, labels.covered)
+            labels.write_bare(surface, theme, spacing, size)
         if self.map:
             self.map.draw(surface, theme)
 

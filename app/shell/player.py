@@ -63,7 +63,7 @@ class Player:
         self._scene = SceneScreen(self.session)
         self.screens.push("scene", self._scene)
         self._covered: pygame.Rect | None = None
-        """All that the last frame drew on after the lab's panes. None means anything."""
+        """All that the last frame drew on after the lab's panes and the map. None means anything."""
         self.session.open_if_asked()
 
     @property
@@ -122,9 +122,10 @@ class Player:
         self.session.update(elapsed, size)
 
     def draw(self, surface: pygame.Surface, is_kept: bool = False) -> None:
-        """`is_kept` says that `surface` is as the last call left it, so the panes can stay."""
+        """`is_kept` says that `surface` is as the last call left it, so panes and a map stay."""
         session, main, panes = self.session, self.screens.main, self.session.view.lab.dock.pixels
-        with panes.in_place(but_for=self._covered if is_kept else None):
+        spoilt = self._covered if is_kept else None
+        with panes.in_place(but_for=spoilt), session.view.map_in_place(but_for=spoilt):
             self.screens.draw(surface)
         session.capture.take(surface, session.live.scene.name)
         self._covered = self._room_for_controls()
@@ -146,12 +147,14 @@ class Player:
         return screen.request if isinstance(screen, WaitingScreen) else None
 
     def _room_for_controls(self) -> pygame.Rect | None:
-        """None if anything else may lie over the lab."""
+        """None if anything else may lie over the lab or the map."""
         view, hud = self.session.view, self.session.hud
         has_alert = hud.recording is not None or hud.problem or hud.stoppages
-        if has_alert or self.hand.is_seen or not (view.lab.is_shown and self.screens.is_bare):
+        has_panel = view.lab.is_shown or view.map
+        if has_alert or self.hand.is_seen or not (has_panel and self.screens.is_bare):
             return None
-        return view.beside_lab.unionall(list(self._scene.buttons.places.values()))
+        room = view.beside_lab if view.lab.is_shown else view.area
+        return room.unionall(list(self._scene.buttons.places.values()))
 
     def _put_off_scene(self, index: int, show: Callable[[], None]) -> bool:
         session, scene = self.session, self.session.playlist.scenes[index]

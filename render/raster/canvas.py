@@ -17,7 +17,6 @@ from render.raster.sparks import Sparks
 from render.raster.strips import enlarged, rows_wanted
 from render.theme import Backdrop, Theme
 from sim.arrays import Floats
-from sim.native.team import WORKERS, together
 
 _MASKS = (0xFF0000, 0x00FF00, 0x0000FF)
 _FLOOR, ON_FLOOR = -2.0, -1.0
@@ -41,27 +40,6 @@ def pixels_of(surface: pygame.Surface) -> Pixels:
     words = ctypes.c_uint32 * (surface.get_pitch() // 4 * surface.height)
     pixels: Pixels = np.ctypeslib.as_array(words.from_address(surface._pixels_address))
     return pixels.reshape(surface.height, -1)
-
-
-def copy_area(source: pygame.Surface, target: pygame.Surface, area: pygame.Rect) -> None:
-    """As a blit to the same place, from a `new_surface`. A large area is shared among the cores."""
-    area = area.clip(source.get_rect()).clip(target.get_clip())
-    workers = min(WORKERS, 1 + area.width * area.height // 1_000_000)
-    if workers == 1 or not _is_direct(target):
-        target.blit(source, area, area)
-        return
-    old, new = (pixels_of(each)[area.top : area.bottom] for each in (source, target))
-    tops, columns = iter(range(0, area.height, 128)), slice(area.left, area.right)
-
-    def job(worker: int) -> None:
-        for top in tops:
-            new[top : top + 128, columns] = old[top : top + 128, columns]
-
-    together(job, workers)
-
-
-def _is_direct(surface: pygame.Surface) -> bool:
-    return surface.get_bytesize() == 4 and surface.get_masks()[:3] == _MASKS
 
 
 class Canvas:
@@ -221,7 +199,7 @@ class Canvas:
 
     def _draw(self, surface: pygame.Surface, raster: Raster) -> None:
         """`surface` holds the raster's rows."""
-        direct = _is_direct(surface)
+        direct = surface.get_bytesize() == 4 and surface.get_masks()[:3] == _MASKS
         target, top = surface if direct else new_surface(surface.size), raster.rows.start
         raster.show(self._picture)
         if self.exposure:

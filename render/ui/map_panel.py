@@ -149,8 +149,8 @@ class MapPanel:
                 centre = (plot.left + place[0] * plot.width, plot.top + place[1] * plot.height)
                 text.write(surface, str(number), size, NEVER, centre, "center")
 
-    def draw_marker(self, surface: pygame.Surface, place: Point) -> None:
-        """A white ring edged in black, which shows on every colour."""
+    def draw_marker(self, surface: pygame.Surface, place: Point) -> list[pygame.Rect]:
+        """A white ring edged in black, which shows on every colour. Returns what it covers."""
         if 0 <= place[0] <= 1 and 0 <= place[1] <= 1:
             plot, size = self.plot, self.size
             centre = (
@@ -158,20 +158,20 @@ class MapPanel:
                 plot.top + place[1] * plot.height - 0.5,
             )
             width = max(size // 8, 1)
-            pygame.draw.aacircle(surface, "black", centre, 0.6 * size + 1, width + 2)
-            pygame.draw.aacircle(surface, "white", centre, 0.6 * size, width)
+            edge = pygame.draw.aacircle(surface, "black", centre, 0.6 * size + 1, width + 2)
+            return [edge, pygame.draw.aacircle(surface, "white", centre, 0.6 * size, width)]
+        return []
 
     def draw_status(
         self, surface: pygame.Surface, theme: Theme, labels: list[str], progress: float
-    ) -> None:
-        plot, size = self.plot, self.size
+    ) -> list[pygame.Rect]:
+        """Returns what it covers."""
+        plot, size, covered = self.plot, self.size, []
         if progress < 1:
-            surface.fill(theme.accent, (plot.left, plot.top, progress * plot.width, size / 5))
-        x = plot.left + size / 2
+            covered.append(pygame.Rect(plot.left, plot.top, progress * plot.width, size / 5))
+            surface.fill(theme.accent, covered[0])
+        x, y = plot.left + size / 2, plot.top + 0.6 * size
         for label in labels:
-            x = (
-                draw_tag(
-                    surface, theme, label, size, theme.text, (x, plot.top + 0.6 * size), "topleft"
-                ).right
-                + size / 3
-            )
+            covered.append(draw_tag(surface, theme, label, size, theme.text, (x, y), "topleft"))
+            x = covered[-1].right + size / 3
+        return covered
