@@ -35,7 +35,8 @@ def play(
 ) -> None:
     theme = Theme.load(options.theme)
     with contextlib.ExitStack() as stack:
-        window = Window(words("window.name"), options.size, options.fullscreen)
+        rate = float(options.fps) if options.fps else None
+        window = Window(words("window.name"), options.size, options.fullscreen, rate=rate)
         stack.callback(window.close)
         trace = None
         if options.trace:
@@ -72,13 +73,15 @@ def _loop(window: Window, player: Player, trace: Trace | None, options: argparse
             began = time.perf_counter()
             if stats.frames:
                 elapsed, last = began - last, began
+            is_kept = True
             for event in pygame.event.get():
+                is_kept &= event.type != pygame.WINDOWSIZECHANGED  # which clears the surface
                 events.handle(event, window.density)
             window.show(player.title, player.fullscreen, player.screens.main.is_pointing)
             surface = window.surface
             player.update(elapsed, surface.get_size())
             with undisturbed():  # or the window could close while other threads draw on it
-                player.draw(surface)
+                player.draw(surface, is_kept)
             trimmer.update(session)
             if trace and not trace_failure:
                 try:

@@ -1,11 +1,13 @@
 """Analyses that take too long for a frame."""
 
 import contextlib
+import itertools
 import threading
 from collections.abc import Callable
 
 import numpy as np
 
+from app.system.threads import between_frames
 from scenes.scene import SweepChoice
 from sim.analysis.linearised import NoModesError
 from sim.analysis.modes import Mode, normal_modes
@@ -26,15 +28,30 @@ class SectionJob:
         """Batches of crossings, each with the number of its orbit."""
         self.progress = 0.0
         self._cancelled = False
+        self._columns: list[int] = []
+        self._orbits: list[Floats] = []
+        self._batches_taken = 0
         threading.Thread(target=self._work, args=(model, state, last_mass), daemon=True).start()
 
     def cancel(self) -> None:
         self._cancelled = True
 
+    def orbits(self, columns: list[int]) -> list[Floats]:
+        """Those columns of each orbit's crossings so far. Only the new batches are gone through."""
+        if columns != self._columns:
+            self._columns, self._orbits, self._batches_taken = columns, [], 0
+        new, orbits = self.found[self._batches_taken :], self._orbits
+        self._batches_taken += len(new)
+        for number, batches in itertools.groupby(new, lambda batch: batch[0]):
+            orbits += [np.zeros((0, len(columns)))] * (number + 1 - len(orbits))
+            points = np.concatenate([rows for _, rows in batches])[:, columns]
+            orbits[number] = np.concatenate([orbits[number], points])
+        return list(orbits)
+
     def _work(self, model: Model, state: Floats, last_mass: int | None) -> None:
-        count = 0
+        count, work = 0, between_frames(fill(model, state, last_mass))
         try:
-            for slices, (orbit, done, rows) in enumerate(fill(model, state, last_mass)):
+            for slices, (orbit, done, rows) in enumerate(work):
                 if self._cancelled or count > _MOST_CROSSINGS or slices > _MOST_SLICES:
                     break
                 self.progress = min(max(done, slices / _MOST_SLICES), 0.999)
@@ -69,13 +86,14 @@ class SweepJob:
         """A value that the model refuses is left out."""
         try:
             models = {}
-            for value in self._values.tolist():
+            for value in between_frames(self._values.tolist()):
                 with contextlib.suppress(FaultsError):
                     models[value] = model_for(value)
                 if self._cancelled:
                     return
             self._values = np.array(list(models))
-            for results in swept(list(models.values()), given.measure, given.settle, given.seconds):
+            work = swept(list(models.values()), given.measure, given.settle, given.seconds)
+            for results in between_frames(work):
                 if self._cancelled:
                     return
                 self._results |= results

@@ -1,5 +1,6 @@
 """One scene as the window shows it: running, with its camera, hands, map and lab."""
 
+import contextlib
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -20,6 +21,7 @@ from app.maps.view import MapView
 from assets.catalogue import Catalogue
 from render import text
 from render.raster.canvas import Canvas
+from render.raster.strips import clipped
 from render.theme import Theme
 from render.ui.hud import unit_for
 from render.ui.widgets import type_size
@@ -98,6 +100,10 @@ class SceneView:
     def is_changed(self) -> bool:
         models = self.live.scene.models
         return self.began_changed or models != self._first_models or bool(self.poses)
+
+    @property
+    def beside_lab(self) -> pygame.Rect:
+        return self._beside_lab
 
     @property
     def area(self) -> pygame.Rect:
@@ -183,11 +189,18 @@ class SceneView:
         )
         self.handling.update(elapsed, min(size))
 
+    def map_in_place(self, but_for: pygame.Rect | None) -> contextlib.AbstractContextManager[None]:
+        """See `MapPicture.in_place`. The lab's menus may lie anywhere."""
+        if not self.map or self.lab.is_shown:
+            return contextlib.nullcontext()
+        return self.map.picture.in_place(but_for)
+
     def draw(
         self, surface: pygame.Surface, canvas: Canvas, theme: Theme, invitation: float | None
     ) -> None:
         if not self.lab.fills_window:
-            self._draw_scene(surface, canvas, theme, invitation)
+            with clipped(surface, self.beside_lab):
+                self._draw_scene(surface, canvas, theme, invitation)
         if self.lab.is_shown:
             self.lab.dock.draw(surface)
 
@@ -210,9 +223,10 @@ class SceneView:
         canvas.finish(surface.subsurface(self.area.clip(surface.get_rect())), theme)
         self._drawing_cost = self._playback.clock() - began
 
-        spacing = self._hud.write(surface, theme, self._playback, labels.tags, labels.covered)
         size = max(text.points(17 * self.unit), self._least_type)
-        labels.write_bare(surface, theme, spacing, size)
+        with clipped(surface, self.area):
+            spacing = self._hud.write(surface, theme, self._playback, labels.tags, labels.covered)
+            labels.write_bare(surface, theme, spacing, size)
         if self.map:
             self.map.draw(surface, theme)
 

@@ -4,6 +4,7 @@ Each strip is drawn on a surface of the whole picture's size, so the drawing cod
 The surface is clipped to the strip, and the system gives it memory only where it is drawn on.
 """
 
+import contextlib
 import mmap
 import weakref
 from collections.abc import Callable, Iterator
@@ -40,6 +41,17 @@ def rows_wanted(surface: pygame.Surface) -> range | None:
     return range(max(top, 0), min(top + strip.height, surface.height))
 
 
+@contextlib.contextmanager
+def clipped(surface: pygame.Surface, area: pygame.Rect | None) -> Iterator[None]:
+    """To `area` if there is one, as well as to the clip that it has."""
+    outer = surface.get_clip()
+    surface.set_clip(outer if area is None else area.clip(outer))
+    try:
+        yield
+    finally:
+        surface.set_clip(outer)
+
+
 def part_of(surface: pygame.Surface, area: pygame.Rect) -> pygame.Surface:
     """A subsurface that keeps the clip."""
     part = surface.subsurface(area)
@@ -47,19 +59,22 @@ def part_of(surface: pygame.Surface, area: pygame.Rect) -> pygame.Surface:
     return part
 
 
-def blit_enlarged(surface: pygame.Surface, image: pygame.Surface, area: pygame.Rect) -> None:
-    """Only the part of `area` that is on the surface is worked out."""
+def enlarged(
+    image: pygame.Surface, area: pygame.Rect, within: pygame.Rect
+) -> tuple[pygame.Surface, tuple[int, int]]:
+    """`image` at the size of `area`, and its corner. Only the part `within` is worked out."""
     if area.size == image.size:
-        surface.blit(image, area)
-    elif seen := area.clip(surface.get_rect()):
-        from PIL import Image
+        return image, area.topleft
+    if not (seen := area.clip(within)):
+        return image, within.bottomright
+    from PIL import Image
 
-        across, down = image.width / area.width, image.height / area.height
-        left, top = across * (seen.left - area.left), down * (seen.top - area.top)
-        right, bottom = left + across * seen.width, top + down * seen.height
-        box = (left, top, min(right, image.width), min(bottom, image.height))
-        whole = Image.frombytes("RGBA", image.size, pygame.image.tobytes(image, "RGBA"))
-        enlarged = whole.resize(seen.size, Image.Resampling.BILINEAR, box)
-        part = pygame.image.frombytes(enlarged.tobytes(), seen.size, "RGBA")
-        part.set_alpha(image.get_alpha())
-        surface.blit(part, seen)
+    across, down = image.width / area.width, image.height / area.height
+    left, top = across * (seen.left - area.left), down * (seen.top - area.top)
+    right, bottom = left + across * seen.width, top + down * seen.height
+    box = (left, top, min(right, image.width), min(bottom, image.height))
+    whole = Image.frombytes("RGBA", image.size, pygame.image.tobytes(image, "RGBA"))
+    larger = whole.resize(seen.size, Image.Resampling.BILINEAR, box)
+    part = pygame.image.frombytes(larger.tobytes("raw", "BGRA"), seen.size, "BGRA")
+    part.set_alpha(image.get_alpha())
+    return part, seen.topleft

@@ -45,6 +45,13 @@ def measures(cache: _Cache) -> _Cache:
     return cache
 
 
+@measures
+@functools.lru_cache(maxsize=1)
+def fonts_in_use() -> object:
+    """For the key of any other cache. It is the same object until the fonts change."""
+    return object()
+
+
 def points(size: float) -> int:
     return max(SMALLEST, round(size))
 
@@ -68,6 +75,8 @@ def font_runs(text: str) -> list[tuple[Path, str]]:
     return [(file, "".join(character for _, character in run)) for file, run in runs]
 
 
+@measures
+@functools.lru_cache(maxsize=100)
 def _pieces(text: str) -> list[tuple[Path, str]]:
     """A decimal mark is drawn apart, since kerning would tuck it under a 1 or a 7."""
     return [(file, piece) for file, run in font_runs(text) for piece in _DECIMAL_MARK.split(run)]
@@ -214,6 +223,8 @@ def write(
     return area
 
 
+@measures
+@functools.lru_cache(maxsize=400)
 def figures_width(text: str, size: int) -> int:
     return sum(width_of("0" if character.isdigit() else character, size) for character in text)
 

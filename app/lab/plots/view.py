@@ -1,7 +1,7 @@
 """A plot under the pointer: it can be zoomed and moved, and a cursor reads its values."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -12,39 +12,56 @@ from assets.catalogue import Catalogue
 from render.plot import Axis, Curve, Plot
 from render.ui.boxes import draw_tag
 from render.ui.chart import Chart
-from render.ui.widgets import Button, Row, Style
+from render.ui.widgets import Button, Parts, Row, Style
 from sim.arrays import Floats, Point
+
+_Steps = Callable[[], Generator[None, None, Plot]]
+"""Yields after each frame's share of the work, and returns the plot."""
 
 
 class PlotView:
     def __init__(self, make: Callable[[], Plot], words: Catalogue, key: str) -> None:
         self._make, self._words, self._key, self._chart = make, words, key, Chart()
         self._plot: Plot | None = None
-        self._next: Plot | None = None
+        self._making: Iterator[Plot | None] | None = None
         self._age = 0.0
         self._zoomed: tuple[Axis, Axis] | None = None
         self._cursor: Point | None = None
         self._pointed: tuple[object, tuple[Curve, Floats] | None] = (None, None)
-        self.progress = 1.0
+        self._progress, self._bars_ended = 1.0, 0
         self.when_tapped: Callable[[Floats], None] = lambda point: None
 
     @property
     def plot(self) -> Plot:
-        self._plot = self._plot or self._made()
+        self._plot = self._plot or self._as_zoomed(self._make())
         return self._plot
+
+    @property
+    def look(self) -> object:
+        return self.plot, self._bars_ended
+
+    @property
+    def progress(self) -> float:
+        """Under 1, it is shown by a bar. A longer bar hides the last, but a shorter one cannot."""
+        return self._progress
+
+    @progress.setter
+    def progress(self, progress: float) -> None:
+        self._bars_ended += self._progress < 1 and not self._progress <= progress < 1
+        self._progress = progress
 
     def refresh(self) -> None:
         """At once."""
-        self._plot = self._next = None
+        self._plot = self._making = None
 
-    def follow(self, elapsed: float, interval: float = 0.0) -> None:
-        """Keep up with the motion. A plot is worked out in one frame and drawn in the next, so
-        that no frame bears the cost of both."""
+    def follow(self, elapsed: float, interval: float = 0.0, steps: _Steps | None = None) -> None:
+        """Keep up with the motion. A plot is worked out in one frame, or by `steps` in several,
+        and is drawn in the next, so that no frame bears the whole cost."""
         self._age += elapsed
-        if self._next:
-            self._plot, self._next = self._next, None
-        elif self._age >= interval:
-            self._next, self._age = self._made(), 0.0
+        if not self._making and self._age >= interval:
+            self._making, self._age = self._renewal(steps), 0.0
+        if self._making and (plot := next(self._making)):
+            self._plot, self._making = plot, None
 
     def fit_button(self) -> list[Button]:
         """None, unless it has been zoomed or moved."""
@@ -77,7 +94,7 @@ class PlotView:
         )
         x = _moved(plot.x, before[0], after[0], zoom)
         self._zoomed = (x, _moved(plot.y, -before[1], -after[1], zoom))
-        self._plot, self._next, self._cursor = replace(plot, x=x, y=self._zoomed[1]), None, None
+        self._plot, self._making, self._cursor = replace(plot, x=x, y=self._zoomed[1]), None, None
 
     def pointed(self) -> tuple[Curve, Floats] | None:
         """The point in view that is nearest to the cursor, and its curve."""
@@ -98,25 +115,35 @@ class PlotView:
         return self._pointed[1]
 
     def paint(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
-        theme, size, plot = style.theme, style.size, self.plot
-        self._chart.draw(surface, area, style, plot)
-        frame = self._chart.frame
+        self._chart.draw(surface, area, style, self.plot)
+
+    def paint_over(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> Parts:
+        theme, size, plot, frame = style.theme, style.size, self.plot, self._chart.frame
+        parts = []
         if self.progress < 1:
             surface.fill(theme.accent, (frame.topleft, (self.progress * frame.width, size / 6)))
         if nearest := self.pointed():
             curve, point = nearest
             x, y = self._chart.pixels(plot, point[None])[0].tolist()
             pygame.draw.aacircle(surface, theme.text, (x, y), 0.45 * size, max(size // 9, 1))
+            parts.append(pygame.Rect(x, y, 0, 0).inflate(size + 4, size + 4))
             values = (
                 _read(axis, value) for axis, value in zip((plot.x, plot.y), point, strict=True)
             )
             words = "  ·  ".join([*map(style.decimals, values), *filter(None, [curve.label])])
             place = (x, y + (2 if y < frame.top + 4 * size else -2) * size)
-            draw_tag(surface, theme, words, size, theme.text, place, within=area)
+            parts.append(draw_tag(surface, theme, words, size, theme.text, place, within=area))
+        return parts
 
-    def _made(self) -> Plot:
+    def _renewal(self, steps: _Steps | None) -> Iterator[Plot | None]:
+        plot = self._as_zoomed((yield from steps()) if steps else self._make())
+        self._chart.prepare(plot)
+        yield None
+        yield plot
+
+    def _as_zoomed(self, plot: Plot) -> Plot:
         """A zoom lasts for as long as the axes show the same things."""
-        plot, zoomed = self._make(), self._zoomed
+        zoomed = self._zoomed
         if zoomed and (zoomed[0].label, zoomed[1].label) != (plot.x.label, plot.y.label):
             self._zoomed = zoomed = None
         return replace(plot, x=zoomed[0], y=zoomed[1]) if zoomed else plot

@@ -16,7 +16,7 @@ from render.plot import Axis, Curve, Look, Plot
 from render.theme import Theme, linear
 from render.ui.boxes import draw_box
 from render.ui.chart import Chart
-from render.ui.widgets import Picture, Style
+from render.ui.widgets import Parts, Picture, Style
 from sim.arrays import Floats, Point
 
 _SIGNAL_SHARE = 0.55
@@ -53,6 +53,10 @@ class Plots:
     def frame(self) -> pygame.Rect:
         """Around both plots."""
         return self._charts[0].frame.unionall([c.frame for c in self._charts[: len(self.plots)]])
+
+    @property
+    def look(self) -> object:
+        return tuple(self.plots), tuple(self.span)
 
     def x_of(self, time: float) -> float:
         (low, high), frame = self._view, self._charts[0].frame
@@ -115,9 +119,15 @@ class Plots:
     def paint(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
         upper = area.move_to(height=area.height * (_SIGNAL_SHARE if self.plots[1:] else 1))
         lower = area.move_to(top=upper.bottom, height=area.bottom - upper.bottom)
+        if not self.plots:
+            surface.fill(style.theme.panel, area)
         for chart, place, plot in zip(self._charts, (upper, lower), self.plots, strict=False):
             chart.draw(surface, place, style, plot)
-            self._mark(surface, chart.frame, style)
+            self._tint_span(surface, chart.frame, style)
+
+    def paint_over(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> Parts:
+        for chart in self._charts[: len(self.plots)]:
+            self._draw_playhead(surface, chart.frame, style)
         frame, size = self._charts[0].frame, style.size
         for x in map(self.x_of, self.span):
             if frame.left - 1 <= x <= frame.right + 1:
@@ -125,6 +135,7 @@ class Plots:
                 surface.fill(ink, (x - thick / 2, frame.top, thick, frame.height))
                 grip = pygame.Rect(0, 0, 0.7 * size, 1.9 * size).move_to(center=(x, frame.centery))
                 draw_box(surface, grip, 0.35 * size, style.theme.panel, ink, thick)
+        return [area.inflate(size, 0)]
 
     def hover(self, pixel: Point | None) -> None:
         pass
@@ -199,13 +210,14 @@ class Plots:
             values = values.clip(fitted.min() - spare, fitted.max() + spare)
         return Axis.around(name, traces.unit, values)
 
-    def _mark(self, surface: pygame.Surface, frame: pygame.Rect, style: Style) -> None:
-        """Tint the span, and draw the playhead."""
+    def _tint_span(self, surface: pygame.Surface, frame: pygame.Rect, style: Style) -> None:
         start, end = (int(min(max(self.x_of(t), frame.left), frame.right)) for t in self.span)
         tint = pygame.Surface((max(end - start, 0), frame.height))
         tint.fill(style.theme.text)
         tint.set_alpha(16)
         surface.blit(tint, (start, frame.top))
+
+    def _draw_playhead(self, surface: pygame.Surface, frame: pygame.Rect, style: Style) -> None:
         if self._pair and frame.left <= (x := self.x_of(self._pair.time)) <= frame.right:
             thick = max(style.size // 9, 1)
             surface.fill(style.theme.accent, (x - thick / 2, frame.top, thick, frame.height))
