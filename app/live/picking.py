@@ -77,7 +77,7 @@ def pick(
 
         if figure.crowd and not held:
             every = max(1, len(figure.crowd.members) // _CROWD_SAMPLE)
-            tips = figure.crowd.tips[:, ::every].T + figure.points[0, 0]
+            tips = figure.crowd.tips.at(slice(None, None, every)).T + figure.points[0, 0]
             gaps = np.hypot(*(camera.to_pixels(tips) - pixel).T)
             if gaps.min() <= MASS_MARGIN * picture:
                 copy = int(figure.crowd.members[::every][gaps.argmin()])

@@ -18,6 +18,7 @@ from render.world.painter import Sizes
 from render.world.trail import Trail
 from scenes.scene import Entry, Scene
 from sim.arrays import Floats, Ints, as_xyz, in_space, places, smoothstep, spread
+from sim.core.cloud import Places
 from sim.core.figure import Bounds, Figure
 from sim.core.model import Model
 from sim.core.parameter import FaultsError
@@ -149,6 +150,8 @@ class LiveScene:
                 before, pendulum.interpolated(self.shown[spot.pendulum])
             )
             ticks = _GATHER_TICKS / agility
+            if figure.crowd:
+                figure = replace(figure, crowd=figure.crowd.sample(len(pendulum.cloud(1).tips)))
             self._gatherings[spot.pendulum] = _Gathering(offsets, figure, simulation.tick, ticks)
         return hand
 
@@ -381,10 +384,11 @@ class LiveScene:
             pendulum.interpolated(self.shown[index], between), pendulum.shift(between)
         )
         cloud, gathering = pendulum.cloud(between), self._gatherings.get(index)
-        if gathering and (old := gathering.before.crowd) and old.tips.shape == cloud.tips.shape:
+        if gathering and (old := gathering.before.crowd) and len(old.tips) == len(cloud.tips):
             # A crowd is drawn straight into the hand, its arms along with it.
             left = gathering.left_at(self.simulation.tick + between - 1)
-            cloud.tips[...] += np.float32(left) * (old.tips - cloud.tips)
+            now, then = cloud.tips.at(), old.tips.at()
+            cloud = replace(cloud, tips=Places.of(now + np.float32(left) * (then - now)))
             figure.points[...] += left * (gathering.before.points - figure.points)
         return replace(figure, crowd=cloud)
 

@@ -53,7 +53,7 @@ class _Sample:
         places = figure.points[self.rows[:, None], self.masses].reshape(-1, figure.points.shape[-1])
         if not figure.crowd:
             return places
-        return np.vstack([places, figure.crowd.tips[:, self.members].T + figure.points[0, 0]])
+        return np.vstack([places, figure.crowd.tips.at(self.members).T + figure.points[0, 0]])
 
 
 class Sightings:

@@ -63,9 +63,7 @@ def _swing_a_crowd(kind: type[Model]) -> None:
     simulation.advance(1)
     simulation.pendulums[0].interpolated(np.arange(2), 0.5)
     cloud = simulation.pendulums[0].cloud(0.5)
-    listed_by_band(
-        [Sparks(cloud.tips, (0.0, 0.0, 1.0), np.ones((1, 3)), 1, 1)], (16, 16)
-    )
+    listed_by_band([Sparks(cloud.tips, (0.0, 0.0, 1.0), np.ones((1, 3)), 1, 1)], (16, 16))
 
 
 def _draw_a_map(model: Model) -> None:

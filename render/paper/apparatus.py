@@ -39,8 +39,8 @@ class Tracing(Canvas):
 
     def sparks(self, sparks: Sparks) -> None:
         """A sample is enough to show a crowd's shape."""
-        chosen, (x, y, scale) = spread(_MOST_SPARKS, sparks.places.shape[1]), sparks.view
-        centres = sparks.places.T[chosen] * np.array([scale, -scale]) + (x, y)
+        chosen, (x, y, scale) = spread(_MOST_SPARKS, len(sparks.places)), sparks.view
+        centres = sparks.places.at(chosen).T * np.array([scale, -scale]) + (x, y)
         hues = chosen * (len(sparks.colors) - 1) // max(chosen[-1], 1)
         self.discs(centres, sparks.radius, sparks.colors[hues], 0.5)
 

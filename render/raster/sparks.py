@@ -1,7 +1,7 @@
 """Sparks: a million or more soft points of light, too many to be marks.
 
-They are added into a float buffer of their own, a band at a time, two or four pixels square each
-and without a branch. The sums are then tone-mapped into the band's light. On a poster, four pixels
+They are added into a float buffer of their own, a band at a time, each on a few pixels and
+without a branch. The sums are then tone-mapped into the band's light. On a poster, four pixels
 would be too small to see, so there each is a disc with the same amount of light.
 """
 
@@ -16,14 +16,16 @@ from numpy.typing import NDArray
 from render.raster.marks import BAND_ROWS, LIGHT, Band, Marks, touch, unit
 from render.raster.pixels import CELL, add_to, as_cells, take_sums
 from sim.arrays import Floats, Ints, aligned_empty, aligned_zeros
+from sim.core.cloud import Places
 from sim.native.jit import inlined, kernel
 from sim.native.pointers import after, pointer_to
 from sim.native.recycling import recycled_empty
 from sim.native.team import WORKERS, claim, together
 
 LARGEST_RADIUS = 2.0
-_SMALL_RADIUS = 1.3
-"""A smaller spark is drawn with a radius of 1 and the same light, on a quarter of the pixels."""
+_SMALL_RADIUS, _SWARM = 1.3, 200_000
+"""So many sparks that are this small each light just two pixels, side by side. Their rows are
+dithered, so that together they give the light of sparks with a radius of 1."""
 _MARGIN = 4
 """Spare pixels on every side of the buffer, so that no spark needs clipping."""
 _BATCH = 8192
@@ -39,8 +41,8 @@ _PLACE = (1 << _PLACE_BITS) - 1
 
 @dataclass(frozen=True, eq=False)
 class Sparks:
-    places: NDArray[np.float32]
-    """Shaped (2, spark), in metres."""
+    places: Places
+    """In metres."""
     view: tuple[float, float, float]
     """The pixel of the places' origin, and pixels per metre."""
     colors: Floats
@@ -61,7 +63,8 @@ class SparkLists(NamedTuple):
     starts: Ints
     """Shaped (batch, list). One more column ends the last list."""
     radii: Marks
-    """For each batch."""
+    are_pairs: NDArray[np.bool_]
+    """For each batch, like the radii."""
     weights: Marks
     """Shaped (batch, fine part, pixel, 4): how a row or a column of pixels shares a spark."""
     tints: Marks
@@ -78,12 +81,13 @@ def sums_for(columns: int) -> Marks:
 def listed_by_band(
     groups: Sequence[Sparks], size: tuple[int, int], as_discs: bool = False
 ) -> SparkLists:
-    counts, disc = [-(-group.places.shape[1] // _BATCH) for group in groups], _DISC * min(size)
+    counts, disc = [-(-len(group.places) // _BATCH) for group in groups], _DISC * min(size)
     batches = sum(counts)
     listed = SparkLists(
         recycled_empty((batches * _BATCH,), np.int64),
         np.zeros((batches, 2 * (size[1] // BAND_ROWS + 3)), np.int64),
         np.empty(batches, np.float32),
+        np.empty(batches, np.bool_),
         aligned_empty((batches, _FINE, 4, 4), np.float32),
         aligned_empty((sum(len(group.colors) for group in groups), 2, 4), np.float32),
         disc if as_discs and disc > LARGEST_RADIUS / 2 else 0.0,
@@ -92,8 +96,9 @@ def listed_by_band(
     for group, count in zip(groups, counts, strict=True):
         own, tints = slice(batch, batch + count), listed.tints[tint : tint + len(group.colors)]
         wanted = min(group.radius, LARGEST_RADIUS)
-        listed.radii[own] = radius = 1.0 if wanted < _SMALL_RADIUS else wanted
-        gaps = np.arange(4) - (radius > 1) - np.arange(_FINE)[:, None] / _FINE
+        are_pairs = wanted < _SMALL_RADIUS and len(group.places) >= _SWARM and not as_discs
+        listed.are_pairs[own], listed.radii[own] = are_pairs, (radius := 1 if are_pairs else wanted)
+        gaps = np.arange(4) - (not are_pairs) - np.arange(_FINE)[:, None] / _FINE
         listed.weights[own] = (1 - np.abs(gaps) / radius).clip(0)[..., None]
         tints[:] = group.strength * (wanted / radius) ** 2
         tints[..., :3] *= group.colors[:, None]
@@ -105,51 +110,66 @@ def listed_by_band(
 def _sort_group(
     group: Sparks, size: tuple[int, int], listed: SparkLists, first_batch: int, first_tint: int
 ) -> None:
-    (xs, ys), counter = group.places, np.zeros(1, np.int64)
-    hues = (first_tint + 0.5, (len(group.colors) - 1) / max(len(xs) - 1, 1))
-    frame = np.array([*group.view, *size, *hues], np.float32)
+    places, counter, (x, y, scale) = group.places, np.zeros(1, np.int64), group.view
+    hues = (first_tint + 0.5, (len(group.colors) - 1) / max(len(places) - 1, 1))
+    frame = np.array([x, y, *(scale * each for each in places.weights), *size, *hues], np.float32)
+    xs, ys = (tuple(part[axis] for part in places.parts) for axis in range(2))
 
     def job(_: int) -> None:
         room = np.empty(_BATCH, np.int64), np.empty(_BATCH, np.uint32)
-        _sort(xs, ys, frame, listed, first_batch, counter, *room)
+        _sort(xs, ys, frame, listed, first_batch, counter, np.empty((2, _BATCH), np.float32), *room)
 
-    together(job, min(WORKERS, 1 + len(xs) // (8 * _BATCH)))
+    together(job, min(WORKERS, 1 + len(places) // (8 * _BATCH)))
+
+
+@inlined
+def _summed(parts: tuple[Marks, ...], frame: Marks, first: int, count: int, out: Marks) -> None:
+    a, b, c, d = frame[2], frame[3], frame[4], frame[5]
+    for i in range(count):
+        at = np.uintp(first + i)
+        out[i] = a * parts[0][at] + b * parts[1][at] + c * parts[2][at] + d * parts[3][at]
 
 
 @kernel
 def _sort(
-    xs: Marks,
-    ys: Marks,
+    xs: tuple[Marks, ...],
+    ys: tuple[Marks, ...],
     frame: Marks,
     listed: SparkLists,
     first_batch: int,
     counter: Ints,
+    offsets: Marks,
     sparks: Ints,
     lists: NDArray[np.uint32],
 ) -> None:
     """A counting sort. Its first loop keeps to 32 bits and has no branch, so that it vectorises."""
-    origin_x, origin_y, scale, width, height = frame[0], frame[1], frame[2], frame[3], frame[4]
-    first_hue, hue_step, single = frame[5], frame[6], np.float32
-    shift, fine, per_band = single((_MARGIN - 0.5) * _FINE + 0.5), single(_FINE), 1 / BAND_ROWS
+    origin_x, origin_y, width, height = frame[0], frame[1], frame[6], frame[7]
+    first_hue, hue_step, single = frame[8], frame[9], np.float32
+    shift, fine = single((_MARGIN - 0.5) * _FINE + 0.5), single(_FINE)
+    per_band = single(1 / BAND_ROWS)
     while True:
         number = claim(counter)
         first, batch = number * _BATCH, first_batch + number
-        if first >= len(xs):
+        if first >= len(xs[0]):
             return
-        count, starts = min(_BATCH, len(xs) - first), listed.starts[batch]
-        own_xs, own_ys = after(pointer_to(xs), first), after(pointer_to(ys), first)
-        reach = single(0.5 if listed.radii[batch] == 1 else 1.5)
+        count, starts = min(_BATCH, len(xs[0]) - first), listed.starts[batch]
+        _summed(xs, frame, first, count, offsets[0])
+        _summed(ys, frame, first, count, offsets[1])
+        dither = single(1 / _FINE if listed.are_pairs[batch] else 0)
+        above, below = (0, 0) if listed.are_pairs[batch] else (1, 2)
         unseen = np.int32(len(starts) - 2)
         for i in range(count):
-            x, y = origin_x + scale * single(own_xs[i]), origin_y - scale * single(own_ys[i])
+            x, y = origin_x + offsets[0, i], origin_y - offsets[1, i]
             is_seen = (x > single(-1)) & (x < width + single(1))
             is_seen &= (y > single(-1)) & (y < height + single(1))
             x, y = (x if is_seen else single(0)), (y if is_seen else single(0))
+            y += dither * single(np.int32(7 * i % _FINE))
+            column, row = np.int32(x * fine + shift), np.int32(y * fine + shift)
             # Its first and last rows are in one band or in neighbours: their sum is the list.
-            top, bottom = (y - reach) * single(per_band), (y + reach) * single(per_band)
+            middle = single(np.int32(row // _FINE - _MARGIN)) + single(0.5)
+            top, bottom = (middle - single(above)) * per_band, (middle + single(below)) * per_band
             lists[i] = np.int32(np.int32(top) + np.int32(bottom)) if is_seen else unseen
             hue = np.int32(first_hue + hue_step * single(np.int32(first + i)))
-            column, row = np.int32(x * fine + shift), np.int32(y * fine + shift)
             sparks[i] = column | (row << _PLACE_BITS) | (hue << 2 * _PLACE_BITS)
         for i in range(count):
             starts[lists[i]] += 1
@@ -172,21 +192,37 @@ def _unpacked(spark: int) -> tuple[int, int, int]:
 
 @inlined
 def _add_squares(
-    listed: SparkLists, batch: int, run: tuple[int, int], top: int, sums: Marks, side: int
+    listed: SparkLists, batch: int, run: tuple[int, int], top: int, sums: Marks
 ) -> tuple[int, int]:
-    """Returns the first and last columns of pixels at which a spark began."""
-    pitch, leftmost, rightmost, back = 4 * sums.shape[1], sums.shape[1], 0, side // 2 - 1
+    """Four pixels square. Returns the first and last columns of pixels at which a spark began."""
+    pitch, leftmost, rightmost = 4 * sums.shape[1], sums.shape[1], 0
     across, down = as_cells(listed.weights[batch]), pointer_to(listed.weights[batch])
-    origin, tints = after(pointer_to(sums), -(top + back) * pitch), as_cells(listed.tints)
+    origin, tints = after(pointer_to(sums), -(top + 1) * pitch), as_cells(listed.tints)
     for spark in listed.sparks[run[0] : run[1]]:
         x, y, tint = _unpacked(spark)
-        column = x // _FINE - back
+        column = x // _FINE - 1
         corner = after(origin, y // _FINE * pitch + 4 * column)
-        for pair in range(side // 2):
+        for pair in range(2):
             light = tints[tint] * across[2 * (x % _FINE) + pair]
-            for below in range(side):
+            for below in range(4):
                 share = down[16 * (y % _FINE) + 4 * below]
                 add_to(after(corner, below * pitch + 8 * pair), light * share)
+        leftmost, rightmost = min(leftmost, column), max(rightmost, column)
+    return leftmost, rightmost
+
+
+@inlined
+def _add_pairs(
+    listed: SparkLists, batch: int, run: tuple[int, int], top: int, sums: Marks
+) -> tuple[int, int]:
+    """As `_add_squares`."""
+    pitch, leftmost, rightmost = 4 * sums.shape[1], sums.shape[1], 0
+    across, tints = as_cells(listed.weights[batch]), as_cells(listed.tints)
+    origin = after(pointer_to(sums), -top * pitch)
+    for spark in listed.sparks[run[0] : run[1]]:
+        x, y, tint = _unpacked(spark)
+        column, light = x // _FINE, tints[tint] * across[2 * (x % _FINE)]
+        add_to(after(origin, y // _FINE * pitch + 4 * column), light)
         leftmost, rightmost = min(leftmost, column), max(rightmost, column)
     return leftmost, rightmost
 
@@ -223,10 +259,10 @@ def draw_sparks(listed: SparkLists, number: int, band: Band, sums: Marks) -> Non
             continue
         if listed.disc:
             left, right = _add_discs(listed, batch, run, band.top, sums)
-        elif listed.radii[batch] == 1:
-            left, right = _add_squares(listed, batch, run, band.top, sums, 2)
+        elif listed.are_pairs[batch]:
+            left, right = _add_pairs(listed, batch, run, band.top, sums)
         else:
-            left, right = _add_squares(listed, batch, run, band.top, sums, 4)
+            left, right = _add_squares(listed, batch, run, band.top, sums)
         leftmost, rightmost = min(leftmost, left), max(rightmost, right)
 
     # What fell in the margins is never read, so it need not be cleared.

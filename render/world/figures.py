@@ -18,7 +18,8 @@ from render.world.floor import Floor, draw_floor, draw_shadows, draw_stand
 from render.world.painter import BODIES, LINKS, PINS, SOLID_COPIES, STAND, Painter, Sizes
 from render.world.parts import fixtures
 from sim.arrays import Floats, as_xyz
-from sim.core.figure import Cloud, Figure
+from sim.core.cloud import Cloud, Places
+from sim.core.figure import Figure
 from sim.core.skeleton import Brackets, Rods, Skeleton
 
 _BOB_PER_REACH = 0.052
@@ -241,8 +242,8 @@ def _draw_crowd(
         view = (x, y, float(arms.scale))
         arms.canvas.sparks(Sparks(crowd.tips, view, colors, radius, strength))
         return
-    tips: Any = (crowd.tips + arms.places[0, 0, :, None].astype(np.float32)).T
+    tips: Any = (crowd.tips.at() + arms.places[0, 0, :, None].astype(np.float32)).T
     view = (float(camera.x), float(camera.y), float(camera.scale))
     for points, share in ((tips, 1.0), (floor.under(tips[::4]), 0.35)):
         seen: Any = np.ascontiguousarray(camera.orbit.project(points).T[:2], np.float32)
-        arms.canvas.sparks(Sparks(seen, view, colors, radius, share * strength))
+        arms.canvas.sparks(Sparks(Places.of(seen), view, colors, radius, share * strength))

@@ -3,22 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from sim.arrays import Floats, Ints, Point, direction
+from sim.arrays import Floats, Point, direction
+from sim.core.cloud import Cloud
 from sim.core.skeleton import Skeleton
 
 _CIRCLE = direction(np.linspace(0, 2 * np.pi, 96, endpoint=False))
-
-
-@dataclass(frozen=True, eq=False)
-class Cloud:
-    """The last mass of every member of a crowd. The figure's own points are a sample of them."""
-
-    tips: NDArray[np.float32]
-    """Shaped (axis, member), relative to the pivot."""
-    members: Ints
-    """The copy that each one is."""
 
 
 @dataclass(frozen=True, eq=False)

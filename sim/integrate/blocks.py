@@ -4,10 +4,9 @@ Blocks are shaped (block, variable, lane). If the energy can change, one more va
 state holds all the work done on it, as seen from the pivot.
 """
 
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sim.arrays import Floats, Ints, aligned_zeros
 from sim.core.equations import BLOCK, LANES
@@ -19,15 +18,13 @@ from sim.native.jit import inlined
 from sim.native.lanes import lanes_reader
 from sim.native.pointers import Pointer, after
 
-Number = TypeVar("Number", np.float32, np.float64)
-
 as_lanes = lanes_reader(BLOCK)
 
 
-def packed(rows: NDArray[Number], width: int) -> NDArray[Number]:
+def packed(rows: Floats, width: int) -> Floats:
     """Rows as blocks of `width` variables. The last row fills any spare lanes."""
     whole, extra = divmod(len(rows), LANES)
-    blocks = aligned_zeros((whole + bool(extra), width, LANES), rows.dtype)
+    blocks = aligned_zeros((whole + bool(extra), width, LANES), np.float64)
     size = rows.shape[1]
     blocks[:whole, :size] = rows[: whole * LANES].reshape(whole, LANES, size).swapaxes(1, 2)
     if extra:
@@ -35,7 +32,7 @@ def packed(rows: NDArray[Number], width: int) -> NDArray[Number]:
     return blocks
 
 
-def picked(blocks: NDArray[Number], places: Ints) -> NDArray[Number]:
+def picked(blocks: Floats, places: Ints) -> Floats:
     """New blocks, of the states at these places."""
     return packed(blocks[places // LANES, :, places % LANES], blocks.shape[1])
 

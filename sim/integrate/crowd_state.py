@@ -1,45 +1,39 @@
 """A crowd at one moment: what is integrated, and what is drawn."""
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numba import types
-from numpy.typing import NDArray
 
-from sim.arrays import Floats, Ints, aligned_zeros
+from sim.arrays import Floats, aligned_zeros
+from sim.core.cloud import Singles
 from sim.core.equations import LANES, Equations
-from sim.integrate import blocks
 from sim.integrate.blocks import as_lanes
 from sim.native.jit import inlined, kernel
 from sim.native.lanes import Lanes, lanes_reader, to_single
 from sim.native.pointers import Pointer, call, pointer_to
 from sim.native.recycling import recycled_empty
 
-Singles: TypeAlias = NDArray[np.float32]
-
-as_singles = lanes_reader(Lanes(types.float32, LANES))
+_as_singles = lanes_reader(Lanes(types.float32, LANES))
 
 
 class CrowdState(NamedTuple):
     blocks: Floats
     """As in `blocks.py`, with one last variable: the step that the member will try next."""
     tips: Singles
-    """The last mass's place and then its velocity, from the pivot: (block, number, lane).
+    """The last mass's place and then its velocity, from the pivot, shaped (number, member).
     They are only drawn, so single precision is enough."""
 
     @classmethod
     def of(cls, equations: Equations, start: Floats) -> "CrowdState":
         numbers, count = 2 * equations.dimensions, equations.count
-        state = cls(start, recycled_empty((len(start), numbers, LANES), np.float32))
+        state = cls(start, recycled_empty((numbers, len(start) * LANES), np.float32))
         motion = aligned_zeros((numbers * count, LANES), np.float64)
         _locate_all(equations.crowd_addresses[1], count, equations.constants, state, motion)
         return state
 
     def empty_like(self) -> "CrowdState":
         return CrowdState(*(recycled_empty(part.shape, part.dtype) for part in self))
-
-    def picked(self, places: Ints) -> "CrowdState":
-        return CrowdState(*(blocks.picked(part, places) for part in self))
 
     @property
     def size(self) -> int:
@@ -52,9 +46,8 @@ def locate_tips(
 ) -> None:
     """Fill in one block's tips. `motion` is room to work in."""
     call(locate, (masses, pointer_to(constants), as_lanes(state.blocks[block]), motion))
-    tips = as_singles(state.tips[block])
-    for number in range(state.tips.shape[1]):
-        tips[number] = to_single(motion[(number + 1) * masses - 1])
+    for number in range(len(state.tips)):
+        _as_singles(state.tips[number])[block] = to_single(motion[(number + 1) * masses - 1])
 
 
 @kernel

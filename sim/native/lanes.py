@@ -216,9 +216,7 @@ def weighted_sum(weights: Floats) -> Callable[[int, Pointer, int], float]:
                 builder.position_at_end(case)
                 for j in np.flatnonzero(own).tolist():
                     term = builder.load(builder.gep(values[1], [builder.mul(values[2], index(j))]))
-                    term = builder.fmul(
-                        term, vector([float(own[j])] * vector.count), flags=FUSABLE
-                    )
+                    term = builder.fmul(term, vector([float(own[j])] * vector.count), flags=FUSABLE)
                     total = builder.fadd(total, term, flags=FUSABLE) if total else term
                 builder.store(total or vector(None), result)
                 builder.branch(done)

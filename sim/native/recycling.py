@@ -13,7 +13,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from sim.arrays import aligned_empty
 
-_LEAST_BYTES, _MOST_SPARES = 500_000, 6
+_LEAST_BYTES, _MOST_SPARES = 500_000, 10
 
 _spares: weakref.ref[deque[NDArray[np.uint8]]] = weakref.ref(deque())
 """Only the arrays in use keep the spares, so all are freed along with the last of those."""

@@ -10,25 +10,22 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sim.arrays import Floats, Ints, spread
-from sim.core.equations import LANES
+from sim.core.cloud import Places
 from sim.core.keys import MOST_SINGLE_COPIES
 from sim.core.model import Model
 from sim.forcing.mount import Mount
 from sim.integrate import blocks
 from sim.integrate.blocks import as_lanes
-from sim.integrate.crowd_state import CrowdState, Singles, as_singles
+from sim.integrate.crowd_state import CrowdState
 from sim.integrate.crowd_stride import CrowdStride
 from sim.native.jit import inlined, kernel
 from sim.native.pointers import Pointer
-from sim.native.recycling import recycled_empty
-from sim.native.team import WORKERS, claim, together
 from sim.native.trig import wrap
 from sim.tick import TICK
 
 _LONGEST_BEAT = 40
 _TURN_PER_BEAT = 0.75
 """Radians. Brisk motion gets a shorter beat, so that pictures between beats stay true."""
-_CLAIM = 256
 
 
 def is_crowd(model: Model) -> bool:
@@ -75,12 +72,16 @@ class Crowd:
 
     def thinned(self, most: int) -> "Crowd":
         kept = spread(most, len(self.members))
-        later = self.later.picked(kept)
+
+        def picked(state: CrowdState) -> CrowdState:
+            return CrowdState.of(self.model.equations, blocks.picked(state.blocks, kept))
+
+        later = picked(self.later)
         return replace(
             self,
             members=self.members[kept],
             first=blocks.picked(self.first, kept),
-            earlier=later if self.earlier is self.later else self.earlier.picked(kept),
+            earlier=later if self.earlier is self.later else picked(self.earlier),
             later=later,
         )
 
@@ -125,15 +126,14 @@ class Crowd:
         _interpolate_all(earlier, later, size // 2, angle_count, self._moment(between))
         return blocks.unpacked(later, len(places))[:, :size]
 
-    def tips(self, between: float) -> Singles:
-        """The interpolated place of each member's last mass, from the pivot: (axis, member)."""
-        (s, seconds), count = self._moment(between), len(self.later.tips)
+    def tips(self, between: float) -> Places:
+        """Each member's last mass, on the cubic through its places and velocities at both beats."""
+        (s, seconds), count = self._moment(between), len(self.members)
         rise, bulge = s * s * (3 - 2 * s), seconds * s * (1 - s)
-        weights = np.array([1 - rise, rise, bulge * (1 - s), -bulge * s], np.float32)
-        tips = recycled_empty((self.model.equations.dimensions, count * LANES), np.float32)
-        given = (self.earlier.tips, self.later.tips, weights, np.zeros(1, np.int64), tips)
-        together(lambda _: _blend_tips(*given), min(WORKERS, 1 + count // 4000))
-        return tips[:, : len(self.members)]
+        old, new = (np.split(each.tips[:, :count], 2) for each in (self.earlier, self.later))
+        return Places(
+            (old[0], new[0], old[1], new[1]), (1 - rise, rise, bulge * (1 - s), -bulge * s)
+        )
 
     @property
     def _size(self) -> int:
@@ -178,20 +178,3 @@ def _interpolate_all(
     for block in range(len(later)):
         out = as_lanes(later[block])
         _interpolate(as_lanes(earlier[block]), out, half, angle_count, moment, out)
-
-
-@kernel
-def _blend_tips(
-    earlier: Singles, later: Singles, weights: Singles, counter: Ints, tips: Singles
-) -> None:
-    """The cubic through both beats' places and velocities, which have these `weights`."""
-    axes, (a, b, c, d) = len(tips), (weights[0], weights[1], weights[2], weights[3])
-    while True:
-        first = _CLAIM * claim(counter)
-        if first >= len(later):
-            return
-        for block in range(first, min(first + _CLAIM, len(later))):
-            old, new = as_singles(earlier[block]), as_singles(later[block])
-            for axis in range(axes):
-                place = a * old[axis] + b * new[axis] + c * old[axes + axis] + d * new[axes + axis]
-                as_singles(tips[axis])[block] = place

@@ -7,8 +7,8 @@ import numpy as np
 
 from sim.arrays import Floats, Ints, Vector, places, spread
 from sim.core import keys
+from sim.core.cloud import Cloud, Places
 from sim.core.editing import carried
-from sim.core.figure import Cloud
 from sim.core.keys import MOST_SINGLE_COPIES
 from sim.core.model import Model
 from sim.core.skeleton import Grip
@@ -24,6 +24,9 @@ from sim.runtime.crowd import Crowd, is_crowd
 from sim.runtime.probes import LONGEST_STRIDE, Probes
 from sim.runtime.surplus import ASTRAY, BLOWN_UP, surplus
 from sim.tick import TICK
+
+_MOST_IN_HAND = 100_000
+"""Tips that are drawn for a crowd that is held. More would only lie on top of each other."""
 
 
 def shape_of(model: Model) -> tuple[object, ...]:
@@ -186,10 +189,11 @@ class Pendulum:
         if self.crowd:
             return Cloud(self.crowd.tips(between), self.crowd.members)
         # In the hand the members lie on a smooth arc, which a sample is enough to trace.
-        members, sample = (spread(n, self.model.copies) for n in (self.most_members, 500))
+        most = min(self.most_members, _MOST_IN_HAND)
+        members, sample = (spread(n, self.model.copies) for n in (most, 500))
         tips = self.model.equations.motion(self.interpolated(sample, between))[:, -1]
         axes = [np.interp(members, sample, axis) for axis in places(tips).T]
-        return Cloud(np.array(axes, np.float32), members)
+        return Cloud(Places.of(np.array(axes, np.float32)), members)
 
     def state_of(self, copy: int) -> Floats:
         state: Floats = self.interpolated(np.array([copy]))[0]

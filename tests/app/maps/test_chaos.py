@@ -136,14 +136,14 @@ def test_the_crowd_starts_as_one_and_is_drawn_as_a_coloured_cloud():
     visitor = Visitor("butterfly")
     visitor.session.live.simulation.pendulums[0].limit(5000)
     assert (
-        np.ptp(visitor.pendulum.cloud(1).tips, axis=1).max()
+        np.ptp(visitor.pendulum.cloud(1).tips.at(), axis=1).max()
         * visitor.session.view.framing.camera.scale
         < 1
     )
     lit = (visitor.look().max(axis=-1) > 60).sum()
     visitor.simulation.advance(4000)
     assert (visitor.look().max(axis=-1) > 60).sum() > lit + 20_000
-    visitor.press(visitor.pixel(visitor.pendulum.cloud(1).tips[:, 1234]))
+    visitor.press(visitor.pixel(visitor.pendulum.cloud(1).tips.at()[:, 1234]))
     assert visitor.pendulum.hands
 
 

@@ -38,7 +38,7 @@ def test_members_move_as_single_pendulums_do(name, ticks):
     assert np.array_equal(every[0], exact.states[0])
     assert np.abs(pendulum.model.difference(every[::100], exact.states)).max() < 1e-5
     drawn = exact.model.motion(exact.interpolated(np.arange(4), 0.4))[:, -1, :2]
-    tips = pendulum.cloud(0.4).tips.T[::100] + pendulum.model.pivot
+    tips = pendulum.cloud(0.4).tips.at().T[::100] + pendulum.model.pivot
     assert tips == pytest.approx(drawn, abs=5e-4)
 
 
@@ -90,14 +90,14 @@ def test_the_compiled_equations_are_vector_code_with_no_library_calls():
 def test_a_grab_gathers_the_crowd_and_a_fling_sets_it_off_again():
     simulation, pendulum = crowd_of(Chain(angle=[150, 150]), 5000, 1e-5)
     simulation.advance(3000)
-    scattered, taken = pendulum.cloud(1).tips, pendulum.state_of(4000)
+    scattered, taken = pendulum.cloud(1).tips.at(), pendulum.state_of(4000)
     simulation.send(Grab(3000, 0, 0, Grip.on_mass(2), copy=4000))
     assert pendulum.states[0] == pytest.approx(taken)
     simulation.send(Move(3000, 0, (-0.8, 1.0), 100))
     simulation.send(Move(3150, 0, (0.6, 1.0), 40))
     simulation.send(Release(3175, 0))
     simulation.advance(150)
-    assert np.ptp(pendulum.cloud(1).tips, axis=1).max() < 0.01 < 1 < np.ptp(scattered)
+    assert np.ptp(pendulum.cloud(1).tips.at(), axis=1).max() < 0.01 < 1 < np.ptp(scattered)
     simulation.advance(25)
     last_copy = Simulation([Chain(links=2)])
     nudged = pendulum.states[0] + np.radians([0.04999, 0.04999, 0, 0])
@@ -146,7 +146,7 @@ def test_pictures_between_beats_stay_true(model):
     for _ in range(100):
         simulation.advance(7)
         true = model.motion(pendulum.crowd.exact()[0])[:, -1, :2]
-        assert np.abs(pendulum.cloud(1).tips.T - true).max() < 0.01 * model.skeleton.reach
+        assert np.abs(pendulum.cloud(1).tips.at().T - true).max() < 0.01 * model.skeleton.reach
 
 
 def test_a_step_whose_fifth_order_estimate_vanishes_by_chance_is_still_refused():
