@@ -18,7 +18,7 @@ from app.maps.job import scale_for
 from app.shell.compilers import DRAWING
 from app.system.process import end_with
 from render.raster.canvas import Canvas, new_surface
-from render.raster.sparks import Sparks, listed_by_band
+from render.raster.spark_lists import Sparks, listed_by_band
 from render.raster.yuv import YuvFrame
 from render.theme import Theme
 from render.world.camera import Camera

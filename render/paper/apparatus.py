@@ -11,7 +11,7 @@ import pygame
 from render.paper.sheet import Kind, file_of, printable
 from render.raster import marks
 from render.raster.canvas import Canvas
-from render.raster.sparks import Sparks
+from render.raster.spark_lists import Sparks
 from render.theme import Theme
 from sim.arrays import Floats, Point, spread
 

@@ -29,7 +29,8 @@ from render.raster.marks import (
     rows_of,
 )
 from render.raster.pixels import CELL, as_cells, copy_cell, read_cell, write_cell
-from render.raster.sparks import SparkLists, Sparks, draw_sparks, listed_by_band, sums_for
+from render.raster.spark_lists import SparkLists, Sparks, listed_by_band
+from render.raster.sparks import draw_sparks, sums_for
 from render.theme import Backdrop, Theme, linear
 from sim.arrays import Floats, Ints, aligned_zeros
 from sim.native.jit import inlined, kernel

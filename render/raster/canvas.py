@@ -13,7 +13,7 @@ from render.raster import marks
 from render.raster.bands import NO_UNDERLAY, Pixels, Raster, Underlay
 from render.raster.fine_exposure import FineExposure
 from render.raster.marks import Marks
-from render.raster.sparks import Sparks
+from render.raster.spark_lists import Sparks
 from render.raster.strips import enlarged, rows_wanted
 from render.theme import Backdrop, Theme
 from sim.arrays import Floats

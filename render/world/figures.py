@@ -11,7 +11,7 @@ import numpy as np
 
 from render.picture import Picture
 from render.raster.canvas import Canvas
-from render.raster.sparks import LARGEST_RADIUS, Sparks
+from render.raster.spark_lists import LARGEST_RADIUS, Sparks
 from render.theme import Theme, linear
 from render.world.camera import Camera
 from render.world.floor import Floor, draw_floor, draw_shadows, draw_stand

@@ -23,7 +23,7 @@ from sim.native.pointers import Pointer
 from sim.native.trig import wrap
 from sim.tick import TICK
 
-_LONGEST_BEAT = 40
+_LONGEST_BEAT = 50
 _TURN_PER_BEAT = 0.75
 """Radians. Brisk motion gets a shorter beat, so that pictures between beats stay true."""
 

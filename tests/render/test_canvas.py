@@ -6,12 +6,13 @@ import pytest
 
 from render.raster import bands as raster
 from render.raster.canvas import Canvas, new_surface
-from render.raster.sparks import Sparks
+from render.raster.spark_lists import Sparks
 from render.theme import Theme
 from render.world.camera import Camera
 from render.world.figures import sizes_of
 from render.world.parts import zigzag
 from render.world.trail import Trail
+from sim.core.cloud import Places
 from sim.models.chain import Chain
 from sim.models.custom.model import Custom
 from tests.helpers import pixels_of
@@ -127,13 +128,13 @@ def test_bob_areas_follow_their_masses():
 @pytest.mark.parametrize("y", [0.3, 11.2, 12.0, 12.9, 30.5, 66.6])
 def test_a_spark_lands_where_it_should_across_bands_and_leaves_nothing_behind(y):
     canvas, places = Canvas(), np.array([[47.8], [-y]], np.float32)
-    canvas.sparks(Sparks(places, (0.0, 0.0, 1.0), WHITE[None], 2.0, 0.05))
+    canvas.sparks(Sparks(Places.of(places), (0.0, 0.0, 1.0), WHITE[None], 2.0, 0.05))
     offsets = np.indices((101, 67)) + 0.5 - np.array([47.8, y])[:, None, None]
     assert light(canvas) == pytest.approx(
         0.05 * np.maximum(1 - abs(offsets) / 2, 0).prod(0), abs=5e-3
     )
     everywhere = np.array([np.full(20, 40), -np.linspace(0, 66, 20)], np.float32)
-    canvas.sparks(Sparks(everywhere, (0.0, 0.0, 1.0), WHITE[None], 2.0, 0.0))
+    canvas.sparks(Sparks(Places.of(everywhere), (0.0, 0.0, 1.0), WHITE[None], 2.0, 0.0))
     assert picture(canvas).max() == 0
 
 
