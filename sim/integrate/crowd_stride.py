@@ -18,9 +18,9 @@ from sim.tick import TICK
 TOLERANCE = 3.5e-5
 """Estimated error for each second, relative to the size of the state. It is per second, and not
 per substep, so that violent motion gathers no more error than gentle motion."""
-_SLICE = 2500
-"""Steps times masses, for one worker in one slice: about two milliseconds."""
-_SPARE_SLICES = 16
+_SLICE = 1500
+"""Steps times masses, for one worker in one slice: a millisecond or two."""
+_SPARE_SLICES = 24
 """More than a frame's worth, and yet a stride that is abandoned soon stops."""
 _GROUP = 256
 """Blocks times masses that a worker takes at a time. They fit in a core's own cache."""
@@ -69,6 +69,11 @@ class CrowdStride:
         run = self._run
         return 1.0 if run.failed[0] else float(run.progress["beats"].mean()) / run.beats
 
+    @property
+    def is_finished(self) -> bool:
+        """Without failing."""
+        return self.share_done == 1 and not self._run.failed[0]
+
     def get_ahead(self) -> None:
         """Have the other cores work at it for a frame or so, whenever they are idle."""
         if self.share_done < 1:
@@ -85,7 +90,7 @@ class CrowdStride:
         self.do_slice()
         if self._run.failed[0]:
             raise TooFastError(self._model.why_stuck(None))
-        return self.share_done == 1
+        return self.is_finished
 
     def _begin_slice(self, steps: int) -> None:
         if self._spare:

@@ -88,8 +88,9 @@ class Crowd:
     def begin(self, ticks: int) -> CrowdStride | None:
         """The work needed to move on by `ticks`, if any."""
         beats = -((self.lead - ticks) // self.beat)
-        if beats <= 0:
-            return None
+        return self.next_beats(beats) if beats > 0 else None
+
+    def next_beats(self, beats: int) -> CrowdStride:
         tick, seconds = self.tick + self.lead, self.beat * TICK
         return CrowdStride(self.model, self.mount, tick, self.later, beats, seconds)
 

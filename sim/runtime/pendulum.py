@@ -23,6 +23,7 @@ from sim.runtime.accounts import Accounts, Energies
 from sim.runtime.crowd import Crowd, is_crowd
 from sim.runtime.probes import LONGEST_STRIDE, Probes
 from sim.runtime.surplus import ASTRAY, BLOWN_UP, surplus
+from sim.runtime.work_ahead import WorkAhead
 from sim.tick import TICK
 
 _MOST_IN_HAND = 100_000
@@ -47,15 +48,6 @@ class _Standstill:
 
     def work(self) -> bool:
         return True
-
-
-@dataclass(frozen=True)
-class _WorkAhead:
-    """A crowd's next beat, begun before it is needed."""
-
-    crowd: Crowd
-    """As it was then."""
-    stride: CrowdStride
 
 
 @dataclass
@@ -114,7 +106,7 @@ class Pendulum:
         self.hands: dict[int, Hand] = {}
         self.crowd: Crowd | None = None
         """The copies, if they are many and nobody holds them."""
-        self._ahead: _WorkAhead | None = None
+        self._ahead: WorkAhead | None = None
         self._take_shape(model)
         self.place(model.start())
 
@@ -391,22 +383,14 @@ class Pendulum:
         return float(imbalance[self.leader])
 
     def get_ahead(self) -> None:
-        """Let idle cores begin a crowd's next beat. The motion is the same either way."""
-        if self.crowd and not self._work_ahead():
-            stride = self.crowd.begin(self.crowd.lead + self.crowd.beat)
-            assert stride
-            self._ahead = _WorkAhead(self.crowd, stride)
-        if ahead := self._work_ahead():
-            ahead.stride.get_ahead()
+        """Let idle cores work on a crowd's next beats."""
+        self._ahead = self._work_ahead() or (WorkAhead(self.crowd) if self.crowd else None)
+        if self.crowd and self._ahead:
+            self._ahead.hand_out(self.crowd)
 
     def keep_pace(self) -> bool:
-        """Do a slice of that beat if the idle cores would not finish it in time, and say so."""
-        if not (self.crowd and (ahead := self._work_ahead())):
-            return False
-        is_behind = ahead.stride.share_done < 1 - (self.crowd.lead + 1) / (ahead.crowd.lead + 1)
-        if is_behind:
-            ahead.stride.do_slice()
-        return is_behind
+        ahead = self._work_ahead()
+        return bool(self.crowd and ahead and ahead.keep_pace(self.crowd))
 
     def longest_stride(self, ticks: int) -> int:
         """`ticks`, or fewer if the probes or the work that is being done ahead need it."""
@@ -417,9 +401,8 @@ class Pendulum:
             else ticks
         )
 
-    def _work_ahead(self) -> _WorkAhead | None:
-        ahead, crowd = self._ahead, self.crowd
-        return ahead if ahead and crowd and ahead.crowd.later is crowd.later else None
+    def _work_ahead(self) -> WorkAhead | None:
+        return self._ahead if self._ahead and self._ahead.suits(self.crowd) else None
 
     def begin(self, first_tick: int, ticks: int) -> Advance:
         if self.stopped_by or self.has_blown_up:
@@ -428,7 +411,7 @@ class Pendulum:
         if self.crowd:
             ahead = self._work_ahead()
             if ahead and ticks > self.crowd.lead:
-                crowd, self._ahead = ahead.stride, None
+                crowd = ahead.take()
             else:
                 crowd = self.crowd.begin(ticks)
         rows = self._rows[self.leader, None] if self.hands else self._rows
