@@ -1,61 +1,89 @@
 """Trims a crowd to what this computer can show smoothly."""
 
-import statistics
+from dataclasses import dataclass
 
-from app.live.playback import Playback
+from app.live.playback import LONGEST_FRAME, Playback
 from app.live.scene import LiveScene
 from sim.runtime.commands import Limit
+from sim.runtime.crowd import Crowd
+from sim.tick import TICK
 
-_PHYSICS_SECONDS, _FRAME_SECONDS = 0.0088, 0.0175
-"""The most that a frame's physics, and its physics and drawing together, may take."""
-_NEAR_LIMIT = 0.6
-_LONGEST_INTERVAL = 1 / 55
+_PHYSICS_SECONDS, _FRAME_SECONDS = 0.0088, 0.0125
+"""Of a sixtieth of a second: what its physics may take, and its physics and drawing together."""
 _CHEAP_TO_DRAW = 10_000
 """With no more members than this, it is not the crowd that makes drawing slow."""
-_JUDGE_AFTER = 0.4
-"""Seconds. The median over this long ignores a passing hiccup."""
-_PATIENCE = 5
-"""A slight overload must last for this many judgements."""
+_LEAST_RATE, _LEAST_RATE_WHOLE = 56, 50
+"""Frames a second. To keep every member is worth a few late frames."""
+_LIGHT, _AIM = 0.6, 0.85
+"""Loads: below which the crowd is not to blame for late frames, and to trim it to."""
+_JUDGE_AFTER = 0.5
+"""Seconds."""
+
+
+@dataclass
+class _Tally:
+    """Of the frames since the last judgement, in seconds."""
+
+    frames: int = 0
+    elapsed: float = 0.0
+    played: float = 0.0
+    physics: float = 0.0
+    drawing: float = 0.0
 
 
 class CrowdLimiter:
     def __init__(self, live: LiveScene, playback: Playback) -> None:
         self._live, self._playback = live, playback
-        self._loads: list[float] = []
-        self._seconds = 0.0
-        self._tick = self._overloads = 0
+        self._tally, self._loads = _Tally(), list[float]()
+        self._tick, self._spent = 0, playback.seconds_spent
 
     def update(self, elapsed: float, drawing: float) -> None:
         """`drawing` is the seconds that the last picture took."""
-        simulation = self._live.simulation
+        simulation, playback, tally = self._live.simulation, self._playback, self._tally
         crowds = {i: each.crowd for i, each in enumerate(simulation.pendulums) if each.crowd}
-        moving, self._tick = simulation.open_tick != self._tick, simulation.tick
-        is_playing = not (self._playback.paused or self._playback.is_skipping)
-        if not crowds or not moving or simulation.is_replaying or not is_playing:
+        tick, self._tick = self._tick, simulation.tick
+        spent, self._spent = self._spent, playback.seconds_spent
+        is_playing = not (playback.paused or playback.is_skipping or simulation.is_replaying)
+        if not crowds or not is_playing or simulation.open_tick == tick or simulation.tick < tick:
             return
+        tally.frames += 1
+        tally.elapsed += min(elapsed, LONGEST_FRAME)
+        tally.played += (simulation.tick - tick) * TICK
+        tally.physics += self._spent - spent
+        tally.drawing += min(drawing, LONGEST_FRAME)
+        if tally.elapsed >= _JUDGE_AFTER:
+            self._tally = _Tally()
+            self._judge(tally, crowds)
+
+    def _judge(self, tally: _Tally, crowds: dict[int, Crowd]) -> None:
         # Judged at ordinary speed: fast playback that falls short says so instead.
-        physics = self._playback.frame_cost
+        played = max(tally.played, *(crowd.beat * TICK for crowd in crowds.values()))
+        physics, speed = tally.physics / played / 60, self._playback.speed
         is_large = sum(len(crowd.members) for crowd in crowds.values()) > _CHEAP_TO_DRAW
-        whole = is_large * (physics + drawing) / _FRAME_SECONDS
-        self._loads.append(max(physics / _PHYSICS_SECONDS, whole))
-        self._seconds += elapsed
-        if self._seconds < _JUDGE_AFTER:
-            return
-        load, interval = statistics.median(self._loads), self._seconds / len(self._loads)
-        self._loads, self._seconds = [], 0.0
-        # The work comes in bursts, so a median near the limit can hide late frames and lost time.
-        if load > _NEAR_LIMIT:
-            load = max(load, interval / _LONGEST_INTERVAL)
-        if self._playback.slow_motion and self._playback.speed <= 1 and load > _NEAR_LIMIT:
-            load = max(load, 1.6)
-        self._overloads = self._overloads + 1 if load > 1 else 0
-        if _NEAR_LIMIT <= load <= 1.5 and self._overloads < _PATIENCE:
-            return
-        for index, crowd in crowds.items():
-            members = float(f"{0.85 * len(crowd.members) / min(max(load, 0.05), 20):.2g}")
-            if load > 1 or members > simulation.pendulums[index].most_members:
-                self._live.send(Limit(simulation.open_tick, index, int(members)))
-        if load > 1:
-            self._overloads = 0
+        whole = is_large * (physics + tally.drawing / tally.frames) / _FRAME_SECONDS
+        load = max(physics / _PHYSICS_SECONDS, whole)
+        is_whole = all(len(crowd.members) == crowd.model.copies for crowd in crowds.values())
+        is_late = tally.frames < tally.elapsed * (_LEAST_RATE_WHOLE if is_whole else _LEAST_RATE)
+        is_slow = tally.played < 0.9 * tally.elapsed * min(speed, 1)
+        is_overloaded = (is_late or is_slow) and load > (_LIGHT if speed <= 1 else 1)
+        self._loads = [*self._loads, load] if is_overloaded else []
+        if load < _LIGHT:
+            self._scale(crowds, _AIM / max(load, 0.05))
+        elif is_overloaded and len(self._loads) >= _patience(load):
+            self._scale(crowds, _AIM / min(max(min(self._loads[-2:]), 1), 20))
+            self._loads = []
             self._live.abandon_stride()
             self._playback.reset_pacing()
+
+    def _scale(self, crowds: dict[int, Crowd], factor: float) -> None:
+        """A higher limit takes effect when the crowd next sets off."""
+        simulation = self._live.simulation
+        for index, crowd in crowds.items():
+            members = min(int(float(f"{factor * len(crowd.members):.2g}")), crowd.model.copies)
+            if factor < 1 or members > simulation.pendulums[index].most_members:
+                self._live.send(Limit(simulation.open_tick, index, members))
+
+
+def _patience(load: float) -> int:
+    """How many judgements an overload must last. One may be only a start, or another program."""
+    return 1 if load > 5 else 2 if load > 1.5 else 4

@@ -24,6 +24,8 @@ class Playback:
         self.paused = paused
         self.speed = speed
         self.seconds_played = 0.0
+        self.seconds_spent = 0.0
+        """On physics, by this thread."""
         self.clock = clock
         self.reset_pacing()
 
@@ -39,7 +41,6 @@ class Playback:
         self._skip_left = 0.0
         self._tick_cost = _BUDGET
         self._stride_cost = 0.0
-        self._spent = self._gained = 0.0
         self._kept_up = 1.0
         self._is_slow = False
 
@@ -47,11 +48,6 @@ class Playback:
     def slow_motion(self) -> float | None:
         """The speed really reached, while it falls short of the one asked for."""
         return self.speed * self._kept_up if self._is_slow and not self.paused else None
-
-    @property
-    def frame_cost(self) -> float:
-        """Seconds of physics that a sixtieth of a second of motion has lately needed."""
-        return STEP_TICKS * self._spent / max(self._gained, 1)
 
     def change_speed(self, steps: int) -> None:
         self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + steps, 0), len(SPEEDS) - 1)]
@@ -108,7 +104,7 @@ class Playback:
         began = self.clock()
         while self.clock() < deadline and live.simulation.keep_pace():
             pass
-        self._spent += self.clock() - began
+        self.seconds_spent += self.clock() - began
         live.simulation.get_ahead()
 
     def _go_on_skipping(self, live: LiveScene, elapsed: float) -> None:
@@ -122,14 +118,12 @@ class Playback:
     def _work(self, live: LiveScene, budget: float) -> None:
         now = self.clock()
         deadline = now + budget
-        self._spent, self._gained = 0.8 * self._spent, 0.8 * self._gained
         while self._owed > 1e-9 and now < deadline:
             affordable = max(1, int(_BUDGET / self._tick_cost))
             gained = live.work(min(math.ceil(self._owed - 1e-9), affordable))
             began, now = now, self.clock()
             self._stride_cost += now - began
-            self._spent += now - began
-            self._gained += gained
+            self.seconds_spent += now - began
             if gained:
                 self._owed -= gained
                 self.seconds_played += gained * TICK

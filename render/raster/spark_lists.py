@@ -20,7 +20,7 @@ MARGIN = 4
 """Spare pixels on every side of a band's buffer, so that no spark needs clipping."""
 FINE = 16
 """Places are rounded to this many parts of a pixel."""
-_SMALL_RADIUS, _SWARM = 1.3, 200_000
+_SMALL_RADIUS, _SWARM = 1.45, 200_000
 """So many sparks that are this small each light just two pixels, side by side. Their rows are
 dithered, so that together they give the light of sparks with a radius of 1."""
 _BATCH = 8192

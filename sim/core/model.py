@@ -175,9 +175,10 @@ class Model(ABC):
 
     def turned(self, state: Floats, angles: Floats) -> Floats:
         """One state for each of `angles`, with that added to every angle, or else coordinate."""
-        states, count = np.tile(state, (len(angles), 1)), self.equations.angle_count
+        # Stored a column at a time, which for a crowd is several times quicker.
+        states, count = state[:, None].repeat(len(angles), axis=1).T, self.equations.angle_count
         if count:
-            states[:, :count] = wrapped(state[:count] + angles[:, None])
+            states.T[:count] = wrapped(state[:count, None] + angles)
         else:
             states[:, : len(state) // 2] += np.outer(
                 angles, self.equations.scales[: len(state) // 2]

@@ -8,13 +8,13 @@ from typing import Protocol
 
 import numpy as np
 
-from sim.arrays import Floats, Ints, aligned_zeros
+from sim.arrays import Floats, Ints, aligned_empty, aligned_zeros
 from sim.core.equations import BLOCK, LANES
 from sim.integrate.derivative import LEDGER, System, accelerations, room_for
 from sim.integrate.stage_sums import stage_sums
 from sim.integrate.step_control import mean_square
 from sim.integrate.tableau import ERROR_3, ERROR_5, SOLUTION, STAGES, WEIGHTS
-from sim.native.jit import inlined
+from sim.native.jit import inlined, kernel
 from sim.native.lanes import lanes_reader
 from sim.native.pointers import Pointer, after
 
@@ -33,8 +33,18 @@ def packed(rows: Floats, width: int) -> Floats:
 
 
 def picked(blocks: Floats, places: Ints) -> Floats:
-    """New blocks, of the states at these places."""
-    return packed(blocks[places // LANES, :, places % LANES], blocks.shape[1])
+    """New blocks, of the states at these places. The last fills any spare lanes."""
+    chosen = aligned_empty((-(-len(places) // LANES), *blocks.shape[1:]), np.float64)
+    _pick(blocks, places, chosen)
+    return chosen
+
+
+@kernel
+def _pick(blocks: Floats, places: Ints, chosen: Floats) -> None:
+    for lane in range(len(chosen) * LANES):
+        place = places[min(lane, len(places) - 1)]
+        for i in range(blocks.shape[1]):
+            chosen[lane // LANES, i, lane % LANES] = blocks[place // LANES, i, place % LANES]
 
 
 def unpacked(blocks: Floats, count: int) -> Floats:

@@ -410,10 +410,7 @@ class Pendulum:
         crowd = None
         if self.crowd:
             ahead = self._work_ahead()
-            if ahead and ticks > self.crowd.lead:
-                crowd = ahead.take()
-            else:
-                crowd = self.crowd.begin(ticks)
+            crowd = ahead.take() if ahead and ticks > self.crowd.lead else self.crowd.begin(ticks)
         rows = self._rows[self.leader, None] if self.hands else self._rows
         model = self._moving_model
         # A hand is so stiff a spring that it would make any explicit method blow up.
