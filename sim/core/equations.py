@@ -82,6 +82,8 @@ class Equations:
     """If `accelerate` does more work than for a chain of `count` links, how many links' worth."""
     has_corners: bool = False
     """True if a force is not smooth, as where a contact begins."""
+    accelerate_one: Callable[..., None] | None = None
+    """A faster `accelerate` for one state, which may use the lanes for itself."""
 
     @property
     def effort(self) -> int:
@@ -123,7 +125,8 @@ class Equations:
                 return function.address_for(number if isinstance(number, Lanes) else None)
             return address_of(function, signature)
 
-        return address(self.accelerate, accelerate), address(self.locate, locate)
+        faster = None if isinstance(number, Lanes) else self.accelerate_one
+        return address(faster or self.accelerate, accelerate), address(self.locate, locate)
 
     def motion(self, states: Floats) -> Floats:
         """Each point's place and velocity from the pivot, which is first: (…, point, 4 or 6)."""
