@@ -12,6 +12,7 @@ massless link hands its torque on as opposite forces at its ends, counted as out
 """
 
 import math
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -29,7 +30,7 @@ from sim.core.skeleton import (
     Skeleton,
     in_series,
 )
-from sim.models import articulated
+from sim.models import articulated, long_chain
 from sim.models.hinged import JOINT_KEYS, HingedModel
 from sim.native.pointers import Pointer, after
 from sim.native.trig import sincos
@@ -181,11 +182,13 @@ class Chain(HingedModel):
     def equations(self) -> Equations:
         if self.number("dry_friction"):  # tensions alone cannot tell which joints stick
             return self.articulated_equations()
-        lengths = self.linkage.lengths
-        constants = np.concatenate(
-            [lengths, 1 / self.masses.gravitational, 1 / lengths, [self.number("friction")]]
-        )
-        return Equations(accelerate, locate, self.links, constants, self.scales(), self.links)
+        lengths, w = self.linkage.lengths, 1 / self.masses.gravitational
+        constants = np.concatenate([lengths, w, 1 / lengths, [self.number("friction")]])
+        equations = Equations(accelerate, locate, self.links, constants, self.scales(), self.links)
+        if self.links < long_chain.FEWEST_LINKS:
+            return equations
+        constants = np.append(constants, long_chain.more_constants(w))
+        return replace(equations, constants=constants, accelerate_one=long_chain.accelerate)
 
     def articulated_equations(self) -> Equations:
         frictions = self.number("friction"), self.number("dry_friction")
