@@ -35,6 +35,7 @@ from sim.core.skeleton import Grip
 from sim.forcing.impulse import apparent_mass
 from sim.forcing.mount import STILL
 from sim.integrate.timed import states_at
+from sim.models.long_chain import FEWEST_LINKS
 from sim.models.registry import MODELS
 from sim.runtime.crowd import is_crowd
 from sim.runtime.simulation import Simulation
@@ -103,6 +104,9 @@ SETS = {
     DRAWING: KernelSet(DRAWING, _draw),
     **{name: KernelSet("physics", partial(_swing, kind)) for name, kind in MODELS.items()},
     "lab": KernelSet("physics", lambda: forces_on(Simulation([MODELS["chain"]()]).pendulums[0], 0)),
+    "long chain": KernelSet(
+        "physics", lambda: Simulation([MODELS["chain"](links=FEWEST_LINKS)]).advance(1)
+    ),
     "methods": KernelSet("physics", _swing_by_every_method),
     **{
         f"{name} crowd": KernelSet("physics", partial(_swing_a_crowd, kind))
@@ -136,6 +140,8 @@ def sets_for_scene(scene: Scene, with_lab: bool = False) -> set[str]:
         needs |= {"lab", *(f"{model.name} sweep" for model in scene.models)}
     if with_lab or any(model.has_fixed_step for model in scene.models):
         needs.add("methods")
+    if any(m.name == "chain" and (with_lab or m.links >= FEWEST_LINKS) for m in scene.models):
+        needs.add("long chain")
     # With dry friction, which the lab can add, a chain moves by the equations of rigid bodies.
     if any(m.name == "chain" and (with_lab or m.number("dry_friction")) for m in scene.models):
         needs |= {"compound", "compound crowd", *["compound sweep"] * with_lab}
@@ -154,7 +160,7 @@ def sets_for_action(action: str, scene: Scene) -> set[str]:
     if action in (Action.LAB, Action.ENTER_LAB, *CARDS):
         return sets_for_scene(scene, with_lab=True)
     if action == Action.BUILD:
-        return {"lab", *EDITABLE, *(f"{name} crowd" for name in EDITABLE)}
+        return {"lab", "long chain", *EDITABLE, *(f"{name} crowd" for name in EDITABLE)}
     if action == Action.TWIN:
         return {"custom", "fit"}
     return {"clip"} if action == Action.CLIP else set()
