@@ -43,9 +43,10 @@ def tolerance(model: Model, held: bool) -> float:
     """The error allowed in one substep, relative to the size of the state.
 
     Beyond ten links, no tolerance buys more than moments of a chaotic path, so a looser one buys
-    speed. A held pendulum follows a pointer that is itself only good to a pixel.
+    speed, which a chain of hundreds needs most. A held pendulum follows a pointer that is itself
+    only good to a pixel.
     """
-    if held:
+    if held or (model.name == "chain" and model.links > 200):
         return 1e-9
     return 1e-12 if model.links <= 10 else 1e-10
 

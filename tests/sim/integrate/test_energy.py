@@ -106,7 +106,7 @@ def test_the_envelope_holds_the_motion_without_much_to_spare(model):
 def test_a_long_chain_falls_from_level_and_whips_without_overflowing():
     simulation = Simulation([Chain(links=450, length=2 / 450, angle=90)])
     simulation.advance(3000)
-    assert simulation.pendulums[0].energy_error().max() < 1e-8
+    assert simulation.pendulums[0].energy_error().max() < 1e-7
 
 
 def test_motion_too_fast_to_follow_is_refused_by_name():
