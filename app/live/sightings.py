@@ -79,7 +79,8 @@ class Sightings:
         self._run, self._crowds = (live.scene.models, live.simulation.start_tick), crowds
         self._tick, self._seconds = live.simulation.tick, self._seconds + elapsed
         pairs = zip(self._samples, figures, strict=True)
-        pixels = np.concatenate([camera.to_pixels(each.places(figure)) for each, figure in pairs])
+        seen = np.concatenate([camera.to_plane(each.places(figure)) for each, figure in pairs])
+        pixels = camera.with_orbit(None).to_pixels(seen)
         frames.append((self._seconds, (pixels[:, 0] + 1j * pixels[:, 1]).astype(np.complex64)))
         while len(frames) > 2 and frames[0][0] < self._seconds - REACTION_SECONDS:
             frames.popleft()

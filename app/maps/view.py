@@ -15,6 +15,7 @@ from app.maps.job import MapJob, scale_for
 from app.maps.picture import MapPicture
 from app.maps.watch import WATCHES
 from assets.catalogue import Catalogue
+from render import overdraw
 from render.plot import Axis
 from render.raster.canvas import Canvas
 from render.raster.color_scale import BasinScale, ColorScale
@@ -152,6 +153,7 @@ class MapView:
         self.picture.covered = panel.draw_status(surface, theme, labels, progress)
         if self.watch.start:
             self.picture.covered += panel.draw_marker(surface, patch.place_of(self.watch.start))
+        overdraw.note(surface, *self.picture.covered)
 
     def _paint_around(
         self, picture: pygame.Surface, theme: Theme, scale: ColorScale | BasinScale

@@ -19,7 +19,7 @@ from app.live.recovery import Recovery
 from app.live.scene import LiveScene
 from app.maps.view import MapView
 from assets.catalogue import Catalogue
-from render import text
+from render import overdraw, text
 from render.raster.canvas import Canvas
 from render.raster.strips import clipped
 from render.theme import Theme
@@ -203,6 +203,7 @@ class SceneView:
                 self._draw_scene(surface, canvas, theme, invitation)
         if self.lab.is_shown:
             self.lab.dock.draw(surface)
+            overdraw.note(surface, *self.lab.dock.pixels.covered)
 
     def _draw_scene(
         self, surface: pygame.Surface, canvas: Canvas, theme: Theme, invitation: float | None

@@ -40,6 +40,9 @@ class Screen:
     level = Level.TOOL
     is_pointing = False
     """Whether the mouse is on something that it could take hold of."""
+    notes_overdraw = False
+    """Whether all that it draws over the session's canvas is noted in `render.overdraw`, as words,
+    boxes and icons are. The canvas then draws only what has changed."""
     guide = Guide()
     """Tells the hand that keys or a gamepad steer where to take hold."""
 
@@ -96,6 +99,10 @@ class ScreenStack:
     def main(self) -> Screen:
         """The lowest one that shows."""
         return list(self._visible())[-1]
+
+    @property
+    def note_overdraw(self) -> bool:
+        return all(screen.notes_overdraw for screen in self._visible())
 
     @property
     def is_bare(self) -> bool:

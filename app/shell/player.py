@@ -20,6 +20,7 @@ from app.shell.kernel_sets import sets_for_action, sets_for_scene
 from app.shell.keys import KEYS
 from app.shell.warmup import Warmup
 from assets.catalogue import Catalogue
+from render import overdraw
 from render.raster.strips import clipped
 from render.theme import Theme
 from scenes.scene import Scene
@@ -63,7 +64,9 @@ class Player:
         self._scene = SceneScreen(self.session)
         self.screens.push("scene", self._scene)
         self._covered: pygame.Rect | None = None
-        """All that the last frame drew on after the lab's panes and the map. None means anything."""
+        """All that the last frame drew on after the panes and the map. None means anything."""
+        self._overdrawn: list[pygame.Rect] | None = None
+        """All that it drew over the canvas. None means anything."""
         self.session.open_if_asked()
 
     @property
@@ -122,7 +125,15 @@ class Player:
         self.session.update(elapsed, size)
 
     def draw(self, surface: pygame.Surface, is_kept: bool = False) -> None:
-        """`is_kept` says that `surface` is as the last call left it, so panes and a map stay."""
+        """`is_kept` says that `surface` is as the last call left it, so what is unchanged stays."""
+        canvas, spoilt = self.session.canvas, self._overdrawn if is_kept else None
+        self._overdrawn = None
+        with canvas.in_place(but_for=spoilt), overdraw.recorded(surface) as overdrawn:
+            self._draw(surface, is_kept)
+        if self.screens.note_overdraw and not self.hand.is_seen:
+            self._overdrawn = overdrawn
+
+    def _draw(self, surface: pygame.Surface, is_kept: bool) -> None:
         session, main, panes = self.session, self.screens.main, self.session.view.lab.dock.pixels
         spoilt = self._covered if is_kept else None
         with panes.in_place(but_for=spoilt), session.view.map_in_place(but_for=spoilt):

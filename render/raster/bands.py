@@ -23,6 +23,7 @@ from render.raster.marks import (
     Band,
     Marks,
     cell_at,
+    columns_reached,
     draw_mark,
     draw_patch,
     floats_in_band,
@@ -30,6 +31,7 @@ from render.raster.marks import (
 )
 from render.raster.pixels import CELL, as_cells, copy_cell, read_cell, write_cell
 from render.raster.sparks import SparkLists, Sparks, draw_sparks, listed_by_band, sums_for
+from render.raster.tiles import NO_SIGNATURES, Signatures, find_changes, next_run, tiles_in
 from render.theme import Backdrop, Theme, linear
 from sim.arrays import Floats, Ints, aligned_zeros
 from sim.native.jit import inlined, kernel
@@ -136,8 +138,12 @@ class Raster:
         sparks: Sequence[Sparks],
         target: Pixels,
         underlay: Underlay = NO_UNDERLAY,
+        kept: Signatures = NO_SIGNATURES,
     ) -> None:
-        """Fill `target` with its `rows`. Those of `target` may be longer than the picture's."""
+        """Fill `target` with its `rows`. Those of `target` may be longer than the picture's.
+
+        `kept` tells of what `target` holds. It knows only of marks, and is brought up to date.
+        """
         height, ground = self.size[1], self._ground(underlay)
         starts = np.zeros(-(-height // BAND_ROWS) + 2, np.int64)
         order = np.empty(_count_by_band(marks, height, starts), np.int64)
@@ -154,6 +160,9 @@ class Raster:
             _draw_bands(
                 next_band,
                 marks,
+                marks.view(np.uint64),
+                kept,
+                np.empty(tiles_in(len(spare) // CELL), np.uint64),
                 starts,
                 order,
                 listed,
@@ -176,11 +185,11 @@ def _grain(grain: Marks, row: int, column: int) -> float:
 
 
 @inlined
-def _plain_row(ground: _Ground, grain: Marks, row: int, out: Pointer) -> None:
+def _plain_row(ground: _Ground, grain: Marks, row: int, run: tuple[int, int], out: Pointer) -> None:
     colors, across, y = ground.colors, as_cells(ground.across), (2 * row + 1) / ground.size[1] - 1
     red, green, blue = colors[0, 0], colors[0, 1], colors[0, 2]
     to_red, to_green, to_blue = colors[1, 0] - red, colors[1, 1] - green, colors[1, 2] - blue
-    for column in range(len(ground.across) // CELL):
+    for column in range(run[0], run[1]):
         far = min(across[column] + 0.5 * y * y, 1.0)
         shade, noise = far * (2.0 - far), _grain(grain, row, column)
         write_cell(
@@ -194,21 +203,25 @@ def _plain_row(ground: _Ground, grain: Marks, row: int, out: Pointer) -> None:
 @kernel
 def _vignette(ground: _Ground, grain: Marks, backdrop: Pixels) -> None:
     for index in range(len(backdrop)):
-        _plain_row(ground, grain, ground.rows[0] + index, pointer_to(backdrop[index]))
+        run = (0, len(ground.across) // CELL)
+        _plain_row(ground, grain, ground.rows[0] + index, run, pointer_to(backdrop[index]))
 
 
 @inlined
-def _ground_row(ground: _Ground, grain: Marks, row: int, out: Pointer) -> None:
+def _ground_row(
+    ground: _Ground, grain: Marks, row: int, run: tuple[int, int], out: Pointer
+) -> None:
     if len(ground.backdrop):
         source = pointer_to(ground.backdrop[row - ground.rows[0]])
-        for x in range(0, len(ground.across), CELL):
+        for x in range(run[0] * CELL, run[1] * CELL, CELL):
             copy_cell(after(source, x), after(out, x))
     else:
-        _plain_row(ground, grain, row, out)
+        _plain_row(ground, grain, row, run, out)
     image = ground.underlay
     if 0 <= row - image.top < len(image.pixels):
         source = after(pointer_to(image.pixels[row - image.top]), -image.left)
-        for x in range(max(image.left, 0), min(image.left + image.pixels.shape[1], ground.size[0])):
+        end = min(image.left + image.pixels.shape[1], run[1] * CELL)
+        for x in range(max(image.left, run[0] * CELL), end):
             out[x] = _mixed(np.uint32(out[x]), np.uint32(source[x]), image)
 
 
@@ -282,10 +295,27 @@ def _blend(
     )
 
 
+@inlined
+def _draw_where_changed(mark: Pointer, band: Band, changed: Signatures, is_patch: bool) -> None:
+    left, right = columns_reached(mark, band)
+    while True:
+        start, left = next_run(changed, left, right)
+        if start >= left:
+            return
+        part = Band(band.top, band.bottom, band.columns, band.cells, band.touched, start, left)
+        if is_patch:
+            draw_patch(mark, part)
+        else:
+            draw_mark(mark, part)
+
+
 @kernel
 def _draw_bands(
     next_band: Ints,
     marks: Marks,
+    words: Signatures,
+    kept: Signatures,
+    changed: Signatures,
     starts: Ints,
     order: Ints,
     listed: SparkLists,
@@ -305,26 +335,30 @@ def _draw_bands(
         top = number * BAND_ROWS
         if top >= end_row:
             return
-        band = Band(top, min(top + BAND_ROWS, end_row), columns, cells, touched)
+        band = Band(top, min(top + BAND_ROWS, end_row), columns, cells, touched, 0, columns)
         first, end = starts[number], starts[number + 1]
+        find_changes(marks, words, order[first:end], band, kept, changed)
         while first < end and marks[order[first], KIND] == PATCH:  # these are under everything
-            draw_patch(pointer_to(marks[order[first]]), band)
+            _draw_where_changed(pointer_to(marks[order[first]]), band, changed, True)
             first += 1
         draw_sparks(listed, number, band, sums)
         for place in range(first, end):
-            draw_mark(pointer_to(marks[order[place]]), band)
+            _draw_where_changed(pointer_to(marks[order[place]]), band, changed, False)
 
-        for row in range(top, band.bottom):
-            # A row whose last cell overhangs the right edge goes by way of `spare`.
-            target_row = pointer_to(target[row - first_row])
-            out = pointer_to(spare) if width % CELL else target_row
-            _ground_row(ground, grain, row, out)
-            flags: Any = after(pointer_to(touched), (row - top) * columns)
-            for column in range(columns):
-                if flags[column]:
-                    cell, noise = cell_at(band, row, column), _grain(grain, row, column)
-                    _blend(cell, flags[column], hottest, noise, after(out, column * CELL))
-                    flags[column] = 0
-            if width % CELL:
-                for x in range(width):
-                    target_row[x] = spare[x]
+        left, right = next_run(changed, 0, columns)
+        while left < right:
+            for row in range(top, band.bottom):
+                # A run whose last cell overhangs the right edge goes by way of `spare`.
+                target_row, overhangs = pointer_to(target[row - first_row]), right * CELL > width
+                out = pointer_to(spare) if overhangs else target_row
+                _ground_row(ground, grain, row, (left, right), out)
+                flags: Any = after(pointer_to(touched), (row - top) * columns)
+                for column in range(left, right):
+                    if flags[column]:
+                        cell, noise = cell_at(band, row, column), _grain(grain, row, column)
+                        _blend(cell, flags[column], hottest, noise, after(out, column * CELL))
+                        flags[column] = 0
+                if overhangs:
+                    for x in range(left * CELL, width):
+                        target_row[x] = spare[x]
+            left, right = next_run(changed, right, columns)

@@ -3,18 +3,20 @@
 import contextlib
 import ctypes
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pygame
 from numpy.typing import ArrayLike
 
+from render import overdraw
 from render.raster import marks
 from render.raster.bands import NO_UNDERLAY, Pixels, Raster, Underlay
 from render.raster.fine_exposure import FineExposure
 from render.raster.marks import Marks
 from render.raster.sparks import Sparks
 from render.raster.strips import enlarged, rows_wanted
+from render.raster.tiles import NO_SIGNATURES, Signatures, forget, unknown_signatures
 from render.theme import Backdrop, Theme
 from sim.arrays import Floats
 
@@ -61,6 +63,23 @@ class Canvas:
         self._overlays: list[tuple[pygame.Surface, pygame.Rect]] = []
         self._depths: list[tuple[int, int]] = []
         """The runs of marks that have a nearness."""
+        self._signatures = NO_SIGNATURES
+        self._drawn: object = None
+        """What the signatures tell of: a ground, and a place in memory."""
+        self._in_place: tuple[object, Sequence[pygame.Rect]] | None = None
+
+    @contextlib.contextmanager
+    def in_place(self, but_for: Sequence[pygame.Rect] | None) -> Iterator[None]:
+        """For one frame, in which the surface still holds the frame before, but for these parts.
+
+        They are as `overdraw` records them, and None is all. Only what has changed is drawn.
+        """
+        self._in_place = (None if but_for is None else self._drawn, but_for or ())
+        self._drawn = None
+        try:
+            yield
+        finally:
+            self._in_place = None
 
     def strokes(
         self,
@@ -93,7 +112,8 @@ class Canvas:
         self._add(marks.RING, centres, centres, radius, width / 2 + 0.5, color, opacity, width / 2)
 
     def glows(self, centres: Floats, radius: ArrayLike, color: Floats, strength: ArrayLike) -> None:
-        self._add(marks.GLOW, centres, centres, radius, 0.0, color, strength, 0.0)
+        rows = self._add(marks.GLOW, centres, centres, radius, 0.0, color, strength, 0.0)
+        rows[..., marks.EXTENT] *= 0.9  # beyond is a fifth of its area, but under 1e-4 of its peak
 
     def beams(
         self, starts: Floats, ends: Floats, radius: ArrayLike, color: Floats, strength: float
@@ -194,6 +214,9 @@ class Canvas:
             raster = Raster(size, theme, rows)
             self._draw(strip := new_surface((size[0], len(raster.rows))), raster)
             surface.blit(strip, (0, raster.rows.start))
+        self._marks[: self._count] = (
+            0  # or the fields that a mark leaves unset would seem to change
+        )
         self._count, self._sparks, self._depths = 0, [], []
         self._picture, self._underlay, self._overlays = None, None, []
 
@@ -212,10 +235,25 @@ class Canvas:
             assert image.get_pitch() == 4 * image.width
             opacity = 255 if opacity is None else opacity
             underlay = Underlay(pixels_of(image), *corner, opacity, 0 if has_alpha else 255)
-        raster.draw(self._from_the_back(), self._sparks, pixels_of(target), underlay)
-        target.fblits([(image, place.move(0, -top)) for image, place in self._overlays])
+        kept = self._kept(target, raster, direct and len(raster.rows) == raster.size[1])
+        raster.draw(self._from_the_back(), self._sparks, pixels_of(target), underlay, kept)
+        for image, place in self._overlays:
+            overdraw.note(target, target.blit(image, place.move(0, -top)))
         if not direct:
             surface.blit(target, (0, 0))
+
+    def _kept(self, target: pygame.Surface, raster: Raster, is_whole: bool) -> Signatures:
+        """The signatures of what `target` holds, if they can be followed into this picture."""
+        frame, self._in_place, self._drawn = self._in_place, None, None
+        if not (frame and is_whole) or self._sparks or self._underlay or self.exposure:
+            return NO_SIGNATURES
+        self._drawn = (raster, self._picture, target._pixels_address, target.get_pitch())
+        if self._drawn == frame[0]:
+            area = pygame.Rect(target.get_abs_offset(), target.size)
+            forget(self._signatures, (each.clip(area).move(-area.x, -area.y) for each in frame[1]))
+        else:
+            self._signatures = unknown_signatures(raster.size)
+        return self._signatures
 
     def _from_the_back(self) -> Marks:
         rows = self._marks[: self._count]

@@ -55,6 +55,9 @@ class Band(NamedTuple):
     columns: int
     cells: Marks
     touched: NDArray[np.uint8]
+    left: int
+    right: int
+    """Marks are drawn from the column `left` up to this one."""
 
 
 @inlined
@@ -87,8 +90,8 @@ def _sweep_of(mark: Pointer, band: Band) -> _Sweep:
     slope = (mark[X1] - mark[X0]) / (mark[Y1] - mark[Y0] + 1e-9)
     extent = mark[EXTENT] + 0.0
     half = extent * math.sqrt(1 + slope * slope) if mark[X0] != mark[X1] else extent
-    left = max(min(mark[X0], mark[X1]) - extent + 0.5, 0.0)
-    right = min(max(mark[X0], mark[X1]) + extent - 0.5, band.columns * CELL - 1.0)
+    left = max(min(mark[X0], mark[X1]) - extent + 0.5, band.left * CELL + 0.0)
+    right = min(max(mark[X0], mark[X1]) + extent - 0.5, band.right * CELL - 1e-6)
     return _Sweep(mark[X0] + 0.0, slope, half - 0.5, left, right)
 
 
@@ -127,6 +130,15 @@ def _columns_of(span: tuple[float, float]) -> tuple[int, int]:
     if not left <= right:
         return 0, 0
     return int(left) // CELL, int(right) // CELL + 1
+
+
+@inlined
+def columns_reached(mark: Pointer, band: Band) -> tuple[int, int]:
+    """All that a mark may touch in any of the band's rows."""
+    sweep, (first, last) = _sweep_of(mark, band), rows_of(mark, band.top, band.bottom)
+    above, below = _span_of(sweep, first + 0.5 - mark[Y0]), _span_of(sweep, last - 0.5 - mark[Y0])
+    left, right = min(above[0], below[0]) - 1, max(above[1], below[1]) + 1
+    return _columns_of((max(left, band.left * CELL + 0.0), min(right, band.right * CELL - 1e-6)))
 
 
 def floats_in_band(columns: int) -> int:
@@ -209,9 +221,10 @@ def _ribbon(mark: Pointer, band: Band) -> None:
     for row in range(first, last):
         y = row + 0.5 - mark[Y0]
         left, right = _columns_of(_cut(_cut(_span_of(sweep, y), start, y), end, y))
-        x = centres() + ((left - 1) * CELL - sweep.x)
+        pixels = centres() + (left - 1) * CELL
         for column in range(left, right):
-            x += CELL
+            pixels += CELL
+            x = pixels - sweep.x
             begun = unit(x * cut0_x + (y * cut0_y + 0.5))
             ended = unit(x * cut1_x + (y * cut1_y + far_cut))
             distance = abs(x * uy - y * ux)
@@ -228,19 +241,42 @@ def _ribbon(mark: Pointer, band: Band) -> None:
 
 
 @inlined
+def _inside(
+    mark: Pointer, sweep: _Sweep, line: tuple[float, float, float], y: float
+) -> tuple[int, int]:
+    """The columns that lie wholly within a stroke's straight part."""
+    (ux, uy, length), radius = line, mark[RADIUS] - 0.5
+    per_x, per_y = 1 / (abs(ux) + 1e-9), 1 / (abs(uy) + 1e-9)
+    across = y * ux * math.copysign(per_y, uy)
+    along = (0.5 * length - y * uy) * math.copysign(per_x, ux)
+    left = max(across - radius * per_y, along - 0.5 * length * per_x) + sweep.x
+    right = min(across + radius * per_y, along + 0.5 * length * per_x) + sweep.x
+    left, right = max(left, 0.0), min(right, 1e9)
+    return (int(left) // CELL + 1, int(right) // CELL) if left < right else (0, 0)
+
+
+@inlined
 def _stroke(mark: Pointer, band: Band, is_tube: bool, has_shine: bool) -> None:
     (ux, uy, length), sweep = _line(mark), _sweep_of(mark, band)
     color, radius, shine = (mark[RED], mark[GREEN], mark[BLUE]), mark[RADIUS], mark[DETAIL]
     per_radius, strength, lead, tail = 1 / (radius + 0.5), mark[STRENGTH], mark[LEAD], mark[TAIL]
     start, end = _side_of(mark, ux, uy, lead + 0.01), _side_of(mark, -ux, -uy, length + tail + 0.01)
+    is_solid = not has_shine and strength == 1 and radius > CELL
     first, last = rows_of(mark, band.top, band.bottom)
     for row in range(first, last):
         y = row + 0.5 - mark[Y0]
         span = _span_of(sweep, y)
+        solid, beyond_solid = _inside(mark, sweep, (ux, uy, length), y) if is_solid else (0, 0)
         left, right = _columns_of(_cut(_cut(span, start, y), end, y) if is_tube else span)
-        x = centres() + ((left - 1) * CELL - sweep.x)
+        pixels = centres() + (left - 1) * CELL
         for column in range(left, right):
-            x += CELL
+            pixels += CELL
+            if not has_shine and solid <= column < beyond_solid:
+                cell = _flagged(band, row, column, PAINTED)
+                cell[PAINT], cell[PAINT + 1], cell[PAINT + 2] = color
+                cell[PAINT + 3] = 1.0
+                continue
+            x = pixels - sweep.x
             along = min(max(x * ux + y * uy, 0.0), length)
             off_x, off_y = x - along * ux, y - along * uy
             distance = math.sqrt(off_x * off_x + off_y * off_y)
@@ -287,16 +323,18 @@ def _round(mark: Pointer, band: Band) -> None:
     for row in range(first, last):
         y = row + 0.5 - mark[Y0]
         left, right = _columns_of(_chord(sweep, mark[EXTENT], y))
-        x = centres() + ((left - 1) * CELL - sweep.x)
+        pixels = centres() + (left - 1) * CELL
         if kind == GLOW:
             for column in range(left, right):
-                x += CELL
+                pixels += CELL
+                x = pixels - sweep.x
                 near = max(1.0 - math.sqrt(x * x + y * y) * per_radius, 0.0)
                 square = near * near
                 _add_light(touch(band, row, column), color, strength * square * square)
         elif kind == BALL:
             for column in range(left, right):
-                x += CELL
+                pixels += CELL
+                x = pixels - sweep.x
                 lit, white = _ball_shading(x * per_radius, y * per_radius)
                 alpha = strength * _edge(math.sqrt(x * x + y * y), radius)
                 _paint(_flagged(band, row, column, PAINTED), _shaded(color, lit, white), alpha)
@@ -304,7 +342,7 @@ def _round(mark: Pointer, band: Band) -> None:
             hole, beyond = _columns_of(_chord(sweep, max(radius - width - 0.5, 0.0), y))
             for start, end in ((left, min(hole + 1, right)), (max(beyond - 1, hole + 1), right)):
                 for column in range(max(start, left), end):
-                    x = centres() + (column * CELL - sweep.x)
+                    x = centres() + column * CELL - sweep.x
                     alpha = strength * _edge(abs(math.sqrt(x * x + y * y) - radius), width)
                     _paint(_flagged(band, row, column, PAINTED), color, alpha)
 
@@ -329,9 +367,10 @@ def draw_patch(mark: Pointer, band: Band) -> None:
         high = min(max(mark[X0], mark[X1]) + mark[RADIUS] - inset, sweep.right)
         narrowed = _Sweep(sweep.x, sweep.slope, sweep.half, low, high)
         left, right = _columns_of(_span_of(narrowed, row + 0.5 - mark[Y0]))
-        x = centres() + ((left - 1) * CELL - sweep.x)
+        pixels = centres() + (left - 1) * CELL
         for column in range(left, right):
-            x += CELL
+            pixels += CELL
+            x = pixels - sweep.x
             off_x = x * per_x
             if run or rise:
                 along = unit((off_x * run + y * rise) * per_square)

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple, TypeVar
 
 import pygame
 
+from render import overdraw
 from render.text import fonts
 from render.text.line_breaks import Break, breaks
 from render.theme import Rgb
@@ -219,7 +220,7 @@ def write(
     area = image.get_rect(**{anchor: (round(place[0]), round(place[1]))})
     if opacity > 0:
         image.set_alpha(round(255 * min(opacity, 1)))
-        surface.blit(image, area)
+        overdraw.note(surface, surface.blit(image, area))
     return area
 
 
@@ -250,4 +251,5 @@ def write_upwards(
     surface: pygame.Surface, text: str, size: int, color: Rgb, centre: tuple[float, float]
 ) -> None:
     image = _upright(text, size, color)
-    surface.blit(image, image.get_rect(center=(round(centre[0]), round(centre[1]))))
+    area = image.get_rect(center=(round(centre[0]), round(centre[1])))
+    overdraw.note(surface, surface.blit(image, area))

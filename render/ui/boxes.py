@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 import pygame
 
-from render import text
+from render import overdraw, text
 from render.theme import Rgb, Theme
 
 _FAR = 1e6
@@ -81,6 +81,7 @@ def draw_box(
 ) -> None:
     if min(area.size) < 3:
         return
+    overdraw.note(surface, area)
     corner = max(1, min(round(radius), (min(area.size) - 1) // 2))
     box = _box(area.size, corner, fill, edge, max(1, round(edge_width)))
     box.set_alpha(round(255 * min(max(opacity, 0), 1)))

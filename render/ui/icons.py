@@ -7,6 +7,7 @@ import math
 import numpy as np
 import pygame
 
+from render import overdraw
 from render.theme import Rgb
 from sim.arrays import Floats, Point
 
@@ -157,7 +158,8 @@ def draw_button(
     """`inks` are the colours of the face, the rim and the icon."""
     image = _button(icon, max(round(radius), 2), inks)
     image.set_alpha(round(255 * min(max(opacity, 0), 1)))
-    surface.blit(image, image.get_rect(center=(round(centre[0]), round(centre[1]))))
+    area = image.get_rect(center=(round(centre[0]), round(centre[1])))
+    overdraw.note(surface, surface.blit(image, area))
 
 
 @functools.lru_cache(maxsize=128)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 import pygame
 
+from render import overdraw
 from render.theme import Rgb
 from render.ui.icons import LINES
 from sim.arrays import Floats, Point
@@ -125,7 +126,8 @@ def draw_pictogram(
 ) -> None:
     """`drawing` is one of `ICONS`, or comes from `pendulum`."""
     image = _image(drawing, max(round(side), 2), inks)
-    surface.blit(image, image.get_rect(center=(round(centre[0]), round(centre[1]))))
+    area = image.get_rect(center=(round(centre[0]), round(centre[1])))
+    overdraw.note(surface, surface.blit(image, area))
 
 
 @functools.lru_cache(maxsize=96)

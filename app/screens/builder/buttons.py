@@ -1,5 +1,6 @@
 """Draws the builder's handles and its toolbar."""
 
+import functools
 from collections.abc import Collection
 
 import pygame
@@ -8,6 +9,7 @@ from app.drafts.starters import STARTERS
 from app.screens.builder.knob import Knob
 from app.screens.builder.toolbar import Toolbar
 from render import text
+from render.raster.canvas import new_surface
 from render.theme import Rgb, Theme, ink_on, mixed
 from render.ui.boxes import draw_box
 from render.ui.pictograms import ICONS, Inks, draw_pictogram, pendulum
@@ -41,6 +43,17 @@ class ToolbarView:
 
     def draw(self, lit: Knob | None, unusable: Collection[str], play: str, pulse: float) -> None:
         """`play` is that button's label, and it swells as `pulse` goes from 0 to 1."""
+        toolbar = self._toolbar
+        if not toolbar.buttons:
+            return
+        keys = _keys(self._theme, toolbar, self._own, lit.name if lit else "", frozenset(unusable))
+        self._surface.blit(keys, toolbar.panel, toolbar.panel)
+        for button in toolbar.buttons:
+            if button.name == "play":
+                self._draw_play(button, play, 1.0 if button == lit else pulse)
+
+    def draw_keys(self, lit: str, unusable: Collection[str]) -> None:
+        """The panel, with all but Play."""
         theme, panel = self._theme, self._toolbar.panel
         self._surface.fill(theme.panel, panel)
         is_beside = panel.top == self._toolbar.area.top
@@ -48,13 +61,11 @@ class ToolbarView:
         self._surface.fill(theme.line, (panel.topleft, edge))
         for button in self._toolbar.buttons:
             kind, _, name = button.name.partition(".")
-            if kind == "play":
-                self._draw_play(button, play, 1.0 if button == lit else pulse)
-            elif kind == "color":
-                self._draw_color(button, theme.palette[name], button == lit)
-            else:
+            if kind == "color":
+                self._draw_color(button, theme.palette[name], button.name == lit)
+            elif kind != "play":
                 drawing = _SHAPES[name] if name else ICONS[kind]
-                self._draw_key(button, drawing, button == lit, button.name not in unusable)
+                self._draw_key(button, drawing, button.name == lit, button.name not in unusable)
 
     def draw_open_bin(self, button: Knob) -> None:
         """While a mass is held over it."""
@@ -92,6 +103,19 @@ class ToolbarView:
     def _face(self, button: Knob) -> pygame.Rect:
         assert button.cell
         return pygame.Rect(button.cell.inflate(-12 * self._unit, -12 * self._unit))
+
+
+_sheet = functools.lru_cache(maxsize=1)(new_surface)
+
+
+@functools.lru_cache(maxsize=1)
+def _keys(
+    theme: Theme, toolbar: Toolbar, own: Rgb, lit: str, unusable: frozenset[str]
+) -> pygame.Surface:
+    """In the window's own coordinates."""
+    sheet = _sheet(toolbar.panel.bottomright)
+    ToolbarView(sheet, theme, toolbar, own).draw_keys(lit, unusable)
+    return sheet
 
 
 def _square(centre: Point, radius: float) -> pygame.Rect:

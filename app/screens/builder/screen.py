@@ -43,6 +43,7 @@ _PULSE_SECONDS = 2.2
 
 
 class BuilderScreen(Screen):
+    notes_overdraw = True
     _framing: DraftFraming
 
     def __init__(self, session: Session) -> None:

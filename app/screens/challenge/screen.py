@@ -55,6 +55,7 @@ class _Touch(Gesture):
 
 class ChallengeScreen(Screen):
     level = Level.SCENE
+    notes_overdraw = True
     game: Game
     view: GameView
 

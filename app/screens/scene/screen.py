@@ -27,6 +27,7 @@ _INTERRUPTING = (Action.PAUSE, Action.STEP, Action.RESTART, Action.ENTER_LAB)
 
 class SceneScreen(Screen):
     level = Level.SCENE
+    notes_overdraw = True
 
     def __init__(self, session: Session) -> None:
         self._session = session

@@ -6,7 +6,7 @@ import math
 import numpy as np
 import pygame
 
-from render import text
+from render import overdraw, text
 from render.theme import Rgb, Theme
 from render.ui.boxes import draw_box
 from render.ui.hud import unit_for
@@ -62,7 +62,7 @@ def draw_hand(
     image = _hand(scale, theme.text, theme.ground)
     image.set_alpha(round(235 * opacity))
     x, y = np.clip(tip, -1e5, 1e5) - np.array([0.2, 0.08]) * scale
-    surface.blit(image, (x, y))
+    overdraw.note(surface, surface.blit(image, (x, y)))
 
 
 @functools.lru_cache(maxsize=4)
