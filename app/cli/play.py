@@ -19,7 +19,7 @@ from app.shell.player import Player
 from app.shell.stats import Stats
 from app.shell.trace import Trace
 from app.shell.warmup import Warmup
-from app.shell.window import Window
+from app.shell.window import Window, keeps_picture
 from app.system.errors import UserError
 from app.system.stopping import undisturbed
 from assets.catalogue import Catalogue
@@ -73,15 +73,13 @@ def _loop(window: Window, player: Player, trace: Trace | None, options: argparse
             began = time.perf_counter()
             if stats.frames:
                 elapsed, last = began - last, began
-            is_kept = True
-            for event in pygame.event.get():
-                is_kept &= event.type != pygame.WINDOWSIZECHANGED  # which clears the surface
+            for event in (happened := pygame.event.get()):
                 events.handle(event, window.density)
             window.show(player.title, player.fullscreen, player.screens.main.is_pointing)
             surface = window.surface
             player.update(elapsed, surface.get_size())
             with undisturbed():  # or the window could close while other threads draw on it
-                player.draw(surface, is_kept)
+                player.draw(surface, keeps_picture(happened))
             trimmer.update(session)
             if trace and not trace_failure:
                 try:

@@ -44,8 +44,12 @@ class Guard:
         density: float,
         elapsed: float,
         surface: pygame.Surface,
+        is_kept: bool = False,
     ) -> None:
-        """Raises only if frame after frame fails, when a new process is the better cure."""
+        """Raises only if frame after frame fails, when a new process is the better cure.
+
+        `is_kept` says that `surface` is as the last call left it.
+        """
         try:
             if self._renewal and not self.kiosk:  # the edit may be the cure of what failed
                 self._change_exhibit(self._renewal, surface)
@@ -60,7 +64,7 @@ class Guard:
                 kiosk = self._change_exhibit(self._renewal, surface)
             if kiosk.tour and kiosk.session.playback.paused:
                 raise OverflowError("the motion overflows from its start")
-            kiosk.draw(surface)
+            kiosk.draw(surface, is_kept and not self._dissolve)
             self._fade(elapsed, surface)
             if self._chimes:
                 self._chimes.update(elapsed, kiosk.session.running)

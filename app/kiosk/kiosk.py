@@ -193,8 +193,10 @@ class Kiosk:
         self._lay_out(size)
         self.player.update(elapsed, self.view.scene_area.size)
 
-    def draw(self, surface: pygame.Surface) -> None:
-        self.view.draw(surface, self.player, self.demo_hand, self.countdown, bool(self.tour))
+    def draw(self, surface: pygame.Surface, is_kept: bool = False) -> None:
+        """See `Player.draw`."""
+        is_touring = bool(self.tour)
+        self.view.draw(surface, self.player, self.demo_hand, self.countdown, is_touring, is_kept)
 
     def use_spare_time(self, spent: float, interval: float = 1 / 60) -> None:
         """After a frame that took `spent` seconds. A game's own hand demonstrates all the time."""

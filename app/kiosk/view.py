@@ -50,6 +50,8 @@ class KioskView:
         self._dissolve = Dissolve(size)
         self._written: _Words | None = None
         self._leaving: _Words | None = None
+        self._surround: object = None
+        """All that the label and the buttons last showed, unless something lay over the picture."""
         self.reset(size)
 
     @property
@@ -131,6 +133,7 @@ class KioskView:
         demo_hand: DemoHand,
         countdown: tuple[float, float] | None,
         is_touring: bool,
+        is_kept: bool = False,
     ) -> None:
         session, stage, theme = player.session, self.scene_area, player.session.theme
         gallery, has_lab = session.screens[Action.GALLERY], session.view.lab.is_shown
@@ -138,8 +141,16 @@ class KioskView:
         if showing != self._showing:
             self._keep_last_picture(surface)
             self._showing = showing
-        player.draw(surface.subsurface(stage))
-        self._draw_label(surface, session)
+        pressed, name = self._pressed * (self._lit_for > 0), session.words.pick(self._brand.name)
+        surround = (self.label, self.bar, theme, pressed, name, self._access.plain_theme)
+        is_covered = demo_hand.opacity or countdown or self.bar.sheet or player.hand.is_seen
+        is_clear = self._dissolve.is_over and not is_covered
+        before, self._surround = self._surround, surround if is_clear else None
+        is_kept = is_kept and is_clear and before == surround
+        player.draw(surface.subsurface(stage), is_kept)
+        if is_kept:
+            return
+        self._draw_label(surface, theme, name)
         if demo_hand.opacity:
             pixel, unit = as_point(demo_hand.pixel + stage.topleft), unit_for(self.size, 1)
             draw_hand(surface, theme, pixel, unit, demo_hand.is_pressing, demo_hand.opacity)
@@ -147,7 +158,7 @@ class KioskView:
         self._dissolve.draw(surface, seconds)
         self._written = words = self._words_at(self._dissolve.progress(seconds), theme)
         words.label.draw(surface, words.theme, self.bar.sheet, words.opacity)
-        self.bar.draw(surface, theme, self._pressed if self._lit_for > 0 else "")
+        self.bar.draw(surface, theme, pressed)
         player.hand.draw(surface)
         if countdown:
             above_buttons = stage.move(0, -3 * self.layout.type_size)
@@ -155,11 +166,10 @@ class KioskView:
                 surface, theme, above_buttons, session.words("kiosk.countdown"), *countdown
             )
 
-    def _draw_label(self, surface: pygame.Surface, session: Session) -> None:
-        theme, stage, brand = session.theme, self.scene_area, self._brand
+    def _draw_label(self, surface: pygame.Surface, theme: Theme, name: str) -> None:
+        stage, brand = self.scene_area, self._brand
         surface.fill(theme.ground_edge, (0, 0, self.size[0], stage.top))
         surface.fill(theme.ground_edge, (0, stage.top, stage.left, self.bar.area.top - stage.top))
-        name = session.words.pick(brand.name)
         self.label.draw_brand(surface, theme, self._access.plain_theme, name, brand.logo)
 
     def _words_at(self, progress: float, theme: Theme) -> _Words:

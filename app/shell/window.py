@@ -180,6 +180,11 @@ class Window:
         pygame.display.quit()
 
 
+def keeps_picture(events: list[pygame.Event]) -> bool:
+    """Whether the window's surface is still as it was drawn. A change of size clears it."""
+    return all(event.type != pygame.WINDOWSIZECHANGED for event in events)
+
+
 def start_video(is_locked: bool = False, is_cover: bool = False) -> None:
     """Only video is started: `pygame.init` would open the sound device too."""
     if is_locked:

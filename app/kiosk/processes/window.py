@@ -21,7 +21,7 @@ from app.shell.first_wait import wait_for_everything
 from app.shell.kernel_sets import SETS
 from app.shell.stats import Stats
 from app.shell.warmup import Warmup
-from app.shell.window import Place, Window
+from app.shell.window import Place, Window, keeps_picture
 from app.system.errors import UserError
 from render.ui.kiosk.brand import draw_brand
 from render.ui.splash import draw_icon
@@ -108,7 +108,7 @@ class _Show:
                 guard.renew(self._renewed)
             events = self._events()
             window.stay_up(events)
-            guard.frame(events, window.density, elapsed, window.surface)
+            guard.frame(events, window.density, elapsed, window.surface, keeps_picture(events))
             if kiosk := guard.kiosk:
                 self._source.confirm(self._exhibit)
                 player = kiosk.player

@@ -1,0 +1,75 @@
+"""A window that keeps its last frame shows what a fresh one would."""
+
+import numpy as np
+import pygame
+import pytest
+
+from app.maps import picture
+from render.raster.canvas import Canvas, new_surface
+from tests.helpers import Visitor, pixels_of
+
+SIZE = (400, 250)
+
+
+def fresh_picture(visitor):
+    session, fresh = visitor.session, new_surface(SIZE)
+    kept, session.canvas = session.canvas, Canvas()
+    visitor.player.draw(fresh)
+    session.canvas = kept
+    return pixels_of(fresh)
+
+
+@pytest.mark.parametrize("scene", ["hoop", "stars", "build", "chaos-map"])
+def test_through_one_change_after_another(scene):
+    visitor, window = Visitor(scene, size=SIZE), new_surface(SIZE)
+    visitor.wait(1 / 60)
+    if chart := visitor.session.view.map:
+        chart.job.cancel()
+        chart.job.wait(9)
+    steps = [(200, 100), (300, 120), (380, 235), "pause", "trails", "help", "help", "theme", "hand"]
+    for step in [*steps, "hand", "pause", (330, 30)]:
+        visitor.player.act(step) if isinstance(step, str) else visitor.move(step)
+        for _ in range(2):
+            visitor.wait(1 / 60)
+            visitor.player.draw(window, is_kept=True)
+        assert np.array_equal(pixels_of(window), fresh_picture(visitor)), step
+    visitor.player.close()
+
+
+def test_the_builders_kept_keys_follow_the_pointer_and_the_undo():
+    visitor = Visitor("build", size=SIZE)
+    plain, screen = visitor.look(), visitor.player.screens.main
+    keys = {button.name: button for button in screen.layout.toolbar.buttons}
+
+    def has_changed(name):
+        x, y, width, height = pygame.Rect(keys[name].cell)
+        return (visitor.look() != plain)[x : x + width, y : y + height].any()
+
+    visitor.move(keys["add"].centre)
+    assert has_changed("add")
+    assert not has_changed("undo")
+    visitor.press(keys["add"].centre)
+    visitor.lift()
+    assert has_changed("undo")
+
+
+def test_a_map_in_the_making_is_repainted_in_slices_and_a_finished_one_at_once(monkeypatch):
+    monkeypatch.setattr(picture, "_PIXELS_A_FRAME", 5000)
+    visitor, window = Visitor("chaos-map", size=SIZE), new_surface(SIZE)
+    visitor.wait(1 / 60)
+    job, plot = visitor.session.view.map.job, visitor.session.view.map.panel.plot
+    job.cancel()
+    job.wait(9)
+
+    def foot_after(frames):
+        for _ in range(frames):
+            visitor.player.draw(window, is_kept=True)
+        return window.get_at((plot.left + 2, plot.bottom - 2))
+
+    job.map.times[...] = np.inf
+    first = foot_after(1)
+    job.map.times[...], job._done = 9.0, job._total / 2
+    assert foot_after(1) == first
+    assert foot_after(9) != first
+    job.map.times[...], job._left = np.inf, 0
+    assert foot_after(1) == first
