@@ -18,12 +18,21 @@ from sim.tick import TICK
 TOLERANCE = 3.5e-5
 """Estimated error for each second, relative to the size of the state. It is per second, and not
 per substep, so that violent motion gathers no more error than gentle motion."""
+_CAUTION = 8
+"""The tolerance is this much tighter for springs, drives and contacts. They repeat the same error
+in every cycle, where the errors of freely turning links mostly cancel."""
 _SLICE = 1500
 """Steps times masses, for one worker in one slice: a millisecond or two."""
 _SPARE_SLICES = 24
 """More than a frame's worth, and yet a stride that is abandoned soon stops."""
 _GROUP = 256
 """Blocks times masses that a worker takes at a time. They fit in a core's own cache."""
+
+
+def _tolerance(model: Model, mount: Mount) -> float:
+    equations = model.equations
+    only_turns = 2 * equations.angle_count == len(equations.scales) and not equations.has_corners
+    return TOLERANCE if only_turns and not mount.fastest_rate else TOLERANCE / _CAUTION
 
 
 class CrowdStride:
@@ -49,7 +58,9 @@ class CrowdStride:
             recycled_empty((count * LANES,), STRAGGLER),
             np.zeros(1, np.bool_),
         )
-        self._system = system_of(model, equations.crowd_addresses, TOLERANCE, mount, tick)
+        self._system = system_of(
+            model, equations.crowd_addresses, _tolerance(model, mount), mount, tick
+        )
         self._workers = [
             Worker(
                 aligned_zeros(start.blocks.shape[1:], np.float64),

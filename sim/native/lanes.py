@@ -24,7 +24,6 @@ from numba.extending import (
     type_callable,
 )
 
-from sim.arrays import Floats
 from sim.native.pointers import Pointer
 
 _NUMBERS = (types.Float, types.Integer)
@@ -196,36 +195,6 @@ def rough_power(exponent: float) -> Callable[[float], float]:
         return value(value), generate
 
     function: Callable[[float], float] = intrinsic(build)
-    return function
-
-
-def weighted_sum(weights: Floats) -> Callable[[int, Pointer, int], float]:
-    """A kernel function (row, lanes, pitch) → Σⱼ weights[row, j]·lanes[j·pitch].
-
-    Each row is written out in full without its zeros, which a loop over the table cannot be.
-    """
-
-    def build(_: Any, row: Any, pointer: Any, pitch: Any) -> Any:
-        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            vector, index = context.get_value_type(pointer.dtype), values[2].type
-            result, done = cgutils.alloca_once(builder, vector), builder.append_basic_block()
-            switch = builder.switch(values[0], done)
-            for number, own in enumerate(weights):
-                case, total = builder.append_basic_block(), None
-                switch.add_case(number, case)
-                builder.position_at_end(case)
-                for j in np.flatnonzero(own).tolist():
-                    term = builder.load(builder.gep(values[1], [builder.mul(values[2], index(j))]))
-                    term = builder.fmul(term, vector([float(own[j])] * vector.count), flags=FUSABLE)
-                    total = builder.fadd(total, term, flags=FUSABLE) if total else term
-                builder.store(total or vector(None), result)
-                builder.branch(done)
-            builder.position_at_end(done)
-            return builder.load(result)
-
-        return pointer.dtype(types.intp, pointer, types.intp), generate
-
-    function: Callable[[int, Pointer, int], float] = intrinsic(build)
     return function
 
 
