@@ -3,10 +3,11 @@
     pip install --only-binary :all: -e ".[bench]"
     python -m benchmarks.compare [--plot FILE.png]
 
-It takes about five minutes, and needs a display, as `benchmarks.frames` does.
+It takes about five minutes. With no display, the windows are drawn but not shown.
 """
 
 import argparse
+import itertools
 import multiprocessing
 import os
 import time
@@ -22,6 +23,7 @@ os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
 from app.maps.job import MapJob
 from scenes import library
 from sim.analysis.chaos_map import ChaosMap, Patch
+from sim.core.equations import SCRATCH_PER_MASS
 from sim.integrate import crowd_stride, stride
 from sim.models.chain import Chain
 from sim.native.jit import kernel
@@ -75,7 +77,7 @@ def described(result: Result) -> str:
 
 
 def compare_window() -> None:
-    frames.played("double", 0)
+    frames.compile_all()
     stats, memory = frames.played("butterfly", 30)
     speed = stats["sim_seconds"] / stats["wall_seconds"]
     show(
@@ -89,7 +91,7 @@ def compare_window() -> None:
 def compare_crowds(curves: dict[str, list[Result]]) -> None:
     sample = np.linspace(0, CROWD.copies - 1, PEER_MEMBERS).astype(int)
     starts = np.ascontiguousarray(CROWD.copies_of(CROWD.start(), sample).T)
-    both, single = best_of_three(ours, CROWD, 10), best_of_three(on_one_core, CROWD)
+    both = best_of_three(ours, CROWD, 10)
     versus(
         "Crowd, 10 s, all cores",
         both,
@@ -102,20 +104,23 @@ def compare_crowds(curves: dict[str, list[Result]]) -> None:
     versus("The same", both, "NumPy, a process on each core", shared)
 
     curves["NumPy RK4"] = [peers.numpy_rk4(starts, 10, 1 / rate) for rate in (120, 240, 480)]
+    tolerances, widths = (1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-10), (4, 8, 16, 32)
+    tried = {
+        setting: best_of_three(peers.heyoka_batch, starts, 10, *setting)
+        for setting in itertools.product(tolerances, widths)
+    }
     curves["heyoka batch"] = [
-        max(
-            (
-                best_of_three(peers.heyoka_batch, starts, 10, tolerance, width)
-                for width in (4, 8, 16, 32)
-            ),
-            key=speed_of,
-        )
-        for tolerance in (1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-10)
+        max((tried[tolerance, width] for width in widths), key=speed_of) for tolerance in tolerances
     ]
-    best = max((r for r in curves["heyoka batch"] if r.error <= 1e-5), key=speed_of)
+    setting = max(
+        (each for each in tried if tried[each].error <= 1e-5), key=lambda each: tried[each].speed
+    )
+    # In turns, since the computer's own speed changes.
+    turns = [(on_one_core(CROWD), peers.heyoka_batch(starts, 10, *setting)) for _ in range(9)]
+    single, best = (max(own, key=speed_of) for own in zip(*turns, strict=True))
     versus("Crowd, 10 s, one core", single, "heyoka batch, its fastest within 1e-5", best)
     curves["Pendularium"] = [single]
-    for tolerance in (1e-4, 3e-5):
+    for tolerance in (1e-5, 3e-6):
         with mock.patch.object(crowd_stride, "TOLERANCE", tolerance):
             curves["Pendularium"].append(on_one_core(CROWD.changed(copies=20_000, nudge=5e-6)))
     flung = CROWD.changed(angular_velocity=[900, -1500])
@@ -142,9 +147,9 @@ def evaluation_seconds(links: int) -> float:
     state = np.random.default_rng(0).normal(size=2 * links)
     gravity, out = np.array([0, -9.81]), np.zeros(links + 2)
     arguments = (equations.addresses[0], links, equations.constants, gravity, state, out)
-    evaluate(*arguments, np.zeros(8 * links), 1)
+    evaluate(*arguments, np.zeros(SCRATCH_PER_MASS * links), 1)
     began = time.perf_counter()
-    evaluate(*arguments, np.zeros(8 * links), repeats)
+    evaluate(*arguments, np.zeros(SCRATCH_PER_MASS * links), repeats)
     return (time.perf_counter() - began) / repeats
 
 
@@ -160,7 +165,7 @@ def compare_chains() -> None:
             f"MuJoCo: {theirs * 1e6:,.0f} µs",
             theirs / mine,
         )
-    links = 250
+    links = 200
     while ours(level_chain(links + 50), 10, give_up=10).speed >= 1:
         links += 50
     show("Longest 2 m chain in real time, to 50 links", f"{links} links")

@@ -58,6 +58,12 @@ def played(
     return json.loads(process.communicate()[0]), peak / 1e6
 
 
+def compile_all(folder: Path = ROOT) -> None:
+    """Or the window would compile while it is timed. The first release does so as it starts."""
+    if (folder / "app/shell/kernel_sets.py").is_file():
+        subprocess.run([sys.executable, "-c", COMPILE_ALL], cwd=folder, check=True)
+
+
 def misses(stats: dict[str, float]) -> list[str]:
     median, p99 = stats["work_ms_median"], stats["work_ms_p99"]
     is_slow = median >= FAST_MILLISECONDS and "fewest_members" not in stats
@@ -128,9 +134,8 @@ def main() -> None:
     os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
     from scenes import library
 
-    for folder in filter(None, (ROOT, earlier)):  # or the window would compile while it is timed
-        if (folder / "app/shell/kernel_sets.py").is_file():
-            subprocess.run([sys.executable, "-c", COMPILE_ALL], cwd=folder, check=True)
+    for folder in filter(None, (ROOT, earlier)):
+        compile_all(folder)
     if not has_display():
         print("There is no display, so the frames are drawn but not shown.\n")
     columns = ["Scene", "Members", "Speed", "Frames/s", "Median ms", "p99 ms", "Memory MB"]

@@ -5,6 +5,7 @@ import pygame
 import pytest
 
 from render.raster import bands as raster
+from render.raster import spark_lists
 from render.raster.canvas import Canvas, new_surface
 from render.raster.spark_lists import Sparks
 from render.theme import Theme
@@ -136,6 +137,25 @@ def test_a_spark_lands_where_it_should_across_bands_and_leaves_nothing_behind(y)
     everywhere = np.array([np.full(20, 40), -np.linspace(0, 66, 20)], np.float32)
     canvas.sparks(Sparks(Places.of(everywhere), (0.0, 0.0, 1.0), WHITE[None], 2.0, 0.0))
     assert picture(canvas).max() == 0
+
+
+def test_a_swarm_gives_the_light_of_its_sparks_in_its_colours_on_any_number_of_cores(monkeypatch):
+    """Its tips lie on a slanted line that crosses the bands, and are given as a sum."""
+    along = np.linspace(0, 1, 200_000, dtype=np.float32)
+    places = np.array([-9 + 120 * along, -(5.3 + 50 * along)])
+    summed = Places((places, 0 * places, 3 * places, places), (0.25, 7.0, 0.5, -0.75))
+    swarm, pictures = Sparks(summed, (0.0, 0.0, 1.0), np.eye(3)[[0] * 50 + [2] * 50], 1, 3e-5), []
+    for workers in (1, 3):
+        monkeypatch.setattr(spark_lists, "WORKERS", workers)
+        (canvas := Canvas()).sparks(swarm)
+        pictures.append(picture(canvas))
+    assert np.array_equal(*pictures)
+    assert max(pictures[0][:45, :, 2].max(), pictures[0][57:, :, 0].max()) < 3 < pictures[0].max()
+
+    canvas.sparks(replace(swarm, colors=WHITE[None]))
+    x, y = np.arange(101)[:, None] + 0.5, np.arange(67)[:, None] + 0.5
+    tents = (1 - abs(x - places[0, ::20])).clip(0) @ (1 - abs(y + places[1, ::20])).clip(0).T
+    assert light(canvas) == pytest.approx(20 * 3e-5 * tents, abs=5e-3)
 
 
 def test_a_bead_is_as_large_wherever_it_starts_on_its_wire():

@@ -4,12 +4,14 @@ import numpy as np
 import pytest
 
 from sim.core.skeleton import Grip
-from sim.integrate import crowd_stride
+from sim.integrate import crowd_stride, crowd_tableau
 from sim.integrate.step_control import TooFastError
 from sim.models.chain import Chain
+from sim.models.custom.model import Custom
 from sim.models.rod import Rod
 from sim.models.spring import Spring
 from sim.native import jit
+from sim.native.team import together
 from sim.runtime.commands import Grab, Limit, Move, Place, Release, Restart
 from sim.runtime.simulation import Simulation
 
@@ -50,6 +52,7 @@ def test_members_move_as_single_pendulums_do(name, ticks):
         Chain(angle=[120, 20], mass=[0.01, 1]),
         Spring(links=2, stretch=2.5),
         Spring(stiffness=1e5, stretch=0.1, angle=90),
+        Chain(angle=170, length=0.2, drive={"amplitude": [0, 0.02], "frequency": 30}),
     ],
 )
 def test_the_worst_member_keeps_its_energy(model):
@@ -59,6 +62,13 @@ def test_the_worst_member_keeps_its_energy(model):
         assert pendulum.energy_error().max() <= 1e-5
 
 
+def test_members_that_bounce_off_a_stiff_wall_keep_their_energy():
+    wall = Custom(coordinates={"x": -7}, lagrangian="x'^2/2 - 5*x^2 - 1e5*max(0, x - 0.3)^2.5")
+    simulation, pendulum = crowd_of(wall, 1000, 0.36)
+    simulation.advance(3000)
+    assert pendulum.energy_error().max() <= 1e-4
+
+
 def test_threads_slices_strides_and_working_ahead_never_change_a_bit(monkeypatch):
     def run(workers, slice_size, strides):
         monkeypatch.setattr(crowd_stride, "WORKERS", workers)
@@ -66,11 +76,14 @@ def test_threads_slices_strides_and_working_ahead_never_change_a_bit(monkeypatch
         simulation, pendulum = crowd_of(Chain(angle=[170, 20], angular_velocity=900), 2000)
         for ticks in strides:
             simulation.advance(ticks)
-            if workers == 2:
+            if workers > 1:
                 simulation.get_ahead()
+                while workers == 3 and simulation.keep_pace():
+                    together(lambda worker: None, 2)  # which breaks into the helpers' turns
         return pendulum.every_state(0).tobytes()
 
     assert run(1, 10**6, [404]) == run(2, 14, [1, 2, 7, 5, 86] * 4) == run(5, 3000, [101] * 4)
+    assert run(1, 10**6, [404]) == run(3, 14, [4] * 101)
 
 
 def test_the_compiled_equations_are_vector_code_with_no_library_calls():
@@ -128,7 +141,7 @@ def test_a_million_copies_run():
 
 def test_an_overflow_in_one_member_is_noticed():
     simulation, pendulum = crowd_of(MODELS["double"])
-    pendulum.crowd.later[3, 2, 17] = np.nan
+    pendulum.crowd.later.blocks[3, 2, 17] = np.nan
     with pytest.raises(TooFastError):
         simulation.advance(5)
 
@@ -149,8 +162,7 @@ def test_pictures_between_beats_stay_true(model):
         assert np.abs(pendulum.cloud(1).tips.at().T - true).max() < 0.01 * model.skeleton.reach
 
 
-def test_a_step_whose_fifth_order_estimate_vanishes_by_chance_is_still_refused():
-    """Judged by that estimate alone, one of these members loses 1e-5 of its energy."""
+def test_no_member_of_a_wide_crowd_slips_through_the_error_estimate():
     simulation = Simulation(
         [
             Chain(
@@ -165,3 +177,36 @@ def test_a_step_whose_fifth_order_estimate_vanishes_by_chance_is_still_refused()
     )
     simulation.advance(3000)
     assert simulation.pendulums[0].energy_error().max() < 5e-6
+
+
+def test_the_method_has_order_seven_and_its_estimate_order_five():
+    """On y' = y², whose solution from 1 is 1/(1 − t)."""
+
+    def errors(step):
+        slopes = np.zeros(9)
+        for stage, weights in enumerate(crowd_tableau.WEIGHTS[:-1]):
+            slopes[stage] = (1 + step * weights @ slopes) ** 2
+        found = 1 + step * crowd_tableau.WEIGHTS[-1] @ slopes
+        return np.abs([found - 1 / (1 - step), step * crowd_tableau.ERRORS[0] @ slopes])
+
+    of_step, of_estimate = np.log2(errors(0.1) / errors(0.05))
+    assert of_step > 7.7
+    assert of_estimate == pytest.approx(6, abs=0.3)
+
+
+def test_keeping_pace_spreads_a_beat_over_its_frames_when_no_other_core_helps(monkeypatch):
+    monkeypatch.setattr(crowd_stride, "WORKERS", 1)
+    monkeypatch.setattr(crowd_stride, "_SLICE", 20)
+    simulation, _ = crowd_of(Chain(angle=[20, 20], length=4), 40_000, 1e-4)
+    slices = []
+    for _ in range(40):
+        end, count = simulation.tick + 5, 0
+        while simulation.tick < end:
+            simulation.work(end - simulation.tick)
+            count += 1
+        while simulation.keep_pace():
+            count += 1
+        simulation.get_ahead()
+        slices.append(count)
+    whole_beat = slices[0]
+    assert max(slices[1:]) < 0.6 * whole_beat

@@ -34,7 +34,7 @@ def test_a_crowd_is_braked_and_let_go_with_its_first_copy():
     simulation.send(Brake(200, 0, 0.0))
     for _ in range(2):
         simulation.advance(190)
-        assert pendulum.state_of(299) == pytest.approx(pendulum.states[0], abs=1e-3)
+        assert pendulum.every_state(0)[-1] == pytest.approx(pendulum.states[0], abs=1e-4)
         assert pendulum.energy_error().max() < 1e-5
 
 
