@@ -24,7 +24,8 @@ from app.maps.job import MapJob
 from scenes import library
 from sim.analysis.chaos_map import ChaosMap, Patch
 from sim.core.equations import SCRATCH_PER_MASS
-from sim.integrate import crowd_stride, stride
+from sim.integrate import stride
+from sim.integrate.crowd import stride as crowd_stride
 from sim.models.chain import Chain
 from sim.native.jit import kernel
 from sim.native.pointers import call, pointer_to

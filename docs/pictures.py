@@ -23,7 +23,7 @@ from render.theme import Theme
 from scenes import library
 
 GALLERY = {
-    "butterfly": 7.7,
+    "million": 19,
     "chaos-map": 8,
     "magnets": 5,
     "soliton": 2,

@@ -12,7 +12,6 @@ from sim.arrays import Floats, Ints, aligned_empty, aligned_zeros
 from sim.core.equations import BLOCK, LANES
 from sim.integrate.derivative import LEDGER, System, accelerations, room_for
 from sim.integrate.stage_sums import stage_sums
-from sim.integrate.step_control import mean_square
 from sim.integrate.tableau import ERROR_3, ERROR_5, SOLUTION, STAGES, WEIGHTS
 from sim.native.jit import inlined, kernel
 from sim.native.lanes import lanes_reader
@@ -77,6 +76,18 @@ class Attempt(Protocol):
         """
 
 
+@inlined
+def _mean_square(system: System, row: Pointer, errors: Pointer) -> float:
+    """Of the `errors` in a state, each in tolerances of its own size. An angle's is a radian."""
+    total = 0.0
+    for i in range(system.angle_count):
+        total += errors[i] * errors[i]
+    for i in range(system.angle_count, len(system.scales)):
+        relative = errors[i] / (system.scales[i] + abs(row[i]))
+        total += relative * relative
+    return total * (1 / (len(system.scales) * system.tolerance**2))
+
+
 def attempt_by(weights: Floats, errors: Floats) -> Attempt:
     """`weights` has a row for each stage, and one for the step. The error is the sum of the sizes
     of the rows `errors`."""
@@ -107,7 +118,7 @@ def attempt_by(weights: Floats, errors: Floats) -> Attempt:
                 work += solution[stage] * (powers[0] + powers[1])
             trial[size] = row[size] + step * work
         sums(stages + 1, row, own_step, slopes, half, pitch, error)
-        return mean_square(system, row, error)
+        return _mean_square(system, row, error)
 
     return attempt
 

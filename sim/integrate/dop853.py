@@ -66,7 +66,7 @@ def attempt(
             slope, then = after(slopes, which * pitch), time + NODES[which] * step
             derivative(system, hands, tick, then, trial if which else start, slope, room)
 
-    # As `mean_square`, but with the divisions apart from the sums, so that they vectorise.
+    # Each error in tolerances of its own size. Apart from the sums, the divisions vectorise.
     for i in range(size):
         scale = system.scales[i] + abs(row[i])
         fifth[i] /= scale

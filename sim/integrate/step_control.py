@@ -7,9 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.arrays import Floats
-from sim.integrate.derivative import System
 from sim.native.jit import inlined
-from sim.native.pointers import Pointer
 from sim.tick import TICK
 
 FINISHED, UNFINISHED, REJECTED, TOO_FAST = range(4)
@@ -56,16 +54,6 @@ def new_progress(count: int, span: Floats | float) -> NDArray[Any]:
     progress = np.zeros(count, _PROGRESS)
     progress["span"] = progress["step"] = span
     return progress
-
-
-@inlined
-def mean_square(system: System, row: Pointer, errors: Pointer) -> float:
-    """Of the `errors` in a state, each in tolerances of its own size."""
-    total = 0.0
-    for i in range(len(system.scales)):
-        relative = errors[i] / (system.scales[i] + abs(row[i]))
-        total += relative * relative
-    return total * (1 / (len(system.scales) * system.tolerance**2))
 
 
 @inlined

@@ -51,6 +51,11 @@ _ROUGH_COSINE = (
 FITS, ROUGH_FITS = (_SINE, _COSINE), (_ROUGH_SINE, (1.0, *_ROUGH_COSINE))
 """The coefficients of S and of C."""
 
+# With √2 times both the sine and the cosine of the half angle, doubling it takes one step less.
+_ROOT = math.sqrt(2)
+_ROOT_SINE = tuple(each / _ROOT for each in _ROUGH_SINE)
+_ROOT_COSINE = tuple(each * _ROOT for each in _ROUGH_COSINE)
+
 
 @inlined
 def _quartic(c: tuple[float, ...], z: float) -> float:
@@ -75,9 +80,9 @@ def sincos(angle: float) -> tuple[float, float]:
     r = turns - rint(turns)
     z = r * r
     if is_rough(angle):
-        twice_sine, cosine = r * _quartic(_ROUGH_SINE, z), 1.0 + z * _quartic(_ROUGH_COSINE, z)
-    else:
-        twice_sine, cosine = r * _polynomial(_SINE, z), _polynomial(_COSINE, z)
+        sine, cosine = r * _quartic(_ROOT_SINE, z), _ROOT + z * _quartic(_ROOT_COSINE, z)
+        return sine * cosine, 1.0 - sine * sine
+    twice_sine, cosine = r * _polynomial(_SINE, z), _polynomial(_COSINE, z)
     return twice_sine * cosine, 1.0 - 0.5 * twice_sine * twice_sine
 
 

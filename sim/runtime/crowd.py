@@ -16,15 +16,15 @@ from sim.core.model import Model
 from sim.forcing.mount import Mount
 from sim.integrate import blocks
 from sim.integrate.blocks import as_lanes
-from sim.integrate.crowd_state import CrowdState
-from sim.integrate.crowd_stride import CrowdStride
+from sim.integrate.crowd.state import CrowdState
+from sim.integrate.crowd.stride import CrowdStride
 from sim.native.jit import inlined, kernel
 from sim.native.pointers import Pointer
 from sim.native.trig import wrap
 from sim.tick import TICK
 
 _LONGEST_BEAT = 50
-_TURN_PER_BEAT = 0.75
+_TURN_PER_BEAT = 0.8
 """Radians. Brisk motion gets a shorter beat, so that pictures between beats stay true."""
 
 

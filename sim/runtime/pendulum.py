@@ -14,7 +14,7 @@ from sim.core.model import Model
 from sim.core.skeleton import Grip
 from sim.forcing.hand import Hand
 from sim.forcing.mount import Mount
-from sim.integrate.crowd_stride import CrowdStride
+from sim.integrate.crowd.stride import CrowdStride
 from sim.integrate.derivative import DAMPING_WORK, DRIVE_WORK, HAND_WORK, LEDGER
 from sim.integrate.fixed_stride import FixedStride, Steps
 from sim.integrate.step_control import TooFastError

@@ -1,6 +1,6 @@
 """A crowd's next beats, begun before they are needed. The motion is the same either way."""
 
-from sim.integrate.crowd_stride import CrowdStride
+from sim.integrate.crowd.stride import CrowdStride
 from sim.runtime.crowd import Crowd
 
 _MOST_BEATS = 2

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from sim.core.skeleton import Grip
-from sim.integrate import crowd_stride, crowd_tableau
+from sim.integrate.crowd import stride as crowd_stride
+from sim.integrate.crowd import tableau
 from sim.integrate.step_control import TooFastError
 from sim.models.chain import Chain
 from sim.models.custom.model import Custom
@@ -184,10 +185,10 @@ def test_the_method_has_order_seven_and_its_estimate_order_five():
 
     def errors(step):
         slopes = np.zeros(9)
-        for stage, weights in enumerate(crowd_tableau.WEIGHTS[:-1]):
+        for stage, weights in enumerate(tableau.WEIGHTS[:-1]):
             slopes[stage] = (1 + step * weights @ slopes) ** 2
-        found = 1 + step * crowd_tableau.WEIGHTS[-1] @ slopes
-        return np.abs([found - 1 / (1 - step), step * crowd_tableau.ERRORS[0] @ slopes])
+        found = 1 + step * tableau.WEIGHTS[-1] @ slopes
+        return np.abs([found - 1 / (1 - step), step * tableau.ERRORS[0] @ slopes])
 
     of_step, of_estimate = np.log2(errors(0.1) / errors(0.05))
     assert of_step > 7.7

@@ -7,18 +7,18 @@ from sim.core.equations import LANES
 from sim.core.model import Model
 from sim.forcing.mount import Mount
 from sim.integrate import blocks
-from sim.integrate.crowd_state import CrowdState
-from sim.integrate.crowd_steps import PROGRESS, STRAGGLER, Run, Worker, work_on
+from sim.integrate.crowd.state import CrowdState
+from sim.integrate.crowd.steps import PROGRESS, STRAGGLER, Run, Worker, work_on
 from sim.integrate.derivative import system_of
 from sim.integrate.step_control import TooFastError
 from sim.native.recycling import recycled_empty
 from sim.native.team import WORKERS, SpareJob, Turn, together, unbroken_turn
 from sim.tick import TICK
 
-TOLERANCE = 3.5e-5
+TOLERANCE = 5e-5
 """Estimated error for each second, relative to the size of the state. It is per second, and not
 per substep, so that violent motion gathers no more error than gentle motion."""
-_CAUTION = 8
+_CAUTION = 10
 """The tolerance is this much tighter for springs, drives and contacts. They repeat the same error
 in every cycle, where the errors of freely turning links mostly cancel."""
 _SLICE = 1500

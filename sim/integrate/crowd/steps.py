@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from sim.arrays import Floats, Ints
 from sim.core.equations import LANES
-from sim.integrate import crowd_tableau
 from sim.integrate.blocks import as_lanes, attempt_by
-from sim.integrate.crowd_state import CrowdState, locate_tips
+from sim.integrate.crowd import tableau
+from sim.integrate.crowd.state import CrowdState, locate_tips
 from sim.integrate.derivative import System
 from sim.integrate.step_control import SMALLEST_STEP
 from sim.native.jit import inlined, kernel
@@ -33,7 +33,7 @@ _SHORTEST_COUNTED = 1e-5
 """Seconds. A shorter step is allowed this one's error, or no step could cross a jump in force."""
 _GROUP, _STEPS = range(2)
 
-_attempt = attempt_by(crowd_tableau.WEIGHTS, crowd_tableau.ERRORS)
+_attempt = attempt_by(tableau.WEIGHTS, tableau.ERRORS)
 _growth = rough_power(-3 / 32)
 """Of the error's square. The error goes as the fifth power of the step."""
 

@@ -1,0 +1,1 @@
+"""Integrates a crowd: many copies of one pendulum, kept in step in SIMD lanes."""
