@@ -1,5 +1,6 @@
 """A steady frame around what a pendulum does, found by running it ahead."""
 
+from collections.abc import Iterator
 from dataclasses import astuple
 from typing import NamedTuple
 
@@ -16,6 +17,8 @@ from sim.tick import TICKS_PER_SECOND
 
 _IN_HAND, _SOONEST, _LATEST = TICKS_PER_SECOND // 6, TICKS_PER_SECOND // 2, 3 * TICKS_PER_SECOND
 """Ticks from one preview to the next."""
+_OVERDUE = TICKS_PER_SECOND // 4
+"""Ticks. A preview that `work` has not finished by then is finished at once."""
 _MEMORY = 8
 """How many previews the frame holds on to, if the motion can die away."""
 _SLACK = 0.04
@@ -56,7 +59,9 @@ class Forecast:
             for carts in () if is_hung else skeleton.all(Carts):
                 if _drifts(self._weights @ preview.points @ carts.ways[0], skeleton.reach):
                     self._way = carts.ways[0]
-        self._seen = [self._sighting(pendulum, preview)]
+        self._seen = [next(filter(None, self._sighting(pendulum, preview)))]
+        self._looking: Iterator[_Sighting | None] | None = None
+        self._is_settled = False
         self._frame = None if self.has_envelope else self._seen[0].box
 
     @property
@@ -72,10 +77,11 @@ class Forecast:
         model, offset = self._model, self.offset(figure)
         # Free motion that fills its envelope can have nothing new to show.
         is_full = envelope and self._frame and self._frame.padded(1e-6).contains(envelope)
-        is_settled = is_full and model.is_conservative and not model.is_driven
-        lasts = _IN_HAND if pendulum.hands else self._lasts
-        if abs(pendulum.tick - self._tick) >= lasts and (pendulum.hands or not is_settled):
-            self._look_again(pendulum)
+        self._is_settled = bool(is_full and model.is_conservative and not model.is_driven)
+        age = abs(pendulum.tick - self._tick)
+        if age >= (_IN_HAND if pendulum.hands else self._lasts + _OVERDUE):
+            while self._look_again(pendulum) and self._looking:
+                pass
         points = np.nan_to_num(figure.points[:, 1:, :2] - offset)
         if is_crowd(model):
             points = np.quantile(points, [_STRAYS, 1 - _STRAYS], axis=0)
@@ -97,24 +103,44 @@ class Forecast:
         least = corners.mean(axis=0) + model.span * np.outer([-1, 1], [0.5, 0.25])
         return Bounds.around(np.vstack([corners, least]))
 
-    def _look_again(self, pendulum: Pendulum) -> None:
+    def work(self, pendulum: Pendulum) -> bool:
+        """One slice of the next preview, if that is due. Says whether it was."""
+        is_due = abs(pendulum.tick - self._tick) >= self._lasts
+        return bool(is_due or self._looking) and self._look_again(pendulum)
+
+    def _look_again(self, pendulum: Pendulum) -> bool:
+        """By one slice. Says whether there was any need."""
+        model = self._model
+        if not self._looking:
+            if self._is_settled and not pendulum.hands:
+                return False
+            self._looking = self._sighting(pendulum, model.preview(pendulum.states[0]))
+        if new := next(self._looking):
+            self._looking = None
+            self._remember(new)
+        return True
+
+    def _remember(self, new: _Sighting) -> None:
         model, seen = self._model, self._seen
-        new = self._sighting(pendulum, model.preview(pendulum.states[0]))
         if not model.is_driven:  # wild motion that has been calmed does not come back
             seen = [each for each in seen if each.energy - new.energy <= abs(model.energy_scale)]
         if len(seen) >= _MEMORY and not model.dissipates:
             seen[1] = seen[1]._replace(box=seen[0].box | seen[1].box)
         self._seen = [*seen[1 - _MEMORY :], new]
 
-    def _sighting(self, pendulum: Pendulum, preview: Preview | None) -> _Sighting:
-        self._tick = pendulum.tick
+    def _sighting(self, pendulum: Pendulum, preview: Preview | None) -> Iterator[_Sighting | None]:
+        """Before it, None after each slice of the work."""
+        tick, energy = pendulum.tick, self._model.energy(pendulum.states[0]).total
         if preview:
             box = Bounds.around(preview.corners - self._offsets(preview.points)[:, None])
             box = box.padded(0.12 * self._model.span) if self.is_following else box
         else:
-            box, ticks = run_ahead(pendulum)
-            self._lasts = min(max(ticks // 2, _SOONEST), _LATEST)
-        return _Sighting(box, float(np.nan_to_num(self._model.energy(pendulum.states[0]).total)))
+            ahead = run_ahead(pendulum)
+            while not (found := next(ahead)):
+                yield None
+            box, self._lasts = found[0], min(max(found[1] // 2, _SOONEST), _LATEST)
+        self._tick = tick
+        yield _Sighting(box, float(np.nan_to_num(energy)))
 
     def _offsets(self, points: Floats) -> Floats:
         offsets: Floats = np.multiply.outer(self._weights @ points[..., :2] @ self._way, self._way)

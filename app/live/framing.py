@@ -73,6 +73,8 @@ class Framing:
             is_thrown, self._was_held = self._was_held and not grips, bool(grips)
             if is_thrown or self._since_refit >= _REFIT_SECONDS:
                 self._refit(may_close_in=not (paused or hands))
+            else:
+                self._live.look_ahead()
         fraction = 1.0 if resized else -math.expm1(-self._rate * elapsed)
         self.camera = self.camera.towards(self._goal(), fraction)
 

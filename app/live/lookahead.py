@@ -1,7 +1,7 @@
 """Runs a spare copy of a pendulum ahead, to see where it is about to go."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -25,9 +25,12 @@ def is_affordable(models: Sequence[Model]) -> bool:
     return len(models) <= _MOST_PENDULUMS and sum(model.links for model in models) <= _MOST_LINKS
 
 
-def run_ahead(pendulum: Pendulum) -> tuple[Bounds, int]:
+def run_ahead(pendulum: Pendulum) -> Iterator[tuple[Bounds, int] | None]:
     """A box around the first copy's next swings, and how many ticks they take. It is as wide on
-    both sides of the pivot, since a swing that goes one way soon goes the other."""
+    both sides of the pivot, since a swing that goes one way soon goes the other.
+
+    Before that it gives None after each slice of the work.
+    """
     model, mount, tick = pendulum.model, pendulum.mount, pendulum.tick
     every = max(round(_TURN / model.typical_rate() / TICK), 1)
     # A mount's motion is a formula of the tick, so then every tick must be taken.
@@ -35,7 +38,10 @@ def run_ahead(pendulum: Pendulum) -> tuple[Bounds, int]:
     rows, count = with_ledger(pendulum.states[:1]), _MOMENTS * min(every // step, 20)
     stride = Stride(model, rows, count, tick, spans=step * TICK, mount=mount)
     with contextlib.suppress(TooFastError):
-        any(stride.work() for _ in range(_SLICES))
+        for _ in range(_SLICES):
+            if stride.work():
+                break
+            yield None
     states = np.concatenate([rows, stride.done[:, 0]])[:, : pendulum.states.shape[1]]
     sampled = slice(None, None, max(len(states) // _MOMENTS, 1))
     motion, shifts = model.equations.motion(states[sampled]), mount.path(tick, len(states))[sampled]
@@ -44,4 +50,4 @@ def run_ahead(pendulum: Pendulum) -> tuple[Bounds, int]:
     box = Bounds.around(points + model.pivot + shifts[:, None, :2])
     middle = 2 * float(model.pivot[0])
     mirrored = Bounds(middle - box.right, box.bottom, middle - box.left, box.top)
-    return box | mirrored, step * (len(states) - 1)
+    yield box | mirrored, step * (len(states) - 1)

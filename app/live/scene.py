@@ -221,6 +221,14 @@ class LiveScene:
             self._fixed_outlines = list(map(self._at_longest, outlines, self.scene.models))
         return np.concatenate([*outlines, *(self._fixed_outlines or ())])
 
+    def look_ahead(self) -> None:
+        """A slice of one preview, so that `outline` need not make them all in one frame."""
+        for index, (run, forecast) in self._forecasts.items():
+            pendulum = self.simulation.pendulums[index]
+            is_current = run == (pendulum.model, pendulum.disturbed_at) and not pendulum.is_astray
+            if forecast and is_current and forecast.work(pendulum):
+                return
+
     def room_to_grow(self, model: Model) -> float:
         """An experiment is framed for the top of its length slider, so that short looks short.
         This is how many times longer than `model` that is."""
