@@ -2,7 +2,7 @@
 
 Their labels are never made smaller or cut short. A control takes more lines instead.
 
-A pane keeps its layout while its widgets stay equal, and its pixels while their `look` does. What
+A pane keeps its layout while its widgets stay equal, and its pixels while their `looks` do. What
 a control does when it is worked is left out of both.
 """
 
@@ -26,6 +26,9 @@ _AS_ZEROS = str.maketrans("123456789", 9 * "0")
 
 Parts = list[pygame.Rect]
 """Of a surface: all that something has drawn on."""
+Looks = list[tuple[pygame.Rect | None, object]]
+"""Parts of a widget, where None is all of it. Each comes with a value, and must be drawn again
+when that changes."""
 
 
 @dataclass(frozen=True)
@@ -89,22 +92,20 @@ class Widget:
     follows: bool = False
     """Whether its row must stay in the same column as the one before."""
 
-    @property
-    def look(self) -> object:
-        """Equal for as long as `draw` would give the same pixels."""
-        return self
-
     def least_width(self, style: Style) -> float:
         return 0.0
 
     def height(self, style: Style, width: int) -> float:
         return style.finger
 
+    def looks(self, area: pygame.Rect, style: Style) -> Looks:
+        return [(None, self)]
+
     def draw(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
         """By default it only takes up room."""
 
     def draw_over(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> Parts:
-        """What is drawn in every frame, and is no part of its `look`."""
+        """What is drawn in every frame, and is no part of its `looks`."""
         return []
 
     def adjust(self, steps: int) -> bool:
@@ -285,9 +286,8 @@ class Value(Widget):
     def __post_init__(self) -> None:
         self._outline = (self.shown.translate(_AS_ZEROS), bool(self.bar))
 
-    @property
-    def look(self) -> object:
-        return self, self.shown, self.bar
+    def looks(self, area: pygame.Rect, style: Style) -> Looks:
+        return [(None, (self, self.shown, self.bar))]
 
     def least_width(self, style: Style) -> float:
         return 15 * style.size
@@ -336,9 +336,7 @@ class Cells(Widget):
 class PictureView(Protocol):
     """What a picture shows, and what a pointer does to it."""
 
-    @property
-    def look(self) -> object:
-        """Equal for as long as `paint` would give the same pixels."""
+    def looks(self, area: pygame.Rect, style: Style) -> Looks: ...
 
     def paint(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
         """It must cover all of `area`."""
@@ -359,9 +357,8 @@ class Picture(Widget):
 
     view: PictureView
 
-    @property
-    def look(self) -> object:
-        return self, self.view.look
+    def looks(self, area: pygame.Rect, style: Style) -> Looks:
+        return [(None, self), *self.view.looks(area, style)]
 
     def height(self, style: Style, width: int) -> float:
         return 7 * style.size

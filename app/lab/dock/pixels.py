@@ -6,6 +6,7 @@ has covered a pane, its pixels come from a copy, which is brought up to date onl
 
 import contextlib
 from collections.abc import Collection, Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 
 import pygame
@@ -14,12 +15,12 @@ from render.raster.canvas import new_surface
 from render.raster.strips import clipped, rows_wanted
 from render.ui.boxes import fill_around
 from render.ui.pane import Pane, reach_of
-from render.ui.widgets import Parts, Picture, Style
+from render.ui.widgets import Looks, Parts, Picture, Style
 
 
 class _Drawn(NamedTuple):
     layout: object
-    looks: list[object]
+    looks: list[Looks]
     """Of each widget."""
 
 
@@ -49,22 +50,23 @@ class PanePixels:
         self._copied = {pane: drawn for pane, drawn in self._copied.items() if pane in panes}
         self.covered = []
         for pane, now in self._shown.items():
-            changed = _changed_part(pane, style, before.get(pane), now)
+            changed = _changed_parts(pane, style, before.get(pane), now)
             lost = [part for each in covered if (part := each.clip(pane.area))]
             if rows_wanted(surface) is not None:  # a poster is too large to copy
                 _paint(surface, pane, style, pane.area)
             elif lost and pane in before:
                 copy = self._copy_of(pane, style, surface.size)
-                for part in [pane.area] if pane.area in lost else [*lost, changed]:
+                for part in [pane.area] if pane.area in lost else lost + changed:
                     surface.blit(copy, part, part)
-            elif changed:
-                _paint(surface, pane, style, changed)
+            else:
+                for part in changed:
+                    _paint(surface, pane, style, part)
 
     def _copy_of(self, pane: Pane, style: Style, size: tuple[int, int]) -> pygame.Surface:
         if not self._copy or self._copy.size != size:
             self._copy, self._copied = new_surface(size), {}
-        if changed := _changed_part(pane, style, self._copied.get(pane), self._shown[pane]):
-            _paint(self._copy, pane, style, changed)
+        for part in _changed_parts(pane, style, self._copied.get(pane), self._shown[pane]):
+            _paint(self._copy, pane, style, part)
         self._copied[pane] = self._shown[pane]
         return self._copy
 
@@ -72,15 +74,27 @@ class PanePixels:
 def _as_drawn(pane: Pane, style: Style) -> _Drawn:
     places = [(place, clip) for _, place, clip in pane.placed]
     layout = (style.look, pane.area.copy(), pane.scroll_bar(style), places)
-    return _Drawn(layout, [each.widget.look for each in pane.placed])
+    return _Drawn(layout, [each.looks(place, style) for each, place, _ in pane.placed])
 
 
-def _changed_part(pane: Pane, style: Style, before: _Drawn | None, now: _Drawn) -> pygame.Rect:
+def _changed_parts(pane: Pane, style: Style, before: _Drawn | None, now: _Drawn) -> Parts:
+    """None of them overlap, so that nothing is drawn twice."""
     if not before or before.layout != now.layout:
-        return pane.area
-    looks = zip(pane.placed, before.looks, now.looks, strict=True)
-    parts = [part for each, old, new in looks if old != new and (part := reach_of(each, style))]
-    return parts[0].unionall(parts) if parts else pygame.Rect()
+        return [pane.area]
+    parts: Parts = []
+    for placed, old, new in zip(pane.placed, before.looks, now.looks, strict=True):
+        if old != new:
+            reach = reach_of(placed, style)
+            for part, _ in (each for each, was in zip_longest(new, old) if each and each != was):
+                _add(parts, reach if part is None else part.clip(reach))
+    return parts
+
+
+def _add(parts: Parts, part: pygame.Rect) -> None:
+    while (index := part.collidelist(parts)) >= 0:
+        part = part.union(parts.pop(index))
+    if part:
+        parts.append(part)
 
 
 def _paint(surface: pygame.Surface, pane: Pane, style: Style, part: pygame.Rect) -> None:

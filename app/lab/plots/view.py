@@ -12,7 +12,7 @@ from assets.catalogue import Catalogue
 from render.plot import Axis, Curve, Plot
 from render.ui.boxes import draw_tag
 from render.ui.chart import Chart
-from render.ui.widgets import Button, Parts, Row, Style
+from render.ui.widgets import Button, Looks, Parts, Row, Style
 from sim.arrays import Floats, Point
 
 _Steps = Callable[[], Generator[None, None, Plot]]
@@ -35,10 +35,6 @@ class PlotView:
     def plot(self) -> Plot:
         self._plot = self._plot or self._as_zoomed(self._make())
         return self._plot
-
-    @property
-    def look(self) -> object:
-        return self.plot, self._bars_ended
 
     @property
     def progress(self) -> float:
@@ -113,6 +109,9 @@ class PlotView:
                     best, found = gaps.min(), (curve, curve.points[gaps.argmin()])
             self._pointed = (now, found)
         return self._pointed[1]
+
+    def looks(self, area: pygame.Rect, style: Style) -> Looks:
+        return [*self._chart.looks(area, style, self.plot), (None, self._bars_ended)]
 
     def paint(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
         self._chart.draw(surface, area, style, self.plot)

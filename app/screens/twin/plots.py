@@ -16,7 +16,7 @@ from render.plot import Axis, Curve, Look, Plot
 from render.theme import Theme, linear
 from render.ui.boxes import draw_box
 from render.ui.chart import Chart
-from render.ui.widgets import Parts, Picture, Style
+from render.ui.widgets import Looks, Parts, Picture, Style
 from sim.arrays import Floats, Point
 
 _SIGNAL_SHARE = 0.55
@@ -53,10 +53,6 @@ class Plots:
     def frame(self) -> pygame.Rect:
         """Around both plots."""
         return self._charts[0].frame.unionall([c.frame for c in self._charts[: len(self.plots)]])
-
-    @property
-    def look(self) -> object:
-        return tuple(self.plots), tuple(self.span)
 
     def x_of(self, time: float) -> float:
         (low, high), frame = self._view, self._charts[0].frame
@@ -115,6 +111,9 @@ class Plots:
     def for_paper(self) -> list[Plot]:
         time = self.plots[-1].x
         return [replace(plot, x=time) for plot in self.plots]
+
+    def looks(self, area: pygame.Rect, style: Style) -> Looks:
+        return [(None, (*self.plots, *self.span))]
 
     def paint(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
         upper = area.move_to(height=area.height * (_SIGNAL_SHARE if self.plots[1:] else 1))

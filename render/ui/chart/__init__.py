@@ -1,5 +1,6 @@
 """Draws a plot in the window, with its ticks, legend and notes."""
 
+from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from render.raster.strips import rows_wanted
 from render.theme import Rgb, flat, from_linear, linear
 from render.ui.boxes import fill_around
 from render.ui.chart.strokes import Strokes, pixels_in, strokes_of
-from render.ui.widgets import Style
+from render.ui.widgets import Looks, Style
 from sim.arrays import Floats
 
 _SWATCH = 1.0
@@ -42,7 +43,8 @@ class Chart:
         """`margin` is the least room for the upright ticks, in units of their size."""
         self._margin, self._canvas = margin, Canvas()
         self._room: tuple[pygame.Rect, Style] | None = None
-        self._prepared: tuple[object, _Layout] | None = None
+        self._layouts: deque[tuple[object, _Layout]] = deque(maxlen=2)
+        """Of the plot that is shown, and of the next."""
         self.frame = pygame.Rect(0, 0, 1, 1)
         """What lay between the axes when it was last drawn."""
 
@@ -53,6 +55,12 @@ class Chart:
         """Lay it out ahead, for the place in which the last plot was drawn."""
         if self._room:
             self._layout_of(plot, *self._room)
+
+    def looks(self, area: pygame.Rect, style: Style, plot: Plot) -> Looks:
+        """New points seldom change the words around the frame, but for a time's ticks."""
+        heading, frame, along, upwards, _ = self._layout_of(plot, area, style)
+        under = area.inflate(4 * style.size, 0).move_to(top=frame.bottom)
+        return [(None, (heading, frame, upwards, plot.x.label)), (frame, plot), (under, along)]
 
     def draw(self, surface: pygame.Surface, area: pygame.Rect, style: Style, plot: Plot) -> None:
         """It covers all of `area`, with the colour of a panel around the frame."""
@@ -78,9 +86,11 @@ class Chart:
 
     def _layout_of(self, plot: Plot, area: pygame.Rect, style: Style) -> _Layout:
         key = (plot, area.copy(), style.look)
-        if not self._prepared or self._prepared[0] != key:
-            self._prepared = (key, _laid_out(plot, area, style, self._margin))
-        return self._prepared[1]
+        for own, layout in self._layouts:
+            if own == key:
+                return layout
+        self._layouts.append((key, _laid_out(plot, area, style, self._margin)))
+        return self._layouts[-1][1]
 
     def _draw_inside(self, surface: pygame.Surface, style: Style, strokes: list[Strokes]) -> None:
         frame, theme, clip = self.frame, flat(style.theme), surface.get_clip()
