@@ -100,19 +100,31 @@ class LabContext:
     ) -> Samples:
         """The quantities at each tick since the clock began or else the last disturbance, up to
         `lag` ticks ago."""
-        source, simulation = source or Source(self.index), self.simulation
-        pendulum, until = simulation.pendulums[source.pendulum], simulation.tick - lag
-        since = pendulum.disturbed_at if undisturbed else simulation.start_tick
-        if undisturbed and pendulum.hands:
-            since = until
-        after = max(until - seconds * TICKS_PER_SECOND, since)
-        recording = self._recordings.get(source) or Recording(pendulum.model, 0, 0, None)
+        recording, after, until = self._span(seconds, undisturbed, source, lag)
         return recording.between(after, until)
+
+    def recent_rows(
+        self, seconds: float, undisturbed: bool = False, source: Source | None = None, lag: int = 0
+    ) -> Floats:
+        """As `recent`, without the cost of the slopes."""
+        recording, after, until = self._span(seconds, undisturbed, source, lag)
+        return recording.rows(after, until)
 
     def measure(self, source: Source) -> None:
         """Now, so that `recent` will find the ticks so far ready."""
         if recording := self._recordings.get(source):
             recording.measure()
+
+    def _span(
+        self, seconds: float, undisturbed: bool, source: Source | None, lag: int
+    ) -> tuple[Recording, float, int]:
+        source, simulation = source or Source(self.index), self.simulation
+        pendulum, until = simulation.pendulums[source.pendulum], simulation.tick - lag
+        since = pendulum.disturbed_at if undisturbed else simulation.start_tick
+        if undisturbed and pendulum.hands:
+            since = until
+        recording = self._recordings.get(source) or Recording(pendulum.model, 0, 0, None)
+        return recording, max(until - seconds * TICKS_PER_SECOND, since), until
 
     def _record(self) -> None:
         for source, recording in self._recordings.items():

@@ -83,7 +83,7 @@ class Chaos(Card):
         context, quantity = self.context, QUANTITIES[COLUMNS["separation"]]
         probes = context.pendulum.probes
         seconds = min(30 * (1 + (probes.seconds if probes else 0) // 30), 90)
-        points = context.recent(seconds, undisturbed=True).rows[:, [COLUMNS["t"], quantity.column]]
+        points = context.recent_rows(seconds, undisturbed=True)[:, [COLUMNS["t"], quantity.column]]
         first = max(context.simulation.time - seconds, points[0, 0] if len(points) else 0)
         x = Axis(self.words("quantity.t"), "s", first, first + seconds)
         curve = Curve(points, context.color, marks_end=True)

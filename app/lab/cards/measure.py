@@ -52,7 +52,7 @@ class Measure(Card):
         elif name == "stopwatch":
             label, shown = words("lab.stopwatch"), f"{self.stopwatch.seconds:.3f} s"
         elif quantity := quantity_named(model, name):
-            rows = self.context.recent(2 * TICK, source=self.source_of(name)).rows
+            rows = self.context.recent_rows(2 * TICK, source=self.source_of(name))
             value = float(rows[-1, quantity.column]) if len(rows) else math.nan
             label, shown = name_of(quantity, words), written(value, quantity.unit)
         else:

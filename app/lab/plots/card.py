@@ -25,7 +25,6 @@ from scenes.format.vocabulary import PLOT_KINDS
 from scenes.scene import PlotChoice
 from sim.analysis.quantities import COLUMNS, QUANTITIES, Quantity
 from sim.analysis.section import trigger_of
-from sim.analysis.signals import Samples
 from sim.arrays import Floats, spread
 from sim.tick import TICK
 
@@ -186,13 +185,11 @@ class PlotCard(Card):
         everyone = self._everyone() if self.choice.compare and self.choice.kind != "section" else []
         return everyone or [(Source(self.context.index), self.context.color, "")]
 
-    def _samples(
-        self, source: Source, last_mass: int | None, undisturbed: bool, lag: int
-    ) -> Samples:
-        seconds = _SECONDS[self.choice.kind]
+    def _rows(self, source: Source, quantity: Quantity, undisturbed: bool, lag: int) -> Floats:
+        seconds, source = _SECONDS[self.choice.kind], source._replace(last_mass=quantity.last_mass)
         if self.choice.kind == "time" and undisturbed:
             seconds = _RUN_SECONDS
-        return self.context.recent(seconds, undisturbed, source._replace(last_mass=last_mass), lag)
+        return self.context.recent_rows(seconds, undisturbed, source, lag)
 
     def _curve(
         self, source: Source, color: Floats, is_a_run: bool, lag: int = 0
@@ -201,16 +198,15 @@ class PlotCard(Card):
         A spectrum comes with its axes."""
         context, quantities = self.context, self._quantities()
         if self.choice.kind == "spectrum":
-            samples = self._samples(source, quantities[0].last_mass, True, lag)
+            source = source._replace(last_mass=quantities[0].last_mass)
+            samples = context.recent(_SECONDS["spectrum"], True, source, lag)
             if samples.is_too_fast(quantities[0].key):
                 samples = replace(samples, rows=samples.rows[:0])
             spectrum = spectrum_of(samples, quantities[0], color, self.words)
             return spectrum.curves[0], spectrum
         if self.choice.kind == "time":
             quantities = [QUANTITIES[COLUMNS["t"]], *quantities]
-        columns = [
-            self._samples(source, q.last_mass, is_a_run, lag).rows[:, q.column] for q in quantities
-        ]
+        columns = [self._rows(source, q, is_a_run, lag)[:, q.column] for q in quantities]
         count = min(map(len, columns))
         points = np.stack([column[len(column) - count :] for column in columns], axis=1)
         if self.choice.kind == "time" and is_a_run:
@@ -237,15 +233,15 @@ class PlotCard(Card):
     def _plot(self, lag: int = 0) -> Plot:
         """As it was `lag` ticks ago."""
         context, given, quantities = self.context, self.choice, self._quantities()
-        samples = context.recent(
-            _SECONDS[given.kind], True, Source(context.index, last_mass=self._last_mass()), lag
-        )
+        span = (_SECONDS[given.kind], True, Source(context.index, 0, self._last_mass()), lag)
         keys = [each.key for each in quantities]
         keys += [trigger_of(context.model).key] * (given.kind == "section")
-        is_too_fast = self._is_too_fast.get(lambda: any(map(samples.is_too_fast, keys)), given)
+        is_too_fast = self._is_too_fast.get(
+            lambda: any(map(context.recent(*span).is_too_fast, keys)), given
+        )
         if given.kind == "section":
             rows, columns = (
-                samples.rows[: 0 if is_too_fast else None],
+                context.recent_rows(*span)[: 0 if is_too_fast else None],
                 [q.column for q in quantities],
             )
             plot = self._against(self.section.curves(rows, columns, is_too_fast), lag)
