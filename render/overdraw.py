@@ -12,9 +12,9 @@ _records: dict[pygame.Surface, list[pygame.Rect]] = {}
 def recorded(surface: pygame.Surface) -> Iterator[list[pygame.Rect]]:
     """All that is noted meanwhile, in the pixels of the surface that `surface` is a part of."""
     whole = surface.get_abs_parent()
-    _records[whole] = areas = []
+    _records[whole] = []
     try:
-        yield areas
+        yield _records[whole]
     finally:
         _records.pop(whole, None)
 

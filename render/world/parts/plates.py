@@ -38,7 +38,8 @@ def draw_plates(
     """`corners` are pixels, shaped (plate, corner, 2). A plate reaches `margin` beyond them."""
     widths = 2 * np.linalg.norm(corners - corners.mean(axis=1)[:, None], axis=-1).max(axis=1)
     pens = np.maximum(margin, 0.55 * widths / MOST_ROWS + 0.4)[:, None]
-    rows = min(math.ceil((0.55 * widths / (pens[:, 0] - 0.39)).max()) + 1, MOST_ROWS)
+    heights = np.ptp(corners[..., 1], axis=1)
+    rows = min(math.ceil((0.55 * heights / (pens[:, 0] - 0.39)).max()) + 1, MOST_ROWS)
     following, colors = np.roll(corners, -1, axis=1), colors[:, None]
     edge = np.maximum(0.24 * pens, 0.8)
     canvas.strokes(corners, following, pens + 1.6 * edge, linear(theme.ground), 0.7)
