@@ -11,7 +11,7 @@ import pygame
 from render.paper.sheet import Kind, file_of, printable
 from render.raster import marks
 from render.raster.canvas import Canvas
-from render.raster.sparks import Sparks
+from render.raster.spark_lists import Sparks
 from render.theme import Theme
 from sim.arrays import Floats, Point, spread
 
@@ -39,9 +39,9 @@ class Tracing(Canvas):
 
     def sparks(self, sparks: Sparks) -> None:
         """A sample is enough to show a crowd's shape."""
-        chosen, (x, y, scale) = spread(_MOST_SPARKS, len(sparks.numbers)), sparks.view
-        centres = sparks.places.T[chosen] * np.array([scale, -scale]) + (x, y)
-        hues = sparks.numbers[chosen] * (len(sparks.colors) - 1) // max(sparks.numbers[-1], 1)
+        chosen, (x, y, scale) = spread(_MOST_SPARKS, len(sparks.places)), sparks.view
+        centres = sparks.places.at(chosen).T * np.array([scale, -scale]) + (x, y)
+        hues = chosen * (len(sparks.colors) - 1) // max(chosen[-1], 1)
         self.discs(centres, sparks.radius, sparks.colors[hues], 0.5)
 
     def solid_marks(self) -> Floats:

@@ -11,14 +11,15 @@ import numpy as np
 
 from render.picture import Picture
 from render.raster.canvas import Canvas
-from render.raster.sparks import LARGEST_RADIUS, Sparks
+from render.raster.spark_lists import LARGEST_RADIUS, Sparks
 from render.theme import Theme, linear
 from render.world.camera import Camera
 from render.world.floor import Floor, draw_floor, draw_shadows, draw_stand
 from render.world.painter import BODIES, LINKS, PINS, SOLID_COPIES, STAND, Painter, Sizes
 from render.world.parts import fixtures
 from sim.arrays import Floats, as_xyz
-from sim.core.figure import Cloud, Figure
+from sim.core.cloud import Cloud, Places
+from sim.core.figure import Figure
 from sim.core.skeleton import Brackets, Rods, Skeleton
 
 _BOB_PER_REACH = 0.052
@@ -239,11 +240,10 @@ def _draw_crowd(
     if not (camera.orbit and floor):
         x, y = arms.joints[0, 0].tolist()
         view = (x, y, float(arms.scale))
-        arms.canvas.sparks(Sparks(crowd.tips, crowd.members, view, colors, radius, strength))
+        arms.canvas.sparks(Sparks(crowd.tips, view, colors, radius, strength))
         return
-    tips: Any = (crowd.tips + arms.places[0, 0, :, None].astype(np.float32)).T
+    tips: Any = (crowd.tips.at() + arms.places[0, 0, :, None].astype(np.float32)).T
     view = (float(camera.x), float(camera.y), float(camera.scale))
-    for points, every, share in ((tips, 1, 1.0), (floor.under(tips[::4]), 4, 0.35)):
+    for points, share in ((tips, 1.0), (floor.under(tips[::4]), 0.35)):
         seen: Any = np.ascontiguousarray(camera.orbit.project(points).T[:2], np.float32)
-        members = np.ascontiguousarray(crowd.members[::every])
-        arms.canvas.sparks(Sparks(seen, members, view, colors, radius, share * strength))
+        arms.canvas.sparks(Sparks(Places.of(seen), view, colors, radius, share * strength))

@@ -1,25 +1,24 @@
-"""One DOP853 step for a block of states at once, each in its own SIMD lane.
+"""One Runge–Kutta step for a block of states at once, each in its own SIMD lane.
 
 Blocks are shaped (block, variable, lane). If the energy can change, one more variable after the
 state holds all the work done on it, as seen from the pivot.
 """
 
-import math
+from typing import Protocol
 
 import numpy as np
 
-from sim.arrays import Floats, aligned_zeros
+from sim.arrays import Floats, Ints, aligned_empty, aligned_zeros
 from sim.core.equations import BLOCK, LANES
-from sim.integrate.derivative import LEDGER, System, derivative, room_for
+from sim.integrate.derivative import LEDGER, System, accelerations, room_for
+from sim.integrate.stage_sums import stage_sums
 from sim.integrate.step_control import mean_square
-from sim.integrate.tableau import ERROR_3, ERROR_5, NODES, SOLUTION, STAGES, WEIGHTS
-from sim.native.jit import inlined
-from sim.native.lanes import lanes_reader, weighted_sum
+from sim.integrate.tableau import ERROR_3, ERROR_5, SOLUTION, STAGES, WEIGHTS
+from sim.native.jit import inlined, kernel
+from sim.native.lanes import lanes_reader
 from sim.native.pointers import Pointer, after
 
 as_lanes = lanes_reader(BLOCK)
-_weighted = weighted_sum(WEIGHTS)
-_GUARD = 0.01
 
 
 def packed(rows: Floats, width: int) -> Floats:
@@ -33,40 +32,86 @@ def packed(rows: Floats, width: int) -> Floats:
     return blocks
 
 
+def picked(blocks: Floats, places: Ints) -> Floats:
+    """New blocks, of the states at these places. The last fills any spare lanes."""
+    chosen = aligned_empty((-(-len(places) // LANES), *blocks.shape[1:]), np.float64)
+    _pick(blocks, places, chosen)
+    return chosen
+
+
+@kernel
+def _pick(blocks: Floats, places: Ints, chosen: Floats) -> None:
+    for lane in range(len(chosen) * LANES):
+        place = places[min(lane, len(places) - 1)]
+        for i in range(blocks.shape[1]):
+            chosen[lane // LANES, i, lane % LANES] = blocks[place // LANES, i, place % LANES]
+
+
 def unpacked(blocks: Floats, count: int) -> Floats:
     return blocks.swapaxes(1, 2).reshape(-1, blocks.shape[1])[:count]
 
 
 def workspace(system: System) -> Floats:
-    """Room for `attempt`, which leaves its result in the first rows."""
-    room, rows = room_for(system), (STAGES + 2) * (len(system.scales) + LEDGER)
+    """Room for an `Attempt`, which leaves its result in the first rows."""
+    room, size = room_for(system), len(system.scales)
+    rows = 2 * (size + 1) + STAGES * (size // 2 + LEDGER)
     space = aligned_zeros((rows + len(room), LANES), np.float64)
     space[rows:] = room[:, None]
     return space
 
 
-@inlined
-def attempt(
-    system: System, tick: int, time: float, row: Pointer, width: int, step: float, trial: Pointer
-) -> float:
-    """Write `row`, which stands `time` after `tick`, one `step` later to `trial`, a `workspace`.
+class Attempt(Protocol):
+    def __call__(
+        self,
+        system: System,
+        tick: int,
+        time: float,
+        row: Pointer,
+        width: int,
+        step: float,
+        trial: Pointer,
+    ) -> float:
+        """Write `row`, which stands `time` after `tick`, one `step` later to `trial`.
 
-    Returns the error of the embedded fifth-order method, in tolerances for each second. The usual
-    extrapolation to order 8 is too hopeful at steps as long as a crowd's.
-    """
-    size = len(system.scales)
-    pitch = size + LEDGER
-    fifth, slopes = after(trial, pitch), after(trial, 2 * pitch)
-    room = after(slopes, STAGES * pitch)
-    for stage in range(STAGES):
-        slope, then = after(slopes, stage * pitch), time + NODES[stage] * step
-        derivative(system, None, tick, then, trial if stage else row, slope, room)
-        if system.does_work:
-            slope[size] += slope[size + 1]
-        for i in range(width if stage + 1 == SOLUTION else size):
-            trial[i] = row[i] + step * _weighted(stage + 1, after(slopes, i), pitch)
-    for i in range(size):
-        # The third-order estimate stands guard where the fifth's happens to pass through zero.
-        guard = _GUARD * abs(_weighted(ERROR_3, after(slopes, i), pitch))
-        fifth[i] = abs(_weighted(ERROR_5, after(slopes, i), pitch)) + guard
-    return math.sqrt(mean_square(system, row, fifth))
+        Returns the square of the estimated error, in tolerances for each second.
+        """
+
+
+def attempt_by(weights: Floats, errors: Floats) -> Attempt:
+    """`weights` has a row for each stage, and one for the step. The error is the sum of the sizes
+    of the rows `errors`."""
+    stages, nodes, sums = len(weights) - 1, weights.sum(axis=1), stage_sums(weights, errors)
+    solution = weights[-1].copy()
+
+    @inlined
+    def attempt(
+        system: System,
+        tick: int,
+        time: float,
+        row: Pointer,
+        width: int,
+        step: float,
+        trial: Pointer,
+    ) -> float:
+        size, half = len(system.scales), len(system.scales) // 2
+        pitch, error, slopes = half + LEDGER, after(trial, size + 1), after(trial, 2 * size + 2)
+        room, own_step = after(slopes, STAGES * pitch), after(trial, 2 * size + 1)
+        own_step[0], work = step, 0.0
+        for stage in range(stages):
+            slope, then = after(slopes, stage * pitch), time + nodes[stage] * step
+            accelerations(system, None, tick, then, trial if stage else row, slope, room)
+            sums(stage + 1, row, own_step, slopes, half, pitch, trial)
+        if width > size:
+            for stage in range(stages):
+                powers = after(slopes, stage * pitch + half)
+                work += solution[stage] * (powers[0] + powers[1])
+            trial[size] = row[size] + step * work
+        sums(stages + 1, row, own_step, slopes, half, pitch, error)
+        return mean_square(system, row, error)
+
+    return attempt
+
+
+# DOP853's usual extrapolation to order 8 is too hopeful at long steps, so the error is that of
+# order 5. The estimate of order 3 stands guard where that happens to pass through zero.
+attempt = attempt_by(WEIGHTS[: SOLUTION + 1], np.array([WEIGHTS[ERROR_5], 0.01 * WEIGHTS[ERROR_3]]))

@@ -24,11 +24,10 @@ from numba.extending import (
     type_callable,
 )
 
-from sim.arrays import Floats
 from sim.native.pointers import Pointer
 
 _NUMBERS = (types.Float, types.Integer)
-_FUSABLE = ("contract",)
+FUSABLE = ("contract",)
 
 
 class Lanes(types.Type):  # type: ignore[misc]
@@ -79,10 +78,10 @@ def _define(function: Any, arity: int, emit: Callable[..., Any]) -> None:
 
 
 def _instruction(name: str) -> Callable[..., Any]:
-    return lambda builder, *values: getattr(builder, name)(*values, flags=_FUSABLE)
+    return lambda builder, *values: getattr(builder, name)(*values, flags=FUSABLE)
 
 
-def _llvm_function(name: str) -> Callable[..., Any]:
+def llvm_function(name: str) -> Callable[..., Any]:
     def emit(builder: Any, value: Any) -> Any:
         vector = value.type
         full_name = f"llvm.{name}.v{vector.count}{vector.element.intrinsic_name}"
@@ -112,9 +111,9 @@ def _register() -> None:
     _define(operator.neg, 1, _instruction("fneg"))
     _define(min, 2, _choice("<"))
     _define(max, 2, _choice(">"))
-    _define(abs, 1, _llvm_function("fabs"))
-    _define(math.sqrt, 1, _llvm_function("sqrt"))
-    _define(rint, 1, _llvm_function("rint"))
+    _define(abs, 1, llvm_function("fabs"))
+    _define(math.sqrt, 1, llvm_function("sqrt"))
+    _define(rint, 1, llvm_function("rint"))
     type_callable(rint)(lambda context: lambda a: a if a == types.float64 else None)
     lower_builtin(rint, types.float64)(
         lambda context, builder, signature, values: builder.call(
@@ -153,35 +152,49 @@ largest: Callable[[float], float] = intrinsic(_largest)
 """Of all the lanes, as a plain number. A loop may go on until no lane has work left."""
 
 
-def weighted_sum(weights: Floats) -> Callable[[int, Pointer, int], float]:
-    """A kernel function (row, lanes, pitch) → Σⱼ weights[row, j]·lanes[j·pitch].
+def _if_less(_: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.select(builder.fcmp_ordered("<", *values[:2]), *values[2:])
 
-    Each row is written out in full without its zeros, which a loop over the table cannot be.
+    lanes = a if isinstance(a, Lanes) else b
+    return lanes(*[lanes] * 4), generate
+
+
+if_less: Callable[[float, float, float, float], float] = intrinsic(_if_less)
+"""(a, b, then, otherwise), lane by lane. A NaN gives `otherwise`."""
+
+
+def _to_single(_: Any, value: Any) -> Any:
+    result = Lanes(types.float32, value.width)
+    return result(value), lambda context, builder, signature, values: builder.fptrunc(
+        values[0], context.get_value_type(result)
+    )
+
+
+to_single: Callable[[float], float] = intrinsic(_to_single)
+
+
+def rough_power(exponent: float) -> Callable[[float], float]:
+    """A kernel function for a small power of positive lanes, good to 7%.
+
+    Read as a whole number, the top of a float's bits is nearly a straight line in its logarithm.
     """
 
-    def build(_: Any, row: Any, pointer: Any, pitch: Any) -> Any:
+    def build(_: Any, value: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            vector, index = context.get_value_type(pointer.dtype), values[2].type
-            result, done = cgutils.alloca_once(builder, vector), builder.append_basic_block()
-            switch = builder.switch(values[0], done)
-            for number, own in enumerate(weights):
-                case, total = builder.append_basic_block(), None
-                switch.add_case(number, case)
-                builder.position_at_end(case)
-                for j in np.flatnonzero(own).tolist():
-                    term = builder.load(builder.gep(values[1], [builder.mul(values[2], index(j))]))
-                    term = builder.fmul(
-                        term, vector([float(own[j])] * vector.count), flags=_FUSABLE
-                    )
-                    total = builder.fadd(total, term, flags=_FUSABLE) if total else term
-                builder.store(total or vector(None), result)
-                builder.branch(done)
-            builder.position_at_end(done)
-            return builder.load(result)
+            words = ir.VectorType(ir.IntType(64), value.width)
+            # The top 32 bits, as the last digits of a float near 2⁵², where those count units.
+            top = builder.lshr(builder.bitcast(values[0], words), words([32] * value.width))
+            floats, one = values[0].type, 1023 << 20
+            near = builder.bitcast(builder.or_(top, words([1075 << 52] * value.width)), floats)
+            scaled = builder.fmul(near, floats([exponent] * value.width))
+            shift = floats([(1 - exponent) * (2**52 + one)] * value.width)
+            top = builder.bitcast(builder.fadd(scaled, shift), words)
+            return builder.bitcast(builder.shl(top, words([32] * value.width)), floats)
 
-        return pointer.dtype(types.intp, pointer, types.intp), generate
+        return value(value), generate
 
-    function: Callable[[int, Pointer, int], float] = intrinsic(build)
+    function: Callable[[float], float] = intrinsic(build)
     return function
 
 

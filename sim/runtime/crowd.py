@@ -1,36 +1,31 @@
 """Many copies of one pendulum, moving on a beat of several ticks.
 
-One eighth-order step is usually as accurate as a crowd needs over a whole beat. The crowd
+One step of high order is usually as accurate as a crowd needs over a whole beat. The crowd
 keeps the two beats around the present: pictures interpolate between them, and exact states
 come from a side branch.
 """
 
 from dataclasses import dataclass, replace
-from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from sim.arrays import Floats, Ints, aligned_zeros, spread
-from sim.core.equations import LANES
+from sim.arrays import Floats, Ints, spread
+from sim.core.cloud import Places
 from sim.core.keys import MOST_SINGLE_COPIES
 from sim.core.model import Model
 from sim.forcing.mount import Mount
 from sim.integrate import blocks
 from sim.integrate.blocks import as_lanes
+from sim.integrate.crowd_state import CrowdState
 from sim.integrate.crowd_stride import CrowdStride
 from sim.native.jit import inlined, kernel
-from sim.native.pointers import Pointer, after, call, pointer_to
-from sim.native.team import WORKERS, claim, together
+from sim.native.pointers import Pointer
 from sim.native.trig import wrap
 from sim.tick import TICK
 
-_LONGEST_BEAT = 16
-_TURN_PER_BEAT = 0.6
+_LONGEST_BEAT = 50
+_TURN_PER_BEAT = 0.75
 """Radians. Brisk motion gets a shorter beat, so that pictures between beats stay true."""
-_CLAIM = 64
-
-Tips: TypeAlias = NDArray[np.float32]
 
 
 def is_crowd(model: Model) -> bool:
@@ -49,8 +44,8 @@ class Crowd:
     """Which copies are running, in order."""
     first: Floats
     """The blocks as they set off."""
-    earlier: Floats
-    later: Floats
+    earlier: CrowdState
+    later: CrowdState
     beat: int
     """In ticks."""
     lead: int = 0
@@ -67,31 +62,35 @@ class Crowd:
     @classmethod
     def of(cls, model: Model, mount: Mount, tick: int, members: Ints, states: Floats) -> "Crowd":
         does_work = mount.moves_after(tick) or not model.is_conservative
-        start = blocks.packed(states, states.shape[1] + does_work)
         rate = max(model.fastest_rate(states[spread(32, len(states))]), mount.fastest_rate)
         turn_per_tick = rate * TICK
         beat = int(max(_TURN_PER_BEAT / max(turn_per_tick, _TURN_PER_BEAT / _LONGEST_BEAT), 1))
-        return cls(model, mount, tick, members, start, start, start, beat)
+        first = blocks.packed(states, states.shape[1] + does_work + 1)
+        first[:, -1] = 1.0  # longer than any beat
+        start = CrowdState.of(model.equations, first)
+        return cls(model, mount, tick, members, first, start, start, beat)
 
     def thinned(self, most: int) -> "Crowd":
         kept = spread(most, len(self.members))
-        first, earlier, later = (
-            self._picked(each, kept) for each in (self.first, self.earlier, self.later)
-        )
-        fresh = self.earlier is self.later
+
+        def picked(state: CrowdState) -> CrowdState:
+            return CrowdState.of(self.model.equations, blocks.picked(state.blocks, kept))
+
+        later = picked(self.later)
         return replace(
             self,
             members=self.members[kept],
-            first=first,
-            earlier=later if fresh else earlier,
+            first=blocks.picked(self.first, kept),
+            earlier=later if self.earlier is self.later else picked(self.earlier),
             later=later,
         )
 
     def begin(self, ticks: int) -> CrowdStride | None:
         """The work needed to move on by `ticks`, if any."""
         beats = -((self.lead - ticks) // self.beat)
-        if beats <= 0:
-            return None
+        return self.next_beats(beats) if beats > 0 else None
+
+    def next_beats(self, beats: int) -> CrowdStride:
         tick, seconds = self.tick + self.lead, self.beat * TICK
         return CrowdStride(self.model, self.mount, tick, self.later, beats, seconds)
 
@@ -108,8 +107,8 @@ class Crowd:
             while not stride.work():
                 pass
             start = stride.later
-        rows, size = blocks.unpacked(start, len(self.members)), self._size
-        return rows[:, :size], rows[:, size:].sum(axis=1)
+        rows, size = blocks.unpacked(start.blocks, len(self.members)), self._size
+        return rows[:, :size], rows[:, size:-1].sum(axis=1)
 
     def energy_errors(self, least: float = 1e-300) -> Floats:
         """Of every member since the crowd set off, over its larger energy, or at `least` that."""
@@ -123,26 +122,19 @@ class Crowd:
     def interpolated(self, copies: Ints, between: float) -> Floats:
         """The interpolated states of the members nearest to `copies`."""
         places = np.minimum(np.searchsorted(self.members, copies), len(self.members) - 1)
-        earlier, later = self._picked(self.earlier, places), self._picked(self.later, places)
+        earlier, later = (blocks.picked(each.blocks, places) for each in (self.earlier, self.later))
         angle_count, size = self.model.equations.angle_count, self._size
         _interpolate_all(earlier, later, size // 2, angle_count, self._moment(between))
         return blocks.unpacked(later, len(places))[:, :size]
 
-    def tips(self, between: float) -> Tips:
-        """The interpolated place of each member's last mass, from the pivot: (axis, member)."""
-        equations, counter = self.model.equations, np.zeros(1, np.int64)
-        tips = np.empty((equations.dimensions, len(self.later) * LANES), np.float32)
-        sizes = (equations.count, self._size // 2, equations.angle_count)
-
-        def job(worker: int) -> None:
-            space = aligned_zeros((self._size + 2 * len(tips) * equations.count, LANES), np.float64)
-            _locate_tips(
-                equations.crowd_addresses[1], sizes, equations.constants,
-                self.earlier, self.later, self._moment(between), counter, space, tips,
-            )  # fmt: skip
-
-        together(job, min(WORKERS, 1 + len(self.later) // 1000))
-        return tips[:, : len(self.members)]
+    def tips(self, between: float) -> Places:
+        """Each member's last mass, on the cubic through its places and velocities at both beats."""
+        (s, seconds), count = self._moment(between), len(self.members)
+        rise, bulge = s * s * (3 - 2 * s), seconds * s * (1 - s)
+        old, new = (np.split(each.tips[:, :count], 2) for each in (self.earlier, self.later))
+        return Places(
+            (old[0], new[0], old[1], new[1]), (1 - rise, rise, bulge * (1 - s), -bulge * s)
+        )
 
     @property
     def _size(self) -> int:
@@ -152,10 +144,6 @@ class Crowd:
         """The fraction of the way from `earlier` to `later`, and the seconds between them."""
         behind = 0.0 if self.earlier is self.later else self.lead + 1 - between
         return 1 - behind / self.beat, self.beat * TICK
-
-    @staticmethod
-    def _picked(source: Floats, places: Ints) -> Floats:
-        return blocks.packed(source[places // LANES, :, places % LANES], source.shape[1])
 
 
 @inlined
@@ -191,33 +179,3 @@ def _interpolate_all(
     for block in range(len(later)):
         out = as_lanes(later[block])
         _interpolate(as_lanes(earlier[block]), out, half, angle_count, moment, out)
-
-
-@kernel
-def _locate_tips(
-    locate: int,
-    sizes: tuple[int, int, int],
-    constants: Floats,
-    earlier: Floats,
-    later: Floats,
-    moment: tuple[float, float],
-    counter: Ints,
-    space: Floats,
-    tips: Tips,
-) -> None:
-    masses, half, angle_count = sizes
-    state = as_lanes(space)
-    while True:
-        first = _CLAIM * claim(counter)
-        if first >= len(later):
-            return
-        for block in range(first, min(first + _CLAIM, len(later))):
-            _interpolate(
-                as_lanes(earlier[block]), as_lanes(later[block]), half, angle_count, moment, state
-            )
-            call(locate, (masses, pointer_to(constants), state, after(state, 2 * half)))
-            for axis in range(len(tips)):
-                found = pointer_to(space[2 * half + (axis + 1) * masses - 1])
-                out = after(pointer_to(tips[axis]), block * LANES)
-                for lane in range(LANES):
-                    out[lane] = found[lane]

@@ -7,8 +7,8 @@ import numpy as np
 
 from sim.arrays import Floats, Ints, Vector, places, spread
 from sim.core import keys
+from sim.core.cloud import Cloud, Places
 from sim.core.editing import carried
-from sim.core.figure import Cloud
 from sim.core.keys import MOST_SINGLE_COPIES
 from sim.core.model import Model
 from sim.core.skeleton import Grip
@@ -23,7 +23,11 @@ from sim.runtime.accounts import Accounts, Energies
 from sim.runtime.crowd import Crowd, is_crowd
 from sim.runtime.probes import LONGEST_STRIDE, Probes
 from sim.runtime.surplus import ASTRAY, BLOWN_UP, surplus
+from sim.runtime.work_ahead import WorkAhead
 from sim.tick import TICK
+
+_MOST_IN_HAND = 100_000
+"""Tips that are drawn for a crowd that is held. More would only lie on top of each other."""
 
 
 def shape_of(model: Model) -> tuple[object, ...]:
@@ -102,7 +106,7 @@ class Pendulum:
         self.hands: dict[int, Hand] = {}
         self.crowd: Crowd | None = None
         """The copies, if they are many and nobody holds them."""
-        self._ahead: tuple[Floats, CrowdStride] | None = None
+        self._ahead: WorkAhead | None = None
         self._take_shape(model)
         self.place(model.start())
 
@@ -177,10 +181,11 @@ class Pendulum:
         if self.crowd:
             return Cloud(self.crowd.tips(between), self.crowd.members)
         # In the hand the members lie on a smooth arc, which a sample is enough to trace.
-        members, sample = (spread(n, self.model.copies) for n in (self.most_members, 500))
+        most = min(self.most_members, _MOST_IN_HAND)
+        members, sample = (spread(n, self.model.copies) for n in (most, 500))
         tips = self.model.equations.motion(self.interpolated(sample, between))[:, -1]
         axes = [np.interp(members, sample, axis) for axis in places(tips).T]
-        return Cloud(np.array(axes, np.float32), members)
+        return Cloud(Places.of(np.array(axes, np.float32)), members)
 
     def state_of(self, copy: int) -> Floats:
         state: Floats = self.interpolated(np.array([copy]))[0]
@@ -200,7 +205,7 @@ class Pendulum:
     @property
     def size(self) -> int:
         """The bytes that a snapshot keeps alive."""
-        return 4000 + 3 * self._rows.nbytes + (2 * self.crowd.later.nbytes if self.crowd else 0)
+        return 4000 + 3 * self._rows.nbytes + (2 * self.crowd.later.size if self.crowd else 0)
 
     def snapshot(self) -> "Pendulum":
         twin = copy.copy(self)
@@ -378,12 +383,14 @@ class Pendulum:
         return float(imbalance[self.leader])
 
     def get_ahead(self) -> None:
-        """Let idle cores begin a crowd's next beat. The motion is the same either way."""
-        if self.crowd and not self._work_ahead():
-            stride = self.crowd.begin(self.crowd.lead + self.crowd.beat)
-            assert stride
-            stride.get_ahead()
-            self._ahead = (self.crowd.later, stride)
+        """Let idle cores work on a crowd's next beats."""
+        self._ahead = self._work_ahead() or (WorkAhead(self.crowd) if self.crowd else None)
+        if self.crowd and self._ahead:
+            self._ahead.hand_out(self.crowd)
+
+    def keep_pace(self) -> bool:
+        ahead = self._work_ahead()
+        return bool(self.crowd and ahead and ahead.keep_pace(self.crowd))
 
     def longest_stride(self, ticks: int) -> int:
         """`ticks`, or fewer if the probes or the work that is being done ahead need it."""
@@ -394,9 +401,8 @@ class Pendulum:
             else ticks
         )
 
-    def _work_ahead(self) -> CrowdStride | None:
-        valid = self._ahead and self.crowd and self._ahead[0] is self.crowd.later
-        return self._ahead[1] if self._ahead and valid else None
+    def _work_ahead(self) -> WorkAhead | None:
+        return self._ahead if self._ahead and self._ahead.suits(self.crowd) else None
 
     def begin(self, first_tick: int, ticks: int) -> Advance:
         if self.stopped_by or self.has_blown_up:
@@ -404,10 +410,7 @@ class Pendulum:
         crowd = None
         if self.crowd:
             ahead = self._work_ahead()
-            if ahead and ticks > self.crowd.lead:
-                crowd, self._ahead = ahead, None
-            else:
-                crowd = self.crowd.begin(ticks)
+            crowd = ahead.take() if ahead and ticks > self.crowd.lead else self.crowd.begin(ticks)
         rows = self._rows[self.leader, None] if self.hands else self._rows
         model = self._moving_model
         # A hand is so stiff a spring that it would make any explicit method blow up.
