@@ -1,17 +1,26 @@
 """Turns marks into pixels, one band of rows at a time.
 
-Each row is given its ground, and then only the cells that a mark touched are blended. A plain
-ground is worked out afresh, which is quicker than fetching it from memory.
+Each row is given its ground, and then only the cells that a mark touched are blended.
 """
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any
 
 import numpy as np
 import pygame
 from numpy.typing import NDArray
 
+from render.raster.ground import (
+    GRAIN,
+    NO_PIXELS,
+    NO_UNDERLAY,
+    Ground,
+    Underlay,
+    grain_at,
+    lay_ground,
+    paint_plain,
+)
 from render.raster.marks import (
     BAND_ROWS,
     KIND,
@@ -29,7 +38,7 @@ from render.raster.marks import (
     floats_in_band,
     rows_of,
 )
-from render.raster.pixels import CELL, as_cells, copy_cell, read_cell, write_cell
+from render.raster.pixels import CELL, Pixels, read_cell, write_cell
 from render.raster.spark_lists import SparkLists, Sparks, listed_by_band
 from render.raster.sparks import draw_sparks, sums_for
 from render.raster.tiles import NO_SIGNATURES, Signatures, find_changes, next_run, tiles_in
@@ -39,46 +48,10 @@ from sim.native.jit import inlined, kernel
 from sim.native.pointers import Pointer, after, pointer_to
 from sim.native.team import WORKERS, claim, together
 
-Pixels: TypeAlias = NDArray[np.uint32]
-
 _HALF_HOT = 14.0
 """The weight of light at which its colour is halfway to the theme's hot colour."""
 _WHITE = 255.0**2
 """Linear light is the square of a level."""
-
-# Noise added before rounding down, so that slow gradients show no bands.
-_GRAINS = 512
-_GRAIN = aligned_zeros((_GRAINS * CELL,), np.float32)
-_GRAIN[:] = np.random.default_rng(0).uniform(0.02, 0.98, len(_GRAIN))
-
-_NO_PIXELS: Pixels = np.zeros((0, 0), np.uint32)
-
-
-class Underlay(NamedTuple):
-    """An image that lies over the ground and under all marks."""
-
-    pixels: Pixels
-    left: int
-    top: int
-    opacity: int
-    """Out of 255."""
-    least_alpha: int
-    """255 for an image that has no alpha of its own, or else 0."""
-
-
-NO_UNDERLAY = Underlay(_NO_PIXELS, 0, 0, 0, 0)
-
-
-class _Ground(NamedTuple):
-    size: tuple[int, int]
-    rows: tuple[int, int]
-    colors: Floats
-    """At the centre and at the edge."""
-    across: Marks
-    """x²/2 for each column of pixels, where x goes from −1 to 1."""
-    backdrop: Pixels
-    """If it has any rows, they take the place of the plain ground."""
-    underlay: Underlay
 
 
 def surface_of(pixels: Pixels) -> pygame.Surface:
@@ -95,7 +68,7 @@ class Raster:
         top, bottom = (rows.start, rows.stop) if rows else (0, height)
         self.rows = range(top - top % BAND_ROWS, min(bottom + -bottom % BAND_ROWS, height))
         columns = -(-width // CELL)
-        self._backdrop = _NO_PIXELS
+        self._backdrop = NO_PIXELS
         self._colors = np.array([theme.ground, theme.ground_edge], np.float64)
         self._across = aligned_zeros((columns * CELL,), np.float32)
         self._across[:] = 0.5 * ((2 * np.arange(columns * CELL) + 1) / width - 1) ** 2
@@ -111,7 +84,7 @@ class Raster:
         """The ground, for the caller to paint on. It is kept only once it has been asked for."""
         if not len(self._backdrop):
             backdrop = np.empty((len(self.rows), len(self._across)), np.uint32)
-            _vignette(self._ground(NO_UNDERLAY), _GRAIN, backdrop)
+            paint_plain(self._ground(NO_UNDERLAY), GRAIN, backdrop)
             self._backdrop = backdrop
         return self._backdrop
 
@@ -119,7 +92,7 @@ class Raster:
         """Over the ground, and under everything else."""
         if picture == self._picture:
             return
-        self._picture, self._backdrop = picture, _NO_PIXELS
+        self._picture, self._backdrop = picture, NO_PIXELS
         if picture:
             image = (
                 picture.picture.rows_covering(self.size, self.rows)
@@ -129,9 +102,9 @@ class Raster:
             image.set_alpha(round(255 * picture.strength))
             surface_of(self.backdrop).blit(image)
 
-    def _ground(self, underlay: Underlay) -> _Ground:
+    def _ground(self, underlay: Underlay) -> Ground:
         rows = (self.rows.start, self.rows.stop)
-        return _Ground(self.size, rows, self._colors, self._across, self._backdrop, underlay)
+        return Ground(self.size, rows, self._colors, self._across, self._backdrop, underlay)
 
     def draw(
         self,
@@ -173,68 +146,11 @@ class Raster:
                 spare,
                 ground,
                 self._hot,
-                _GRAIN,
+                GRAIN,
                 target,
             )
 
         together(job, self._workers)
-
-
-@inlined
-def _grain(grain: Marks, row: int, column: int) -> float:
-    return as_cells(grain)[(row * (row * 29 + 170) // 3 + column) & (_GRAINS - 1)]
-
-
-@inlined
-def _plain_row(ground: _Ground, grain: Marks, row: int, run: tuple[int, int], out: Pointer) -> None:
-    colors, across, y = ground.colors, as_cells(ground.across), (2 * row + 1) / ground.size[1] - 1
-    red, green, blue = colors[0, 0], colors[0, 1], colors[0, 2]
-    to_red, to_green, to_blue = colors[1, 0] - red, colors[1, 1] - green, colors[1, 2] - blue
-    for column in range(run[0], run[1]):
-        far = min(across[column] + 0.5 * y * y, 1.0)
-        shade, noise = far * (2.0 - far), _grain(grain, row, column)
-        write_cell(
-            after(out, column * CELL),
-            red + to_red * shade + noise,
-            green + to_green * shade + noise,
-            blue + to_blue * shade + noise,
-        )
-
-
-@kernel
-def _vignette(ground: _Ground, grain: Marks, backdrop: Pixels) -> None:
-    for index in range(len(backdrop)):
-        run = (0, len(ground.across) // CELL)
-        _plain_row(ground, grain, ground.rows[0] + index, run, pointer_to(backdrop[index]))
-
-
-@inlined
-def _ground_row(
-    ground: _Ground, grain: Marks, row: int, run: tuple[int, int], out: Pointer
-) -> None:
-    if len(ground.backdrop):
-        source = pointer_to(ground.backdrop[row - ground.rows[0]])
-        for x in range(run[0] * CELL, run[1] * CELL, CELL):
-            copy_cell(after(source, x), after(out, x))
-    else:
-        _plain_row(ground, grain, row, run, out)
-    image = ground.underlay
-    if 0 <= row - image.top < len(image.pixels):
-        source = after(pointer_to(image.pixels[row - image.top]), -image.left)
-        end = min(image.left + image.pixels.shape[1], run[1] * CELL)
-        for x in range(max(image.left, run[0] * CELL), end):
-            out[x] = _mixed(np.uint32(out[x]), np.uint32(source[x]), image)
-
-
-@inlined
-def _mixed(under: Any, over: Any, image: Underlay) -> Any:
-    """Red and blue share one multiplication, since neither can overflow into the other."""
-    word = np.uint32
-    alpha = word(word(over >> 24 | image.least_alpha) * word(image.opacity) * 258 + 0x2000) >> 16
-    rest = word(256 - alpha)
-    outer = word((over & 0xFF00FF) * alpha + (under & 0xFF00FF) * rest + 0x800080) >> 8
-    green = word((over & 0xFF00) * alpha + (under & 0xFF00) * rest + 0x8000) >> 8
-    return word(0xFF000000 | outer & 0xFF00FF | green & 0xFF00)
 
 
 @inlined
@@ -266,9 +182,7 @@ def _sort_by_band(marks: Marks, height: int, starts: Ints, order: Ints) -> None:
 
 
 @inlined
-def _blend(
-    cell: Pointer, flags: int, hot: tuple[float, float, float], noise: float, pixels: Pointer
-) -> None:
+def _blend(cell: Pointer, flags: int, hot: tuple[Any, ...], noise: float, pixels: Pointer) -> None:
     """Ground, under light that saturates gently, under paint. Clears the cell."""
     red, green, blue = read_cell(pixels)
     red, green, blue = red * red, green * green, blue * blue
@@ -324,7 +238,7 @@ def _draw_bands(
     cells: Marks,
     touched: NDArray[np.uint8],
     spare: Pixels,
-    ground: _Ground,
+    ground: Ground,
     hot: Floats,
     grain: Marks,
     target: Pixels,
@@ -352,11 +266,11 @@ def _draw_bands(
                 # A run whose last cell overhangs the right edge goes by way of `spare`.
                 target_row, overhangs = pointer_to(target[row - first_row]), right * CELL > width
                 out = pointer_to(spare) if overhangs else target_row
-                _ground_row(ground, grain, row, (left, right), out)
+                lay_ground(ground, grain, row, (left, right), out)
                 flags: Any = after(pointer_to(touched), (row - top) * columns)
                 for column in range(left, right):
                     if flags[column]:
-                        cell, noise = cell_at(band, row, column), _grain(grain, row, column)
+                        cell, noise = cell_at(band, row, column), grain_at(grain, row, column)
                         _blend(cell, flags[column], hottest, noise, after(out, column * CELL))
                         flags[column] = 0
                 if overhangs:

@@ -11,9 +11,11 @@ from numpy.typing import ArrayLike
 
 from render import overdraw
 from render.raster import marks
-from render.raster.bands import NO_UNDERLAY, Pixels, Raster, Underlay
+from render.raster.bands import Raster
 from render.raster.fine_exposure import FineExposure
+from render.raster.ground import NO_UNDERLAY, Underlay
 from render.raster.marks import Marks
+from render.raster.pixels import Pixels
 from render.raster.spark_lists import Sparks
 from render.raster.strips import enlarged, rows_wanted
 from render.raster.tiles import NO_SIGNATURES, Signatures, forget, unknown_signatures

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 import pygame
 
-from render.raster.bands import Pixels
 from render.raster.canvas import pixels_of
+from render.raster.pixels import Pixels
 from render.theme import Rgb, Theme, from_oklab, linear
 from sim.arrays import Floats
 from sim.native.jit import kernel

@@ -8,7 +8,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from render.raster.bands import Pixels, Raster
+from render.raster.bands import Raster
+from render.raster.pixels import Pixels
 from render.theme import linear
 from sim.arrays import Floats
 from sim.native.jit import inlined, kernel

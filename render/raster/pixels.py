@@ -1,14 +1,18 @@
 """Cells: runs of eight pixels that the rasteriser treats as one SIMD value."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
+from numpy.typing import NDArray
 
 from sim.native.lanes import FUSABLE, Lanes, lanes_reader
 from sim.native.pointers import Pointer
+
+Pixels: TypeAlias = NDArray[np.uint32]
 
 CELL = 8
 _FLOATS = Lanes(types.float32, CELL)

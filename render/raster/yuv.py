@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from render.raster.bands import Pixels
+from render.raster.pixels import Pixels
 from sim.native.jit import kernel
 
 
