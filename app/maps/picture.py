@@ -9,6 +9,7 @@ import pygame
 from app.maps.job import MapJob, scale_for
 from render.raster.canvas import new_surface
 from render.raster.color_scale import BasinScale, ColorScale
+from render.raster.strips import clipped
 from render.theme import Theme
 from render.ui.map_panel import MapPanel
 from sim.arrays import Floats
@@ -19,9 +20,11 @@ PaintAround = Callable[[pygame.Surface, Theme, ColorScale | BasinScale], None]
 
 
 class MapPicture:
-    def __init__(self, paint_around: PaintAround) -> None:
-        """`paint_around` adds the axes and the legend."""
-        self._paint_around = paint_around
+    def __init__(
+        self, paint_around: PaintAround, paint_over: Callable[[pygame.Surface], None]
+    ) -> None:
+        """These add the axes and the legend, and whatever is written on the map itself."""
+        self._paint_around, self._paint_over = paint_around, paint_over
         self._picture = new_surface((1, 1))
         """In the window's own coordinates."""
         self._setting: object = None
@@ -74,3 +77,5 @@ class MapPicture:
         else:  # in a tiny window
             self._scale.paint(rows, image := new_surface(place.size))
             self._picture.blit(image, place)
+        with clipped(self._picture, place):
+            self._paint_over(self._picture)

@@ -61,7 +61,7 @@ class MapView:
         self._clicked_at: Point | None = None
         self._pixel: Point | None = None
         self._resting = self._job_age = 0.0
-        self.picture = MapPicture(self._paint_around)
+        self.picture = MapPicture(self._paint_around, self._paint_over)
 
     @property
     def _plane(self) -> Plane:
@@ -139,6 +139,7 @@ class MapView:
             self._fine = self._fine or FineMap(job.map, panel.plot)
             self._fine.draw(surface, scale := scale_for(job.map, theme))
             self._paint_around(surface, theme, scale)
+            self._paint_over(surface)
         else:
             self.picture.draw(surface, job, panel, theme, words.language)
         labels = []
@@ -159,7 +160,6 @@ class MapView:
         self, picture: pygame.Surface, theme: Theme, scale: ColorScale | BasinScale
     ) -> None:
         panel, words, chaos_map = self.panel, self._words, self.job.map
-        patch, model = chaos_map.patch, chaos_map.model
         panel.draw_ground(picture, theme)
         kind = self.watch.table
         if panel.has_axes:
@@ -167,9 +167,13 @@ class MapView:
         if isinstance(scale, ColorScale):
             panel.draw_legend(picture, theme, words, kind, scale)
         else:
-            magnets = model.skeleton.anchors
-            places = [patch.place_of(as_point(each / model.span)) for each in magnets]
-            panel.draw_magnets(picture, theme, words, places)
+            panel.draw_magnets(picture, theme, words, scale.magnets)
+
+    def _paint_over(self, picture: pygame.Surface) -> None:
+        patch, model = self.job.map.patch, self.job.map.model
+        if self.job.map.plane.outcome is Outcome.BASIN:
+            places = [patch.place_of(as_point(at / model.span)) for at in model.skeleton.anchors]
+            self.panel.draw_numbers(picture, places)
 
     def _panel_in(self, area: pygame.Rect, size: int) -> MapPanel:
         """In public it is larger, and a map of the plate that lies beside it has no axes."""

@@ -132,19 +132,24 @@ class MapPanel:
         text.write(surface, never, size, theme.quiet_text, (plot.right, y), "midright")
 
     def draw_magnets(
-        self, surface: pygame.Surface, theme: Theme, words: Catalogue, places: list[Point]
+        self, surface: pygame.Surface, theme: Theme, words: Catalogue, count: int
     ) -> None:
-        """Each one's number, in a legend and at its place on the map."""
+        """A legend with each one's number."""
         plot, size = self.plot, self.size
         y = plot.top - round(1.5 * size)
         x = text.write(
             surface, words("basins.legend"), size, theme.text, (plot.left, y), "midleft"
         ).right
-        step = min(2 * size, (plot.right - x) / (len(places) + 0.5))
-        colors = map(from_linear, theme.magnet_colors(len(places)))
-        for number, (place, color) in enumerate(zip(places, colors, strict=True), 1):
+        step = min(2 * size, (plot.right - x) / (count + 0.5))
+        colors = map(from_linear, theme.magnet_colors(count))
+        for number, color in enumerate(colors, 1):
             pygame.draw.aacircle(surface, color, (x + number * step, y), 0.7 * size)
             text.write(surface, str(number), size, theme.ground, (x + number * step, y), "center")
+
+    def draw_numbers(self, surface: pygame.Surface, places: list[Point]) -> None:
+        """Of the magnets, at their places on the map."""
+        plot, size = self.plot, self.size
+        for number, place in enumerate(places, 1):
             if 0 <= place[0] <= 1 and 0 <= place[1] <= 1:
                 centre = (plot.left + place[0] * plot.width, plot.top + place[1] * plot.height)
                 text.write(surface, str(number), size, NEVER, centre, "center")

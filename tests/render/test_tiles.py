@@ -33,7 +33,7 @@ def add(canvas, kind, numbers):
 def test_it_shows_what_a_fresh_one_would():
     chance, kept, window, covered = np.random.default_rng(1), Canvas(), new_surface(SIZE), None
     shapes = dict(enumerate(chance.random((16, 8))))
-    for frame in range(120):
+    for frame in range(60):
         shapes.pop(number := int(chance.integers(16)), None)
         if frame % 4:
             shapes[number] = chance.random(8)

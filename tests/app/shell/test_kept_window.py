@@ -23,14 +23,14 @@ def fresh_picture(visitor):
 def test_through_one_change_after_another(scene):
     visitor, window = Visitor(scene, size=SIZE), new_surface(SIZE)
     visitor.wait(1 / 60)
-    if chart := visitor.session.view.map:
-        chart.job.cancel()
-        chart.job.wait(9)
     steps = [(200, 100), (300, 120), (380, 235), "pause", "trails", "help", "help", "theme", "hand"]
     for step in [*steps, "hand", "pause", (330, 30)]:
         visitor.player.act(step) if isinstance(step, str) else visitor.move(step)
         for _ in range(2):
             visitor.wait(1 / 60)
+            if chart := visitor.session.view.map:  # or it would change between the two pictures
+                chart.job.cancel()
+                chart.job.wait(9)
             visitor.player.draw(window, is_kept=True)
         assert np.array_equal(pixels_of(window), fresh_picture(visitor)), step
     visitor.player.close()
@@ -73,3 +73,15 @@ def test_a_map_in_the_making_is_repainted_in_slices_and_a_finished_one_at_once(m
     assert foot_after(9) != first
     job.map.times[...], job._left = np.inf, 0
     assert foot_after(1) == first
+
+
+def test_the_magnets_numbers_lie_over_their_map():
+    visitor = Visitor("magnets", size=SIZE)
+    visitor.wait(1 / 60)
+    chart = visitor.session.view.map
+    chart.job.cancel()
+    chart.job.wait(9)
+    chart.job.map.times[...], chart.job._left, chart.watch.start = 1.0, 0, None
+    surface = new_surface(SIZE)
+    visitor.player.draw(surface)
+    assert np.ptp(pixels_of(surface.subsurface(chart.panel.plot)), axis=(0, 1)).max() > 100
