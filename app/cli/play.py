@@ -54,6 +54,7 @@ def play(
             player.session.open_file(recording)
         start_gamepads()
         gc.freeze()  # the compiler leaves so many objects that a full collection would drop frames
+        window.pace.begin_afresh()  # loading has made frames late
         _loop(window, player, trace, options)
 
 

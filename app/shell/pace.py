@@ -12,7 +12,7 @@ _JUDGE_AFTER = 0.5
 """Seconds."""
 _LATE, _MOST_LATE = 1.25, 0.15
 """A frame that takes this many intervals is late. With this share of them late, the rate falls."""
-_CHEAP = 0.8
+_CHEAP = 0.9
 """The rate rises when nine frames in ten would take less than this share of the new interval."""
 _LEAST_PATIENCE, _MOST_PATIENCE, _SETTLED = 1.0, 256.0, 10.0
 """Seconds of cheap frames before it rises. A rise that does not last until it is settled makes
@@ -42,6 +42,10 @@ class Pace:
         if self._display == (display := (refresh, is_synced, size)):
             return
         self._display, self._refresh, self._is_synced = display, refresh, is_synced
+        self.begin_afresh()
+
+    def begin_afresh(self) -> None:
+        """At the full rate, for when the frames so far say nothing of those to come."""
         self._every, self._flip_cost = 1, math.inf
         self._patience, self._cheap_for, self._since_rise = _LEAST_PATIENCE, 0.0, math.inf
         self._works: list[float] = []

@@ -91,6 +91,7 @@ class _Show:
                 warmup, window, exhibit.theme, words, lambda: self._keep_up(window), exhibit.brand
             )
         gc.freeze()
+        window.pace.begin_afresh()  # loading has made frames late
         return window
 
     def play(self, window: Window, first: int, failures: Failures) -> None:

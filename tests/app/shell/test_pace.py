@@ -64,6 +64,9 @@ def test_a_stall_does_not_lower_it_and_it_rises_again_after_a_heavy_scene():
     assert 1 / display.pace.interval == pytest.approx(144)
     assert display.rates(3, 12)[-1] == pytest.approx(72)
     assert display.rates(3, 3)[-1] == pytest.approx(144)
+    display.rates(1, 12)
+    display.pace.begin_afresh()
+    assert display.rates(1, 6.3) == pytest.approx(144)
 
 
 def test_a_slow_flip_counts_as_work():
