@@ -44,10 +44,11 @@ def between_frames(slices: Iterable[_Item]) -> Iterator[_Item]:
     However busy the window is, the thread waits for no more than twice the time that it works.
     """
     may_wait, began = _LONGEST_WAIT, time.perf_counter()
-    for item in slices:
-        yield item
-        ended = time.perf_counter()
-        may_wait = min(may_wait + 2 * (ended - began), _LONGEST_WAIT)
-        _between_frames.wait(max(may_wait, 0))
-        began = time.perf_counter()
-        may_wait -= began - ended
+    with short_turns():  # for the item that is in hand when a frame begins
+        for item in slices:
+            yield item
+            ended = time.perf_counter()
+            may_wait = min(may_wait + 2 * (ended - began), _LONGEST_WAIT)
+            _between_frames.wait(max(may_wait, 0))
+            began = time.perf_counter()
+            may_wait -= began - ended

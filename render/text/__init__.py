@@ -76,13 +76,13 @@ def font_runs(text: str) -> list[tuple[Path, str]]:
     return [(file, "".join(character for _, character in run)) for file, run in runs]
 
 
-@measures
-@functools.lru_cache(maxsize=100)
 def _pieces(text: str) -> list[tuple[Path, str]]:
     """A decimal mark is drawn apart, since kerning would tuck it under a 1 or a 7."""
     return [(file, piece) for file, run in font_runs(text) for piece in _DECIMAL_MARK.split(run)]
 
 
+@measures
+@functools.lru_cache(maxsize=400)
 def _measured(text: str, size: int) -> int:
     return sum(fonts.sized(file, size).size(run)[0] for file, run in _pieces(text))
 

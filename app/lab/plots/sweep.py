@@ -2,7 +2,7 @@
 
 import contextlib
 import functools
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -93,7 +93,7 @@ class SweepCard(Card):
             self._shown = now
             self.view.refresh()
         elif self.is_working:
-            self.view.follow(elapsed, _REFRESH)
+            self.view.follow(elapsed, _REFRESH, self._in_steps)
 
     def close(self) -> None:
         if self._job:
@@ -149,6 +149,11 @@ class SweepCard(Card):
         points = self._job.points(int(self._shows_rate)) if self._job else np.zeros((0, 2))
         is_joined = self.choice.measure != "section" and self.choice.count > 30
         return Curve(points, self.context.color, Look.LINE if is_joined else Look.DOTS)
+
+    def _in_steps(self) -> Generator[None, None, Plot]:
+        plot = self._plot()
+        yield
+        return plot
 
     def _plot(self) -> Plot:
         given, words, model, own = self.choice, self.words, self.context.model, self._curve()

@@ -17,6 +17,8 @@ from render.ui.chart.strokes import Strokes, pixels_in, strokes_of
 from render.ui.widgets import Looks, Style
 from sim.arrays import Floats
 
+_SMALLEST = 9
+"""Pixels, for each side of the frame."""
 _SWATCH = 1.0
 """The room for a legend's dot, in units of the type size."""
 
@@ -99,7 +101,11 @@ class Chart:
         for each in strokes:
             self._canvas.strokes(*each)
         if clip.contains(frame) or rows_wanted(surface) is not None:
-            self._canvas.finish(surface.subsurface(frame.clip(surface.get_rect())), theme)
+            # The frame alone is asked for only where the rest of the last picture still stands.
+            # In the very smallest, words may lie over it.
+            is_kept = clip == frame and frame.height > _SMALLEST
+            with self._canvas.in_place(but_for=() if is_kept else None):
+                self._canvas.finish(surface.subsurface(frame.clip(surface.get_rect())), theme)
         else:  # a canvas ignores the clip
             self._canvas.finish(whole := new_surface(frame.size), theme)
             surface.blit(whole, frame)
@@ -108,14 +114,14 @@ class Chart:
 def _laid_out(plot: Plot, area: pygame.Rect, style: Style, margin: float) -> _Layout:
     small, heading = style.tick_size, _heading(area, style, plot)
     top = (heading[-1].y if heading else area.top) + style.line + 0.6 * small
-    height = max(area.bottom - 1.35 * small - style.line * bool(plot.x.label) - top, 9)
+    height = max(area.bottom - 1.35 * small - style.line * bool(plot.x.label) - top, _SMALLEST)
     upwards = plot.y.ticks(max(height / (2.2 * small), 2))
     if len(upwards) < 2:  # one tick gives no scale
         upwards = plot.y.ticks(5)
         upwards = upwards[::2] if upwards[3:] else upwards
     widest = max((text.width_of(label, small) for _, label in upwards), default=0)
     left = area.left + max(widest + 0.5 * small, margin * small)
-    frame = pygame.Rect(left, top, max(area.right - 0.6 * small - left, 9), height)
+    frame = pygame.Rect(left, top, max(area.right - 0.6 * small - left, _SMALLEST), height)
     along = plot.x.ticks(frame.width / (4.5 * small))
     if (longest := max((len(label) for _, label in along), default=0)) > 5:
         along = plot.x.ticks(frame.width / ((0.62 * longest + 1.5) * small))
