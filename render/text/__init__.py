@@ -63,7 +63,10 @@ def font_runs(text: str) -> list[tuple[Path, str]]:
     if text.isascii() and text.isprintable() and fonts.main() == inter:
         return [(inter, text)]
     text = unicodedata.normalize("NFC", text)
-    files = fonts.files_for(each for each in text if not fonts.is_invisible(each))
+    characters = set(text)
+    files = fonts.files_for(each for each in characters if not fonts.is_invisible(each))
+    if len(files) == len(characters) and set(files.values()) == {inter}:
+        return [(inter, text)]
     drawn = []
     for character in text:
         if file := files.get(character):

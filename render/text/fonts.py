@@ -154,6 +154,12 @@ def sized(file: Path, size: int) -> pygame.font.Font:
     return font
 
 
+@functools.cache
+def _bundled_face() -> pygame.freetype.Font:
+    """Its first question takes milliseconds, and it is asked about every new character."""
+    return pygame.freetype.Font(bundled(), 16)
+
+
 def _claim(file: Path, characters: set[str]) -> set[str]:
     """Give `file` those of the characters that it has."""
     if file in _own:
@@ -164,7 +170,7 @@ def _claim(file: Path, characters: set[str]) -> set[str]:
         return set()
     pygame.freetype.init()
     try:
-        face = pygame.freetype.Font(file, 16)
+        face = _bundled_face() if file == bundled() else pygame.freetype.Font(file, 16)
         whole = (each for each in characters if not "\ud800" <= each <= "\udfff")
         held = {each for each in whole if face.scalable and any(face.get_metrics(each))}
     except (OSError, ValueError, pygame.error):
