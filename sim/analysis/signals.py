@@ -1,7 +1,7 @@
 """Crossings, periods and spectra of recorded motion, given as rows of quantities a tick apart."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -11,7 +11,8 @@ from sim.tick import TICK
 
 # Turns samples at −1, 0, 1 and 2 into the coefficients of the cubic through them.
 _TO_CUBIC = np.linalg.inv(np.vander([-1.0, 0, 1, 2], increasing=True))
-_CENTRAL_SLOPE = np.array([1, -8, 0, 8, -1]) / 12
+_CENTRAL_SLOPE = np.array([-1, 7, 7, -1]) / 12
+"""Gives the slope at a sample from the two rises on each side of it."""
 _FEWEST_CYCLES = 2.5
 
 
@@ -70,6 +71,7 @@ class Samples:
     rows: Floats
     places: Ints
     slopes: Floats
+    _columns: dict[int, Floats] = field(default_factory=dict, init=False)
 
     def unseen(self, name: str) -> float:
         """About how much the quantity moves between samples without their showing it.
@@ -77,23 +79,37 @@ class Samples:
         A wave faster than half the tick rate looks like a slower one, but its true slope differs
         from that one's by at least its amplitude times 2π a tick.
         """
-        usable = (self.places >= 2) & (self.places < len(self.rows) - 2)
-        around = self.rows[self.places[usable, None] + np.arange(-2, 3), COLUMNS[name]]
-        around = np.unwrap(around, period=360) if ANGLES[COLUMNS[name]] else around
-        gaps = TICK * self.slopes[usable, COLUMNS[name]] - around @ _CENTRAL_SLOPE
+        column = COLUMNS[name]
+        first, end = self.places.searchsorted([2, len(self.rows) - 2])
+        rises = np.diff(self._column(column))
+        if ANGLES[column]:
+            rises -= 360 * np.rint(rises / 360)
+        around = rises[self.places[first:end, None] + np.arange(-2, 2)]
+        gaps = TICK * self.slopes[first:end, column] - around @ _CENTRAL_SLOPE
         gaps = gaps[np.isfinite(gaps)]
-        return math.sqrt(float(np.mean(gaps**2))) / math.tau if len(gaps) else 0.0
+        return math.sqrt(float(gaps @ gaps) / len(gaps)) / math.tau if len(gaps) else 0.0
 
     def is_constant(self, name: str) -> bool:
         """Apart from rounding errors."""
-        values = self.rows[:, COLUMNS[name]]
-        values = values[np.isfinite(values)]
-        return not len(values) or bool(np.ptp(values) <= max(1e-9 * np.abs(values).max(), 1e-12))
+        if not len(values := self._finite(name)):
+            return True
+        low, high = float(values.min()), float(values.max())
+        return high - low <= max(1e-9 * max(-low, high), 1e-12)
 
     def is_too_fast(self, name: str) -> bool:
         if self.is_constant(name):
             return False
-        return self.unseen(name) > 0.1 * float(np.nanstd(self.rows[:, COLUMNS[name]]))
+        return self.unseen(name) > 0.1 * float(self._finite(name).std())
+
+    def _finite(self, name: str) -> Floats:
+        values = self._column(COLUMNS[name])
+        return values[np.isfinite(values)]
+
+    def _column(self, column: int) -> Floats:
+        """Gathered once, since each of its numbers is in a cache line of its own."""
+        if column not in self._columns:
+            self._columns[column] = self.rows[:, column].copy()
+        return self._columns[column]
 
 
 def timed_period(samples: Samples) -> Estimate | None:
@@ -147,7 +163,8 @@ def bounded(angles: Floats) -> tuple[Floats, bool]:
 
     One that goes round and round grows without limit, and that growth would swamp its spectrum.
     """
-    unwrapped = np.unwrap(angles, period=360)
+    unwrapped = angles.copy()
+    unwrapped[1:] -= 360 * np.rint(np.diff(unwrapped) / 360).cumsum()
     goes_round = bool(np.ptp(unwrapped) >= 360)
     return (np.sin(np.radians(angles)) if goes_round else unwrapped), goes_round
 

@@ -222,26 +222,42 @@ class PlotCard(Card):
         all of them had come."""
         simulation, sources = self.context.simulation, self.sources()
         began = simulation.tick
+
+        def lag() -> int:
+            return max(simulation.tick - began, 0)
+
         for step in range(min(len(sources), _MEASURING_STEPS)):
             for source in sources[step::_MEASURING_STEPS]:
                 self.context.measure(source)
             yield
-        plot = self._plot(lag=max(simulation.tick - began, 0))
+        is_too_fast = self._check_speed(lag())
+        if len(sources) < _MEASURING_STEPS:  # or compared curves would move too seldom
+            yield
+        plot = self._plotted(is_too_fast, lag())
         yield
         return plot
 
-    def _plot(self, lag: int = 0) -> Plot:
+    def _plot(self) -> Plot:
+        return self._plotted(self._check_speed(0), 0)
+
+    def _span(self, lag: int) -> tuple[float, bool, Source, int]:
+        source = Source(self.context.index, last_mass=self._last_mass())
+        return _SECONDS[self.choice.kind], True, source, lag
+
+    def _check_speed(self, lag: int) -> bool:
+        """Whether the motion is too fast to plot."""
+        context, keys = self.context, [each.key for each in self._quantities()]
+        keys += [trigger_of(context.model).key] * (self.choice.kind == "section")
+        return self._is_too_fast.get(
+            lambda: any(map(context.recent(*self._span(lag)).is_too_fast, keys)), self.choice
+        )
+
+    def _plotted(self, is_too_fast: bool, lag: int) -> Plot:
         """As it was `lag` ticks ago."""
         context, given, quantities = self.context, self.choice, self._quantities()
-        span = (_SECONDS[given.kind], True, Source(context.index, 0, self._last_mass()), lag)
-        keys = [each.key for each in quantities]
-        keys += [trigger_of(context.model).key] * (given.kind == "section")
-        is_too_fast = self._is_too_fast.get(
-            lambda: any(map(context.recent(*span).is_too_fast, keys)), given
-        )
         if given.kind == "section":
             rows, columns = (
-                context.recent_rows(*span)[: 0 if is_too_fast else None],
+                context.recent_rows(*self._span(lag))[: 0 if is_too_fast else None],
                 [q.column for q in quantities],
             )
             plot = self._against(self.section.curves(rows, columns, is_too_fast), lag)
