@@ -1,7 +1,7 @@
 """One step of DOP853, an eighth-order Runge–Kutta method, for a single row.
 
 The workspace holds the trial, the start, two errors and the slopes. Each is padded to a whole
-number of runs, so that a stage is formed in registers, in one pass over memory.
+number of vectors, so that a stage is formed in registers, in one pass over memory.
 """
 
 import math
@@ -15,10 +15,10 @@ from sim.integrate.derivative import LEDGER, System, derivative, room_for
 from sim.integrate.tableau import ERROR_5, NODES, SOLUTION, STAGES, WEIGHTS
 from sim.native.jit import inlined
 from sim.native.pointers import Pointer, after
-from sim.native.runs import put, run_reader
+from sim.native.vectors import put, vector_reader
 
 _NARROW, _WIDE = 8, 32
-"""The two lengths of run. Rows that fill a wide one use those."""
+"""The two lengths of vector. Rows that fill a wide one use those."""
 _TERM_COUNTS = np.count_nonzero(WEIGHTS, axis=1)
 _TERMS = np.argsort(WEIGHTS == 0, axis=1, kind="stable")
 """For each row of WEIGHTS, the slopes that count in it come first."""
@@ -26,8 +26,8 @@ _TERMS = np.argsort(WEIGHTS == 0, axis=1, kind="stable")
 
 def _pitch_for(width: int) -> int:
     """One more cache line holds the error, and keeps long rows out of each other's cache sets."""
-    run = _WIDE if width >= _WIDE else _NARROW
-    return ((width + run - 1) & -run) + 8
+    vector = _WIDE if width >= _WIDE else _NARROW
+    return ((width + vector - 1) & -vector) + 8
 
 
 _pitch = inlined(_pitch_for)
@@ -85,7 +85,7 @@ def attempt(
 
 
 def _combiner(length: int) -> Callable[[int, Pointer, float, Pointer, int, Pointer], None]:
-    run = run_reader(length)
+    vector = vector_reader(length)
 
     @inlined
     def combine(
@@ -94,11 +94,11 @@ def _combiner(length: int) -> Callable[[int, Pointer, float, Pointer, int, Point
         """out = start + step·Σ WEIGHTS[which, s]·slope s, or for an error just the sum."""
         pitch = _pitch(width)
         for i in range(0, width, length):
-            total = WEIGHTS[which, 0] * run(slopes, i)
+            total = WEIGHTS[which, 0] * vector(slopes, i)
             for term in range(1, _TERM_COUNTS[which]):
                 stage = _TERMS[which, term]
-                total += WEIGHTS[which, stage] * run(slopes, stage * pitch + i)
-            put(out, i, run(start, i) + step * total if which < ERROR_5 else total)
+                total += WEIGHTS[which, stage] * vector(slopes, stage * pitch + i)
+            put(out, i, vector(start, i) + step * total if which < ERROR_5 else total)
 
     return combine
 

@@ -6,7 +6,7 @@ eight segments, which are solved side by side, one in each lane, and then joined
 Entry i of `shear` and `stretch` is wᵢsᵢ₊₁ and wᵢcᵢ₊₁: how a tension in one of the links that meet
 at mass i accelerates that mass across and along the other.
 
-The last run of a loop over the links overlaps the one before it, and must give the same again.
+The last vector of a loop over the links overlaps the one before it, and must give the same again.
 """
 
 import numpy as np
@@ -14,17 +14,17 @@ import numpy as np
 from sim.arrays import Floats
 from sim.native.jit import inlined
 from sim.native.pointers import Pointer, after
-from sim.native.runs import aligned, put, put_spaced, run_reader, spaced_reader
 from sim.native.trig import sincos
+from sim.native.vectors import aligned, put, put_spaced, spaced_reader, vector_reader
 
 FEWEST_LINKS = 64
 """A shorter chain gains little, and its scratch might not hold the 6n + 106 numbers used here."""
 
 _LANES = 8
-_run, _spaced = run_reader(_LANES), spaced_reader(_LANES)
+_vector, _spaced = vector_reader(_LANES), spaced_reader(_LANES)
 _WIDE = 16
 """A sine is a long series of steps, so more of them must be under way at once."""
-_wide = run_reader(_WIDE)
+_wide = vector_reader(_WIDE)
 _RESCALED_EVERY = 16
 """Links. Each multiplies the bottom of a ratio by give + w, which is between 1e-6 and 2e6."""
 
@@ -59,7 +59,7 @@ def accelerate(
         put(stretch, i, _wide(w, i) * c)
         put(along, i, _wide(length, i) * _wide(rate, i) * _wide(rate, i))
     # The tip, and any links that fill the last segment, are joined to nothing below.
-    zeros = 0.0 * _run(length, 0)
+    zeros = 0.0 * _vector(length, 0)
     put(shear, n - 1, zeros)
     put(stretch, n - 1, zeros)
     put(along, n, zeros)
@@ -74,19 +74,22 @@ def accelerate(
             own_x[-1] = own_y[-1] = 0.0
             for start in range(0, n, _LANES):
                 i = min(start, n - _LANES)
-                put(own_x, i, _run(w, i) * _spaced(forces, 2 * i, 2))
-                put(own_y, i, _run(w, i) * _spaced(forces, 2 * i + 1, 2))
+                put(own_x, i, _vector(w, i) * _spaced(forces, 2 * i, 2))
+                put(own_y, i, _vector(w, i) * _spaced(forces, 2 * i + 1, 2))
         for start in range(0, n, _LANES):
             i = min(start, n - _LANES)
-            lengthwise, across = _run(length, i) * _run(rate, i) * _run(rate, i), zeros
+            lengthwise, across = _vector(length, i) * _vector(rate, i) * _vector(rate, i), zeros
             if friction:
-                above, below = _run(end_force, i - 1), _run(end_force, i + 1)
-                lengthwise += _run(shear, i) * below - _run(shear, i - 1) * above
-                across = _run(constants, 3 * n + 1 + i) * _run(end_force, i)
-                across -= _run(stretch, i) * below + _run(stretch, i - 1) * above
+                above, below = _vector(end_force, i - 1), _vector(end_force, i + 1)
+                lengthwise += _vector(shear, i) * below - _vector(shear, i - 1) * above
+                across = _vector(constants, 3 * n + 1 + i) * _vector(end_force, i)
+                across -= _vector(stretch, i) * below + _vector(stretch, i - 1) * above
             if pushed:
-                sine, cosine = sincos(_run(state, i))
-                x, y = _run(own_x, i) - _run(own_x, i - 1), _run(own_y, i) - _run(own_y, i - 1)
+                sine, cosine = sincos(_vector(state, i))
+                x, y = (
+                    _vector(own_x, i) - _vector(own_x, i - 1),
+                    _vector(own_y, i) - _vector(own_y, i - 1),
+                )
                 lengthwise += x * sine - y * cosine
                 across += x * cosine + y * sine
             put(along, i, lengthwise)
@@ -97,13 +100,15 @@ def accelerate(
     _solve(rows, after(constants, 4 * n + 1), shear, stretch, along, spare)
     tension = along
     tension[-1] = 0.0
-    last_across = _run(out, n - _LANES)  # before the run that it overlaps is replaced
+    last_across = _vector(out, n - _LANES)  # before the vector that it overlaps is replaced
     for start in range(0, n, _LANES):
         i = min(start, n - _LANES)
-        pull = _run(shear, i) * _run(tension, i + 1) - _run(shear, i - 1) * _run(tension, i - 1)
+        pull = _vector(shear, i) * _vector(tension, i + 1) - _vector(shear, i - 1) * _vector(
+            tension, i - 1
+        )
         if is_forced:
-            pull += _run(out, i) if i == start else last_across
-        put(out, i, pull * _run(inverse_length, i))
+            pull += _vector(out, i) if i == start else last_across
+        put(out, i, pull * _vector(inverse_length, i))
     out[0] += (gravity[0] * first_cosine + gravity[1] * first_sine) * inverse_length[0]
 
 
@@ -114,11 +119,11 @@ def _rub(
     """Write the `force` across each link's end that friction amounts to. Returns Σ slip²."""
     for start in range(0, n - 1, _LANES):
         i = min(start, n - 1 - _LANES)
-        put(slip, i, _run(rate, i + 1) - _run(rate, i))
+        put(slip, i, _vector(rate, i + 1) - _vector(rate, i))
     slip[-1] = slip[n - 1] = force[-1] = force[n] = 0.0
     squares, whole = 0.0, n - n % _LANES
     for i in range(0, whole, _LANES):
-        squares += _run(slip, i) * _run(slip, i)
+        squares += _vector(slip, i) * _vector(slip, i)
     put(force, 0, squares)
     total = 0.0
     for i in range(_LANES):
@@ -127,7 +132,11 @@ def _rub(
         total += slip[i] * slip[i]
     for start in range(0, n, _LANES):
         i = min(start, n - _LANES)
-        put(force, i, friction * (_run(slip, i) - _run(slip, i - 1)) * _run(inverse_length, i))
+        put(
+            force,
+            i,
+            friction * (_vector(slip, i) - _vector(slip, i - 1)) * _vector(inverse_length, i),
+        )
     return total
 
 
@@ -136,14 +145,14 @@ def _solve(
     rows: int, w: Pointer, shear: Pointer, stretch: Pointer, along: Pointer, spare: Pointer
 ) -> None:
     """Replace `along` with the tensions. Each segment has `rows` links."""
-    ends, table = spare, after(spare, 4 * _LANES)  # four runs, and then three for each row
+    ends, table = spare, after(spare, 4 * _LANES)  # four vectors, and then three for each row
 
     # A link turns `give` into (w·give + shear²)/(give + w), so a segment turns it into
     # (a·give + b)/(c·give + d). All the terms are positive, and so nothing cancels.
     a, b, c, d = 1.0, 0.0, 0.0, 1.0
     for first in range(0, rows, _RESCALED_EVERY):
         for row in range(first, min(first + _RESCALED_EVERY, rows)):
-            own, bend = _run(w, row * _LANES), _spaced(shear, row, rows)
+            own, bend = _vector(w, row * _LANES), _spaced(shear, row, rows)
             bend *= bend
             put(table, 3 * _LANES * row, bend)
             a, b, c, d = own * a + bend * c, own * b + bend * d, a + own * c, b + own * d
@@ -159,14 +168,14 @@ def _solve(
     # Eliminate downwards, as in `chain.py`. What the segment above adds to the right side is not
     # yet known, so call it x. That leaves Tᵢ = aloneᵢ + shareᵢ·x + couplingᵢ·Tᵢ₊₁, and for the
     # segment's first link T = first_alone + first_share·x + reach·(the next segment's first T).
-    top, bottom = _run(ends, 0), 1.0  # `give` as a ratio, so that no link waits for a division
+    top, bottom = _vector(ends, 0), 1.0  # `give` as a ratio, so that no link waits for a division
     carried, reach, first_alone, first_share = 0.0, 1.0, 0.0, 0.0
     for first in range(0, rows, _RESCALED_EVERY):
         for row in range(first, min(first + _RESCALED_EVERY, rows)):
-            entry, own = after(table, 3 * _LANES * row), _run(w, row * _LANES)
+            entry, own = after(table, 3 * _LANES * row), _vector(w, row * _LANES)
             diagonal = top + own * bottom
             inverse = bottom / diagonal
-            top, bottom = own * top + _run(entry, 0) * bottom, diagonal
+            top, bottom = own * top + _vector(entry, 0) * bottom, diagonal
             right_side = _spaced(along, row, rows) + carried
             alone, share = right_side * inverse, reach * inverse
             coupling = _spaced(stretch, row, rows) * inverse
@@ -188,10 +197,12 @@ def _solve(
         known = end[2 * _LANES] + end[3 * _LANES] * end[0]
         end[_LANES], handed = handed, known + end[_LANES] * handed
 
-    x, tension = _run(ends, 0), _run(ends, _LANES)
+    x, tension = _vector(ends, 0), _vector(ends, _LANES)
     for row in range(rows - 1, -1, -1):
         entry = after(table, 3 * _LANES * row)
-        tension = _run(entry, 0) + _run(entry, _LANES) * x + _run(entry, 2 * _LANES) * tension
+        tension = (
+            _vector(entry, 0) + _vector(entry, _LANES) * x + _vector(entry, 2 * _LANES) * tension
+        )
         put_spaced(along, row, rows, tension)
 
 

@@ -1,6 +1,6 @@
-"""Runs: numbers of one array, read and written as lanes.
+"""Vectors: numbers of one array, read and written as lanes.
 
-A loop over runs is vector code for certain. LLVM's own vectoriser must first rule out that the
+A loop over these is SIMD code for certain. LLVM's own vectoriser must first rule out that the
 pointers overlap, and gives up if there are many.
 """
 
@@ -28,7 +28,7 @@ def _spaced(builder: Any, lanes: Lanes, pointer: Any, index: Any, gap: Any) -> l
     return [builder.gep(first, [builder.mul(gap, gap.type(k))]) for k in range(lanes.width)]
 
 
-def run_reader(width: int) -> Callable[[Pointer, int], float]:
+def vector_reader(width: int) -> Callable[[Pointer, int], float]:
     """A kernel function (pointer, index) → the `width` numbers from `index` on."""
     lanes = Lanes(types.float64, width)
 
@@ -48,10 +48,10 @@ def spaced_reader(width: int) -> Callable[[Pointer, int, int], float]:
 
     def read(_: Any, pointer: Any, index: Any, gap: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            run = context.get_value_type(lanes)(ir.Undefined)
+            vector = context.get_value_type(lanes)(ir.Undefined)
             for k, place in enumerate(_spaced(builder, lanes, *values)):
-                run = builder.insert_element(run, builder.load(place), _LANE(k))
-            return run
+                vector = builder.insert_element(vector, builder.load(place), _LANE(k))
+            return vector
 
         return lanes(pointer, types.intp, types.intp), generate
 
@@ -86,10 +86,10 @@ def _aligned(_: Any, pointer: Any) -> Any:
 
 
 aligned: Callable[[Pointer], Pointer] = intrinsic(_aligned)
-"""The pointer moved on to a cache line, by up to seven numbers. Runs are faster from there."""
+"""The pointer moved on to a cache line, by up to seven numbers. Vectors are faster from there."""
 
 put: Callable[[Pointer, int, float], None] = intrinsic(_put)
-"""Write a run, from an index on."""
+"""Write a vector, from an index on."""
 
 put_spaced: Callable[[Pointer, int, int, float], None] = intrinsic(_put_spaced)
-"""Write a run, from an index on, with its numbers a gap apart."""
+"""Write a vector, from an index on, with its numbers a gap apart."""
