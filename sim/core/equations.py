@@ -84,6 +84,8 @@ class Equations:
     """True if a force is not smooth, as where a contact begins."""
     accelerate_one: Callable[..., None] | None = None
     """A faster `accelerate` for one state, which may use the lanes for itself."""
+    favours_speed: bool = False
+    """True if a step costs so much that one pendulum is integrated to a looser tolerance."""
 
     @property
     def effort(self) -> int:

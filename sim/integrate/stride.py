@@ -46,7 +46,7 @@ def tolerance(model: Model, held: bool) -> float:
     speed, which a chain of hundreds needs most. A held pendulum follows a pointer that is itself
     only good to a pixel.
     """
-    if held or (model.name == "chain" and model.links > 200):
+    if held or model.equations.favours_speed:
         return 1e-9
     return 1e-12 if model.links <= 10 else 1e-10
 

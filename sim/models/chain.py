@@ -188,7 +188,12 @@ class Chain(HingedModel):
         if self.links < long_chain.FEWEST_LINKS:
             return equations
         constants = np.append(constants, long_chain.more_constants(w))
-        return replace(equations, constants=constants, accelerate_one=long_chain.accelerate)
+        return replace(
+            equations,
+            constants=constants,
+            accelerate_one=long_chain.accelerate,
+            favours_speed=self.links > 200,
+        )
 
     def articulated_equations(self) -> Equations:
         frictions = self.number("friction"), self.number("dry_friction")
