@@ -21,7 +21,7 @@ FEWEST_LINKS = 64
 """A shorter chain gains little, and its scratch might not hold the 6n + 106 numbers used here."""
 
 _LANES = 8
-_vector, _spaced = vector_reader(_LANES), spaced_reader(_LANES)
+_read, _spaced = vector_reader(_LANES), spaced_reader(_LANES)
 _WIDE = 16
 """A sine is a long series of steps, so more of them must be under way at once."""
 _wide = vector_reader(_WIDE)
@@ -59,7 +59,7 @@ def accelerate(
         put(stretch, i, _wide(w, i) * c)
         put(along, i, _wide(length, i) * _wide(rate, i) * _wide(rate, i))
     # The tip, and any links that fill the last segment, are joined to nothing below.
-    zeros = 0.0 * _vector(length, 0)
+    zeros = 0.0 * _read(length, 0)
     put(shear, n - 1, zeros)
     put(stretch, n - 1, zeros)
     put(along, n, zeros)
@@ -74,22 +74,19 @@ def accelerate(
             own_x[-1] = own_y[-1] = 0.0
             for start in range(0, n, _LANES):
                 i = min(start, n - _LANES)
-                put(own_x, i, _vector(w, i) * _spaced(forces, 2 * i, 2))
-                put(own_y, i, _vector(w, i) * _spaced(forces, 2 * i + 1, 2))
+                put(own_x, i, _read(w, i) * _spaced(forces, 2 * i, 2))
+                put(own_y, i, _read(w, i) * _spaced(forces, 2 * i + 1, 2))
         for start in range(0, n, _LANES):
             i = min(start, n - _LANES)
-            lengthwise, across = _vector(length, i) * _vector(rate, i) * _vector(rate, i), zeros
+            lengthwise, across = _read(length, i) * _read(rate, i) * _read(rate, i), zeros
             if friction:
-                above, below = _vector(end_force, i - 1), _vector(end_force, i + 1)
-                lengthwise += _vector(shear, i) * below - _vector(shear, i - 1) * above
-                across = _vector(constants, 3 * n + 1 + i) * _vector(end_force, i)
-                across -= _vector(stretch, i) * below + _vector(stretch, i - 1) * above
+                above, below = _read(end_force, i - 1), _read(end_force, i + 1)
+                lengthwise += _read(shear, i) * below - _read(shear, i - 1) * above
+                across = _read(constants, 3 * n + 1 + i) * _read(end_force, i)
+                across -= _read(stretch, i) * below + _read(stretch, i - 1) * above
             if pushed:
-                sine, cosine = sincos(_vector(state, i))
-                x, y = (
-                    _vector(own_x, i) - _vector(own_x, i - 1),
-                    _vector(own_y, i) - _vector(own_y, i - 1),
-                )
+                sine, cosine = sincos(_read(state, i))
+                x, y = _read(own_x, i) - _read(own_x, i - 1), _read(own_y, i) - _read(own_y, i - 1)
                 lengthwise += x * sine - y * cosine
                 across += x * cosine + y * sine
             put(along, i, lengthwise)
@@ -100,15 +97,13 @@ def accelerate(
     _solve(rows, after(constants, 4 * n + 1), shear, stretch, along, spare)
     tension = along
     tension[-1] = 0.0
-    last_across = _vector(out, n - _LANES)  # before the vector that it overlaps is replaced
+    last_across = _read(out, n - _LANES)  # before the vector that it overlaps is replaced
     for start in range(0, n, _LANES):
         i = min(start, n - _LANES)
-        pull = _vector(shear, i) * _vector(tension, i + 1) - _vector(shear, i - 1) * _vector(
-            tension, i - 1
-        )
+        pull = _read(shear, i) * _read(tension, i + 1) - _read(shear, i - 1) * _read(tension, i - 1)
         if is_forced:
-            pull += _vector(out, i) if i == start else last_across
-        put(out, i, pull * _vector(inverse_length, i))
+            pull += _read(out, i) if i == start else last_across
+        put(out, i, pull * _read(inverse_length, i))
     out[0] += (gravity[0] * first_cosine + gravity[1] * first_sine) * inverse_length[0]
 
 
@@ -119,11 +114,11 @@ def _rub(
     """Write the `force` across each link's end that friction amounts to. Returns Σ slip²."""
     for start in range(0, n - 1, _LANES):
         i = min(start, n - 1 - _LANES)
-        put(slip, i, _vector(rate, i + 1) - _vector(rate, i))
+        put(slip, i, _read(rate, i + 1) - _read(rate, i))
     slip[-1] = slip[n - 1] = force[-1] = force[n] = 0.0
     squares, whole = 0.0, n - n % _LANES
     for i in range(0, whole, _LANES):
-        squares += _vector(slip, i) * _vector(slip, i)
+        squares += _read(slip, i) * _read(slip, i)
     put(force, 0, squares)
     total = 0.0
     for i in range(_LANES):
@@ -132,11 +127,7 @@ def _rub(
         total += slip[i] * slip[i]
     for start in range(0, n, _LANES):
         i = min(start, n - _LANES)
-        put(
-            force,
-            i,
-            friction * (_vector(slip, i) - _vector(slip, i - 1)) * _vector(inverse_length, i),
-        )
+        put(force, i, friction * (_read(slip, i) - _read(slip, i - 1)) * _read(inverse_length, i))
     return total
 
 
@@ -152,7 +143,7 @@ def _solve(
     a, b, c, d = 1.0, 0.0, 0.0, 1.0
     for first in range(0, rows, _RESCALED_EVERY):
         for row in range(first, min(first + _RESCALED_EVERY, rows)):
-            own, bend = _vector(w, row * _LANES), _spaced(shear, row, rows)
+            own, bend = _read(w, row * _LANES), _spaced(shear, row, rows)
             bend *= bend
             put(table, 3 * _LANES * row, bend)
             a, b, c, d = own * a + bend * c, own * b + bend * d, a + own * c, b + own * d
@@ -168,14 +159,14 @@ def _solve(
     # Eliminate downwards, as in `chain.py`. What the segment above adds to the right side is not
     # yet known, so call it x. That leaves Tᵢ = aloneᵢ + shareᵢ·x + couplingᵢ·Tᵢ₊₁, and for the
     # segment's first link T = first_alone + first_share·x + reach·(the next segment's first T).
-    top, bottom = _vector(ends, 0), 1.0  # `give` as a ratio, so that no link waits for a division
+    top, bottom = _read(ends, 0), 1.0  # `give` as a ratio, so that no link waits for a division
     carried, reach, first_alone, first_share = 0.0, 1.0, 0.0, 0.0
     for first in range(0, rows, _RESCALED_EVERY):
         for row in range(first, min(first + _RESCALED_EVERY, rows)):
-            entry, own = after(table, 3 * _LANES * row), _vector(w, row * _LANES)
+            entry, own = after(table, 3 * _LANES * row), _read(w, row * _LANES)
             diagonal = top + own * bottom
             inverse = bottom / diagonal
-            top, bottom = own * top + _vector(entry, 0) * bottom, diagonal
+            top, bottom = own * top + _read(entry, 0) * bottom, diagonal
             right_side = _spaced(along, row, rows) + carried
             alone, share = right_side * inverse, reach * inverse
             coupling = _spaced(stretch, row, rows) * inverse
@@ -197,12 +188,10 @@ def _solve(
         known = end[2 * _LANES] + end[3 * _LANES] * end[0]
         end[_LANES], handed = handed, known + end[_LANES] * handed
 
-    x, tension = _vector(ends, 0), _vector(ends, _LANES)
+    x, tension = _read(ends, 0), _read(ends, _LANES)
     for row in range(rows - 1, -1, -1):
         entry = after(table, 3 * _LANES * row)
-        tension = (
-            _vector(entry, 0) + _vector(entry, _LANES) * x + _vector(entry, 2 * _LANES) * tension
-        )
+        tension = _read(entry, 0) + _read(entry, _LANES) * x + _read(entry, 2 * _LANES) * tension
         put_spaced(along, row, rows, tension)
 
 
