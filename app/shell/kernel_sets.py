@@ -17,6 +17,7 @@ from app.input.actions import Action
 from app.maps.job import scale_for
 from app.shell.compilers import DRAWING
 from app.system.process import end_with
+from render.raster.bands import Raster
 from render.raster.canvas import Canvas, new_surface
 from render.raster.spark_lists import Sparks, listed_by_band
 from render.raster.yuv import YuvFrame
@@ -46,6 +47,7 @@ def _draw() -> None:
     trail.path.extend(3, np.zeros((3, 1, 2)))
     trail.draw(canvas, Camera(0, 0, 1), theme, 4, np.zeros((1, 2)), np.ones((1, 3)), 1.0)
     canvas.finish(new_surface((16, 16)), theme)
+    _ = Raster((16, 16), theme).backdrop
 
 
 def _swing(kind: type[Model]) -> None:
