@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 MOST_BYTES, MOST_PIXELS = 30_000_000, 50_000_000
 _MOST_ASPECT = 30
 _SVG_SIDE, _LARGEST_WEIGHT = 2048, 4096
-_SCREEN_PIXELS = 2560 * 1600
+_SCREEN = (3840, 2880)
+"""The least size at which a 4:3 photograph covers a 4K screen."""
 _UNITS = {"px": 1, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4, "pt": 96 / 72, "pc": 16}
 """In SVG's pixels."""
 
@@ -52,7 +53,7 @@ class Picture:
         if known := _in_use.get((data, is_svg)):
             return known
         try:
-            image = _decoded(data, is_svg, (_SVG_SIDE, _SVG_SIDE))
+            image = _decoded(data, is_svg, (_SVG_SIDE if is_svg else min(_SCREEN),) * 2)
         except PictureError:
             raise
         except Exception:  # a damaged file can make a decoder raise almost anything
@@ -64,7 +65,7 @@ class Picture:
         if not image.getbbox():
             raise PictureError("all of it is transparent; save it again as PNG")
         aspect, is_opaque = image.width / image.height, image.getchannel("A").getextrema()[0] == 255
-        side = math.sqrt(_SCREEN_PIXELS * max(aspect, 1 / aspect))
+        side = math.sqrt(math.prod(_SCREEN) * max(aspect, 1 / aspect))
         (reduced := image.convert("RGBa")).thumbnail((side, side))
         return _in_use.setdefault((data, is_svg), cls(data, is_svg, aspect, is_opaque, reduced))
 
@@ -110,11 +111,13 @@ def _weight(picture: Picture, side: int) -> pygame.Surface:
 def _scaled(picture: Picture, size: tuple[int, int]) -> pygame.Surface:
     if picture.is_svg and (size[0] > picture.reduced.width or size[1] > picture.reduced.height):
         return picture.rows_covering(size, range(size[1]))
-    return _rows_of(picture.reduced, size, range(size[1]))
+    return _rows_of(picture.reduced, size, range(size[1]), reducing_gap=2)
 
 
-def _rows_of(whole: "Image", size: tuple[int, int], rows: range) -> pygame.Surface:
-    """Of its middle, scaled to fill `size`."""
+def _rows_of(
+    whole: "Image", size: tuple[int, int], rows: range, reducing_gap: float | None = None
+) -> pygame.Surface:
+    """Of its middle, scaled to fill `size`. Pillow's `reducing_gap` makes a small one quick."""
     from PIL import Image
 
     scale = min(whole.width / size[0], whole.height / size[1])
@@ -125,9 +128,8 @@ def _rows_of(whole: "Image", size: tuple[int, int], rows: range) -> pygame.Surfa
         whole.width - left,
         min(top + scale * rows.stop, whole.height),
     )
-    return _surface_of(
-        whole.resize((size[0], len(rows)), Image.Resampling.LANCZOS, box).convert("RGBA")
-    )
+    scaled = whole.resize((size[0], len(rows)), Image.Resampling.LANCZOS, box, reducing_gap)
+    return _surface_of(scaled.convert("RGBA"))
 
 
 def _surface_of(image: "Image") -> pygame.Surface:

@@ -62,6 +62,13 @@ def test_a_photograph_stands_as_the_camera_was_held(museum):
     assert (image.size, image.get_at((9, 9))[:3]) == ((400, 600), pytest.approx(RED, abs=3))
 
 
+def test_a_4k_backdrop_keeps_lines_one_pixel_wide(museum):
+    lines, data = np.tile(np.array([0, 255], np.uint8), (2160, 1920)), io.BytesIO()
+    Image.fromarray(lines).save(data, "PNG")
+    image = Picture.load(museum({"a.png": data.getvalue()}) / "a.png").covering((3840, 2160))
+    assert [image.get_at((x, 9)).r for x in range(100, 104)] == [0, 255, 0, 255]
+
+
 @pytest.mark.parametrize("name", ["a.png", "a.svg"])
 @pytest.mark.parametrize("data", [b"", b"%PDF-1.4", b"\x89PNG\r\n\x1a\n\0\0", b"<svg><rect"])
 def test_what_is_no_picture_is_refused(museum, name, data):
