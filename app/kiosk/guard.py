@@ -86,7 +86,7 @@ class Guard:
                 self._tell("note", "".join(traceback.format_exception(error)))
                 self._tell("warning", f"the gallery's pictures are not made beforehand: {error!r}")
                 with contextlib.suppress(Exception):
-                    kiosk.cards.close()
+                    kiosk.gallery_pictures.close()
 
     def close(self) -> None:
         kiosk, self.kiosk = self.kiosk, None

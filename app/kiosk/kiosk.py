@@ -16,7 +16,7 @@ from app.kiosk.input.hand_buttons import HandButtons
 from app.kiosk.input.presence import Presence
 from app.kiosk.offers import FEWEST_FOR_GALLERY, MENUS, SPEAK
 from app.kiosk.touring.builds import Builds
-from app.kiosk.touring.cards import Cards
+from app.kiosk.touring.cards import GalleryPictures
 from app.kiosk.touring.demo_hand import DemoHand
 from app.kiosk.touring.tour import Tour
 from app.kiosk.view import KioskView
@@ -62,7 +62,7 @@ class Kiosk:
         names = {code: exhibit.words(code).name for code in languages}
         self.view = KioskView(exhibit.brand, self.access, names, size)
         self._buttons, self._presence, self._chance = Buttons(), Presence(), random.Random(0)
-        self._pads, self.cards = pads.Pads(), Cards()
+        self._pads, self.gallery_pictures = pads.Pads(), GalleryPictures()
         self._chord_for, self._since_mouse, self._since_command = 0.0, math.inf, math.inf
         is_offered = len(playlist.scenes) >= FEWEST_FOR_GALLERY
         self._has_gallery = is_offered or "scenes" in exhibit.commands.values()
@@ -93,7 +93,7 @@ class Kiosk:
         return (limit - self.idle, length) if not self.tour and limit - self.idle < length else None
 
     def close(self) -> None:
-        self.cards.close()
+        self.gallery_pictures.close()
         self._end()
 
     def handle(self, event: pygame.Event, density: float = 1.0) -> None:
@@ -203,9 +203,9 @@ class Kiosk:
         session = self.session
         is_demonstrating = self.demo_hand.is_busy or session.screens[Action.CHALLENGE]
         if not self.tour or is_demonstrating or session.playback.is_skipping:
-            self.cards.rest()
+            self.gallery_pictures.rest()
         elif self._has_gallery:
-            self.cards.work(session, spent, interval)
+            self.gallery_pictures.work(session, spent, interval)
 
     def reset(self) -> None:
         """A new player has nothing that a visitor changed."""

@@ -101,7 +101,8 @@ class ScreenStack:
         return list(self._visible())[-1]
 
     @property
-    def note_overdraw(self) -> bool:
+    def is_all_noted(self) -> bool:
+        """Whether every screen that shows notes its overdraw."""
         return all(screen.notes_overdraw for screen in self._visible())
 
     @property

@@ -130,7 +130,7 @@ class Player:
         self._overdrawn = None
         with canvas.in_place(but_for=spoilt), overdraw.recorded(surface) as overdrawn:
             self._draw(surface, is_kept)
-        if self.screens.note_overdraw and not self.hand.is_seen:
+        if self.screens.is_all_noted and not self.hand.is_seen:
             self._overdrawn = overdrawn
 
     def _draw(self, surface: pygame.Surface, is_kept: bool) -> None:

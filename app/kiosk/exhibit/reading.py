@@ -10,7 +10,7 @@ from app.kiosk.exhibit.keys import KEYS, LARGE_TYPE, PARAMETERS, STAFF_KEYS, TOU
 from app.kiosk.exhibit.look import Files, theme_in
 from app.kiosk.exhibit.tour import changes_in, scenes_in
 from app.kiosk.exhibit.translations import translations_of
-from app.kiosk.exhibit.wording import Wording
+from app.kiosk.exhibit.wording import OwnTexts
 from app.session.rules import Rules
 from app.system.errors import UserError
 from app.system.languages import language_code
@@ -58,8 +58,8 @@ def exhibit_of(document: Document, folder: Folder | None = None) -> Exhibit:
         faults.append(not_allowed("written_in", written_in, 'a code in quotes, such as "de"'))
         written_in = DEFAULT_LANGUAGE
     [written_in] = _languages("written_in", written_in, translations, faults) or [DEFAULT_LANGUAGE]
-    wording = Wording(translations, written_in.lower())
-    changes = changes_in(given, scenes, files, backdrop, strength, wording, faults)
+    own_texts = OwnTexts(translations, written_in.lower())
+    changes = changes_in(given, scenes, files, backdrop, strength, own_texts, faults)
     document.hints += changes.unused
     plain = replace(theme_in(given, faults), backdrop=backdrop, scene_pictures=changes.pictures)
     theme = Theme.load("contrast") if values["high_contrast"] else plain

@@ -14,7 +14,7 @@ from app.kiosk.exhibit.keys import (
     faults_of_table,
 )
 from app.kiosk.exhibit.look import Files
-from app.kiosk.exhibit.wording import TEXTS, Wording
+from app.kiosk.exhibit.wording import TEXTS, OwnTexts
 from render.theme import Backdrop, ScenePictures
 from scenes import library
 from scenes.format.document import SceneError, read_document
@@ -77,10 +77,10 @@ def changes_in(
     files: Files,
     usual: Backdrop | None,
     strength: Any,
-    wording: Wording,
+    own_texts: OwnTexts,
     faults: list[Fault],
 ) -> Changes:
-    changes, tables = Changes([*map(wording.labelled, scenes)]), given.get("scene", {})
+    changes, tables = Changes([*map(own_texts.labelled, scenes)]), given.get("scene", {})
     if not (isinstance(tables, dict) and all(isinstance(t, dict) for t in tables.values())):
         allowed = f'{OTHER_KEYS["scene"][1]}; or did you mean "scenes"?'
         faults.append(not_allowed("scene", tables, allowed))
@@ -92,7 +92,7 @@ def changes_in(
         numbers: Mapping[str, Any] = read_all(
             SCENE_PARAMETERS, {"backdrop_strength": strength} | table, found
         )
-        texts = {k: wording.read(k, table[k], found) for k in TEXTS if k in table}
+        texts = {k: own_texts.read(k, table[k], found) for k in TEXTS if k in table}
         faults += [fault.within(heading) for fault in found]
         pictures = _pictures_in(heading, table, files, usual, numbers["backdrop_strength"], faults)
         places = [
@@ -106,7 +106,7 @@ def changes_in(
                 Fault(heading, f"the tour has no such scene; {nearest}this table does nothing")
             )
         for place in places:
-            scene = changes.scenes[place] = wording.reworded(changes.scenes[place], texts)
+            scene = changes.scenes[place] = own_texts.reworded(changes.scenes[place], texts)
             changes.pictures[scene.name] = pictures
             if "seconds" in table:
                 changes.seconds[scene.name] = numbers["seconds"]

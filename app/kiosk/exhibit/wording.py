@@ -15,7 +15,7 @@ TEXTS = ("title", "caption", "about", "invitation")
 
 
 @dataclass(frozen=True)
-class Wording:
+class OwnTexts:
     translations: OwnWords
     written_in: str
 

@@ -13,7 +13,7 @@ _LIGHT_FRAME = 0.54
 _SMOOTHING_SECONDS = 0.16
 
 
-class Cards:
+class GalleryPictures:
     """One at a time, and each only once, even if there are more than can be kept."""
 
     def __init__(self) -> None:

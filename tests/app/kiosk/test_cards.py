@@ -34,7 +34,7 @@ def test_the_first_visitor_finds_the_gallerys_pictures_ready(public_at, begun, s
     public.kiosk.reset()
     public.wait(0.1)
     spare(public.kiosk, 5000)
-    assert public.kiosk.cards.is_done
+    assert public.kiosk.gallery_pictures.is_done
     public.tap("scenes")
     assert not public.player.screens.main.is_working
     assert begun == ["double", "beats", "double-spring", "rod-race"]
