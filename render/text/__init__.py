@@ -40,13 +40,13 @@ def use_fonts(own: Sequence[fonts.OwnFont]) -> None:
             forget()
 
 
-def measures(cache: _Cache) -> _Cache:
+def depends_on_fonts(cache: _Cache) -> _Cache:
     """Marks an `lru_cache` whose results depend on the fonts."""
     _forgetters.append(cache.cache_clear)  # type: ignore[attr-defined]
     return cache
 
 
-@measures
+@depends_on_fonts
 @functools.lru_cache(maxsize=1)
 def fonts_in_use() -> object:
     """For the key of any other cache. It is the same object until the fonts change."""
@@ -84,13 +84,13 @@ def _pieces(text: str) -> list[tuple[Path, str]]:
     return [(file, piece) for file, run in font_runs(text) for piece in _DECIMAL_MARK.split(run)]
 
 
-@measures
+@depends_on_fonts
 @functools.lru_cache(maxsize=400)
 def _measured(text: str, size: int) -> int:
     return sum(fonts.sized(file, size).size(run)[0] for file, run in _pieces(text))
 
 
-@measures
+@depends_on_fonts
 @functools.lru_cache(maxsize=400)
 def _rendered(text: str, size: int, color: Rgb) -> pygame.Surface:
     """Whatever the fonts, it has Inter's height and baseline."""
@@ -110,7 +110,7 @@ def _rendered(text: str, size: int, color: Rgb) -> pygame.Surface:
     return image
 
 
-@measures
+@depends_on_fonts
 @functools.lru_cache(maxsize=1000)
 def width_of(text: str, size: int) -> int:
     return _measured(text, size)
@@ -126,14 +126,14 @@ class _Lines(NamedTuple):
     is_cut: bool
 
 
-@measures
+@depends_on_fonts
 @functools.lru_cache(maxsize=400)
 def wrap(text: str, size: int, width: int, most_lines: int = 99) -> tuple[str, ...]:
     """Lines no wider than `width`, broken where the language allows, and cut short with "…"."""
     return _wrapped(text, size, width, most_lines).lines
 
 
-@measures
+@depends_on_fonts
 @functools.lru_cache(maxsize=100)
 def balanced(text: str, size: int, width: int, most_lines: int) -> tuple[str, ...]:
     """As `wrap`, but with lines of similar length, so that no word is left alone on the last."""
@@ -147,7 +147,7 @@ def balanced(text: str, size: int, width: int, most_lines: int) -> tuple[str, ..
     return best.lines
 
 
-@measures
+@depends_on_fonts
 @functools.lru_cache(maxsize=400)
 def shrunk(text: str, size: int, width: int, most_lines: int = 1, least: float = 0.75) -> int:
     """The largest type up to `size` in which all of `text` fits, but no less than `least` of it."""
@@ -227,7 +227,7 @@ def write(
     return area
 
 
-@measures
+@depends_on_fonts
 @functools.lru_cache(maxsize=400)
 def figures_width(text: str, size: int) -> int:
     return sum(width_of("0" if character.isdigit() else character, size) for character in text)
@@ -244,7 +244,7 @@ def write_figures(
         x += step
 
 
-@measures
+@depends_on_fonts
 @functools.lru_cache(maxsize=64)
 def _upright(text: str, size: int, color: Rgb) -> pygame.Surface:
     return pygame.transform.rotate(_rendered(text, size, color), 90)

@@ -37,7 +37,7 @@ class Label(NamedTuple):
     """What it covers of the card's bottom."""
 
 
-@text.measures
+@text.depends_on_fonts
 @functools.lru_cache(maxsize=256)
 def _label(title: str, size: int, least: int, width: int) -> Label:
     """In as few lines as hold it in type that is a little smaller at most."""

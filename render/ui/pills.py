@@ -48,7 +48,7 @@ def unbroken(words: str, size: int, width: int) -> int:
     return size_to_fit(_longest_word(words), size, width)
 
 
-@text.measures
+@text.depends_on_fonts
 @functools.lru_cache(maxsize=100)
 def _longest_word(words: str) -> str:
     ends = [0, *sorted(at for at, kind in breaks(words).items() if kind <= Break.WORD), len(words)]
