@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from app.kiosk.exhibit.exhibit import Exhibit
+from app.kiosk.exhibit.wording import texts_of
 from assets.catalogue import DEFAULT_LANGUAGE, Entry, entries_of, forms_of, original_text
 from scenes.originals import original_of
 from scenes.scene import Scene, Translations
@@ -49,9 +50,3 @@ def gaps_in(exhibit: Exhibit, language: str) -> list[Gap]:
     gaps += [Gap(key, english[key]) for key in _ALSO_SEEN]
     wanted = {gap.key: gap for gap in gaps if all(forms_of(gap.original))}
     return [gap for key, gap in wanted.items() if key not in words.translated]
-
-
-def texts_of(scene: Scene) -> Iterator[Translations]:
-    yield from (scene.title, scene.caption, scene.about, scene.invitation)
-    yield from (entry.label for entry in scene.entries)
-    yield from (level.caption for level in scene.challenges)

@@ -1,6 +1,7 @@
 """Gives scenes the museum's own words, in the language that it writes in."""
 
-from collections.abc import Mapping
+import functools
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,6 +13,17 @@ from scenes.scene import Scene, Translations
 from sim.core.parameter import Fault
 
 TEXTS = ("title", "caption", "about", "invitation")
+
+
+def texts_of(scene: Scene) -> Iterator[Translations]:
+    yield from (scene.title, scene.caption, scene.about, scene.invitation)
+    yield from (entry.label for entry in scene.entries)
+    yield from (level.caption for level in scene.challenges)
+
+
+@functools.cache
+def _our_english() -> set[str | None]:
+    return {text.get(DEFAULT_LANGUAGE) for scene in library.bundled() for text in texts_of(scene)}
 
 
 @dataclass(frozen=True)
@@ -29,12 +41,9 @@ class OwnTexts:
         """A scene file's plain text is read as English. What it copied from ours really is."""
         if self.written_in == DEFAULT_LANGUAGE or scene.path.parent == library.BUNDLED:
             return scene
-        ours = entries_of("fr")  # any translation is keyed by all of our English
 
         def label(text: Translations) -> Translations:
-            is_own = [*text] == [
-                DEFAULT_LANGUAGE
-            ] and f"scenes.{text[DEFAULT_LANGUAGE]}" not in ours
+            is_own = [*text] == [DEFAULT_LANGUAGE] and text[DEFAULT_LANGUAGE] not in _our_english()
             return {self.written_in: text[DEFAULT_LANGUAGE]} if is_own else text
 
         texts: dict[str, Any] = {key: label(getattr(scene, key)) for key in TEXTS}
