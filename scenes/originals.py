@@ -14,7 +14,7 @@ def original_of(scene: Scene) -> str | None:
     """
     if scene.path.parent == library.BUNDLED and scene.caption:
         return scene.name
-    return next((each.name for each in _bundled() if _is_copy(scene, each)), None)
+    return next((each.name for each in originals() if _is_copy(scene, each)), None)
 
 
 def _is_copy(scene: Scene, original: Scene) -> bool:
@@ -34,5 +34,6 @@ def _parts(scene: Scene) -> list[object]:
 
 
 @functools.cache
-def _bundled() -> list[Scene]:
+def originals() -> list[Scene]:
+    """The bundled scenes, read once."""
     return library.bundled()

@@ -1,13 +1,11 @@
 """Which of the words that visitors will meet have yet to be translated."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from app.kiosk.exhibit.exhibit import Exhibit
 from app.kiosk.exhibit.wording import texts_of
 from assets.catalogue import DEFAULT_LANGUAGE, Entry, entries_of, forms_of, original_text
 from scenes.originals import original_of
-from scenes.scene import Scene, Translations
 
 _STAFF_TABLES = {
     *("hint", "help", "action", "gesture", "key", "corner", "group", "notice", "window"),

@@ -6,10 +6,11 @@ from pathlib import Path
 import numpy as np
 import pygame
 
-from app.kiosk.exhibit.coverage import gaps_in, texts_of
+from app.kiosk.exhibit.coverage import gaps_in
 from app.kiosk.exhibit.exhibit import Exhibit
 from app.kiosk.exhibit.folder import Folder
 from app.kiosk.exhibit.translations import code_of, files_in
+from app.kiosk.exhibit.wording import texts_of
 from assets.catalogue import DEFAULT_LANGUAGE, entries_of, fault_of, forms_of
 from assets.catalogue import languages as all_languages
 from render.picture import Picture

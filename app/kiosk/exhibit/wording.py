@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from assets.catalogue import DEFAULT_LANGUAGE, Catalogue, OwnWords, entries_of, languages
+from assets.catalogue import DEFAULT_LANGUAGE, Catalogue, OwnWords, languages
 from scenes import library
 from scenes.format.schema import translations_in
-from scenes.originals import original_of
+from scenes.originals import original_of, originals
 from scenes.scene import Scene, Translations
 from sim.core.parameter import Fault
 
@@ -23,7 +23,7 @@ def texts_of(scene: Scene) -> Iterator[Translations]:
 
 @functools.cache
 def _our_english() -> set[str | None]:
-    return {text.get(DEFAULT_LANGUAGE) for scene in library.bundled() for text in texts_of(scene)}
+    return {text.get(DEFAULT_LANGUAGE) for scene in originals() for text in texts_of(scene)}
 
 
 @dataclass(frozen=True)
