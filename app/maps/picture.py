@@ -1,12 +1,12 @@
 """The map's part of the window, kept from frame to frame and repainted a little at a time."""
 
-import contextlib
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import pygame
 
 from app.maps.job import MapJob, scale_for
+from render import overdraw
 from render.raster.canvas import new_surface
 from render.raster.color_scale import BasinScale, ColorScale
 from render.raster.strips import clipped
@@ -31,18 +31,6 @@ class MapPicture:
         self._stage: float | None = None
         self._scale: ColorScale | BasinScale | None = None
         self._next_row = 0
-        self._spoilt: pygame.Rect | None = None
-        self.covered: list[pygame.Rect] = []
-        """What has been drawn over it since."""
-
-    @contextlib.contextmanager
-    def in_place(self, but_for: pygame.Rect | None) -> Iterator[None]:
-        """Meanwhile, the surface is as the map last left it, but for that part. None is all."""
-        self._spoilt = but_for
-        try:
-            yield
-        finally:
-            self._spoilt = None
 
     def draw(
         self, surface: pygame.Surface, job: MapJob, panel: MapPanel, theme: Theme, language: str
@@ -53,7 +41,7 @@ class MapPicture:
         stage = progress if progress < 0.03 else math.floor(40 * progress)
         is_new = self._setting != (setting := (job, theme, panel, language))
         is_whole = is_new or (progress == 1 and stage != self._stage)
-        changed = [*self.covered, self._spoilt] if self._spoilt else [panel.area]
+        changed = []
         if self._picture.size != panel.area.bottomright:
             self._picture = new_surface(panel.area.bottomright)
         if is_whole or (stage != self._stage and self._next_row >= len(times)):
@@ -67,8 +55,10 @@ class MapPicture:
             rows = times[top : self._next_row]
             changed.append(pygame.Rect(panel.plot.move(0, top).topleft, rows.shape[::-1]))
             self._paint(rows, changed[-1])
-        for part in [panel.area] if panel.area in changed else changed:
-            surface.blit(self._picture, part := part.clip(panel.area), part)
+        with overdraw.layer(surface, self) as covered:
+            parts = [part for each in covered + changed if (part := each.clip(panel.area))]
+            for part in [panel.area] if panel.area in parts else parts:
+                surface.blit(self._picture, part, part)
 
     def _paint(self, rows: Floats, place: pygame.Rect) -> None:
         assert self._scale

@@ -15,7 +15,6 @@ from app.maps.job import MapJob, scale_for
 from app.maps.picture import MapPicture
 from app.maps.watch import WATCHES
 from assets.catalogue import Catalogue
-from render import overdraw
 from render.plot import Axis
 from render.raster.canvas import Canvas
 from render.raster.color_scale import BasinScale, ColorScale
@@ -151,10 +150,9 @@ class MapView:
             labels.append(words("map.lost"))
         if progress < 1:
             labels.append(words("map.working", percent=int(100 * progress)))
-        self.picture.covered = panel.draw_status(surface, theme, labels, progress)
+        panel.draw_status(surface, theme, labels, progress)
         if self.watch.start:
-            self.picture.covered += panel.draw_marker(surface, patch.place_of(self.watch.start))
-        overdraw.note(surface, *self.picture.covered)
+            panel.draw_marker(surface, patch.place_of(self.watch.start))
 
     def _paint_around(
         self, picture: pygame.Surface, theme: Theme, scale: ColorScale | BasinScale

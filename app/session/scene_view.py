@@ -1,6 +1,5 @@
 """One scene as the window shows it: running, with its camera, hands, map and lab."""
 
-import contextlib
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -19,7 +18,7 @@ from app.live.recovery import Recovery
 from app.live.scene import LiveScene
 from app.maps.view import MapView
 from assets.catalogue import Catalogue
-from render import overdraw, text
+from render import text
 from render.raster.canvas import Canvas
 from render.raster.strips import clipped
 from render.theme import Theme
@@ -189,12 +188,6 @@ class SceneView:
         )
         self.handling.update(elapsed, min(size))
 
-    def map_in_place(self, but_for: pygame.Rect | None) -> contextlib.AbstractContextManager[None]:
-        """See `MapPicture.in_place`. The lab's menus may lie anywhere."""
-        if not self.map or self.lab.is_shown:
-            return contextlib.nullcontext()
-        return self.map.picture.in_place(but_for)
-
     def draw(
         self, surface: pygame.Surface, canvas: Canvas, theme: Theme, invitation: float | None
     ) -> None:
@@ -203,7 +196,6 @@ class SceneView:
                 self._draw_scene(surface, canvas, theme, invitation)
         if self.lab.is_shown:
             self.lab.dock.draw(surface)
-            overdraw.note(surface, *self.lab.dock.pixels.covered)
 
     def _draw_scene(
         self, surface: pygame.Surface, canvas: Canvas, theme: Theme, invitation: float | None

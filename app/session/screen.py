@@ -41,8 +41,8 @@ class Screen:
     is_pointing = False
     """Whether the mouse is on something that it could take hold of."""
     notes_overdraw = False
-    """Whether all that it draws over the session's canvas is noted in `render.overdraw`, as words,
-    boxes and icons are. The canvas then draws only what has changed."""
+    """Whether all that it draws over the canvas, the panes and the map is noted in
+    `render.overdraw`, as words, boxes and icons are. Those then draw only what has changed."""
     guide = Guide()
     """Tells the hand that keys or a gamepad steer where to take hold."""
 
@@ -104,11 +104,6 @@ class ScreenStack:
     def is_all_noted(self) -> bool:
         """Whether every screen that shows notes its overdraw."""
         return all(screen.notes_overdraw for screen in self._visible())
-
-    @property
-    def is_bare(self) -> bool:
-        """Whether the scene is the only screen that is open."""
-        return len(self._open) == 1
 
     @property
     def area(self) -> pygame.Rect:

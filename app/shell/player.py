@@ -21,7 +21,6 @@ from app.shell.keys import KEYS
 from app.shell.warmup import Warmup
 from assets.catalogue import Catalogue
 from render import overdraw
-from render.raster.strips import clipped
 from render.theme import Theme
 from scenes.scene import Scene
 
@@ -61,12 +60,9 @@ class Player:
         self.hand = SteeredHand(self.session, self.handle)
         self._made: dict[str, Screen] = {}
         """A screen is made when it is first opened, and then kept."""
-        self._scene = SceneScreen(self.session)
-        self.screens.push("scene", self._scene)
-        self._covered: pygame.Rect | None = None
-        """All that the last frame drew on after the panes and the map. None means anything."""
-        self._overdrawn: list[pygame.Rect] | None = None
-        """All that it drew over the canvas. None means anything."""
+        self.screens.push("scene", SceneScreen(self.session))
+        self._overdrawn: overdraw.Record | None = None
+        """What the last frame drew over the canvas, the panes and the map. None means anything."""
         self.session.open_if_asked()
 
     @property
@@ -126,23 +122,22 @@ class Player:
 
     def draw(self, surface: pygame.Surface, is_kept: bool = False) -> None:
         """`is_kept` says that `surface` is as the last call left it, so what is unchanged stays."""
-        canvas, spoilt = self.session.canvas, self._overdrawn if is_kept else None
+        canvas, last = self.session.canvas, self._overdrawn if is_kept else None
         self._overdrawn = None
-        with canvas.in_place(but_for=spoilt), overdraw.recorded(surface) as overdrawn:
-            self._draw(surface, is_kept)
+        with (
+            canvas.in_place(but_for=last.areas if last else None),
+            overdraw.recorded(surface, last) as overdrawn,
+        ):
+            self._draw(surface)
         if self.screens.is_all_noted and not self.hand.is_seen:
             self._overdrawn = overdrawn
 
-    def _draw(self, surface: pygame.Surface, is_kept: bool) -> None:
-        session, main, panes = self.session, self.screens.main, self.session.view.lab.dock.pixels
-        spoilt = self._covered if is_kept else None
-        with panes.in_place(but_for=spoilt), session.view.map_in_place(but_for=spoilt):
-            self.screens.draw(surface)
+    def _draw(self, surface: pygame.Surface) -> None:
+        session, main = self.session, self.screens.main
+        self.screens.draw(surface)
         session.capture.take(surface, session.live.scene.name)
-        self._covered = self._room_for_controls()
-        with clipped(surface, self._covered):
-            main.draw_controls(surface)
-            session.hud.write_alerts(surface, session.theme, is_browsing=main.level is Level.MENU)
+        main.draw_controls(surface)
+        session.hud.write_alerts(surface, session.theme, is_browsing=main.level is Level.MENU)
         if not self.hand.window:  # whoever has the whole window draws it, over everything
             self.hand.draw(surface)
 
@@ -156,16 +151,6 @@ class Player:
         """What the user is waiting for."""
         screen = self.screens[_WAITING]
         return screen.request if isinstance(screen, WaitingScreen) else None
-
-    def _room_for_controls(self) -> pygame.Rect | None:
-        """None if anything else may lie over the lab or the map."""
-        view, hud = self.session.view, self.session.hud
-        has_alert = hud.recording is not None or hud.problem or hud.stoppages
-        has_panel = view.lab.is_shown or view.map
-        if has_alert or self.hand.is_seen or not (has_panel and self.screens.is_bare):
-            return None
-        room = view.beside_lab if view.lab.is_shown else view.area
-        return room.unionall(list(self._scene.buttons.places.values()))
 
     def _put_off_scene(self, index: int, show: Callable[[], None]) -> bool:
         session, scene = self.session, self.session.playlist.scenes[index]

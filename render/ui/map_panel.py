@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 
 from assets.catalogue import Catalogue
-from render import text
+from render import overdraw, text
 from render.plot import Axis
 from render.raster.canvas import new_surface, pixels_of
 from render.raster.color_scale import NEVER, ColorScale, ramp
@@ -154,8 +154,8 @@ class MapPanel:
                 centre = (plot.left + place[0] * plot.width, plot.top + place[1] * plot.height)
                 text.write(surface, str(number), size, NEVER, centre, "center")
 
-    def draw_marker(self, surface: pygame.Surface, place: Point) -> list[pygame.Rect]:
-        """A white ring edged in black, which shows on every colour. Returns what it covers."""
+    def draw_marker(self, surface: pygame.Surface, place: Point) -> None:
+        """A white ring edged in black, which shows on every colour."""
         if 0 <= place[0] <= 1 and 0 <= place[1] <= 1:
             plot, size = self.plot, self.size
             centre = (
@@ -164,19 +164,19 @@ class MapPanel:
             )
             width = max(size // 8, 1)
             edge = pygame.draw.aacircle(surface, "black", centre, 0.6 * size + 1, width + 2)
-            return [edge, pygame.draw.aacircle(surface, "white", centre, 0.6 * size, width)]
-        return []
+            ring = pygame.draw.aacircle(surface, "white", centre, 0.6 * size, width)
+            overdraw.note(surface, edge, ring)
 
     def draw_status(
         self, surface: pygame.Surface, theme: Theme, labels: list[str], progress: float
-    ) -> list[pygame.Rect]:
-        """Returns what it covers."""
-        plot, size, covered = self.plot, self.size, []
+    ) -> None:
+        plot, size = self.plot, self.size
         if progress < 1:
-            covered.append(pygame.Rect(plot.left, plot.top, progress * plot.width, size / 5))
-            surface.fill(theme.accent, covered[0])
+            bar = (plot.left, plot.top, progress * plot.width, size / 5)
+            overdraw.note(surface, surface.fill(theme.accent, bar))
         x, y = plot.left + size / 2, plot.top + 0.6 * size
         for label in labels:
-            covered.append(draw_tag(surface, theme, label, size, theme.text, (x, y), "topleft"))
-            x = covered[-1].right + size / 3
-        return covered
+            x = (
+                draw_tag(surface, theme, label, size, theme.text, (x, y), "topleft").right
+                + size / 3
+            )

@@ -78,10 +78,9 @@ class Pane:
         if bar := self.scroll_bar(style):
             surface.fill(style.theme.quiet_text, bar)
 
-    def draw_over(self, surface: pygame.Surface, style: Style) -> list[pygame.Rect]:
-        """Returns the parts that were drawn on."""
-        seen = self._seen(surface, style)
-        return [part for each, place in seen for part in each.draw_over(surface, place, style)]
+    def draw_over(self, surface: pygame.Surface, style: Style) -> None:
+        for each, place in self._seen(surface, style):
+            each.draw_over(surface, place, style)
 
     def scroll_bar(self, style: Style) -> pygame.Rect | None:
         if not self.most_scroll:

@@ -104,9 +104,8 @@ class Widget:
     def draw(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
         """By default it only takes up room."""
 
-    def draw_over(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> Parts:
-        """What is drawn in every frame, and is no part of its `looks`."""
-        return []
+    def draw_over(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
+        """What is drawn in every frame, and is no part of its `looks`. Note it in `overdraw`."""
 
     def adjust(self, steps: int) -> bool:
         """Left or right on the keyboard. False if that means nothing here."""
@@ -341,8 +340,8 @@ class PictureView(Protocol):
     def paint(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
         """It must cover all of `area`."""
 
-    def paint_over(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> Parts:
-        """What may move in any frame, such as a cursor."""
+    def paint_over(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
+        """What may move in any frame, such as a cursor. Note it in `overdraw`."""
 
     def hover(self, pixel: Point | None) -> None: ...
 
@@ -366,8 +365,8 @@ class Picture(Widget):
     def draw(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
         self.view.paint(surface, area, style)
 
-    def draw_over(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> Parts:
-        return self.view.paint_over(surface, area, style)
+    def draw_over(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
+        self.view.paint_over(surface, area, style)
 
 
 @dataclass

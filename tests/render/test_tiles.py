@@ -43,7 +43,7 @@ def test_it_shows_what_a_fresh_one_would():
             with canvas.in_place(but_for=covered), overdraw.recorded(surface) as noted:
                 canvas.finish(part := surface.subsurface(AREA), THEME)
                 text.write(part, "Wg", 20, THEME.text, (5 * frame % 320 - 9, 7 * frame % 130 - 9))
-        covered = noted
+        covered = noted.areas
         assert np.array_equal(pixels_of(window), pixels_of(fresh)), frame
     assert not pixels_of(window)[AREA.right :].any()
 

@@ -65,21 +65,19 @@ class Dock:
     def draw(self, surface: pygame.Surface) -> None:
         style, theme, size = self.style, self.style.theme, self.style.size
         self.pixels.draw(surface, self.panes.values(), style)
-        covered = self.pixels.covered
         for pane in self.panes.values():
-            covered += pane.draw_over(surface, style)
+            pane.draw_over(surface, style)
         for box in self.boxes.values():
             draw_box(surface, box.area, 0.6 * size, theme.panel, theme.quiet_text, size / 12)
             box.draw(surface, style)
-            covered.append(box.area)
         if self.typing is None and (found := self.find(self.focus)):
-            covered.append(ring := found.place.inflate(size // 3, size // 3))
+            ring = found.place.inflate(size // 3, size // 3)
             draw_box(surface, ring, 0.5 * size, None, theme.text, size / 9)
         if self.refusal and (found := self.find(self._refused)):
             keypad = self.boxes.get(_KEYPAD)
-            covered.append(self._tag(surface, self.refusal, keypad.area if keypad else found.place))
+            self._tag(surface, self.refusal, keypad.area if keypad else found.place)
         elif (found := self._pointer and self.at(self._pointer)) and _is_icon(found.widget):
-            covered.append(self._tag(surface, found.widget.label, found.place))
+            self._tag(surface, found.widget.label, found.place)
 
     @property
     def placed(self) -> list[Placed]:
@@ -198,12 +196,10 @@ class Dock:
                 for key in keys
             ]
 
-    def _tag(self, surface: pygame.Surface, words: str, beside: pygame.Rect) -> pygame.Rect:
+    def _tag(self, surface: pygame.Surface, words: str, beside: pygame.Rect) -> None:
         theme, size, whole = self.style.theme, self.style.size, self._whole
         within = beside.inflate(14 * size, 0).move_to(top=whole.top, height=whole.height)
         is_under = beside.top - whole.top < 5 * size
         place = beside.inflate(0, size // 2).midbottom if is_under else beside.move(0, -2).midtop
         anchor: Anchor = "midtop" if is_under else "midbottom"
-        return draw_tag(
-            surface, theme, words, size, theme.accent, place, anchor, 1, within.clamp(whole)
-        )
+        draw_tag(surface, theme, words, size, theme.accent, place, anchor, 1, within.clamp(whole))

@@ -4,13 +4,13 @@ Where the window still holds the last frame, a change is drawn straight onto it.
 has covered a pane, its pixels come from a copy, which is brought up to date only then.
 """
 
-import contextlib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from itertools import zip_longest
 from typing import NamedTuple
 
 import pygame
 
+from render import overdraw
 from render.raster.canvas import new_surface
 from render.raster.strips import clipped, rows_wanted
 from render.ui.boxes import fill_around
@@ -30,25 +30,17 @@ class PanePixels:
         """As large as the window, so that a widget is drawn where a pointer will find it."""
         self._shown: dict[Pane, _Drawn] = {}
         self._copied: dict[Pane, _Drawn] = {}
-        self._spoilt: pygame.Rect | None = None
-        self.covered: Parts = []
-        """What the dock itself has drawn over since."""
-
-    @contextlib.contextmanager
-    def in_place(self, but_for: pygame.Rect | None) -> Iterator[None]:
-        """Meanwhile, the surface is as the dock last left it, but for that part. None is all."""
-        self._spoilt = but_for
-        try:
-            yield
-        finally:
-            self._spoilt = None
 
     def draw(self, surface: pygame.Surface, panes: Collection[Pane], style: Style) -> None:
         """The panes must not overlap."""
-        covered = [*self.covered, self._spoilt] if self._spoilt else [surface.get_rect()]
+        with overdraw.layer(surface, self) as covered:
+            self._draw(surface, panes, style, covered)
+
+    def _draw(
+        self, surface: pygame.Surface, panes: Collection[Pane], style: Style, covered: Parts
+    ) -> None:
         before, self._shown = self._shown, {pane: _as_drawn(pane, style) for pane in panes}
         self._copied = {pane: drawn for pane, drawn in self._copied.items() if pane in panes}
-        self.covered = []
         for pane, now in self._shown.items():
             changed = _changed_parts(pane, style, before.get(pane), now)
             lost = [part for each in covered if (part := each.clip(pane.area))]

@@ -9,10 +9,11 @@ import pygame
 
 from app.lab.numbers import written
 from assets.catalogue import Catalogue
+from render import overdraw
 from render.plot import Axis, Curve, Plot
 from render.ui.boxes import draw_tag
 from render.ui.chart import Chart
-from render.ui.widgets import Button, Looks, Parts, Row, Style
+from render.ui.widgets import Button, Looks, Row, Style
 from sim.arrays import Floats, Point
 
 _Steps = Callable[[], Generator[None, None, Plot]]
@@ -116,23 +117,21 @@ class PlotView:
     def paint(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
         self._chart.draw(surface, area, style, self.plot)
 
-    def paint_over(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> Parts:
+    def paint_over(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
         theme, size, plot, frame = style.theme, style.size, self.plot, self._chart.frame
-        parts = []
         if self.progress < 1:
             surface.fill(theme.accent, (frame.topleft, (self.progress * frame.width, size / 6)))
         if nearest := self.pointed():
             curve, point = nearest
             x, y = self._chart.pixels(plot, point[None])[0].tolist()
             pygame.draw.aacircle(surface, theme.text, (x, y), 0.45 * size, max(size // 9, 1))
-            parts.append(pygame.Rect(x, y, 0, 0).inflate(size + 4, size + 4))
+            overdraw.note(surface, pygame.Rect(x, y, 0, 0).inflate(size + 4, size + 4))
             values = (
                 _read(axis, value) for axis, value in zip((plot.x, plot.y), point, strict=True)
             )
             words = "  ·  ".join([*map(style.decimals, values), *filter(None, [curve.label])])
             place = (x, y + (2 if y < frame.top + 4 * size else -2) * size)
-            parts.append(draw_tag(surface, theme, words, size, theme.text, place, within=area))
-        return parts
+            draw_tag(surface, theme, words, size, theme.text, place, within=area)
 
     def _renewal(self, steps: _Steps | None) -> Iterator[Plot | None]:
         plot = self._as_zoomed((yield from steps()) if steps else self._make())

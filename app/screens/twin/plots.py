@@ -12,11 +12,12 @@ from app.input.gesture import Gesture
 from app.screens.twin.curves import TURN, Traces, visible
 from app.screens.twin.pair import Pair
 from assets.catalogue import Catalogue
+from render import overdraw
 from render.plot import Axis, Curve, Look, Plot
 from render.theme import Theme, linear
 from render.ui.boxes import draw_box
 from render.ui.chart import Chart
-from render.ui.widgets import Looks, Parts, Picture, Style
+from render.ui.widgets import Looks, Picture, Style
 from sim.arrays import Floats, Point
 
 _SIGNAL_SHARE = 0.55
@@ -124,7 +125,7 @@ class Plots:
             chart.draw(surface, place, style, plot)
             self._tint_span(surface, chart.frame, style)
 
-    def paint_over(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> Parts:
+    def paint_over(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
         for chart in self._charts[: len(self.plots)]:
             self._draw_playhead(surface, chart.frame, style)
         frame, size = self._charts[0].frame, style.size
@@ -134,7 +135,7 @@ class Plots:
                 surface.fill(ink, (x - thick / 2, frame.top, thick, frame.height))
                 grip = pygame.Rect(0, 0, 0.7 * size, 1.9 * size).move_to(center=(x, frame.centery))
                 draw_box(surface, grip, 0.35 * size, style.theme.panel, ink, thick)
-        return [area.inflate(size, 0)]
+        overdraw.note(surface, area.inflate(size, 0))
 
     def hover(self, pixel: Point | None) -> None:
         pass

@@ -53,9 +53,9 @@ def test_a_window_that_keeps_its_panes_shows_what_a_fresh_one_would(teacher_in):
         for _ in range(3):
             teacher.wait(1 / 60)
             teacher.player.draw(window, is_kept=True)
-        kept, dock.pixels = dock.pixels, PanePixels()
+        kept, dock.pixels = (dock.pixels, teacher.player._overdrawn), PanePixels()
         teacher.player.draw(fresh)
-        dock.pixels = kept
+        dock.pixels, teacher.player._overdrawn = kept
         assert not ((pixels_of(window) ^ pixels_of(fresh)) << 8).any(), change
 
 

@@ -1,11 +1,14 @@
 """A window that keeps its last frame shows what a fresh one would."""
 
+from functools import partial
+
 import numpy as np
 import pygame
 import pytest
 
 from app.maps import picture
 from render.raster.canvas import Canvas, new_surface
+from render.ui.boxes import draw_box
 from tests.helpers import Visitor, pixels_of
 
 SIZE = (400, 250)
@@ -33,6 +36,30 @@ def test_through_one_change_after_another(scene):
                 chart.job.wait(9)
             visitor.player.draw(window, is_kept=True)
         assert np.array_equal(pixels_of(window), fresh_picture(visitor)), step
+    visitor.player.close()
+
+
+def test_a_new_kind_of_alert_may_lie_over_the_panes_and_the_map(monkeypatch):
+    visitor, window = Visitor("chaos-map", size=SIZE), new_surface((500, 300))
+    stage, hud = window.subsurface((60, 30), SIZE), visitor.session.hud
+    visitor.player.act("lab")
+    visitor.wait(1 / 60)
+    view = visitor.session.view
+    view.map.job.cancel()
+    view.map.job.wait(9)
+    visitor.player.draw(stage)
+    plain = pixels_of(stage).copy()
+    for area in (view.map.panel.plot, *(pane.area for pane in view.lab.dock.panes.values())):
+        with monkeypatch.context() as patch:
+            alert = partial(draw_box, stage, area.inflate(-8, -8), 2, (255, 0, 255), (0, 0, 0))
+            patch.setattr(hud, "write_alerts", lambda *_, alert=alert, **__: alert())
+            visitor.player.draw(stage, is_kept=True)
+        assert stage.get_at(area.center) == pygame.Color("magenta")
+        visitor.player.draw(stage, is_kept=True)
+        assert np.array_equal(pixels_of(stage), plain)
+    stage.set_at(view.map.panel.plot.topleft, "magenta")  # unnoted, so it must stay
+    visitor.player.draw(stage, is_kept=True)
+    assert stage.get_at(view.map.panel.plot.topleft) == pygame.Color("magenta")
     visitor.player.close()
 
 
