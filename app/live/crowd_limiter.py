@@ -8,12 +8,12 @@ from sim.runtime.commands import Limit
 from sim.runtime.crowd import Crowd
 from sim.tick import TICK
 
-_PHYSICS_SECONDS, _FRAME_SECONDS = 0.0088, 0.0125
-"""Of a sixtieth of a second: what its physics may take, and its physics and drawing together."""
+_PHYSICS_SHARE, _WHOLE_SHARE = 0.53, 0.75
+"""Of the time: what the physics may take, and the physics and drawing together."""
 _CHEAP_TO_DRAW = 10_000
 """With no more members than this, it is not the crowd that makes drawing slow."""
-_LEAST_RATE, _LEAST_RATE_WHOLE = 56, 50
-"""Frames a second. To keep every member is worth a few late frames."""
+_LEAST_FRAMES, _LEAST_FRAMES_WHOLE = 0.93, 0.8
+"""As shares of those that were due. To keep every member is worth a few late frames."""
 _LIGHT, _AIM = 0.6, 0.85
 """Loads: below which the crowd is not to blame for late frames, and to trim it to."""
 _JUDGE_AFTER = 0.5
@@ -57,13 +57,16 @@ class CrowdLimiter:
 
     def _judge(self, tally: _Tally, crowds: dict[int, Crowd]) -> None:
         # Judged at ordinary speed: fast playback that falls short says so instead.
-        played = max(tally.played, *(crowd.beat * TICK for crowd in crowds.values()))
-        physics, speed = tally.physics / played / 60, self._playback.speed
+        # A beat is paid for before it is played, so one that is in hand counts too.
+        played = tally.played + max(crowd.beat * TICK for crowd in crowds.values())
+        physics, speed = tally.physics / played, self._playback.speed
+        interval = self._playback.interval
         is_large = sum(len(crowd.members) for crowd in crowds.values()) > _CHEAP_TO_DRAW
-        whole = is_large * (physics + tally.drawing / tally.frames) / _FRAME_SECONDS
-        load = max(physics / _PHYSICS_SECONDS, whole)
+        whole = is_large * (physics + tally.drawing / tally.frames / interval) / _WHOLE_SHARE
+        load = max(physics / _PHYSICS_SHARE, whole)
         is_whole = all(len(crowd.members) == crowd.model.copies for crowd in crowds.values())
-        is_late = tally.frames < tally.elapsed * (_LEAST_RATE_WHOLE if is_whole else _LEAST_RATE)
+        least = _LEAST_FRAMES_WHOLE if is_whole else _LEAST_FRAMES
+        is_late = tally.frames < least * tally.elapsed / interval
         is_slow = tally.played < 0.9 * tally.elapsed * min(speed, 1)
         is_overloaded = (is_late or is_slow) and load > (_LIGHT if speed <= 1 else 1)
         self._loads = [*self._loads, load] if is_overloaded else []
@@ -86,4 +89,4 @@ class CrowdLimiter:
 
 def _patience(load: float) -> int:
     """How many judgements an overload must last. One may be only a start, or another program."""
-    return 1 if load > 5 else 2 if load > 1.5 else 4
+    return 1 if load > 15 else 2 if load > 1.5 else 4

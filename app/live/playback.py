@@ -11,8 +11,9 @@ SPEEDS = tuple(2.0**power for power in range(-4, 5))
 STEP_TICKS = 5
 LONGEST_FRAME = 0.1
 """Seconds. A longer stall is skipped, not caught up with."""
-_BUDGET = 0.009
-"""Seconds of physics in one frame, after which input and drawing get their turn."""
+USUAL_INTERVAL = 1 / 60
+_PHYSICS_SHARE = 0.54
+"""Of a frame's time, after which input and drawing get their turn."""
 _SKIP_BUDGET, _LONGEST_SKIP = 0.04, 4.0
 """Seconds of physics in one frame of a skip, and seconds after which the skip is cut short."""
 
@@ -27,6 +28,8 @@ class Playback:
         self.seconds_spent = 0.0
         """On physics, by this thread."""
         self.clock = clock
+        self.interval = USUAL_INTERVAL
+        """Seconds that a frame may take."""
         self.reset_pacing()
 
     @classmethod
@@ -39,7 +42,7 @@ class Playback:
         self._owed = 0.0
         """Ticks that the picture is ahead of the simulation; in (−1, 0] when all is well."""
         self._skip_left = 0.0
-        self._tick_cost = _BUDGET
+        self._tick_cost = self._budget
         self._stride_cost = 0.0
         self._kept_up = 1.0
         self._is_slow = False
@@ -48,6 +51,14 @@ class Playback:
     def slow_motion(self) -> float | None:
         """The speed really reached, while it falls short of the one asked for."""
         return self.speed * self._kept_up if self._is_slow and not self.paused else None
+
+    @property
+    def _budget(self) -> float:
+        return _PHYSICS_SHARE * self.interval
+
+    def follow_display(self, interval: float) -> None:
+        """A faster rate than usual must give way to the physics, so it counts as usual."""
+        self.interval = max(interval, USUAL_INTERVAL)
 
     def change_speed(self, steps: int) -> None:
         self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + steps, 0), len(SPEEDS) - 1)]
@@ -89,8 +100,8 @@ class Playback:
             return
         wanted = 0.0 if self.paused else elapsed * self.speed * TICKS_PER_SECOND
         self._owed += wanted
-        deadline = self.clock() + _BUDGET
-        self._work(live, _BUDGET)
+        deadline = self.clock() + self._budget
+        self._work(live, self._budget)
         live.between = min(1 + self._owed, 1.0)
         if wanted:
             self._get_ahead(live, deadline)
@@ -119,7 +130,7 @@ class Playback:
         now = self.clock()
         deadline = now + budget
         while self._owed > 1e-9 and now < deadline:
-            affordable = max(1, int(_BUDGET / self._tick_cost))
+            affordable = max(1, int(self._budget / self._tick_cost))
             gained = live.work(min(math.ceil(self._owed - 1e-9), affordable))
             began, now = now, self.clock()
             self._stride_cost += now - began

@@ -5,6 +5,7 @@ keeps the two beats around the present: pictures interpolate between them, and e
 come from a side branch.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -72,18 +73,22 @@ class Crowd:
 
     def thinned(self, most: int) -> "Crowd":
         kept = spread(most, len(self.members))
-
-        def picked(state: CrowdState) -> CrowdState:
-            return CrowdState.of(self.model.equations, blocks.picked(state.blocks, kept))
-
-        later = picked(self.later)
-        return replace(
-            self,
-            members=self.members[kept],
-            first=blocks.picked(self.first, kept),
-            earlier=later if self.earlier is self.later else picked(self.earlier),
-            later=later,
+        fewer = replace(self, members=self.members[kept], first=blocks.picked(self.first, kept))
+        return fewer._with_beats(
+            lambda state: CrowdState.of(self.model.equations, blocks.picked(state.blocks, kept))
         )
+
+    def stored(self) -> "Crowd":
+        """In less memory, for a snapshot. It must be `restored` before it is used."""
+        return self._with_beats(CrowdState.without_tips)
+
+    def restored(self) -> "Crowd":
+        return self._with_beats(lambda state: CrowdState.of(self.model.equations, state.blocks))
+
+    def _with_beats(self, changed: Callable[[CrowdState], CrowdState]) -> "Crowd":
+        later = changed(self.later)
+        earlier = later if self.earlier is self.later else changed(self.earlier)
+        return replace(self, earlier=earlier, later=later)
 
     def begin(self, ticks: int) -> CrowdStride | None:
         """The work needed to move on by `ticks`, if any."""

@@ -205,14 +205,21 @@ class Pendulum:
     @property
     def size(self) -> int:
         """The bytes that a snapshot keeps alive."""
-        return 4000 + 3 * self._rows.nbytes + (2 * self.crowd.later.size if self.crowd else 0)
+        return 4000 + 3 * self._rows.nbytes + (2 * self.crowd.first.nbytes if self.crowd else 0)
 
     def snapshot(self) -> "Pendulum":
         twin = copy.copy(self)
         twin.hands, twin._ahead, twin._previous = dict(self.hands), None, self.states
+        twin.crowd = self.crowd.stored() if self.crowd else None
         twin._forget_path()
         if self.probes:
             twin.probes = replace(self.probes, ghost_path=twin.path[:, 0])
+        return twin
+
+    def restored(self) -> "Pendulum":
+        """One that can move on from this snapshot."""
+        twin = self.snapshot()
+        twin.crowd = self.crowd.restored() if self.crowd else None
         return twin
 
     def disturb(self, tick: int) -> None:

@@ -70,7 +70,7 @@ class Simulation:
         snapshot = self.history.snapshot_for(tick)
         self.tick, self.start_tick = snapshot.tick, snapshot.start_tick
         self.starts[:] = snapshot.starts
-        self.pendulums[:] = [pendulum.snapshot() for pendulum in snapshot.pendulums]
+        self.pendulums[:] = [pendulum.restored() for pendulum in snapshot.pendulums]
         self._strides, self._queue = [], self.history.commands_from(self.tick)
         self._replay_due()
 

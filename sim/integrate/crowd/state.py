@@ -28,23 +28,27 @@ class CrowdState(NamedTuple):
     def of(cls, equations: Equations, start: Floats) -> "CrowdState":
         numbers, count = 2 * equations.dimensions, equations.count
         state = cls(start, recycled_empty((numbers, len(start) * LANES), np.float32))
-        motion = aligned_zeros((numbers * count, LANES), np.float64)
+        motion = room_for_motion(equations)
         _locate_all(equations.crowd_addresses[1], count, equations.constants, state, motion)
         return state
 
     def empty_like(self) -> "CrowdState":
         return CrowdState(*(recycled_empty(part.shape, part.dtype) for part in self))
 
-    @property
-    def size(self) -> int:
-        return self.blocks.nbytes + self.tips.nbytes
+    def without_tips(self) -> "CrowdState":
+        return CrowdState(self.blocks, np.empty((0, 0), np.float32))
+
+
+def room_for_motion(equations: Equations) -> Floats:
+    """For what `locate` writes for a block."""
+    return aligned_zeros((2 * equations.dimensions * equations.count, LANES), np.float64)
 
 
 @inlined
 def locate_tips(
     locate: int, masses: int, constants: Floats, state: CrowdState, block: int, motion: Pointer
 ) -> None:
-    """Fill in one block's tips. `motion` is room to work in."""
+    """Fill in one block's tips."""
     call(locate, (masses, pointer_to(constants), as_lanes(state.blocks[block]), motion))
     for number in range(len(state.tips)):
         _as_singles(state.tips[number])[block] = to_single(motion[(number + 1) * masses - 1])

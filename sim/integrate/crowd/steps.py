@@ -59,6 +59,7 @@ class Worker(NamedTuple):
     packed: Floats
     left: Floats
     trial: Floats
+    motion: Floats
     task: Ints
     """The group that it is working on, or −1, and the steps that it has left in this slice."""
 
@@ -136,7 +137,7 @@ def _advance(system: System, run: Run, worker: Worker, at: Any, first: int, size
     if at.tried == size and not kept:
         if at.beats >= run.beats - 2:
             for block in range(first, first + size):
-                motion = as_lanes(worker.trial)
+                motion = as_lanes(worker.motion)
                 locate_tips(system.locate, system.masses, system.constants, state, block, motion)
         at.beats += 1
         at.tried = 0

@@ -7,7 +7,7 @@ from sim.core.equations import LANES
 from sim.core.model import Model
 from sim.forcing.mount import Mount
 from sim.integrate import blocks
-from sim.integrate.crowd.state import CrowdState
+from sim.integrate.crowd.state import CrowdState, room_for_motion
 from sim.integrate.crowd.steps import PROGRESS, STRAGGLER, Run, Worker, work_on
 from sim.integrate.derivative import system_of
 from sim.integrate.step_control import TooFastError
@@ -66,6 +66,7 @@ class CrowdStride:
                 aligned_zeros(start.blocks.shape[1:], np.float64),
                 aligned_zeros((1, LANES), np.float64),
                 blocks.workspace(self._system),
+                room_for_motion(equations),
                 np.zeros(2, np.int64),
             )
             for _ in range(min(WORKERS, len(self._run.progress)))

@@ -3,10 +3,14 @@ import pygame
 import pytest
 
 from app.cli.main import main
+from app.live.crowd_limiter import CrowdLimiter
+from app.live.playback import Playback
 from app.live.readings import readings
+from app.live.scene import LiveScene
 from assets.catalogue import Catalogue
 from render.raster.color_scale import NEVER, ramp
 from render.ticks import degree_ticks
+from scenes import library
 from tests.helpers import Visitor, pixels_of
 
 
@@ -130,6 +134,23 @@ def test_a_slow_machine_shows_fewer_members_and_says_how_many():
     members = len(visitor.pendulum.crowd.members)
     assert 2000 < members < 30_000
     assert visitor.session.hud.statuses(playback) == [f"Showing {members:,} of 100,000"]
+
+
+@pytest.mark.parametrize(("interval", "is_trimmed"), [(1 / 30, False), (1 / 60, True)])
+def test_thirty_frames_a_second_are_late_only_if_more_were_due(interval, is_trimmed):
+    """The physics and the drawing take two thirds of the time."""
+    scene = library.find("butterfly")
+    live, playback = (
+        LiveScene(scene.with_models([scene.models[0].changed(copies=20_000)])),
+        Playback(False),
+    )
+    playback.follow_display(interval)
+    limiter = CrowdLimiter(live, playback)
+    for _ in range(75):
+        live.simulation.advance(10)
+        playback.seconds_spent += 0.011
+        limiter.update(1 / 30, 0.011)
+    assert (len(live.simulation.pendulums[0].crowd.members) < 20_000) == is_trimmed
 
 
 def test_the_crowd_starts_as_one_and_is_drawn_as_a_coloured_cloud():

@@ -19,7 +19,7 @@ from sim.runtime.simulation import Simulation
 MODELS = {
     "double": Chain(angle=[120, 100], length=[1, 0.6], mass=[2, 1]),
     "damped chain": Chain(angle=[100, 20, 70, 0], damping=0.2, friction=0.01, pivot=[1, 2]),
-    "rod": Rod(points=3, angle=170, angular_velocity=300),
+    "rod": Rod(points=20, angle=170, angular_velocity=300),
     "springs": Spring(angle=[100, 20], stretch=0.2, damping=0.1),
 }
 

@@ -21,3 +21,14 @@ def test_memory_is_used_again_only_when_every_view_of_it_is_gone(monkeypatch):
     spares = weakref.ref(recycling._spares())
     del keeper, second, third
     assert spares() is None
+
+
+def test_a_spare_of_a_size_that_is_no_longer_wanted_is_freed(monkeypatch):
+    monkeypatch.setattr(recycling, "_spares", lambda: None)
+    keeper = recycled_empty((100_000,), np.float64)
+    recycled_empty((300_000,), np.float64)
+    assert [len(spare.memory) for spare in recycling._spares()] == [2_400_000]
+    for _ in range(120):
+        recycled_empty((200_000,), np.float64)
+    assert [len(spare.memory) for spare in recycling._spares()] == [1_600_000]
+    del keeper
