@@ -57,9 +57,9 @@ def test_a_new_kind_of_alert_may_lie_over_the_panes_and_the_map(monkeypatch):
         assert stage.get_at(area.center) == pygame.Color("magenta")
         visitor.player.draw(stage, is_kept=True)
         assert np.array_equal(pixels_of(stage), plain)
-    stage.set_at(view.map.panel.plot.topleft, "magenta")  # unnoted, so it must stay
+    stage.set_at(foot := view.map.panel.plot.move(2, -2).bottomleft, "magenta")  # not noted
     visitor.player.draw(stage, is_kept=True)
-    assert stage.get_at(view.map.panel.plot.topleft) == pygame.Color("magenta")
+    assert stage.get_at(foot) == pygame.Color("magenta")
     visitor.player.close()
 
 
