@@ -72,8 +72,8 @@ class CrowdLimiter:
         self._loads = [*self._loads, load] if is_overloaded else []
         if load < _LIGHT:
             self._scale(crowds, _AIM / max(load, 0.05))
-        elif is_overloaded and len(self._loads) >= _patience(load):
-            self._scale(crowds, _AIM / min(max(min(self._loads[-2:]), 1), 20))
+        elif is_overloaded and len(self._loads) >= _patience(min(self._loads)):
+            self._scale(crowds, _AIM / min(max(min(self._loads), 1), 20))
             self._loads = []
             self._live.abandon_stride()
             self._playback.reset_pacing()
@@ -88,5 +88,8 @@ class CrowdLimiter:
 
 
 def _patience(load: float) -> int:
-    """How many judgements an overload must last. One may be only a start, or another program."""
-    return 1 if load > 15 else 2 if load > 1.5 else 4
+    """How many judgements an overload must last.
+
+    It may be only another program's, or pass once the members stop whipping round together.
+    """
+    return 1 if load > 15 else 2 if load > 2 else 4

@@ -25,7 +25,7 @@ from sim.native.trig import wrap
 from sim.tick import TICK
 
 _LONGEST_BEAT = 50
-_TURN_PER_BEAT = 0.8
+_TURN_PER_BEAT = 0.75
 """Radians. Brisk motion gets a shorter beat, so that pictures between beats stay true."""
 
 
