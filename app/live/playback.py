@@ -100,23 +100,15 @@ class Playback:
             return
         wanted = 0.0 if self.paused else elapsed * self.speed * TICKS_PER_SECOND
         self._owed += wanted
-        deadline = self.clock() + self._budget
-        self._work(live, self._budget)
+        self._work(live, self._budget, keeps_pace=wanted > 0)
         live.between = min(1 + self._owed, 1.0)
         if wanted:
-            self._get_ahead(live, deadline)
+            live.simulation.get_ahead()
             # A brief backlog is caught up with, so that one violent moment loses no time.
             dropped = max(self._owed - LONGEST_FRAME * self.speed * TICKS_PER_SECOND - 1, 0)
             self._owed -= dropped
             self._kept_up += (1 - dropped / wanted - self._kept_up) * -math.expm1(-elapsed / 0.7)
             self._is_slow = self._kept_up < (0.97 if self._is_slow else 0.9)
-
-    def _get_ahead(self, live: LiveScene, deadline: float) -> None:
-        began = self.clock()
-        while self.clock() < deadline and live.simulation.keep_pace():
-            pass
-        self.seconds_spent += self.clock() - began
-        live.simulation.get_ahead()
 
     def _go_on_skipping(self, live: LiveScene, elapsed: float) -> None:
         if not (is_held := any(each.hands for each in live.simulation.pendulums)):
@@ -126,16 +118,18 @@ class Playback:
             self.reset_pacing()
             live.hold_still()
 
-    def _work(self, live: LiveScene, budget: float) -> None:
-        now = self.clock()
+    def _work(self, live: LiveScene, budget: float, keeps_pace: bool = False) -> None:
+        now = first = self.clock()
         deadline = now + budget
         while self._owed > 1e-9 and now < deadline:
             affordable = max(1, int(self._budget / self._tick_cost))
             gained = live.work(min(math.ceil(self._owed - 1e-9), affordable))
             began, now = now, self.clock()
             self._stride_cost += now - began
-            self.seconds_spent += now - began
             if gained:
                 self._owed -= gained
                 self.seconds_played += gained * TICK
                 self._tick_cost, self._stride_cost = max(self._stride_cost / gained, 1e-7), 0.0
+        while keeps_pace and now < deadline and live.simulation.keep_pace():
+            now = self.clock()
+        self.seconds_spent += now - first
