@@ -39,7 +39,7 @@ def rgb(code: str) -> Rgb:
 
 def linear(color: Rgb) -> Floats:
     """A colour as amounts of light. The rasteriser takes the display's gamma to be 2."""
-    return np.square(np.array(color, np.float64) / 255)
+    return np.array([(level / 255) * (level / 255) for level in color])
 
 
 def from_linear(light: Floats) -> Rgb:

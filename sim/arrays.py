@@ -41,7 +41,10 @@ def snapped(angles: Floats, snap: float) -> Floats:
 
 def direction(angles: Floats) -> Floats:
     """Unit vectors (sin θ, −cos θ), on a new last axis."""
-    return np.stack([np.sin(angles), -np.cos(angles)], axis=-1)
+    sines = np.sin(angles)
+    ways = np.empty((*sines.shape, 2), sines.dtype)
+    ways[..., 0], ways[..., 1] = sines, -np.cos(angles)
+    return ways
 
 
 def angle_of(vectors: Floats) -> Floats:
@@ -91,4 +94,6 @@ def smoothstep(share: float) -> float:
 
 def spread(count: int, total: int) -> Ints:
     """At most `count` of the numbers below `total`, evenly spaced from the first to the last."""
-    return np.linspace(0, total - 1, min(count, total)).round().astype(np.int64)
+    if count >= total:
+        return np.arange(total, dtype=np.int64)
+    return np.linspace(0, total - 1, count).round().astype(np.int64)
