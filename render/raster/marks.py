@@ -30,6 +30,8 @@ END_STRENGTH, DETAIL, CUT0_X, CUT0_Y, CUT1_X, CUT1_Y = range(11, 17)
 cuts, given by their unit normals; neighbours share a cut, so joints are neither gaps nor beads."""
 LEAD, TAIL = CUT0_X, CUT1_X
 """How far a tube may reach beyond its start, and beyond its end."""
+CORE = CUT0_Y
+"""A stroke may leave out what is within this radius, since a later one hides it."""
 WEIGHT, SQUASH, SOFTNESS = END_STRENGTH, CUT0_X, CUT0_Y
 """A patch's amount of light, its height over its width, and how much of its radius fades."""
 NEARNESS = 17
@@ -138,6 +140,10 @@ def columns_reached(mark: Pointer, band: Band) -> tuple[int, int]:
     sweep, (first, last) = _sweep_of(mark, band), rows_of(mark, band.top, band.bottom)
     above, below = _span_of(sweep, first + 0.5 - mark[Y0]), _span_of(sweep, last - 0.5 - mark[Y0])
     left, right = min(above[0], below[0]) - 1, max(above[1], below[1]) + 1
+    if mark[KIND] >= STROKE and mark[X0] == mark[X1] and mark[Y0] == mark[Y1]:  # it is round
+        nearest = max(first + 0.5 - mark[Y0], mark[Y0] - last + 0.5, 0.0)
+        chord = _chord(sweep, mark[EXTENT], nearest)
+        left, right = chord[0] - 1, chord[1] + 1
     return _columns_of((max(left, band.left * CELL + 0.0), min(right, band.right * CELL - 1e-6)))
 
 
@@ -242,10 +248,10 @@ def _ribbon(mark: Pointer, band: Band) -> None:
 
 @inlined
 def _inside(
-    mark: Pointer, sweep: _Sweep, line: tuple[float, float, float], y: float
+    sweep: _Sweep, line: tuple[float, float, float], radius: float, y: float
 ) -> tuple[int, int]:
     """The columns that lie wholly within a stroke's straight part."""
-    (ux, uy, length), radius = line, mark[RADIUS] - 0.5
+    ux, uy, length = line
     per_x, per_y = 1 / (abs(ux) + 1e-9), 1 / (abs(uy) + 1e-9)
     across = y * ux * math.copysign(per_y, uy)
     along = (0.5 * length - y * uy) * math.copysign(per_x, ux)
@@ -261,20 +267,23 @@ def _stroke(mark: Pointer, band: Band, is_tube: bool, has_shine: bool) -> None:
     color, radius, shine = (mark[RED], mark[GREEN], mark[BLUE]), mark[RADIUS], mark[DETAIL]
     per_radius, strength, lead, tail = 1 / (radius + 0.5), mark[STRENGTH], mark[LEAD], mark[TAIL]
     start, end = _side_of(mark, ux, uy, lead + 0.01), _side_of(mark, -ux, -uy, length + tail + 0.01)
-    is_solid = not has_shine and strength == 1 and radius > CELL
+    core = mark[CORE]
+    is_solid = not has_shine and (strength == 1 or core > 0) and radius > CELL
+    inner = (core if core > 0 else radius) - 0.5
     first, last = rows_of(mark, band.top, band.bottom)
     for row in range(first, last):
         y = row + 0.5 - mark[Y0]
         span = _span_of(sweep, y)
-        solid, beyond_solid = _inside(mark, sweep, (ux, uy, length), y) if is_solid else (0, 0)
+        solid, beyond_solid = _inside(sweep, (ux, uy, length), inner, y) if is_solid else (0, 0)
         left, right = _columns_of(_cut(_cut(span, start, y), end, y) if is_tube else span)
         pixels = centres() + (left - 1) * CELL
         for column in range(left, right):
             pixels += CELL
             if not has_shine and solid <= column < beyond_solid:
-                cell = _flagged(band, row, column, PAINTED)
-                cell[PAINT], cell[PAINT + 1], cell[PAINT + 2] = color
-                cell[PAINT + 3] = 1.0
+                if core <= 0:
+                    cell = _flagged(band, row, column, PAINTED)
+                    cell[PAINT], cell[PAINT + 1], cell[PAINT + 2] = color
+                    cell[PAINT + 3] = 1.0
                 continue
             x = pixels - sweep.x
             along = min(max(x * ux + y * uy, 0.0), length)
