@@ -15,6 +15,7 @@ from render.ui.icons import draw_button
 from render.ui.pills import Emphasis, draw_pill, pill_row
 from render.world import props
 from render.world.camera import Viewport
+from render.world.repeats import repeatable
 from sim.arrays import Floats, Point, as_point
 
 _LARGE, _SMALL, _PIP = 50, 36, 27
@@ -171,20 +172,8 @@ class Scoreboard:
             canvas.strokes(np.array([tip, tip]), barbs, 2.6 * unit, linear(theme.text))
 
     def add_levels(self, canvas: Canvas, theme: Theme, stars: Sequence[int], current: int) -> None:
-        unit, pips = self.unit, self._pips
-        if not (stars := stars[: len(pips)]):
-            return
-        centres, is_current = np.array(pips[: len(stars)]), np.arange(len(stars)) == current
-        rims = np.where(np.array(stars)[:, None], linear(theme.quiet_text), linear(theme.line))
-        rims[is_current] = linear(theme.accent)
-        canvas.discs(centres, _PIP * unit, rims)
-        canvas.discs(centres[~is_current], (_PIP - 2) * unit, linear(theme.panel))
-        earned = [
-            centre + unit * np.array([20 * (n - (count - 1) / 2), _PIP + 14])
-            for centre, count in zip(pips, stars, strict=False)
-            for n in range(count)
-        ]
-        props.draw_stars(canvas, theme, np.reshape(earned, (-1, 2)), 10 * unit)
+        if stars := tuple(stars[: len(self._pips)]):
+            _draw_levels(canvas, theme, self._pips, stars, current, self.unit)
 
     def write(
         self,
@@ -233,3 +222,20 @@ class Scoreboard:
         start, end = self._meter
         points: Floats = start + shares.clip(0, 1)[:, None] * (end - start)
         return points
+
+
+@repeatable
+def _draw_levels(
+    canvas: Canvas, theme: Theme, pips: Floats, stars: tuple[int, ...], current: int, unit: float
+) -> None:
+    centres, is_current = np.array(pips[: len(stars)]), np.arange(len(stars)) == current
+    rims = np.where(np.array(stars)[:, None], linear(theme.quiet_text), linear(theme.line))
+    rims[is_current] = linear(theme.accent)
+    canvas.discs(centres, _PIP * unit, rims)
+    canvas.discs(centres[~is_current], (_PIP - 2) * unit, linear(theme.panel))
+    earned = [
+        centre + unit * np.array([20 * (n - (count - 1) / 2), _PIP + 14])
+        for centre, count in zip(pips, stars, strict=False)
+        for n in range(count)
+    ]
+    props.draw_stars(canvas, theme, np.reshape(earned, (-1, 2)), 10 * unit)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pygame
@@ -42,13 +43,19 @@ class Camera:
         """Pixels for each metre along x, and along y."""
         return self.scale, -self.scale
 
+    @cached_property
+    def _maps(self) -> tuple[tuple[Floats, Floats], tuple[Floats, Floats]]:
+        """The stretch and the origin, without a nearness and with one."""
+        stretch, origin = np.array([*self.stretch, 1.0]), np.array([self.x, self.y, 0.0])
+        return (stretch[:2], origin[:2]), (stretch, origin)
+
     def to_plane(self, points: Floats) -> Floats:
         """Where points of the room appear in the picture's plane."""
         return self.orbit.project(points)[..., :2] if self.orbit else points
 
     def to_pixels(self, points: Floats) -> Floats:
         """Points of the room may have two numbers or, with an orbit, three."""
-        stretch, origin = np.array([self.scale, -self.scale]), np.array([self.x, self.y])
+        stretch, origin = self._maps[0]
         pixels: Floats = self.to_plane(points) * stretch + origin
         return pixels
 
@@ -57,7 +64,8 @@ class Camera:
         canvas works out how large to draw a mark, and what it hides."""
         if not self.orbit:
             return self.to_pixels(points)
-        return self.orbit.project(points) * (self.scale, -self.scale, 1) + (self.x, self.y, 0)
+        stretch, origin = self._maps[1]
+        return self.orbit.project(points) * stretch + origin
 
     def nearness(self, place: Floats) -> float:
         return float(self.orbit.project(place)[2]) if self.orbit else 1.0

@@ -98,11 +98,13 @@ def with_faces(
     sizes: Sequence[Sizes], figures: Sequence[Figure], camera: Camera, faces: Sequence[Picture]
 ) -> list[Sizes]:
     """Deals `faces` out to the bobs, which grow so that the pictures can be made out."""
+    if not faces:
+        return list(sizes)
     dealt, result = itertools.cycle(faces), []
     for size, figure in zip(sizes, figures, strict=True):
         skeleton, count = figure.skeleton, int(np.count_nonzero(size.bobs))
         is_single = len(figure.points) <= SOLID_COPIES and not figure.crowd
-        if faces and is_single and count <= _MOST_FACES:
+        if is_single and count <= _MOST_FACES:
             room = 0.5 * skeleton.spacing * camera.scale / size.largest
             is_free = skeleton.radii is None and len(figures) <= SOLID_COPIES
             growth = min(max(room, 1), _FACE_GROWTH) if is_free else 1

@@ -2,7 +2,6 @@
 
 import functools
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +9,7 @@ import numpy as np
 from render.raster.canvas import Canvas
 from render.theme import Theme, linear
 from render.world.camera import Camera
-from sim.arrays import Floats, Point, Vector, as_xyz, spread
+from sim.arrays import Floats, Ints, Point, Vector, as_xyz, spread
 from sim.core.figure import Figure
 from sim.core.skeleton import Links
 
@@ -99,7 +98,7 @@ def draw_shadows(
     seen = camera.project(floor.under(joints))
     blurs = 0.03 * camera.scale * (joints[..., 1] - floor.centre[1]).clip(0) + 0.5 * bobs.max()
 
-    def cast(starts: Sequence[int], ends: Sequence[int], radii: Floats | float) -> None:
+    def cast(starts: Ints, ends: Ints, radii: Floats | float) -> None:
         blur = 0.5 * (blurs[:, starts] + blurs[:, ends]) + 1
         darkness = 0.9 * np.sqrt(np.minimum(1.5 * radii / blur, 1) / len(copies))
         outer = (radii + blur) * seen[:, ends, 2]
@@ -111,7 +110,7 @@ def draw_shadows(
 
     for part in skeleton.all(Links):
         pairs = part.joints[spread(_MOST_SHADOWS, len(part.joints))]
-        cast(pairs[:, 0].tolist(), pairs[:, 1].tolist(), 0.7 * rod)
+        cast(pairs[:, 0], pairs[:, 1], 0.7 * rod)
     if figure.curves is not None and len(figure.curves) <= _MOST_SHADOWS // 32:
         paths = camera.to_pixels(floor.under(figure.curves[:, ::6]))
         is_whole = np.isfinite(paths[:, :-1] + paths[:, 1:]).all(axis=-1)
@@ -119,7 +118,7 @@ def draw_shadows(
         canvas.patches(*ends, 4 * rod, squash, 1, ink, theme.shadow_ink, opacity=0.15)
     shown = np.flatnonzero(bobs)
     shown = shown[spread(_MOST_SHADOWS, len(shown))]
-    cast((shown + 1).tolist(), (shown + 1).tolist(), bobs[shown])
+    cast(shown + 1, shown + 1, bobs[shown])
 
 
 def draw_stand(

@@ -38,17 +38,27 @@ class Orbit:
         eye: Floats = self.centre + self.distance * self.axes[2]
         return eye
 
+    @cached_property
+    def _terms(self) -> list[tuple[Floats, Floats, Floats]]:
+        """Columns for `project`, in double and in single precision."""
+        return [
+            (
+                axes.T[..., None],
+                *(np.array(v, axes.dtype)[:, None] for v in (axes @ self.centre, self.centre[:2])),
+            )
+            for axes in (self.axes, self.axes.astype(np.float32))
+        ]
+
     def project(self, points: Floats) -> Floats:
         """x and y in the picture's plane, and nearness: how many times larger things look."""
         # One axis at a time: NumPy is slow over rows of three, and a matrix product starts threads.
         flat = points.reshape(-1, points.shape[-1])
-        axes = self.axes.astype(np.result_type(points, np.float32))
-        seen = axes[:, :1] * flat[:, 0] - (axes @ self.centre).astype(axes.dtype)[:, None]
+        axes, offset, centre = self._terms[points.dtype == np.float32]
+        seen = axes[0] * flat[:, 0] - offset
         for axis in range(1, flat.shape[1]):
-            seen += axes[:, axis, None] * flat[:, axis]
+            seen += axes[axis] * flat[:, axis]
         seen[2] = 1 / np.maximum(1 - seen[2] / self.distance, 1 / _MOST_NEARNESS)
-        for axis in range(2):
-            seen[axis] = seen[axis] * seen[2] + self.centre[axis]
+        seen[:2] = seen[:2] * seen[2] + centre
         projected: Floats = seen.T.reshape(*points.shape[:-1], 3)
         return projected
 

@@ -150,7 +150,7 @@ class Painter:
         every = math.ceil(corners[..., 0].size / self.most_marks)
         seen = self.camera.project(corners[:, ::every])
         colors = colors[:, ::every, None]
-        self.lines(seen, np.roll(seen, -1, axis=2), self.sizes.rod, colors)
+        self.lines(seen, plates.rolled(seen, -1), self.sizes.rod, colors)
 
     def bobs(self) -> None:
         shown = np.flatnonzero(self.sizes.bobs)
@@ -261,7 +261,7 @@ def _fill(painter: Painter, corners: Floats, colors: Floats, hubs: Floats | None
         painter.outlines(corners, colors)
         return
     canvas, theme, to_pixels = painter.canvas, painter.theme, painter.camera.to_pixels
-    inks = np.broadcast_to(colors, (*corners.shape[:2], 3)).reshape(-1, 3)
+    inks = np.full((*corners.shape[:2], 3), colors).reshape(-1, 3)
     pixels = to_pixels(corners).reshape(len(inks), -1, 2)
     plates.draw_plates(canvas, theme, pixels, 1.3 * painter.sizes.pin, inks)
     if hubs is not None:

@@ -8,57 +8,65 @@ from numpy.typing import ArrayLike
 from render.raster.canvas import Canvas
 from render.theme import Theme, linear
 from render.world import cues
-from render.world.parts.plates import dimmed, draw_plates
+from render.world.parts.plates import dimmed, draw_plates, rolled
+from render.world.repeats import repeatable
 from sim.arrays import Floats, direction
 
 _STAR = np.tile([0.86, 0.4], 5)[:, None], np.arange(10) * math.tau / 10
 _STAR_FACE = linear((255, 222, 96))
 _SPIKES = np.arange(10) * math.tau / 10
+_TAPER = np.array([[1.05, 0.92, 0.78, 0.64], [0.035, 0.07, 0.11, 0.15]])[..., None, None]
+"""The lengths and the radii of the strokes that make a spike."""
 _SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
 
 
-def _star_corners(centres: Floats, radius: ArrayLike, turns: ArrayLike) -> Floats:
-    """Shaped (star, corner, axis), from the centres."""
+def _star_corners(radius: ArrayLike, turns: ArrayLike) -> Floats:
+    """From the centres. Shaped (star, corner, axis), or (corner, axis) if all are alike."""
     lengths, bearings = _STAR
-    ways = lengths * direction(bearings + np.broadcast_to(turns, len(centres))[:, None])
-    corners: Floats = np.broadcast_to(radius, len(centres))[:, None, None] * ways
+    ways = lengths * direction(bearings + np.asarray(turns)[..., None])
+    corners: Floats = np.asarray(radius)[..., None, None] * ways
     return corners
 
 
+@repeatable
 def draw_stars(
     canvas: Canvas, theme: Theme, centres: Floats, radius: ArrayLike, turns: ArrayLike = 0.0
 ) -> None:
     if not len(centres):
         return
-    corners, gold = _star_corners(centres, radius, turns), linear(theme.palette["gold"])
-    radii = np.broadcast_to(radius, len(centres))[:, None]
-    canvas.glows(centres, 2.6 * radii[:, 0], gold, 0.55 * theme.glow)
+    corners, gold = _star_corners(radius, turns), linear(theme.palette["gold"])
+    radii = np.asarray(radius)
+    canvas.glows(centres, 2.6 * radii, gold, 0.55 * theme.glow)
     for size, pen, ink in ((1, 0.15, gold), (0.66, 0.2, _STAR_FACE)):
         at = centres[:, None] + size * corners
-        canvas.strokes(at, np.roll(at, 1, axis=1), pen * radii, ink)
-    canvas.discs(centres, 0.3 * radii[:, 0], _STAR_FACE)
+        canvas.strokes(at, rolled(at, 1), pen * radii[..., None], ink)
+    canvas.discs(centres, 0.3 * radii, _STAR_FACE)
 
 
+@repeatable
 def draw_empty_stars(
     canvas: Canvas, theme: Theme, centres: Floats, radius: float, ink: Floats | None = None
 ) -> None:
     if not len(centres):
         return
-    at = centres[:, None] + _star_corners(centres, 1.08 * radius, 0.0)
+    at = centres[:, None] + _star_corners(1.08 * radius, 0.0)
     ink = dimmed(linear(theme.quiet_text), theme, 0.6) if ink is None else ink
-    canvas.strokes(at, np.roll(at, 1, axis=1), max(0.06 * radius, 0.6), ink)
+    canvas.strokes(at, rolled(at, 1), max(0.06 * radius, 0.6), ink)
 
 
 def draw_spikes(canvas: Canvas, theme: Theme, centres: Floats, radius: float, clock: float) -> None:
-    red, middles = linear(theme.palette["pink"]), centres[:, None].repeat(len(_SPIKES), axis=1)
+    if not len(centres):
+        return
+    red, (lengths, pens) = linear(theme.palette["pink"]), _TAPER
+    middles = np.full((len(pens), len(centres), len(_SPIKES), 2), centres[:, None])
     ways = radius * direction(_SPIKES + 0.35 * clock)
     canvas.glows(centres, 2.2 * radius, red, 0.25 * theme.glow)
-    for length, pen in ((1.05, 0.035), (0.92, 0.07), (0.78, 0.11), (0.64, 0.15)):
-        canvas.strokes(middles, middles + length * ways, max(pen * radius, 0.5), red)
+    canvas.strokes(middles, middles + lengths[..., None] * ways, (pens * radius).clip(0.5), red)
     canvas.discs(centres, 0.6 * radius, red)
     canvas.discs(centres, 0.47 * radius, dimmed(red, theme, 0.22))
 
 
+@repeatable
 def draw_wall(canvas: Canvas, theme: Theme, corners: Floats, unit: float) -> None:
     middle, half = corners.mean(axis=0), np.abs(corners[1] - corners[0]) / 2
     margin = min(7 * unit, half.min())
@@ -97,11 +105,12 @@ def draw_knob(canvas: Canvas, theme: Theme, centre: Floats, unit: float) -> None
     canvas.balls(centre, 8 * unit, linear(theme.rod))
 
 
+@repeatable
 def draw_slot(canvas: Canvas, theme: Theme, corners: Floats, unit: float) -> None:
     """Where a pivot can go."""
     at = corners.mean(axis=0) + _SQUARE * (corners[1] - corners[0]) / 2
-    for radius, ink in ((35, theme.mount), (32, theme.ground_edge)):
-        canvas.strokes(at, np.roll(at, 1, axis=0), radius * unit, linear(ink))
+    canvas.rims(at, rolled(at, 1), 35 * unit, 32 * unit, linear(theme.mount))
+    canvas.strokes(at, rolled(at, 1), 32 * unit, linear(theme.ground_edge))
     inner = min(np.abs(corners[1] - corners[0])) / 2
     canvas.discs(corners.mean(axis=0), inner, linear(theme.ground_edge))
 
@@ -112,6 +121,7 @@ def draw_scale(canvas: Canvas, theme: Theme, dots: Floats, is_lit: ArrayLike, un
     canvas.discs(dots[lit], 4.5 * unit, linear(theme.accent))
 
 
+@repeatable
 def draw_rail(canvas: Canvas, theme: Theme, ends: Floats, cart: float) -> None:
     """`cart` is half the length of one."""
     metal = linear(theme.mount)
@@ -127,8 +137,8 @@ def draw_fan(
     draw_scale(canvas, theme, dots, np.full(len(dots), lit), 0.8 * unit)
 
 
-def draw_gantry(canvas: Canvas, theme: Theme, corners: Floats, pivot: Floats, size: float) -> None:
-    """`corners` are the left end of its beam and the right end of the floor."""
+@repeatable
+def _draw_girder(canvas: Canvas, theme: Theme, corners: Floats, size: float) -> None:
     (left, top), (right, floor) = corners.tolist()
     metal, x = (
         linear(theme.mount),
@@ -138,12 +148,18 @@ def draw_gantry(canvas: Canvas, theme: Theme, corners: Floats, pivot: Floats, si
     canvas.strokes(lattice[:-1], lattice[1:], 0.04 * size, metal)
     for y, pen in ((top, 0.09), (top - 0.8 * size, 0.06), (floor + 0.1 * size, 0.1)):
         canvas.strokes(np.array([left, y]), np.array([right, y]), pen * size, metal, shine=0.5)
-    trolley, arm = np.array([pivot[0], top]), np.array([0.6 * size, 0])
+
+
+def draw_gantry(canvas: Canvas, theme: Theme, corners: Floats, pivot: Floats, size: float) -> None:
+    """`corners` are the left end of its beam and the right end of the floor."""
+    _draw_girder(canvas, theme, corners, size)
+    trolley, arm = np.array([pivot[0], corners[0, 1]]), np.array([0.6 * size, 0])
     blue = dimmed(linear(theme.palette["blue"]), theme, 0.6)
     canvas.strokes(trolley, pivot, 0.12 * size, blue, shine=0.6)
     canvas.strokes(trolley - arm, trolley + arm, 0.24 * size, blue, shine=0.5)
 
 
+@repeatable
 def draw_pad(
     canvas: Canvas, theme: Theme, place: Floats, size: float, width: float, done: float
 ) -> None:
@@ -155,7 +171,7 @@ def draw_pad(
     if done:
         canvas.strokes(floor - done * half, floor + done * half, 0.13 * size, 0.5 * green + 0.5)
     corners = place + 0.85 * size * _SQUARE
-    for way in (np.roll(corners, 1, axis=0) - corners, np.roll(corners, -1, axis=0) - corners):
+    for way in (rolled(corners, 1) - corners, rolled(corners, -1) - corners):
         canvas.strokes(corners, corners + 0.28 * way, 0.045 * size, green)
 
 
@@ -169,6 +185,7 @@ def draw_crate(
     canvas.strokes(corners[:2], corners[2:], 0.055 * size, dimmed(color, theme, 0.75))
 
 
+@repeatable
 def draw_ranges(
     canvas: Canvas, theme: Theme, centre: Floats, radii: Floats, reached: int, unit: float
 ) -> None:
@@ -182,6 +199,7 @@ def draw_ranges(
         draw_stars(canvas, theme, centre + radius * direction(math.pi + offsets), 15 * unit)
 
 
+@repeatable
 def draw_choice(
     canvas: Canvas, theme: Theme, centre: Floats, radius: float, color: Floats, unit: float
 ) -> None:
@@ -189,6 +207,7 @@ def draw_choice(
     canvas.rings(centre, radius, 4.5 * unit, color)
 
 
+@repeatable
 def draw_threshold(
     canvas: Canvas, theme: Theme, ends: Floats, hue: str | None, unit: float
 ) -> None:
@@ -200,9 +219,10 @@ def draw_threshold(
         cues.draw_arrow(canvas, ink, end - [0, 14 * unit], end - [0, 74 * unit], 1.2 * unit)
 
 
+@repeatable
 def draw_sheet(canvas: Canvas, theme: Theme, corners: Floats, unit: float) -> None:
     at = corners.mean(axis=0) + _SQUARE * (corners[1] - corners[0]) / 2
-    canvas.strokes(at, np.roll(at, 1, axis=0), max(1.5 * unit, 0.6), linear(theme.mount))
+    canvas.strokes(at, rolled(at, 1), max(1.5 * unit, 0.6), linear(theme.mount))
 
 
 def draw_paint(

@@ -8,6 +8,7 @@ import numpy as np
 from render.raster.canvas import Canvas
 from render.theme import Theme, linear
 from render.world.parts import zigzag
+from render.world.repeats import repeatable
 from sim.arrays import Floats, Ints, direction
 from sim.core.skeleton import Skeleton
 
@@ -21,6 +22,7 @@ def magnet_radius(skeleton: Skeleton) -> float:
     return _MAGNET_PER_REACH * skeleton.reach
 
 
+@repeatable
 def draw_mounts(canvas: Canvas, theme: Theme, pivots: Floats, boss: float) -> None:
     plate, arm = linear(theme.mount), np.array([2.5 * boss, 0])
     canvas.strokes(pivots - arm, pivots + arm, 0.5 * boss, plate, shine=0.5)
@@ -29,6 +31,7 @@ def draw_mounts(canvas: Canvas, theme: Theme, pivots: Floats, boss: float) -> No
     canvas.rings(pivots, 0.82 * boss, 0.1 * boss, linear(theme.ground), 0.7)
 
 
+@repeatable
 def draw_track(canvas: Canvas, theme: Theme, ends: Floats, boss: float) -> None:
     """The slot in which a drive moves the pivot."""
     canvas.strokes(ends[0], ends[1], 1.75 * boss, linear(theme.line))
@@ -69,6 +72,7 @@ def draw_axle(
         canvas.balls(hinges, 0.52 * boss, linear(theme.rod))
 
 
+@repeatable
 def draw_plate(canvas: Canvas, theme: Theme, middle: Floats, reach: float, places: Floats) -> None:
     """Seen from above: each magnet has its own colour, and as many pips as its number."""
     radius, colors = _MAGNET_PER_REACH * reach, theme.magnet_colors(len(places))

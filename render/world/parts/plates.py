@@ -12,6 +12,7 @@ RIM_CORNERS = 72
 _RIM = np.linspace(0, math.tau, RIM_CORNERS, endpoint=False)[:, None]
 MOST_ROWS = 60
 """Of the strokes that fill a shape. A larger shape is filled with a broader pen."""
+_BOTH_ENDS = np.array([[0], [1]])
 _TO_THE_LIGHT = np.array([-0.6, -0.8])
 
 
@@ -19,6 +20,11 @@ def dimmed(color: Floats, theme: Theme, share: float) -> Floats:
     """`share` of the way from the backdrop to `color`, as the eye sees it."""
     mixed: Floats = (share * np.sqrt(color) + (1 - share) * np.sqrt(linear(theme.ground))) ** 2
     return mixed
+
+
+def rolled(corners: Floats, by: int) -> Floats:
+    """As `np.roll` along the corners of polygons, which takes several times as long."""
+    return np.concatenate([corners[..., -by:, :], corners[..., :-by, :]], axis=-2)
 
 
 def rims(centres: Floats, marks: Floats, axes: Floats) -> Floats:
@@ -36,36 +42,37 @@ def draw_plates(
     canvas: Canvas, theme: Theme, corners: Floats, margin: Floats | float, colors: Floats
 ) -> None:
     """`corners` are pixels, shaped (plate, corner, 2). A plate reaches `margin` beyond them."""
-    widths = 2 * np.linalg.norm(corners - corners.mean(axis=1)[:, None], axis=-1).max(axis=1)
+    spokes = corners - corners.sum(axis=1, keepdims=True) / corners.shape[1]
+    widths = 2 * np.hypot(spokes[..., 0], spokes[..., 1]).max(axis=1)
     pens = np.maximum(margin, 0.55 * widths / MOST_ROWS + 0.4)[:, None]
-    heights = np.ptp(corners[..., 1], axis=1)
+    tops = corners[..., 1].min(axis=1)
+    heights = corners[..., 1].max(axis=1) - tops
     rows = min(math.ceil((0.55 * heights / (pens[:, 0] - 0.39)).max()) + 1, MOST_ROWS)
-    following, colors = np.roll(corners, -1, axis=1), colors[:, None]
+    following, colors = rolled(corners, -1), colors[:, None]
     edge = np.maximum(0.24 * pens, 0.8)
-    canvas.strokes(corners, following, pens + 1.6 * edge, linear(theme.ground), 0.7)
-    canvas.strokes(corners, following, pens + edge, dimmed(colors, theme, 0.62))
+    canvas.rims(corners, following, pens + 1.6 * edge, pens, linear(theme.ground), 0.7)
+    canvas.rims(corners, following, pens + edge, pens, dimmed(colors, theme, 0.62))
     lit = 0.4 * edge[..., None] * _TO_THE_LIGHT
-    canvas.strokes(corners + lit, following + lit, pens + 0.6 * edge, colors)
+    canvas.rims(corners + lit, following + lit, pens + 0.6 * edge, pens - 0.4 * edge, colors)
     face = dimmed(colors, theme, 0.3)
     canvas.strokes(corners, following, pens, face)
-    plates, starts, ends = _hatching(corners, following, rows)
+    levels = tops[:, None] + (np.arange(rows) + 0.5) / rows * heights[:, None]
+    plates, starts, ends = _hatching(corners, following, levels)
     canvas.strokes(starts, ends, pens[plates, 0], face[plates, 0])
 
 
-def _hatching(corners: Floats, following: Floats, count: int) -> tuple[Ints, Floats, Floats]:
+def _hatching(corners: Floats, following: Floats, levels: Floats) -> tuple[Ints, Floats, Floats]:
     """Level lines inside each polygon, by the even-odd rule: their polygons, starts and ends."""
-    (x0, y0), (x1, y1) = (np.moveaxis(each[:, None], -1, 0) for each in (corners, following))
-    levels = y0.min(axis=-1) + (np.arange(count) + 0.5) / count * np.ptp(y0, axis=-1)
+    (x0, y0), (x1, y1) = (each.transpose(2, 0, 1)[:, :, None] for each in (corners, following))
     y = levels[..., None]
     with np.errstate(all="ignore"):
         crossings = np.where((y0 <= y) != (y1 <= y), x0 + (y - y0) / (y1 - y0) * (x1 - x0), np.inf)
     crossings.sort(axis=-1)
     plates, rows, spans = np.nonzero(np.isfinite(crossings[..., 1::2]))
-    starts, ends = (
-        np.column_stack([crossings[plates, rows, 2 * spans + end], levels[plates, rows]])
-        for end in range(2)
-    )
-    return plates, starts, ends
+    ends = np.empty((2, len(plates), 2))
+    ends[..., 0] = crossings[plates, rows, 2 * spans + _BOTH_ENDS]
+    ends[..., 1] = levels[plates, rows]
+    return plates, ends[0], ends[1]
 
 
 def draw_spokes(
