@@ -19,6 +19,7 @@ from sim.integrate.stride import Stride, with_ledger
 
 _CATCH = 0.45
 """The lean, in radians, within which a pole that is being swung up is handed to the regulator."""
+_DOUBLINGS = 16
 _LEAD = 1.0
 """The most by which the pivot leads the weight, in lengths of the pendulum."""
 
@@ -52,8 +53,6 @@ def swinging_up(model: Model, state: Floats, pivot: Floats) -> float:
 
 @functools.lru_cache(maxsize=32)
 def _gains(model: Model) -> Floats:
-    from scipy.linalg import solve_discrete_are
-
     links, rate, length = len(model.start()) // 2, model.typical_rate(), model.span
     sizes = np.array([*[1] * links, *[rate] * links, length, length * rate, length * rate**2])
     nudges = 1e-5 * np.diag([*sizes, length])
@@ -63,9 +62,21 @@ def _gains(model: Model) -> Floats:
     a, b = slopes[:, :-1], slopes[:, -1:]
     q = np.diag(np.array([*[2.0] * links, *[0.0] * links, 1.0, 0.3, 0.25]) / sizes**2)
     r = np.array([[1e-3 / length**2]])
-    p = solve_discrete_are(a, b, q, r)
+    p = riccati(a, b, q, r)
     gains: Floats = np.linalg.solve(r + b.T @ p @ b, b.T @ p @ a)[0]
     return gains
+
+
+def riccati(a: Floats, b: Floats, q: Floats, r: Floats) -> Floats:
+    """P, for which xᵀPx is the least cost from x. Each pass doubles the beats that are counted.
+
+    SciPy's solver wakes threads that take several frames to do the same.
+    """
+    p, g = q, b @ np.linalg.solve(r, b.T)
+    for _ in range(_DOUBLINGS):
+        w = np.linalg.inv(np.eye(len(a)) + g @ p)
+        a, g, p = a @ w @ a, g + a @ w @ g @ a.T, p + a.T @ p @ w @ a
+    return p
 
 
 def _after_a_beat(model: Model, x: Floats) -> Floats:
