@@ -48,6 +48,7 @@ class Hud:
         self._notice_key, self._notice, self._notice_left = "", "", 0.0
         self._readings: list[Reading] = []
         self._legend: list[LegendRow] = []
+        self._errors = readings.EnergyErrors()
         self._layout = HudLayout(pygame.Rect(0, 0, 640, 480), "", "", 0, 0)
         self._shortfalls: list[str] = []
         self.stoppages: list[str] = []
@@ -104,7 +105,7 @@ class Hud:
         is open. There is then no hint."""
         self._hint_left -= elapsed
         self._readings = [*extra, *readings.readings(live, self._words)]
-        self._legend = readings.legend(live, self._words, theme)
+        self._legend = readings.legend(live, self._words, theme, self._errors)
         self._shortfalls = readings.shortfalls(live, self._words)
         self.stoppages = [each.stopped_by for each in live.simulation.pendulums if each.stopped_by]
         self.hint, table = hint, "kiosk" if self.is_public else "hint"

@@ -11,6 +11,8 @@ from sim.analysis.period import Period, period_of
 from sim.arrays import as_xyz, places
 from sim.runtime.pendulum import Pendulum
 
+ERROR_TICKS, _TURN_TICKS = 60, 10
+
 
 def readings(live: LiveScene, words: Catalogue) -> list[Reading]:
     def seconds(value: float, places: int) -> str:
@@ -53,14 +55,36 @@ def _length(metres: float, words: Catalogue) -> str:
     return words(f"unit.{name}", value=f"{metres / size:.2f}")
 
 
-def legend(live: LiveScene, words: Catalogue, theme: Theme) -> list[LegendRow]:
+class EnergyErrors:
+    """Digits that changed in every frame could not be read, so each is renewed a few times a
+    second, in its turn. It is renewed at once after a disturbance, or if time stands still."""
+
+    def __init__(self) -> None:
+        self._kept: dict[int, tuple[object, float]] = {}
+        self._ticks: dict[int, int] = {}
+
+    def of(self, index: int, pendulum: Pendulum) -> float:
+        tick = pendulum.tick
+        is_still, self._ticks[index] = self._ticks.get(index) == tick, tick
+        turn = (tick + index * _TURN_TICKS) // ERROR_TICKS
+        now = (pendulum, pendulum.model, pendulum.disturbed_at, turn)
+        if is_still or self._kept.get(index, (None,))[0] != now:
+            self._kept[index] = (now, pendulum.energy_imbalance)
+        return self._kept[index][1]
+
+
+def legend(
+    live: LiveScene, words: Catalogue, theme: Theme, errors: EnergyErrors
+) -> list[LegendRow]:
     rows, is_race = [], any(model.has_fixed_step for model in live.scene.models)
-    for entry, pendulum, colors in zip(
-        live.scene.entries, live.simulation.pendulums, live.colors(theme), strict=True
+    for index, (entry, pendulum, colors) in enumerate(
+        zip(live.scene.entries, live.simulation.pendulums, live.colors(theme), strict=True)
     ):
         if label := words.pick(entry.label):
-            if is_race:
-                note = _energy_error(pendulum, words)
+            if pendulum.has_blown_up:
+                note = words("lab.blown_up")
+            elif is_race:
+                note = _energy_error(errors.of(index, pendulum), words)
             else:
                 period = None if live.scene.lab.hides("exact") else _period(pendulum)
                 note = words("instrument.period", value=f"{period.exact:.3f}") if period else ""
@@ -68,10 +92,7 @@ def legend(live: LiveScene, words: Catalogue, theme: Theme) -> list[LegendRow]:
     return rows
 
 
-def _energy_error(pendulum: Pendulum, words: Catalogue) -> str:
-    if pendulum.has_blown_up:
-        return words("lab.blown_up")
-    joules = pendulum.energy_imbalance
+def _energy_error(joules: float, words: Catalogue) -> str:
     digits = (
         f"{joules:.3f}"[:5].rstrip(".")
         if 0.01 <= joules < 1e5
