@@ -18,9 +18,9 @@ from sim.runtime.probes import separation
 from sim.runtime.series import Series
 from sim.tick import TICK
 
-_MOST_WAITING, _MOST_UNSLOPED = 40_000, 200
+_MOST_WAITING, _MOST_UNSLOPED = 12_000, 200
 """Numbers."""
-_MOST_STRIDES = 60
+_MOST_STRIDES = 20
 _SLOPE_EVERY, _INSTANT = 7, 1e-8
 """Every so many ticks, slopes are found by running on for this many seconds."""
 
