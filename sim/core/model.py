@@ -435,7 +435,8 @@ class Model(ABC):
 
     def kinetic_energy(self, states: Floats, motion: Floats) -> Floats:
         """`motion` is that of the masses, from the pivot."""
-        squares = functools.reduce(np.add, np.moveaxis(velocities(motion), -1, 0) ** 2)
+        parts = velocities(motion) ** 2
+        squares = functools.reduce(np.add, (parts[..., axis] for axis in range(parts.shape[-1])))
         energy: Floats = 0.5 * (squares * self.masses.inertial).sum(axis=-1)
         return energy
 
