@@ -6,7 +6,11 @@ from render.raster.canvas import Canvas
 from render.theme import Theme, linear
 from render.ticks import fixed, ticks
 from render.world.cues import FACING, draw_handle
+from render.world.repeats import repeatable
 from sim.arrays import Floats, direction
+
+_DEGREES = np.arange(-175, 181, 5)
+_WAYS = direction(np.radians(_DEGREES))
 
 
 def draw_ruler(
@@ -42,24 +46,28 @@ def draw_protractor(
     canvas: Canvas, theme: Theme, centre: Floats, radius: float, unit: float, plane: Floats = FACING
 ) -> list[tuple[str, Floats]]:
     """Marked from straight down, counter-clockwise. Returns its numbers, each with a place."""
-    degrees, color = np.arange(-175, 181, 5), linear(theme.quiet_text)
-    ways = direction(np.radians(degrees)) @ plane
-    lengths = np.where(degrees % 30 == 0, 18, np.where(degrees % 10 == 0, 11, 6))[:, None] * unit
-    if np.array_equal(plane, FACING):
+    ways = _WAYS @ plane
+    _draw_dial(canvas, theme, centre, radius, unit, ways)
+    # Seen at a slant, the numbers would run into each other.
+    squeeze = abs(np.linalg.det(plane))
+    shown = _DEGREES % (30 if squeeze > 0.6 else 90 if squeeze > 0.25 else 180) == 0
+    places = centre + (radius + np.maximum(np.array([38, 24]) * unit, [24, 14])) * ways[shown]
+    return [
+        (f"{fixed(angle, 0)}°", place)
+        for angle, place in zip(_DEGREES[shown].tolist(), places, strict=True)
+    ]
+
+
+@repeatable
+def _draw_dial(
+    canvas: Canvas, theme: Theme, centre: Floats, radius: float, unit: float, ways: Floats
+) -> None:
+    color = linear(theme.quiet_text)
+    lengths = np.where(_DEGREES % 30 == 0, 18, np.where(_DEGREES % 10 == 0, 11, 6))[:, None] * unit
+    if np.array_equal(ways, _WAYS @ FACING):
         canvas.rings(centre, radius, max(1.4 * unit, 1), color)
     else:
         canvas.polyline(centre + radius * np.vstack([ways, ways[0]]), max(0.7 * unit, 0.5), color)
-    # Seen at a slant, the numbers would run into each other.
-    squeeze = abs(np.linalg.det(plane))
-    every = 30 if squeeze > 0.6 else 90 if squeeze > 0.25 else 180
     canvas.strokes(
         centre + (radius - lengths) * ways, centre + radius * ways, max(0.8 * unit, 0.5), color
     )
-    return [
-        (
-            f"{fixed(angle, 0)}°",
-            centre + (radius + np.maximum(np.array([38, 24]) * unit, [24, 14])) * way,
-        )
-        for angle, way in zip(degrees.tolist(), ways, strict=True)
-        if angle % every == 0
-    ]

@@ -1,5 +1,9 @@
 import pytest
 
+from app.live.readings import ERROR_TICKS, EnergyErrors
+from scenes import library
+from sim.runtime.simulation import Simulation
+
 SPRINGS = """
 [[pendulum]]
 model = "spring"
@@ -25,3 +29,18 @@ def test_the_camera_stays_with_the_sane_while_a_method_blows_up(teacher_in, scen
     assert not sane.has_blown_up
     assert teacher.simulation.time == pytest.approx(6, abs=0.1)
     assert teacher.session.view.framing.camera.scale > 0.5 * before
+
+
+def test_an_energy_error_is_renewed_in_its_turn_and_is_exact_when_time_stops(scene_file):
+    simulation, errors = (
+        Simulation(library.find(str(scene_file(SPRINGS))).models[1:]),
+        EnergyErrors(),
+    )
+    (pendulum,), shown, true = simulation.pendulums, [], []
+    for _ in range(30):
+        simulation.advance(5)
+        shown.append(errors.of(0, pendulum))
+        true.append(pendulum.energy_imbalance)
+    assert len(set(shown)) == 3
+    assert all(value in true[max(n - ERROR_TICKS // 5, 0) : n + 1] for n, value in enumerate(shown))
+    assert shown[-1] != true[-1] == errors.of(0, pendulum)
