@@ -41,13 +41,12 @@ class Orbit:
     @cached_property
     def _terms(self) -> list[tuple[Floats, Floats, Floats]]:
         """Columns for `project`, in double and in single precision."""
-        return [
-            (
-                axes.T[..., None],
-                *(np.array(v, axes.dtype)[:, None] for v in (axes @ self.centre, self.centre[:2])),
-            )
-            for axes in (self.axes, self.axes.astype(np.float32))
-        ]
+        terms = []
+        for kind in ("f8", "f4"):
+            axes: Floats = self.axes.astype(kind)
+            offset, centre = np.array([axes @ self.centre, self.centre], kind)[..., None]
+            terms.append((axes.T[..., None], offset, centre[:2]))
+        return terms
 
     def project(self, points: Floats) -> Floats:
         """x and y in the picture's plane, and nearness: how many times larger things look."""
