@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from unittest import mock
@@ -10,8 +11,11 @@ from tests import desktops
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
 os.environ["LANGUAGE"] = "en"  # outranks the locale and the desktop's settings
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin on the workers' cores
 if "PYTEST_XDIST_WORKER" in os.environ:
     os.environ.pop("PYTHONIOENCODING", None)  # set below, only to start the worker
+
+gc.set_threshold(50_000)  # the compiler leaves so many objects that each collection is slow
 
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=40, database=None

@@ -6,6 +6,9 @@ from sim.runtime.crowd import Crowd
 _MOST_BEATS = 2
 """The second evens out the load, which can double while every member whips round at once."""
 
+_PACING_SLICE = 0.3
+"""Of a whole slice, so that a frame does little more than its share."""
+
 
 class WorkAhead:
     def __init__(self, crowd: Crowd) -> None:
@@ -29,7 +32,7 @@ class WorkAhead:
         self._first_lead = self._first_lead or crowd.lead + 1
         is_behind = self._strides[0].share_done < 1 - (crowd.lead + 1) / self._first_lead
         if is_behind:
-            self._strides[0].do_slice()
+            self._strides[0].do_slice(_PACING_SLICE)
         return is_behind
 
     def take(self) -> CrowdStride:

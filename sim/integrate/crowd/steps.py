@@ -24,7 +24,11 @@ from sim.native.pointers import Pointer, after, pointer_to
 from sim.native.team import Turn, claim
 from sim.native.trig import wrap
 
-PROGRESS = np.dtype([(name, np.int64) for name in ("beats", "tried", "stragglers")])
+APART = 128
+"""Bytes between numbers that two cores write, or they would fight over one line of the cache."""
+PROGRESS = np.dtype(
+    {"names": ["beats", "tried", "stragglers"], "formats": [np.int64] * 3, "itemsize": APART}
+)
 """For each group: whole beats done, blocks that have begun this one, and members yet to finish."""
 STRAGGLER = np.dtype([("place", np.int64), ("left", np.float64)])
 """Where its first variable is among the blocks' numbers, and its seconds to the end of the beat."""

@@ -1,5 +1,7 @@
 """A crowd's run over a few beats, shared among the cores and worked at in slices."""
 
+import math
+
 import numpy as np
 
 from sim.arrays import aligned_zeros
@@ -8,7 +10,7 @@ from sim.core.model import Model
 from sim.forcing.mount import Mount
 from sim.integrate import blocks
 from sim.integrate.crowd.state import CrowdState, room_for_motion
-from sim.integrate.crowd.steps import PROGRESS, STRAGGLER, Run, Worker, work_on
+from sim.integrate.crowd.steps import APART, PROGRESS, STRAGGLER, Run, Worker, work_on
 from sim.integrate.derivative import system_of
 from sim.integrate.step_control import TooFastError
 from sim.native.recycling import recycled_empty
@@ -21,9 +23,10 @@ per substep, so that violent motion gathers no more error than gentle motion."""
 _CAUTION = 10
 """The tolerance is this much tighter for springs, drives and contacts. They repeat the same error
 in every cycle, where the errors of freely turning links mostly cancel."""
-_SLICE = 1500
-"""Steps times masses, for one worker in one slice: a millisecond or two."""
-_SPARE_SLICES = 24
+_SLICE = 5000
+"""Steps times masses, for one worker in one slice: about four milliseconds. With less, waking the
+other cores would take much of the time."""
+_SPARE_SLICES = 8
 """More than a frame's worth, and yet a stride that is abandoned soon stops."""
 _GROUP = 256
 """Blocks times masses that a worker takes at a time. They fit in a core's own cache."""
@@ -67,7 +70,7 @@ class CrowdStride:
                 aligned_zeros((1, LANES), np.float64),
                 blocks.workspace(self._system),
                 room_for_motion(equations),
-                np.zeros(2, np.int64),
+                aligned_zeros((APART // 8,), np.int64)[:2],
             )
             for _ in range(min(WORKERS, len(self._run.progress)))
         ]
@@ -92,8 +95,8 @@ class CrowdStride:
             self._begin_slice(_SPARE_SLICES * self._steps)
             self._spare = SpareJob(self._take_turn, len(self._workers))
 
-    def do_slice(self) -> None:
-        self._begin_slice(self._steps)
+    def do_slice(self, share: float = 1.0) -> None:
+        self._begin_slice(math.ceil(share * self._steps))
         if self.share_done < 1:
             together(lambda worker: self._take_turn(worker, unbroken_turn()), len(self._workers))
 
