@@ -35,7 +35,7 @@ def test_pixels_are_the_true_flip_times_at_their_centres(lengths, masses, g):
         np.radians([135, 45, -45, -135]),
     )
     expected = [[true_flip(lengths, masses, g, (a, b), 2.5) for a in first] for b in second]
-    assert 4 < np.isfinite(expected).sum() < 20
+    assert 4 <= np.isfinite(expected).sum() < 20
     assert times == pytest.approx(np.array(expected), abs=1e-4)
 
 

@@ -13,6 +13,7 @@ from sim.models.rod import Rod
 from sim.models.spring import Spring
 from sim.native import jit
 from sim.native.team import together
+from sim.runtime import work_ahead
 from sim.runtime.commands import Grab, Limit, Move, Place, Release, Restart
 from sim.runtime.simulation import Simulation
 
@@ -206,7 +207,7 @@ def test_keeping_pace_spreads_a_beat_over_its_frames_when_no_other_core_helps(mo
             simulation.work(end - simulation.tick)
             count += 1
         while simulation.keep_pace():
-            count += 1
+            count += work_ahead._PACING_SLICE
         simulation.get_ahead()
         slices.append(count)
     whole_beat = slices[0]
