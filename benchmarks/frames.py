@@ -22,6 +22,8 @@ from pathlib import Path
 import numpy as np
 import psutil
 
+from app.cli.arguments import picture_size
+
 ROOT = Path(__file__).parent.parent
 SIZE = (1920, 1080)
 COMPILE_ALL = "from app.shell.kernel_sets import compile_all; compile_all()"
@@ -105,11 +107,6 @@ def plain_pygame_milliseconds(name: str, size: tuple[int, int] = SIZE) -> float:
     return 1000 * float(np.median(times))
 
 
-def _size(text: str) -> tuple[int, int]:
-    width, height = text.lower().split("x")
-    return int(width), int(height)
-
-
 def _row(*cells: object) -> None:
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
@@ -122,7 +119,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scenes", nargs="*")
     parser.add_argument("--seconds", type=float, default=20)
-    parser.add_argument("--size", type=_size, default=SIZE, metavar="WxH")
+    parser.add_argument("--size", type=picture_size, default=SIZE, metavar="WxH")
     parser.add_argument("--fps", metavar="N")
     parser.add_argument("--earlier", type=Path, metavar="FOLDER")
     options = parser.parse_args()

@@ -19,8 +19,9 @@ if TYPE_CHECKING:
 MOST_BYTES, MOST_PIXELS = 30_000_000, 50_000_000
 _MOST_ASPECT = 30
 _SVG_SIDE, _LARGEST_WEIGHT = 2048, 4096
-_SCREEN = (3840, 2880)
-"""The least size at which a 4:3 photograph covers a 4K screen."""
+_WHOLE_SCREEN, _PART_OF_SCREEN = (3840, 2880), (2560, 1600)
+"""About what is kept of a backdrop, and of any other picture. The first is the least size at which
+a 4:3 photograph covers a 4K screen."""
 _UNITS = {"px": 1, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4, "pt": 96 / 72, "pc": 16}
 """In SVG's pixels."""
 
@@ -42,7 +43,7 @@ class Picture:
     """For screens, since decoding a large photograph would stop the frames for seconds."""
 
     @classmethod
-    def load(cls, path: Path) -> "Picture":
+    def load(cls, path: Path, is_backdrop: bool = False) -> "Picture":
         """Raises PictureError."""
         try:
             if path.stat().st_size > MOST_BYTES:
@@ -50,10 +51,11 @@ class Picture:
             data, is_svg = path.read_bytes(), path.suffix.lower() == ".svg"
         except OSError as error:
             raise PictureError(f"it cannot be read: {error.strerror}") from None
-        if known := _in_use.get((data, is_svg)):
+        key, kept = (data, is_svg, is_backdrop), _WHOLE_SCREEN if is_backdrop else _PART_OF_SCREEN
+        if known := _in_use.get(key):
             return known
         try:
-            image = _decoded(data, is_svg, (_SVG_SIDE if is_svg else min(_SCREEN),) * 2)
+            image = _decoded(data, is_svg, (_SVG_SIDE if is_svg else min(kept),) * 2)
         except PictureError:
             raise
         except Exception:  # a damaged file can make a decoder raise almost anything
@@ -65,9 +67,9 @@ class Picture:
         if not image.getbbox():
             raise PictureError("all of it is transparent; save it again as PNG")
         aspect, is_opaque = image.width / image.height, image.getchannel("A").getextrema()[0] == 255
-        side = math.sqrt(math.prod(_SCREEN) * max(aspect, 1 / aspect))
+        side = math.sqrt(math.prod(kept) * max(aspect, 1 / aspect))
         (reduced := image.convert("RGBa")).thumbnail((side, side))
-        return _in_use.setdefault((data, is_svg), cls(data, is_svg, aspect, is_opaque, reduced))
+        return _in_use.setdefault(key, cls(data, is_svg, aspect, is_opaque, reduced))
 
     def fitted(self, width: float, height: float) -> pygame.Surface:
         """As large as fits in that box. The surface is shared, so do not draw on it."""
@@ -92,7 +94,7 @@ class Picture:
         return pygame.transform.smoothscale(image, [max(n * side // level, 1) for n in image.size])
 
 
-_in_use: weakref.WeakValueDictionary[tuple[bytes, bool], Picture] = weakref.WeakValueDictionary()
+_in_use: weakref.WeakValueDictionary[object, Picture] = weakref.WeakValueDictionary()
 """Caches keep an edited exhibit's old themes for a while, so its versions share their pictures."""
 
 

@@ -86,7 +86,7 @@ def _play_parser() -> argparse.ArgumentParser:
         help="a bundled scene, a scene file, a folder of them, or a recording to fit",
     )
     _add_overrides(parser)
-    add("--size", type=_size, metavar="WxH", help="the window's size, such as 1280x720")
+    add("--size", type=picture_size, metavar="WxH", help="the window's size, such as 1280x720")
     add("--fullscreen", action="store_true", help="fill the screen")
     add("--fps", type=_playing_rate, metavar="N", help="frames a second; default: the display's")
     add("--paused", action="store_true", help="start paused, ready to pose")
@@ -302,7 +302,7 @@ def _add_exhibit(parser: argparse.ArgumentParser) -> None:
         help="an exhibit's folder or file; default: a tour of the best",
     )
     add("--log", type=_path, metavar="FILE", help="default: exhibit.log in the user's log folder")
-    add("--size", type=_size, metavar="WxH", help="a window, in place of the full screen")
+    add("--size", type=picture_size, metavar="WxH", help="a window, in place of the full screen")
     _add_language(parser)
 
 
@@ -390,12 +390,12 @@ def _one_file(name: str) -> Path:
 
 
 def _map_size(text: str) -> tuple[int, int]:
-    return _size(text, smallest=1)
+    return picture_size(text, smallest=1)
 
 
 def _film_size(text: str) -> tuple[int, int] | Paper:
     try:
-        return Paper.named(text) or _size(text, smallest=16, largest=LARGEST_POSTER)
+        return Paper.named(text) or picture_size(text, smallest=16, largest=LARGEST_POSTER)
     except argparse.ArgumentTypeError as error:
         papers = f"or one of {', '.join(MILLIMETRES)}, perhaps as in A0-landscape"
         raise argparse.ArgumentTypeError(f"{error}, {papers}") from None
@@ -420,7 +420,7 @@ def _playing_rate(text: str) -> Fraction:
     return _frame_rate(text, 15, 500)
 
 
-def _size(
+def picture_size(
     text: str, smallest: int = _SMALLEST_SIDE, largest: int = _LARGEST_SIDE
 ) -> tuple[int, int]:
     match = re.fullmatch(r"([0-9]{1,5})[xX×]([0-9]{1,5})", text.strip())

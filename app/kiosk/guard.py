@@ -77,11 +77,11 @@ class Guard:
         except Exception as error:
             self._fail(error)
 
-    def use_spare_time(self, spent: float, interval: float = 1 / 60) -> None:
+    def use_spare_time(self, spent: float) -> None:
         """After a frame that took `spent` seconds. A failure here is not the open scene's."""
         if kiosk := self.kiosk:
             try:
-                kiosk.use_spare_time(spent, interval)
+                kiosk.use_spare_time(spent)
             except Exception as error:
                 self._tell("note", "".join(traceback.format_exception(error)))
                 self._tell("warning", f"the gallery's pictures are not made beforehand: {error!r}")

@@ -198,14 +198,14 @@ class Kiosk:
         is_touring = bool(self.tour)
         self.view.draw(surface, self.player, self.demo_hand, self.countdown, is_touring, is_kept)
 
-    def use_spare_time(self, spent: float, interval: float = 1 / 60) -> None:
+    def use_spare_time(self, spent: float) -> None:
         """After a frame that took `spent` seconds. A game's own hand demonstrates all the time."""
         session = self.session
         is_demonstrating = self.demo_hand.is_busy or session.screens[Action.CHALLENGE]
         if not self.tour or is_demonstrating or session.playback.is_skipping:
             self.gallery_pictures.rest()
         elif self._has_gallery:
-            self.gallery_pictures.work(session, spent, interval)
+            self.gallery_pictures.work(session, spent, session.frame_interval)
 
     def reset(self) -> None:
         """A new player has nothing that a visitor changed."""

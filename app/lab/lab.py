@@ -183,7 +183,7 @@ class Lab:
         return [card for name, card in self.cards.items() if name in opened]
 
     def _everything(self) -> Table:
-        rows, quantities = self.context.recent(90).rows, self.context.quantities()
+        rows, quantities = self.context.recent_rows(90), self.context.quantities()
         headings = [axis_for(each, rows[:0, 0], self.context.words).label for each in quantities]
         rows = rows[:, [each.column for each in quantities]]
         return self.context.words("lab.recording"), headings, rows

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.analysis.quantities import ANGLES, COLUMNS, measured, width_of
-from sim.analysis.signals import Samples
+from sim.analysis.signals import Samples, whole_turns
 from sim.arrays import Floats, Ints
 from sim.core.model import Model
 from sim.forcing.mount import Mount
@@ -143,5 +143,5 @@ class Recording:
         phases = phases + 360 * mount.strobe.frequency * _INSTANT
         changes = measured(model, states, shifts, phases, self._last_mass) - rows
         wraps = ANGLES[: rows.shape[1]]
-        changes[:, wraps] -= 360 * np.rint(changes[:, wraps] / 360)
+        changes[:, wraps] -= whole_turns(changes[:, wraps])
         self._slopes.add(ticks, changes / _INSTANT)

@@ -100,7 +100,7 @@ class PeriodTimer:
         if not math.isfinite(period := self.period.value):
             return math.nan
         followed = self.followed
-        values = self._context.recent(period + 4 * TICK, undisturbed=True).rows[:, followed.column]
+        values = self._context.recent_rows(period + 4 * TICK, undisturbed=True)[:, followed.column]
         values = np.unwrap(values, period=360) if followed.wraps else values
         spread = highest(values) + highest(-values)
         return math.nan if followed.wraps and spread >= 360 else spread / 2

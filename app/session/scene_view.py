@@ -101,10 +101,6 @@ class SceneView:
         return self.began_changed or models != self._first_models or bool(self.poses)
 
     @property
-    def beside_lab(self) -> pygame.Rect:
-        return self._beside_lab
-
-    @property
     def area(self) -> pygame.Rect:
         """What the panels leave for the pendulums."""
         return self.map.panel.rest if self.map else self._beside_lab
@@ -192,7 +188,7 @@ class SceneView:
         self, surface: pygame.Surface, canvas: Canvas, theme: Theme, invitation: float | None
     ) -> None:
         if not self.lab.fills_window:
-            with clipped(surface, self.beside_lab):
+            with clipped(surface, self._beside_lab):
                 self._draw_scene(surface, canvas, theme, invitation)
         if self.lab.is_shown:
             self.lab.dock.draw(surface)

@@ -31,6 +31,7 @@ from app.session.scene_files import SceneFiles
 from app.session.scene_view import SceneView, Setup
 from app.session.screen import Level, ScreenStack
 from app.session.work import Work
+from app.system.display import USUAL_INTERVAL
 from assets.catalogue import Catalogue
 from render.raster.canvas import Canvas
 from render.theme import Theme
@@ -64,6 +65,8 @@ class Session:
         self.is_ready: Callable[[Scene], bool] = lambda scene: True
         """Whether a scene could run now, with nothing to compile."""
         self.size, self.is_resized = size, False
+        self.frame_interval = USUAL_INTERVAL
+        """Seconds from one frame to the next, unless it is late."""
         self.playback = (
             Playback.for_film(rules.speed) if film else Playback(rules.starts_paused, rules.speed)
         )
@@ -98,6 +101,10 @@ class Session:
     def work(self) -> Work | None:
         """What the user has made of the open scene."""
         return Work.of(self.view, self.editor)
+
+    def follow_display(self, interval: float) -> None:
+        self.frame_interval = interval
+        self.playback.follow_display(interval)
 
     @property
     def can_build(self) -> bool:

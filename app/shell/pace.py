@@ -4,8 +4,8 @@ import math
 import time
 from collections.abc import Callable
 
-USUAL_RATE = 60.0
-"""For a display that does not say."""
+from app.system.display import USUAL_RATE
+
 _FASTEST_FALLBACK = 100
 """Frames a second. The rate is never lowered once it is no more than this."""
 _JUDGE_AFTER = 0.5

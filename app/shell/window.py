@@ -9,7 +9,8 @@ from typing import TypeAlias
 import pygame
 
 from app.shell import desktop
-from app.shell.pace import USUAL_RATE, Pace
+from app.shell.pace import Pace
+from app.system.display import USUAL_RATE
 from app.system.errors import UserError
 from app.system.threads import frame_begins, frame_ends
 from render.ui.splash import draw_icon

@@ -85,8 +85,8 @@ def _pieces(text: str) -> list[tuple[Path, str]]:
 
 
 @depends_on_fonts
-@functools.lru_cache(maxsize=400)
-def _measured(text: str, size: int) -> int:
+@functools.lru_cache(maxsize=1400)
+def width_of(text: str, size: int) -> int:
     return sum(fonts.sized(file, size).size(run)[0] for file, run in _pieces(text))
 
 
@@ -108,12 +108,6 @@ def _rendered(text: str, size: int, color: Rgb) -> pygame.Surface:
             image.blit(face.render(run, True, color), place, special_flags=pygame.BLEND_RGBA_MAX)
             x += width
     return image
-
-
-@depends_on_fonts
-@functools.lru_cache(maxsize=1000)
-def width_of(text: str, size: int) -> int:
-    return _measured(text, size)
 
 
 def line_height(size: int) -> int:
@@ -167,7 +161,7 @@ def fitted(text: str, size: int, width: float) -> tuple[str, int]:
 
 def _wrapped(text: str, size: int, width: int, most_lines: int) -> _Lines:
     """At pauses if that takes no more lines, and within phrases only to avoid cutting short."""
-    if _measured(text, size) <= width:
+    if width_of(text, size) <= width:
         return _Lines((text.rstrip(" ·"),) if text else (), 0, False)
     kinds = set(breaks(text).values())
     plain = _broken(text, size, width, most_lines, Break.WORD)
@@ -206,7 +200,7 @@ def _longest_fit(text: str, size: int, width: int) -> int:
     low, high = 1, len(text)
     while low < high:
         middle = (low + high + 1) // 2
-        low, high = (middle, high) if _measured(text[:middle], size) <= width else (low, middle - 1)
+        low, high = (middle, high) if width_of(text[:middle], size) <= width else (low, middle - 1)
     return low
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import pygame
 
+from render.raster.strips import clipped
 from render.ui.widgets import Picture, Row, Style, Widget
 from sim.arrays import Point
 
@@ -95,9 +96,8 @@ class Pane:
         outer = surface.get_clip()
         for each in self.placed:
             if reach_of(each, style).colliderect(outer):
-                surface.set_clip(each.clip.clip(outer))
-                yield each.widget, each.place
-        surface.set_clip(outer)
+                with clipped(surface, each.clip):
+                    yield each.widget, each.place
 
     def _arrange(self, area: pygame.Rect, style: Style, content: Content) -> None:
         pad, gap = padding(style), _gap(style)

@@ -16,6 +16,11 @@ _CENTRAL_SLOPE = np.array([-1, 7, 7, -1]) / 12
 _FEWEST_CYCLES = 2.5
 
 
+def whole_turns(degrees: Floats) -> Floats:
+    """The nearest multiples of 360."""
+    return 360 * np.rint(degrees / 360)
+
+
 def rising_through_zero(values: Floats, is_angle: bool) -> Ints:
     """Each i with values[i] < 0 ≤ values[i + 1] that has a neighbour on both sides."""
     before, after = values[1:-2], values[2:-1]
@@ -26,7 +31,7 @@ def rising_through_zero(values: Floats, is_angle: bool) -> Ints:
 def above(values: Floats, level: float, is_angle: bool) -> Floats:
     """How far above `level`; for angles, the short way round."""
     heights = values - level
-    return heights - 360 * np.rint(heights / 360) if is_angle and level else heights
+    return heights - whole_turns(heights) if is_angle and level else heights
 
 
 def at_crossings(around: Floats, column: int, level: float = 0.0) -> Floats:
@@ -34,7 +39,7 @@ def at_crossings(around: Floats, column: int, level: float = 0.0) -> Floats:
     around, wraps = around.copy(), ANGLES[: around.shape[-1]]
     around[..., column] -= level
     angles = np.unwrap(around[..., wraps], period=360, axis=1)
-    around[..., wraps] = angles - 360 * np.rint(angles[:, 1:2] / 360)
+    around[..., wraps] = angles - whole_turns(angles[:, 1:2])
     cubics = _TO_CUBIC @ around
     a, b, c, d = cubics[..., column].T
     s = around[:, 1, column] / (around[:, 1, column] - around[:, 2, column])
@@ -43,7 +48,7 @@ def at_crossings(around: Floats, column: int, level: float = 0.0) -> Floats:
         s = np.clip(s - (a + s * (b + s * (c + s * d))) / np.where(slope, slope, np.inf), 0, 1)
     rows: Floats = np.einsum("np,npq->nq", s[:, None] ** np.arange(4), cubics)
     rows[:, column] += level
-    rows[:, wraps] -= 360 * np.rint(rows[:, wraps] / 360)
+    rows[:, wraps] -= whole_turns(rows[:, wraps])
     return rows
 
 
@@ -83,7 +88,7 @@ class Samples:
         first, end = self.places.searchsorted([2, len(self.rows) - 2])
         rises = np.diff(self._column(column))
         if ANGLES[column]:
-            rises -= 360 * np.rint(rises / 360)
+            rises -= whole_turns(rises)
         around = rises[self.places[first:end, None] + np.arange(-2, 2)]
         gaps = TICK * self.slopes[first:end, column] - around @ _CENTRAL_SLOPE
         gaps = gaps[np.isfinite(gaps)]
@@ -164,7 +169,7 @@ def bounded(angles: Floats) -> tuple[Floats, bool]:
     One that goes round and round grows without limit, and that growth would swamp its spectrum.
     """
     unwrapped = angles.copy()
-    unwrapped[1:] -= 360 * np.rint(np.diff(unwrapped) / 360).cumsum()
+    unwrapped[1:] -= whole_turns(np.diff(unwrapped)).cumsum()
     goes_round = bool(np.ptp(unwrapped) >= 360)
     return (np.sin(np.radians(angles)) if goes_round else unwrapped), goes_round
 

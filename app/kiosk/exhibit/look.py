@@ -63,17 +63,18 @@ class Files:
 
     def __init__(self, folder: Folder, faults: list[Fault]) -> None:
         self._folder, self._faults = folder, faults
-        self._pictures: dict[Path, Picture] = {}
+        self._pictures: dict[tuple[Path, bool], Picture] = {}
 
-    def picture(self, key: str, name: object) -> Picture | None:
+    def picture(self, key: str, name: object, is_backdrop: bool = False) -> Picture | None:
         def load(path: Path) -> Picture:
-            self._pictures[path] = self._pictures.get(path) or Picture.load(path)
-            return self._pictures[path]
+            use = (path, is_backdrop)
+            self._pictures[use] = self._pictures.get(use) or Picture.load(*use)
+            return self._pictures[use]
 
         return self._loaded(key, name, PICTURE, load)
 
     def backdrop(self, key: str, name: object, strength: Any) -> Backdrop | None:
-        picture = self.picture(key, name)
+        picture = self.picture(key, name, is_backdrop=True)
         return Backdrop(picture, strength) if picture else None
 
     def fonts(self, name: object, problems: list[str]) -> tuple[OwnFont, ...]:

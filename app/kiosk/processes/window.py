@@ -115,8 +115,8 @@ class _Show:
                 player = kiosk.player
                 window.show(player.title, window.is_fullscreen, player.screens.main.is_pointing)
                 window.show_cursor(kiosk.shows_cursor)
-                player.session.playback.follow_display(window.pace.interval)
-            guard.use_spare_time(time.perf_counter() - began, window.pace.interval)
+                player.session.follow_display(window.pace.interval)
+            guard.use_spare_time(time.perf_counter() - began)
             stats.add(time.perf_counter() - began)
             if since_report >= report_after:
                 tell("note", _report(stats, since_report))

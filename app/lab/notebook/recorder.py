@@ -69,7 +69,7 @@ class Recorder:
 
     def _is_ready(self) -> bool:
         context, timer = self._context, self._measure.timer
-        age = len(context.recent(2 * _LONGEST_WAIT, undisturbed=True).rows) * TICK
+        age = len(context.recent_rows(2 * _LONGEST_WAIT, undisturbed=True)) * TICK
         is_still = age > 1 and context.recent(1, undisturbed=True).is_constant("kinetic")
         is_timed = math.isfinite(timer.period.value) or timer.period is TOO_FAST
         return is_timed or is_still or context.playback.paused or age > _LONGEST_WAIT

@@ -15,6 +15,7 @@ from app.session.pictures import Shape
 from app.session.screen import Level, Screen
 from app.session.session import Session
 from app.session.sizes import control_unit
+from app.system.display import USUAL_INTERVAL
 from assets.catalogue import Catalogue
 from render.ui.gallery import GalleryPage, Label
 from scenes.library import BUNDLED
@@ -23,8 +24,6 @@ from sim.arrays import Point
 
 _THUMBNAIL_SHARE = 0.66
 """Of the time, spent on thumbnails until they are done."""
-_SHORTEST_FRAME, _LONGEST_FRAME = 1 / 500, 1 / 60
-"""Seconds. A late frame gets no more work, which would make the next late too."""
 _ARROWS = {
     pygame.K_LEFT: (-1, 0),
     pygame.K_RIGHT: (1, 0),
@@ -138,7 +137,8 @@ class GalleryScreen(Screen):
         self.scroll(self.speed * elapsed)
         is_free = self.scrolled > 0 if self.speed < 0 else self.scrolled < self.page.most_scroll
         self.speed *= math.exp(-elapsed / _GLIDE_SECONDS) * (is_free and abs(self.speed) > 10)
-        frame = min(max(elapsed, _SHORTEST_FRAME), _LONGEST_FRAME)
+        # Not `elapsed`: more work after a late frame would make the next late too.
+        frame = min(session.frame_interval, USUAL_INTERVAL)
         self._thumbnails.work(self._wanted(), session.theme, _THUMBNAIL_SHARE * frame)
         return area
 
