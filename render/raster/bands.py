@@ -1,6 +1,8 @@
 """Turns marks into pixels, one band of rows at a time.
 
-Each row is given its ground, and then only the cells that a mark touched are blended.
+A band is drawn in short runs of columns, which all use the same few cells, so that those stay in
+the cache. Sparks need the whole band at once. Each row of a run is given its ground, and then only
+the cells that a mark touched are blended.
 """
 
 import math
@@ -38,7 +40,7 @@ from render.raster.marks import (
     floats_in_band,
     rows_of,
 )
-from render.raster.pixels import CELL, Pixels, read_cell, write_cell
+from render.raster.pixels import CELL, Pixels, fetch, read_cell, write_cell
 from render.raster.spark_lists import SparkLists, Sparks, listed_by_band
 from render.raster.sparks import draw_sparks, sums_for
 from render.raster.tiles import NO_SIGNATURES, Signatures, find_changes, next_run, tiles_in
@@ -52,6 +54,10 @@ _HALF_HOT = 14.0
 """The weight of light at which its colour is halfway to the theme's hot colour."""
 _WHITE = 255.0**2
 """Linear light is the square of a level."""
+_LONGEST_RUN = 32
+"""Columns."""
+_CACHE_LINE = 16
+"""Pixels."""
 
 
 def surface_of(pixels: Pixels) -> pygame.Surface:
@@ -122,6 +128,7 @@ class Raster:
         starts = np.zeros(-(-height // BAND_ROWS) + 2, np.int64)
         order = np.empty(_count_by_band(marks, height, starts), np.int64)
         _sort_by_band(marks, height, starts, order)
+        spans = np.empty((len(order), 2), np.int64)
         next_band = np.array([self.rows.start // BAND_ROWS], np.int64)
         listed = listed_by_band(sparks, self.size, as_discs=self._is_strip)
 
@@ -139,6 +146,7 @@ class Raster:
                 np.empty(tiles_in(len(spare) // CELL), np.uint64),
                 starts,
                 order,
+                spans,
                 listed,
                 self._sums[worker],
                 cells,
@@ -211,17 +219,35 @@ def _blend(cell: Pointer, flags: int, hot: tuple[Any, ...], noise: float, pixels
 
 
 @inlined
-def _draw_where_changed(mark: Pointer, band: Band, changed: Signatures, is_patch: bool) -> None:
-    left, right = columns_reached(mark, band)
-    while True:
-        start, left = next_run(changed, left, right)
-        if start >= left:
-            return
-        part = Band(band.top, band.bottom, band.columns, band.cells, band.touched, start, left)
-        if is_patch:
-            draw_patch(mark, part)
-        else:
-            draw_mark(mark, part)
+def _draw_within(marks: Marks, order: Ints, spans: Ints, run: Band, are_patches: bool) -> None:
+    for place in range(len(order)):
+        if spans[place, 0] < run.right and spans[place, 1] > run.left:
+            if are_patches:
+                draw_patch(pointer_to(marks[order[place]]), run)
+            else:
+                draw_mark(pointer_to(marks[order[place]]), run)
+
+
+@inlined
+def _develop(
+    run: Band, ground: Ground, hot: tuple[Any, ...], grain: Marks, spare: Pixels, target: Pixels
+) -> None:
+    """Turn the cells into pixels. If the last overhangs the right edge, go by way of `spare`."""
+    width, left, right = ground.size[0], run.left, run.right
+    overhangs = right * CELL > width
+    for row in range(run.top, run.bottom):
+        target_row = pointer_to(target[row - ground.rows[0]])
+        out = pointer_to(spare) if overhangs else target_row
+        lay_ground(ground, grain, row, (left, right), out)
+        flags: Any = after(pointer_to(run.touched), (row - run.top) * run.columns)
+        for column in range(left, right):
+            if flags[column]:
+                cell, noise = cell_at(run, row, column), grain_at(grain, row, column)
+                _blend(cell, flags[column], hot, noise, after(out, column * CELL))
+                flags[column] = 0
+        if overhangs:
+            for x in range(left * CELL, width):
+                target_row[x] = spare[x]
 
 
 @kernel
@@ -233,6 +259,7 @@ def _draw_bands(
     changed: Signatures,
     starts: Ints,
     order: Ints,
+    spans: Ints,
     listed: SparkLists,
     sums: Marks,
     cells: Marks,
@@ -243,8 +270,9 @@ def _draw_bands(
     grain: Marks,
     target: Pixels,
 ) -> None:
-    (first_row, end_row), width, columns = ground.rows, ground.size[0], len(spare) // CELL
+    (first_row, end_row), columns = ground.rows, len(spare) // CELL
     hottest = (np.float32(hot[0]), np.float32(hot[1]), np.float32(hot[2]))
+    has_sparks = len(listed.starts) > 0
     while True:
         number = claim(next_band)
         top = number * BAND_ROWS
@@ -252,28 +280,24 @@ def _draw_bands(
             return
         band = Band(top, min(top + BAND_ROWS, end_row), columns, cells, touched, 0, columns)
         first, end = starts[number], starts[number + 1]
-        find_changes(marks, words, order[first:end], band, kept, changed)
-        while first < end and marks[order[first], KIND] == PATCH:  # these are under everything
-            _draw_where_changed(pointer_to(marks[order[first]]), band, changed, True)
-            first += 1
-        draw_sparks(listed, number, band, sums)
         for place in range(first, end):
-            _draw_where_changed(pointer_to(marks[order[place]]), band, changed, False)
+            mark = pointer_to(marks[order[place]])
+            spans[place, 0], spans[place, 1] = columns_reached(mark, band)
+        find_changes(words, order[first:end], spans[first:end], number, kept, changed)
+        floor = first
+        while floor < end and marks[order[floor], KIND] == PATCH:  # these are under everything
+            floor += 1
 
         left, right = next_run(changed, 0, columns)
         while left < right:
-            for row in range(top, band.bottom):
-                # A run whose last cell overhangs the right edge goes by way of `spare`.
-                target_row, overhangs = pointer_to(target[row - first_row]), right * CELL > width
-                out = pointer_to(spare) if overhangs else target_row
-                lay_ground(ground, grain, row, (left, right), out)
-                flags: Any = after(pointer_to(touched), (row - top) * columns)
-                for column in range(left, right):
-                    if flags[column]:
-                        cell, noise = cell_at(band, row, column), grain_at(grain, row, column)
-                        _blend(cell, flags[column], hottest, noise, after(out, column * CELL))
-                        flags[column] = 0
-                if overhangs:
-                    for x in range(left * CELL, width):
-                        target_row[x] = spare[x]
+            right = right if has_sparks else min(right, left + _LONGEST_RUN)
+            run = Band(top, band.bottom, columns, cells, touched, left, right)
+            for row in range(top, top if has_sparks else band.bottom):
+                for x in range(left * CELL, right * CELL, _CACHE_LINE):
+                    fetch(after(pointer_to(target[row - first_row]), x))
+            _draw_within(marks, order[first:floor], spans[first:floor], run, True)
+            if has_sparks:
+                draw_sparks(listed, number, run, sums)
+            _draw_within(marks, order[floor:end], spans[floor:end], run, False)
+            _develop(run, ground, hottest, grain, spare, target)
             left, right = next_run(changed, right, columns)

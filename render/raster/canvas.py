@@ -197,7 +197,7 @@ class Canvas:
         self._overlays.append((image, image.get_rect(center=place)))
 
     def room_for(self, count: int) -> Marks:
-        """Rows that the caller may fill, and then `keep`."""
+        """Rows that the caller may fill, in every field, and then `keep`."""
         end = self._count + count
         if end > len(self._marks):
             grown = np.zeros((end + end // 2, marks.FIELDS), np.float32)
@@ -239,9 +239,6 @@ class Canvas:
             raster = Raster(size, theme, rows)
             self._draw(strip := new_surface((size[0], len(raster.rows))), raster)
             surface.blit(strip, (0, raster.rows.start))
-        self._marks[: self._count] = (
-            0  # or the fields that a mark leaves unset would seem to change
-        )
         self._count, self._sparks, self._depths = 0, [], []
         self._picture, self._underlay, self._overlays = None, None, []
 
@@ -323,15 +320,24 @@ class Canvas:
         count, has_nearness = starts.size // starts.shape[-1], starts.shape[-1] == 3
         rows = self.room_for(count).reshape(*starts.shape[:-1], marks.FIELDS)
         if has_nearness:
-            rows[..., marks.NEARNESS] = nearness = 0.5 * (starts[..., 2] + ends[..., 2])
+            nearness = 0.5 * (starts[..., 2] + ends[..., 2])
             starts, ends, radius = starts[..., :2], ends[..., :2], np.multiply(nearness, radius)
-        rows[..., marks.KIND] = kind
+        # Each write to an array costs more than its numbers, so all that is shared goes in one.
+        shared = [0.0] * marks.FIELDS
+        shared[marks.KIND], shared[marks.DETAIL] = kind, detail
+        if isinstance(radius, float):
+            shared[marks.RADIUS], shared[marks.EXTENT] = radius, radius + fringe
+        if isinstance(strength, float):
+            shared[marks.STRENGTH] = strength
+        rows[...] = shared
         rows[..., marks.X0 : marks.Y0 + 1] = starts
         rows[..., marks.X1 : marks.Y1 + 1] = ends
-        rows[..., marks.RADIUS] = radius
-        rows[..., marks.EXTENT] = rows[..., marks.RADIUS] + fringe
         rows[..., marks.RED : marks.BLUE + 1] = color
-        rows[..., marks.STRENGTH] = strength
-        rows[..., marks.DETAIL] = detail
+        if not isinstance(radius, float):
+            rows[..., marks.RADIUS], rows[..., marks.EXTENT] = radius, np.add(radius, fringe)
+        if not isinstance(strength, float):
+            rows[..., marks.STRENGTH] = strength
+        if has_nearness:
+            rows[..., marks.NEARNESS] = nearness
         self.keep(count, has_nearness)
         return rows

@@ -59,7 +59,7 @@ class Band(NamedTuple):
     touched: NDArray[np.uint8]
     left: int
     right: int
-    """Marks are drawn from the column `left` up to this one."""
+    """Marks are drawn from the column `left`, which has the first of `cells`, up to this one."""
 
 
 @inlined
@@ -155,7 +155,8 @@ def floats_in_band(columns: int) -> int:
 def cell_at(band: Band, row: int, column: int) -> Pointer:
     """Each row has a cell to spare: rows a multiple of 4 KiB apart would fight over the cache."""
     start = (row - band.top) * ((band.columns // _RUN + 1) * _RUN + 1) * PLANES
-    return after(as_cells(band.cells), start + (column + (column & -_RUN)) * (PLANES // 2))
+    place = column - band.left
+    return after(as_cells(band.cells), start + (place + (place & -_RUN)) * (PLANES // 2))
 
 
 @inlined
@@ -250,13 +251,21 @@ def _ribbon(mark: Pointer, band: Band) -> None:
 def _inside(
     sweep: _Sweep, line: tuple[float, float, float], radius: float, y: float
 ) -> tuple[int, int]:
-    """The columns that lie wholly within a stroke's straight part."""
+    """The columns that lie wholly within `radius` of a stroke's line."""
     ux, uy, length = line
     per_x, per_y = 1 / (abs(ux) + 1e-9), 1 / (abs(uy) + 1e-9)
     across = y * ux * math.copysign(per_y, uy)
     along = (0.5 * length - y * uy) * math.copysign(per_x, ux)
     left = max(across - radius * per_y, along - 0.5 * length * per_x) + sweep.x
     right = min(across + radius * per_y, along + 0.5 * length * per_x) + sweep.x
+    if not left < right:
+        left, right = math.inf, -math.inf
+    for end in (0.0, length):
+        rise = y - end * uy
+        square = radius * radius - rise * rise
+        if square > 0:
+            middle, half = sweep.x + end * ux, math.sqrt(square)
+            left, right = min(left, middle - half), max(right, middle + half)
     left, right = max(left, 0.0), min(right, 1e9)
     return (int(left) // CELL + 1, int(right) // CELL) if left < right else (0, 0)
 

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
@@ -69,6 +70,17 @@ def _copy(_: Any, source: Any, target: Any) -> Any:
     return types.void(source, target), generate
 
 
+def _fetch(_: Any, pointer: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        word, place = ir.IntType(32), builder.bitcast(values[0], ir.IntType(8).as_pointer())
+        prototype = ir.FunctionType(ir.VoidType(), [place.type, word, word, word])
+        function = cgutils.get_or_insert_function(builder.module, prototype, "llvm.prefetch.p0")
+        builder.call(function, [place, word(1), word(3), word(1)])  # to write, to keep, as data
+        return context.get_dummy_value()
+
+    return types.void(pointer), generate
+
+
 def _add_to(_: Any, target: Any, cell: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         place = builder.bitcast(values[0], values[1].type.as_pointer())
@@ -104,6 +116,9 @@ write_cell: Callable[[Pointer, float, float, float], None] = intrinsic(_write)
 """Store red, green and blue, rounded down. Each must be in [0, 256)."""
 
 copy_cell: Callable[[Pointer, Pointer], None] = intrinsic(_copy)
+
+fetch: Callable[[Pointer], None] = intrinsic(_fetch)
+"""A hint that this memory will soon be written. A processor may ignore it."""
 
 add_to: Callable[[Pointer, float], None] = intrinsic(_add_to)
 """Add to eight floats, which need not begin on a cell's boundary."""

@@ -12,11 +12,10 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from render.raster.marks import BAND_ROWS, Band, Marks, columns_reached
+from render.raster.marks import BAND_ROWS
 from render.raster.pixels import CELL
 from sim.arrays import Ints
 from sim.native.jit import inlined
-from sim.native.pointers import pointer_to
 
 Signatures: TypeAlias = NDArray[np.uint64]
 
@@ -52,24 +51,25 @@ def _hashed(state: np.uint64, word: np.uint64) -> np.uint64:
 
 @inlined
 def find_changes(
-    marks: Marks, words: Signatures, order: Ints, band: Band, kept: Signatures, changed: Signatures
+    words: Signatures, order: Ints, spans: Ints, band: int, kept: Signatures, changed: Signatures
 ) -> None:
     """Sets `changed` to 1 or 0 for each of the band's tiles, and brings `kept` up to date.
 
-    `words` is a view of `marks`, and `order` lists the band's. Without any `kept`, all has changed.
+    `words` is a view of the marks, `order` lists the band's, and `spans` has the columns that each
+    of those reaches. Without any `kept`, all has changed.
     """
     for tile in range(len(changed)):
         changed[tile] = _BARE
     if not len(kept):
         return
-    for index in order:
+    for place in range(len(order)):
         signature = _BARE
-        for word in words[index]:
+        for word in words[order[place]]:
             signature = _hashed(signature, word)
-        left, right = columns_reached(pointer_to(marks[index]), band)
+        left, right = spans[place, 0], spans[place, 1]
         for tile in range(left // _TILE, (right + _TILE - 1) // _TILE):
             changed[tile] = _hashed(changed[tile], signature)
-    own = kept[band.top // BAND_ROWS]
+    own = kept[band]
     for tile in range(len(changed)):
         own[tile], changed[tile] = changed[tile], own[tile] != changed[tile]
 

@@ -210,7 +210,7 @@ def _trace(
             radius = brush.radius * (1 - brush.taper + brush.taper * life * life)
             mark = out[used]
             used += 1
-            mark[marks.KIND], near = marks.RIBBON, 1.0
+            mark[marks.KIND], mark[marks.NEARNESS], near = marks.RIBBON, 0.0, 1.0
             if len(nearness):
                 middle = 0.5 * (line[corner, 2] + line[corner + 1, 2])
                 while sample < span[1] and ticks[sample] < middle:
