@@ -7,7 +7,7 @@ the cells that a mark touched are blended.
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pygame
@@ -25,6 +25,7 @@ from render.raster.ground import (
 )
 from render.raster.marks import (
     BAND_ROWS,
+    EDGE_ROWS,
     KIND,
     LIGHT,
     LIT,
@@ -35,9 +36,11 @@ from render.raster.marks import (
     Marks,
     cell_at,
     columns_reached,
+    covers_of,
     draw_mark,
     draw_patch,
     floats_in_band,
+    note_cover,
     rows_of,
 )
 from render.raster.pixels import CELL, Pixels, fetch, read_cell, write_cell
@@ -60,6 +63,19 @@ _CACHE_LINE = 16
 """Pixels."""
 
 
+_Room: TypeAlias = tuple[Marks, NDArray[np.uint8], NDArray[np.int32], Marks]
+"""The arrays of one worker's `Band`."""
+
+
+def _room_for(columns: int) -> _Room:
+    return (
+        aligned_zeros((floats_in_band(columns),), np.float32),
+        np.zeros(BAND_ROWS * columns, np.uint8),
+        np.zeros(BAND_ROWS * columns, np.int32),
+        aligned_zeros((2 * EDGE_ROWS,), np.float32),
+    )
+
+
 def surface_of(pixels: Pixels) -> pygame.Surface:
     return pygame.image.frombuffer(pixels.data, pixels.shape[::-1], "BGRA")
 
@@ -80,8 +96,7 @@ class Raster:
         self._across[:] = 0.5 * ((2 * np.arange(columns * CELL) + 1) / width - 1) ** 2
         self._picture: Backdrop | None = None
         self._workers = min(WORKERS, 1 + width * height // 300_000)
-        self._cells = aligned_zeros((self._workers, floats_in_band(columns)), np.float32)
-        self._touched = np.zeros((self._workers, BAND_ROWS * columns), np.uint8)
+        self._rooms = [_room_for(columns) for _ in range(self._workers)]
         self._sums = [sums_for(columns) for _ in range(self._workers)]
         self._hot = linear(theme.hot)
 
@@ -133,11 +148,7 @@ class Raster:
         listed = listed_by_band(sparks, self.size, as_discs=self._is_strip)
 
         def job(worker: int) -> None:
-            cells, touched, spare = (
-                self._cells[worker],
-                self._touched[worker],
-                np.empty(len(self._across), np.uint32),
-            )
+            spare = np.empty(len(self._across), np.uint32)
             _draw_bands(
                 next_band,
                 marks,
@@ -149,8 +160,7 @@ class Raster:
                 spans,
                 listed,
                 self._sums[worker],
-                cells,
-                touched,
+                self._rooms[worker],
                 spare,
                 ground,
                 self._hot,
@@ -190,25 +200,39 @@ def _sort_by_band(marks: Marks, height: int, starts: Ints, order: Ints) -> None:
 
 
 @inlined
-def _blend(cell: Pointer, flags: int, hot: tuple[Any, ...], noise: float, pixels: Pointer) -> None:
-    """Ground, under light that saturates gently, under paint. Clears the cell."""
-    red, green, blue = read_cell(pixels)
-    red, green, blue = red * red, green * green, blue * blue
+def _saturate(cell: Pointer, hot: tuple[Any, ...]) -> None:
+    """Replace the sums of light by its colour, and the share of the ground that shows through."""
+    weight = cell[LIGHT + 3] + 1e-9
+    rise = 1.0 + 0.5 * weight
+    through = 1.0 / (1.0 + weight * rise)  # close to e^−weight
+    cover = through * rise * (_WHITE / (weight * weight + _HALF_HOT * _HALF_HOT))
+    of_light, of_hot = cover * (_HALF_HOT * _HALF_HOT), cover * weight * (weight * weight)
+    cell[LIGHT] = cell[LIGHT] * of_light + hot[0] * of_hot
+    cell[LIGHT + 1] = cell[LIGHT + 1] * of_light + hot[1] * of_hot
+    cell[LIGHT + 2] = cell[LIGHT + 2] * of_light + hot[2] * of_hot
+    cell[LIGHT + 3] = through
+
+
+@inlined
+def _blend(cell: Pointer, flags: int, is_covered: bool, noise: float, pixels: Pointer) -> None:
+    """Ground, under saturated light, under paint. Clears the cell."""
+    if is_covered:
+        red, green, blue = _WHITE * cell[PAINT], _WHITE * cell[PAINT + 1], _WHITE * cell[PAINT + 2]
+    else:
+        red, green, blue = read_cell(pixels)
+        red, green, blue = red * red, green * green, blue * blue
+        if flags & LIT:
+            red = red * cell[LIGHT + 3] + cell[LIGHT]
+            green = green * cell[LIGHT + 3] + cell[LIGHT + 1]
+            blue = blue * cell[LIGHT + 3] + cell[LIGHT + 2]
+        if flags & PAINTED:
+            bare = 1.0 - cell[PAINT + 3]
+            red = red * bare + _WHITE * cell[PAINT]
+            green = green * bare + _WHITE * cell[PAINT + 1]
+            blue = blue * bare + _WHITE * cell[PAINT + 2]
     if flags & LIT:
-        weight = cell[LIGHT + 3] + 1e-9
-        rise = 1.0 + 0.5 * weight
-        through = 1.0 / (1.0 + weight * rise)  # close to e^−weight
-        cover = through * rise * (_WHITE / (weight * weight + _HALF_HOT * _HALF_HOT))
-        of_light, of_hot = cover * (_HALF_HOT * _HALF_HOT), cover * weight * (weight * weight)
-        red = red * through + cell[LIGHT] * of_light + hot[0] * of_hot
-        green = green * through + cell[LIGHT + 1] * of_light + hot[1] * of_hot
-        blue = blue * through + cell[LIGHT + 2] * of_light + hot[2] * of_hot
         cell[LIGHT] = cell[LIGHT + 1] = cell[LIGHT + 2] = cell[LIGHT + 3] = 0.0
     if flags & PAINTED:
-        bare = 1.0 - cell[PAINT + 3]
-        red = red * bare + _WHITE * cell[PAINT]
-        green = green * bare + _WHITE * cell[PAINT + 1]
-        blue = blue * bare + _WHITE * cell[PAINT + 2]
         cell[PAINT] = cell[PAINT + 1] = cell[PAINT + 2] = cell[PAINT + 3] = 0.0
     write_cell(
         pixels,
@@ -219,13 +243,8 @@ def _blend(cell: Pointer, flags: int, hot: tuple[Any, ...], noise: float, pixels
 
 
 @inlined
-def _draw_within(marks: Marks, order: Ints, spans: Ints, run: Band, are_patches: bool) -> None:
-    for place in range(len(order)):
-        if spans[place, 0] < run.right and spans[place, 1] > run.left:
-            if are_patches:
-                draw_patch(pointer_to(marks[order[place]]), run)
-            else:
-                draw_mark(pointer_to(marks[order[place]]), run)
+def _reaches(spans: Ints, place: int, run: Band) -> bool:
+    return bool(spans[place, 0] < run.right and spans[place, 1] > run.left)
 
 
 @inlined
@@ -240,11 +259,16 @@ def _develop(
         out = pointer_to(spare) if overhangs else target_row
         lay_ground(ground, grain, row, (left, right), out)
         flags: Any = after(pointer_to(run.touched), (row - run.top) * run.columns)
+        covers = covers_of(run, row)
+        # In two loops, since the processor overlaps cells only while their sums are short.
+        for column in range(left, right):
+            if flags[column] & LIT:
+                _saturate(cell_at(run, row, column), hot)
         for column in range(left, right):
             if flags[column]:
                 cell, noise = cell_at(run, row, column), grain_at(grain, row, column)
-                _blend(cell, flags[column], hot, noise, after(out, column * CELL))
-                flags[column] = 0
+                _blend(cell, flags[column], covers[column] > 0, noise, after(out, column * CELL))
+                flags[column] = covers[column] = 0
         if overhangs:
             for x in range(left * CELL, width):
                 target_row[x] = spare[x]
@@ -262,8 +286,7 @@ def _draw_bands(
     spans: Ints,
     listed: SparkLists,
     sums: Marks,
-    cells: Marks,
-    touched: NDArray[np.uint8],
+    room: _Room,
     spare: Pixels,
     ground: Ground,
     hot: Floats,
@@ -278,7 +301,7 @@ def _draw_bands(
         top = number * BAND_ROWS
         if top >= end_row:
             return
-        band = Band(top, min(top + BAND_ROWS, end_row), columns, cells, touched, 0, columns)
+        band = Band(top, min(top + BAND_ROWS, end_row), columns, *room, 0, columns)
         first, end = starts[number], starts[number + 1]
         for place in range(first, end):
             mark = pointer_to(marks[order[place]])
@@ -291,13 +314,21 @@ def _draw_bands(
         left, right = next_run(changed, 0, columns)
         while left < right:
             right = right if has_sparks else min(right, left + _LONGEST_RUN)
-            run = Band(top, band.bottom, columns, cells, touched, left, right)
+            run = Band(top, band.bottom, columns, *room, left, right)
             for row in range(top, top if has_sparks else band.bottom):
                 for x in range(left * CELL, right * CELL, _CACHE_LINE):
                     fetch(after(pointer_to(target[row - first_row]), x))
-            _draw_within(marks, order[first:floor], spans[first:floor], run, True)
+            for place in range(first, end):
+                if _reaches(spans, place, run):
+                    mark = pointer_to(marks[order[place]])
+                    if place < floor:
+                        draw_patch(mark, run)
+                    else:
+                        note_cover(mark, run, place + 1)
             if has_sparks:
                 draw_sparks(listed, number, run, sums)
-            _draw_within(marks, order[floor:end], spans[floor:end], run, False)
+            for place in range(floor, end):
+                if _reaches(spans, place, run):
+                    draw_mark(pointer_to(marks[order[place]]), run, place + 1)
             _develop(run, ground, hottest, grain, spare, target)
             left, right = next_run(changed, right, columns)

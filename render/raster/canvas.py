@@ -97,19 +97,6 @@ class Canvas:
         if starts.shape[-1] == 3 and starts is not ends and rows.size:
             self._cut_into_tubes(rows.reshape(-1, marks.FIELDS), starts[..., 2], ends[..., 2])
 
-    def rims(
-        self,
-        starts: Floats,
-        ends: Floats,
-        radius: ArrayLike,
-        core: ArrayLike,
-        color: Floats,
-        opacity: float = 1.0,
-    ) -> None:
-        """Flat strokes, of which a later one will hide all that is within `core` of the line."""
-        rows = self._add(marks.STROKE, starts, ends, radius, 0.5, color, opacity, 0.0)
-        rows[..., marks.CORE] = core
-
     def polyline(self, points: Floats, radius: float, color: Floats) -> None:
         self.strokes(points[:-1], points[1:], radius, color)
 

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from render.raster.pixels import CELL, as_cells, centres
 from sim.native.jit import inlined
+from sim.native.lanes import if_less
 from sim.native.pointers import Pointer, after, pointer_to
 
 Marks: TypeAlias = NDArray[np.float32]
@@ -30,8 +31,6 @@ END_STRENGTH, DETAIL, CUT0_X, CUT0_Y, CUT1_X, CUT1_Y = range(11, 17)
 cuts, given by their unit normals; neighbours share a cut, so joints are neither gaps nor beads."""
 LEAD, TAIL = CUT0_X, CUT1_X
 """How far a tube may reach beyond its start, and beyond its end."""
-CORE = CUT0_Y
-"""A stroke may leave out what is within this radius, since a later one hides it."""
 WEIGHT, SQUASH, SOFTNESS = END_STRENGTH, CUT0_X, CUT0_Y
 """A patch's amount of light, its height over its width, and how much of its radius fades."""
 NEARNESS = 17
@@ -45,8 +44,12 @@ LIT, PAINTED = 1, 2
 """The flags of a cell that has been touched."""
 
 BAND_ROWS = 12
+EDGE_ROWS = 2 * CELL
+"""BAND_ROWS, rounded up to whole lanes."""
 HALO_REACH = 4.5
 """In ribbon radii."""
+_LEAST_COVER = 1.5 * CELL
+"""The radius of a mark that hides enough to be worth noting."""
 
 
 class Band(NamedTuple):
@@ -57,6 +60,10 @@ class Band(NamedTuple):
     columns: int
     cells: Marks
     touched: NDArray[np.uint8]
+    covers: NDArray[np.int32]
+    """For each cell, the last mark that fills it with opaque paint, or 0. They count from 1."""
+    edges: Marks
+    """Where the mark in hand begins in each of its rows, and then where it ends in each."""
     left: int
     right: int
     """Marks are drawn from the column `left`, which has the first of `cells`, up to this one."""
@@ -121,9 +128,27 @@ def _side_of(mark: Pointer, normal_x: float, normal_y: float, offset: float) -> 
 
 
 @inlined
-def _cut(span: tuple[float, float], side: _Side, y: float) -> tuple[float, float]:
-    (left, right), x = span, side.x + side.slope * y
-    return (max(left, x), right) if side.is_right else (left, min(right, x))
+def _find_edges(band: Band, sweep: _Sweep, sides: tuple[_Side, _Side], y: float) -> None:
+    """Fill `band.edges` for the row `y` and those below it, a row in each lane."""
+    edges, middle = as_cells(band.edges), sweep.x + sweep.slope * y
+    for part in range(EDGE_ROWS // CELL):
+        down = centres() + (part * CELL - 0.5)
+        left = max(middle - sweep.half + sweep.slope * down, sweep.left)
+        right = min(middle + sweep.half + sweep.slope * down, sweep.right)
+        for side in sides:
+            x = side.x + side.slope * y + side.slope * down
+            left = max(x - (0.0 if side.is_right else math.inf), left)
+            right = min(x + (math.inf if side.is_right else 0.0), right)
+        end = band.right * CELL - 0.5
+        edges[part] = min(left, end)
+        edges[part + EDGE_ROWS // CELL] = if_less(right, left, 0.0, max(min(right, end), 0) + CELL)
+
+
+@inlined
+def _columns_in(band: Band, number: int) -> tuple[int, int]:
+    """Of a row whose edges have been found."""
+    edges = pointer_to(band.edges)
+    return int(edges[number]) // CELL, int(edges[EDGE_ROWS + number]) // CELL
 
 
 @inlined
@@ -164,6 +189,11 @@ def _flagged(band: Band, row: int, column: int, flag: int) -> Pointer:
     flags: Any = pointer_to(band.touched)
     flags[(row - band.top) * band.columns + column] |= flag
     return cell_at(band, row, column)
+
+
+@inlined
+def covers_of(band: Band, row: int) -> Any:
+    return after(pointer_to(band.covers), (row - band.top) * band.columns)
 
 
 @inlined
@@ -225,21 +255,22 @@ def _ribbon(mark: Pointer, band: Band) -> None:
     per_halo, is_thread = 1 / (HALO_REACH * radius), mark[KIND] == THREAD
     start, end = _side_of(mark, cut0_x, cut0_y, 0.5), _side_of(mark, -cut1_x, -cut1_y, 1 - far_cut)
     first, last = rows_of(mark, band.top, band.bottom)
+    _find_edges(band, sweep, (start, end), first + 0.5 - mark[Y0])
     for row in range(first, last):
-        y = row + 0.5 - mark[Y0]
-        left, right = _columns_of(_cut(_cut(_span_of(sweep, y), start, y), end, y))
+        y = np.float32(row + 0.5 - mark[Y0])
+        left, right = _columns_in(band, row - first)
         pixels = centres() + (left - 1) * CELL
         for column in range(left, right):
             pixels += CELL
             x = pixels - sweep.x
-            begun = unit(x * cut0_x + (y * cut0_y + 0.5))
-            ended = unit(x * cut1_x + (y * cut1_y + far_cut))
-            distance = abs(x * uy - y * ux)
+            begun = unit(x * cut0_x + (y * cut0_y + np.float32(0.5)))
+            ended = unit(x * cut1_x + (y * cut1_y + np.float32(far_cut)))
+            distance = abs(x * uy - y * np.float32(ux))
             profile = _edge(distance, radius)
             if halo:
                 near = max(1.0 - distance * per_halo, 0.0)
                 profile += halo * near * near * near
-            along = min(max(x * ux + y * uy, 0.0), length)
+            along = min(max(x * ux + y * np.float32(uy), 0.0), length)
             weight = profile * max(begun - ended, 0.0) * (strength + slope * along)
             cell = touch(band, row, column)
             _add_light(cell, color, weight)
@@ -271,28 +302,43 @@ def _inside(
 
 
 @inlined
-def _stroke(mark: Pointer, band: Band, is_tube: bool, has_shine: bool) -> None:
+def note_cover(mark: Pointer, band: Band, number: int) -> None:
+    """Before any mark is drawn, so that what this one will hide can be left out."""
+    is_solid = mark[KIND] == STROKE or mark[KIND] == BALL
+    if not (mark[RADIUS] > _LEAST_COVER and is_solid and mark[STRENGTH] == 1):
+        return
+    line, sweep = _line(mark), _sweep_of(mark, band)
+    first, last = rows_of(mark, band.top, band.bottom)
+    for row in range(first, last):
+        left, right = _inside(sweep, line, mark[RADIUS] - 0.5, row + 0.5 - mark[Y0])
+        covers = covers_of(band, row)
+        for column in range(max(left, band.left), min(right, band.right)):
+            covers[column] = number
+
+
+@inlined
+def _stroke(mark: Pointer, band: Band, number: int, is_tube: bool, has_shine: bool) -> None:
     (ux, uy, length), sweep = _line(mark), _sweep_of(mark, band)
     color, radius, shine = (mark[RED], mark[GREEN], mark[BLUE]), mark[RADIUS], mark[DETAIL]
     per_radius, strength, lead, tail = 1 / (radius + 0.5), mark[STRENGTH], mark[LEAD], mark[TAIL]
-    start, end = _side_of(mark, ux, uy, lead + 0.01), _side_of(mark, -ux, -uy, length + tail + 0.01)
-    core = mark[CORE]
-    is_solid = not has_shine and (strength == 1 or core > 0) and radius > CELL
-    inner = (core if core > 0 else radius) - 0.5
+    start = end = _Side(0.0, 0.0, True)
+    if is_tube:
+        start = _side_of(mark, ux, uy, lead + 0.01)
+        end = _side_of(mark, -ux, -uy, length + tail + 0.01)
     first, last = rows_of(mark, band.top, band.bottom)
+    _find_edges(band, sweep, (start, end), first + 0.5 - mark[Y0])
     for row in range(first, last):
-        y = row + 0.5 - mark[Y0]
-        span = _span_of(sweep, y)
-        solid, beyond_solid = _inside(sweep, (ux, uy, length), inner, y) if is_solid else (0, 0)
-        left, right = _columns_of(_cut(_cut(span, start, y), end, y) if is_tube else span)
+        y, covers = row + 0.5 - mark[Y0], covers_of(band, row)
+        left, right = _columns_in(band, row - first)
         pixels = centres() + (left - 1) * CELL
         for column in range(left, right):
             pixels += CELL
-            if not has_shine and solid <= column < beyond_solid:
-                if core <= 0:
-                    cell = _flagged(band, row, column, PAINTED)
-                    cell[PAINT], cell[PAINT + 1], cell[PAINT + 2] = color
-                    cell[PAINT + 3] = 1.0
+            if covers[column] > number:
+                continue
+            if not has_shine and covers[column] == number:
+                cell = _flagged(band, row, column, PAINTED)
+                cell[PAINT], cell[PAINT + 1], cell[PAINT + 2] = color
+                cell[PAINT + 3] = 1.0
                 continue
             x = pixels - sweep.x
             along = min(max(x * ux + y * uy, 0.0), length)
@@ -343,8 +389,11 @@ def _round(mark: Pointer, band: Band) -> None:
         left, right = _columns_of(_chord(sweep, mark[EXTENT], y))
         pixels = centres() + (left - 1) * CELL
         if kind == GLOW:
+            covers = covers_of(band, row)
             for column in range(left, right):
                 pixels += CELL
+                if covers[column]:
+                    continue
                 x = pixels - sweep.x
                 near = max(1.0 - math.sqrt(x * x + y * y) * per_radius, 0.0)
                 square = near * near
@@ -406,12 +455,12 @@ def draw_patch(mark: Pointer, band: Band) -> None:
 
 
 @inlined
-def draw_mark(mark: Pointer, band: Band) -> None:
+def draw_mark(mark: Pointer, band: Band, number: int) -> None:
     if mark[KIND] <= THREAD:
         _ribbon(mark, band)
     elif mark[KIND] == STROKE and not mark[DETAIL]:  # the commonest, in a loop of its own
-        _stroke(mark, band, False, False)
+        _stroke(mark, band, number, False, False)
     elif mark[KIND] <= TUBE:
-        _stroke(mark, band, mark[KIND] == TUBE, True)
+        _stroke(mark, band, number, mark[KIND] == TUBE, True)
     else:
         _round(mark, band)

@@ -109,7 +109,7 @@ def draw_knob(canvas: Canvas, theme: Theme, centre: Floats, unit: float) -> None
 def draw_slot(canvas: Canvas, theme: Theme, corners: Floats, unit: float) -> None:
     """Where a pivot can go."""
     at = corners.mean(axis=0) + _SQUARE * (corners[1] - corners[0]) / 2
-    canvas.rims(at, rolled(at, 1), 35 * unit, 32 * unit, linear(theme.mount))
+    canvas.strokes(at, rolled(at, 1), 35 * unit, linear(theme.mount))
     canvas.strokes(at, rolled(at, 1), 32 * unit, linear(theme.ground_edge))
     inner = min(np.abs(corners[1] - corners[0])) / 2
     canvas.discs(corners.mean(axis=0), inner, linear(theme.ground_edge))

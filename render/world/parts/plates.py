@@ -50,10 +50,10 @@ def draw_plates(
     rows = min(math.ceil((0.55 * heights / (pens[:, 0] - 0.39)).max()) + 1, MOST_ROWS)
     following, colors = rolled(corners, -1), colors[:, None]
     edge = np.maximum(0.24 * pens, 0.8)
-    canvas.rims(corners, following, pens + 1.6 * edge, pens, linear(theme.ground), 0.7)
-    canvas.rims(corners, following, pens + edge, pens, dimmed(colors, theme, 0.62))
+    canvas.strokes(corners, following, pens + 1.6 * edge, linear(theme.ground), 0.7)
+    canvas.strokes(corners, following, pens + edge, dimmed(colors, theme, 0.62))
     lit = 0.4 * edge[..., None] * _TO_THE_LIGHT
-    canvas.rims(corners + lit, following + lit, pens + 0.6 * edge, pens - 0.4 * edge, colors)
+    canvas.strokes(corners + lit, following + lit, pens + 0.6 * edge, colors)
     face = dimmed(colors, theme, 0.3)
     canvas.strokes(corners, following, pens, face)
     levels = tops[:, None] + (np.arange(rows) + 0.5) / rows * heights[:, None]
