@@ -1,5 +1,6 @@
 """Array types, and small array helpers shared by physics and drawing."""
 
+import ctypes
 import math
 from typing import Any, TypeAlias
 
@@ -19,8 +20,8 @@ def aligned_empty(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
     """An array that starts on a boundary of the widest lanes, as whole-register loads require."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
     raw = np.empty(size + _ALIGNMENT, np.uint8)
-    skip = -raw.ctypes.data % _ALIGNMENT
-    return raw[skip : skip + size].view(dtype).reshape(shape)
+    address = ctypes.addressof(ctypes.c_char.from_buffer(raw))  # far quicker than `raw.ctypes`
+    return np.ndarray(shape, dtype, raw, -address % _ALIGNMENT)
 
 
 def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
