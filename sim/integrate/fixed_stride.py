@@ -5,18 +5,20 @@ earlier of them. So the motion is continuous, and the times that are asked for n
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from sim.arrays import Floats, Ints
 from sim.core import keys
 from sim.core.model import Model
-from sim.forcing.hand import HandRecords, records_of
+from sim.forcing.hand import HandRecords
 from sim.forcing.mount import Mount
 from sim.integrate import explicit, implicit
-from sim.integrate.derivative import System, system_of
+from sim.integrate.derivative import System
 from sim.integrate.stepper import Stepper
+from sim.integrate.stride import NO_HANDS
+from sim.integrate.systems import system_for_one
 from sim.native.jit import kernel
 from sim.native.pointers import call, pointer_to
 from sim.native.trig import wrap
@@ -58,15 +60,15 @@ class FixedStride:
         """`seconds` are rising times from the origin of `steps`, with none before its last."""
         self.history = np.empty((len(seconds), *steps.rows.shape))
         """Each row at each time, once `work` has returned True."""
-        self._counts = np.floor(seconds / model.step * (1 + _ROUNDING)).astype(np.int64)
+        self._counts = (seconds / model.step * (1 + _ROUNDING)).astype(np.int64)
         rests = seconds - self._counts * model.step
         self._rests = np.where(rests > _ROUNDING * seconds, rests, 0.0)
-        self.reached = replace(steps, rows=steps.rows.copy(), count=int(self._counts[-1]))
+        self.reached = Steps(steps.rows.copy(), steps.origin, int(self._counts[-1]))
         """The last whole step, once `work` has returned True."""
-        self._progress = np.tile([steps.count, 0], (len(steps.rows), 1))
+        self._progress = np.array([[steps.count, 0]] * len(steps.rows))
         """For each row, the steps taken and the times done."""
-        self._step, self._hands = model.step, records_of((), model)
-        self._system = system_of(model, model.equations.addresses, 1.0, mount, steps.origin)
+        self._step = model.step
+        self._system = system_for_one(model, 1.0, mount, steps.origin)
         stepper, half = STEPPERS[model.method], len(model.equations.scales) // 2
         self._stepper, self._space = stepper.address, stepper.workspace(self._system)
         cost = (half + 1) * (1 + half // 30) if keys.METHODS[model.method].is_implicit else 1
@@ -77,7 +79,7 @@ class FixedStride:
         return _advance(
             self._stepper,
             self._system,
-            self._hands,
+            NO_HANDS,
             self.reached.origin,
             self._step,
             self._counts,

@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 
 from sim.arrays import Floats, Ints
 from sim.core.model import Model
-from sim.forcing.hand import Hand, HandRecords, records_of
+from sim.forcing.hand import HAND_RECORD, Hand, HandRecords, records_of
 from sim.forcing.mount import STILL, Mount, longest_step
-from sim.integrate.derivative import LEDGER, System, system_of
+from sim.integrate.derivative import LEDGER, System
 from sim.integrate.step_control import (
     FINISHED,
     REJECTED,
@@ -29,6 +29,7 @@ from sim.integrate.step_control import (
     next_step,
 )
 from sim.integrate.stepper import DOP853, Stepper
+from sim.integrate.systems import system_for_one
 from sim.native.jit import kernel
 from sim.native.pointers import call, pointer_to
 from sim.native.trig import wrap
@@ -37,6 +38,7 @@ from sim.tick import TICK
 _SLICE = 4000
 """Substeps times (coordinates + overhead) in one call to the integrator."""
 _PREVIEW_SLICES = 3
+NO_HANDS: HandRecords = np.zeros(0, HAND_RECORD)
 
 
 def tolerance(model: Model, held: bool) -> float:
@@ -67,15 +69,11 @@ class Stride:
         self._model, equations = model, model.equations
         self.history = np.empty((ticks, *rows.shape))
         """Each row after each tick, once `work` has returned True."""
-        self._first_ticks = np.full(len(rows), first_tick, np.int64)
-        self._system = system_of(
-            model,
-            equations.addresses,
-            tolerance(model, bool(hands)),
-            mount,
-            int(self._first_ticks.min()),
-        )
-        self._hands = records_of(hands, model)
+        self._first_ticks = np.empty(len(rows), np.int64)
+        self._first_ticks[:] = first_tick
+        earliest = first_tick if isinstance(first_tick, int) else int(first_tick.min())
+        self._system = system_for_one(model, tolerance(model, bool(hands)), mount, earliest)
+        self._hands = records_of(hands, model) if hands else NO_HANDS
         self._rows = np.array(rows, order="C")
         self._progress = new_progress(len(rows), spans)
         self._stepper, self._space = stepper.address, stepper.workspace(self._system)
@@ -96,7 +94,7 @@ class Stride:
         )
         if outcome == UNFINISHED:
             return False
-        if outcome == TOO_FAST or not np.isfinite(self._rows).all():
+        if outcome == TOO_FAST:
             row = int((self._progress["spans"] < len(self.history)).argmax())  # they go in turn
             at = self._progress[row]
             seconds = float(at["spans"] * at["span"] + at["time"])
@@ -175,4 +173,7 @@ def _advance(
             if verdict == FINISHED:
                 for i in range(width):
                     history[at.spans - 1, index, i] = row[i]
+    for value in rows.flat:
+        if not math.isfinite(value):
+            return TOO_FAST
     return FINISHED
