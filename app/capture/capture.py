@@ -15,6 +15,7 @@ from app.system.stopping import undisturbed
 from app.system.tables import Table, csv_of, side_by_side
 from app.system.terminal import say
 from assets.catalogue import DEFAULT_LANGUAGE
+from render import overdraw
 from scenes import library
 from scenes.format.document import SceneError
 from scenes.saving import file_of
@@ -83,6 +84,8 @@ class Capture:
 
     def take(self, surface: pygame.Surface, name: str) -> None:
         """Called with each finished picture."""
+        if self.wants_screenshot or self.clip:
+            overdraw.settle(surface)
         if self.wants_screenshot:
             self.wants_screenshot = False
             self.save_picture(surface.copy(), name)

@@ -123,13 +123,13 @@ class Player:
     def draw(self, surface: pygame.Surface, is_kept: bool = False) -> None:
         """`is_kept` says that `surface` is as the last call left it, so what is unchanged stays."""
         canvas, last = self.session.canvas, self._overdrawn if is_kept else None
-        self._overdrawn = None
+        self._overdrawn, is_all_noted = None, self.screens.is_all_noted and not self.hand.is_seen
         with (
-            canvas.in_place(but_for=last.areas if last else None),
+            canvas.in_place(but_for=last.areas if last else None, may_wait=is_all_noted),
             overdraw.recorded(surface, last) as overdrawn,
         ):
             self._draw(surface)
-        if self.screens.is_all_noted and not self.hand.is_seen:
+        if is_all_noted:
             self._overdrawn = overdrawn
 
     def _draw(self, surface: pygame.Surface) -> None:

@@ -16,9 +16,7 @@ from numpy.typing import NDArray
 from render.raster.ground import (
     GRAIN,
     NO_PIXELS,
-    NO_UNDERLAY,
     Ground,
-    Underlay,
     grain_at,
     lay_ground,
     paint_plain,
@@ -46,7 +44,16 @@ from render.raster.marks import (
 from render.raster.pixels import CELL, Pixels, fetch, read_cell, write_cell
 from render.raster.spark_lists import SparkLists, Sparks, listed_by_band
 from render.raster.sparks import draw_sparks, sums_for
-from render.raster.tiles import NO_SIGNATURES, Signatures, find_changes, next_run, tiles_in
+from render.raster.stamps import LEFT, RIGHT, list_in_band, mix_row
+from render.raster.tiles import (
+    NO_SIGNATURES,
+    Signatures,
+    begin_signing,
+    find_changes,
+    next_run,
+    sign,
+    tiles_in,
+)
 from render.theme import Backdrop, Theme, linear
 from sim.arrays import Floats, Ints, aligned_zeros
 from sim.native.jit import inlined, kernel
@@ -61,6 +68,7 @@ _LONGEST_RUN = 32
 """Columns."""
 _CACHE_LINE = 16
 """Pixels."""
+_NO_SPARKS = listed_by_band((), (1, 1))
 
 
 _Room: TypeAlias = tuple[Marks, NDArray[np.uint8], NDArray[np.int32], Marks]
@@ -105,7 +113,7 @@ class Raster:
         """The ground, for the caller to paint on. It is kept only once it has been asked for."""
         if not len(self._backdrop):
             backdrop = np.empty((len(self.rows), len(self._across)), np.uint32)
-            paint_plain(self._ground(NO_UNDERLAY), GRAIN, backdrop)
+            paint_plain(self._ground(), GRAIN, backdrop)
             self._backdrop = backdrop
         return self._backdrop
 
@@ -123,29 +131,29 @@ class Raster:
             image.set_alpha(round(255 * picture.strength))
             surface_of(self.backdrop).blit(image)
 
-    def _ground(self, underlay: Underlay) -> Ground:
+    def _ground(self) -> Ground:
         rows = (self.rows.start, self.rows.stop)
-        return Ground(self.size, rows, self._colors, self._across, self._backdrop, underlay)
+        return Ground(self.size, rows, self._colors, self._across, self._backdrop)
 
     def draw(
         self,
         marks: Marks,
         sparks: Sequence[Sparks],
         target: Pixels,
-        underlay: Underlay = NO_UNDERLAY,
+        stamps: Ints,
         kept: Signatures = NO_SIGNATURES,
     ) -> None:
         """Fill `target` with its `rows`. Those of `target` may be longer than the picture's.
 
-        `kept` tells of what `target` holds. It knows only of marks, and is brought up to date.
+        `kept` tells of what `target` holds. It knows nothing of sparks, and is brought up to date.
         """
-        height, ground = self.size[1], self._ground(underlay)
+        height, ground = self.size[1], self._ground()
         starts = np.zeros(-(-height // BAND_ROWS) + 2, np.int64)
         order = np.empty(_count_by_band(marks, height, starts), np.int64)
         _sort_by_band(marks, height, starts, order)
         spans = np.empty((len(order), 2), np.int64)
         next_band = np.array([self.rows.start // BAND_ROWS], np.int64)
-        listed = listed_by_band(sparks, self.size, as_discs=self._is_strip)
+        listed = listed_by_band(sparks, self.size, self._is_strip) if sparks else _NO_SPARKS
 
         def job(worker: int) -> None:
             spare = np.empty(len(self._across), np.uint32)
@@ -158,6 +166,8 @@ class Raster:
                 starts,
                 order,
                 spans,
+                stamps,
+                np.empty(len(stamps), np.int64),
                 listed,
                 self._sums[worker],
                 self._rooms[worker],
@@ -249,7 +259,14 @@ def _reaches(spans: Ints, place: int, run: Band) -> bool:
 
 @inlined
 def _develop(
-    run: Band, ground: Ground, hot: tuple[Any, ...], grain: Marks, spare: Pixels, target: Pixels
+    run: Band,
+    ground: Ground,
+    stamps: Ints,
+    own: Ints,
+    hot: tuple[Any, ...],
+    grain: Marks,
+    spare: Pixels,
+    target: Pixels,
 ) -> None:
     """Turn the cells into pixels. If the last overhangs the right edge, go by way of `spare`."""
     width, left, right = ground.size[0], run.left, run.right
@@ -258,6 +275,7 @@ def _develop(
         target_row = pointer_to(target[row - ground.rows[0]])
         out = pointer_to(spare) if overhangs else target_row
         lay_ground(ground, grain, row, (left, right), out)
+        mix_row(stamps, own, run, row, True, out)
         flags: Any = after(pointer_to(run.touched), (row - run.top) * run.columns)
         covers = covers_of(run, row)
         # In two loops, since the processor overlaps cells only while their sums are short.
@@ -268,7 +286,9 @@ def _develop(
             if flags[column]:
                 cell, noise = cell_at(run, row, column), grain_at(grain, row, column)
                 _blend(cell, flags[column], covers[column] > 0, noise, after(out, column * CELL))
-                flags[column] = covers[column] = 0
+                flags[column] = 0
+            covers[column] = 0
+        mix_row(stamps, own, run, row, False, out)
         if overhangs:
             for x in range(left * CELL, width):
                 target_row[x] = spare[x]
@@ -284,6 +304,8 @@ def _draw_bands(
     starts: Ints,
     order: Ints,
     spans: Ints,
+    stamps: Ints,
+    stamp_room: Ints,
     listed: SparkLists,
     sums: Marks,
     room: _Room,
@@ -306,7 +328,15 @@ def _draw_bands(
         for place in range(first, end):
             mark = pointer_to(marks[order[place]])
             spans[place, 0], spans[place, 1] = columns_reached(mark, band)
-        find_changes(words, order[first:end], spans[first:end], number, kept, changed)
+        own = stamp_room[: list_in_band(stamps, band, stamp_room)]
+        begin_signing(changed)  # without any `kept`, this leaves all changed
+        if len(kept):
+            for place in range(first, end):
+                sign(changed, words[order[place]], spans[place, 0], spans[place, 1])
+            for each in own:
+                stamp = stamps[each]
+                sign(changed, stamp, stamp[LEFT] // CELL, (stamp[RIGHT] + CELL - 1) // CELL)
+            find_changes(changed, kept[number])
         floor = first
         while floor < end and marks[order[floor], KIND] == PATCH:  # these are under everything
             floor += 1
@@ -330,5 +360,5 @@ def _draw_bands(
             for place in range(floor, end):
                 if _reaches(spans, place, run):
                     draw_mark(pointer_to(marks[order[place]]), run, place + 1)
-            _develop(run, ground, hottest, grain, spare, target)
+            _develop(run, ground, stamps, own, hottest, grain, spare, target)
             left, right = next_run(changed, right, columns)

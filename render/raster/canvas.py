@@ -4,25 +4,26 @@ import contextlib
 import ctypes
 import math
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pygame
 from numpy.typing import ArrayLike
 
 from render import overdraw
+from render.overdraw import Stamp
 from render.raster import marks
 from render.raster.bands import Raster
 from render.raster.fine_exposure import FineExposure
-from render.raster.ground import NO_UNDERLAY, Underlay
 from render.raster.marks import Marks
 from render.raster.pixels import Pixels
 from render.raster.spark_lists import Sparks
+from render.raster.stamps import table_of
 from render.raster.strips import enlarged, rows_wanted
 from render.raster.tiles import NO_SIGNATURES, Signatures, forget, unknown_signatures
 from render.theme import Backdrop, Theme
 from sim.arrays import Floats
 
-_MASKS = (0xFF0000, 0x00FF00, 0x0000FF)
 _FLOOR, ON_FLOOR = -2.0, -1.0
 """In place of a nearness, to sort these behind all else."""
 _TUBE_DEPTH, _MOST_TUBES = 0.004, 4000
@@ -31,7 +32,7 @@ _TUBE_DEPTH, _MOST_TUBES = 0.004, 4000
 
 def new_surface(size: tuple[int, int]) -> pygame.Surface:
     """A surface in the format that a canvas draws onto fastest."""
-    return pygame.Surface(size, 0, 32, (*_MASKS, 0))
+    return pygame.Surface(size, 0, 32, (*overdraw.MASKS, 0))
 
 
 def pixels_of(surface: pygame.Surface) -> Pixels:
@@ -44,6 +45,13 @@ def pixels_of(surface: pygame.Surface) -> Pixels:
     words = ctypes.c_uint32 * (surface.get_pitch() // 4 * surface.height)
     pixels: Pixels = np.ctypeslib.as_array(words.from_address(surface._pixels_address))
     return pixels.reshape(surface.height, -1)
+
+
+class _Frame(NamedTuple):
+    before: object
+    """What the signatures tell of, if the surface still holds it."""
+    but_for: Sequence[pygame.Rect]
+    may_wait: bool
 
 
 class Canvas:
@@ -68,20 +76,25 @@ class Canvas:
         self._signatures = NO_SIGNATURES
         self._drawn: object = None
         """What the signatures tell of: a ground, and a place in memory."""
-        self._in_place: tuple[object, Sequence[pygame.Rect]] | None = None
+        self._stamped: object = None
+        """A signature knows an image by its address, so the last are held lest it be reused."""
+        self._frame: _Frame | None = None
 
     @contextlib.contextmanager
-    def in_place(self, but_for: Sequence[pygame.Rect] | None) -> Iterator[None]:
+    def in_place(
+        self, but_for: Sequence[pygame.Rect] | None, may_wait: bool = False
+    ) -> Iterator[None]:
         """For one frame, in which the surface still holds the frame before, but for these parts.
 
-        They are as `overdraw` records them, and None is all. Only what has changed is drawn.
+        They are as `overdraw` records them, and None is all. Only what has changed is drawn. If it
+        `may_wait`, that is put off, and takes in the words that are written over it meanwhile.
         """
-        self._in_place = (None if but_for is None else self._drawn, but_for or ())
+        self._frame = _Frame(None if but_for is None else self._drawn, but_for or (), may_wait)
         self._drawn = None
         try:
             yield
         finally:
-            self._in_place = None
+            self._frame = None
 
     def strokes(
         self,
@@ -171,7 +184,8 @@ class Canvas:
     def underlay(
         self, image: pygame.Surface, corner: tuple[int, int], size: tuple[int, int] | None = None
     ) -> None:
-        """An image that lies under all marks, enlarged to `size` if that is given."""
+        """An image that lies under all marks, enlarged to `size` if that is given. Its pixels must
+        never change, though its opacity may."""
         self._underlay = (image, pygame.Rect(corner, size or image.size))
 
     def backdrop(self, picture: Backdrop | None) -> None:
@@ -220,6 +234,7 @@ class Canvas:
     def finish(self, surface: pygame.Surface, theme: Theme) -> None:
         """Replace all of `surface` with the backdrop and the marks, and forget the marks."""
         size, rows = surface.get_size(), rows_wanted(surface)
+        overdraw.settle(surface)
         if rows is None:
             self._draw(surface, self.raster_for(size, theme))
         elif rows:
@@ -231,37 +246,50 @@ class Canvas:
 
     def _draw(self, surface: pygame.Surface, raster: Raster) -> None:
         """`surface` holds the raster's rows."""
-        direct = surface.get_bytesize() == 4 and surface.get_masks()[:3] == _MASKS
+        direct = overdraw.is_native(surface)
         target, top = surface if direct else new_surface(surface.size), raster.rows.start
-        raster.show(self._picture)
-        if self.exposure:
-            self.exposure.develop(raster)
-        underlay = NO_UNDERLAY
-        if self._underlay:
-            image, corner = enlarged(*self._underlay, pygame.Rect(0, top, *surface.size))
-            opacity, has_alpha = image.get_alpha(), image.get_masks()[3]
-            assert image.get_masks()[:3] == _MASKS
-            assert image.get_pitch() == 4 * image.width
-            opacity = 255 if opacity is None else opacity
-            underlay = Underlay(pixels_of(image), *corner, opacity, 0 if has_alpha else 255)
-        kept = self._kept(target, raster, direct and len(raster.rows) == raster.size[1])
-        raster.draw(self._from_the_back(), self._sparks, pixels_of(target), underlay, kept)
+        rows, sparks, picture = self._from_the_back(), self._sparks, self._picture
+        under = self._underlays(pygame.Rect(0, top, *surface.size))
+        frame, self._frame, self._drawn = self._frame, None, None
+        if not direct or len(raster.rows) < raster.size[1] or sparks or self.exposure:
+            frame = None
+
+        def draw(over: Sequence[Stamp]) -> None:
+            raster.show(picture)
+            if self.exposure:
+                self.exposure.develop(raster)
+            drawn = (raster, picture, target._pixels_address, target.get_pitch())
+            kept = self._kept(target, frame, drawn) if frame else NO_SIGNATURES
+            raster.draw(rows, sparks, pixels_of(target), table_of(under, over), kept)
+            if frame:
+                self._drawn, self._stamped = drawn, (under, over)
+
+        if frame and frame.may_wait:
+            rows = rows.copy()
+            overdraw.put_off(target, draw)
+        else:
+            draw(())
         for image, place in self._overlays:
-            overdraw.note(target, target.blit(image, place.move(0, -top)))
+            overdraw.blit(target, image, place.move(0, -top))
         if not direct:
             surface.blit(target, (0, 0))
 
-    def _kept(self, target: pygame.Surface, raster: Raster, is_whole: bool) -> Signatures:
-        """The signatures of what `target` holds, if they can be followed into this picture."""
-        frame, self._in_place, self._drawn = self._in_place, None, None
-        if not (frame and is_whole) or self._sparks or self._underlay or self.exposure:
-            return NO_SIGNATURES
-        self._drawn = (raster, self._picture, target._pixels_address, target.get_pitch())
-        if self._drawn == frame[0]:
+    def _underlays(self, within: pygame.Rect) -> list[Stamp]:
+        if not self._underlay:
+            return []
+        image, corner = enlarged(*self._underlay, within)
+        assert overdraw.is_native(image)
+        seen, opacity = image.get_rect(topleft=corner).clip(within), image.get_alpha()
+        return [Stamp(image, corner, seen, 255 if opacity is None else opacity)] if seen else []
+
+    def _kept(self, target: pygame.Surface, frame: _Frame, drawn: object) -> Signatures:
+        """The signatures of what `target` holds."""
+        if drawn == frame.before:
             area = pygame.Rect(target.get_abs_offset(), target.size)
-            forget(self._signatures, (each.clip(area).move(-area.x, -area.y) for each in frame[1]))
+            lost = (each.clip(area).move(-area.x, -area.y) for each in frame.but_for)
+            forget(self._signatures, lost)
         else:
-            self._signatures = unknown_signatures(raster.size)
+            self._signatures = unknown_signatures(target.size)
         return self._signatures
 
     def _from_the_back(self) -> Marks:

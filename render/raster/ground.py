@@ -1,9 +1,9 @@
-"""What lies under the marks: a plain ground or a backdrop, and an underlay over it.
+"""What lies under the marks: a plain ground or a backdrop.
 
 A plain ground is worked out afresh for each row, which is quicker than fetching it from memory.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,21 +21,6 @@ GRAIN[:] = np.random.default_rng(0).uniform(0.02, 0.98, len(GRAIN))
 NO_PIXELS: Pixels = np.zeros((0, 0), np.uint32)
 
 
-class Underlay(NamedTuple):
-    """An image that lies over the ground and under all marks."""
-
-    pixels: Pixels
-    left: int
-    top: int
-    opacity: int
-    """Out of 255."""
-    least_alpha: int
-    """255 for an image that has no alpha of its own, or else 0."""
-
-
-NO_UNDERLAY = Underlay(NO_PIXELS, 0, 0, 0, 0)
-
-
 class Ground(NamedTuple):
     size: tuple[int, int]
     rows: tuple[int, int]
@@ -45,7 +30,6 @@ class Ground(NamedTuple):
     """x²/2 for each column of pixels, where x goes from −1 to 1."""
     backdrop: Pixels
     """If it has any rows, they take the place of the plain ground."""
-    underlay: Underlay
 
 
 @inlined
@@ -84,20 +68,3 @@ def lay_ground(ground: Ground, grain: Marks, row: int, run: tuple[int, int], out
             copy_cell(after(source, x), after(out, x))
     else:
         _plain_row(ground, grain, row, run, out)
-    image = ground.underlay
-    if 0 <= row - image.top < len(image.pixels):
-        source = after(pointer_to(image.pixels[row - image.top]), -image.left)
-        end = min(image.left + image.pixels.shape[1], run[1] * CELL)
-        for x in range(max(image.left, run[0] * CELL), end):
-            out[x] = _mixed(np.uint32(out[x]), np.uint32(source[x]), image)
-
-
-@inlined
-def _mixed(under: Any, over: Any, image: Underlay) -> Any:
-    """Red and blue share one multiplication, since neither can overflow into the other."""
-    word = np.uint32
-    alpha = word(word(over >> 24 | image.least_alpha) * word(image.opacity) * 258 + 0x2000) >> 16
-    rest = word(256 - alpha)
-    outer = word((over & 0xFF00FF) * alpha + (under & 0xFF00FF) * rest + 0x800080) >> 8
-    green = word((over & 0xFF00) * alpha + (under & 0xFF00) * rest + 0x8000) >> 8
-    return word(0xFF000000 | outer & 0xFF00FF | green & 0xFF00)

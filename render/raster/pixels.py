@@ -81,6 +81,15 @@ def _fetch(_: Any, pointer: Any) -> Any:
     return types.void(pointer), generate
 
 
+def _pixels_at(_: Any, address: Any) -> Any:
+    result = types.CPointer(types.uint32)
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.inttoptr(values[0], context.get_value_type(result))
+
+    return result(types.int64), generate
+
+
 def _add_to(_: Any, target: Any, cell: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         place = builder.bitcast(values[0], values[1].type.as_pointer())
@@ -119,6 +128,8 @@ copy_cell: Callable[[Pointer, Pointer], None] = intrinsic(_copy)
 
 fetch: Callable[[Pointer], None] = intrinsic(_fetch)
 """A hint that this memory will soon be written. A processor may ignore it."""
+
+pixels_at: Callable[[int], Pointer] = intrinsic(_pixels_at)
 
 add_to: Callable[[Pointer, float], None] = intrinsic(_add_to)
 """Add to eight floats, which need not begin on a cell's boundary."""

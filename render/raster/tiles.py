@@ -1,8 +1,8 @@
 """Finds the parts of a picture that need not be drawn again.
 
-A tile is a few columns of one band. Its signature is a hash of the marks that may reach it, in
-their order. Where the target still holds the last picture, a tile whose signature is the same is
-left alone.
+A tile is a few columns of one band. Its signature is a hash of the marks and stamps that may reach
+it, in their order. Where the target still holds the last picture, a tile whose signature is the
+same is left alone.
 """
 
 from collections.abc import Iterable
@@ -50,28 +50,27 @@ def _hashed(state: np.uint64, word: np.uint64) -> np.uint64:
 
 
 @inlined
-def find_changes(
-    words: Signatures, order: Ints, spans: Ints, band: int, kept: Signatures, changed: Signatures
-) -> None:
-    """Sets `changed` to 1 or 0 for each of the band's tiles, and brings `kept` up to date.
+def begin_signing(signed: Signatures) -> None:
+    """`signed` has a number for each tile of one band."""
+    for tile in range(len(signed)):
+        signed[tile] = _BARE
 
-    `words` is a view of the marks, `order` lists the band's, and `spans` has the columns that each
-    of those reaches. Without any `kept`, all has changed.
-    """
-    for tile in range(len(changed)):
-        changed[tile] = _BARE
-    if not len(kept):
-        return
-    for place in range(len(order)):
-        signature = _BARE
-        for word in words[order[place]]:
-            signature = _hashed(signature, word)
-        left, right = spans[place, 0], spans[place, 1]
-        for tile in range(left // _TILE, (right + _TILE - 1) // _TILE):
-            changed[tile] = _hashed(changed[tile], signature)
-    own = kept[band]
-    for tile in range(len(changed)):
-        own[tile], changed[tile] = changed[tile], own[tile] != changed[tile]
+
+@inlined
+def sign(signed: Signatures, words: Signatures | Ints, left: int, right: int) -> None:
+    """For a mark or a stamp that is made of `words`, and reaches these columns."""
+    signature = _BARE
+    for word in words:
+        signature = _hashed(signature, np.uint64(word))
+    for tile in range(left // _TILE, (right + _TILE - 1) // _TILE):
+        signed[tile] = _hashed(signed[tile], signature)
+
+
+@inlined
+def find_changes(signed: Signatures, kept: Signatures) -> None:
+    """Brings a band's `kept` up to date, and sets `signed` to 1 where it differed, or else 0."""
+    for tile in range(len(signed)):
+        kept[tile], signed[tile] = signed[tile], kept[tile] != signed[tile]
 
 
 @inlined

@@ -216,8 +216,7 @@ def write(
     image = _rendered(text, size, color)
     area = image.get_rect(**{anchor: (round(place[0]), round(place[1]))})
     if opacity > 0:
-        image.set_alpha(round(255 * min(opacity, 1)))
-        overdraw.note(surface, surface.blit(image, area))
+        overdraw.blit(surface, image, area, round(255 * min(opacity, 1)))
     return area
 
 
@@ -249,4 +248,4 @@ def write_upwards(
 ) -> None:
     image = _upright(text, size, color)
     area = image.get_rect(center=(round(centre[0]), round(centre[1])))
-    overdraw.note(surface, surface.blit(image, area))
+    overdraw.blit(surface, image, area)

@@ -81,10 +81,13 @@ def draw_box(
 ) -> None:
     if min(area.size) < 3:
         return
-    overdraw.note(surface, area)
     corner = max(1, min(round(radius), (min(area.size) - 1) // 2))
     box = _box(area.size, corner, fill, edge, max(1, round(edge_width)))
-    box.set_alpha(round(255 * min(max(opacity, 0), 1)))
+    alpha = round(255 * min(max(opacity, 0), 1))
+    if overdraw.stamp(surface, box, area, alpha):
+        return
+    overdraw.note(surface, area)
+    box.set_alpha(alpha)
     if not (fill and opacity >= 1 and corner > edge_width):
         surface.blit(box, area)
         return

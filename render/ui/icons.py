@@ -157,9 +157,8 @@ def draw_button(
 ) -> None:
     """`inks` are the colours of the face, the rim and the icon."""
     image = _button(icon, max(round(radius), 2), inks)
-    image.set_alpha(round(255 * min(max(opacity, 0), 1)))
     area = image.get_rect(center=(round(centre[0]), round(centre[1])))
-    overdraw.note(surface, surface.blit(image, area))
+    overdraw.blit(surface, image, area, round(255 * min(max(opacity, 0), 1)))
 
 
 @functools.lru_cache(maxsize=128)

@@ -163,17 +163,18 @@ class MapPanel:
                 plot.top + place[1] * plot.height - 0.5,
             )
             width = max(size // 8, 1)
-            edge = pygame.draw.aacircle(surface, "black", centre, 0.6 * size + 1, width + 2)
-            ring = pygame.draw.aacircle(surface, "white", centre, 0.6 * size, width)
-            overdraw.note(surface, edge, ring)
+            overdraw.note(surface, pygame.Rect(centre, (0, 0)).inflate(2 * size + 8, 2 * size + 8))
+            pygame.draw.aacircle(surface, "black", centre, 0.6 * size + 1, width + 2)
+            pygame.draw.aacircle(surface, "white", centre, 0.6 * size, width)
 
     def draw_status(
         self, surface: pygame.Surface, theme: Theme, labels: list[str], progress: float
     ) -> None:
         plot, size = self.plot, self.size
         if progress < 1:
-            bar = (plot.left, plot.top, progress * plot.width, size / 5)
-            overdraw.note(surface, surface.fill(theme.accent, bar))
+            bar = pygame.Rect(plot.left, plot.top, progress * plot.width, size / 5)
+            overdraw.note(surface, bar)
+            surface.fill(theme.accent, bar)
         x, y = plot.left + size / 2, plot.top + 0.6 * size
         for label in labels:
             x = (

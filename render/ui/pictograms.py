@@ -127,7 +127,7 @@ def draw_pictogram(
     """`drawing` is one of `ICONS`, or comes from `pendulum`."""
     image = _image(drawing, max(round(side), 2), inks)
     area = image.get_rect(center=(round(centre[0]), round(centre[1])))
-    overdraw.note(surface, surface.blit(image, area))
+    overdraw.blit(surface, image, area)
 
 
 @functools.lru_cache(maxsize=96)

@@ -8,6 +8,7 @@ import pygame
 
 from app.lab.dock.pixels import PanePixels
 from assets.catalogue import Catalogue
+from render import overdraw
 from render.text import Anchor
 from render.theme import Theme
 from render.ui.boxes import draw_box, draw_tag
@@ -68,6 +69,7 @@ class Dock:
         for pane in self.panes.values():
             pane.draw_over(surface, style)
         for box in self.boxes.values():
+            overdraw.note(surface, box.area)
             draw_box(surface, box.area, 0.6 * size, theme.panel, theme.quiet_text, size / 12)
             box.draw(surface, style)
         if self.typing is None and (found := self.find(self.focus)):

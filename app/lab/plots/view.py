@@ -124,8 +124,8 @@ class PlotView:
         if nearest := self.pointed():
             curve, point = nearest
             x, y = self._chart.pixels(plot, point[None])[0].tolist()
-            pygame.draw.aacircle(surface, theme.text, (x, y), 0.45 * size, max(size // 9, 1))
             overdraw.note(surface, pygame.Rect(x, y, 0, 0).inflate(size + 4, size + 4))
+            pygame.draw.aacircle(surface, theme.text, (x, y), 0.45 * size, max(size // 9, 1))
             values = (
                 _read(axis, value) for axis, value in zip((plot.x, plot.y), point, strict=True)
             )

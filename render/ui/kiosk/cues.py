@@ -60,9 +60,8 @@ def draw_hand(
 ) -> None:
     scale = max(round((150 if is_pressing else 168) * unit), 8)
     image = _hand(scale, theme.text, theme.ground)
-    image.set_alpha(round(235 * opacity))
     x, y = np.clip(tip, -1e5, 1e5) - np.array([0.2, 0.08]) * scale
-    overdraw.note(surface, surface.blit(image, (x, y)))
+    overdraw.blit(surface, image, image.get_rect(topleft=(x, y)), round(235 * opacity))
 
 
 @functools.lru_cache(maxsize=4)
