@@ -1,50 +1,41 @@
 """Turns marks into pixels, one band of rows at a time.
 
 A band is drawn in short runs of columns, which all use the same few cells, so that those stay in
-the cache. Sparks need the whole band at once. Each row of a run is given its ground, and then only
-the cells that a mark touched are blended.
+the cache. Sparks need the whole band at once.
 """
 
-import math
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 import pygame
 from numpy.typing import NDArray
 
+from render.raster.developing import develop
 from render.raster.ground import (
     GRAIN,
     NO_PIXELS,
     Ground,
-    grain_at,
-    lay_ground,
     paint_plain,
 )
 from render.raster.marks import (
     BAND_ROWS,
     EDGE_ROWS,
     KIND,
-    LIGHT,
-    LIT,
-    PAINT,
-    PAINTED,
     PATCH,
     Band,
     Marks,
-    cell_at,
     columns_reached,
-    covers_of,
     draw_mark,
     draw_patch,
     floats_in_band,
     note_cover,
     rows_of,
 )
-from render.raster.pixels import CELL, Pixels, fetch, read_cell, write_cell
+from render.raster.pixels import CELL, Pixels, fetch
 from render.raster.spark_lists import SparkLists, Sparks, listed_by_band
 from render.raster.sparks import draw_sparks, sums_for
-from render.raster.stamps import LEFT, RIGHT, list_in_band, mix_row
+from render.raster.stamps import LEFT, RIGHT, list_in_band
 from render.raster.tiles import (
     NO_SIGNATURES,
     Signatures,
@@ -60,10 +51,6 @@ from sim.native.jit import inlined, kernel
 from sim.native.pointers import Pointer, after, pointer_to
 from sim.native.team import WORKERS, claim, together
 
-_HALF_HOT = 14.0
-"""The weight of light at which its colour is halfway to the theme's hot colour."""
-_WHITE = 255.0**2
-"""Linear light is the square of a level."""
 _LONGEST_RUN = 32
 """Columns."""
 _CACHE_LINE = 16
@@ -210,88 +197,8 @@ def _sort_by_band(marks: Marks, height: int, starts: Ints, order: Ints) -> None:
 
 
 @inlined
-def _saturate(cell: Pointer, hot: tuple[Any, ...]) -> None:
-    """Replace the sums of light by its colour, and the share of the ground that shows through."""
-    weight = cell[LIGHT + 3] + 1e-9
-    rise = 1.0 + 0.5 * weight
-    through = 1.0 / (1.0 + weight * rise)  # close to e^−weight
-    cover = through * rise * (_WHITE / (weight * weight + _HALF_HOT * _HALF_HOT))
-    of_light, of_hot = cover * (_HALF_HOT * _HALF_HOT), cover * weight * (weight * weight)
-    cell[LIGHT] = cell[LIGHT] * of_light + hot[0] * of_hot
-    cell[LIGHT + 1] = cell[LIGHT + 1] * of_light + hot[1] * of_hot
-    cell[LIGHT + 2] = cell[LIGHT + 2] * of_light + hot[2] * of_hot
-    cell[LIGHT + 3] = through
-
-
-@inlined
-def _blend(cell: Pointer, flags: int, is_covered: bool, noise: float, pixels: Pointer) -> None:
-    """Ground, under saturated light, under paint. Clears the cell."""
-    if is_covered:
-        red, green, blue = _WHITE * cell[PAINT], _WHITE * cell[PAINT + 1], _WHITE * cell[PAINT + 2]
-    else:
-        red, green, blue = read_cell(pixels)
-        red, green, blue = red * red, green * green, blue * blue
-        if flags & LIT:
-            red = red * cell[LIGHT + 3] + cell[LIGHT]
-            green = green * cell[LIGHT + 3] + cell[LIGHT + 1]
-            blue = blue * cell[LIGHT + 3] + cell[LIGHT + 2]
-        if flags & PAINTED:
-            bare = 1.0 - cell[PAINT + 3]
-            red = red * bare + _WHITE * cell[PAINT]
-            green = green * bare + _WHITE * cell[PAINT + 1]
-            blue = blue * bare + _WHITE * cell[PAINT + 2]
-    if flags & LIT:
-        cell[LIGHT] = cell[LIGHT + 1] = cell[LIGHT + 2] = cell[LIGHT + 3] = 0.0
-    if flags & PAINTED:
-        cell[PAINT] = cell[PAINT + 1] = cell[PAINT + 2] = cell[PAINT + 3] = 0.0
-    write_cell(
-        pixels,
-        math.sqrt(min(max(red, 0.0), _WHITE)) + noise,
-        math.sqrt(min(max(green, 0.0), _WHITE)) + noise,
-        math.sqrt(min(max(blue, 0.0), _WHITE)) + noise,
-    )
-
-
-@inlined
 def _reaches(spans: Ints, place: int, run: Band) -> bool:
     return bool(spans[place, 0] < run.right and spans[place, 1] > run.left)
-
-
-@inlined
-def _develop(
-    run: Band,
-    ground: Ground,
-    stamps: Ints,
-    own: Ints,
-    hot: tuple[Any, ...],
-    grain: Marks,
-    spare: Pixels,
-    target: Pixels,
-) -> None:
-    """Turn the cells into pixels. If the last overhangs the right edge, go by way of `spare`."""
-    width, left, right = ground.size[0], run.left, run.right
-    overhangs = right * CELL > width
-    for row in range(run.top, run.bottom):
-        target_row = pointer_to(target[row - ground.rows[0]])
-        out = pointer_to(spare) if overhangs else target_row
-        lay_ground(ground, grain, row, (left, right), out)
-        mix_row(stamps, own, run, row, True, out)
-        flags: Any = after(pointer_to(run.touched), (row - run.top) * run.columns)
-        covers = covers_of(run, row)
-        # In two loops, since the processor overlaps cells only while their sums are short.
-        for column in range(left, right):
-            if flags[column] & LIT:
-                _saturate(cell_at(run, row, column), hot)
-        for column in range(left, right):
-            if flags[column]:
-                cell, noise = cell_at(run, row, column), grain_at(grain, row, column)
-                _blend(cell, flags[column], covers[column] > 0, noise, after(out, column * CELL))
-                flags[column] = 0
-            covers[column] = 0
-        mix_row(stamps, own, run, row, False, out)
-        if overhangs:
-            for x in range(left * CELL, width):
-                target_row[x] = spare[x]
 
 
 @kernel
@@ -360,5 +267,5 @@ def _draw_bands(
             for place in range(floor, end):
                 if _reaches(spans, place, run):
                     draw_mark(pointer_to(marks[order[place]]), run, place + 1)
-            _develop(run, ground, stamps, own, hottest, grain, spare, target)
+            develop(run, marks, order, ground, stamps, own, hottest, grain, spare, target)
             left, right = next_run(changed, right, columns)

@@ -61,7 +61,8 @@ class Band(NamedTuple):
     cells: Marks
     touched: NDArray[np.uint8]
     covers: NDArray[np.int32]
-    """For each cell, the last mark that fills it with opaque paint, or 0. They count from 1."""
+    """For each cell, the last mark that fills it with opaque paint, or 0. They count from 1.
+    Its colour takes the place of the ground, the light and all earlier paint."""
     edges: Marks
     """Where the mark in hand begins in each of its rows, and then where it ends in each."""
     left: int
@@ -185,9 +186,13 @@ def cell_at(band: Band, row: int, column: int) -> Pointer:
 
 
 @inlined
+def flags_of(band: Band, row: int) -> Any:
+    return after(pointer_to(band.touched), (row - band.top) * band.columns)
+
+
+@inlined
 def _flagged(band: Band, row: int, column: int, flag: int) -> Pointer:
-    flags: Any = pointer_to(band.touched)
-    flags[(row - band.top) * band.columns + column] |= flag
+    flags_of(band, row)[column] |= flag
     return cell_at(band, row, column)
 
 
@@ -238,15 +243,19 @@ def _line(mark: Pointer) -> tuple[float, float, float]:
 
 
 @inlined
-def _show_over_paint(cell: Pointer, color: _Color, weight: float) -> None:
-    cover = 1.0 - 1.0 / (1.0 + weight * (1.0 + 0.5 * weight))
-    cell[PAINT] += cover * (color[0] * cell[PAINT + 3] - cell[PAINT])
-    cell[PAINT + 1] += cover * (color[1] * cell[PAINT + 3] - cell[PAINT + 1])
-    cell[PAINT + 2] += cover * (color[2] * cell[PAINT + 3] - cell[PAINT + 2])
+def _show_over_paint(band: Band, row: int, column: int, color: _Color, weight: float) -> None:
+    alpha = 1.0 - 1.0 / (1.0 + weight * (1.0 + 0.5 * weight))
+    if covers_of(band, row)[column]:
+        _paint(_flagged(band, row, column, PAINTED), color, alpha)
+        return
+    cell = cell_at(band, row, column)
+    cell[PAINT] += alpha * (color[0] * cell[PAINT + 3] - cell[PAINT])
+    cell[PAINT + 1] += alpha * (color[1] * cell[PAINT + 3] - cell[PAINT + 1])
+    cell[PAINT + 2] += alpha * (color[2] * cell[PAINT + 3] - cell[PAINT + 2])
 
 
 @inlined
-def _ribbon(mark: Pointer, band: Band) -> None:
+def _ribbon(mark: Pointer, band: Band, number: int) -> None:
     (ux, uy, length), sweep = _line(mark), _sweep_of(mark, band)
     color, radius, halo = (mark[RED], mark[GREEN], mark[BLUE]), mark[RADIUS], mark[DETAIL]
     strength, slope = mark[STRENGTH], (mark[END_STRENGTH] - mark[STRENGTH]) / length
@@ -272,10 +281,9 @@ def _ribbon(mark: Pointer, band: Band) -> None:
                 profile += halo * near * near * near
             along = min(max(x * ux + y * np.float32(uy), 0.0), length)
             weight = profile * max(begun - ended, 0.0) * (strength + slope * along)
-            cell = touch(band, row, column)
-            _add_light(cell, color, weight)
-            if is_thread:
-                _show_over_paint(cell, color, weight)
+            _add_light(touch(band, row, column), color, weight)
+            if is_thread and covers_of(band, row)[column] < number:
+                _show_over_paint(band, row, column, color, weight)
 
 
 @inlined
@@ -333,12 +341,7 @@ def _stroke(mark: Pointer, band: Band, number: int, is_tube: bool, has_shine: bo
         pixels = centres() + (left - 1) * CELL
         for column in range(left, right):
             pixels += CELL
-            if covers[column] > number:
-                continue
-            if not has_shine and covers[column] == number:
-                cell = _flagged(band, row, column, PAINTED)
-                cell[PAINT], cell[PAINT + 1], cell[PAINT + 2] = color
-                cell[PAINT + 3] = 1.0
+            if covers[column] > (number if has_shine else number - 1):
                 continue
             x = pixels - sweep.x
             along = min(max(x * ux + y * uy, 0.0), length)
@@ -380,16 +383,15 @@ def _chord(sweep: _Sweep, radius: float, y: float) -> tuple[float, float]:
 
 
 @inlined
-def _round(mark: Pointer, band: Band) -> None:
+def _round(mark: Pointer, band: Band, number: int) -> None:
     color, radius, strength = (mark[RED], mark[GREEN], mark[BLUE]), mark[RADIUS], mark[STRENGTH]
     per_radius, kind, sweep, width = 1 / radius, mark[KIND], _sweep_of(mark, band), mark[DETAIL]
     first, last = rows_of(mark, band.top, band.bottom)
     for row in range(first, last):
-        y = row + 0.5 - mark[Y0]
+        y, covers = row + 0.5 - mark[Y0], covers_of(band, row)
         left, right = _columns_of(_chord(sweep, mark[EXTENT], y))
         pixels = centres() + (left - 1) * CELL
         if kind == GLOW:
-            covers = covers_of(band, row)
             for column in range(left, right):
                 pixels += CELL
                 if covers[column]:
@@ -401,6 +403,8 @@ def _round(mark: Pointer, band: Band) -> None:
         elif kind == BALL:
             for column in range(left, right):
                 pixels += CELL
+                if covers[column] > number:
+                    continue
                 x = pixels - sweep.x
                 lit, white = _ball_shading(x * per_radius, y * per_radius)
                 alpha = strength * _edge(math.sqrt(x * x + y * y), radius)
@@ -409,6 +413,8 @@ def _round(mark: Pointer, band: Band) -> None:
             hole, beyond = _columns_of(_chord(sweep, max(radius - width - 0.5, 0.0), y))
             for start, end in ((left, min(hole + 1, right)), (max(beyond - 1, hole + 1), right)):
                 for column in range(max(start, left), end):
+                    if covers[column] > number:
+                        continue
                     x = centres() + column * CELL - sweep.x
                     alpha = strength * _edge(abs(math.sqrt(x * x + y * y) - radius), width)
                     _paint(_flagged(band, row, column, PAINTED), color, alpha)
@@ -457,10 +463,10 @@ def draw_patch(mark: Pointer, band: Band) -> None:
 @inlined
 def draw_mark(mark: Pointer, band: Band, number: int) -> None:
     if mark[KIND] <= THREAD:
-        _ribbon(mark, band)
+        _ribbon(mark, band, number)
     elif mark[KIND] == STROKE and not mark[DETAIL]:  # the commonest, in a loop of its own
         _stroke(mark, band, number, False, False)
     elif mark[KIND] <= TUBE:
         _stroke(mark, band, number, mark[KIND] == TUBE, True)
     else:
-        _round(mark, band)
+        _round(mark, band, number)

@@ -41,13 +41,20 @@ def list_in_band(stamps: Ints, band: Band, listed: Ints) -> int:
 
 
 @inlined
-def mix_row(stamps: Ints, listed: Ints, run: Band, row: int, under: bool, out: Pointer) -> None:
+def mix_row(
+    stamps: Ints,
+    listed: Ints,
+    row: int,
+    run: tuple[int, int],
+    under: bool,
+    out: Pointer,
+) -> None:
     for number in listed:
         stamp = stamps[number]
         if stamp[_IS_UNDER] == under and stamp[TOP] <= row < stamp[BOTTOM]:
             source = pixels_at(stamp[_ORIGIN] + row * stamp[_PITCH])
             opacity, least_alpha = np.uint32(stamp[_OPACITY]), np.uint32(stamp[_LEAST_ALPHA])
-            for x in range(max(stamp[LEFT], run.left * CELL), min(stamp[RIGHT], run.right * CELL)):
+            for x in range(max(stamp[LEFT], run[0] * CELL), min(stamp[RIGHT], run[1] * CELL)):
                 out[x] = _mixed(np.uint32(out[x]), np.uint32(source[x]), opacity, least_alpha)
 
 

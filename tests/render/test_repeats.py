@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from render.raster.canvas import Canvas
+from render.raster.marks import STRENGTH
 from render.world import props
 from render.world.parts import plates
 from render.world.repeats import MOST_KEPT, repeatable
@@ -48,16 +49,21 @@ def test_marks_with_a_nearness_are_still_sorted(balls):
 
 
 @pytest.mark.parametrize("margin", [0.3, 7.0, 40.0])
-def test_leaving_out_hidden_cores_changes_no_pixel(margin, monkeypatch):
+def test_leaving_out_what_opaque_paint_hides_changes_no_pixel(margin):
     corners = np.array([[[70.0, 60], [200, 170], [330, 80], [310, 330], [70, 330]]])
+    starts, ends = np.array([[20.0, 190, 0.9], [30, 220, 1.1]]), np.array([[380.0, 210, 1]] * 2)
 
     def draw(canvas):
-        props.draw_slot.__wrapped__(canvas, THEME, np.array([[30.0, 370], [150, 250]]), 0.8)
-        plates.draw_plates(canvas, THEME, corners, margin, RED[None])
+        canvas.glows(np.array([200.0, 200]), 190, RED[::-1], 1.0)
+        canvas.beams(starts, ends, 3, RED + 0.2, 2.0)
+        with canvas.at_nearness(1):
+            props.draw_slot.__wrapped__(canvas, THEME, np.array([[30.0, 370], [150, 250]]), 0.8)
+            canvas.rings(np.array([200.0, 200]), 90, 6, RED[::-1])
+            plates.draw_plates(canvas, THEME, corners, margin, RED[None])
+        canvas.balls(np.array([[300.0, 300], [330, 310]]), 50, RED + 0.1)
 
-    def whole(canvas, starts, ends, radius, core, *paint):
-        canvas.strokes(starts, ends, radius, *paint)
+    def nearly_opaque(canvas):
+        draw(canvas)
+        canvas._marks[: canvas.count, STRENGTH] *= 1 - 1e-6
 
-    hollow = picture(draw)
-    monkeypatch.setattr(Canvas, "rims", whole)
-    assert np.array_equal(hollow, picture(draw))
+    assert np.abs(picture(draw).astype(int) - picture(nearly_opaque)).max() <= 1

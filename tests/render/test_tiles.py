@@ -30,8 +30,10 @@ def add(canvas, kind, numbers):
     ][kind % 8]()
 
 
-def test_it_shows_what_a_fresh_one_would():
+@pytest.mark.parametrize("may_wait", [False, True])
+def test_it_shows_what_a_fresh_one_would(may_wait):
     chance, kept, window, covered = np.random.default_rng(1), Canvas(), new_surface(SIZE), None
+    noted = None
     shapes = dict(enumerate(chance.random((16, 8))))
     for frame in range(60):
         shapes.pop(number := int(chance.integers(16)), None)
@@ -40,12 +42,34 @@ def test_it_shows_what_a_fresh_one_would():
         for canvas, surface in ((kept, window), (Canvas(), fresh := new_surface(SIZE))):
             for kind, numbers in shapes.items():
                 add(canvas, kind, numbers)
-            with canvas.in_place(but_for=covered), overdraw.recorded(surface) as noted:
+            waits = may_wait and canvas is kept
+            with canvas.in_place(covered, waits), overdraw.recorded(surface) as own:
                 canvas.finish(part := surface.subsurface(AREA), THEME)
+                text.write(part, "still", 30, THEME.text, (90, 40))
+                text.write(part, str(frame // 7), 30, THEME.accent, (110, 50))
+                if frame % 9 == 8:
+                    overdraw.note(part, bar := pygame.Rect(80, 55, 90, 9))
+                    part.fill("magenta", bar)
                 text.write(part, "Wg", 20, THEME.text, (5 * frame % 320 - 9, 7 * frame % 130 - 9))
+            noted = own if canvas is kept else noted
         covered = noted.areas
         assert np.array_equal(pixels_of(window), pixels_of(fresh)), frame
     assert not pixels_of(window)[AREA.right :].any()
+
+
+def test_words_that_stand_still_are_left_alone_until_they_fade_or_go():
+    canvas, window = Canvas(), new_surface(SIZE)
+
+    def draw(opacity):
+        with canvas.in_place([], may_wait=True), overdraw.recorded(window):
+            canvas.finish(window, THEME)
+            return text.write(window, "Wg", 40, THEME.text, (99, 30), opacity=opacity).center
+
+    place = draw(1)
+    for opacity, is_left in ((1, True), (0.5, False), (0.5, True), (0, False), (0, True)):
+        window.set_at(place, "magenta")
+        draw(opacity)
+        assert (window.get_at(place) == pygame.Color("magenta")) == is_left
 
 
 @pytest.mark.parametrize("change", ["none", "unknown", "theme", "skipped", "elsewhere"])
