@@ -134,7 +134,7 @@ class LabContext:
         # One at a time, so that they do not all fall due in the same frame.
         fullest = max(self._recordings.values(), key=lambda each: each.fullness)
         if fullest.fullness >= 1:
-            fullest.measure()
+            fullest.relieve()
 
     def _forget_after(self, tick: int) -> None:
         for recording in self._recordings.values():

@@ -59,7 +59,8 @@ class Recording:
         self._waiting: list[_Stride] = []
         self._unsloped: list[_Unsloped] = []
         self._run: _Run | None = None
-        self._last_tick = 0
+        self._last_tick = self._unsloped_numbers = 0
+        self._has_measured = False
 
     def add(self, pendulum: Pendulum, start_tick: int) -> None:
         """Its last stride. While a hand leads the copies, each is recorded as the leader."""
@@ -82,9 +83,23 @@ class Recording:
 
     @property
     def fullness(self) -> float:
-        """From 1, so many strides are waiting that they should be measured."""
+        """From 1, so much is waiting that it should be relieved."""
+        return max(self._unmeasured_share, self._unsloped_numbers / _MOST_UNSLOPED)
+
+    def relieve(self) -> None:
+        """Measure, or else find slopes. Both together would make a slow frame."""
+        if self._unsloped_numbers >= _MOST_UNSLOPED:
+            self._find_slopes()
+        else:
+            self.measure()
+
+    @property
+    def _unmeasured_share(self) -> float:
+        """The first stride is due at once, so that a model searches for its rest as its scene
+        opens, and not in the middle of the first swing."""
         numbers = self._waiting[-1].path.size if self._waiting else 0
-        return len(self._waiting) * max(1 / _MOST_STRIDES, numbers / _MOST_WAITING)
+        most_strides = _MOST_STRIDES if self._has_measured else 1
+        return len(self._waiting) * max(1 / most_strides, numbers / _MOST_WAITING)
 
     def rows(self, after: float, until: float) -> Floats:
         return self._measured(after, until)[1]
@@ -106,24 +121,24 @@ class Recording:
         if not (self._waiting and self._run):
             return
         path, shifts, probed = map(np.concatenate, zip(*self._waiting, strict=True))
-        self._waiting.clear()
+        self._waiting, self._has_measured = [], True
         first_tick, (model, mount, start_tick, opening) = self._last_tick - len(path) + 1, self._run
         states, ticks = path[:, :-LEDGER], first_tick + np.arange(len(path))
         phases = mount.strobe.phases(first_tick, len(path))
-        rows = measured(model, states, shifts, phases, self._last_mass)
+        energy = model.energy(states)
+        rows = measured(model, states, shifts, phases, self._last_mass, energy)
         rows[:, COLUMNS["t"]] = (ticks - start_tick) * TICK
         rows[:, COLUMNS["dissipated"]] = -path[:, DAMPING_WORK]
-        unexplained = model.energy(states).total - opening - path[:, -LEDGER:].sum(axis=1)
+        unexplained = energy.total - opening - path[:, -LEDGER:].sum(axis=1)
         rows[:, COLUMNS["energy_error"]] = np.abs(unexplained)
         rows[:, COLUMNS["separation"]], rows[:, COLUMNS["lyapunov"]] = probed.T
-        self._series.add(ticks, rows)
+        self._series.extend(self._last_tick, rows)
 
         sloped = np.arange(-first_tick % _SLOPE_EVERY, len(path), _SLOPE_EVERY)
         if len(sloped):
             points = _Unsloped(ticks[sloped], states[sloped], phases[sloped], rows[sloped])
             self._unsloped.append(points)
-        if sum(each.states.size for each in self._unsloped) >= _MOST_UNSLOPED:
-            self._find_slopes()
+            self._unsloped_numbers += points.states.size
 
     def _measured(self, after: float, until: float) -> tuple[Ints, Floats]:
         if until > self._last_tick - sum(len(each.path) for each in self._waiting):
@@ -134,7 +149,7 @@ class Recording:
         if not (self._unsloped and self._run):
             return
         ticks, states, phases, rows = map(np.concatenate, zip(*self._unsloped, strict=True))
-        self._unsloped.clear()
+        self._unsloped, self._unsloped_numbers = [], 0
         model, mount, instants = self._run.model, self._run.mount, np.full(len(ticks), _INSTANT)
         # A fixed step can reach states that nothing else can follow.
         with contextlib.suppress(TooFastError):

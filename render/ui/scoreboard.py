@@ -158,13 +158,7 @@ class Scoreboard:
         canvas.strokes(start, end, 9 * unit, linear(theme.ground_edge))
         if filled > 0:
             canvas.strokes(start, self._along(np.array([filled]))[0], 7 * unit, 0.55 * gold)
-        centres = self.star_centres
-        canvas.discs(centres, 19 * unit, linear(theme.ground_edge))
-        props.draw_empty_stars(canvas, theme, centres[lit:], 36 * unit)
-        if is_earned:
-            props.draw_stars(canvas, theme, centres[:lit], 36 * unit)
-        else:
-            props.draw_empty_stars(canvas, theme, centres[:lit], 36 * unit, gold)
+        _draw_meter_stars(canvas, theme, self.star_centres, lit, is_earned, unit)
         if best is not None:
             way = (end - start) / (math.dist(start, end) or 1)
             at, side = self._along(np.array([best]))[0], way[::-1] * (1, -1)
@@ -222,6 +216,19 @@ class Scoreboard:
         start, end = self._meter
         points: Floats = start + shares.clip(0, 1)[:, None] * (end - start)
         return points
+
+
+@repeatable
+def _draw_meter_stars(
+    canvas: Canvas, theme: Theme, centres: Floats, lit: int, is_earned: bool, unit: float
+) -> None:
+    canvas.discs(centres, 19 * unit, linear(theme.ground_edge))
+    props.draw_empty_stars(canvas, theme, centres[lit:], 36 * unit)
+    if is_earned:
+        props.draw_stars(canvas, theme, centres[:lit], 36 * unit)
+    else:
+        gold = linear(theme.palette["gold"])
+        props.draw_empty_stars(canvas, theme, centres[:lit], 36 * unit, gold)
 
 
 @repeatable

@@ -28,7 +28,6 @@ def _star_corners(radius: ArrayLike, turns: ArrayLike) -> Floats:
     return corners
 
 
-@repeatable
 def draw_stars(
     canvas: Canvas, theme: Theme, centres: Floats, radius: ArrayLike, turns: ArrayLike = 0.0
 ) -> None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sim.arrays import Floats, in_space, places, wrapped
-from sim.core.model import Model
+from sim.core.model import Energy, Model
 from sim.formula.syntax import canonical
 from sim.models.custom.keys import MOST
 
@@ -156,14 +156,20 @@ def named_columns(model: Model, states: Floats) -> Floats:
 
 
 def measured(
-    model: Model, states: Floats, shifts: Floats, phases: Floats, last_mass: int | None = None
+    model: Model,
+    states: Floats,
+    shifts: Floats,
+    phases: Floats,
+    last_mass: int | None = None,
+    unshifted: Energy | None = None,
 ) -> Floats:
     """One row for each state, given the pivot's shift and the drive's phase in degrees.
 
-    What these do not tell, such as the time, is NaN.
+    What these do not tell, such as the time, is NaN. `unshifted` is `model.energy(states)`, if the
+    caller has it.
     """
     rows = np.full((len(states), width_of(model)), np.nan)
-    energy = model.energy(states, shifts)
+    energy = unshifted if unshifted and not shifts.any() else model.energy(states, shifts)
     lifted = energy.gravitational - model.resting_energy
     total = energy.kinetic + lifted + energy.elastic
     rows[:, 1:5] = np.stack([energy.kinetic, lifted, energy.elastic, total], axis=1)

@@ -1,5 +1,7 @@
 """Values by tick, for the recent past."""
 
+import math
+
 import numpy as np
 
 from sim.arrays import Floats, Ints
@@ -17,14 +19,22 @@ class Series:
 
     def extend(self, last_tick: int, values: Floats) -> None:
         """Add consecutive ticks up to `last_tick`."""
-        self.add(np.arange(last_tick - len(values) + 1, last_tick + 1), values)
+        first_tick = last_tick - len(values) + 1
+        held = int(self._ticks[self._count - 1]) if self._count else first_tick - 1
+        start = max(first_tick, held + 1)
+        start += -start % self._every
+        ticks = np.arange(start, last_tick + 1, self._every)
+        self._append(ticks, values[start - first_tick :: self._every])
 
     def add(self, ticks: Ints, values: Floats) -> None:
         """Ticks that are already held are a replay, and skipped."""
         new = ticks % self._every == 0
         if self._count:
             new &= ticks > self._ticks[self._count - 1]
-        ticks, values = ticks[new][-self._most :], values[new][-self._most :]
+        self._append(ticks[new], values[new])
+
+    def _append(self, ticks: Ints, values: Floats) -> None:
+        ticks, values = ticks[-self._most :], values[-self._most :]
         if self._count + len(ticks) > len(self._ticks):
             kept = self._most - len(ticks)
             for array in (self._values, self._ticks):
@@ -39,6 +49,6 @@ class Series:
 
     def between(self, after: float, until: float) -> tuple[Ints, Floats]:
         """Views of the ticks and values with `after` < tick ≤ `until`."""
-        limits = np.floor([after, until]).astype(np.int64)
-        first, last = np.searchsorted(self._ticks[: self._count], limits, "right")
+        limits = (math.floor(after), math.floor(until))
+        first, last = self._ticks[: self._count].searchsorted(limits, "right").tolist()
         return self._ticks[first:last], self._values[first:last]

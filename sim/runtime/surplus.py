@@ -18,10 +18,11 @@ def surplus(model: Model, history: Floats, placed: float, opening: float) -> Flo
     """
     with np.errstate(all="ignore"):
         energy = model.energy(history[..., :-LEDGER]).total - model.pivot_energy
-        work = history[..., HAND_WORK].clip(0) + np.abs(history[..., DRIVE_WORK])
+        work = np.maximum(history[..., HAND_WORK], 0) + np.abs(history[..., DRIVE_WORK])
         # Edits are left out of the unit, since they multiply whatever surplus there is.
         swing = model.masses.total * (model.span * model.typical_rate()) ** 2
-        typical = work.clip(max(abs(model.energy_scale), swing, abs(placed)))
+        typical = np.maximum(work, max(abs(model.energy_scale), swing, abs(placed)))
         made = (energy - max(placed, opening - model.pivot_energy) - work) / typical
-    most: Floats = np.where(np.isfinite(made), made, np.inf).max(axis=1)
+    made[~np.isfinite(made)] = np.inf
+    most: Floats = np.maximum.reduce(made, axis=1)
     return most

@@ -65,7 +65,10 @@ def test_a_photograph_stands_as_the_camera_was_held(museum):
 def test_a_4k_backdrop_keeps_lines_one_pixel_wide(museum):
     lines, data = np.tile(np.array([0, 255], np.uint8), (2160, 1920)), io.BytesIO()
     Image.fromarray(lines).save(data, "PNG")
-    image = Picture.load(museum({"a.png": data.getvalue()}) / "a.png", True).covering((3840, 2160))
+    files = {"a.png": data.getvalue(), "exhibit.toml": 'backdrop = "a.png"\nlogo = "a.png"'}
+    exhibit = load_exhibit(museum(files))
+    assert exhibit.brand.logo.reduced.width < 2800
+    image = exhibit.theme.backdrop.picture.covering((3840, 2160))
     assert [image.get_at((x, 9)).r for x in range(100, 104)] == [0, 255, 0, 255]
 
 
