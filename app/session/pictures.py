@@ -15,6 +15,8 @@ class Shape(NamedTuple):
     size: tuple[int, int]
     covered: int
     """The height of the title that will lie over its bottom."""
+    inset: int = 0
+    """The width that is left clear at each side, for the digit in its corner."""
 
 
 class Pictures:

@@ -24,6 +24,8 @@ from sim.arrays import Point
 
 _THUMBNAIL_SHARE = 0.66
 """Of the time, spent on thumbnails until they are done."""
+_DIGIT_ROOM = 1.5
+"""In sizes of the smallest type."""
 _ARROWS = {
     pygame.K_LEFT: (-1, 0),
     pygame.K_RIGHT: (1, 0),
@@ -153,10 +155,9 @@ class GalleryScreen(Screen):
         for index in page.visible(self.scrolled):
             scene = self.scenes[index]
             picture = self._thumbnails.get(index, self._shape(index), theme)
-            key = str((index + 1) % 10) if index < 10 and not self._is_public else ""
             is_for_building = "builder" in scene.instruments and self._session.rules.builder
             badge = "game" if scene.challenges else "edit" * is_for_building
-            view.draw_card(index, picture, self._label(index), key, badge)
+            view.draw_card(index, picture, self._label(index), self._digit(index), badge)
         view.draw_selection(self.selected)
         view.draw_scrolling()
 
@@ -176,7 +177,11 @@ class GalleryScreen(Screen):
         return {i: self._shape(i) for i in visible if is_ready(self.scenes[i])}
 
     def _shape(self, index: int) -> Shape:
-        return Shape(self.page.card(index, 0).size, self._label(index).height)
+        inset = round(_DIGIT_ROOM * self.page.size) if self._digit(index) else 0
+        return Shape(self.page.card(index, 0).size, self._label(index).height, inset)
+
+    def _digit(self, index: int) -> str:
+        return str((index + 1) % 10) if index < 10 and not self._is_public else ""
 
     def _label(self, index: int) -> Label:
         """A saved moment is known by its file's name, which has its time."""

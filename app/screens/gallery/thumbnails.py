@@ -37,8 +37,9 @@ class _Job:
     def area(self) -> pygame.FRect:
         """The part of the card that nothing will cover."""
         size, margin = self.shape.size, 0.035 * min(self.shape.size)
-        width, height = size[0] - 2 * margin, size[1] - margin - self.shape.covered
-        return pygame.FRect(margin, margin, max(width, 1), max(height, 1))
+        side = max(margin, self.shape.inset)
+        width, height = size[0] - 2 * side, size[1] - margin - self.shape.covered
+        return pygame.FRect(side, margin, max(width, 1), max(height, 1))
 
 
 class Thumbnails:
