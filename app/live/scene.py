@@ -215,6 +215,9 @@ class LiveScene:
 
     def place_of(self, spot: Spot) -> Floats:
         """As it is drawn."""
+        is_plain = not (spot.copy or self.shown[spot.pendulum][0] or self._gatherings)
+        if is_plain and self._figures and self._figures[0] == (self.simulation.tick, self.between):
+            return spot.grip.of(self._figures[1][spot.pendulum].points[0])
         return places(self.motion_at(spot, self.between))
 
     def outline(self) -> Floats:

@@ -23,6 +23,7 @@ from render.raster.spark_lists import Sparks, listed_by_band
 from render.raster.yuv import YuvFrame
 from render.theme import Theme
 from render.world.camera import Camera
+from render.world.orbit import Orbit
 from render.world.trail import Trail
 from scenes.format.instruments import CARDS, OVERLAYS
 from scenes.scene import Scene
@@ -46,6 +47,8 @@ def _draw() -> None:
     canvas, theme, trail = Canvas(), Theme.load("dark"), Trail(1, copies=1)
     trail.path.extend(3, np.zeros((3, 1, 2)))
     trail.draw(canvas, Camera(0, 0, 1), theme, 4, np.zeros((1, 2)), np.ones((1, 3)), 1.0)
+    ends = Orbit((0, 0, 0), 3, 0, 0).project(np.eye(3))
+    canvas.strokes(ends[0], ends[1], 1.0, np.ones(3))
     canvas.finish(new_surface((16, 16)), theme)
     _ = Raster((16, 16), theme).backdrop
 

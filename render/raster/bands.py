@@ -32,10 +32,10 @@ from render.raster.marks import (
     note_cover,
     rows_of,
 )
-from render.raster.pixels import CELL, Pixels, fetch
+from render.raster.pixels import CELL, Pixels, fetch_row
 from render.raster.spark_lists import SparkLists, Sparks, listed_by_band
 from render.raster.sparks import draw_sparks, sums_for
-from render.raster.stamps import LEFT, RIGHT, list_in_band
+from render.raster.stamps import LEFT, RIGHT, fetch_within, list_in_band
 from render.raster.tiles import (
     NO_SIGNATURES,
     Signatures,
@@ -48,13 +48,11 @@ from render.raster.tiles import (
 from render.theme import Backdrop, Theme, linear
 from sim.arrays import Floats, Ints, aligned_zeros
 from sim.native.jit import inlined, kernel
-from sim.native.pointers import Pointer, after, pointer_to
+from sim.native.pointers import Pointer, pointer_to
 from sim.native.team import WORKERS, claim, together
 
 _LONGEST_RUN = 32
 """Columns."""
-_CACHE_LINE = 16
-"""Pixels."""
 _NO_SPARKS = listed_by_band((), (1, 1))
 
 
@@ -253,8 +251,8 @@ def _draw_bands(
             right = right if has_sparks else min(right, left + _LONGEST_RUN)
             run = Band(top, band.bottom, columns, *room, left, right)
             for row in range(top, top if has_sparks else band.bottom):
-                for x in range(left * CELL, right * CELL, _CACHE_LINE):
-                    fetch(after(pointer_to(target[row - first_row]), x))
+                fetch_row(pointer_to(target[row - first_row]), left * CELL, right * CELL)
+            fetch_within(stamps, own, run)
             for place in range(first, end):
                 if _reaches(spans, place, run):
                     mark = pointer_to(marks[order[place]])

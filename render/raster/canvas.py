@@ -21,13 +21,12 @@ from render.raster.spark_lists import Sparks
 from render.raster.stamps import table_of
 from render.raster.strips import enlarged, rows_wanted
 from render.raster.tiles import NO_SIGNATURES, Signatures, forget, unknown_signatures
+from render.raster.tubes import tubes_of
 from render.theme import Backdrop, Theme
 from sim.arrays import Floats
 
 _FLOOR, ON_FLOOR = -2.0, -1.0
 """In place of a nearness, to sort these behind all else."""
-_TUBE_DEPTH, _MOST_TUBES = 0.004, 4000
-"""A stroke is cut into tubes that each span this much nearness, within a limit for each call."""
 
 
 def new_surface(size: tuple[int, int]) -> pygame.Surface:
@@ -108,7 +107,10 @@ class Canvas:
         """Lines with round ends. `shine` shades them as cylinders."""
         rows = self._add(marks.STROKE, starts, ends, radius, 0.5, color, opacity, shine)
         if starts.shape[-1] == 3 and starts is not ends and rows.size:
-            self._cut_into_tubes(rows.reshape(-1, marks.FIELDS), starts[..., 2], ends[..., 2])
+            tubes = tubes_of(rows.reshape(-1, marks.FIELDS), starts[..., 2], ends[..., 2])
+            self._count = self._depths.pop()[0]
+            self.room_for(len(tubes))[:] = tubes
+            self.keep(len(tubes), has_nearness=True)
 
     def polyline(self, points: Floats, radius: float, color: Floats) -> None:
         self.strokes(points[:-1], points[1:], radius, color)
@@ -300,26 +302,6 @@ class Canvas:
         for first, end in self._depths:
             nearness[first:end] = rows[first:end, marks.NEARNESS]
         return rows.take(nearness.argsort(kind="stable"), axis=0)
-
-    def _cut_into_tubes(self, strokes: Marks, starts: Floats, ends: Floats) -> None:
-        """Replace the latest marks, `strokes`, whose ends have these nearnesses, so that each can
-        taper, and pass behind one thing and before another."""
-        starts, ends = starts.reshape(-1, 1), ends.reshape(-1, 1)
-        wanted = math.ceil(min(np.abs(ends - starts).max() / _TUBE_DEPTH, 64))
-        count = max(min(wanted, _MOST_TUBES // len(strokes)), 1)
-        tubes, cuts = np.repeat(strokes[:, None], count, axis=1), np.arange(count + 1) / count
-        for first, last in ((marks.X0, marks.X1), (marks.Y0, marks.Y1)):
-            along = strokes[:, first, None] + cuts * (strokes[:, last] - strokes[:, first])[:, None]
-            tubes[..., first], tubes[..., last] = along[:, :-1], along[:, 1:]
-        nearness = starts + (cuts[1:] - 0.5 / count) * (ends - starts)
-        tubes[..., marks.RADIUS] *= nearness / tubes[..., marks.NEARNESS]
-        tubes[..., marks.EXTENT] = tubes[..., marks.RADIUS] + 0.5
-        tubes[..., marks.KIND], tubes[..., marks.NEARNESS] = marks.TUBE, nearness
-        tubes[..., marks.LEAD] = tubes[..., marks.TAIL] = 0
-        tubes[:, 0, marks.LEAD] = tubes[:, -1, marks.TAIL] = 1e6
-        self._count = self._depths.pop()[0]
-        self.room_for(count * len(strokes))[:] = tubes.reshape(-1, marks.FIELDS)
-        self.keep(count * len(strokes), has_nearness=True)
 
     def _add(
         self,

@@ -10,12 +10,15 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from sim.native.jit import inlined
 from sim.native.lanes import FUSABLE, Lanes, lanes_reader
-from sim.native.pointers import Pointer
+from sim.native.pointers import Pointer, after
 
 Pixels: TypeAlias = NDArray[np.uint32]
 
 CELL = 8
+_CACHE_LINE = 16
+"""Pixels."""
 _FLOATS = Lanes(types.float32, CELL)
 _WORDS = ir.VectorType(ir.IntType(32), CELL)
 _SHIFTS = (16, 8, 0)  # pixels are 0xAARRGGBB
@@ -136,3 +139,9 @@ add_to: Callable[[Pointer, float], None] = intrinsic(_add_to)
 
 take_sums: Callable[[Pointer], tuple[float, float, float, float]] = intrinsic(_take_sums)
 """Split a cell of four-float pixels into its four planes, and clear it."""
+
+
+@inlined
+def fetch_row(pixels: Pointer, left: int, right: int) -> None:
+    for x in range(left, right, _CACHE_LINE):
+        fetch(after(pixels, x))

@@ -7,7 +7,7 @@ import numpy as np
 
 from render.overdraw import Stamp
 from render.raster.marks import Band
-from render.raster.pixels import CELL, pixels_at
+from render.raster.pixels import CELL, fetch_row, pixels_at
 from sim.arrays import Ints
 from sim.native.jit import inlined
 from sim.native.pointers import Pointer
@@ -38,6 +38,16 @@ def list_in_band(stamps: Ints, band: Band, listed: Ints) -> int:
             listed[count] = number
             count += 1
     return count
+
+
+@inlined
+def fetch_within(stamps: Ints, listed: Ints, run: Band) -> None:
+    """Begin to bring their pixels into the cache."""
+    for number in listed:
+        stamp = stamps[number]
+        left, right = max(stamp[LEFT], run.left * CELL), min(stamp[RIGHT], run.right * CELL)
+        for row in range(max(stamp[TOP], run.top), min(stamp[BOTTOM], run.bottom)):
+            fetch_row(pixels_at(stamp[_ORIGIN] + row * stamp[_PITCH]), left, right)
 
 
 @inlined

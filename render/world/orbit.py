@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from sim.arrays import Floats, Point, Vector, as_xyz
+from sim.native.jit import kernel
 
 _MOST_NEARNESS = 5.0
 """What passes close to the eye, or behind it, is drawn no larger than this."""
@@ -39,27 +40,17 @@ class Orbit:
         return eye
 
     @cached_property
-    def _terms(self) -> list[tuple[Floats, Floats, Floats]]:
-        """Columns for `project`, in double and in single precision."""
-        terms = []
-        for kind in ("f8", "f4"):
-            axes: Floats = self.axes.astype(kind)
-            offset, centre = np.array([axes @ self.centre, self.centre], kind)[..., None]
-            terms.append((axes.T[..., None], offset, centre[:2]))
-        return terms
+    def _terms(self) -> Floats:
+        """The axes, and then the centre."""
+        return np.vstack([self.axes, self.centre])
 
     def project(self, points: Floats) -> Floats:
         """x and y in the picture's plane, and nearness: how many times larger things look."""
-        # One axis at a time: NumPy is slow over rows of three, and a matrix product starts threads.
-        flat = points.reshape(-1, points.shape[-1])
-        axes, offset, centre = self._terms[points.dtype == np.float32]
-        seen = axes[0] * flat[:, 0] - offset
-        for axis in range(1, flat.shape[1]):
-            seen += axes[axis] * flat[:, axis]
-        seen[2] = 1 / np.maximum(1 - seen[2] / self.distance, 1 / _MOST_NEARNESS)
-        seen[:2] = seen[:2] * seen[2] + centre
-        projected: Floats = seen.T.reshape(*points.shape[:-1], 3)
-        return projected
+        # One row for each axis, which is how a crowd's tips come, and how they are wanted.
+        given = np.array(points.reshape(-1, points.shape[-1]).T, np.float64, order="C")
+        seen = np.empty((3, given.shape[1]))
+        _project(given, self._terms, float(self.distance), seen)
+        return seen.T.reshape(*points.shape[:-1], 3)
 
     def in_room(self, seen: Floats | Point) -> Floats:
         """A point of the picture's plane."""
@@ -94,3 +85,16 @@ class Orbit:
         if abs(turn) + abs(tilt) < 1e-3:
             return goal
         return goal.turned(self.azimuth + fraction * turn, self.elevation + fraction * tilt)
+
+
+@kernel
+def _project(points: Floats, terms: Floats, distance: float, seen: Floats) -> None:
+    (right, up, out), centre = (terms[0], terms[1], terms[2]), terms[3]
+    for i in range(points.shape[1]):
+        x, y = points[0, i] - centre[0], points[1, i] - centre[1]
+        z = (points[2, i] if len(points) == 3 else 0.0) - centre[2]
+        farness = 1 - (out[0] * x + out[1] * y + out[2] * z) / distance
+        nearness = _MOST_NEARNESS if farness < 1 / _MOST_NEARNESS else 1 / farness
+        seen[0, i] = (right[0] * x + right[1] * y + right[2] * z) * nearness + centre[0]
+        seen[1, i] = (up[0] * x + up[1] * y + up[2] * z) * nearness + centre[1]
+        seen[2, i] = nearness

@@ -162,7 +162,7 @@ class Painter:
             return
         colors = self.colors_at(shown + 1)
         if self.as_light:  # only the tips are solid
-            tips = np.isin(shown + 1, self.skeleton.tips)
+            tips = (shown[:, None] + 1 == self.skeleton.tips).any(axis=1)
             self.canvas.discs(centres[:, ~tips], 0.3 * radii[~tips], self.colors, 0.85)
             centres, radii = centres[:, tips], radii[tips]
         crowding = math.sqrt(self.copies * max(1.0, len(radii) / 8))

@@ -24,6 +24,7 @@ from sim.runtime.commands import Stop
 
 _MAP_PIXELS, _LARGEST_DISC = 560, 2200
 """A disc of more pixels than that, as on a poster, is enlarged as it is drawn."""
+_DISC_ROWS = 32
 _REVEAL_SECONDS = 1.2
 _MAP_OPACITY = 0.62
 
@@ -144,9 +145,14 @@ def _disc(chaos_map: ChaosMap, side: int, theme: Theme) -> pygame.Surface:
     image = new_surface(chaos_map.size)
     scale_for(chaos_map, theme).paint(chaos_map.times, image)
     disc = pygame.Surface((side, side), pygame.SRCALPHA)
-    disc.blit(pygame.transform.smoothscale(image, disc.size))
-    steps = np.arange(side, dtype=np.float32) + (0.5 - side / 2)
-    pygame.surfarray.pixels_alpha(disc)[...] = 255 * (
-        side / 2 - np.hypot(steps[:, None], steps)
-    ).clip(0, 1)
+    (small := pygame.Surface(image.size, pygame.SRCALPHA)).blit(image)
+    pygame.transform.smoothscale(small, disc.size, disc)
+    alpha, steps = pygame.surfarray.pixels_alpha(disc), np.arange(side) + (0.5 - side / 2)
+    for top in range(0, side, _DISC_ROWS):  # only what is near the rim is worked out
+        rows, across = alpha[:, top : top + _DISC_ROWS], steps[top : top + _DISC_ROWS]
+        inner = math.sqrt(max((side / 2 - 1) ** 2 - (across**2).max(), 0))
+        outer = math.sqrt(max((side / 2) ** 2 - (across**2).min(), 0))
+        is_rim = (inner <= abs(steps)) & (abs(steps) <= outer)
+        rows[abs(steps) < inner], rows[abs(steps) > outer] = 255, 0
+        rows[is_rim] = 255 * (side / 2 - np.hypot(steps[is_rim, None], across)).clip(0, 1)
     return disc
