@@ -40,7 +40,7 @@ def stoppable() -> Iterator[None]:
         """An exception cannot leave a finalizer, or one of the compiler's callbacks."""
         if isinstance(lost.exc_value, Stopped):
             threading.Timer(0.02, _thread.interrupt_main, [stopped_by]).start()
-        else:
+        elif not stopped_by:  # what was cut short may be unable to tidy itself away
             usual_hook(lost)
 
     # What nohup or a background job ignores stays ignored.
@@ -55,7 +55,7 @@ def stoppable() -> Iterator[None]:
             raise Stopped(stopped_by) from None
         raise
     finally:
-        sys.unraisablehook = usual_hook
+        sys.unraisablehook = try_again if stopped_by else usual_hook
         for number, handler in before.items():
             signal.signal(number, signal.SIG_DFL if stopped_by else handler)
 

@@ -134,7 +134,8 @@ def test_no_thread_is_left_drawing_on_a_picture_that_is_gone(arguments, tmp_path
 
 
 @pytest.fixture
-def _own_handlers():
+def _own_handlers(monkeypatch):
+    monkeypatch.setattr(sys, "unraisablehook", sys.unraisablehook)
     before = {number: signal.getsignal(number) for number in SIGNALS}
     yield
     for number, handler in before.items():
@@ -150,6 +151,23 @@ def test_a_signal_that_lands_in_a_callback_is_not_lost():
 
     with pytest.raises(Stopped), stoppable():
         work()
+
+
+@pytest.mark.usefixtures("_own_handlers")
+def test_what_a_stop_leaves_half_made_goes_without_a_traceback():
+    class HalfMade:
+        def __del__(self):
+            raise AttributeError
+
+    sys.unraisablehook = (complaints := []).append
+    with stoppable():
+        HalfMade()
+    assert len(complaints) == 1
+    left = HalfMade()
+    with pytest.raises(Stopped), stoppable():
+        signal.raise_signal(signal.SIGTERM)
+    del left
+    assert len(complaints) == 1
 
 
 @pytest.mark.usefixtures("_own_handlers")
