@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,7 +31,19 @@ _DISC = 0.95 / 1080
 _X_BITS = 22
 """Enough for a picture 260,000 pixels wide, which leaves room for 1,024 hues."""
 
-_STYLE = np.dtype([("radius", np.float64), ("first_tint", np.int64), ("are_pairs", np.bool_)], True)
+_CLOSEST, _MOST_MERGED = 1 / FINE, 128
+"""Neighbours that lie within so many pixels are drawn as one, with the light of them all."""
+
+_STYLE = np.dtype(
+    [("radius", np.float64), ("first_tint", np.int64), ("gain", np.float32), ("are_pairs", bool)],
+    align=True,
+)
+
+
+_Axes: TypeAlias = tuple[tuple[Marks, ...], ...]
+"""The parts of the places, along x and along y."""
+_Chosen: TypeAlias = tuple[int, int, int]
+"""Some of the sparks: the first, the step to the next, and how many."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +115,7 @@ def listed_by_band(
         are_pairs = wanted < _SMALL_RADIUS and len(group.places) >= _SWARM and not listed.disc
         radius = 1.0 if are_pairs else wanted
         gaps = np.arange(4) - (not are_pairs) - np.arange(FINE)[:, None] / FINE
-        listed.styles[own] = radius, tint, are_pairs
+        listed.styles[own] = radius, tint, 1, are_pairs
         listed.weights[own] = (1 - np.abs(gaps) / radius).clip(0)[..., None]
         tints[:] = group.strength * (wanted / radius) ** 2
         tints[..., :3] *= group.colors[:, None]
@@ -116,34 +128,58 @@ def _sort_group(group: Sparks, size: tuple[int, int], listed: SparkLists, first_
     places, counter, (x, y, scale) = group.places, np.zeros(1, np.int64), group.view
     hue_step = (len(group.colors) - 1) / max(len(places) - 1, 1)
     frame = np.array([*(scale * each for each in places.weights), x, y, *size, hue_step], "f4")
-    xs, ys = (tuple(part[axis] for part in places.parts) for axis in range(2))
+    axes = tuple(tuple(part[axis] for part in places.parts) for axis in range(2))
 
     def job(_: int) -> None:
         sparks, offsets = np.empty(_BATCH, np.int64), np.empty((2, _BATCH), np.float32)
         room = _Room(offsets, sparks, sparks.view(np.int32), np.empty(_BATCH, np.uint32))
-        _sort(xs, ys, frame, listed, first_batch, counter, room)
+        _sort(axes, frame, listed, first_batch, counter, room)
 
     together(job, min(WORKERS, 1 + len(places) // (8 * _BATCH)))
 
 
 @inlined
-def _add_up(parts: tuple[Marks, ...], frame: Marks, first: int, count: int, out: Marks) -> None:
-    a, b, c, d = frame[0], frame[1], frame[2], frame[3]
+def _add_up(parts: tuple[Marks, ...], frame: Marks, chosen: _Chosen, out: Marks) -> None:
+    a, b, c, d, (first, step, count) = frame[0], frame[1], frame[2], frame[3], chosen
     for i in range(count):
-        at = np.uintp(first + i)
+        at = np.uintp(first + i * step)
         out[i] = a * parts[0][at] + b * parts[1][at] + c * parts[2][at] + d * parts[3][at]
 
 
 @inlined
-def _pack(room: _Room, frame: Marks, first: int, count: int, are_pairs: bool, unseen: int) -> None:
+def _locate(axes: _Axes, frame: Marks, chosen: _Chosen, offsets: Marks) -> None:
+    for axis in range(2):
+        if chosen[1] == 1:  # spelled out, so that this loop runs in vectors
+            _add_up(axes[axis], frame, (chosen[0], 1, chosen[2]), offsets[axis])
+        else:
+            _add_up(axes[axis], frame, chosen, offsets[axis])
+
+
+@inlined
+def _merged(axes: _Axes, frame: Marks, first: int, count: int, offsets: Marks) -> _Chosen:
+    """Until a crowd has mixed, its members lie in order along a smooth line. So the gaps in a
+    sample of them tell how close all the others are."""
+    if count < _BATCH:
+        return first, 1, count
+    samples, widest = count // _MOST_MERGED, _CLOSEST
+    _locate(axes, frame, (first, _MOST_MERGED, samples), offsets)
+    for i in range(1, samples):
+        gap = abs(offsets[0, i] - offsets[0, i - 1]) + abs(offsets[1, i] - offsets[1, i - 1])
+        widest = max(widest, gap)
+    step = max(int(_MOST_MERGED * _CLOSEST / widest), 1)
+    return first, step, count // step
+
+
+@inlined
+def _pack(room: _Room, frame: Marks, chosen: _Chosen, are_pairs: bool, unseen: int) -> None:
     """The loop keeps to 32 bits and has no branch, so that it runs in wide vectors."""
-    single, whole = np.float32, np.int32
+    single, whole, (first, step, count) = np.float32, np.int32, chosen
     origin_x, origin_y, right, bottom = frame[4], frame[5], frame[6] + 1, frame[7] + 1
     fine, shift = single(FINE), single((MARGIN - 0.5) * FINE + 0.5)
     per_band, dither = single(1 / (FINE * BAND_ROWS)), whole((FINE - 1) * are_pairs)
     above = single((MARGIN + (0 if are_pairs else 1)) / BAND_ROWS)
     below = single((MARGIN - (0 if are_pairs else 2)) / BAND_ROWS)
-    hue_step, first_hue = frame[8], single(0.5 + first * frame[8])
+    hue_step, first_hue = single(step * frame[8]), single(0.5 + first * frame[8])
     for i in range(count):
         x, y = origin_x + room.offsets[0, i], origin_y - room.offsets[1, i]
         is_seen = (x > single(-1)) & (x < single(right)) & (y > single(-1)) & (y < single(bottom))
@@ -158,8 +194,7 @@ def _pack(room: _Room, frame: Marks, first: int, count: int, are_pairs: bool, un
 
 @kernel
 def _sort(
-    xs: tuple[Marks, ...],
-    ys: tuple[Marks, ...],
+    axes: _Axes,
     frame: Marks,
     listed: SparkLists,
     first_batch: int,
@@ -170,12 +205,14 @@ def _sort(
     while True:
         number = claim(counter)
         first, batch = number * _BATCH, first_batch + number
-        if first >= len(xs[0]):
+        if first >= len(axes[0][0]):
             return
-        count, starts = min(_BATCH, len(xs[0]) - first), listed.starts[batch]
-        _add_up(xs, frame, first, count, room.offsets[0])
-        _add_up(ys, frame, first, count, room.offsets[1])
-        _pack(room, frame, first, count, listed.styles[batch].are_pairs, len(starts) - 2)
+        size, starts = min(_BATCH, len(axes[0][0]) - first), listed.starts[batch]
+        chosen = _merged(axes, frame, first, size, room.offsets)
+        count, style = chosen[2], listed.styles[batch]
+        style.gain = size / count
+        _locate(axes, frame, chosen, room.offsets)
+        _pack(room, frame, chosen, style.are_pairs, len(starts) - 2)
         for i in range(count):
             starts[room.lists[i]] += 1
         starts[0] += batch * _BATCH

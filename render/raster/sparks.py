@@ -14,7 +14,7 @@ from render.raster.pixels import CELL, add_to, as_cells, take_sums
 from render.raster.spark_lists import FINE, MARGIN, SparkLists, unpacked
 from sim.arrays import aligned_zeros
 from sim.native.jit import inlined
-from sim.native.pointers import Pointer, after, pointer_to
+from sim.native.pointers import Pointer, after, pointer_to, prefetch
 
 
 def sums_for(columns: int) -> Marks:
@@ -35,12 +35,13 @@ def _add_squares(
     pitch, leftmost, rightmost = 4 * sums.shape[1], sums.shape[1], 0
     across, down = as_cells(listed.weights[batch]), pointer_to(listed.weights[batch])
     origin, tints = after(pointer_to(sums), -(top + 1) * pitch), _tints_of(listed, batch)
+    gain = listed.styles[batch].gain
     for spark in listed.sparks[run[0] : run[1]]:
         x, y, hue = unpacked(spark)
         column = x // FINE - 1
         corner = after(origin, y // FINE * pitch + 4 * column)
         for pair in range(2):
-            light = tints[hue] * across[2 * (x % FINE) + pair]
+            light = tints[hue] * across[2 * (x % FINE) + pair] * gain
             for below in range(4):
                 share = down[16 * (y % FINE) + 4 * below]
                 add_to(after(corner, below * pitch + 8 * pair), light * share)
@@ -55,10 +56,10 @@ def _add_pairs(
     """As `_add_squares`."""
     pitch, leftmost, rightmost = 4 * sums.shape[1], sums.shape[1], 0
     across, tints = as_cells(listed.weights[batch]), _tints_of(listed, batch)
-    origin = after(pointer_to(sums), -top * pitch)
+    origin, gain = after(pointer_to(sums), -top * pitch), listed.styles[batch].gain
     for spark in listed.sparks[run[0] : run[1]]:
         x, y, hue = unpacked(spark)
-        column, light = x // FINE, tints[hue] * across[2 * (x % FINE)]
+        column, light = x // FINE, tints[hue] * across[2 * (x % FINE)] * gain
         add_to(after(origin, y // FINE * pitch + 4 * column), light)
         leftmost, rightmost = min(leftmost, column), max(rightmost, column)
     return leftmost, rightmost
@@ -70,7 +71,7 @@ def _add_discs(
 ) -> tuple[int, int]:
     """As `_add_squares`."""
     radius, leftmost, rightmost = listed.disc, sums.shape[1], 0
-    share = (listed.styles[batch].radius / radius) ** 2 / math.pi
+    share = listed.styles[batch].gain * (listed.styles[batch].radius / radius) ** 2 / math.pi
     for spark in listed.sparks[run[0] : run[1]]:
         fine_x, fine_y, hue = unpacked(spark)
         tint = pointer_to(listed.tints[listed.styles[batch].first_tint + hue])
@@ -95,6 +96,9 @@ def draw_sparks(listed: SparkLists, number: int, band: Band, sums: Marks) -> Non
         run = listed.starts[batch, first], listed.starts[batch, last]
         if run[0] == run[1]:
             continue
+        following = listed.starts[min(batch + 1, len(listed.starts) - 1)]
+        for place in range(following[first], min(following[last], following[first] + 256), 8):
+            prefetch(after(pointer_to(listed.sparks), place))
         if listed.disc:
             left, right = _add_discs(listed, batch, run, band.top, sums)
         elif listed.styles[batch].are_pairs:

@@ -39,11 +39,26 @@ def _call(_: Any, address: Any, arguments: Any) -> Any:
     return types.void(types.intp, arguments), generate
 
 
+def _prefetch(_: Any, pointer: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        byte, whole = ir.IntType(8).as_pointer(), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [byte, whole, whole, whole])
+        function = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
+        to_read, locality, data = whole(0), whole(2), whole(1)
+        builder.call(function, [builder.bitcast(values[0], byte), to_read, locality, data])
+        return context.get_dummy_value()
+
+    return types.void(pointer), generate
+
+
 pointer_to: Callable[[Any], Pointer] = intrinsic(_pointer_to)
 """The first element of a contiguous array."""
 
 after: Callable[[Pointer, int], Pointer] = intrinsic(_after)
 """The pointer moved on by a number of elements."""
+
+prefetch: Callable[[Pointer], None] = intrinsic(_prefetch)
+"""Begin to fetch memory that will soon be read. It need not exist."""
 
 call: Callable[[int, tuple[Any, ...]], None] = intrinsic(_call)
 """Call the callback at an address. The tuple must match its signature exactly."""
