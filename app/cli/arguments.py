@@ -170,7 +170,7 @@ def _map_parser() -> argparse.ArgumentParser:
         "scene",
         type=_one_match,
         metavar="SCENE",
-        help="a scene whose first pendulum is double or magnetic",
+        help="a scene whose first pendulum is a double, magnetic or custom one",
     )
     _add_overrides(parser)
     add("--size", type=_map_size, default="1024x1024", metavar="WxH", help="default: 1024x1024")

@@ -209,7 +209,8 @@ def _times(start: float, end: float) -> str:
 
 
 def _error(twin: Twin, error: float) -> str:
-    return f"{error * twin.to_unit:.2g}{'' if twin.unit == '°' else ' '}{twin.unit}".strip()
+    rounded = float(f"{error * twin.to_unit:.2g}")
+    return f"{rounded:g}{'' if twin.unit == '°' else ' '}{twin.unit}".strip()
 
 
 def _listed(kinds: Sequence[str]) -> str:
