@@ -78,7 +78,7 @@ def _loop(window: Window, player: Player, trace: Trace | None, options: argparse
                 events.handle(event, window.density)
             window.show(player.title, player.fullscreen, player.screens.main.is_pointing)
             surface = window.surface
-            session.playback.follow_display(window.pace.interval)
+            session.playback.follow_display(window.pace.interval, window.pace.slack)
             player.update(elapsed, surface.get_size())
             with undisturbed():  # or the window could close while other threads draw on it
                 player.draw(surface, keeps_picture(happened))

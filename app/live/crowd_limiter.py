@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from app.live.playback import LONGEST_FRAME, Playback
+from app.live.playback import LONGEST_FRAME, PHYSICS_SHARE, Playback
 from app.live.scene import LiveScene
 from sim.runtime.commands import Limit
 from sim.runtime.crowd import Crowd
 from sim.tick import TICK
 
-_PHYSICS_SHARE, _WHOLE_SHARE = 0.53, 0.75
-"""Of the time: what the physics may take, and the physics and drawing together."""
+_WHOLE_SHARE = 0.75
+"""Of the time: what the physics and drawing may take together."""
 _CHEAP_TO_DRAW = 10_000
 """With no more members than this, it is not the crowd that makes drawing slow."""
 _LEAST_FRAMES, _LEAST_FRAMES_WHOLE = 0.93, 0.8
@@ -63,7 +63,7 @@ class CrowdLimiter:
         interval = self._playback.interval
         is_large = sum(len(crowd.members) for crowd in crowds.values()) > _CHEAP_TO_DRAW
         whole = is_large * (physics + tally.drawing / tally.frames / interval) / _WHOLE_SHARE
-        load = max(physics / _PHYSICS_SHARE, whole)
+        load = max(physics / PHYSICS_SHARE, whole)
         is_whole = all(len(crowd.members) == crowd.model.copies for crowd in crowds.values())
         least = _LEAST_FRAMES_WHOLE if is_whole else _LEAST_FRAMES
         is_late = tally.frames < least * tally.elapsed / interval
@@ -72,7 +72,7 @@ class CrowdLimiter:
         self._loads = [*self._loads, load] if is_overloaded else []
         if load < _LIGHT:
             self._scale(crowds, _AIM / max(load, 0.05))
-        elif is_overloaded and len(self._loads) >= _patience(min(self._loads)):
+        elif is_overloaded and len(self._loads) >= _patience(min(self._loads), is_whole):
             self._scale(crowds, _AIM / min(max(min(self._loads), 1), 20))
             self._loads = []
             self._live.abandon_stride()
@@ -87,9 +87,9 @@ class CrowdLimiter:
                 self._live.send(Limit(simulation.open_tick, index, members))
 
 
-def _patience(load: float) -> int:
+def _patience(load: float, is_whole: bool) -> int:
     """How many judgements an overload must last.
 
     It may be only another program's, or pass once the members stop whipping round together.
     """
-    return 1 if load > 15 else 2 if load > 2 else 4
+    return 1 if load > 15 else 2 if load > 2 else 10 if is_whole else 4

@@ -12,8 +12,10 @@ STEP_TICKS = 5
 LONGEST_FRAME = 0.1
 """Seconds. A longer stall is skipped, not caught up with."""
 USUAL_INTERVAL = 1 / 60
-_PHYSICS_SHARE = 0.54
+PHYSICS_SHARE = 0.54
 """Of a frame's time, after which input and drawing get their turn."""
+_MARGIN, _RISE = 0.002, 0.0003
+"""Seconds: that work ahead leaves free in a frame, and by which it may grow in the next."""
 _SKIP_BUDGET, _LONGEST_SKIP = 0.04, 4.0
 """Seconds of physics in one frame of a skip, and seconds after which the skip is cut short."""
 
@@ -43,7 +45,9 @@ class Playback:
         """Ticks that the picture is ahead of the simulation; in (−1, 0] when all is well."""
         self._skip_left = 0.0
         self._tick_cost = self._budget
-        self._stride_cost = 0.0
+        self._stride_cost = self._last_spent = 0.0
+        self._room = 0.0
+        """Seconds of physics that would not make a frame late. Only these go to work ahead."""
         self._kept_up = 1.0
         self._is_slow = False
 
@@ -54,11 +58,15 @@ class Playback:
 
     @property
     def _budget(self) -> float:
-        return _PHYSICS_SHARE * self.interval
+        return PHYSICS_SHARE * self.interval
 
-    def follow_display(self, interval: float) -> None:
-        """A faster rate than usual must give way to the physics, so it counts as usual."""
+    def follow_display(self, interval: float, slack: float = 0.0) -> None:
+        """`slack` is the seconds that the last frame had to spare.
+
+        A faster rate than usual must give way to the physics, so it counts as usual.
+        """
         self.interval = max(interval, USUAL_INTERVAL)
+        self._room = max(min(self._room + _RISE, self._last_spent + slack - _MARGIN), 0.0)
 
     def change_speed(self, steps: int) -> None:
         self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + steps, 0), len(SPEEDS) - 1)]
@@ -130,6 +138,9 @@ class Playback:
                 self._owed -= gained
                 self.seconds_played += gained * TICK
                 self._tick_cost, self._stride_cost = max(self._stride_cost / gained, 1e-7), 0.0
-        while keeps_pace and now < deadline and live.simulation.keep_pace():
+        while keeps_pace and now < first + self._room:
+            if not live.simulation.keep_pace((now - first) / self._room):
+                break
             now = self.clock()
-        self.seconds_spent += now - first
+        self._last_spent = now - first
+        self.seconds_spent += self._last_spent

@@ -30,6 +30,8 @@ class Pace:
         self._clock, self._sleep = clock, sleep
         self._due = self._woke = self._shown = clock()
         self._display: object = None
+        self.slack = 0.0
+        """Seconds more that the last frame could have taken without being late."""
         self.follow(USUAL_RATE, is_synced=False, size=(0, 0))
 
     @property
@@ -61,6 +63,7 @@ class Pace:
         self._shown = self._clock()
         # The quickest flip is the one that waited least for the display.
         self._flip_cost = min(self._flip_cost, self._shown - began)
+        self.slack = self.interval - work - self._flip_cost
         self._due = max(self._due + self.interval * (_HURRY if self._is_synced else 1), self._shown)
         self._wait_until(self._due)
         before, self._woke = self._woke, self._clock()

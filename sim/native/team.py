@@ -72,23 +72,30 @@ class SpareJob:
     def __init__(self, job: Callable[[int, Turn], bool], workers: int) -> None:
         self._job, self._is_stopped = job, False
         self._running = {worker: threading.Lock() for worker in range(1, workers)}
+        self._error: Exception | None = None
         for worker in self._running:
             self._queue(worker)
 
     def stop(self) -> None:
-        """Returns once no helper is in the job."""
+        """Returns once no helper is in the job. Raises what the job raised."""
         self._is_stopped = True
         _jobs[0] += 1
         for lock in self._running.values():
             with lock:
                 pass
+        if self._error:
+            raise self._error
 
     def _queue(self, worker: int) -> None:
         _helpers().submit(self._take_turn, worker, Turn(_jobs, int(_jobs[0])))
 
     def _take_turn(self, worker: int, turn: Turn) -> None:
         with self._running[worker]:
-            if not self._is_stopped and self._job(worker, turn) and not self._is_stopped:
+            try:
+                goes_on = not self._is_stopped and self._job(worker, turn)
+            except Exception as error:
+                goes_on, self._error = False, error
+            if goes_on and not self._is_stopped:
                 self._queue(worker)
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sim.arrays import Floats, Ints, spread
+from sim.arrays import Floats, Ints, smoothstep, spread
 from sim.core.cloud import Places
 from sim.core.keys import MOST_SINGLE_COPIES
 from sim.core.model import Model
@@ -108,7 +108,8 @@ class Crowd:
         start = self.earlier if self.lead else self.later
         behind = -self.lead % self.beat
         if span := behind * TICK + seconds:
-            stride = CrowdStride(self.model, self.mount, self.tick - behind, start, 1, span)
+            tick = self.tick - behind
+            stride = CrowdStride(self.model, self.mount, tick, start.without_tips(), 1, span)
             while not stride.work():
                 pass
             start = stride.later
@@ -135,11 +136,10 @@ class Crowd:
     def tips(self, between: float) -> Places:
         """Each member's last mass, on the cubic through its places and velocities at both beats."""
         (s, seconds), count = self._moment(between), len(self.members)
-        rise, bulge = s * s * (3 - 2 * s), seconds * s * (1 - s)
-        old, new = (np.split(each.tips[:, :count], 2) for each in (self.earlier, self.later))
-        return Places(
-            (old[0], new[0], old[1], new[1]), (1 - rise, rise, bulge * (1 - s), -bulge * s)
-        )
+        rise, bulge = smoothstep(s), seconds * s * (1 - s)
+        old, new, axes = self.earlier.tips, self.later.tips, self.model.equations.dimensions
+        parts = old[:axes, :count], new[:axes, :count], old[axes:, :count], new[axes:, :count]
+        return Places(parts, (1 - rise, rise, bulge * (1 - s), -bulge * s))
 
     @property
     def _size(self) -> int:

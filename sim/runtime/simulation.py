@@ -139,13 +139,20 @@ class Simulation:
 
     def get_ahead(self) -> None:
         """Put idle cores to work on what will be needed next."""
+        for stride in self._strides:
+            if stride.crowd:
+                stride.crowd.get_ahead()
         if not self._strides:
             for pendulum in self.pendulums:
                 pendulum.get_ahead()
 
-    def keep_pace(self) -> bool:
-        """Do a slice of that work if it is behind, so that no one frame is left with it all."""
-        return any(pendulum.keep_pace() for pendulum in self.pendulums)
+    def keep_pace(self, effort: float) -> bool:
+        """Do a slice of that work, and say so, unless `effort` has been enough.
+
+        That is the share of a frame's spare time that is spent. The less motion is ready, the more
+        is wanted, so that every frame does about as much as the one before.
+        """
+        return any(pendulum.keep_pace(effort) for pendulum in self.pendulums)
 
     def abandon_stride(self) -> None:
         """Forget unfinished work, and carry out now the commands that were waiting for it."""

@@ -1,12 +1,17 @@
-"""A crowd's next beats, begun before they are needed. The motion is the same either way."""
+"""A crowd's next beats, begun before they are needed. The motion is the same either way.
+
+They even out the load, which is several times the usual while every member whips round at once.
+"""
+
+import math
 
 from sim.integrate.crowd.stride import CrowdStride
 from sim.runtime.crowd import Crowd
+from sim.tick import TICKS_PER_SECOND
 
-_MOST_BEATS = 2
-"""The second evens out the load, which can double while every member whips round at once."""
-
-_PACING_SLICE = 0.3
+_FURTHEST, _MOST_BYTES = 0.8 * TICKS_PER_SECOND, 170_000_000
+_FEWEST_BEATS, _MOST_BEATS = 2, 16
+_PACING_SLICE = 0.25
 """Of a whole slice, so that a frame does little more than its share."""
 
 
@@ -14,29 +19,39 @@ class WorkAhead:
     def __init__(self, crowd: Crowd) -> None:
         self._start = crowd.later
         self._strides = [crowd.next_beats(1)]
-        self._first_lead: int | None = None
-        """How many ticks were left when the first of the strides became the next to be needed."""
+        size = sum(part.nbytes for part in crowd.later)
+        beats = min(math.ceil(_FURTHEST / crowd.beat), _MOST_BYTES // size, _MOST_BEATS)
+        self._beats = max(beats, _FEWEST_BEATS)
 
     def suits(self, crowd: Crowd | None) -> bool:
         return bool(crowd and crowd.later is self._start and self._strides)
 
+    def shortfall(self, crowd: Crowd) -> float:
+        """From 0 when enough motion is ready to 1 when half of that is, or less."""
+        ready = crowd.lead / crowd.beat + len(self._strides) - 1 + self._strides[-1].share_done
+        return min(max(2 - 2 * ready / self._beats, 0.0), 1.0)
+
     def hand_out(self, crowd: Crowd) -> None:
         """Have the other cores work for a frame or so, whenever they are idle."""
-        last = self._strides[-1]
-        if last.is_finished and len(self._strides) < _MOST_BEATS:
-            self._strides.append(crowd.moved_on(crowd.lead + crowd.beat, last).next_beats(1))
-        self._strides[-1].get_ahead()
+        self._unfinished(crowd).get_ahead()
 
-    def keep_pace(self, crowd: Crowd) -> bool:
-        """Do a slice if the other cores would not finish the next beat in time, and say so."""
-        self._first_lead = self._first_lead or crowd.lead + 1
-        is_behind = self._strides[0].share_done < 1 - (crowd.lead + 1) / self._first_lead
-        if is_behind:
-            self._strides[0].do_slice(_PACING_SLICE)
-        return is_behind
+    def do_slice(self, crowd: Crowd) -> bool:
+        """Work on this thread too. False if there was nothing to do."""
+        stride = self._unfinished(crowd)
+        if has_work := stride.share_done < 1:
+            stride.do_slice(_PACING_SLICE)
+        return has_work
 
     def take(self) -> CrowdStride:
         """The next beat, finished or not."""
         stride = self._strides.pop(0)
-        self._start, self._first_lead = stride.later, None
+        self._start = stride.later
         return stride
+
+    def _unfinished(self, crowd: Crowd) -> CrowdStride:
+        """Or else the last that there is room for."""
+        last, count = self._strides[-1], len(self._strides)
+        if last.is_finished and count < self._beats:
+            then = crowd.moved_on(crowd.lead + count * crowd.beat, last)
+            self._strides.append(then.next_beats(1))
+        return self._strides[-1]

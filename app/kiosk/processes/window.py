@@ -115,7 +115,7 @@ class _Show:
                 player = kiosk.player
                 window.show(player.title, window.is_fullscreen, player.screens.main.is_pointing)
                 window.show_cursor(kiosk.shows_cursor)
-                player.session.playback.follow_display(window.pace.interval)
+                player.session.playback.follow_display(window.pace.interval, window.pace.slack)
             guard.use_spare_time(time.perf_counter() - began, window.pace.interval)
             stats.add(time.perf_counter() - began)
             if since_report >= report_after:

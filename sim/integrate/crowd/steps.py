@@ -139,7 +139,7 @@ def _advance(system: System, run: Run, worker: Worker, at: Any, first: int, size
     at.stragglers = kept
 
     if at.tried == size and not kept:
-        if at.beats >= run.beats - 2:
+        if at.beats >= run.beats - 2 and len(state.tips):
             for block in range(first, first + size):
                 motion = as_lanes(worker.motion)
                 locate_tips(system.locate, system.masses, system.constants, state, block, motion)

@@ -75,7 +75,7 @@ def test_a_tour_is_the_same_on_a_slow_computer_and_reads_no_scores(museum, tmp_p
     _, first = recorded(tmp_path / "a.gif", *arguments)
     clock = itertools.count()
     monkeypatch.setattr(time, "perf_counter", lambda: next(clock))
-    monkeypatch.setattr("app.live.playback._PHYSICS_SHARE", 1e-4)
+    monkeypatch.setattr("app.live.playback.PHYSICS_SHARE", 1e-4)
     monkeypatch.setattr(Records, "daily", None)
     _, second = recorded(tmp_path / "b.gif", *arguments)
     assert np.array_equal(first, second)

@@ -146,7 +146,7 @@ def test_thirty_frames_a_second_are_late_only_if_more_were_due(interval, is_trim
     )
     playback.follow_display(interval)
     limiter = CrowdLimiter(live, playback)
-    for _ in range(75):
+    for _ in range(170):
         live.simulation.advance(10)
         playback.seconds_spent += 0.011
         limiter.update(1 / 30, 0.011)

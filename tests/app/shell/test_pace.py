@@ -8,8 +8,11 @@ import pygame
 import pytest
 
 from app.cli.arguments import parse
+from app.live.playback import Playback
+from app.live.scene import LiveScene
 from app.shell import desktop
 from app.shell.pace import Pace
+from scenes import library
 from tests.helpers import Visitor
 
 
@@ -129,3 +132,24 @@ def test_a_throw_is_as_hard_at_any_rate_with_a_mouse_of_125_hertz(scene_file, ra
         visitor.player.update(1 / rate, visitor.size)
     visitor.lift()
     assert math.hypot(*visitor.motion()[2:]) == pytest.approx(5, rel=0.06)
+
+
+@pytest.mark.parametrize(("drawing", "least"), [(3, 8), (9, 2), (16, 0)])
+def test_work_ahead_takes_a_frames_spare_time_and_no_more(drawing, least, monkeypatch):
+    """In milliseconds. There is no end to the work, and each slice takes one."""
+    display, live, slices = Display(60), LiveScene(library.find("double")), []
+    playback = Playback(paused=False, clock=lambda: display.now)
+
+    def keep_pace(effort):
+        slices[-1] += 1
+        display.now += 0.001
+        return True
+
+    monkeypatch.setattr(live.simulation, "keep_pace", keep_pace)
+    for _ in range(60):
+        slices.append(0)
+        playback.follow_display(display.pace.interval, display.pace.slack)
+        playback.advance(live, 1 / 60)
+        display.rates(1e-9, drawing)
+    assert display.now == pytest.approx(1)
+    assert min(slices[-10:]) >= least

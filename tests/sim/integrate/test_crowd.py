@@ -80,7 +80,7 @@ def test_threads_slices_strides_and_working_ahead_never_change_a_bit(monkeypatch
             simulation.advance(ticks)
             if workers > 1:
                 simulation.get_ahead()
-                while workers == 3 and simulation.keep_pace():
+                while workers == 3 and simulation.keep_pace(0):
                     together(lambda worker: None, 2)  # which breaks into the helpers' turns
         return pendulum.every_state(0).tobytes()
 
@@ -196,19 +196,25 @@ def test_the_method_has_order_seven_and_its_estimate_order_five():
     assert of_estimate == pytest.approx(6, abs=0.3)
 
 
-def test_keeping_pace_spreads_a_beat_over_its_frames_when_no_other_core_helps(monkeypatch):
-    monkeypatch.setattr(crowd_stride, "WORKERS", 1)
-    monkeypatch.setattr(crowd_stride, "_SLICE", 20)
-    simulation, _ = crowd_of(Chain(angle=[20, 20], length=4), 40_000, 1e-4)
+def slices_in_each_frame(model, room):
+    """With no other core to help. Work ahead may take `room` slices of a frame."""
+    simulation, _ = crowd_of(model, 4000, 1e-9)
     slices = []
-    for _ in range(40):
+    for _ in range(180):
         end, count = simulation.tick + 5, 0
         while simulation.tick < end:
-            simulation.work(end - simulation.tick)
-            count += 1
-        while simulation.keep_pace():
+            count += not simulation.work(end - simulation.tick)
+        while count < room and simulation.keep_pace(count / room):
             count += work_ahead._PACING_SLICE
         simulation.get_ahead()
         slices.append(count)
-    whole_beat = slices[0]
-    assert max(slices[1:]) < 0.6 * whole_beat
+    return np.array(slices[10:])
+
+
+def test_working_ahead_evens_out_beats_and_whips(monkeypatch):
+    monkeypatch.setattr(crowd_stride, "WORKERS", 1)
+    monkeypatch.setattr(crowd_stride, "_SLICE", 16)
+    model = Chain(angle=[140, 140])
+    uneven = slices_in_each_frame(model, 0)
+    room = 2 * uneven.mean()
+    assert slices_in_each_frame(model, room).max() <= room + 1 < uneven.max() / 4

@@ -1,4 +1,5 @@
 import math
+import threading
 
 import numba
 import numpy as np
@@ -8,7 +9,7 @@ from scipy.integrate import DOP853
 from sim.arrays import aligned_zeros
 from sim.integrate import tableau
 from sim.native.lanes import Lanes, lanes_reader
-from sim.native.team import claim, together
+from sim.native.team import SpareJob, claim, together
 from sim.native.trig import sincos
 
 as_lanes = lanes_reader(Lanes(numba.float64, 8))
@@ -73,3 +74,16 @@ def test_the_tableau_is_dop853():
     expected = np.vstack([DOP853.A, DOP853.B, DOP853.E5[:12], DOP853.E3[:12]])
     assert np.array_equal(tableau.WEIGHTS, expected)
     assert np.array_equal(tableau.NODES, DOP853.C)
+
+
+def test_an_error_in_a_spare_job_is_not_lost():
+    has_begun = threading.Event()
+
+    def job(worker, turn):
+        has_begun.set()
+        raise MemoryError
+
+    spare = SpareJob(job, 2)
+    assert has_begun.wait(60)
+    with pytest.raises(MemoryError):
+        spare.stop()
