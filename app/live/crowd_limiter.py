@@ -1,5 +1,6 @@
 """Trims a crowd to what this computer can show smoothly."""
 
+import statistics
 from dataclasses import dataclass
 
 from app.live.playback import LONGEST_FRAME, PHYSICS_SHARE, Playback
@@ -69,11 +70,11 @@ class CrowdLimiter:
         is_late = tally.frames < least * tally.elapsed / interval
         is_slow = tally.played < 0.9 * tally.elapsed * min(speed, 1)
         is_overloaded = (is_late or is_slow) and load > (_LIGHT if speed <= 1 else 1)
-        self._loads = [*self._loads, load] if is_overloaded else []
+        self._loads = [*self._loads, load] if is_overloaded else self._loads[2:]
         if load < _LIGHT:
             self._scale(crowds, _AIM / max(load, 0.05))
-        elif is_overloaded and len(self._loads) >= _patience(min(self._loads), is_whole):
-            self._scale(crowds, _AIM / min(max(min(self._loads), 1), 20))
+        elif is_overloaded and _has_lasted(self._loads, is_whole):
+            self._scale(crowds, _AIM / min(max(statistics.fmean(self._loads), 1), 20))
             self._loads = []
             self._live.abandon_stride()
             self._playback.reset_pacing()
@@ -87,9 +88,10 @@ class CrowdLimiter:
                 self._live.send(Limit(simulation.open_tick, index, members))
 
 
-def _patience(load: float, is_whole: bool) -> int:
-    """How many judgements an overload must last.
+def _has_lasted(loads: list[float], is_whole: bool) -> bool:
+    """The slighter an overload is, the more judgements it must last.
 
     It may be only another program's, or pass once the members stop whipping round together.
     """
-    return 1 if load > 15 else 2 if load > 2 else 10 if is_whole else 4
+    least, is_slight = min(loads), is_whole and statistics.fmean(loads) < 1.5
+    return len(loads) >= (1 if least > 15 else 2 if least > 2 else 10 if is_slight else 4)
