@@ -47,7 +47,7 @@ class Playback:
         self._tick_cost = self._budget
         self._stride_cost = self._last_spent = 0.0
         self._room = 0.0
-        """Seconds of physics that would not make a frame late. Only these go to work ahead."""
+        """Seconds of physics that would not make a frame late."""
         self._kept_up = 1.0
         self._is_slow = False
 
@@ -138,8 +138,8 @@ class Playback:
                 self._owed -= gained
                 self.seconds_played += gained * TICK
                 self._tick_cost, self._stride_cost = max(self._stride_cost / gained, 1e-7), 0.0
-        while keeps_pace and now < first + self._room:
-            if not live.simulation.keep_pace((now - first) / self._room):
+        while keeps_pace and now < deadline:
+            if not live.simulation.keep_pace((now - first) / self._room if self._room else 1.0):
                 break
             now = self.clock()
         self._last_spent = now - first

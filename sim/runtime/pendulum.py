@@ -396,8 +396,8 @@ class Pendulum:
             self._ahead.hand_out(self.crowd)
 
     def keep_pace(self, effort: float) -> bool:
-        crowd, ahead = self.crowd, self._work_ahead()
-        return bool(crowd and ahead and effort < ahead.shortfall(crowd) and ahead.do_slice(crowd))
+        ahead = self._work_ahead()
+        return bool(self.crowd and ahead and ahead.keep_pace(self.crowd, effort))
 
     def longest_stride(self, ticks: int) -> int:
         """`ticks`, or fewer if the probes or the work that is being done ahead need it."""

@@ -147,11 +147,7 @@ class Simulation:
                 pendulum.get_ahead()
 
     def keep_pace(self, effort: float) -> bool:
-        """Do a slice of that work, and say so, unless `effort` has been enough.
-
-        That is the share of a frame's spare time that is spent. The less motion is ready, the more
-        is wanted, so that every frame does about as much as the one before.
-        """
+        """As `WorkAhead.keep_pace`, so that no one frame is left with all of that work."""
         return any(pendulum.keep_pace(effort) for pendulum in self.pendulums)
 
     def abandon_stride(self) -> None:

@@ -26,21 +26,24 @@ class WorkAhead:
     def suits(self, crowd: Crowd | None) -> bool:
         return bool(crowd and crowd.later is self._start and self._strides)
 
-    def shortfall(self, crowd: Crowd) -> float:
-        """From 0 when enough motion is ready to 1 when half of that is, or less."""
-        ready = crowd.lead / crowd.beat + len(self._strides) - 1 + self._strides[-1].share_done
-        return min(max(2 - 2 * ready / self._beats, 0.0), 1.0)
-
     def hand_out(self, crowd: Crowd) -> None:
         """Have the other cores work for a frame or so, whenever they are idle."""
         self._unfinished(crowd).get_ahead()
 
-    def do_slice(self, crowd: Crowd) -> bool:
-        """Work on this thread too. False if there was nothing to do."""
+    def keep_pace(self, crowd: Crowd, effort: float) -> bool:
+        """Do a slice on this thread too if one is wanted, and say so.
+
+        `effort` is the share of the frame's spare time that is spent. The less motion is ready,
+        the more is wanted, and all of it once half is gone. To have the very next beat in time is
+        worth even more, since a late frame shows less than motion that halts.
+        """
         stride = self._unfinished(crowd)
-        if has_work := stride.share_done < 1:
+        done = stride.share_done
+        ready = (crowd.lead + 1) / crowd.beat + len(self._strides) - 1 + done
+        is_wanted = done < 1 and (ready < 1 or effort < min(2 - 2 * ready / self._beats, 1))
+        if is_wanted:
             stride.do_slice(_PACING_SLICE)
-        return has_work
+        return is_wanted
 
     def take(self) -> CrowdStride:
         """The next beat, finished or not."""

@@ -141,9 +141,9 @@ def test_work_ahead_takes_a_frames_spare_time_and_no_more(drawing, least, monkey
     playback = Playback(paused=False, clock=lambda: display.now)
 
     def keep_pace(effort):
-        slices[-1] += 1
-        display.now += 0.001
-        return True
+        slices[-1] += effort < 1
+        display.now += 0.001 * (effort < 1)
+        return effort < 1
 
     monkeypatch.setattr(live.simulation, "keep_pace", keep_pace)
     for _ in range(60):

@@ -204,7 +204,7 @@ def slices_in_each_frame(model, room):
         end, count = simulation.tick + 5, 0
         while simulation.tick < end:
             count += not simulation.work(end - simulation.tick)
-        while count < room and simulation.keep_pace(count / room):
+        while room and simulation.keep_pace(count / room):
             count += work_ahead._PACING_SLICE
         simulation.get_ahead()
         slices.append(count)
