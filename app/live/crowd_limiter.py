@@ -1,15 +1,16 @@
 """Trims a crowd to what this computer can show smoothly."""
 
+import statistics
 from dataclasses import dataclass
 
-from app.live.playback import LONGEST_FRAME, Playback
+from app.live.playback import LONGEST_FRAME, PHYSICS_SHARE, Playback
 from app.live.scene import LiveScene
 from sim.runtime.commands import Limit
 from sim.runtime.crowd import Crowd
 from sim.tick import TICK
 
-_PHYSICS_SHARE, _WHOLE_SHARE = 0.53, 0.75
-"""Of the time: what the physics may take, and the physics and drawing together."""
+_WHOLE_SHARE = 0.75
+"""Of the time: what the physics and drawing may take together."""
 _CHEAP_TO_DRAW = 10_000
 """With no more members than this, it is not the crowd that makes drawing slow."""
 _LEAST_FRAMES, _LEAST_FRAMES_WHOLE = 0.93, 0.8
@@ -63,17 +64,17 @@ class CrowdLimiter:
         interval = self._playback.interval
         is_large = sum(len(crowd.members) for crowd in crowds.values()) > _CHEAP_TO_DRAW
         whole = is_large * (physics + tally.drawing / tally.frames / interval) / _WHOLE_SHARE
-        load = max(physics / _PHYSICS_SHARE, whole)
+        load = max(physics / PHYSICS_SHARE, whole)
         is_whole = all(len(crowd.members) == crowd.model.copies for crowd in crowds.values())
         least = _LEAST_FRAMES_WHOLE if is_whole else _LEAST_FRAMES
         is_late = tally.frames < least * tally.elapsed / interval
         is_slow = tally.played < 0.9 * tally.elapsed * min(speed, 1)
         is_overloaded = (is_late or is_slow) and load > (_LIGHT if speed <= 1 else 1)
-        self._loads = [*self._loads, load] if is_overloaded else []
+        self._loads = [*self._loads, load] if is_overloaded else self._loads[2:]
         if load < _LIGHT:
             self._scale(crowds, _AIM / max(load, 0.05))
-        elif is_overloaded and len(self._loads) >= _patience(min(self._loads)):
-            self._scale(crowds, _AIM / min(max(min(self._loads), 1), 20))
+        elif is_overloaded and _has_lasted(self._loads, is_whole):
+            self._scale(crowds, _AIM / min(max(statistics.fmean(self._loads), 1), 20))
             self._loads = []
             self._live.abandon_stride()
             self._playback.reset_pacing()
@@ -87,9 +88,10 @@ class CrowdLimiter:
                 self._live.send(Limit(simulation.open_tick, index, members))
 
 
-def _patience(load: float) -> int:
-    """How many judgements an overload must last.
+def _has_lasted(loads: list[float], is_whole: bool) -> bool:
+    """The slighter an overload is, the more judgements it must last.
 
     It may be only another program's, or pass once the members stop whipping round together.
     """
-    return 1 if load > 15 else 2 if load > 2 else 4
+    least, is_slight = min(loads), is_whole and statistics.fmean(loads) < 1.5
+    return len(loads) >= (1 if least > 15 else 2 if least > 2 else 10 if is_slight else 4)

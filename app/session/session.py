@@ -102,9 +102,9 @@ class Session:
         """What the user has made of the open scene."""
         return Work.of(self.view, self.editor)
 
-    def follow_display(self, interval: float) -> None:
+    def follow_display(self, interval: float, slack: float) -> None:
         self.frame_interval = interval
-        self.playback.follow_display(interval)
+        self.playback.follow_display(interval, slack)
 
     @property
     def can_build(self) -> bool:
