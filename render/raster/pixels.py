@@ -6,13 +6,12 @@ from typing import Any, TypeAlias
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from sim.native.jit import inlined
 from sim.native.lanes import FUSABLE, Lanes, lanes_reader
-from sim.native.pointers import Pointer, after
+from sim.native.pointers import Pointer, after, prefetch
 
 Pixels: TypeAlias = NDArray[np.uint32]
 
@@ -73,17 +72,6 @@ def _copy(_: Any, source: Any, target: Any) -> Any:
     return types.void(source, target), generate
 
 
-def _fetch(_: Any, pointer: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        word, place = ir.IntType(32), builder.bitcast(values[0], ir.IntType(8).as_pointer())
-        prototype = ir.FunctionType(ir.VoidType(), [place.type, word, word, word])
-        function = cgutils.get_or_insert_function(builder.module, prototype, "llvm.prefetch.p0")
-        builder.call(function, [place, word(1), word(3), word(1)])  # to write, to keep, as data
-        return context.get_dummy_value()
-
-    return types.void(pointer), generate
-
-
 def _pixels_at(_: Any, address: Any) -> Any:
     result = types.CPointer(types.uint32)
 
@@ -129,9 +117,6 @@ write_cell: Callable[[Pointer, float, float, float], None] = intrinsic(_write)
 
 copy_cell: Callable[[Pointer, Pointer], None] = intrinsic(_copy)
 
-fetch: Callable[[Pointer], None] = intrinsic(_fetch)
-"""A hint that this memory will soon be written. A processor may ignore it."""
-
 pixels_at: Callable[[int], Pointer] = intrinsic(_pixels_at)
 
 add_to: Callable[[Pointer, float], None] = intrinsic(_add_to)
@@ -144,4 +129,4 @@ take_sums: Callable[[Pointer], tuple[float, float, float, float]] = intrinsic(_t
 @inlined
 def fetch_row(pixels: Pointer, left: int, right: int) -> None:
     for x in range(left, right, _CACHE_LINE):
-        fetch(after(pixels, x))
+        prefetch(after(pixels, x))
