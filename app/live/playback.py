@@ -5,13 +5,13 @@ import time
 from collections.abc import Callable
 
 from app.live.scene import LiveScene
+from app.system.display import USUAL_INTERVAL
 from sim.tick import TICK, TICKS_PER_SECOND
 
 SPEEDS = tuple(2.0**power for power in range(-4, 5))
 STEP_TICKS = 5
 LONGEST_FRAME = 0.1
 """Seconds. A longer stall is skipped, not caught up with."""
-USUAL_INTERVAL = 1 / 60
 PHYSICS_SHARE = 0.54
 """Of a frame's time, after which input and drawing get their turn."""
 _MARGIN, _RISE = 0.002, 0.0003
