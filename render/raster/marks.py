@@ -266,7 +266,7 @@ def _ribbon(mark: Pointer, band: Band, number: int) -> None:
     first, last = rows_of(mark, band.top, band.bottom)
     _find_edges(band, sweep, (start, end), first + 0.5 - mark[Y0])
     for row in range(first, last):
-        y = np.float32(row + 0.5 - mark[Y0])
+        y: Any = np.float32(row + 0.5 - mark[Y0])
         left, right = _columns_in(band, row - first)
         pixels = centres() + (left - 1) * CELL
         for column in range(left, right):
