@@ -20,7 +20,7 @@ def aligned_empty(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
     """An array that starts on a boundary of the widest lanes, as whole-register loads require."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
     raw = np.empty(size + _ALIGNMENT, np.uint8)
-    address = ctypes.addressof(ctypes.c_char.from_buffer(raw))  # far quicker than `raw.ctypes`
+    address = ctypes.addressof(ctypes.c_char.from_buffer(raw.data))  # quicker than `raw.ctypes`
     return np.ndarray(shape, dtype, raw, -address % _ALIGNMENT)
 
 
