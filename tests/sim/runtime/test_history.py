@@ -100,3 +100,12 @@ def test_a_series_keeps_its_recent_past_through_replays_and_cuts():
     series.forget_after(950)
     series.extend(951, np.zeros(1))
     assert series.between(949, 2000)[1].tolist() == [950, 0]
+
+
+def test_a_thinned_series_keeps_the_same_ticks_however_they_come():
+    series, last = Series((), 100, every=3), -5
+    for count in (1, 1, 7, 2, 30, 1, 4):
+        last += count
+        series.extend(last, np.arange(last - count - 1, last + 1.0))  # the first two are a replay
+    ticks, values = series.between(-9, last)
+    assert ticks.tolist() == values.tolist() == list(range(-6, last + 1, 3))
