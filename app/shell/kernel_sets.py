@@ -44,13 +44,18 @@ from sim.runtime.simulation import Simulation
 
 
 def _draw() -> None:
+    canvas, theme = Canvas(), Theme.load("dark")
+    canvas.discs(np.zeros((1, 2)), 1.0, np.ones(3))
+    canvas.finish(new_surface((16, 16)), theme)
+    _ = Raster((16, 16), theme).backdrop
+
+
+def _make_marks() -> None:
     canvas, theme, trail = Canvas(), Theme.load("dark"), Trail(1, copies=1)
     trail.path.extend(3, np.zeros((3, 1, 2)))
     trail.draw(canvas, Camera(0, 0, 1), theme, 4, np.zeros((1, 2)), np.ones((1, 3)), 1.0)
     ends = Orbit((0, 0, 0), 3, 0, 0).project(np.eye(3))
     canvas.strokes(ends[0], ends[1], 1.0, np.ones(3))
-    canvas.finish(new_surface((16, 16)), theme)
-    _ = Raster((16, 16), theme).backdrop
 
 
 def _swing(kind: type[Model]) -> None:
@@ -105,6 +110,8 @@ class KernelSet(NamedTuple):
 
 SETS = {
     DRAWING: KernelSet(DRAWING, _draw),
+    # With the physics, because the rest of the drawing is what a first start waits longest for.
+    "marks": KernelSet("physics", _make_marks),
     **{name: KernelSet("physics", partial(_swing, kind)) for name, kind in MODELS.items()},
     "lab": KernelSet("physics", lambda: forces_on(Simulation([MODELS["chain"]()]).pendulums[0], 0)),
     "long chain": KernelSet(
@@ -136,7 +143,7 @@ def sets_for_scene(scene: Scene, with_lab: bool = False) -> set[str]:
     with_lab |= bool(scene.plots or (scene.sweep and scene.sweep.open)) or any(
         name in CARDS + OVERLAYS for name in scene.instruments
     )
-    needs = {DRAWING, *(model.name for model in scene.models)}
+    needs = {DRAWING, "marks", *(model.name for model in scene.models)}
     # The lab can turn any pendulum into a crowd.
     needs |= {f"{model.name} crowd" for model in scene.models if with_lab or is_crowd(model)}
     if with_lab:

@@ -256,7 +256,8 @@ def test_the_first_wait_draws_changes_scene_and_quits():
     pygame.event.clear()
     stuck = mock.Mock(work_on=work_on, progress=lambda names: 0.5)
     assert not wait_for_scene(stuck, window, theme, Catalogue(), playlist)
-    assert (asked[0], asked[-1]) == ({"drawing", "chain"}, {"drawing", "spring"})
+    assert asked[0] == {"drawing", "marks", "chain"}
+    assert asked[-1] == {"drawing", "marks", "spring"}
     assert (pixels_of(window.surface) == theme.palette["gold"]).all(axis=-1).any()
 
 
