@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import pygame
 
-MASKS = (0xFF0000, 0x00FF00, 0x0000FF)
+from render.pixel_format import is_native
 
 
 class Stamp(NamedTuple):
@@ -67,11 +67,6 @@ def recorded(surface: pygame.Surface, last: Record | None = None) -> Iterator[Re
         settle(whole)
     finally:
         _records.pop(whole, None)
-
-
-def is_native(surface: pygame.Surface) -> bool:
-    """Whether its pixels are as the rasteriser has them."""
-    return surface.get_bytesize() == 4 and surface.get_masks()[:3] == MASKS
 
 
 def _record_of(surface: pygame.Surface) -> Record | None:

@@ -36,7 +36,7 @@ class CrowdLimiter:
     def __init__(self, live: LiveScene, playback: Playback) -> None:
         self._live, self._playback = live, playback
         self._tally, self._loads = _Tally(), list[float]()
-        self._tick, self._spent = 0, playback.seconds_spent
+        self._tick, self._spent, self._ready = 0, playback.seconds_spent, 0.0
 
     def update(self, elapsed: float, drawing: float) -> None:
         """`drawing` is the seconds that the last picture took."""
@@ -58,8 +58,11 @@ class CrowdLimiter:
 
     def _judge(self, tally: _Tally, crowds: dict[int, Crowd]) -> None:
         # Judged at ordinary speed: fast playback that falls short says so instead.
-        # A beat is paid for before it is played, so one that is in hand counts too.
-        played = tally.played + max(crowd.beat * TICK for crowd in crowds.values())
+        # Motion is paid for before it is played, so what has been got ready counts too, and at
+        # least the beat that is in hand.
+        ready = max(each.ticks_ready for each in self._live.simulation.pendulums)
+        gained, self._ready = ready - self._ready, ready
+        played = tally.played + TICK * max(gained, *(crowd.beat for crowd in crowds.values()))
         physics, speed = tally.physics / played, self._playback.speed
         interval = self._playback.interval
         is_large = sum(len(crowd.members) for crowd in crowds.values()) > _CHEAP_TO_DRAW
@@ -70,6 +73,7 @@ class CrowdLimiter:
         is_late = tally.frames < least * tally.elapsed / interval
         is_slow = tally.played < 0.9 * tally.elapsed * min(speed, 1)
         is_overloaded = (is_late or is_slow) and load > (_LIGHT if speed <= 1 else 1)
+        # A good judgement cancels two bad ones, so an overload that comes and goes still adds up.
         self._loads = [*self._loads, load] if is_overloaded else self._loads[2:]
         if load < _LIGHT:
             self._scale(crowds, _AIM / max(load, 0.05))

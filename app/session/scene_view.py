@@ -210,7 +210,7 @@ class SceneView:
             draw_dots(canvas, theme, first, second, 0, self.unit)
         self._hud.add_marks(canvas)
         canvas.finish(surface.subsurface(self.area.clip(surface.get_rect())), theme)
-        self._drawing_cost = self._playback.clock() - began
+        self._drawing_cost = self._playback.clock() - began  # a crowd's drawing is never put off
 
         size = max(text.points(17 * self.unit), self._least_type)
         with clipped(surface, self.area):

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from render import overdraw
 from render.overdraw import Stamp
+from render.pixel_format import MASKS, is_native
 from render.raster import marks
 from render.raster.bands import Raster
 from render.raster.fine_exposure import FineExposure
@@ -31,7 +32,7 @@ _FLOOR, ON_FLOOR = -2.0, -1.0
 
 def new_surface(size: tuple[int, int]) -> pygame.Surface:
     """A surface in the format that a canvas draws onto fastest."""
-    return pygame.Surface(size, 0, 32, (*overdraw.MASKS, 0))
+    return pygame.Surface(size, 0, 32, (*MASKS, 0))
 
 
 def pixels_of(surface: pygame.Surface) -> Pixels:
@@ -248,13 +249,16 @@ class Canvas:
 
     def _draw(self, surface: pygame.Surface, raster: Raster) -> None:
         """`surface` holds the raster's rows."""
-        direct = overdraw.is_native(surface)
+        direct = is_native(surface)
         target, top = surface if direct else new_surface(surface.size), raster.rows.start
         rows, sparks, picture = self._from_the_back(), self._sparks, self._picture
         under = self._underlays(pygame.Rect(0, top, *surface.size))
         frame, self._frame, self._drawn = self._frame, None, None
         if not direct or len(raster.rows) < raster.size[1] or sparks or self.exposure:
             frame = None
+        # Sparks never wait, so the time that `finish` takes tells what a crowd costs.
+        if waits := frame and frame.may_wait:
+            rows = rows.copy()  # the marks' memory is used again meanwhile
 
         def draw(over: Sequence[Stamp]) -> None:
             raster.show(picture)
@@ -266,8 +270,7 @@ class Canvas:
             if frame:
                 self._drawn, self._stamped = drawn, (under, over)
 
-        if frame and frame.may_wait:
-            rows = rows.copy()
+        if waits:
             overdraw.put_off(target, draw)
         else:
             draw(())
@@ -280,7 +283,7 @@ class Canvas:
         if not self._underlay:
             return []
         image, corner = enlarged(*self._underlay, within)
-        assert overdraw.is_native(image)
+        assert is_native(image)
         seen, opacity = image.get_rect(topleft=corner).clip(within), image.get_alpha()
         return [Stamp(image, corner, seen, 255 if opacity is None else opacity)] if seen else []
 

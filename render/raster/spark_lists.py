@@ -32,7 +32,7 @@ _X_BITS = 22
 """Enough for a picture 260,000 pixels wide, which leaves room for 1,024 hues."""
 
 _CLOSEST, _MOST_MERGED = 1 / FINE, 128
-"""Neighbours that lie within so many pixels are drawn as one, with the light of them all."""
+"""Of neighbours that lie within so many pixels, one is drawn, with the light of them all."""
 
 _STYLE = np.dtype(
     [("radius", np.float64), ("first_tint", np.int64), ("gain", np.float32), ("are_pairs", bool)],

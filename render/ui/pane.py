@@ -74,14 +74,19 @@ class Pane:
 
     def draw(self, surface: pygame.Surface, style: Style) -> None:
         """The widgets that reach into the surface's clip."""
-        for widget, place in self._seen(surface, style):
-            widget.draw(surface, place, style)
+        outer = surface.get_clip()
+        for each in self.placed:
+            if reach_of(each, style).colliderect(outer):
+                with clipped(surface, each.clip):
+                    each.widget.draw(surface, each.place, style)
         if bar := self.scroll_bar(style):
             surface.fill(style.theme.quiet_text, bar)
 
     def draw_over(self, surface: pygame.Surface, style: Style) -> None:
-        for each, place in self._seen(surface, style):
-            each.draw_over(surface, place, style)
+        for widget, place, clip in self.placed:
+            if isinstance(widget, Picture):
+                with clipped(surface, clip):
+                    widget.draw_over(surface, place, style)
 
     def scroll_bar(self, style: Style) -> pygame.Rect | None:
         if not self.most_scroll:
@@ -90,14 +95,6 @@ class Pane:
         share = body.height / (body.height + self.most_scroll)
         top = body.top + self._scroll * share
         return pygame.Rect(body.right - 2 * thick, top, thick, body.height * share)
-
-    def _seen(self, surface: pygame.Surface, style: Style) -> Iterator[tuple[Widget, pygame.Rect]]:
-        """The surface is clipped for each in turn."""
-        outer = surface.get_clip()
-        for each in self.placed:
-            if reach_of(each, style).colliderect(outer):
-                with clipped(surface, each.clip):
-                    yield each.widget, each.place
 
     def _arrange(self, area: pygame.Rect, style: Style, content: Content) -> None:
         pad, gap = padding(style), _gap(style)

@@ -104,9 +104,6 @@ class Widget:
     def draw(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
         """By default it only takes up room."""
 
-    def draw_over(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
-        """What is drawn in every frame, and is no part of its `looks`. Note it in `overdraw`."""
-
     def adjust(self, steps: int) -> bool:
         """Left or right on the keyboard. False if that means nothing here."""
         return False
@@ -286,7 +283,7 @@ class Value(Widget):
         self._outline = (self.shown.translate(_AS_ZEROS), bool(self.bar))
 
     def looks(self, area: pygame.Rect, style: Style) -> Looks:
-        return [(None, (self, self.shown, self.bar))]
+        return [(None, (self, self.shown, self._bar_in(area)))]
 
     def least_width(self, style: Style) -> float:
         return 15 * style.size
@@ -303,9 +300,12 @@ class Value(Widget):
         left, height = area.right - text.figures_width(shown, size), text.font(size).get_height()
         text.write_figures(surface, shown, size, theme.text, (left, label.centery - height / 2))
         if self.bar:
-            low, high = (area.width * end for end in sorted(self.bar))
+            low, high = self._bar_in(area)
             surface.fill(theme.ground, (area.left, label.bottom, area.width, thick))
             surface.fill(self.color, (area.left + low, label.bottom, max(high - low, 1), thick))
+
+    def _bar_in(self, area: pygame.Rect) -> list[int]:
+        return sorted(round(area.width * end) for end in self.bar or ())
 
     def _label_width(self, style: Style, width: int) -> int:
         """It holds still as a usual number comes and goes."""
@@ -366,6 +366,7 @@ class Picture(Widget):
         self.view.paint(surface, area, style)
 
     def draw_over(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
+        """What is drawn in every frame, and is no part of its `looks`. Note it in `overdraw`."""
         self.view.paint_over(surface, area, style)
 
 

@@ -136,6 +136,7 @@ def quantities_of(model: Model) -> tuple[Quantity, ...]:
     return (*named.values(), *sorted(others, key=lambda each: each.kind == "energy_error"))
 
 
+@functools.lru_cache(maxsize=16)
 def quantity_named(model: Model, name: str) -> Quantity | None:
     """One of `quantities_of`, or the same for any other mass."""
     offered = {each.name: each for each in quantities_of(model)}

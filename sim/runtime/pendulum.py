@@ -395,9 +395,15 @@ class Pendulum:
         if self.crowd and self._ahead:
             self._ahead.hand_out(self.crowd)
 
-    def keep_pace(self, effort: float) -> bool:
+    def keep_pace(self, spent_share: float) -> bool:
         ahead = self._work_ahead()
-        return bool(self.crowd and ahead and ahead.keep_pace(self.crowd, effort))
+        return bool(self.crowd and ahead and ahead.keep_pace(self.crowd, spent_share))
+
+    @property
+    def ticks_ready(self) -> float:
+        """Of a crowd's motion that has been worked out but not yet played."""
+        crowd, ahead = self.crowd, self._work_ahead()
+        return crowd.lead + crowd.beat * (ahead.beats_done if ahead else 0) if crowd else 0
 
     def longest_stride(self, ticks: int) -> int:
         """`ticks`, or fewer if the probes or the work that is being done ahead need it."""

@@ -146,9 +146,9 @@ class Simulation:
             for pendulum in self.pendulums:
                 pendulum.get_ahead()
 
-    def keep_pace(self, effort: float) -> bool:
+    def keep_pace(self, spent_share: float) -> bool:
         """As `WorkAhead.keep_pace`, so that no one frame is left with all of that work."""
-        return any(pendulum.keep_pace(effort) for pendulum in self.pendulums)
+        return any(pendulum.keep_pace(spent_share) for pendulum in self.pendulums)
 
     def abandon_stride(self) -> None:
         """Forget unfinished work, and carry out now the commands that were waiting for it."""

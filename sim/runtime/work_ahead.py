@@ -9,7 +9,7 @@ from sim.integrate.crowd.stride import CrowdStride
 from sim.runtime.crowd import Crowd
 from sim.tick import TICKS_PER_SECOND
 
-_FURTHEST, _MOST_BYTES = 0.8 * TICKS_PER_SECOND, 170_000_000
+_FURTHEST, _MOST_BYTES = 0.8 * TICKS_PER_SECOND, 220_000_000
 _FEWEST_BEATS, _MOST_BEATS = 2, 16
 _PACING_SLICE = 0.25
 """Of a whole slice, so that a frame does little more than its share."""
@@ -19,9 +19,13 @@ class WorkAhead:
     def __init__(self, crowd: Crowd) -> None:
         self._start = crowd.later
         self._strides = [crowd.next_beats(1)]
-        size = sum(part.nbytes for part in crowd.later)
+        size = self._strides[0].nbytes
         beats = min(math.ceil(_FURTHEST / crowd.beat), _MOST_BYTES // size, _MOST_BEATS)
         self._beats = max(beats, _FEWEST_BEATS)
+
+    @property
+    def beats_done(self) -> float:
+        return len(self._strides) - 1 + self._strides[-1].share_done
 
     def suits(self, crowd: Crowd | None) -> bool:
         return bool(crowd and crowd.later is self._start and self._strides)
@@ -30,17 +34,16 @@ class WorkAhead:
         """Have the other cores work for a frame or so, whenever they are idle."""
         self._unfinished(crowd).get_ahead()
 
-    def keep_pace(self, crowd: Crowd, effort: float) -> bool:
+    def keep_pace(self, crowd: Crowd, spent_share: float) -> bool:
         """Do a slice on this thread too if one is wanted, and say so.
 
-        `effort` is the share of the frame's spare time that is spent. The less motion is ready,
-        the more is wanted, and all of it once half is gone. To have the very next beat in time is
+        `spent_share` is of the frame's spare time. The less motion is ready, the more of that time
+        is wanted, and all of it once half is gone. To have the very next beat in time is
         worth even more, since a late frame shows less than motion that halts.
         """
-        stride = self._unfinished(crowd)
-        done = stride.share_done
-        ready = (crowd.lead + 1) / crowd.beat + len(self._strides) - 1 + done
-        is_wanted = done < 1 and (ready < 1 or effort < min(2 - 2 * ready / self._beats, 1))
+        stride, ready = self._unfinished(crowd), (crowd.lead + 1) / crowd.beat + self.beats_done
+        wanted_share = min(2 * (1 - ready / self._beats), 1)
+        is_wanted = stride.share_done < 1 and (ready < 1 or spent_share < wanted_share)
         if is_wanted:
             stride.do_slice(_PACING_SLICE)
         return is_wanted

@@ -158,22 +158,23 @@ def test_a_swarm_gives_the_light_of_its_sparks_in_its_colours_on_any_number_of_c
     assert light(canvas) == pytest.approx(20 * 3e-5 * tents, abs=5e-3)
 
 
-@pytest.mark.parametrize("length", [0, 30, 3000])
-def test_sparks_that_lie_close_are_merged_without_changing_their_light(length):
-    """They wind round a circle. Shuffled, no two are neighbours, and each is drawn."""
-    turn = np.linspace(0, length / 25, 3 * 8192)
+@pytest.mark.parametrize(("length", "is_merged"), [(0, True), (30, True), (3000, False)])
+def test_sparks_that_lie_close_are_merged_without_changing_their_light(length, is_merged):
+    """They wind round a circle. Only a full batch is merged, so small groups are drawn whole."""
+    turn, strength = np.linspace(0, length / 25, 3 * 8192), 1e-5 + length**0.5 * 2e-5
     places = np.array([50 + 25 * np.cos(turn), -33 + 25 * np.sin(turn)], np.float32)
-    strength, lights, counts = 1e-5 + length**0.5 * 2e-5, [], []
-    for own in (places, np.random.default_rng(1).permutation(places, axis=1).copy()):
-        sparks = Sparks(Places.of(own), (0.0, 0.0, 1.0), WHITE[None], 2.0, strength)
-        (canvas := Canvas()).sparks(sparks)
+    lights, counts = [], []
+    for parts in (1, 6):
+        canvas, groups = Canvas(), []
+        for own in np.split(places, parts, axis=1):
+            groups.append(Sparks(Places.of(own.copy()), (0.0, 0.0, 1.0), WHITE[None], 2, strength))
+            canvas.sparks(groups[-1])
         lights.append(light(canvas))
-        starts = spark_lists.listed_by_band([sparks], (101, 67)).starts
+        starts = spark_lists.listed_by_band(groups, (101, 67)).starts
         counts.append((starts[:, -1] - starts[:, 0]).sum())
     assert lights[0].max() > 0.1
     assert lights[0] == pytest.approx(lights[1], abs=0.01)
-    assert (counts[0] < 1000) == (length < 100)
-    assert length == 0 or counts[1] == len(turn)
+    assert (counts[0] < 1000, counts[1]) == (is_merged, len(turn))
 
 
 def test_a_bead_is_as_large_wherever_it_starts_on_its_wire():

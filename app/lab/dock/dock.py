@@ -69,7 +69,7 @@ class Dock:
         for pane in self.panes.values():
             pane.draw_over(surface, style)
         for box in self.boxes.values():
-            overdraw.note(surface, box.area)
+            overdraw.note(surface, box.area)  # its widgets draw on it without noting
             draw_box(surface, box.area, 0.6 * size, theme.panel, theme.quiet_text, size / 12)
             box.draw(surface, style)
         if self.typing is None and (found := self.find(self.focus)):

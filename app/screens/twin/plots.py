@@ -126,6 +126,7 @@ class Plots:
             self._tint_span(surface, chart.frame, style)
 
     def paint_over(self, surface: pygame.Surface, area: pygame.Rect, style: Style) -> None:
+        overdraw.note(surface, area.inflate(style.size, 0))
         for chart in self._charts[: len(self.plots)]:
             self._draw_playhead(surface, chart.frame, style)
         frame, size = self._charts[0].frame, style.size
@@ -135,7 +136,6 @@ class Plots:
                 surface.fill(ink, (x - thick / 2, frame.top, thick, frame.height))
                 grip = pygame.Rect(0, 0, 0.7 * size, 1.9 * size).move_to(center=(x, frame.centery))
                 draw_box(surface, grip, 0.35 * size, style.theme.panel, ink, thick)
-        overdraw.note(surface, area.inflate(size, 0))
 
     def hover(self, pixel: Point | None) -> None:
         pass

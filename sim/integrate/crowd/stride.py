@@ -79,6 +79,11 @@ class CrowdStride:
         self._spare: SpareJob | None = None
 
     @property
+    def nbytes(self) -> int:
+        """Of its own memory, if it is of one beat."""
+        return sum(part.nbytes for part in (*self.later, self._run.stragglers))
+
+    @property
     def share_done(self) -> float:
         """From 0 to 1. A stride that has failed has nothing left to do."""
         run = self._run

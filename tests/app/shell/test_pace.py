@@ -134,16 +134,16 @@ def test_a_throw_is_as_hard_at_any_rate_with_a_mouse_of_125_hertz(scene_file, ra
     assert math.hypot(*visitor.motion()[2:]) == pytest.approx(5, rel=0.06)
 
 
-@pytest.mark.parametrize(("drawing", "least"), [(3, 8), (9, 2), (16, 0)])
-def test_work_ahead_takes_a_frames_spare_time_and_no_more(drawing, least, monkeypatch):
+@pytest.mark.parametrize(("drawing", "spare"), [(3, 9), (9, 5), (16, 0)])
+def test_work_ahead_takes_a_frames_spare_time_and_no_more(drawing, spare, monkeypatch):
     """In milliseconds. There is no end to the work, and each slice takes one."""
     display, live, slices = Display(60), LiveScene(library.find("double")), []
     playback = Playback(paused=False, clock=lambda: display.now)
 
-    def keep_pace(effort):
-        slices[-1] += effort < 1
-        display.now += 0.001 * (effort < 1)
-        return effort < 1
+    def keep_pace(spent_share):
+        slices[-1] += spent_share < 1
+        display.now += 0.001 * (spent_share < 1)
+        return spent_share < 1
 
     monkeypatch.setattr(live.simulation, "keep_pace", keep_pace)
     for _ in range(60):
@@ -152,4 +152,4 @@ def test_work_ahead_takes_a_frames_spare_time_and_no_more(drawing, least, monkey
         playback.advance(live, 1 / 60)
         display.rates(1e-9, drawing)
     assert display.now == pytest.approx(1)
-    assert min(slices[-10:]) >= least
+    assert slices[-10:] == pytest.approx([spare] * 10, abs=1)
