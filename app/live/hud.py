@@ -45,6 +45,7 @@ class Hud:
         self.is_bare = False
         """Whether the title, the caption and the hint are left to an exhibit's own label."""
         self._hint, self._hint_left = "", _HINT_SECONDS
+        self._is_hint_in_the_way = False
         self._notice_key, self._notice, self._notice_left = "", "", 0.0
         self._readings: list[Reading] = []
         self._legend: list[LegendRow] = []
@@ -147,11 +148,13 @@ class Hud:
             box = draw_tag(surface, theme, status, size, theme.accent, (x, y), "topright", 1, area)
             spacing.taken.append(box)
             y = box.bottom + size / 3
+        self._is_hint_in_the_way = False
         for tag in tags:
             own = size if tag.small else layout.caption_size
             box = tag_area(tag.words, own, tag.place, "center", area)
             box = spacing.near(box) or box
             draw_tag(surface, theme, tag.words, own, theme.text, box.center, within=area)
+            self._is_hint_in_the_way |= box.bottom > area.bottom - 0.7 * layout.footer
         return spacing
 
     def write_alerts(self, surface: pygame.Surface, theme: Theme, is_browsing: bool) -> None:
@@ -160,7 +163,7 @@ class Hud:
         top = whole.top + size
         if self.notice:
             self._write_notice(surface, theme, whole if is_browsing else self._layout.area)
-        elif self._hint and self._hint_left > 0 and not is_browsing:
+        elif self._hint and self._hint_left > 0 and not (is_browsing or self._is_hint_in_the_way):
             opacity = self._hint_left / _FADE_SECONDS
             self._layout.write_hint(surface, theme, self._hint, opacity)
         if self.recording is not None:

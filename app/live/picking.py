@@ -46,10 +46,9 @@ def pick(
     """The nearest mass, rod, magnet or pivot. A mass or a pivot wins over its rod."""
     candidates: list[tuple[float, Spot]] = []
     for index, (figure, size) in enumerate(zip(figures, sizes, strict=True)):
-        # Of a crowd's arms, which are only a haze, those of the solid first copy can be taken.
-        skeleton, taken_from = figure.skeleton, figure.points[: 1 if figure.crowd else None]
-        points = camera.to_pixels(skeleton.joints(taken_from)) - pixel
-        gaps = np.linalg.norm(points[:, 1 : len(size.bobs) + 1], axis=-1)
+        skeleton, solid = figure.skeleton, 1 if figure.crowd else len(figure.points)
+        points = camera.to_pixels(skeleton.joints(figure.points)) - pixel
+        gaps = np.linalg.norm(points[:solid, 1 : len(size.bobs) + 1], axis=-1)
         gaps -= np.maximum(size.bobs, 0.7 * camera.scale * skeleton.extents)
         for pins in skeleton.all(Pins):
             is_bare = skeleton.extents[pins.joints - 1] == 0
@@ -93,6 +92,9 @@ def pick(
             fractions = np.clip(along, _NEAREST_THE_PIVOT * is_fixed, 1)
             gaps = np.linalg.norm(starts + fractions[..., None] * ways, axis=-1)
             gaps[(fractions > 0.9) & np.isin(pairs[:, 1], [grip.outer for grip in held])] = np.inf
+            # A crowd's other arms are only a haze, so they count as being at the edge of reach.
+            haze, edge = gaps[solid:], _ROD_MARGIN * picture
+            haze[haze < edge] = edge + 1e-3 * haze[haze < edge]
             copy, rod = _least(gaps)
             if gaps[copy, rod] > _ROD_MARGIN * picture and _is_on_plate(points[copy], skeleton):
                 gaps[copy, rod] = _ROD_MARGIN * picture

@@ -63,6 +63,16 @@ def test_a_crowd_is_caught_where_it_was(scene_file):
     assert math.dist(visitor.pixel(tip_of(visitor)), pixel) < 6
 
 
+def test_a_crowd_is_taken_by_the_haze_of_its_arms(scene_file):
+    """Its rods fan out from 40° to 100°, and the press is halfway along the one at 85°."""
+    text = '[[pendulum]]\nmodel = "chain"\nlinks = 1\nangle = 40\ncopies = 601\nnudge = 0.1'
+    visitor = Visitor(scene_file(text))
+    visitor.press(visitor.pixel(0.5 * np.array([np.sin(1.48), -np.cos(1.48)])))
+    (hand,) = visitor.pendulum.hands.values()
+    assert not hand.grip.is_pivot
+    assert visitor.pendulum.states[0, 0] == pytest.approx(1.48, abs=0.05)
+
+
 @pytest.mark.parametrize(
     ("speed", "seconds", "is_caught"), [(1, 0.3, True), (1, 0.55, False), (4, 0.25, True)]
 )

@@ -5,7 +5,8 @@ import pygame
 import pytest
 
 from render.ui import boxes
-from tests.helpers import pixels_of
+from render.ui.hud import HudLayout, Tag
+from tests.helpers import Visitor, pixels_of
 
 SCENE = """instruments = ["measure", "ruler", "protractor", "velocities"]
 gravity = {2}
@@ -74,3 +75,15 @@ def test_a_notice_is_on_screen_but_in_no_picture_or_clip(key, teacher_in, monkey
     teacher.session.hud.notify("notice.saved", path="simple.png")
     assert not np.array_equal(teacher.look(), plain)
     assert np.array_equal(*taken)
+
+
+@pytest.mark.parametrize(("height", "is_written"), [(0.5, True), (0.99, False)])
+def test_the_hint_gives_way_to_a_label(height, is_written, monkeypatch):
+    visitor, hints = Visitor("double"), []
+    hud, theme, surface = visitor.session.hud, visitor.session.theme, pygame.Surface((640, 400))
+    visitor.wait(0.1)
+    monkeypatch.setattr(HudLayout, "write_hint", lambda *arguments: hints.append(arguments))
+    area = visitor.session.view.area
+    hud.write(surface, theme, None, [Tag("12°", (area.centerx, height * area.bottom))])
+    hud.write_alerts(surface, theme, is_browsing=False)
+    assert bool(hints) == is_written
