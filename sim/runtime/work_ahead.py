@@ -9,7 +9,7 @@ from sim.integrate.crowd.stride import CrowdStride
 from sim.runtime.crowd import Crowd
 from sim.tick import TICKS_PER_SECOND
 
-_FURTHEST, _MOST_BYTES = 0.8 * TICKS_PER_SECOND, 220_000_000
+_FURTHEST, _MOST_BYTES = 0.5 * TICKS_PER_SECOND, 220_000_000
 _FEWEST_BEATS, _MOST_BEATS = 2, 16
 _PACING_SLICE = 0.25
 """Of a whole slice, so that a frame does little more than its share."""
