@@ -277,10 +277,11 @@ def test_the_compilers_end_when_the_window_is_killed(tmp_path):
     environment = {**os.environ, "NUMBA_CACHE_DIR": str(tmp_path)}
     with subprocess.Popen([*COMMAND, "double"], env=environment) as program:
         until(lambda: list(tmp_path.glob("*/*.nbc")))
-        family = psutil.Process(program.pid).children(recursive=True)
+        window = psutil.Process(program.pid)
+        until(lambda: len(window.children(recursive=True)) >= 2)  # the first has a head start
+        family = window.children(recursive=True)
         # On Windows, the interpreter is the child of a launcher.
         [*(each for each in family if "double" in each.cmdline()), program][0].kill()
-    assert len(family) >= 2
     until(lambda: not any(each.is_running() and each.status() != "zombie" for each in family))
     assert not list(tmp_path.glob("*/*._draw_bands-*.nbc")), "a compiler carried on"
 
