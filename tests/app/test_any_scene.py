@@ -24,12 +24,12 @@ def scene_of(pendulum, **keys):
 
 @pytest.mark.parametrize("name", MODELS)
 def test_a_scene_runs_with_its_energy_accounted_for_or_is_refused_by_name(name):
-    settings(max_examples=8)(given(accepted_scenes(name, most_masses=3000))(check_energy))()
+    settings(max_examples=10)(given(accepted_scenes(name, most_masses=3000))(check_energy))()
 
 
 @pytest.mark.parametrize("name", MODELS)
 def test_a_frames_drawing_is_bounded_and_compiles_nothing(name):
-    settings(max_examples=6)(given(accepted_scenes(name, most_masses=3000))(check_frames))()
+    settings(max_examples=8)(given(accepted_scenes(name, most_masses=3000))(check_frames))()
 
 
 @pytest.mark.parametrize("name", MODELS)

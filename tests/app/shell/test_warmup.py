@@ -137,7 +137,7 @@ def monkey_with_kernels_loaded_on_demand(scene, folder):
             player.screens.close(Action.BUILD)
             player.act(action)
             until(lambda: not player.screens["waiting"], lambda: player.update(0, SIZE))
-        monkey.play(90, keys=action == Action.GALLERY)
+        monkey.play(150, keys=action == Action.GALLERY)
     player.close()
     return uses.unlisted
 

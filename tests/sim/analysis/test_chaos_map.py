@@ -29,13 +29,13 @@ def true_flip(lengths, masses, g, angles, seconds):
 )
 def test_pixels_are_the_true_flip_times_at_their_centres(lengths, masses, g):
     model = Chain(length=lengths, mass=masses, gravity=g)
-    times = finished(ChaosMap(model, (5, 4), 2.5, Patch())).times
+    times = finished(ChaosMap(model, (7, 4), 2.5, Patch())).times
     first, second = (
-        np.radians(-180 + (np.arange(5) + 0.5) * 360 / 5),
+        np.radians(-180 + (np.arange(7) + 0.5) * 360 / 7),
         np.radians([135, 45, -45, -135]),
     )
     expected = [[true_flip(lengths, masses, g, (a, b), 2.5) for a in first] for b in second]
-    assert 4 <= np.isfinite(expected).sum() < 20
+    assert 4 < np.isfinite(expected).sum() < 28
     assert times == pytest.approx(np.array(expected), abs=1e-4)
 
 

@@ -35,7 +35,7 @@ def test_the_frequency_over_one_magnet():
 
 
 def test_the_map_names_the_magnet_on_which_the_bob_ends():
-    starts = np.random.default_rng(1).uniform(-0.2, 0.2, (5, 2))
+    starts = np.random.default_rng(1).uniform(-0.2, 0.2, (8, 2))
     found = np.floor(outcomes(SCENE, starts, 40, 1e-7, np.array([10**6])))
     ends = [solve(slope, [*2.5 * start, 0, 0], 16).y[:, -1] for start in starts]
     nearest = [np.linalg.norm(SCENE.magnets - end[:2], axis=1).argmin() + 1 for end in ends]
