@@ -205,7 +205,7 @@ class Kiosk:
         if not self.tour or is_demonstrating or session.playback.is_skipping:
             self.gallery_pictures.rest()
         elif self._has_gallery:
-            self.gallery_pictures.work(session, spent, session.frame_interval)
+            self.gallery_pictures.work(session, spent)
 
     def reset(self) -> None:
         """A new player has nothing that a visitor changed."""

@@ -257,7 +257,8 @@ class Canvas:
         if not direct or len(raster.rows) < raster.size[1] or sparks or self.exposure:
             frame = None
         # Sparks never wait, so the time that `finish` takes tells what a crowd costs.
-        if waits := frame and frame.may_wait:
+        waits = frame and frame.may_wait
+        if waits and not self._depths:  # sorting by depth has copied them already
             rows = rows.copy()  # the marks' memory is used again meanwhile
 
         def draw(over: Sequence[Stamp]) -> None:

@@ -24,8 +24,6 @@ _BOX = 7.2
 
 _AS_ZEROS = str.maketrans("123456789", 9 * "0")
 
-Parts = list[pygame.Rect]
-"""Of a surface: all that something has drawn on."""
 Looks = list[tuple[pygame.Rect | None, object]]
 """Parts of a widget, where None is all of it. Each comes with a value, and must be drawn again
 when that changes."""

@@ -45,6 +45,7 @@ HAND_RECORD = np.dtype(
     + [(name, np.float64) for name in ("eye_x", "eye_y", "eye_z")]
 )
 HandRecords: TypeAlias = NDArray[Any]
+NO_HANDS: HandRecords = np.zeros(0, HAND_RECORD)
 
 
 @dataclass(frozen=True)
@@ -174,4 +175,6 @@ def push(
 
 def records_of(hands: Sequence[Hand], model: Model) -> HandRecords:
     """A hand on the pivot moves it by decree, and so is no force."""
+    if not hands:
+        return NO_HANDS
     return np.array([hand.record(model) for hand in hands if not hand.grip.is_pivot], HAND_RECORD)

@@ -12,12 +12,11 @@ import numpy as np
 from sim.arrays import Floats, Ints
 from sim.core import keys
 from sim.core.model import Model
-from sim.forcing.hand import HandRecords
+from sim.forcing.hand import NO_HANDS, HandRecords
 from sim.forcing.mount import Mount
 from sim.integrate import explicit, implicit
 from sim.integrate.derivative import System
 from sim.integrate.stepper import Stepper
-from sim.integrate.stride import NO_HANDS
 from sim.integrate.systems import system_for_one
 from sim.native.jit import kernel
 from sim.native.pointers import call, pointer_to

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from sim.arrays import Floats, Ints
 from sim.core.model import Model
-from sim.forcing.hand import HAND_RECORD, Hand, HandRecords, records_of
+from sim.forcing.hand import Hand, HandRecords, records_of
 from sim.forcing.mount import STILL, Mount, longest_step
 from sim.integrate.derivative import LEDGER, System
 from sim.integrate.step_control import (
@@ -38,7 +38,6 @@ from sim.tick import TICK
 _SLICE = 4000
 """Substeps times (coordinates + overhead) in one call to the integrator."""
 _PREVIEW_SLICES = 3
-NO_HANDS: HandRecords = np.zeros(0, HAND_RECORD)
 
 
 def tolerance(model: Model, held: bool) -> float:
@@ -73,7 +72,7 @@ class Stride:
         self._first_ticks[:] = first_tick
         earliest = first_tick if isinstance(first_tick, int) else int(first_tick.min())
         self._system = system_for_one(model, tolerance(model, bool(hands)), mount, earliest)
-        self._hands = records_of(hands, model) if hands else NO_HANDS
+        self._hands = records_of(hands, model)
         self._rows = np.array(rows, order="C")
         self._progress = new_progress(len(rows), spans)
         self._stepper, self._space = stepper.address, stepper.workspace(self._system)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from sim.arrays import Floats, Ints
 from sim.core.model import Model
-from sim.forcing.hand import HandRecords, records_of
+from sim.forcing.hand import NO_HANDS, HandRecords
 from sim.integrate.derivative import LEDGER, System, system_of
 from sim.integrate.step_control import REJECTED, TOO_FAST, judge, new_progress, next_step
 from sim.integrate.stepper import DOP853
@@ -32,7 +32,7 @@ def states_at(
     system = system._replace(constants=np.array(constants, float), does_work=False)
     states = np.full((len(lapses), starts.shape[1]), math.nan)
     rows = np.hstack([starts, np.zeros((len(starts), LEDGER))])
-    progress, space, hands = new_progress(1, 0.0), DOP853.workspace(system), records_of((), model)
+    progress, space, hands = new_progress(1, 0.0), DOP853.workspace(system), NO_HANDS
     _run(
         DOP853.address,
         system,

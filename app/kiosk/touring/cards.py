@@ -26,8 +26,9 @@ class GalleryPictures:
     def is_done(self) -> bool:
         return bool(self._thumbnails) and not self._left
 
-    def work(self, session: Session, spent: float, interval: float) -> None:
-        """This frame has taken `spent` seconds so far, of the `interval` that it has."""
+    def work(self, session: Session, spent: float) -> None:
+        """This frame has taken `spent` seconds so far."""
+        interval = session.frame_interval
         self._usual_frame += min(interval / _SMOOTHING_SECONDS, 1) * (spent - self._usual_frame)
         if self._usual_frame > _LIGHT_FRAME * interval:
             self.rest()

@@ -15,7 +15,9 @@ from render.raster.canvas import new_surface
 from render.raster.strips import clipped, rows_wanted
 from render.ui.boxes import fill_around
 from render.ui.pane import Pane, reach_of
-from render.ui.widgets import Looks, Parts, Picture, Style
+from render.ui.widgets import Looks, Picture, Style
+
+Parts = list[pygame.Rect]
 
 
 class _Drawn(NamedTuple):
